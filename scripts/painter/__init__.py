@@ -1,0 +1,1 @@
+"""Turns the SVG sources in art/cards into the built-in deck."""
