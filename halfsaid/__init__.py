@@ -1,0 +1,3 @@
+"""Halfsaid: Dixit and Ultimate Dibs, played against bots."""
+
+__version__ = "0.1.0"

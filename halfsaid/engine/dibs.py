@@ -1,0 +1,215 @@
+"""The phases of Ultimate Dibs."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from halfsaid.engine import moves
+from halfsaid.engine.dibs_view import LINES, SIDE, DibsView, Event, Space
+from halfsaid.engine.errors import IllegalMove
+from halfsaid.engine.game import REFEREE, Actor, Game, Outcome, shares
+from halfsaid.engine.rules import Rules
+from halfsaid.engine.shuffles import Shuffles
+from halfsaid.engine.words import check_text, thing_key
+
+_MOST_TURNS = 200
+
+
+class Dibs(Game):
+    def __init__(self, rules: Rules, cards: Sequence[str], shuffle: Shuffles) -> None:
+        super().__init__(rules, cards)
+        self._shuffle = shuffle
+        self._pile = shuffle(cards)
+        self._discards: list[str] = []
+        self._board = [Space(self._pile.pop()) for _ in range(SIDE * SIDE)]
+        first = shuffle(range(2))[0] if rules.first is None else rules.first
+        # Each team's members, in the order in which they will represent it.
+        order = [(first + step) % rules.players for step in range(rules.players)]
+        self._queues = [[seat for seat in order if seat % 2 == team] for team in range(2)]
+        self._named: tuple[str, ...] = ()
+        self._history: tuple[Event, ...] = ()
+        self._scores = (0,) * rules.players
+        self._line: tuple[int, ...] = ()
+        self._turn = 0
+        self._begin_turn(first % 2)
+
+    def view(self, actor: Actor) -> DibsView:
+        if actor != REFEREE and actor not in range(self.rules.players):
+            raise IllegalMove(f"There is no seat {actor!r}.")
+        return DibsView(
+            self.rules,
+            actor,
+            self._phase,
+            self._due,
+            self._turn,
+            self._representative,
+            self._challenger,
+            tuple(self._board),
+            self._thing,
+            self._call,
+            self._ballots.get(actor),
+            self._named,
+            self._scores,
+            self._line,
+            self._history,
+        )
+
+    def _all_cards(self) -> list[str]:
+        return self._pile + self._discards + [s.category for s in self._board if s.category]
+
+    def _begin_turn(self, team: int) -> None:
+        self._turn += 1
+        self._team = team
+        queue, others = self._queues[team], self._queues[1 - team]
+        self._representative = queue[0]
+        queue.append(queue.pop(0))
+        self._challenger = next((s for s in others if s in self.rules.humans), others[0])
+        self._thing: str | None = None
+        self._call: moves.Call | None = None
+        self._ballots: dict[Actor, bool] = {}
+        self._enter("name", self._representative)
+
+    def _apply(self, actor: Actor, move: moves.Move) -> None:
+        match self._phase, move:
+            case "name", moves.Name(thing):
+                self._name(thing)
+            case "name" | "call", moves.Stop():
+                self._say(actor, "stop" if self._thing else "pass")
+                self._end_turn()
+            case "call", moves.Call() as call:
+                self._make_call(call)
+            case "answer" | "press", moves.Accept():
+                self._say(actor, "accept" if self._phase == "answer" else "concede")
+                self._count_call()
+            case "answer", moves.Challenge():
+                self._say(actor, "challenge")
+                self._enter("defend", self._representative)
+            case "defend", moves.Withdraw():
+                self._say(actor, "withdraw")
+                self._end_turn()
+            case "defend", moves.Insist():
+                self._say(actor, "insist")
+                self._enter("press", self._challenger)
+            case "press", moves.Challenge():
+                self._say(actor, "press")
+                self._enter("ballot", *range(self.rules.players))
+            case "ballot", moves.Ballot(upheld):
+                self._cast(actor, upheld)
+            case "verdict", moves.Ballot(upheld):
+                self._say(actor, "verdict", upheld=upheld)
+                self._settle(upheld)
+            case "lock", moves.Lock(lock):
+                self._take_space("lock" if lock else "keep")
+            case "penalty", moves.Remove(space):
+                self._remove(space)
+            case _:
+                raise self._misplaced(move)
+
+    def _say(self, actor: Actor, kind: str, **details: Any) -> None:
+        if self._call and "space" not in details:
+            space = self._call.space
+            details |= {"space": space, "category": self._board[space].category}
+        self._history += (Event(self._turn, actor, kind, self._thing, **details),)
+
+    def _name(self, thing: str) -> None:
+        check_text(thing, "thing")
+        if thing_key(thing) in self._named:
+            raise IllegalMove(f"{thing!r:.80} has been named already in this game.")
+        self._named += (thing_key(thing),)
+        self._thing = thing
+        self._say(self._representative, "name")
+        self._enter("call", self._representative)
+
+    def _space(self, at: int) -> Space:
+        if at not in range(len(self._board)):
+            raise IllegalMove(f"Spaces are numbered 0 to {len(self._board) - 1}.")
+        return self._board[at]
+
+    def _make_call(self, call: moves.Call) -> None:
+        space = self._space(call.space)
+        check_text(call.reason, "reason", may_be_empty=True)
+        if space.locked:
+            raise IllegalMove("A locked space cannot be called.")
+        if space.category is None:
+            raise IllegalMove("That space's card has gone this turn.")
+        self._call = call
+        self._say(self._representative, "call", reason=call.reason)
+        self._enter("answer", self._challenger)
+
+    def _cast(self, actor: Actor, upheld: bool) -> None:
+        self._ballots[actor] = upheld
+        if not self._was_last(actor):
+            return
+        ballots = tuple(self._ballots[seat] for seat in range(self.rules.players))
+        self._ballots = {}
+        lead = 2 * sum(ballots) - len(ballots)
+        self._say(self._representative, "vote", ballots=ballots, upheld=lead > 0 if lead else None)
+        if lead:
+            self._settle(lead > 0)
+        else:
+            self._enter("verdict", REFEREE)
+
+    def _settle(self, upheld: bool) -> None:
+        if upheld:
+            self._count_call()
+        elif self.rules.penalty and self.view(REFEREE).removable_spaces:
+            self._enter("penalty", self._challenger)
+        else:
+            self._end_turn()
+
+    def _remove(self, at: int) -> None:
+        space = self._space(at)
+        if space.team != self._team or space.locked:
+            raise IllegalMove("The penalty takes an unlocked token of the team that lost the vote.")
+        self._say(self._challenger, "remove", space=at, category=space.category)
+        self._board[at] = Space(space.category)
+        self._end_turn()
+
+    def _count_call(self) -> None:
+        assert self._call
+        holder = self._board[self._call.space].team
+        if holder == self._team:
+            self._enter("lock", self._representative)
+        else:
+            self._take_space("place" if holder is None else "flip")
+
+    def _take_space(self, how: str) -> None:
+        assert self._call
+        at = self._call.space
+        category = self._board[at].category
+        assert category
+        self._say(self._representative, how)
+        self._call = None
+        self._enter("call", self._representative)
+        if how == "lock":
+            self._board[at] = Space(category, self._team, locked=True)
+            self._count_locks()
+        else:
+            self._board[at] = Space(None, self._team)
+            self._discards.append(category)
+
+    def _count_locks(self) -> None:
+        locks = [space.team if space.locked else None for space in self._board]
+        self._scores = tuple(locks.count(seat % 2) for seat in range(self.rules.players))
+        held = {line: {locks[at] for at in line} for line in LINES}
+        self._line = next((line for line, teams in held.items() if teams == {self._team}), ())
+        if self._line:
+            standing = [seat % 2 == self._team for seat in range(self.rules.players)]
+            self._finish("three locked spaces in a line", standing)
+        elif all(teams >= {0, 1} for teams in held.values()):
+            self._finish("no line can be made", self._scores)
+
+    def _end_turn(self) -> None:
+        for at, space in enumerate(self._board):
+            if space.category is None:
+                if not self._pile:
+                    self._pile, self._discards = self._shuffle(self._discards), []
+                self._board[at] = Space(self._pile.pop(), space.team)
+        if self._turn == _MOST_TURNS:
+            self._call = None
+            self._finish(f"{_MOST_TURNS} turns were played", self._scores)
+        else:
+            self._begin_turn(1 - self._team)
+
+    def _finish(self, reason: str, standing: Sequence[int]) -> None:
+        points = {"locking": self._scores}
+        self._end(Outcome(reason, self._scores, shares(self.rules, standing), points))

@@ -1,0 +1,95 @@
+"""The Dibs board, and what an actor knows of the game."""
+
+import random
+from collections.abc import Callable
+from typing import NamedTuple
+
+from halfsaid.engine import moves
+from halfsaid.engine.game import Actor
+from halfsaid.engine.rules import Rules
+from halfsaid.engine.words import thing_key
+
+SIDE = 4
+LINES: tuple[tuple[int, ...], ...] = tuple(
+    tuple((row + step * down) * SIDE + column + step * across for step in range(3))
+    for row in range(SIDE)
+    for column in range(SIDE)
+    for down, across in ((0, 1), (1, 0), (1, 1), (1, -1))
+    if row + 2 * down < SIDE and 0 <= column + 2 * across < SIDE
+)
+
+
+class Space(NamedTuple):
+    # None from when the card goes until the end of the turn.
+    category: str | None
+    # The team whose token lies here: 0 for the even seats, 1 for the odd.
+    team: int | None = None
+    locked: bool = False
+
+
+class Event(NamedTuple):
+    """One thing said or done in the open.
+
+    By an actor: name, pass, stop, call, accept, challenge, insist, withdraw, concede, press, verdict,
+    remove. By the rules, with the representative as actor: vote, place, flip, keep, lock.
+    """
+
+    turn: int
+    actor: Actor
+    kind: str
+    thing: str | None = None
+    space: int | None = None
+    category: str | None = None
+    reason: str = ""
+    # For a vote, each seat's ballot. `upheld` is None for a tie.
+    ballots: tuple[bool, ...] = ()
+    upheld: bool | None = None
+
+
+class DibsView(NamedTuple):
+    rules: Rules
+    seat: Actor
+    # name, call, answer, defend, press, ballot, verdict, lock, penalty or over.
+    phase: str
+    due: tuple[Actor, ...]
+    turn: int
+    representative: int
+    # Who accepts, challenges and concedes for the other team.
+    challenger: int
+    board: tuple[Space, ...]
+    thing: str | None
+    call: moves.Call | None
+    # This seat's own ballot in the open vote.
+    ballot: bool | None
+    # The `thing_key` of each thing named so far.
+    named: tuple[str, ...]
+    # For each seat, its team's locked spaces.
+    scores: tuple[int, ...]
+    # The three spaces that won the game.
+    line: tuple[int, ...]
+    history: tuple[Event, ...]
+
+    @property
+    def callable_spaces(self) -> list[int]:
+        return [at for at, space in enumerate(self.board) if space.category and not space.locked]
+
+    @property
+    def removable_spaces(self) -> list[int]:
+        team = self.representative % 2
+        return [at for at, s in enumerate(self.board) if s.team == team and not s.locked]
+
+    def random_move(self, rng: random.Random, say: Callable[[], str]) -> moves.Move:
+        if self.phase == "name":
+            thing = say()
+            return moves.Stop() if thing_key(thing) in self.named else moves.Name(thing)
+        if self.phase == "call":
+            space = rng.choice([None, *self.callable_spaces])
+            return moves.Stop() if space is None else moves.Call(space)
+        if self.phase == "penalty":
+            return moves.Remove(rng.choice(self.removable_spaces))
+        heads = rng.random() < 0.5
+        if self.phase in ("answer", "press"):
+            return moves.Accept() if heads else moves.Challenge()
+        if self.phase == "defend":
+            return moves.Insist() if heads else moves.Withdraw()
+        return moves.Lock(heads) if self.phase == "lock" else moves.Ballot(heads)

@@ -1,0 +1,223 @@
+"""The phases that Dixit, Odyssey, Party and Team share."""
+
+from collections.abc import Sequence
+
+from halfsaid.engine.dixit_view import STRENGTHS, DixitView, Reveal
+from halfsaid.engine.errors import IllegalMove
+from halfsaid.engine.game import Actor, Game, Outcome, shares
+from halfsaid.engine.moves import Choose, Confer, Give, Move, Tell, Vote
+from halfsaid.engine.rules import Rules
+from halfsaid.engine.scoring import SOURCE_OF, check_vote, score_round, totals
+from halfsaid.engine.shuffles import Shuffles
+from halfsaid.engine.words import check_text, is_mime
+
+
+class Dixit(Game):
+    def __init__(self, rules: Rules, cards: Sequence[str], shuffle: Shuffles) -> None:
+        super().__init__(rules, cards)
+        self._shuffle = shuffle
+        self._seats = range(rules.players)
+        self._in_pairs = rules.kind.teams == "pairs"
+        self._pile = shuffle(cards)
+        self._discards: list[str] = []
+        self._hands: list[list[str]] = [[] for _ in self._seats]
+        self._scores = (0,) * rules.players
+        self._history: tuple[Reveal, ...] = ()
+        self._refill(0)
+        self._begin_round(shuffle(self._seats)[0] if rules.first is None else rules.first)
+
+    def view(self, actor: Actor) -> DixitView:
+        if not isinstance(actor, int) or actor not in self._seats:
+            raise IllegalMove(f"There is no seat {actor!r}.")
+        rules = self.rules
+        blind = self._phase == "tell" and actor == self._storyteller and rules.kind.with_crowd
+        heard: tuple[str | None, str | None] = (None, None)
+        giver = None
+        if self._in_pairs:
+            heard = self._strengths.get(actor), self._strengths.get(rules.partner(actor))
+            giver = self._givers.get(actor % len(rules.sides))
+        return DixitView(
+            rules,
+            actor,
+            self._phase,
+            self._due,
+            self._storyteller,
+            () if blind else tuple(self._hands[actor]),
+            self._clue,
+            self._clue_kind,
+            self._table,
+            self._given.get(actor, ()),
+            self._votes.get(actor),
+            heard,
+            giver,
+            self._scores,
+            len(self._pile),
+            self._history,
+        )
+
+    def _all_cards(self) -> list[str]:
+        held = [card for cards in (*self._hands, *self._given.values()) for card in cards]
+        return self._pile + self._discards + held
+
+    def _begin_round(self, storyteller: int) -> None:
+        self._storyteller = storyteller
+        self._others = [*self._seats[storyteller + 1 :], *self._seats[:storyteller]]
+        self._clue: str | None = None
+        self._clue_kind: str | None = None
+        self._table: tuple[str, ...] = ()
+        self._given: dict[int, tuple[str, ...]] = {}
+        self._votes: dict[int, Vote] = {}
+        self._strengths: dict[int, str] = {}
+        self._givers: dict[int, int] = {}
+        self._enter("tell", storyteller)
+
+    def _apply(self, actor: Actor, move: Move) -> None:
+        assert isinstance(actor, int)
+        phase = self._phase
+        if phase == "give" and isinstance(move, Give):
+            self._give(actor, move)
+        elif phase == "vote" and isinstance(move, Vote):
+            self._vote(actor, move)
+        elif phase == "tell" and isinstance(move, Tell):
+            self._tell(actor, move)
+        elif phase == "confer" and isinstance(move, Confer):
+            self._confer(actor, move)
+        elif phase == "choose" and isinstance(move, Choose):
+            self._choose(actor, move)
+        else:
+            raise self._misplaced(move)
+
+    def _tell(self, seat: int, move: Tell) -> None:
+        rules = self.rules
+        check_text(move.clue, "clue")
+        if move.kind not in rules.clue_kinds:
+            kinds = ", ".join(rules.clue_kinds)
+            raise IllegalMove(
+                f"A clue's kind in this game is one of {kinds}; not {move.kind!r:.40}."
+            )
+        if move.kind == "mime" and not is_mime(move.clue):
+            raise IllegalMove("A mime is made of emoji only.")
+        if rules.kind.with_crowd:
+            if move.card is not None:
+                raise IllegalMove("In Party the clue comes first, without a card.")
+        elif move.card is None:
+            raise IllegalMove("The storyteller must pick a card for the clue.")
+        else:
+            self._lay(seat, (move.card,))
+        self._clue, self._clue_kind = move.clue, move.kind
+        if self._in_pairs:
+            self._givers[seat % len(rules.sides)] = partner = rules.partner(seat)
+            self._enter("confer", *(other for other in self._others if other != partner))
+        elif rules.kind.with_crowd:
+            self._enter("give", seat, *self._others)
+        else:
+            self._enter("give", *self._others)
+
+    def _confer(self, seat: int, move: Confer) -> None:
+        if move.strength not in STRENGTHS:
+            raise IllegalMove("A match is weak, fair or strong.")
+        self._strengths[seat] = move.strength
+        if self._was_last(seat):
+            firsts = self._others[: len(self.rules.sides) - 1]
+            self._enter("choose", *map(self._decider, firsts))
+
+    def _decider(self, first: int) -> int:
+        humans, partner = self.rules.humans, self.rules.partner(first)
+        return partner if partner in humans and first not in humans else first
+
+    def _choose(self, seat: int, move: Choose) -> None:
+        if move.giver not in (seat, self.rules.partner(seat)):
+            raise IllegalMove("The giver must be one of your team.")
+        self._givers[seat % len(self.rules.sides)] = move.giver
+        if self._was_last(seat):
+            self._enter("give", *(s for s in self._others if s in self._givers.values()))
+
+    def _give(self, seat: int, move: Give) -> None:
+        wanted = self.rules.decoys_each
+        if len(move.cards) != wanted or len(set(move.cards)) != wanted:
+            raise IllegalMove("Give one card." if wanted == 1 else "Give two different cards.")
+        self._lay(seat, move.cards)
+        if not self._was_last(seat):
+            return
+        # In seat order, so that the table does not depend on who was quickest.
+        laid = [card for _, cards in sorted(self._given.items()) for card in cards]
+        self._table = tuple(self._shuffle(laid))
+        if self.rules.kind.with_crowd:
+            self._enter("vote", self._storyteller, *self._others)
+        elif self._in_pairs:
+            self._enter("vote", *(other for other in self._others if other not in self._given))
+        else:
+            self._enter("vote", *self._others)
+
+    def _lay(self, seat: int, cards: tuple[str, ...]) -> None:
+        hand = self._hands[seat]
+        for card in cards:
+            if card not in hand:
+                raise IllegalMove(f"The card {card!r:.80} is not in your hand.")
+        for card in cards:
+            hand.remove(card)
+        self._given[seat] = cards
+
+    def _vote(self, seat: int, move: Vote) -> None:
+        own = self._given.get(seat, ())
+        check_vote(self.rules, move, self._table, own, telling=seat == self._storyteller)
+        self._votes[seat] = move
+        if self._was_last(seat):
+            self._reveal()
+            self._next_round()
+
+    def _reveal(self) -> None:
+        assert self._clue is not None and self._clue_kind is not None
+        teller, crowd = self._storyteller, self.rules.kind.with_crowd
+        votes = {seat: self._votes[seat].cards for seat in sorted(self._votes)}
+        red = self._votes[teller].red if crowd else None
+        awards = sorted(score_round(self.rules, teller, self._given, votes, red))
+        points = totals(len(self._seats), awards)
+        self._scores = tuple(map(int.__add__, self._scores, points))
+        owner = {card: seat for seat, cards in self._given.items() for card in cards}
+        reveal = Reveal(
+            teller,
+            self._clue,
+            self._clue_kind,
+            None if crowd else self._given[teller][0],
+            self._table,
+            tuple([owner[card] for card in self._table]),
+            tuple([votes.get(seat, ()) for seat in self._seats]),
+            red,
+            tuple(awards),
+            points,
+            self._scores,
+        )
+        self._history += (reveal,)
+
+    def _next_round(self) -> None:
+        rules, left = self.rules, self._others[0]
+        self._discards += self._table
+        self._refill(left)
+        if rules.kind.with_crowd:
+            self._hands.insert(0, self._hands.pop())
+        self._begin_round(left)
+        if rules.ends_with_pile and not self._pile:
+            self._finish("the last card was drawn")
+        elif rules.winning_score and max(self._scores) >= rules.winning_score:
+            self._finish(f"{rules.winning_score} points were reached")
+        elif len(self._history) == rules.last_round:
+            self._finish("the last round was played")
+
+    def _refill(self, first: int) -> None:
+        size = self.rules.hand_size
+        for hand in self._hands[first:] + self._hands[:first]:
+            while len(hand) < size:
+                if not self._pile:
+                    if self.rules.ends_with_pile:
+                        return
+                    self._pile, self._discards = self._shuffle(self._discards), []
+                hand.append(self._pile.pop())
+
+    def _finish(self, reason: str) -> None:
+        points = {source: [0] * len(self._seats) for source in SOURCE_OF.values()}
+        for reveal in self._history:
+            for seat, why, gained in reveal.awards:
+                points[SOURCE_OF[why]][seat] += gained
+        split = {source: tuple(gained) for source, gained in points.items()}
+        self._end(Outcome(reason, self._scores, shares(self.rules, self._scores), split))

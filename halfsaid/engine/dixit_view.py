@@ -1,0 +1,72 @@
+"""What a seat knows in Dixit, Odyssey, Party and Team."""
+
+import random
+from collections.abc import Callable
+from typing import NamedTuple
+
+from halfsaid.engine.game import Actor
+from halfsaid.engine.moves import Choose, Confer, Give, Move, Tell, Vote
+from halfsaid.engine.rules import Rules
+from halfsaid.engine.scoring import Award
+
+STRENGTHS = ("weak", "fair", "strong")
+
+
+class Reveal(NamedTuple):
+    """A finished round, which everyone has seen."""
+
+    storyteller: int
+    clue: str
+    clue_kind: str
+    # The storyteller's card. In Party no card is the one to find.
+    card: str | None
+    table: tuple[str, ...]
+    # The seat that played each card on the table.
+    owners: tuple[int, ...]
+    # For each seat, the cards that it voted for.
+    votes: tuple[tuple[str, ...], ...]
+    red: str | None
+    awards: tuple[Award, ...]
+    points: tuple[int, ...]
+    scores: tuple[int, ...]
+
+
+class DixitView(NamedTuple):
+    rules: Rules
+    seat: int
+    # tell, confer, choose, give, vote or over.
+    phase: str
+    due: tuple[Actor, ...]
+    storyteller: int
+    # Empty for Party's storyteller until the clue is given.
+    hand: tuple[str, ...]
+    clue: str | None
+    clue_kind: str | None
+    table: tuple[str, ...]
+    # This seat's own cards and vote in this round.
+    given: tuple[str, ...]
+    vote: Vote | None
+    # Team: what this seat and then its partner said, and which of them gives.
+    strengths: tuple[str | None, str | None]
+    giver: int | None
+    scores: tuple[int, ...]
+    pile_size: int
+    history: tuple[Reveal, ...]
+
+    @property
+    def votable(self) -> list[str]:
+        barred = () if self.rules.kind.with_crowd else self.given
+        return [card for card in self.table if card not in barred]
+
+    def random_move(self, rng: random.Random, say: Callable[[], str]) -> Move:
+        if self.phase == "give":
+            return Give(tuple(rng.sample(self.hand, self.rules.decoys_each)))
+        if self.phase == "vote":
+            cards = rng.sample(self.votable, rng.randint(1, self.rules.most_votes))
+            red = rng.choice(self.table) if self.seat == self.storyteller else None
+            return Vote(tuple(cards), red)
+        if self.phase == "tell":
+            return Tell(say(), rng.choice(self.hand) if self.hand else None)
+        if self.phase == "confer":
+            return Confer(rng.choice(STRENGTHS))
+        return Choose(rng.choice((self.seat, self.rules.partner(self.seat))))

@@ -1,0 +1,130 @@
+"""The protocol that every game follows."""
+
+import random
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Final, Literal, NamedTuple, Protocol
+
+from halfsaid.engine.errors import IllegalMove, RulesError
+from halfsaid.engine.moves import Move, check_shape
+from halfsaid.engine.rules import Rules
+
+REFEREE: Final = "referee"
+Actor = int | Literal["referee"]
+
+
+class Outcome(NamedTuple):
+    """How a game ended. Each tuple has one entry a seat."""
+
+    reason: str
+    scores: tuple[int, ...]
+    # 1 for a win, a team's too; a fraction for a shared one.
+    won: tuple[float, ...]
+    # Where the scores came from, such as telling, finding and fooling.
+    points: Mapping[str, tuple[int, ...]]
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        return tuple(seat for seat, share in enumerate(self.won) if share)
+
+
+def shares(rules: Rules, standing: Sequence[int]) -> tuple[float, ...]:
+    """The sides that stand highest share the win."""
+    best = max(standing)
+    tied = sum(standing[side[0]] == best for side in rules.sides)
+    return tuple(1 / tied if place == best else 0.0 for place in standing)
+
+
+class View(Protocol):
+    """All that one actor may know. Each game adds fields of its own."""
+
+    @property
+    def rules(self) -> Rules: ...
+    @property
+    def seat(self) -> Actor: ...
+    @property
+    def phase(self) -> str: ...
+    @property
+    def due(self) -> tuple[Actor, ...]: ...
+    @property
+    def scores(self) -> tuple[int, ...]: ...
+
+    def random_move(self, rng: random.Random, say: Callable[[], str]) -> Move:
+        """Any legal move of an actor who is due. `say` supplies a clue or a thing."""
+
+
+def plain(value: object) -> Any:
+    """A view, an outcome or any part of one, as JSON data."""
+    if isinstance(value, Rules | Move):
+        return value.to_json()
+    if isinstance(value, tuple) and hasattr(value, "_asdict"):
+        value = value._asdict()
+    if isinstance(value, Mapping):
+        return {key: plain(item) for key, item in value.items()}
+    return [plain(item) for item in value] if isinstance(value, tuple | list) else value
+
+
+class Game(ABC):
+    """Who is to act, an actor's view, a move, the outcome."""
+
+    def __init__(self, rules: Rules, cards: Sequence[str]) -> None:
+        if len(set(cards)) < len(cards):
+            raise RulesError(f"The card {Counter(cards).most_common(1)[0][0]!r} is there twice.")
+        if len(cards) < rules.cards_needed:
+            raise RulesError(
+                f"{rules.kind.title} for {rules.players} players needs at least "
+                f"{rules.cards_needed} cards, and the deck has {len(cards)}."
+            )
+        self.rules = rules
+        self._phase = ""
+        self._due: tuple[Actor, ...] = ()
+        self._outcome: Outcome | None = None
+
+    def due(self) -> tuple[Actor, ...]:
+        """Those who may move now, in any order. Empty once the game is over."""
+        return self._due
+
+    def outcome(self) -> Outcome | None:
+        return self._outcome
+
+    def apply(self, actor: Actor, move: Move) -> None:
+        """Make a move, or raise with the reason and change nothing."""
+        check_shape(move)
+        if self._outcome:
+            raise IllegalMove("The game is over.")
+        if actor not in self._due or type(actor) not in (int, str):
+            waiting = ", ".join(map(str, self._due))
+            raise IllegalMove(
+                f"It is not the turn of seat {actor!r}, or it has moved already: "
+                f"the '{self._phase}' phase is waiting for {waiting}."
+            )
+        self._apply(actor, move)
+
+    @abstractmethod
+    def view(self, actor: Actor) -> View:
+        """Built from an allow-list, and safe to hand to a bot or a browser."""
+
+    @abstractmethod
+    def _apply(self, actor: Actor, move: Move) -> None: ...
+
+    @abstractmethod
+    def _all_cards(self) -> list[str]:
+        """Every card, wherever it lies."""
+
+    def _enter(self, phase: str, *due: Actor) -> None:
+        self._phase, self._due = phase, due
+
+    def _was_last(self, actor: Actor) -> bool:
+        """Mark one of several actors as done."""
+        place = self._due.index(actor)
+        self._due = self._due[:place] + self._due[place + 1 :]
+        return not self._due
+
+    def _end(self, outcome: Outcome) -> None:
+        self._outcome = outcome
+        self._enter("over")
+
+    def _misplaced(self, move: Move) -> IllegalMove:
+        name = type(move).__name__.lower()
+        return IllegalMove(f"'{name}' is not a move of the '{self._phase}' phase.")

@@ -1,0 +1,90 @@
+"""A game that keeps its own record, and the loop that plays it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple, Protocol
+
+from halfsaid.engine.dibs import Dibs
+from halfsaid.engine.dixit import Dixit
+from halfsaid.engine.errors import IllegalMove, MalformedMove, RecordError, RulesError
+from halfsaid.engine.game import Actor, Game, Outcome
+from halfsaid.engine.moves import Move
+from halfsaid.engine.record import Entry, Record
+from halfsaid.engine.rules import Rules
+from halfsaid.engine.shuffles import Shuffles
+
+_PHASES: dict[str, Callable[[Rules, Sequence[str], Shuffles], Game]] = {
+    "pictures": Dixit,
+    "categories": Dibs,
+}
+
+
+class Reasoned(NamedTuple):
+    """A move with the thinking behind it, as JSON data for the record."""
+
+    move: Move
+    note: dict[str, Any]
+
+
+class Bot(Protocol):
+    def act(self, view: Any) -> Move | Reasoned:
+        """A view goes in (a `DixitView` or a `DibsView`), a move comes out."""
+
+
+class Match:
+    """People, bots, tournaments and replays all play through this."""
+
+    def __init__(self, rules: Rules, cards: Sequence[str], seed: int) -> None:
+        self._deal(Record(rules, tuple(cards), seed))
+
+    def _deal(self, record: Record) -> None:
+        self._shuffles = Shuffles(record.seed, record.shuffles)
+        record.shuffles = self._shuffles.orders
+        self.record = record
+        self.rules = record.rules
+        self._game = _PHASES[self.rules.kind.played_with](self.rules, record.cards, self._shuffles)
+        self.due = self._game.due
+        self.view = self._game.view
+        self.outcome = self._game.outcome
+
+    @classmethod
+    def replay(cls, record: Record, moves: int | None = None) -> "Match":
+        """The match after the first `moves` of a record (default: all), ready to go on."""
+        match = cls.__new__(cls)
+        number = 0
+        try:
+            match._deal(
+                Record(record.rules, record.cards, record.seed, record.shuffles, [], record.about)
+            )
+            for entry in record.entries[:moves]:
+                number += 1
+                match.apply(*entry)
+        except (IllegalMove, MalformedMove, RulesError) as error:
+            raise RecordError(f"The record is damaged at move {number}: {error}") from None
+        used, kept = match._shuffles.used, len(record.shuffles)
+        if used > kept or (used < kept and number == len(record.entries)):
+            raise RecordError(f"The record is damaged: it has {kept} shuffles and needs {used}.")
+        del match.record.shuffles[used:]
+        return match
+
+    def apply(self, actor: Actor, move: Move, note: dict[str, Any] | None = None) -> None:
+        """Make and record a move, or raise with the reason and change nothing."""
+        self._game.apply(actor, move)
+        self.record.entries.append(Entry(actor, move, note))
+
+    def step(self, actor: Actor, bot: Bot) -> None:
+        """Let a bot make one move."""
+        answer = bot.act(self.view(actor))
+        if type(answer) is Reasoned:
+            self.apply(actor, answer.move, answer.note)
+        else:
+            self.apply(actor, answer)  # type: ignore[arg-type]
+
+    def play(self, bots: Mapping[Actor, Bot]) -> Outcome | None:
+        """Play until the game ends, or until only actors without a bot are due."""
+        while True:
+            for actor in self.due():
+                if actor in bots:
+                    self.step(actor, bots[actor])
+                    break
+            else:
+                return self.outcome()

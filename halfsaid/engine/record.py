@@ -1,0 +1,87 @@
+"""A game as data: its rules, its shuffles and its moves."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from halfsaid.engine.errors import MalformedMove, RecordError, RulesError
+from halfsaid.engine.game import REFEREE, Actor
+from halfsaid.engine.moves import Move
+from halfsaid.engine.rules import Rules
+
+_FORMAT = 1
+
+
+class Entry(NamedTuple):
+    actor: Actor
+    move: Move
+    # A bot's reasons, kept because its memory changes later. The rules never read it.
+    note: dict[str, Any] | None = None
+
+
+@dataclass
+class Record:
+    """The save file, the replay and the tournament's row. It holds every secret of the game."""
+
+    rules: Rules
+    cards: tuple[str, ...]
+    seed: int
+    shuffles: list[list[int]] = field(default_factory=list)
+    entries: list[Entry] = field(default_factory=list)
+    # Names, the deck and the sources that the bots saw with.
+    about: dict[str, Any] = field(default_factory=dict)
+
+    def dumps(self) -> str:
+        data = {
+            "format": _FORMAT,
+            "rules": self.rules.to_json(),
+            "about": self.about,
+            "cards": self.cards,
+            "seed": self.seed,
+            "shuffles": self.shuffles,
+            "moves": [
+                {"actor": actor, "move": move.to_json()} | ({"note": note} if note else {})
+                for actor, move, note in self.entries
+            ],
+        }
+        return json.dumps(data, separators=(",", ":"))
+
+    @classmethod
+    def loads(cls, text: str | bytes) -> "Record":
+        try:
+            data = json.loads(text)
+        except (ValueError, RecursionError) as error:
+            raise RecordError(f"The record is cut short or is not JSON: {error}") from None
+        version = _field(data, "format", int)
+        if version > _FORMAT:
+            raise RecordError(
+                f"The record has format {version}, and this Halfsaid reads up to {_FORMAT}. "
+                "Upgrade Halfsaid to open it."
+            )
+        shuffles = _field(data, "shuffles", list, of=list)
+        if any(type(place) is not int for order in shuffles for place in order):
+            raise RecordError("The record is damaged: a shuffle is not a list of numbers.")
+        try:
+            return cls(
+                Rules.from_json(data.get("rules")),
+                tuple(_field(data, "cards", list, of=str)),
+                _field(data, "seed", int),
+                shuffles,
+                [_entry(entry) for entry in _field(data, "moves", list, of=dict)],
+                _field(data, "about", dict),
+            )
+        except (RulesError, MalformedMove) as error:
+            raise RecordError(f"The record is damaged: {error}") from None
+
+
+def _field(data: object, name: str, kind: type, of: type | None = None) -> Any:
+    value: Any = data.get(name) if isinstance(data, dict) else None
+    if type(value) is not kind or (of and any(type(item) is not of for item in value)):
+        raise RecordError(f"This is not a whole game record: '{name}' is missing or wrong.")
+    return value
+
+
+def _entry(data: dict[str, Any]) -> Entry:
+    actor = REFEREE if data.get("actor") == REFEREE else _field(data, "actor", int)
+    note = _field(data, "note", dict) if "note" in data else None
+    return Entry(actor, Move.from_json(data.get("move")), note)

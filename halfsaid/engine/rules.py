@@ -1,0 +1,162 @@
+"""The five rule sets, as data, and the variants chosen for one game."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, fields
+from functools import cached_property
+from types import MappingProxyType
+from typing import Any, Literal
+
+from halfsaid.engine.errors import RulesError
+
+_MOST_ROUNDS = 1000
+
+
+@dataclass(frozen=True)
+class RuleSet:
+    """What sets one game apart from the others."""
+
+    title: str
+    players: range
+    usual_players: int
+    options: tuple[str, ...]
+    played_with: Literal["pictures", "categories"] = "pictures"
+    teams: Literal["none", "pairs", "halves"] = "none"
+    hand: int = 0
+    fooling_cap: int | None = None
+    second_vote_from: int | None = None
+    target: int | None = None
+    with_crowd: bool = False
+
+
+_CLASSIC = ("lone_finder", "mime_and_song", "target", "rounds")
+
+GAMES: Mapping[str, RuleSet] = MappingProxyType(
+    {
+        "dixit": RuleSet("Dixit", range(3, 7), 4, ("three_player", *_CLASSIC), hand=6),
+        "odyssey": RuleSet(
+            "Odyssey", range(3, 13), 5, _CLASSIC,
+            hand=6, fooling_cap=3, second_vote_from=7, target=30,
+        ),
+        "party": RuleSet(
+            "Party", range(6, 13), 6, ("mime_and_song", "laps"), hand=5, with_crowd=True
+        ),
+        "team": RuleSet(
+            "Team", range(6, 13, 2), 6, ("lone_finder", "mime_and_song", "laps"),
+            teams="pairs", hand=4, fooling_cap=3,
+        ),
+        "dibs": RuleSet(
+            "Ultimate Dibs", range(2, 13), 4, ("penalty",),
+            played_with="categories", teams="halves",
+        ),
+    }
+)  # fmt: skip
+
+
+def rule_set(game: object) -> RuleSet:
+    if not isinstance(game, str) or game not in GAMES:
+        raise RulesError(f"There is no game called {game!r}. The games are {', '.join(GAMES)}.")
+    return GAMES[game]
+
+
+def _is_within(value: object, allowed: range) -> bool:
+    return type(value) is int and value in allowed
+
+
+@dataclass(frozen=True)
+class Rules:
+    """A game, its table and its variants. Seats are numbered from 0."""
+
+    game: str = "dixit"
+    players: int = 4
+    first: int | None = None
+    # Two rulings let a person speak for their team.
+    humans: tuple[int, ...] = ()
+    three_player: bool = True
+    lone_finder: bool = False
+    mime_and_song: bool = False
+    target: int | None = None
+    rounds: int | None = None
+    laps: int = 1
+    penalty: bool = True
+
+    def __post_init__(self) -> None:
+        kind = rule_set(self.game)
+        if not _is_within(self.players, kind.players):
+            *few, most = kind.players
+            counts = f"{few[0]} to" if kind.players.step == 1 else ", ".join(map(str, few)) + " or"
+            raise RulesError(f"{kind.title} seats {counts} {most} players, not {self.players!r}.")
+        for seat in (*self.humans, *([] if self.first is None else [self.first])):
+            if not _is_within(seat, range(self.players)):
+                raise RulesError(f"There is no seat {seat!r}: seats are 0 to {self.players - 1}.")
+        for option in fields(self)[4:]:
+            value = getattr(self, option.name)
+            if type(value) is type(option.default) and value == option.default:
+                continue
+            name = option.name.replace("_", " ")
+            if option.name not in kind.options:
+                raise RulesError(f"The '{name}' rule cannot be changed in {kind.title}.")
+            if isinstance(option.default, bool):
+                if not isinstance(value, bool):
+                    raise RulesError(f"'{name}' must be true or false, not {value!r}.")
+            elif not _is_within(value, range(1, _MOST_ROUNDS + 1)):
+                raise RulesError(f"'{name}' must be from 1 to {_MOST_ROUNDS}, not {value!r}.")
+
+    @cached_property
+    def kind(self) -> RuleSet:
+        return GAMES[self.game]
+
+    @cached_property
+    def sides(self) -> tuple[tuple[int, ...], ...]:
+        """The seats that win or lose together. Seat `s` is on side `s % len(sides)`."""
+        count = {"none": self.players, "pairs": self.players // 2, "halves": 2}[self.kind.teams]
+        return tuple(tuple(range(side, self.players, count)) for side in range(count))
+
+    @cached_property
+    def decoys_each(self) -> int:
+        return 2 if self.players == 3 and self.three_player else 1
+
+    @cached_property
+    def hand_size(self) -> int:
+        return self.kind.hand + self.decoys_each - 1
+
+    @cached_property
+    def most_votes(self) -> int:
+        least = self.kind.second_vote_from
+        return 2 if least and self.players >= least else 1
+
+    @cached_property
+    def clue_kinds(self) -> tuple[str, ...]:
+        return ("words", "sound", "mime", "song") if self.mime_and_song else ("words", "sound")
+
+    @cached_property
+    def last_round(self) -> int | None:
+        return self.laps * self.players if "laps" in self.kind.options else self.rounds
+
+    @cached_property
+    def winning_score(self) -> int | None:
+        return self.target or (None if self.rounds else self.kind.target)
+
+    @cached_property
+    def ends_with_pile(self) -> bool:
+        return self.last_round is None and self.winning_score is None
+
+    @cached_property
+    def cards_needed(self) -> int:
+        if self.kind.played_with == "categories":
+            return 16
+        return self.players * self.hand_size + self.ends_with_pile
+
+    def partner(self, seat: int) -> int:
+        """In Team, the seat opposite."""
+        return (seat + self.players // 2) % self.players
+
+    def to_json(self) -> dict[str, Any]:
+        return {**asdict(self), "humans": list(self.humans)}
+
+    @classmethod
+    def from_json(cls, data: object) -> "Rules":
+        if not isinstance(data, dict) or not isinstance(data.get("humans", []), list):
+            raise RulesError("Rules must be an object, with 'humans' a list of seats.")
+        if unknown := data.keys() - {option.name for option in fields(cls)}:
+            raise RulesError(f"There is no rule called {min(map(str, unknown))!r}.")
+        return cls(**{**data, "humans": tuple(data.get("humans", ()))})

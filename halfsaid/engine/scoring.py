@@ -1,0 +1,112 @@
+"""The points of one round of Dixit, Odyssey, Party or Team, as a pure function."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from halfsaid.engine.errors import IllegalMove
+from halfsaid.engine.moves import Vote
+from halfsaid.engine.rules import Rules
+
+CROWD_CAP = 5
+
+SOURCE_OF = {
+    "told": "telling",
+    "found": "finding",
+    "sure": "finding",
+    "all": "finding",
+    "none": "finding",
+    "crowd": "finding",
+    "fooled": "fooling",
+}
+
+
+class Award(NamedTuple):
+    """Points for one seat, and why.
+
+    told: some found the card. found. sure: found with a single vote. all, none: everyone or no one
+    found it. fooled: votes on one's card. crowd: Party's votes for the same card.
+    """
+
+    seat: int
+    reason: str
+    points: int
+
+
+def check_vote(
+    rules: Rules, vote: Vote, table: Sequence[str], own: Sequence[str], *, telling: bool
+) -> None:
+    cards = vote.cards
+    if not 1 <= len(cards) <= rules.most_votes:
+        allowed = "one card" if rules.most_votes == 1 else "one card or two"
+        raise IllegalMove(f"A vote is for {allowed}, not {len(cards)}.")
+    if len(cards) == 2 and cards[0] == cards[1]:
+        raise IllegalMove("A second vote must be for another card.")
+    for card in cards:
+        if card not in table:
+            raise IllegalMove(f"The card {card!r:.80} is not on the table.")
+        if card in own and not rules.kind.with_crowd:
+            raise IllegalMove("No one may vote for their own card.")
+    if telling:
+        if vote.red not in table:
+            raise IllegalMove("The storyteller must put the red token on a card on the table.")
+    elif vote.red is not None:
+        raise IllegalMove("Only the storyteller in Party has a red token.")
+
+
+def score_round(
+    rules: Rules,
+    storyteller: int,
+    given: Mapping[int, Sequence[str]],
+    votes: Mapping[int, Sequence[str]],
+    red: str | None = None,
+) -> list[Award]:
+    """In Team, both members are given each of the team's awards."""
+    drawn: dict[str, int] = {}
+    for cards in votes.values():
+        for card in cards:
+            drawn[card] = drawn.get(card, 0) + 1
+    if rules.kind.with_crowd:
+        return [
+            Award(seat, "crowd", min(drawn[card], CROWD_CAP))
+            for seat, (card,) in votes.items()
+            if drawn[card] > 1 and card != red
+        ]
+    awards = _finding(rules, storyteller, given[storyteller][0], votes)
+    cap = rules.kind.fooling_cap
+    for seat, cards in given.items():
+        fooled = 0
+        for card in cards:
+            fooled += drawn.get(card, 0)
+        if fooled and seat != storyteller:
+            awards.append(Award(seat, "fooled", min(fooled, cap or fooled)))
+    if rules.kind.teams == "pairs":
+        awards += [award._replace(seat=rules.partner(award.seat)) for award in awards]
+    return awards
+
+
+def telling_points(rules: Rules, finders: int, voters: int) -> int:
+    """What the storyteller, and each finder, gets when the table is split."""
+    if finders in (0, voters):
+        return 0
+    return 4 if rules.lone_finder and finders == 1 else 3
+
+
+def _finding(
+    rules: Rules, storyteller: int, card: str, votes: Mapping[int, Sequence[str]]
+) -> list[Award]:
+    finders = [seat for seat, cards in votes.items() if card in cards]
+    if points := telling_points(rules, len(finders), len(votes)):
+        awards = [Award(storyteller, "told", points)]
+        awards += [Award(seat, "found", points) for seat in finders]
+    else:
+        awards = [Award(seat, "all" if finders else "none", 2) for seat in votes]
+    if rules.most_votes == 2:
+        awards += [Award(seat, "sure", 1) for seat in finders if len(votes[seat]) == 1]
+    return awards
+
+
+def totals(players: int, awards: Sequence[Award]) -> tuple[int, ...]:
+    points = [0] * players
+    for seat, _, gained in awards:
+        points[seat] += gained
+    return tuple(points)
