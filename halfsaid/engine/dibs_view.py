@@ -30,8 +30,8 @@ class Space(NamedTuple):
 class Event(NamedTuple):
     """One thing said or done in the open.
 
-    By an actor: name, pass, stop, call, accept, challenge, insist, withdraw, concede, press, verdict,
-    remove. By the rules, with the representative as actor: vote, place, flip, keep, lock.
+    By an actor: name, pass, stop, call, accept, challenge, insist, withdraw, concede, press,
+    verdict, remove. By the rules, with the representative as actor: vote, place, flip, keep, lock.
     """
 
     turn: int

@@ -76,12 +76,13 @@ class Record:
 
 def _field(data: object, name: str, kind: type, of: type | None = None) -> Any:
     value: Any = data.get(name) if isinstance(data, dict) else None
-    if type(value) is not kind or (of and any(type(item) is not of for item in value)):
+    fits = type(value) is kind
+    if not fits or (of and any(type(item) is not of for item in value)):
         raise RecordError(f"This is not a whole game record: '{name}' is missing or wrong.")
     return value
 
 
 def _entry(data: dict[str, Any]) -> Entry:
-    actor = REFEREE if data.get("actor") == REFEREE else _field(data, "actor", int)
+    actor: Actor = REFEREE if data.get("actor") == REFEREE else _field(data, "actor", int)
     note = _field(data, "note", dict) if "note" in data else None
     return Entry(actor, Move.from_json(data.get("move")), note)

@@ -1,0 +1,43 @@
+"""Where saves and caches live, and how files are written there."""
+
+import contextlib
+import os
+import uuid
+from pathlib import Path
+
+import platformdirs
+
+from halfsaid.errors import HalfsaidError
+
+
+def data_dir() -> Path:
+    """Saves and memories: what could not be made again."""
+    home = os.environ.get("HALFSAID_HOME")
+    return Path(home, "data") if home else platformdirs.user_data_path("halfsaid", False)
+
+
+def cache_dir() -> Path:
+    """Embeddings and the like: safe to delete."""
+    home = os.environ.get("HALFSAID_HOME")
+    return Path(home, "cache") if home else platformdirs.user_cache_path("halfsaid", False)
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """A reader sees the old file or the new one, whatever happens on the way."""
+    draft = path.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        if path.exists() and not (path.is_file() or path.is_dir()):
+            # A pipe or a device, such as /dev/stdout, must be written to and not replaced.
+            path.write_bytes(content)
+            return
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise HalfsaidError(f"Cannot write {path}: {error.strerror or error}.") from None
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()
