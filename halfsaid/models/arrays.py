@@ -1,0 +1,20 @@
+"""Array types, and the little arithmetic that several models share."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+
+
+def softmax(logits: Floats, axis: int = -1) -> Floats:
+    weights = np.exp(logits - logits.max(axis=axis, keepdims=True))
+    chances: Floats = weights / weights.sum(axis=axis, keepdims=True)
+    return chances
+
+
+def unit(vectors: Floats) -> Floats:
+    scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+    return scaled

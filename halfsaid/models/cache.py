@@ -1,0 +1,115 @@
+"""Results that are slow to make and safe to lose. A damaged or unwritable cache only costs time."""
+
+import contextlib
+import hashlib
+import io
+import sqlite3
+import zlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from halfsaid.errors import HalfsaidError
+from halfsaid.home import cache_dir, write_atomically
+from halfsaid.progress import SILENT, Progress
+
+Arrays = dict[str, NDArray[Any]]
+
+_KEPT_OF_EACH = 24
+_QUERY_SIZE = 500
+
+
+def key_of(*parts: object) -> str:
+    """Parts must have a stable `repr`: strings, numbers and tuples of them."""
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
+
+
+def _shelf_path() -> Path:
+    return cache_dir() / "shelf-1.sqlite"
+
+
+@contextlib.contextmanager
+def _shelf() -> Iterator[sqlite3.Connection]:
+    path = _shelf_path()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with contextlib.closing(sqlite3.connect(path, timeout=30)) as db, db:
+            # Every value is checksummed, so waiting for the disk would buy nothing.
+            db.execute("PRAGMA synchronous = OFF")
+            db.execute("CREATE TABLE IF NOT EXISTS shelf (key PRIMARY KEY, value BLOB, crc)")
+            yield db
+    except sqlite3.DatabaseError as error:
+        if not isinstance(error, sqlite3.OperationalError) or "no such" in str(error):
+            path.unlink(missing_ok=True)
+        raise
+
+
+def recall(keys: Sequence[str]) -> dict[str, bytes]:
+    """Those of the keys that are on the shelf, whole."""
+    found = {}
+    with contextlib.suppress(sqlite3.Error, OSError), _shelf() as db:
+        for start in range(0, len(keys), _QUERY_SIZE):
+            some = keys[start : start + _QUERY_SIZE]
+            query = f"SELECT key, value, crc FROM shelf WHERE key IN ({','.join('?' * len(some))})"
+            for key, value, crc in db.execute(query, some):
+                if isinstance(value, bytes) and zlib.crc32(value) == crc:
+                    found[key] = value
+    return found
+
+
+def keep(values: Mapping[str, bytes], progress: Progress = SILENT) -> None:
+    rows = [(key, value, zlib.crc32(value)) for key, value in values.items()]
+    try:
+        with _shelf() as db:
+            db.executemany("INSERT OR REPLACE INTO shelf VALUES (?, ?, ?)", rows)
+    except (sqlite3.Error, OSError) as error:
+        _carry_on(error, progress)
+
+
+def _carry_on(error: Exception, progress: Progress) -> None:
+    cause = error.__context__ if isinstance(error, HalfsaidError) else error
+    progress.notice(
+        f"The cache in {cache_dir()} cannot be written ({getattr(cause, 'strerror', cause)}), so "
+        "this work will be done again next time. Set HALFSAID_HOME to a folder with room."
+    )
+
+
+def file_digest(path: Path) -> str:
+    """Of the content. Remembered by size and time, since weights take seconds to read."""
+    stat = path.stat()
+    key = key_of("digest", str(path.resolve()), stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
+    if known := recall([key]):
+        return known[key].decode()
+    with path.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    keep({key: digest.encode()})
+    return digest
+
+
+def cached_arrays(
+    name: str, key: str, build: Callable[[], Arrays], progress: Progress = SILENT
+) -> Arrays:
+    """`key` must cover everything that `build` reads."""
+    path = cache_dir() / name / f"{key}.npz"
+    # Damage shows as any of a dozen errors, and the answer to each is to build again.
+    with contextlib.suppress(Exception), path.open("rb") as file, np.load(file) as stored:
+        arrays = dict(stored)
+        with contextlib.suppress(OSError):
+            path.touch()
+        if arrays.pop("count") == len(arrays):
+            return arrays
+    arrays = build()
+    content = io.BytesIO()
+    np.savez(content, allow_pickle=False, count=len(arrays), **arrays)
+    try:
+        write_atomically(path, content.getvalue())
+    except HalfsaidError as error:
+        _carry_on(error, progress)
+    with contextlib.suppress(OSError):
+        by_age = sorted(path.parent.glob("*.npz"), key=lambda file: file.stat().st_mtime)
+        for stale in by_age[:-_KEPT_OF_EACH]:
+            stale.unlink()
+    return arrays

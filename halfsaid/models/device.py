@@ -1,0 +1,49 @@
+"""Where, and how precisely, torch runs."""
+
+import contextlib
+from collections.abc import Iterator
+
+from halfsaid.errors import HalfsaidError
+
+
+def check_device(name: str | None) -> None:
+    """Refuse a bad --device even when every answer is in the cache."""
+    if name not in (None, "auto", "cpu"):
+        pick_device(name)
+
+
+def pick_device(name: str | None) -> str:
+    import torch
+
+    if name in (None, "auto"):
+        if torch.cuda.is_available():
+            return "cuda"
+        return "mps" if torch.backends.mps.is_available() else "cpu"
+    try:
+        torch.ones(1, device=name).cpu()
+    except Exception as error:
+        cause = str(error).partition("\n")[0][:160]
+        raise HalfsaidError(f"The device {name!r} cannot be used ({cause}). Try cpu.") from None
+    return str(name)
+
+
+def has_bf16(device: str) -> bool:
+    """Whether bf16 is native there. Emulated, it is slower than fp32."""
+    import torch
+
+    if device.startswith("cuda"):
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    checks = ("_is_avx512_bf16_supported", "_is_amx_tile_supported")
+    return device == "cpu" and any(getattr(torch.cpu, check, bool)() for check in checks)
+
+
+@contextlib.contextmanager
+def inference(device: str, *, bulk: bool) -> Iterator[None]:
+    """Bulk work takes bf16 where it is quick; a few clues are worth full precision."""
+    import torch
+
+    # Not inference_mode: it stops autocast from keeping the weights that it has cast.
+    with torch.no_grad(), contextlib.ExitStack() as stack:
+        if bulk and has_bf16(device):
+            stack.enter_context(torch.autocast(device.partition(":")[0], torch.bfloat16))
+        yield
