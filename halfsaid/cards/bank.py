@@ -1,0 +1,95 @@
+"""The clues that bots can give."""
+
+import functools
+import io
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from halfsaid.cards import limits
+from halfsaid.cards.text import decode, read_bytes
+from halfsaid.engine.words import check_text, is_mime
+from halfsaid.errors import HalfsaidError
+
+_FOLDER = Path(__file__).with_name("clues")
+_FILES = {"words": "words.txt", "sound": "sounds.txt", "mime": "mimes.txt", "song": "songs.txt"}
+_ARTICLE = re.compile(r"^\W*(?:an?|the)\s+(?=\W*\w)")
+# Asks for an emoji's coloured form, which is the same emoji.
+_IN_COLOUR = "\ufe0f"
+
+
+class Clue(NamedTuple):
+    """`kind` is words, sound, mime or song. Only the encoder sees the gloss."""
+
+    text: str
+    kind: str = "words"
+    gloss: str = ""
+
+    @property
+    def meaning(self) -> str:
+        if not self.gloss:
+            return self.text
+        return self.gloss if self.kind == "mime" else f"{self.text}, {self.gloss}"
+
+
+def load_bank(extra: Path | None = None, *, replace: bool = False) -> tuple[Clue, ...]:
+    """The built-in clues and then those in `extra`, or with `replace` only those."""
+    if extra is None:
+        if replace:
+            raise HalfsaidError("There is no clues file to replace the built-in clues with.")
+        return _built_in()
+    theirs = tuple(_read(extra, "words"))
+    if not theirs:
+        raise HalfsaidError(f"{extra} holds no clues. Write one on each line.")
+    if not replace:
+        return _merged((*_built_in(), *theirs))
+    if all(clue.kind != "words" for clue in theirs):
+        raise HalfsaidError(f"{extra} holds only mimes, and most games need clues in words.")
+    return _merged(theirs)
+
+
+@functools.cache
+def reference_clues() -> tuple[str, ...]:
+    """Fixed clues against which each card's scores are standardised."""
+    return tuple(clue.text for clue in _read(_FOLDER / "reference.txt", "words"))
+
+
+def clue_key(text: str) -> str:
+    """Equal for clues that differ only in case, punctuation, spacing or a leading article."""
+    plain = unicodedata.normalize("NFKC", text).casefold().replace(_IN_COLOUR, "").strip()
+    letters = (c for c in _ARTICLE.sub("", plain) if unicodedata.category(c)[0] not in "PZC")
+    return "".join(letters) or "".join(plain.split())
+
+
+@functools.cache
+def _built_in() -> tuple[Clue, ...]:
+    return _merged(clue for kind, name in _FILES.items() for clue in _read(_FOLDER / name, kind))
+
+
+def _merged(clues: Iterable[Clue]) -> tuple[Clue, ...]:
+    """A repeated clue keeps its first place, spelling and kind, and takes the last gloss."""
+    bank: dict[str, Clue] = {}
+    for clue in clues:
+        first = bank.setdefault(key := clue_key(clue.text), clue)
+        if first is not clue and clue.gloss:
+            bank[key] = first._replace(gloss=clue.gloss)
+    return tuple(bank.values())
+
+
+def _read(path: Path, kind: str) -> Iterator[Clue]:
+    count = 0
+    for number, line in enumerate(io.StringIO(decode(read_bytes(path), path)), 1):
+        line = line.strip()
+        if not line or re.match(r"#+(\s|$)", line):
+            continue
+        if (count := count + 1) > limits.MOST_CLUES:
+            raise HalfsaidError(f"{path} has more than the limit of {limits.MOST_CLUES:,} clues.")
+        text, _, gloss = (part.strip() for part in line.partition("|"))
+        try:
+            check_text(text, "clue")
+            check_text(gloss, "gloss", may_be_empty=True)
+        except HalfsaidError as error:
+            raise HalfsaidError(f"{path}, line {number}: {error}") from None
+        yield Clue(text, "mime" if is_mime(text) else kind, gloss)

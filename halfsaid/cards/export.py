@@ -1,0 +1,44 @@
+"""A deck written out as a folder that `--deck` reads."""
+
+import tempfile
+from pathlib import Path
+
+from halfsaid.cards.deck_files import NOTES, SECOND_NOTES
+from halfsaid.cards.decks import Deck
+from halfsaid.cards.notes import COLUMNS
+from halfsaid.cards.tables import write_table
+from halfsaid.errors import HalfsaidError
+from halfsaid.home import write_atomically
+
+
+def export_deck(deck: Deck, folder: Path) -> None:
+    """Writes nothing if that would replace a file that differs."""
+    try:
+        if folder.exists() and not folder.is_dir():
+            raise HalfsaidError(f"{folder} is a file, not a folder.")
+        with tempfile.TemporaryDirectory() as scratch:
+            copies = {folder / (card.id + card.path.suffix): card.path for card in deck.cards}
+            copies |= {folder / table.name: table for table in _write_notes(deck, Path(scratch))}
+            for copy, original in copies.items():
+                if copy.exists() and copy.read_bytes() != original.read_bytes():
+                    raise HalfsaidError(
+                        f"{copy} is there already, and differs. Nothing was written: "
+                        "choose another folder."
+                    )
+            for copy, original in copies.items():
+                if not copy.exists():
+                    write_atomically(copy, original.read_bytes())
+    except OSError as error:
+        cause = f"{error.filename}: {error.strerror}"
+        raise HalfsaidError(f"Cannot export the deck to {folder} ({cause}).") from None
+
+
+def _write_notes(deck: Deck, folder: Path) -> list[Path]:
+    for stem, by_card in (
+        (NOTES, {card.id: card.notes for card in deck.cards}),
+        (SECOND_NOTES, {card.id: card.second_notes for card in deck.cards}),
+    ):
+        rows = [(card, n.description, ";".join(n.themes)) for card, n in by_card.items() if n]
+        if rows:
+            write_table(folder / f"{stem}.csv", COLUMNS, rows)
+    return sorted(folder.iterdir())

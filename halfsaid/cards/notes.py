@@ -1,0 +1,45 @@
+"""What `cards.csv` says about each card."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from halfsaid.cards.ids import CardFinder
+from halfsaid.cards.tables import Row, read_table
+from halfsaid.errors import HalfsaidError
+
+COLUMNS = ("card", "description", "themes")
+
+
+@dataclass(frozen=True)
+class Notes:
+    description: str
+    themes: tuple[str, ...]
+
+
+def read_notes(
+    paths: Iterable[Path], finder: CardFinder, errors: list[str], warnings: list[str]
+) -> dict[str, Notes]:
+    """Notes by card id. What is wrong with them is added to `errors` and `warnings`."""
+    found: dict[str, tuple[Notes, Row]] = {}
+    for path in paths:
+        try:
+            rows = read_table(path, COLUMNS[:1], COLUMNS[1:])
+        except HalfsaidError as error:
+            errors.append(str(error))
+            continue
+        # One theme may hold a comma, but a file with no semicolon at all is listing with them.
+        by_comma = not any(";" in row["themes"] for row in rows)
+        for row in rows:
+            themes = map(str.strip, row["themes"].split(",")) if by_comma else row.items("themes")
+            notes = Notes(row["description"], tuple(dict.fromkeys(filter(None, themes))))
+            card = finder.find(row["card"])
+            if card is None:
+                cause = f"no picture is called {row['card']!r}" if row["card"] else "it has no card"
+                warnings.append(str(row.error(f"{cause}, so these notes are not used")))
+            elif notes.description or notes.themes:
+                earlier, where = found.setdefault(card, (notes, row))
+                if earlier != notes:
+                    place = f"row {where.number} of {where.path.name}"
+                    errors.append(str(row.error(f"{card!r} has other notes in {place}")))
+    return {card: notes for card, (notes, _) in found.items()}

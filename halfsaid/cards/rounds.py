@@ -1,0 +1,90 @@
+"""Rounds that people played, and hands to tell from."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from halfsaid.cards.decks import Deck
+from halfsaid.cards.ids import CardFinder
+from halfsaid.cards.tables import Row, read_table
+from halfsaid.engine.words import check_text
+from halfsaid.errors import HalfsaidError
+
+
+class Round(NamedTuple):
+    """`votes` counts the votes for each card, in the table's order."""
+
+    clue: str
+    table: tuple[str, ...]
+    target: str | None = None
+    votes: tuple[int, ...] | None = None
+    explanation: str = ""
+
+
+def read_rounds(path: Path, deck: Deck, *, need_targets: bool = False) -> list[Round]:
+    if need_targets:
+        rows = read_table(path, ("clue", "table", "target"), ("votes", "explanation"))
+    else:
+        rows = read_table(path, ("clue", "table"), ("target", "votes", "explanation"))
+    if not rows:
+        raise HalfsaidError(f"{path} has a header but no rounds.")
+    finder = CardFinder(deck.ids)
+    return [_round(row, finder, need_targets) for row in rows]
+
+
+def read_hands(path: Path, deck: Deck) -> list[tuple[str, ...]]:
+    rows = read_table(path, ("hand",))
+    if not rows:
+        raise HalfsaidError(f"{path} has a header but no hands.")
+    finder = CardFinder(deck.ids)
+    return [_cards(row, "hand", finder) for row in rows]
+
+
+def _round(row: Row, finder: CardFinder, need_target: bool) -> Round:
+    try:
+        check_text(row["clue"], "clue")
+    except HalfsaidError as error:
+        raise row.error(error) from None
+    table = _cards(row, "table", finder)
+    if len(table) < 2:
+        raise row.error("the table has one card, and needs two or more with ';' between them")
+    target = None
+    if row["target"]:
+        target = finder.find(row["target"])
+        if target not in table:
+            raise row.error(f"the target {_quoted(row['target'])} is not on the table")
+    elif need_target:
+        raise row.error("the target is empty")
+    return Round(row["clue"], table, target, _votes(row, len(table)), row["explanation"])
+
+
+def _cards(row: Row, column: str, finder: CardFinder) -> tuple[str, ...]:
+    cards: dict[str, None] = {}
+    for name in row.items(column):
+        card = finder.find(name)
+        if card is None:
+            listed = ";" not in row[column] and re.search(r"[,|\s]", name)
+            hint = ". Put ';' between cards" if listed else ". Check that --deck is the right one"
+            raise row.error(f"the deck has no card {_quoted(name)}{hint}")
+        if card in cards:
+            raise row.error(f"the {column} has card {card!r} twice")
+        cards[card] = None
+    if not cards:
+        raise row.error(f"the {column} is empty")
+    return tuple(cards)
+
+
+def _votes(row: Row, cards: int) -> tuple[int, ...] | None:
+    counts = row.items("votes")
+    if not counts:
+        return None
+    for count in counts:
+        if not re.fullmatch(r"[0-9]{1,6}(\.0{1,2})?", count):
+            raise row.error(f"votes are counts with ';' between them, not {_quoted(count)}")
+    if len(counts) != cards:
+        raise row.error(f"the table has {cards} cards, but 'votes' has {len(counts)} counts")
+    return tuple(int(float(count)) for count in counts)
+
+
+def _quoted(text: str) -> str:
+    return repr(text if len(text) <= 80 else text[:80] + "…")

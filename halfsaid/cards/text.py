@@ -1,0 +1,103 @@
+"""A user's text file, in whatever encoding their machine saved it."""
+
+import codecs
+import re
+import unicodedata
+from pathlib import Path
+
+from halfsaid.cards import limits
+from halfsaid.errors import HalfsaidError
+
+# UTF-32's mark begins with UTF-16's, so it comes first.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+)
+_SAMPLE = 65_536
+_WESTERN = ("cp1252", "mac_roman", "cp850")
+_EVERYDAY = frozenset("àáâãäåæçèéêëìíîïñòóôõöøœùúûüßÀÁÂÄÅÆÇÈÉÊÍÑÓÖØŒÚÜ‘’“”„«»–—…€£°¡¿\xa0")
+
+
+def read_bytes(path: Path) -> bytes:
+    if path.is_dir():
+        raise HalfsaidError(f"{path} is a folder, not a file.")
+    try:
+        with path.open("rb") as file:
+            content = file.read(limits.MOST_TEXT_BYTES + 1)
+    except OSError as error:
+        raise HalfsaidError(f"Cannot read {path}: {error.strerror or error}.") from None
+    if len(content) > limits.MOST_TEXT_BYTES:
+        most = limits.MOST_TEXT_BYTES // limits.MEGABYTE
+        raise HalfsaidError(f"{path} is larger than the limit of {most} MB.")
+    return content
+
+
+def decode(content: bytes, path: Path) -> str:
+    """With `\\n` line ends, and no byte-order marks even where files were joined."""
+    try:
+        text = _decode(content)
+    except UnicodeError:
+        text = None
+    if text is None or "\0" in text:
+        raise HalfsaidError(f"{path} is not text in a known encoding. Save it as UTF-8.")
+    # DOS programs end a file with Ctrl-Z.
+    return text.removesuffix("\x1a").replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _decode(content: bytes) -> str | None:
+    for mark, encoding in _MARKS:
+        if content.startswith(mark):
+            return content.decode(encoding)
+    sample = content[:_SAMPLE]
+    if b"\0" in sample:
+        even, odd = sample[::2].count(0), sample[1::2].count(0)
+        if max(even, odd) < len(sample) / 8:
+            return None
+        return content.decode("utf-16-be" if even > odd else "utf-16-le")
+    try:
+        return content.decode("utf-8")
+    except UnicodeDecodeError:
+        return _decode_legacy(content)
+
+
+def _decode_legacy(content: bytes) -> str | None:
+    lines = content.splitlines(keepends=True)
+    foreign = [line for line in lines if not line.isascii()]
+    legacy = [line for line in foreign if not _is_utf8(line)]
+    sample = b"".join(legacy)[:_SAMPLE]
+    runs = re.findall(rb"[\x80-\xff]+", sample)
+    # Accents stand alone among plain letters; other scripts fill whole words.
+    if sum(len(run) for run in runs if len(run) > 3) > sum(map(len, runs)) / 2:
+        from charset_normalizer import from_bytes
+
+        guess = from_bytes(sample).best()
+        return content.decode(guess.encoding) if guess else None
+    encoding = min(_WESTERN, key=lambda name: _oddness(sample.decode(name, "replace")))
+    if len(legacy) > len(foreign) / 2:
+        return content.decode(encoding)
+    # A UTF-8 file to which another program has added lines.
+    return "".join(line.decode("utf-8" if _is_utf8(line) else encoding) for line in lines)
+
+
+def _is_utf8(line: bytes) -> bool:
+    try:
+        line.decode("utf-8")
+    except UnicodeDecodeError:
+        return False
+    return True
+
+
+def _oddness(text: str) -> int:
+    """How much of a text is unlike Western European writing."""
+    odd = 0
+    for found in re.finditer(r"[^\x00-\x7f]", text):
+        letter, before = found[0], text[found.start() - 1 : found.start()]
+        after = text[found.end() : found.end() + 1]
+        is_sign = unicodedata.category(letter)[0] != "L" and letter not in "’–—…\xa0"
+        odd += letter not in _EVERYDAY
+        odd += letter.isupper() and before.islower()
+        odd += is_sign and before.isalpha() and after.isalpha()
+    return odd

@@ -1,0 +1,92 @@
+"""The cells of an xlsx file, as the text that was typed into them."""
+
+import datetime
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from halfsaid.cards import limits
+from halfsaid.errors import HalfsaidError
+
+# What was typed to make a date cannot be told from the date.
+Cell = str | datetime.date | datetime.time | datetime.timedelta
+_Sheets = dict[str, list[list[Cell]]]
+
+_EXCEL_ROWS = 1_048_576
+_SAVE_AS = "Save it as xlsx or CSV"
+
+
+def is_workbook(content: bytes, path: Path) -> bool:
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise HalfsaidError(f"{path} is an old xls workbook, or has a password. {_SAVE_AS}.")
+    return content.startswith(b"PK\x03\x04")
+
+
+def read_sheets(content: bytes, path: Path) -> _Sheets:
+    """Every visible sheet's rows, by the sheet's title."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            size = sum(entry.file_size for entry in archive.infolist())
+        if size > limits.MOST_TEXT_BYTES:
+            most = limits.MOST_TEXT_BYTES // limits.MEGABYTE
+            raise HalfsaidError(f"{path} unpacks to more than the limit of {most} MB. Use CSV.")
+        with warnings.catch_warnings():
+            # Of styles and extensions, which are not read.
+            warnings.filterwarnings("ignore", module="openpyxl")
+            return _read(content)
+    except HalfsaidError:
+        raise
+    except Exception:  # A damaged workbook fails anywhere in zipfile, the XML parser or openpyxl.
+        raise HalfsaidError(f"{path} is damaged, or is not an xlsx workbook. {_SAVE_AS}.") from None
+
+
+def _read(content: bytes) -> _Sheets:
+    sheets: _Sheets = {}
+    formulas = {}
+    for title, number, cells in _rows(content, results=False):
+        sheets.setdefault(title, []).append([_typed(cell) for cell in cells])
+        if places := [place for place, cell in enumerate(cells) if cell.data_type == "f"]:
+            formulas[title, number] = places
+    if formulas:
+        for title, number, cells in _rows(content, results=True):
+            for place in formulas.get((title, number), ()):
+                # A formula with no result, such as =love, was meant as text.
+                cell = cells[place]
+                if cell.data_type == "str" or (cell.value is not None and cell.data_type != "e"):
+                    sheets[title][number][place] = _typed(cell)
+    return sheets
+
+
+def _rows(content: bytes, *, results: bool) -> Iterator[tuple[str, int, tuple[Any, ...]]]:
+    from openpyxl import load_workbook
+
+    book = load_workbook(io.BytesIO(content), read_only=True, data_only=results, keep_links=False)
+    for sheet in book.worksheets:
+        if sheet.sheet_state == "visible":
+            # Some programs state the size wrongly, which would lose rows.
+            sheet.reset_dimensions()
+            for number, cells in enumerate(sheet.iter_rows()):
+                if number == _EXCEL_ROWS:
+                    raise ValueError("more rows than a workbook can have")
+                yield sheet.title, number, cells[: limits.MOST_COLUMNS]
+
+
+def _typed(cell: Any) -> Cell:
+    value = cell.value
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, int | float):
+        if cell.number_format.endswith("%"):
+            return f"{value * 100:.15g}%"
+        width = len(cell.number_format) if re.fullmatch("0+", cell.number_format) else 0
+        return (str(value) if isinstance(value, int) else f"{value:.15g}").zfill(width)
+    if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
+        return value
+    # An array formula is an object. Excel spells a carriage return _x000D_.
+    return str(getattr(value, "text", value)).replace("_x000D_", "").replace("\r\n", "\n")

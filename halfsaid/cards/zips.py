@@ -1,0 +1,123 @@
+"""A zipped deck, unpacked once into the cache."""
+
+import contextlib
+import re
+import shutil
+import tempfile
+import zipfile
+import zlib
+from pathlib import Path, PurePosixPath
+
+from halfsaid.cards import limits
+from halfsaid.cards.deck_files import (
+    NOTES,
+    SECOND_NOTES,
+    digest_of,
+    is_clutter,
+    is_picture,
+    is_table,
+)
+from halfsaid.errors import HalfsaidError
+from halfsaid.home import cache_dir
+
+_Entries = dict[PurePosixPath, zipfile.ZipInfo]
+
+_ENCRYPTED = 0x1
+_UTF8_NAME = 0x800
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError)
+
+
+def unpack(path: Path) -> Path:
+    """The folder that holds the zip's pictures and notes. Nothing else in it is unpacked."""
+    folder = cache_dir() / "decks" / digest_of(path, limits.MOST_ZIP_BYTES)[:24]
+    try:
+        _check_index(path)
+        with zipfile.ZipFile(path) as archive:
+            entries = _wanted(archive, path)
+            if not _is_whole(folder, entries):
+                _extract(archive, entries, folder)
+    except _DAMAGE as error:
+        raise HalfsaidError(f"{path} is not a folder or a sound zip ({error}).") from None
+    except OSError as error:
+        cause = error.strerror or error
+        raise HalfsaidError(f"Cannot unpack {path} into {folder.parent}: {cause}.") from None
+    return folder
+
+
+def _too_many(path: Path) -> HalfsaidError:
+    return HalfsaidError(f"{path} holds more than the limit of {limits.MOST_ZIP_ENTRIES:,} files.")
+
+
+def _check_index(path: Path) -> None:
+    """zipfile reads a whole index into memory, so its size is checked first."""
+    with path.open("rb") as file:
+        end = zipfile._EndRecData(file)  # type: ignore[attr-defined]
+    if end and end[zipfile._ECD_SIZE] > 500 * limits.MOST_ZIP_ENTRIES:  # type: ignore[attr-defined]
+        raise _too_many(path)
+
+
+def _wanted(archive: zipfile.ZipFile, path: Path) -> _Entries:
+    if len(archive.infolist()) > limits.MOST_ZIP_ENTRIES:
+        raise _too_many(path)
+    entries: _Entries = {}
+    for entry in archive.infolist():
+        name = PurePosixPath(_name(entry))
+        if name.is_absolute() or ".." in name.parts or re.match("[A-Za-z]:", str(name)):
+            raise HalfsaidError(f"{path} holds {str(name)!r}, which points outside the zip.")
+        if entry.filename.endswith("/") or any(map(is_clutter, name.parts)):
+            continue
+        if not (is_picture(name) or is_table(name, NOTES, SECOND_NOTES)):
+            continue
+        if entry.flag_bits & _ENCRYPTED:
+            raise HalfsaidError(f"{path} has a password. Unzip it, and give the folder.")
+        # zipfile cannot bound the memory that the other methods take.
+        if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise HalfsaidError(f"{path} is packed in a rare way. Unzip it, and give the folder.")
+        if entries.setdefault(name, entry) is not entry:
+            raise HalfsaidError(f"{path} holds {str(name)!r} twice.")
+    # zipfile never gives more than an entry's stated size.
+    if sum(entry.file_size for entry in entries.values()) > limits.MOST_ZIP_BYTES:
+        most = limits.MOST_ZIP_BYTES // limits.MEGABYTE
+        raise HalfsaidError(f"{path} unpacks to more than the limit of {most:,} MB.")
+    if (pictures := sum(map(is_picture, entries))) > limits.MOST_CARDS:
+        most = limits.MOST_CARDS
+        raise HalfsaidError(f"{path} holds {pictures:,} pictures; the limit is {most:,} cards.")
+    return entries
+
+
+def _name(entry: zipfile.ZipInfo) -> str:
+    name = entry.filename
+    if not entry.flag_bits & _UTF8_NAME:
+        # macOS writes UTF-8 names without saying so.
+        with contextlib.suppress(UnicodeError):
+            name = name.encode("cp437").decode("utf-8")
+    return name.replace("\\", "/")
+
+
+def _is_whole(folder: Path, entries: _Entries) -> bool:
+    return folder.is_dir() and all(
+        (folder / name).is_file() and (folder / name).stat().st_size == entry.file_size
+        for name, entry in entries.items()
+    )
+
+
+def _extract(archive: zipfile.ZipFile, entries: _Entries, folder: Path) -> None:
+    from filelock import FileLock
+
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder.with_suffix(".lock")):
+        if _is_whole(folder, entries):
+            return
+        with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".part") as scratch:
+            draft = Path(scratch, "deck")
+            draft.mkdir()
+            for name, entry in entries.items():
+                target = draft / name
+                # On Windows, a part such as 'C:x' starts the path afresh.
+                if not target.is_relative_to(draft):
+                    raise zipfile.BadZipFile(f"{str(name)!r} points outside it")
+                target.parent.mkdir(parents=True, exist_ok=True)
+                with archive.open(entry) as packed, target.open("xb") as unpacked:
+                    shutil.copyfileobj(packed, unpacked)
+            shutil.rmtree(folder, ignore_errors=True)
+            draft.rename(folder)
