@@ -1,0 +1,1 @@
+"""Bots and clue strategies. A view goes in, a move comes out."""

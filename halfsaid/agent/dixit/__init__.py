@@ -1,0 +1,1 @@
+"""Bots for Dixit, Odyssey, Party and Team."""

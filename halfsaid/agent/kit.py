@@ -1,0 +1,44 @@
+"""All that is needed to seat bots at a game, whichever game it is."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+
+from halfsaid.agent.setup import Setup
+from halfsaid.engine import Actor, Bot, Rules
+
+
+class Kit(ABC):
+    """Cards and models, loaded once. It pickles without torch, and a copy needs no files."""
+
+    # What to deal: card ids, or Dibs categories.
+    cards: tuple[str, ...]
+    # What the bots really see with, in words, for records and reports.
+    sources: tuple[str, ...]
+    # Has every default settled, so that loading it again gives the same sources or an error.
+    setup: Setup
+    # Changes when anything that decides a bot's move does.
+    fingerprint: str
+
+    @abstractmethod
+    def bot(
+        self,
+        name: str,
+        rules: Rules,
+        seed: int,
+        *,
+        explain: bool = False,
+        heard: Sequence[str] = (),
+    ) -> Bot:
+        """A built-in bot or a user's, for one seat in one game.
+
+        The seed fixes its tastes. With `explain` its moves come with its thinking. It avoids
+        saying what is in `heard`.
+        """
+
+    def officials(self, rules: Rules) -> Mapping[Actor, Bot]:
+        """The actors who have no seat."""
+        return {}
+
+    @abstractmethod
+    def warm_up(self) -> None:
+        """Load the encoders now, from a thread, instead of at a person's first words."""

@@ -1,0 +1,40 @@
+"""What the bots play with and see with."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from halfsaid.errors import HalfsaidError
+
+_PATHS = ("deck", "memory", "clues_file", "categories_file", "things_file")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Setup:
+    """Each field is the command-line option of the same name. None is its default."""
+
+    deck: Path | None = None
+    model: str | None = None
+    encoder: str | None = None
+    memory: Path | None = None
+    device: str | None = None
+    clues_file: Path | None = None
+    only_clues_file: bool = False
+    # Read the deck's second set of notes, as the lab's panel does.
+    second_notes: bool = False
+    categories_file: Path | None = None
+    things_file: Path | None = None
+    llm_url: str | None = None
+    llm_model: str | None = None
+    llm_picture: bool = False
+
+    def __post_init__(self) -> None:
+        # Absolute, so that a save opens from any folder.
+        for name in _PATHS:
+            if (path := getattr(self, name)) is not None:
+                object.__setattr__(self, name, Path(path).expanduser().absolute())
+        if self.only_clues_file and not self.clues_file:
+            raise HalfsaidError("--only-clues-file needs --clues-file.")
+
+    def to_json(self) -> dict[str, Any]:
+        return {k: str(v) if isinstance(v, Path) else v for k, v in asdict(self).items()}

@@ -1,0 +1,1 @@
+"""Tournaments, ratings, the clue lab and reports."""

@@ -1,0 +1,30 @@
+"""The list of commands."""
+
+from typing import Annotated
+
+import typer
+
+from halfsaid import __version__
+from halfsaid.cli import score
+
+app = typer.Typer(
+    pretty_exceptions_enable=False, context_settings={"help_option_names": ["--help", "-h"]}
+)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"halfsaid {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _halfsaid(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show it.")
+    ] = False,
+) -> None:
+    """Dixit and Ultimate Dibs against bots. With no command, play."""
+
+
+app.command()(score.score)

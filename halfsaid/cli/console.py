@@ -1,0 +1,82 @@
+"""Results go to standard output; progress and notices to standard error."""
+
+import contextlib
+import json
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from rich import progress as bars
+from rich.console import Console
+
+from halfsaid.errors import HalfsaidError
+from halfsaid.home import write_atomically
+from halfsaid.progress import Progress
+
+# Clues and names are text, never markup.
+out = Console(markup=False, emoji=False, highlight=False)
+err = Console(markup=False, emoji=False, highlight=False, stderr=True, soft_wrap=True)
+
+
+class _Bars(Progress):
+    """One bar at a time; in a log, one line a task."""
+
+    def __init__(self) -> None:
+        self._task = ""
+        self._bar: bars.Progress | None = None
+        self._said: set[str] = set()
+
+    def step(self, task: str, done: int, total: int) -> None:
+        if task != self._task:
+            self.close()
+            self._task = task
+            if err.is_terminal:
+                self._bar = bars.Progress(
+                    bars.TextColumn("{task.description}", markup=False),
+                    bars.BarColumn(),
+                    bars.TaskProgressColumn(),
+                    bars.TimeRemainingColumn(),
+                    console=err,
+                    transient=True,
+                    redirect_stdout=False,
+                )
+                self._bar.add_task(task, total=None)
+                self._bar.start()
+            else:
+                self.notice(f"{task}...")
+        if self._bar:
+            self._bar.update(self._bar.task_ids[0], completed=done, total=total or None)
+        if 0 < total <= done:
+            self.close()
+
+    def notice(self, message: str) -> None:
+        if message not in self._said:
+            self._said.add(message)
+            err.print(message)
+
+    def close(self) -> None:
+        if self._bar:
+            self._bar.stop()
+        self._task, self._bar = "", None
+
+
+@contextlib.contextmanager
+def showing_progress() -> Iterator[Progress]:
+    with contextlib.closing(_Bars()) as progress:
+        yield progress
+
+
+def check_out(path: Path, *inputs: Path | None) -> None:
+    """Before the work, so that a slip costs neither time nor data."""
+    if path.is_dir():
+        raise HalfsaidError(f"--out must be a file, and {path} is a folder.")
+    if path.is_file() and any(p and p.is_file() and path.samefile(p) for p in inputs):
+        raise HalfsaidError(f"--out would overwrite {path}, which is also an input.")
+
+
+def write_lines(path: Path | None, results: Iterable[object]) -> None:
+    """JSON Lines, to a file or to standard output."""
+    text = "".join(json.dumps(result, ensure_ascii=path is None) + "\n" for result in results)
+    if path:
+        write_atomically(path, text.encode())
+    else:
+        print(text, end="")

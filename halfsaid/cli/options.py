@@ -1,0 +1,100 @@
+"""Options that several commands share, gathered into a `Setup` or the variants of `Rules`."""
+
+import functools
+import inspect
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from halfsaid.agent.setup import Setup
+
+_Command = Callable[..., None]
+_Options = Mapping[str, tuple[Any, object]]
+
+_SEEING = "What the bots play and see with"
+_VARIANTS = "Variants"
+
+
+def _option(kind: Any, panel: str, text: str, *names: str, metavar: str | None = None) -> Any:
+    option = typer.Option(
+        *names, help=text, rich_help_panel=panel, metavar=metavar, show_default=False
+    )
+    return Annotated[kind, option]
+
+
+def _flag(panel: str, name: str, text: str) -> tuple[Any, object]:
+    return _option(bool, panel, text, name), False
+
+
+def _value(kind: Any, panel: str, metavar: str, text: str) -> tuple[Any, object]:
+    return _option(kind | None, panel, text, metavar=metavar), None
+
+
+_SETUP: _Options = {
+    "deck": _value(Path, _SEEING, "DIR", "A folder or zip of pictures. Default: our own deck."),
+    "model": _value(str, _SEEING, "M", "ARCH/TAG, hf-hub:ORG/NAME, a folder, or notes (no CLIP)."),
+    "encoder": _value(str, _SEEING, "E", "large (default), small, multilingual, or a hub name."),
+    "memory": _value(Path, _SEEING, "FILE", "A memory written by `learn`."),
+    "device": _value(str, _SEEING, "D", "cpu, cuda or mps. Default: the best there is."),
+    "clues_file": _value(Path, _SEEING, "FILE", "More clues for storytellers, one a line."),
+    "only_clues_file": _flag(_SEEING, "--only-clues-file", "Drop the built-in clues."),
+    "categories_file": _value(Path, _SEEING, "FILE", "Dibs categories of your own."),
+    "things_file": _value(Path, _SEEING, "FILE", "Dibs things of your own."),
+    "llm_url": _value(str, _SEEING, "URL", "An OpenAI-compatible endpoint, for `generative`."),
+    "llm_model": _value(str, _SEEING, "NAME", "The model to ask for there."),
+    "llm_picture": _flag(_SEEING, "--llm-picture", "Send it the picture as well as the notes."),
+}
+SEEING = ("deck", "model", "encoder", "memory", "device")
+TELLING = (*SEEING, "clues_file", "only_clues_file", "llm_url", "llm_model", "llm_picture")
+EVERY_GAME = tuple(_SETUP)
+
+_RULES: _Options = {
+    "lone_finder": _flag(_VARIANTS, "--lone-finder", "A lone finder and the storyteller get 4."),
+    "mime_and_song": _flag(_VARIANTS, "--mime-and-song", "Clues may be emoji or songs."),
+    "three_player": (
+        _option(bool, _VARIANTS, "Dixit for three: give two cards each (default) or one."),
+        True,
+    ),
+    "target": _value(int, _VARIANTS, "N", "End when someone has this many points."),
+    "rounds": _value(int, _VARIANTS, "N", "End after this many rounds."),
+    "laps": (_option(int, _VARIANTS, "Party, Team: times that everyone tells.", metavar="N"), 1),
+    "first": _value(int, _VARIANTS, "SEAT", "Who starts, from seat 0. Default: the seed decides."),
+    "penalty": (_option(bool, _VARIANTS, "Dibs: a lost vote costs a token (default)."), True),
+}
+
+
+def _gather(name: str, options: _Options, build: Callable[..., object]) -> Callable[..., _Command]:
+    """Show Typer the separate options, and hand the command one argument built from them."""
+
+    def decorate(command: _Command) -> _Command:
+        @functools.wraps(command)
+        def gathered(**given: Any) -> None:
+            values = {option: given.pop(option) for option in options}
+            command(**given, **{name: build(**values)})
+
+        keyword = inspect.Parameter.KEYWORD_ONLY
+        own = inspect.signature(command).parameters.values()
+        parameters = [p.replace(kind=keyword) for p in own if p.name != name] + [
+            inspect.Parameter(option, keyword, default=default, annotation=annotation)
+            for option, (annotation, default) in options.items()
+        ]
+        gathered.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        gathered.__annotations__ = {p.name: p.annotation for p in parameters}
+        return gathered
+
+    return decorate
+
+
+def with_setup(*names: str) -> Callable[..., _Command]:
+    """The command takes `setup: Setup`."""
+    return _gather("setup", {name: _SETUP[name] for name in names}, Setup)
+
+
+def _changed(**values: object) -> dict[str, object]:
+    return {name: value for name, value in values.items() if value != _RULES[name][1]}
+
+
+# The command takes `variants: dict[str, Any]`: the keywords for `Rules` that the user changed.
+with_variants = _gather("variants", _RULES, _changed)

@@ -1,0 +1,40 @@
+"""halfsaid score"""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from halfsaid.engine.tally import tally
+from halfsaid.errors import HalfsaidError
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    data: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in data:
+            raise HalfsaidError(f"{key!r} is given twice.")
+        data[key] = value
+    return data
+
+
+def _score_line(line: str) -> dict[str, Any]:
+    try:
+        return {"points": tally(json.loads(line, object_pairs_hook=_without_repeats))}
+    except (ValueError, RecursionError) as error:
+        return {"error": f"The line is not JSON: {error}"}
+    except HalfsaidError as error:
+        return {"error": str(error)}
+
+
+def score(rounds: Annotated[Path, typer.Argument(help="JSON Lines: one round a line.")]) -> None:
+    """Score rounds that were played elsewhere. Exits 1 if any was illegal."""
+    from halfsaid.cards.text import read_text
+
+    # Not splitlines: a name may hold a separator that only Unicode counts as a line's end.
+    lines = read_text(rounds).replace("\r", "\n").split("\n")
+    results = [_score_line(line) for line in lines if line.strip()]
+    for result in results:
+        print(json.dumps(result))
+    raise typer.Exit(any("error" in result for result in results))
