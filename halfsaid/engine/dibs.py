@@ -33,7 +33,7 @@ class Dibs(Game):
         self._begin_turn(first % 2)
 
     def view(self, actor: Actor) -> DibsView:
-        if actor != REFEREE and actor not in range(self.rules.players):
+        if actor != REFEREE and not (type(actor) is int and 0 <= actor < self.rules.players):
             raise IllegalMove(f"There is no seat {actor!r}.")
         return DibsView(
             self.rules,

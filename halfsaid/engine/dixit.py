@@ -27,7 +27,7 @@ class Dixit(Game):
         self._begin_round(shuffle(self._seats)[0] if rules.first is None else rules.first)
 
     def view(self, actor: Actor) -> DixitView:
-        if not isinstance(actor, int) or actor not in self._seats:
+        if type(actor) is not int or actor not in self._seats:
             raise IllegalMove(f"There is no seat {actor!r}.")
         rules = self.rules
         blind = self._phase == "tell" and actor == self._storyteller and rules.kind.with_crowd

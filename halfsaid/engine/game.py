@@ -69,6 +69,9 @@ class Game(ABC):
     """Who is to act, an actor's view, a move, the outcome."""
 
     def __init__(self, rules: Rules, cards: Sequence[str]) -> None:
+        for card in cards:
+            if not (isinstance(card, str) and card):
+                raise RulesError(f"A card's id must be text and not empty; {card!r:.80} is not.")
         if len(set(cards)) < len(cards):
             raise RulesError(f"The card {Counter(cards).most_common(1)[0][0]!r} is there twice.")
         if len(cards) < rules.cards_needed:

@@ -1,6 +1,7 @@
 """A game that keeps its own record, and the loop that plays it."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple, Protocol
 
 from halfsaid.engine.dibs import Dibs
@@ -34,6 +35,8 @@ class Match:
     """People, bots, tournaments and replays all play through this."""
 
     def __init__(self, rules: Rules, cards: Sequence[str], seed: int) -> None:
+        if type(seed) is not int:
+            raise RulesError(f"The seed must be a whole number, not {seed!r:.80}.")
         self._deal(Record(rules, tuple(cards), seed))
 
     def _deal(self, record: Record) -> None:
@@ -52,9 +55,7 @@ class Match:
         match = cls.__new__(cls)
         number = 0
         try:
-            match._deal(
-                Record(record.rules, record.cards, record.seed, record.shuffles, [], record.about)
-            )
+            match._deal(replace(record, entries=[], about=dict(record.about)))
             for entry in record.entries[:moves]:
                 number += 1
                 match.apply(*entry)
@@ -68,6 +69,8 @@ class Match:
 
     def apply(self, actor: Actor, move: Move, note: dict[str, Any] | None = None) -> None:
         """Make and record a move, or raise with the reason and change nothing."""
+        if note is not None and not isinstance(note, dict):
+            raise MalformedMove(f"A move's note must be a dict, not {note!r:.80}.")
         self._game.apply(actor, move)
         self.record.entries.append(Entry(actor, move, note))
 

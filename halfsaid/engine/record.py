@@ -53,6 +53,8 @@ class Record:
         except (ValueError, RecursionError) as error:
             raise RecordError(f"The record is cut short or is not JSON: {error}") from None
         version = _field(data, "format", int)
+        if version < 1:
+            raise RecordError(f"The record is damaged: there is no format {version}.")
         if version > _FORMAT:
             raise RecordError(
                 f"The record has format {version}, and this Halfsaid reads up to {_FORMAT}. "

@@ -85,6 +85,10 @@ class Rules:
             *few, most = kind.players
             counts = f"{few[0]} to" if kind.players.step == 1 else ", ".join(map(str, few)) + " or"
             raise RulesError(f"{kind.title} seats {counts} {most} players, not {self.players!r}.")
+        if not isinstance(self.humans, tuple | list):
+            raise RulesError(f"'humans' must be a list of seats, not {self.humans!r}.")
+        # A list would make rules unhashable, and unequal to those read back from a record.
+        object.__setattr__(self, "humans", tuple(self.humans))
         for seat in (*self.humans, *([] if self.first is None else [self.first])):
             if not _is_within(seat, range(self.players)):
                 raise RulesError(f"There is no seat {seat!r}: seats are 0 to {self.players - 1}.")
@@ -155,8 +159,8 @@ class Rules:
 
     @classmethod
     def from_json(cls, data: object) -> "Rules":
-        if not isinstance(data, dict) or not isinstance(data.get("humans", []), list):
-            raise RulesError("Rules must be an object, with 'humans' a list of seats.")
+        if not isinstance(data, dict):
+            raise RulesError("Rules must be an object.")
         if unknown := data.keys() - {option.name for option in fields(cls)}:
             raise RulesError(f"There is no rule called {min(map(str, unknown))!r}.")
-        return cls(**{**data, "humans": tuple(data.get("humans", ()))})
+        return cls(**data)

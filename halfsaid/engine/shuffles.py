@@ -13,13 +13,13 @@ class Shuffles:
     """Keeps each shuffle's outcome, since Python does not promise the same one next year."""
 
     def __init__(self, seed: int, recorded: Iterable[Sequence[int]] = ()) -> None:
-        self._draw = random.Random(seed).random
+        self._rng = random.Random(seed)
         self.orders = [list(order) for order in recorded]
         self.used = 0
 
     def __call__(self, items: Sequence[_T]) -> list[_T]:
         # Drawn in a replay too, so that a resumed game goes on as it would have.
-        keys = [self._draw() for _ in items]
+        keys = [self._rng.random() for _ in items]
         if self.used == len(self.orders):
             self.orders.append(sorted(range(len(items)), key=keys.__getitem__))
         elif sorted(self.orders[self.used]) != list(range(len(items))):

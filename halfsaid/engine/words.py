@@ -9,13 +9,16 @@ LONGEST_TEXT = 2000
 
 # Control characters would drive a terminal; lone surrogates cannot be saved.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
-_VISIBLE = re.compile("[^\\s\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0f\ufeff]")
+_UNSEEN = "\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0f\ufeff\U000e0020-\U000e007f"
+_INVISIBLE = re.compile(f"[{_UNSEEN}]")
+_VISIBLE = re.compile(f"[^\\s{_UNSEEN}]")
 _EMOJI_ONLY = re.compile(
     "(?:[0-9#*]\ufe0f?\u20e3|[\\s\u200d\ufe0f\u00a9\u00ae\u203c\u2049\u2122\u2139\u2194-\u21aa"
     "\u231a-\u23ff\u24c2\u25aa-\u27bf\u2934\u2935\u2b05-\u2b55\u3030\u303d\u3297\u3299"
     "\U0001f000-\U0001faff\U000e0020-\U000e007f])+"
 )
 _ARTICLE = re.compile(r"^(?:an?|the|some) ")
+_PUNCTUATION = " .,;:!?\"'‘’“”"
 
 
 def check_text(text: str, what: str, *, may_be_empty: bool = False) -> None:
@@ -28,9 +31,10 @@ def check_text(text: str, what: str, *, may_be_empty: bool = False) -> None:
 
 
 def is_mime(text: str) -> bool:
-    return _EMOJI_ONLY.fullmatch(text) is not None
+    return bool(_EMOJI_ONLY.fullmatch(text) and _VISIBLE.search(text))
 
 
 def thing_key(thing: str) -> str:
-    """Equal for 'A Cat' and 'cat', so that neither may follow the other."""
-    return _ARTICLE.sub("", " ".join(unicodedata.normalize("NFKC", thing).casefold().split()))
+    """Equal for 'A Cat!' and 'cat', so that neither may follow the other."""
+    words = unicodedata.normalize("NFKC", _INVISIBLE.sub("", thing)).casefold().split()
+    return _ARTICLE.sub("", " ".join(words).strip(_PUNCTUATION)).strip(_PUNCTUATION)
