@@ -1,1 +1,26 @@
-"""One person against bots: saves, names and statistics, for the browser and the terminal."""
+"""One person against bots, in any of the five games. The browser and the terminal share this.
+
+    session = Session.start(rules, load_kit(rules, setup, progress), bots=["hard"])
+    # or: session = Session.resume(saved_games()[0].id)
+    #     session.seat_bots(load_kit(session.rules, session.setup, progress))
+    while True:
+        session.answer()
+        sight = session.sight()
+        if sight.outcome:
+            break
+        session.move(ask_the_person(sight.view), sight.state)
+
+What the bots have learned of the person is in `halfsaid.solo.impressions`.
+"""
+
+from halfsaid.solo.characters import Character
+from halfsaid.solo.database import SaveError
+from halfsaid.solo.saves import NoSuchGame, SavedGame, StaleMove, delete_game, saved_games
+from halfsaid.solo.session import PERSON, Session, Sight
+from halfsaid.solo.statistics import Statistics, statistics
+from halfsaid.solo.thoughts import Thought
+
+__all__ = [
+    "PERSON", "Character", "NoSuchGame", "SaveError", "SavedGame", "Session", "Sight", "StaleMove",
+    "Statistics", "Thought", "delete_game", "saved_games", "statistics",
+]  # fmt: skip

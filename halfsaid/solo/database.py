@@ -1,0 +1,73 @@
+"""The one SQLite file that holds saves, impressions and settings."""
+
+import contextlib
+import sqlite3
+from collections.abc import Iterator
+from pathlib import Path
+
+from halfsaid.errors import HalfsaidError
+from halfsaid.home import data_dir
+
+_FORMAT = 1
+_WAIT_SECONDS = 15
+_TABLES = (
+    """CREATE TABLE IF NOT EXISTS games (
+        id TEXT PRIMARY KEY, state INTEGER NOT NULL, played REAL NOT NULL,
+        summary TEXT NOT NULL, record TEXT NOT NULL)""",
+    """CREATE TABLE IF NOT EXISTS impressions (
+        game TEXT NOT NULL, round INTEGER NOT NULL, how TEXT NOT NULL, digest TEXT NOT NULL,
+        clue TEXT NOT NULL, UNIQUE (game, round, how, digest))""",
+    "CREATE TABLE IF NOT EXISTS settings (name TEXT PRIMARY KEY, value NOT NULL)",
+)
+_MOVE_ASIDE = "It has been left as it is: restore a copy, or move it aside to start afresh."
+_REMEDIES = {
+    sqlite3.SQLITE_FULL: "Free some space and try again: every earlier move is safe.",
+    sqlite3.SQLITE_IOERR: "The disk may be full. Try again: every earlier move is safe.",
+    sqlite3.SQLITE_BUSY: "Another program is holding it. Try again.",
+    sqlite3.SQLITE_CORRUPT: _MOVE_ASIDE,
+    sqlite3.SQLITE_NOTADB: _MOVE_ASIDE,
+}
+_ELSEWHERE = "Make it writable, or set HALFSAID_HOME to a folder that is."
+
+
+class SaveError(HalfsaidError):
+    """The saves cannot be read or written. Nothing has changed."""
+
+
+def saves_file() -> Path:
+    return data_dir() / "saves.sqlite"
+
+
+@contextlib.contextmanager
+def transaction() -> Iterator[sqlite3.Connection]:
+    """All of it is on the disk afterwards, or none. Any thread or process may open one."""
+    path = saves_file()
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        connection = sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level="IMMEDIATE")
+        with contextlib.closing(connection), connection:
+            _prepare(connection, path)
+            # Deleted games and wiped impressions leave no trace in the file.
+            connection.execute("PRAGMA secure_delete = ON")
+            yield connection
+    except OSError as error:
+        cause = error.strerror or error
+        raise SaveError(f"Cannot keep saves in {path.parent}: {cause}. {_ELSEWHERE}") from None
+    except sqlite3.Error as error:
+        remedy = _REMEDIES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, _ELSEWHERE)
+        raise SaveError(f"Cannot use the saves in {path}: {error}. {remedy}") from None
+
+
+def _prepare(connection: sqlite3.Connection, path: Path) -> None:
+    (version,) = connection.execute("PRAGMA user_version").fetchone()
+    if version > _FORMAT:
+        raise SaveError(
+            f"The saves in {path} have format {version}, and this Halfsaid reads up to {_FORMAT}. "
+            "Upgrade Halfsaid to open them."
+        )
+    if version < _FORMAT:
+        connection.execute("BEGIN IMMEDIATE")
+        for table in _TABLES:
+            connection.execute(table)
+        connection.execute(f"PRAGMA user_version = {_FORMAT}")
+        connection.commit()

@@ -1,0 +1,78 @@
+"""What the bots have learned of the person: their clues, decoys and votes, card by card.
+
+Cards are known by their pictures' content, so a deck may be renamed, moved or added to.
+"""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from halfsaid.cards.decks import Deck
+from halfsaid.engine import Reveal
+from halfsaid.models.acquaintance import Impression
+from halfsaid.solo.characters import PERSON
+from halfsaid.solo.database import transaction
+
+
+def of_deck(deck: Deck) -> list[Impression]:
+    """Oldest first, whether or not the memory is switched on."""
+    cards = {card.digest: card.id for card in deck}
+    with transaction() as database:
+        rows = database.execute("SELECT clue, digest, how FROM impressions ORDER BY rowid")
+        return [Impression(clue, cards[key], how) for clue, key, how in rows if key in cards]
+
+
+def count() -> int:
+    """Over all decks."""
+    with transaction() as database:
+        return int(database.execute("SELECT count(*) FROM impressions").fetchone()[0])
+
+
+def wipe(deck: Deck | None = None) -> None:
+    """Forget one deck's impressions, or all."""
+    with transaction() as database:
+        if deck is None:
+            database.execute("DELETE FROM impressions")
+        else:
+            digests = [(card.digest,) for card in deck]
+            database.executemany("DELETE FROM impressions WHERE digest = ?", digests)
+
+
+def is_on() -> bool:
+    with transaction() as database:
+        return _is_on(database)
+
+
+def switch(on: bool) -> None:
+    """While it is off, the bots learn nothing and recall nothing. What they have is kept."""
+    with transaction() as database:
+        database.execute("INSERT OR REPLACE INTO settings VALUES ('memory', ?)", (on,))
+
+
+def keep(
+    database: sqlite3.Connection, game: str, deck: Deck, history: Sequence[Reveal], since: int
+) -> None:
+    """Written with the move that revealed the rounds, so that each is learned once."""
+    if _is_on(database):
+        database.executemany(
+            "INSERT OR IGNORE INTO impressions VALUES (?, ?, ?, ?, ?)",
+            [
+                (game, number, how, deck[card].digest, reveal.clue)
+                for number, reveal in enumerate(history[since:], since + 1)
+                for how, card in _choices(reveal)
+                if card in deck
+            ],
+        )
+
+
+def _is_on(database: sqlite3.Connection) -> bool:
+    row = database.execute("SELECT value FROM settings WHERE name = 'memory'").fetchone()
+    return row is None or bool(row[0])
+
+
+def _choices(reveal: Reveal) -> Iterator[tuple[Literal["told", "gave", "voted"], str]]:
+    for card, owner in zip(reveal.table, reveal.owners, strict=True):
+        if owner == PERSON:
+            yield "told" if card == reveal.card else "gave", card
+    for card in reveal.votes[PERSON]:
+        yield "voted", card

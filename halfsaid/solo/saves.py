@@ -1,0 +1,122 @@
+"""Saved games: a record each, with a summary so that listing them replays nothing."""
+
+import json
+import secrets
+import sqlite3
+import time
+from collections import Counter
+from typing import NamedTuple
+
+from halfsaid.engine import DixitView, Match, Record
+from halfsaid.errors import HalfsaidError
+from halfsaid.solo.characters import PERSON
+from halfsaid.solo.database import transaction
+from halfsaid.solo.deeds import deeds
+
+_RECENT_GAMES = 10
+
+
+class NoSuchGame(HalfsaidError):
+    def __init__(self, game: str) -> None:
+        super().__init__(f"There is no saved game {game!r:.40}. It may have been deleted.")
+
+
+class StaleMove(HalfsaidError):
+    def __init__(self) -> None:
+        super().__init__("The game has moved on since then, so that move was not played.")
+
+
+class SavedGame(NamedTuple):
+    id: str
+    # When the last move was made, in seconds since 1970.
+    played: float
+    # A key of `GAMES`.
+    game: str
+    players: int
+    # The round, or in Dibs the turn, that is being played or was the last.
+    round: int
+    scores: list[int]
+    # The person's share of the win. None until the game is over.
+    won: float | None
+    clues: list[str]
+    # What the person did, counted: see `deeds`.
+    deeds: Counter[str]
+
+
+def saved_games() -> list[SavedGame]:
+    """The last one played comes first."""
+    return _latest(-1)
+
+
+def heard_lately() -> list[str]:
+    """The clues of the last few games, which bots should not give again so soon."""
+    return [clue for game in _latest(_RECENT_GAMES) for clue in game.clues]
+
+
+def delete_game(game: str) -> None:
+    with transaction() as database:
+        if not database.execute("DELETE FROM games WHERE id = ?", (game,)).rowcount:
+            raise NoSuchGame(game)
+
+
+def insert(match: Match) -> str:
+    game = secrets.token_hex(4)
+    with transaction() as database:
+        database.execute("INSERT INTO games VALUES (?, ?, ?, ?, ?)", (game, *_row(match)))
+    return game
+
+
+def update(database: sqlite3.Connection, game: str, match: Match, since: int) -> None:
+    """Of two processes that moved from one state, only the first gets through."""
+    changed = database.execute(
+        "UPDATE games SET state = ?, played = ?, summary = ?, record = ? "
+        "WHERE id = ? AND state = ?",
+        (*_row(match), game, since),
+    )
+    if not changed.rowcount:
+        raise StaleMove
+
+
+def read(game: str, unless_at: int | None = None) -> Record | None:
+    """The record, or None if it is still at the state that the caller has."""
+    with transaction() as database:
+        row = database.execute(
+            "SELECT CASE WHEN state IS NOT ? THEN CAST(record AS BLOB) END FROM games WHERE id = ?",
+            (unless_at, game),
+        ).fetchone()
+    if row is None:
+        raise NoSuchGame(game)
+    return None if row[0] is None else Record.loads(row[0])
+
+
+def _row(match: Match) -> tuple[int, float, str, str]:
+    view, outcome = match.view(PERSON), match.outcome()
+    clues = [reveal.clue for reveal in view.history] if isinstance(view, DixitView) else []
+    summary = {
+        "game": match.rules.game,
+        "players": match.rules.players,
+        "round": getattr(view, "turn", len(clues) + (not outcome)),
+        "scores": view.scores,
+        "won": outcome.won[PERSON] if outcome else None,
+        "clues": clues,
+        "deeds": deeds(view),
+    }
+    return len(match.record.entries), time.time(), json.dumps(summary), match.record.dumps()
+
+
+def _latest(count: int) -> list[SavedGame]:
+    with transaction() as database:
+        rows = database.execute(
+            "SELECT id, played, CAST(summary AS BLOB) FROM games ORDER BY played DESC LIMIT ?",
+            (count,),
+        ).fetchall()
+    return [_saved(*row) for row in rows]
+
+
+def _saved(game: str, played: float, summary: bytes) -> SavedGame:
+    try:
+        fields = json.loads(summary)
+        return SavedGame(game, played, **fields | {"deeds": Counter(fields["deeds"])})
+    except (ValueError, TypeError, KeyError):
+        # Still listed, so that it can be opened or deleted. Its next move mends the summary.
+        return SavedGame(game, played, "", 0, 0, [], None, [], Counter())
