@@ -1,0 +1,58 @@
+"""What the bots know: the referee's chances, laid out for quick look-up."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from halfsaid.cards.dibs_cards import Category, DibsCards, Thing, built_in
+from halfsaid.engine import Space
+from halfsaid.engine.words import thing_key
+from halfsaid.models.arrays import Floats, Ints
+from halfsaid.models.dibs.referee import Referee
+
+
+class Knowledge:
+    def __init__(self, referee: Referee, own: DibsCards, dealt: Sequence[Category]) -> None:
+        self._referee = referee
+        things = {referee.key(thing.name): thing for thing in own.things}
+        # The user's things come first.
+        self.own_things = len(things)
+        for thing in built_in().things:
+            things.setdefault(referee.key(thing.name), thing)
+        self.things: tuple[Thing, ...] = tuple(things.values())
+        self._rows = {key: at for at, key in enumerate(things)}
+        self._rows |= {thing_key(thing.name): at for at, thing in enumerate(self.things)}
+        self._columns = {category.name: at for at, category in enumerate(dealt)}
+        usual = {category.name: category.reasons for category in built_in().categories}
+        self.reasons = {c.name: c.reasons or usual.get(c.name, ()) for c in dealt}
+        self.set_rulings({})
+
+    def set_rulings(self, rulings: Mapping[tuple[str, str], bool]) -> None:
+        self._referee.set_rulings(rulings)
+        grid = self._referee.grid([thing.name for thing in self.things], list(self._columns))
+        # The last column stands for a space that cannot be called.
+        self.percent = np.pad(np.rint(100 * grid).astype(np.uint8), ((0, 0), (0, 1)))
+
+    def _row(self, thing: str) -> int | None:
+        row = self._rows.get(thing_key(thing))
+        return self._rows.get(self._referee.key(thing)) if row is None else row
+
+    def rows(self, things: Iterable[str]) -> list[int]:
+        """Of those that the bots could name, in any spelling."""
+        return [row for thing in things if (row := self._row(thing)) is not None]
+
+    def phrase(self, thing: str) -> str:
+        row = self._row(thing)
+        return thing if row is None else self.things[row].phrase
+
+    def chance(self, thing: str, category: str) -> float:
+        row, column = self._row(thing), self._columns.get(category)
+        if row is None or column is None:
+            return self._referee.chances([(thing, category)])[0]
+        return int(self.percent[row, column]) / 100
+
+    def on_board(self, rows: Ints, board: Sequence[Space]) -> Floats:
+        """Things by spaces."""
+        columns = [-1 if s.locked else self._columns.get(s.category or "", -1) for s in board]
+        chances: Floats = self.percent[:, columns][rows] / 100
+        return chances

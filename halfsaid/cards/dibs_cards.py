@@ -1,0 +1,99 @@
+"""The categories and things of Ultimate Dibs: the built-in table, and users' own files."""
+
+import functools
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from halfsaid.cards.tables import Row, read_table
+from halfsaid.engine.errors import IllegalMove
+from halfsaid.engine.words import check_text, thing_key
+from halfsaid.errors import HalfsaidError
+
+FOLDER = Path(__file__).with_name("dibs")
+_VERDICTS = ("yes", "arguable", "no")
+# Leaves room for a thing within a reason, and for a category on its space.
+_LONGEST = 200
+
+
+class Category(NamedTuple):
+    name: str
+    # What a bot may say for a call, with {thing} for the thing.
+    reasons: tuple[str, ...] = ()
+    # Other wordings of it.
+    also: tuple[str, ...] = ()
+    # The referee knows some categories that are too narrow to be put on the board.
+    dealt: bool = True
+
+
+class Thing(NamedTuple):
+    name: str
+    # As it stands in a sentence: "an apple", "rice".
+    phrase: str
+    also: tuple[str, ...] = ()
+
+
+class Label(NamedTuple):
+    thing: str
+    category: str
+    # yes, arguable or no.
+    verdict: str
+
+
+class DibsCards(NamedTuple):
+    categories: tuple[Category, ...] = ()
+    things: tuple[Thing, ...] = ()
+    labels: tuple[Label, ...] = ()
+
+
+@functools.cache
+def built_in() -> DibsCards:
+    """Model-labelled in full: a pair that has no label is a no."""
+    return read_cards(FOLDER / "categories.csv", FOLDER / "things.csv")
+
+
+def read_cards(categories_file: Path | None, things_file: Path | None) -> DibsCards:
+    """Either file may label its rows against the other kind. Repeated rows count once."""
+    categories: dict[str, Category] = {}
+    things: dict[str, Thing] = {}
+    labels: list[Label] = []
+    for row in _rows(categories_file, "category", "reason", "dealt"):
+        name = _text(row, "category", row["category"])
+        reasons = tuple(_text(row, "reason", reason) for reason in row.items("reason"))
+        dealt = row["dealt"].casefold() not in ("no", "false", "0")
+        category = Category(name, reasons, tuple(row.items("also")), dealt)
+        categories.setdefault(name.casefold(), category)
+        labels += (Label(thing, name, v) for v in _VERDICTS for thing in row.items(v))
+    for row in _rows(things_file, "thing", "article"):
+        name = _text(row, "thing", row["thing"])
+        phrase = _text(row, "thing", f"{row['article']} {name}")
+        things.setdefault(thing_key(name), Thing(name, phrase, tuple(row.items("also"))))
+        labels += (Label(name, category, v) for v in _VERDICTS for category in row.items(v))
+    return DibsCards(tuple(categories.values()), tuple(things.values()), tuple(labels))
+
+
+def read_pairs(path: Path) -> list[tuple[str, str]]:
+    """(thing, category) for each row."""
+    return [
+        (_text(row, "thing", row["thing"]), _text(row, "category", row["category"]))
+        for row in read_table(path, ("thing", "category"))
+    ]
+
+
+def _rows(path: Path | None, kind: str, *optional: str) -> Iterator[Row]:
+    if path:
+        rows = read_table(path, (kind,), (*optional, "also", *_VERDICTS))
+        if not rows:
+            raise HalfsaidError(f"{path} has a header but no {kind} under it.")
+        yield from rows
+
+
+def _text(row: Row, what: str, text: str) -> str:
+    text = " ".join(text.split())
+    if len(text) > _LONGEST:
+        raise row.error(f"a {what} may have {_LONGEST} characters, not {len(text):,}")
+    try:
+        check_text(text, what)
+    except IllegalMove as error:
+        raise row.error(f"a{str(error)[1:]}") from None
+    return text

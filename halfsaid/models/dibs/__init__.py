@@ -1,0 +1,1 @@
+"""The Dibs referee: the chance that any thing fits any category."""

@@ -1,0 +1,59 @@
+"""What a person has ruled when refereeing ties, kept from game to game."""
+
+import json
+from pathlib import Path
+
+from filelock import FileLock
+
+from halfsaid.engine.words import thing_key
+from halfsaid.errors import HalfsaidError
+from halfsaid.home import data_dir, write_atomically
+
+_VERSION = 1
+
+
+def _path() -> Path:
+    return data_dir() / "dibs-rulings.json"
+
+
+def load_rulings() -> dict[tuple[str, str], bool]:
+    """(thing, category) to whether the call was upheld, oldest first."""
+    path = _path()
+    try:
+        data = json.loads(path.read_bytes())
+        if data["version"] > _VERSION:
+            raise HalfsaidError(f"{path} was written by a newer Halfsaid. Upgrade, or delete it.")
+        rows = [(row["thing"], row["category"], row["upheld"]) for row in data["rulings"]]
+        if any(tuple(map(type, row)) != (str, str, bool) for row in rows):
+            raise TypeError
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
+    except OSError as error:
+        raise HalfsaidError(f"Cannot read {path}: {error.strerror or error}.") from None
+    except (ValueError, KeyError, TypeError):
+        raise HalfsaidError(f"Your Dibs rulings are damaged. Mend or delete {path}.") from None
+    return {(thing, category): upheld for thing, category, upheld in rows}
+
+
+def remember_ruling(thing: str, category: str, upheld: bool) -> None:
+    path = _path()
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        # Two games may be open at once.
+        with FileLock(path.with_suffix(".lock")):
+            rulings = load_rulings()
+            # Moved to the end, so that it overrides rulings on other spellings.
+            rulings.pop((thing_key(thing), category), None)
+            rulings[thing_key(thing), category] = bool(upheld)
+            rows = [{"thing": t, "category": c, "upheld": u} for (t, c), u in rulings.items()]
+            content = json.dumps({"version": _VERSION, "rulings": rows}, indent=1)
+            write_atomically(path, content.encode())
+    except OSError as error:
+        raise HalfsaidError(f"Cannot write {path}: {error.strerror or error}.") from None
+
+
+def forget_rulings() -> None:
+    try:
+        _path().unlink(missing_ok=True)
+    except OSError as error:
+        raise HalfsaidError(f"Cannot delete {_path()}: {error.strerror or error}.") from None

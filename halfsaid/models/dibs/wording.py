@@ -1,0 +1,83 @@
+"""Keys that are equal for different ways of writing one thing, or one category."""
+
+import functools
+import re
+import unicodedata
+from collections.abc import Iterator
+
+_DETERMINER = re.compile(r"^(?:(?:an?|the|some|my|your|our|one|two|three) )?(?:pairs? of )?(?=.)")
+_PLURALS = (
+    ("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("men", "man"),
+    ("ice", "ouse"), ("eese", "oose"), ("eeth", "ooth"), ("feet", "foot"), ("oxen", "ox"),
+    ("children", "child"), ("people", "person"), ("cacti", "cactus"), ("pi", "pus"),
+    ("ami", "amus"), ("fungi", "fungus"),
+)  # fmt: skip
+# "rice" is not the plural of "rouse", nor "cares" of "car".
+_FALSE_PLURAL = re.compile(r"(?:ss|[^ml]ice|\w{2}lice|slice)$")
+_TAKES_ES = re.compile(r"(?:[sxzoi]|[cs]h)es$")
+
+_NEGATIONS = frozenset({"not", "no", "never", "non", "without"})
+_FILLER = frozenset(
+    "a an the is are be it its they them that which thing things something anything stuff "  # noqa: SIM905
+    "item items object objects can could would will may might do does you your one often usually "
+    "typically commonly generally normally mostly sometimes very really quite kind type sort of "
+    "found seen".split()
+)
+_SAME = {
+    "have": "has", "color": "colour", "colors": "colours", "gray": "grey", "gasoline": "petrol",
+    "transportation": "transport", "big": "large", "from": "", "out": "", "requires": "needs",
+    "require": "needs", "produces": "makes", "produce": "makes", "at": "in", "inside": "in",
+}  # fmt: skip
+
+
+def plain(text: str) -> str:
+    """Lower case, without accents or punctuation."""
+    if not text.isascii():
+        text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
+    return " ".join(re.sub(r"[\W_]+", " ", re.sub("['’]", "", text.casefold())).split())
+
+
+def bare(thing: str) -> str:
+    """Plain, and without an article. An emoji becomes its name."""
+    if not thing.isascii():
+        import emoji
+
+        thing = emoji.demojize(thing, delimiters=(" ", " "))
+    return _DETERMINER.sub("", plain(thing))
+
+
+def singulars(words: str) -> Iterator[str]:
+    """The words themselves, then what they might be the plural of."""
+    yield words
+    if not _FALSE_PLURAL.search(words):
+        for ending, stem in _PLURALS:
+            if words.endswith(ending) and (ending != "es" or _TAKES_ES.search(words)):
+                yield words.removesuffix(ending) + stem
+
+
+def stem(word: str) -> str:
+    """Equal for 'fly' and 'flies', 'wall' and 'walls'."""
+    return re.sub(r"(?<=..)(?:ies|y|es|e|(?<!s)s)$", "", word)
+
+
+@functools.lru_cache(maxsize=4096)
+def gist(category: str) -> tuple[str, bool]:
+    """The words that carry a category's meaning, and whether it is negated."""
+    text = re.sub(r"\b(?:can['’]?t|cannot|won['’]?t)\b|n['’]t\b", " not", category.casefold())
+    text = re.sub(r"\b(is|are|does|do|has|would|could)nt\b", r"\1 not", text)
+    words = [_SAME.get(word, word) for word in plain(text).split()]
+    meant = [word for word in words if word and word not in _FILLER]
+    # Only a negation at the front turns the whole category round.
+    start = 1 if meant[:1] == ["has"] else 0
+    negated = len(meant) > start + 1 and meant[start] in _NEGATIONS
+    if negated:
+        del meant[start]
+    return "".join(map(stem, meant)) or category.casefold(), negated
+
+
+def without_negation(category: str) -> str:
+    """'is not hot' as 'is hot', for a category that `gist` finds negated."""
+    text = re.sub(r"(?i)\b(?:can['’]?t|cannot)\b", "can not", category)
+    text = re.sub(r"(?i)\bwon['’]?t\b", "will not", text)
+    pattern = r"(?i)n['’]t\b|(?:(?<=\bis)|(?<=\bdoes))nt\b|\b(?:not|no|never|non|without)\b[ -]?"
+    return " ".join(re.sub(pattern, "", text, count=1).split())
