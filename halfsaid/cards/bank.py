@@ -1,7 +1,6 @@
 """The clues that bots can give."""
 
 import functools
-import io
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
@@ -9,15 +8,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from halfsaid.cards import limits
-from halfsaid.cards.text import decode, read_bytes
+from halfsaid.cards.text import lines_of, read_text, tidy
 from halfsaid.engine.words import check_text, is_mime
 from halfsaid.errors import HalfsaidError
 
 _FOLDER = Path(__file__).with_name("clues")
 _FILES = {"words": "words.txt", "sound": "sounds.txt", "mime": "mimes.txt", "song": "songs.txt"}
 _ARTICLE = re.compile(r"^\W*(?:an?|the)\s+(?=\W*\w)")
-# Asks for an emoji's coloured form, which is the same emoji.
-_IN_COLOUR = "\ufe0f"
+# An emoji is the same with or without its joiners and its request for colour.
+_UNSEEN = re.compile("[\\s\u200d\ufe0f]")
 
 
 class Clue(NamedTuple):
@@ -58,9 +57,12 @@ def reference_clues() -> tuple[str, ...]:
 
 def clue_key(text: str) -> str:
     """Equal for clues that differ only in case, punctuation, spacing or a leading article."""
-    plain = unicodedata.normalize("NFKC", text).casefold().replace(_IN_COLOUR, "").strip()
-    letters = (c for c in _ARTICLE.sub("", plain) if unicodedata.category(c)[0] not in "PZC")
-    return "".join(letters) or "".join(plain.split())
+    if not is_mime(text):
+        plain = _ARTICLE.sub("", unicodedata.normalize("NFKC", text).casefold())
+        kept = "".join(c for c in plain if unicodedata.category(c)[0] not in "PZC")
+        if key := _UNSEEN.sub("", kept):
+            return key
+    return _UNSEEN.sub("", text)
 
 
 @functools.cache
@@ -69,19 +71,20 @@ def _built_in() -> tuple[Clue, ...]:
 
 
 def _merged(clues: Iterable[Clue]) -> tuple[Clue, ...]:
-    """A repeated clue keeps its first place, spelling and kind, and takes the last gloss."""
+    """A repeated clue keeps its first place and spelling, and takes the last gloss."""
     bank: dict[str, Clue] = {}
     for clue in clues:
-        first = bank.setdefault(key := clue_key(clue.text), clue)
-        if first is not clue and clue.gloss:
-            bank[key] = first._replace(gloss=clue.gloss)
+        first = bank.get(key := clue_key(clue.text), clue)
+        # Songs are said only in one variant, and the user's clue must be sayable in all.
+        kind = clue.kind if first.kind == "song" else first.kind
+        bank[key] = Clue(first.text, kind, clue.gloss or first.gloss)
     return tuple(bank.values())
 
 
 def _read(path: Path, kind: str) -> Iterator[Clue]:
     count = 0
-    for number, line in enumerate(io.StringIO(decode(read_bytes(path), path)), 1):
-        line = line.strip()
+    for number, line in enumerate(lines_of(read_text(path)), 1):
+        line = tidy(line)
         if not line or re.match(r"#+(\s|$)", line):
             continue
         if (count := count + 1) > limits.MOST_CLUES:

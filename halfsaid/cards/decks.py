@@ -1,6 +1,8 @@
 """A deck: the built-in one, a folder of pictures, or a zip of one."""
 
 import hashlib
+import os
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -88,8 +90,8 @@ def gather_deck(source: Path | None) -> tuple[Deck, list[str], list[str]]:
     """The cards that can be read, the errors that stop play, and warnings."""
     errors: list[str] = []
     warnings: list[str] = []
-    whole = source.resolve() if source else None
-    name = "Halfsaid" if whole is None else whole.name if whole.is_dir() else whole.stem
+    whole = Path(os.path.realpath(source)) if source else None
+    name = re.sub(r"(?i)\.zip$", "", whole.name) if whole else "Halfsaid"
     try:
         folder = _folder(source)
         files = deck_files.list_files(folder)
@@ -133,11 +135,11 @@ def gather_deck(source: Path | None) -> tuple[Deck, list[str], list[str]]:
 def _folder(source: Path | None) -> Path:
     if source is None:
         return _BUILT_IN
-    if source.is_dir():
-        return source
-    if not source.exists():
-        raise HalfsaidError(f"There is no deck at {source}: no such folder or zip.")
-    return unpack(source)
+    try:
+        source.stat()
+    except OSError as error:
+        raise HalfsaidError(f"There is no deck at {source}: {error.strerror}.") from None
+    return source if source.is_dir() else unpack(source)
 
 
 def _name_pictures(files: Sequence[Path], errors: list[str]) -> dict[str, Path]:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
+from decimal import Decimal
 
 from halfsaid.cards.deck_files import PICTURE_SUFFIXES
 
@@ -20,15 +21,17 @@ class CardFinder:
     def find(self, name: str) -> str | None:
         name = unicodedata.normalize("NFC", name)
         stem, dot, suffix = name.rpartition(".")
-        for spelling in (name, stem) if dot + suffix.lower() in PICTURE_SUFFIXES else (name,):
+        spellings = [name, stem] if dot + suffix.lower() in PICTURE_SUFFIXES else [name]
+        for spelling in spellings:
             if spelling in self._ids:
                 return spelling
-            if len(alike := self._alike.get(_loose(spelling), ())) == 1:
+            if len(alike := self._alike.get(_loose(spelling), [])) == 1:
                 return alike[0]
         return None
 
 
 def _loose(name: str) -> str:
-    name = " ".join(name.casefold().split())
-    number = re.fullmatch(r"([0-9]+)(?:[.,]0{1,2})?", name)
-    return number[1].lstrip("0") or "0" if number else name
+    name = " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    if re.fullmatch(r"[0-9]+([.,]0{1,2})?|[0-9](\.[0-9]+)?e\+[0-9]{2}", name):
+        return f"{Decimal(name.replace(',', '.')).normalize():f}"
+    return name

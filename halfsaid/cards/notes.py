@@ -6,6 +6,7 @@ from pathlib import Path
 
 from halfsaid.cards.ids import CardFinder
 from halfsaid.cards.tables import Row, read_table
+from halfsaid.engine.words import check_text
 from halfsaid.errors import HalfsaidError
 
 COLUMNS = ("card", "description", "themes")
@@ -24,15 +25,11 @@ def read_notes(
     found: dict[str, tuple[Notes, Row]] = {}
     for path in paths:
         try:
-            rows = read_table(path, COLUMNS[:1], COLUMNS[1:])
+            table = _read(path)
         except HalfsaidError as error:
             errors.append(str(error))
             continue
-        # One theme may hold a comma, but a file with no semicolon at all is listing with them.
-        by_comma = not any(";" in row["themes"] for row in rows)
-        for row in rows:
-            themes = map(str.strip, row["themes"].split(",")) if by_comma else row.items("themes")
-            notes = Notes(row["description"], tuple(dict.fromkeys(filter(None, themes))))
+        for row, notes in table:
             card = finder.find(row["card"])
             if card is None:
                 cause = f"no picture is called {row['card']!r}" if row["card"] else "it has no card"
@@ -43,3 +40,22 @@ def read_notes(
                     place = f"row {where.number} of {where.path.name}"
                     errors.append(str(row.error(f"{card!r} has other notes in {place}")))
     return {card: notes for card, (notes, _) in found.items()}
+
+
+def _read(path: Path) -> list[tuple[Row, Notes]]:
+    rows = read_table(path, COLUMNS[:1], COLUMNS[1:])
+    # One theme may hold a comma, but a file with no semicolon at all is listing with them.
+    by_comma = not any(";" in row["themes"] for row in rows)
+    table = []
+    for row in rows:
+        themes = row.items("themes")
+        if by_comma:
+            themes = [theme for part in row["themes"].split(",") if (theme := part.strip())]
+        try:
+            check_text(row["description"], "description", may_be_empty=True)
+            for theme in themes:
+                check_text(theme, "theme", may_be_empty=True)
+        except HalfsaidError as error:
+            raise row.error(error) from None
+        table.append((row, Notes(row["description"], tuple(dict.fromkeys(themes)))))
+    return table

@@ -59,13 +59,15 @@ def _round(row: Row, finder: CardFinder, need_target: bool) -> Round:
 
 
 def _cards(row: Row, column: str, finder: CardFinder) -> tuple[str, ...]:
+    names = row.items(column)
+    if len(names) == 1 and finder.find(names[0]) is None:
+        names = _listed_otherwise(names[0])
     cards: dict[str, None] = {}
-    for name in row.items(column):
+    for name in names:
         card = finder.find(name)
         if card is None:
-            listed = ";" not in row[column] and re.search(r"[,|\s]", name)
-            hint = ". Put ';' between cards" if listed else ". Check that --deck is the right one"
-            raise row.error(f"the deck has no card {_quoted(name)}{hint}")
+            hint = "Check the deck, and that ';' stands between cards"
+            raise row.error(f"the deck has no card {_quoted(name)}. {hint}")
         if card in cards:
             raise row.error(f"the {column} has card {card!r} twice")
         cards[card] = None
@@ -76,6 +78,8 @@ def _cards(row: Row, column: str, finder: CardFinder) -> tuple[str, ...]:
 
 def _votes(row: Row, cards: int) -> tuple[int, ...] | None:
     counts = row.items("votes")
+    if len(counts) == 1:
+        counts = _listed_otherwise(counts[0])
     if not counts:
         return None
     for count in counts:
@@ -84,6 +88,10 @@ def _votes(row: Row, cards: int) -> tuple[int, ...] | None:
     if len(counts) != cards:
         raise row.error(f"the table has {cards} cards, but 'votes' has {len(counts)} counts")
     return tuple(int(float(count)) for count in counts)
+
+
+def _listed_otherwise(text: str) -> list[str]:
+    return [item for part in re.split(r"[,|\t]", text) if (item := part.strip())]
 
 
 def _quoted(text: str) -> str:

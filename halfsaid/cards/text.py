@@ -2,7 +2,7 @@
 
 import codecs
 import re
-import unicodedata
+from collections.abc import Iterator
 from pathlib import Path
 
 from halfsaid.cards import limits
@@ -18,13 +18,21 @@ _MARKS = (
 )
 _SAMPLE = 65_536
 _WESTERN = ("cp1252", "mac_roman", "cp850")
-_EVERYDAY = frozenset("àáâãäåæçèéêëìíîïñòóôõöøœùúûüßÀÁÂÄÅÆÇÈÉÊÍÑÓÖØŒÚÜ‘’“”„«»–—…€£°¡¿\xa0")
+_OTHER_SCRIPTS = ("cp1251", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "gbk", "cp949", "cp950")
+_LEAST_COHERENCE = 0.3
+_RARE = re.compile("[^\x00-\x7fÀ-ÿŒœŠšŽž‘’“”„«»–—…€£¥°¡¿•·™©®µ²³¼½¾§±´\xa0]")
+_SIGN_IN_WORD = re.compile("[A-Za-z][^\x00-\x7fÀ-ÿŒœŠšŽž’´·–—…\xa0](?=[a-z])")
+_CAPITAL_IN_WORD = re.compile("[a-z][À-ÖØ-ÞŒŠŽ]")
+
+
+def read_text(path: Path) -> str:
+    return decode(read_bytes(path), path)
 
 
 def read_bytes(path: Path) -> bytes:
-    if path.is_dir():
-        raise HalfsaidError(f"{path} is a folder, not a file.")
     try:
+        if path.is_dir():
+            raise HalfsaidError(f"{path} is a folder, not a file.")
         with path.open("rb") as file:
             content = file.read(limits.MOST_TEXT_BYTES + 1)
     except OSError as error:
@@ -37,6 +45,8 @@ def read_bytes(path: Path) -> bytes:
 
 def decode(content: bytes, path: Path) -> str:
     """With `\\n` line ends, and no byte-order marks even where files were joined."""
+    if max(content.count(b"\n"), content.count(b"\r")) > limits.MOST_LINES:
+        raise HalfsaidError(f"{path} has more than the limit of {limits.MOST_LINES:,} lines.")
     try:
         text = _decode(content)
     except UnicodeError:
@@ -45,6 +55,16 @@ def decode(content: bytes, path: Path) -> str:
         raise HalfsaidError(f"{path} is not text in a known encoding. Save it as UTF-8.")
     # DOS programs end a file with Ctrl-Z.
     return text.removesuffix("\x1a").replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def lines_of(text: str) -> Iterator[str]:
+    """One at a time, with their ends, and split at nothing but `\\n`."""
+    return (line[0] for line in re.finditer(r".*\n|.+", text))
+
+
+def tidy(text: str) -> str:
+    """Without outer spaces, or the no-break ones that come with pasted text."""
+    return text.replace("\xa0", " ").strip()
 
 
 def _decode(content: bytes) -> str | None:
@@ -73,9 +93,14 @@ def _decode_legacy(content: bytes) -> str | None:
     if sum(len(run) for run in runs if len(run) > 3) > sum(map(len, runs)) / 2:
         from charset_normalizer import from_bytes
 
-        guess = from_bytes(sample).best()
-        return content.decode(guess.encoding) if guess else None
+        guess = from_bytes(sample, cp_isolation=list(_OTHER_SCRIPTS)).best()
+        # Unless it reads like a language, a guess is as likely to be another script.
+        is_sure = guess is not None and guess.coherence >= _LEAST_COHERENCE
+        return content.decode(guess.encoding) if guess and is_sure else None
     encoding = min(_WESTERN, key=lambda name: _oddness(sample.decode(name, "replace")))
+    if len(_SIGN_IN_WORD.findall(sample.decode(encoding, "replace"))) > max(1, len(runs) // 10):
+        # Central European, most likely, whose encodings cannot be told apart.
+        return None
     if len(legacy) > len(foreign) / 2:
         return content.decode(encoding)
     # A UTF-8 file to which another program has added lines.
@@ -92,12 +117,4 @@ def _is_utf8(line: bytes) -> bool:
 
 def _oddness(text: str) -> int:
     """How much of a text is unlike Western European writing."""
-    odd = 0
-    for found in re.finditer(r"[^\x00-\x7f]", text):
-        letter, before = found[0], text[found.start() - 1 : found.start()]
-        after = text[found.end() : found.end() + 1]
-        is_sign = unicodedata.category(letter)[0] != "L" and letter not in "’–—…\xa0"
-        odd += letter not in _EVERYDAY
-        odd += letter.isupper() and before.islower()
-        odd += is_sign and before.isalpha() and after.isalpha()
-    return odd
+    return sum(len(odd.findall(text)) for odd in (_RARE, _SIGN_IN_WORD, _CAPITAL_IN_WORD))

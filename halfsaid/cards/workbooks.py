@@ -14,9 +14,8 @@ from halfsaid.errors import HalfsaidError
 
 # What was typed to make a date cannot be told from the date.
 Cell = str | datetime.date | datetime.time | datetime.timedelta
-_Sheets = dict[str, list[list[Cell]]]
+_Sheets = dict[str, list[tuple[Cell, ...]]]
 
-_EXCEL_ROWS = 1_048_576
 _SAVE_AS = "Save it as xlsx or CSV"
 
 
@@ -37,18 +36,24 @@ def read_sheets(content: bytes, path: Path) -> _Sheets:
         with warnings.catch_warnings():
             # Of styles and extensions, which are not read.
             warnings.filterwarnings("ignore", module="openpyxl")
-            return _read(content)
+            return _read(content, path)
     except HalfsaidError:
         raise
     except Exception:  # A damaged workbook fails anywhere in zipfile, the XML parser or openpyxl.
         raise HalfsaidError(f"{path} is damaged, or is not an xlsx workbook. {_SAVE_AS}.") from None
 
 
-def _read(content: bytes) -> _Sheets:
+def _read(content: bytes, path: Path) -> _Sheets:
     sheets: _Sheets = {}
     formulas = {}
+    count = 0
     for title, number, cells in _rows(content, results=False):
-        sheets.setdefault(title, []).append([_typed(cell) for cell in cells])
+        # Gaps count, since openpyxl fills them.
+        count += len(cells) or 1
+        if count > limits.MOST_WORKBOOK_CELLS:
+            most = limits.MOST_WORKBOOK_CELLS
+            raise HalfsaidError(f"{path} has more than the limit of {most:,} cells. Use CSV.")
+        sheets.setdefault(title, []).append(tuple(map(_typed, cells)))
         if places := [place for place, cell in enumerate(cells) if cell.data_type == "f"]:
             formulas[title, number] = places
     if formulas:
@@ -57,7 +62,8 @@ def _read(content: bytes) -> _Sheets:
                 # A formula with no result, such as =love, was meant as text.
                 cell = cells[place]
                 if cell.data_type == "str" or (cell.value is not None and cell.data_type != "e"):
-                    sheets[title][number][place] = _typed(cell)
+                    row = sheets[title][number]
+                    sheets[title][number] = (*row[:place], _typed(cell), *row[place + 1 :])
     return sheets
 
 
@@ -70,9 +76,7 @@ def _rows(content: bytes, *, results: bool) -> Iterator[tuple[str, int, tuple[An
             # Some programs state the size wrongly, which would lose rows.
             sheet.reset_dimensions()
             for number, cells in enumerate(sheet.iter_rows()):
-                if number == _EXCEL_ROWS:
-                    raise ValueError("more rows than a workbook can have")
-                yield sheet.title, number, cells[: limits.MOST_COLUMNS]
+                yield sheet.title, number, cells
 
 
 def _typed(cell: Any) -> Cell:

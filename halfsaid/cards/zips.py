@@ -24,6 +24,9 @@ _Entries = dict[PurePosixPath, zipfile.ZipInfo]
 
 _ENCRYPTED = 0x1
 _UTF8_NAME = 0x800
+_LONGEST_END = 66_000
+# The mark of each closing record, plain and Zip64, and where its count of entries stands.
+_COUNTS = ((b"PK\x05\x06", 10, 2), (b"PK\x06\x06", 32, 8))
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError)
 
 
@@ -49,11 +52,18 @@ def _too_many(path: Path) -> HalfsaidError:
 
 
 def _check_index(path: Path) -> None:
-    """zipfile reads a whole index into memory, so its size is checked first."""
+    """zipfile reads a whole index into memory, so the count at the zip's end is checked first."""
     with path.open("rb") as file:
-        end = zipfile._EndRecData(file)  # type: ignore[attr-defined]
-    if end and end[zipfile._ECD_SIZE] > 500 * limits.MOST_ZIP_ENTRIES:  # type: ignore[attr-defined]
-        raise _too_many(path)
+        file.seek(max(0, path.stat().st_size - _LONGEST_END))
+        end = file.read()
+    for mark, start, size in _COUNTS:
+        if (place := end.rfind(mark)) >= 0:
+            count = int.from_bytes(end[place + start : place + start + size], "little")
+            # All ones means that the count is in the Zip64 record.
+            if count != 0xFFFF:
+                if count > limits.MOST_ZIP_ENTRIES:
+                    raise _too_many(path)
+                return
 
 
 def _wanted(archive: zipfile.ZipFile, path: Path) -> _Entries:
@@ -73,6 +83,9 @@ def _wanted(archive: zipfile.ZipFile, path: Path) -> _Entries:
         # zipfile cannot bound the memory that the other methods take.
         if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise HalfsaidError(f"{path} is packed in a rare way. Unzip it, and give the folder.")
+        if entry.file_size > limits.MOST_PICTURE_BYTES:
+            most = limits.MOST_PICTURE_BYTES // limits.MEGABYTE
+            raise HalfsaidError(f"{path / name} is larger than the limit of {most:,} MB.")
         if entries.setdefault(name, entry) is not entry:
             raise HalfsaidError(f"{path} holds {str(name)!r} twice.")
     # zipfile never gives more than an entry's stated size.

@@ -1,0 +1,164 @@
+"""Finding a table's header, and splitting the rows below it into cells."""
+
+import csv
+import itertools
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from halfsaid.cards import limits
+from halfsaid.cards.text import decode, lines_of, read_bytes
+from halfsaid.cards.workbooks import Cell, is_workbook, read_sheets
+from halfsaid.errors import HalfsaidError
+
+_HEADER_WITHIN = 50
+_LONGEST_LINE = 1_000_000
+# `decode` lets no NUL through, so with this delimiter a line is one cell.
+_WHOLE_LINE = "\0"
+_DELIMITERS = (_WHOLE_LINE, ",", ";", "\t", "|")
+
+
+class Header(NamedTuple):
+    number: int
+    names: list[str]
+
+    def place_of(self, column: str, path: Path) -> int | None:
+        name = _name(column)
+        if name not in self.names:
+            # Or else 'theme' for 'themes' would be ignored in silence.
+            name = name[:-1] if name.endswith("s") else name + "s"
+        if self.names.count(name) > 1:
+            raise row_error(path, self.number, f"there are two '{column}' columns")
+        return self.names.index(name) if name in self.names else None
+
+    def is_unnamed(self, place: int) -> bool:
+        return place >= len(self.names) or not self.names[place]
+
+    def is_repeated_by(self, cells: Sequence[Cell]) -> bool:
+        """Files joined end to end have their header again."""
+        pairs = itertools.zip_longest(cells, self.names, fillvalue="")
+        return len(cells) > 1 and all(_name(cell) == name for cell, name in pairs)
+
+
+def read_grid(
+    path: Path, required: Sequence[str], optional: Sequence[str]
+) -> tuple[Header, Iterable[Sequence[Cell]]]:
+    """The header, and the rows below it."""
+    content = read_bytes(path)
+    if is_workbook(content, path):
+        return _choose_sheet(path, content, required)
+    return _choose_delimiter(path, decode(content, path), required, optional)
+
+
+def row_error(path: Path, number: int, cause: object) -> HalfsaidError:
+    return HalfsaidError(f"{path}, row {number}: {str(cause).removesuffix('.')}.")
+
+
+def _name(cell: Cell) -> str:
+    return re.sub(r"[\s_\-*:#\u200b]+", "", str(cell)).casefold()
+
+
+def _candidates(records: Iterable[Sequence[Cell]]) -> Iterator[Header]:
+    for number, cells in enumerate(itertools.islice(records, _HEADER_WITHIN), 1):
+        yield Header(number, [_name(cell) for cell in cells[: limits.MOST_COLUMNS]])
+
+
+def _missing(header: Header, columns: Sequence[str]) -> list[str]:
+    return [column for column in columns if _name(column) not in header.names]
+
+
+def _no_header(path: Path, headers: Sequence[Header], required: Sequence[str]) -> HalfsaidError:
+    needs = f"It needs a header row with: {', '.join(required)}"
+    if not any(any(header.names) for header in headers):
+        return HalfsaidError(f"{path} is empty. {needs}.")
+    nearest = min(headers, key=lambda h: (len(_missing(h, required)), not any(h.names), h.number))
+    absent = " or ".join(f"'{column}'" for column in _missing(nearest, required))
+    return row_error(path, nearest.number, f"there is no {absent} column. {needs}")
+
+
+def _choose_sheet(
+    path: Path, content: bytes, required: Sequence[str]
+) -> tuple[Header, Iterable[Sequence[Cell]]]:
+    sheets = read_sheets(content, path)
+    headers = {title: list(_candidates(records)) for title, records in sheets.items()}
+    found = {
+        title: fitting[0]
+        for title in sheets
+        if (fitting := [header for header in headers[title] if not _missing(header, required)])
+    }
+    if not found:
+        raise _no_header(path, list(itertools.chain(*headers.values())), required)
+    if len(found) > 1:
+        titles = ", ".join(f"'{title}'" for title in found)
+        raise HalfsaidError(f"{path} has this table on several sheets ({titles}). Keep one.")
+    title, header = found.popitem()
+    return header, sheets[title][header.number :]
+
+
+def _choose_delimiter(
+    path: Path, text: str, required: Sequence[str], optional: Sequence[str]
+) -> tuple[Header, Iterable[Sequence[Cell]]]:
+    """The header decides: counting delimiters would be misled by the lists in cells."""
+    lines = [line[:20_000] for line in itertools.islice(lines_of(text), _HEADER_WITHIN)]
+    headers = [
+        (header, delimiter)
+        for delimiter in _DELIMITERS
+        # Afresh from each line, so that a stray quote in a title hides nothing.
+        for header in _candidates(
+            next(_reader(lines[start : start + 5], delimiter)) for start in range(len(lines))
+        )
+    ]
+    fitting = [found for found in headers if not _missing(found[0], required)]
+    if not fitting:
+        raise _no_header(path, [header for header, _ in headers], required)
+    header, delimiter = min(fitting, key=lambda found: found[0].number)
+    if len(header.names) == 1:
+        # A lone word above a header with other columns that are wanted is a title.
+        fuller = (
+            (found, splitter)
+            for found, splitter in fitting
+            if any(found.place_of(column, path) is not None for column in optional)
+        )
+        header, delimiter = next(fuller, (header, delimiter))
+    return header, _records(path, text, header, delimiter)
+
+
+def _reader(lines: Iterable[str], delimiter: str, *, strict: bool = False) -> Iterator[list[str]]:
+    return csv.reader(_short(lines), delimiter=delimiter, skipinitialspace=True, strict=strict)
+
+
+def _short(lines: Iterable[str]) -> Iterator[str]:
+    for line in lines:
+        if len(line) > _LONGEST_LINE:
+            raise csv.Error("line longer than limit")
+        yield line
+
+
+def _records(path: Path, text: str, header: Header, delimiter: str) -> Iterator[Sequence[Cell]]:
+    number = header.number
+    lines = itertools.islice(lines_of(text), number - 1, None)
+    is_one_column = not any(header.names[1:])
+    try:
+        next(_reader(lines, delimiter))
+        for cells in _reader(lines, delimiter, strict=True):
+            number += 1
+            if is_one_column and delimiter in (";", _WHOLE_LINE):
+                # With no other column, semicolons can only belong to a list, or to an empty row.
+                line = ";".join(cells)
+                cells = [line.rstrip(";") if delimiter == ";" else line]
+                if not line.strip(",;\t "):
+                    cells = []
+            elif any(cell.strip() for cell in cells[len(header.names) :]):
+                cause = f"it has {len(cells)} cells but the header has {len(header.names)}"
+                mend = f"Put double quotes round a cell that holds {delimiter!r}"
+                raise row_error(path, number, f"{cause}. {mend}")
+            yield cells
+    except csv.Error as error:
+        cause = (
+            "a cell is far too long, or its opening quote is never closed"
+            if "limit" in str(error)
+            else "a cell opens with a quote but does not end with one. "
+            "Quote the whole cell, and double any quotes inside it"
+        )
+        raise row_error(path, number + 1, cause) from None

@@ -1,0 +1,70 @@
+import pytest
+
+from halfsaid.cards import limits
+from halfsaid.cards.text import read_text
+from halfsaid.errors import HalfsaidError
+
+WESTERN = "clue\ncafé crème\nüber alles, mañana\n"
+
+
+@pytest.mark.parametrize(
+    "encoding",
+    ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "mac_roman",
+     "cp850"],
+)  # fmt: skip
+def test_western_text_in_any_encoding(write, encoding):
+    assert read_text(write(WESTERN.encode(encoding))) == WESTERN
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "mac_roman"])
+@pytest.mark.parametrize("text", ["it’s “late” – isn’t it…", "a café", "Größe"])
+def test_a_few_accents_or_curly_quotes_are_enough(write, text, encoding):
+    assert read_text(write(text.encode(encoding))) == text
+
+
+@pytest.mark.parametrize("text", ["Brand™", "40 µm", "Škoda", "• ½ full", "don´t, won´t, can´t"])
+def test_cp1252_signs_are_not_taken_for_another_encodings_letters(write, text):
+    assert read_text(write(text.encode("cp1252"))) == text
+
+
+def test_another_script_in_a_legacy_encoding(write):
+    text = "Тише едешь, дальше будешь.\nВ гостях хорошо, а дома лучше.\nСтарый друг\n"
+    assert read_text(write(text.encode("cp1251"))) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("猿も木から落ちる\n花より団子\n", "cp932"), ("miłość\nmały książę\ngorąca głowa", "cp1250")],
+)
+def test_an_encoding_that_cannot_be_told_is_not_guessed(write, text, encoding):
+    with pytest.raises(HalfsaidError, match="Save it as UTF-8"):
+        read_text(write(text.encode(encoding)))
+
+
+def test_a_cp1252_line_added_to_a_utf8_file(write):
+    assert read_text(write("crème\n".encode() + "café\n".encode("cp1252"))) == "crème\ncafé\n"
+
+
+def test_line_ends_and_dos_ending(write):
+    assert read_text(write("a\r\nb\rc\n\x1a")) == "a\nb\nc\n"
+
+
+@pytest.mark.parametrize("content", [b"a long clue with one \0 in it", b"\xff\xfea", b"\0" * 64])
+def test_what_is_not_text_is_refused(write, content):
+    with pytest.raises(HalfsaidError, match="not text"):
+        read_text(write(content))
+
+
+def test_a_missing_file_and_a_folder_are_named(tmp_path):
+    with pytest.raises(HalfsaidError, match=r"Cannot read .*absent"):
+        read_text(tmp_path / "absent")
+    with pytest.raises(HalfsaidError, match="is a folder"):
+        read_text(tmp_path)
+
+
+@pytest.mark.parametrize("limit", ["MOST_TEXT_BYTES", "MOST_LINES"])
+def test_limits(write, monkeypatch, limit):
+    monkeypatch.setattr(limits, limit, 10)
+    assert read_text(write("\n" * 10))
+    with pytest.raises(HalfsaidError, match="limit"):
+        read_text(write("\n" * 11))
