@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -21,7 +22,7 @@ _WESTERN = ("cp1252", "mac_roman", "cp850")
 _OTHER_SCRIPTS = ("cp1251", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "gbk", "cp949", "cp950")
 _LEAST_COHERENCE = 0.3
 _RARE = re.compile("[^\x00-\x7fÀ-ÿŒœŠšŽž‘’“”„«»–—…€£¥°¡¿•·™©®µ²³¼½¾§±´\xa0]")
-_SIGN_IN_WORD = re.compile("[A-Za-z][^\x00-\x7fÀ-ÿŒœŠšŽž’´·–—…\xa0](?=[a-z])")
+_SIGN_IN_WORD = re.compile("[A-Za-zà-ÿšž][^\x00-\x7fÀ-ÿŒœŠšŽž’´·–—…\xa0](?=[a-z])")
 _CAPITAL_IN_WORD = re.compile("[a-z][À-ÖØ-ÞŒŠŽ]")
 
 
@@ -63,8 +64,8 @@ def lines_of(text: str) -> Iterator[str]:
 
 
 def tidy(text: str) -> str:
-    """Without outer spaces, or the no-break ones that come with pasted text."""
-    return text.replace("\xa0", " ").strip()
+    """With accents composed, and no outer spaces or the no-break ones of pasted text."""
+    return unicodedata.normalize("NFC", text).replace("\xa0", " ").strip()
 
 
 def _decode(content: bytes) -> str | None:

@@ -16,6 +16,7 @@ from halfsaid.errors import HalfsaidError
 Cell = str | datetime.date | datetime.time | datetime.timedelta
 _Sheets = dict[str, list[tuple[Cell, ...]]]
 
+_SPARE_ROWS = 100
 _SAVE_AS = "Save it as xlsx or CSV"
 
 
@@ -46,14 +47,19 @@ def read_sheets(content: bytes, path: Path) -> _Sheets:
 def _read(content: bytes, path: Path) -> _Sheets:
     sheets: _Sheets = {}
     formulas = {}
-    count = 0
+    count = filled = 0
     for title, number, cells in _rows(content, results=False):
         # Gaps count, since openpyxl fills them.
         count += len(cells) or 1
         if count > limits.MOST_WORKBOOK_CELLS:
             most = limits.MOST_WORKBOOK_CELLS
             raise HalfsaidError(f"{path} has more than the limit of {most:,} cells. Use CSV.")
-        sheets.setdefault(title, []).append(tuple(map(_typed, cells)))
+        row = tuple(map(_typed, cells))
+        filled += any(row)
+        # Workbooks are slow to read, so stop early, with room for titles and headers.
+        if filled > limits.MOST_ROWS + _SPARE_ROWS:
+            raise HalfsaidError(f"{path} has more than the limit of {limits.MOST_ROWS:,} rows.")
+        sheets.setdefault(title, []).append(row)
         if places := [place for place, cell in enumerate(cells) if cell.data_type == "f"]:
             formulas[title, number] = places
     if formulas:

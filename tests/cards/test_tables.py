@@ -72,6 +72,10 @@ def test_a_lone_column_keeps_its_commas_and_a_row_like_its_header(write):
     assert [row["clue"] for row in rows] == ["tick, tock", "clue"]
 
 
+def test_accents_are_composed(write):
+    assert read(write("clue,table\ncafe\u0301,1\n")) == [("caf\xe9", ["1"])]
+
+
 def test_optional_columns_may_be_absent_short_or_singular(write):
     rows = read_table(write("Card\ncard,theme\n1,x\n2\n"), ["card"], ["themes", "description"])
     assert [(row["themes"], row["description"]) for row in rows] == [("x", ""), ("", "")]
@@ -152,12 +156,12 @@ def test_a_table_on_two_sheets_is_ambiguous(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("limit", "most"), [("MOST_TEXT_BYTES", 50_000), ("MOST_WORKBOOK_CELLS", 99)]
+    ("limit", "most"), [("MOST_TEXT_BYTES", 50_000), ("MOST_WORKBOOK_CELLS", 99), ("MOST_ROWS", 9)]
 )
 def test_workbook_limits(tmp_path, monkeypatch, limit, most):
     path = workbook(tmp_path / "t.xlsx", [["clue", "table"]] * 1000)
     monkeypatch.setattr(limits, limit, most)
-    with pytest.raises(HalfsaidError, match=r"limit .* Use CSV"):
+    with pytest.raises(HalfsaidError, match="more than the limit"):
         read(path)
 
 
