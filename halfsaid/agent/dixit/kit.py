@@ -1,0 +1,126 @@
+"""A deck, the models that see it and the clue bank, ready to seat bots."""
+
+import random
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from halfsaid.agent import plugins
+from halfsaid.agent.dixit.phrasebook import Phrasebook
+from halfsaid.agent.dixit.player import Player, RandomPlayer, discards
+from halfsaid.agent.dixit.shortlists import Shortlists
+from halfsaid.agent.dixit.strategies import STRATEGIES, balanced, obvious
+from halfsaid.agent.dixit.tastes import Temperament
+from halfsaid.agent.dixit.turn import Strategy, Turn
+from halfsaid.agent.kit import Kit
+from halfsaid.agent.setup import Setup
+from halfsaid.cards.bank import load_bank
+from halfsaid.cards.decks import Deck, load_deck
+from halfsaid.engine import Bot, DixitView, Match, Rules
+from halfsaid.errors import HalfsaidError
+from halfsaid.models import cache
+from halfsaid.models.acquaintance import Impression
+from halfsaid.models.sight import Sight
+from halfsaid.models.wording import in_words
+from halfsaid.progress import SILENT, Progress
+
+_USUAL = Temperament(fancy=0.4)
+_STRENGTHS = {
+    "easy": (obvious, Temperament(fancy=0.4, favourites=0.25, literalness=0.85)),
+    "normal": (balanced, _USUAL),
+    "hard": (balanced, Temperament(fancy=0.15)),
+}
+
+
+def open_sight(deck: Deck, setup: Setup, progress: Progress = SILENT) -> Sight:
+    return Sight(
+        deck,
+        model=setup.model,
+        encoder=setup.encoder,
+        memory=setup.memory,
+        device=setup.device,
+        second_notes=setup.second_notes,
+        progress=progress,
+    )
+
+
+class DixitKit(Kit):
+    def __init__(
+        self, setup: Setup, progress: Progress = SILENT, rules: Rules | None = None
+    ) -> None:
+        self.deck = load_deck(setup.deck)
+        self.cards = self.deck.ids
+        if rules:
+            # Dealing refuses a deck that is too small, before the slow work.
+            Match(rules, self.cards, 0)
+        bank = load_bank(setup.clues_file, replace=setup.only_clues_file)
+        sight = open_sight(self.deck, setup, progress)
+        self._book = Phrasebook(self.deck, bank, sight, progress)
+        self._lists: dict[Rules, Shortlists] = {}
+        self.sources = sight.sources
+        self.setup = replace(setup, model=sight.model, encoder=sight.encoder)
+        self.fingerprint = cache.key_of(self._book.key, self.cards, self.deck.fingerprint, bank)
+
+    def _shortlists(self, rules: Rules) -> Shortlists:
+        if rules not in self._lists:
+            self._lists[rules] = Shortlists(self._book, rules)
+        return self._lists[rules]
+
+    def bot(
+        self,
+        name: str,
+        rules: Rules,
+        seed: int,
+        *,
+        explain: bool = False,
+        heard: Sequence[str] = (),
+    ) -> Bot:
+        if name in _STRENGTHS:
+            strategy, temperament = _STRENGTHS[name]
+        elif plugins.is_whole_bot(found := self._find(name)):
+            return plugins.seat(found, rules, seed)
+        else:
+            strategy, temperament = found, _USUAL
+        stale = frozenset(row for clue in heard for row in self._book.twins(clue))
+        kind = RandomPlayer if name == "random" else Player
+        return kind(
+            self._shortlists(rules), strategy, temperament, seed, explain=explain, stale=stale
+        )
+
+    def _find(self, name: str) -> Any:
+        return STRATEGIES.get(name) or plugins.load_plugin(name, [*STRATEGIES, *_STRENGTHS])
+
+    def strategy(self, name: str) -> Strategy:
+        found: Strategy = _STRENGTHS[name][0] if name in _STRENGTHS else self._find(name)
+        if plugins.is_whole_bot(found):
+            raise HalfsaidError(f"{name} is a whole bot. A clue strategy is a function of a turn.")
+        return found
+
+    def turn(
+        self, rules: Rules, hand: Sequence[str], rng: random.Random, heard: Sequence[str] = ()
+    ) -> Turn:
+        """A storyteller's position outside a game."""
+        return Turn(self._shortlists(rules), rules, hand, rng, heard)
+
+    def declare(self, clues: Iterable[str], progress: Progress = SILENT) -> None:
+        """Embed clues now, so that a copy of this kit can use them without an encoder."""
+        self._book.declare(clues, progress)
+
+    def coach(self, view: DixitView, card: str, clue: str) -> float:
+        """The share of the table that would find the card, from what this seat knows."""
+        if card not in view.hand:
+            raise HalfsaidError(f"The card {card!r:.80} is not in your hand.")
+        lists, gone = self._shortlists(view.rules), discards(view, len(self.deck))
+        turn = Turn(lists, view.rules, view.hand, random.Random(0), discards=gone)
+        return float(turn.share([clue])[0, view.hand.index(card)])
+
+    def cuts_short(self, clue: str) -> bool:
+        return any(encoder.cuts_short(in_words(clue)) for encoder in self._book.sight.encoders)
+
+    def acquaint(self, impressions: Sequence[Impression]) -> None:
+        """Replace all that the bots know of the person at the table."""
+        self._book.acquaint(impressions)
+
+    def warm_up(self) -> None:
+        for encoder in self._book.sight.encoders:
+            encoder.load()

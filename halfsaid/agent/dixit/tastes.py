@@ -1,0 +1,53 @@
+"""How one bot's sense of a clue differs from the next one's, so that they do not vote as a bloc."""
+
+import random
+import zlib
+from collections.abc import Sequence
+from statistics import NormalDist
+from typing import NamedTuple
+
+from halfsaid.agent.dixit.phrasebook import Phrasebook
+
+# Drawing noise for every move would cost more than the move. Bots read it from different places.
+_POOL_SIZE = 1 << 15
+_draw = random.Random(0).random
+_POOL = [NormalDist().inv_cdf(_draw()) for _ in range(_POOL_SIZE)]
+
+
+class Temperament(NamedTuple):
+    """Each in log odds, but `literalness`, which is a share."""
+
+    # Associations of its own between a clue and a card.
+    fancy: float
+    # Cards that it is drawn to, whatever the clue.
+    favourites: float = 0.0
+    # How far it goes by what is plainly in the picture, and misses allusions.
+    literalness: float = 0.0
+
+
+class Tastes:
+    """The same bot, clue and card always give the same answer."""
+
+    def __init__(self, book: Phrasebook, temperament: Temperament, seed: int) -> None:
+        self._book = book
+        self._temperament = temperament
+        self._salt = zlib.crc32(str(seed).encode())
+        # Memory spreads the fits wider, and tastes must keep up.
+        self._fancy = temperament.fancy * (1 + book.sight.trust * 0.6)
+
+    def sense(self, clue: str, cards: Sequence[str]) -> list[float]:
+        """How well each card fits the clue, as this bot sees it."""
+        book, (_, favourites, literalness) = self._book, self._temperament
+        columns = [book.column[card] for card in cards]
+        fit, surface = book.scores(clue)
+        if literalness:
+            fit = fit + literalness * (surface - fit)
+        if (recalled := book.recall(clue)) is not None:
+            fit = fit + recalled
+        start = (zlib.crc32(clue.encode(errors="replace"), self._salt) * 2654435761) >> 16
+        fancy, fit_of = self._fancy, fit.item
+        sensed = [fit_of(at) + fancy * _POOL[(start + at) % _POOL_SIZE] for at in columns]
+        if favourites:
+            liked = (favourites * _POOL[(self._salt + at) % _POOL_SIZE] for at in columns)
+            sensed = [value + liking for value, liking in zip(sensed, liked, strict=True)]
+        return sensed

@@ -1,0 +1,46 @@
+"""The votes that take more than picking the likeliest card, chosen by expected points."""
+
+from math import comb
+
+import numpy as np
+
+from halfsaid.engine import DixitView, Vote
+from halfsaid.engine.scoring import CROWD_CAP, telling_points
+from halfsaid.models.arrays import Floats, softmax
+from halfsaid.models.audience import finders
+
+# Players agree on what fits a clue more than they find a storyteller's card.
+_CROWD_SHARPNESS = 1.5
+
+
+def one_or_two(view: DixitView, cards: list[str], chances: Floats) -> Vote:
+    """A second vote gives up the point for being sure, and hands a rival a point."""
+    first, second = np.argsort(-chances, kind="stable")[:2]
+    voters = view.rules.players - 1
+    others = finders(voters - 1)[round(100 * float(chances[first]))]
+    if_found = [telling_points(view.rules, count + 1, voters) or 2 for count in range(voters)]
+    finding = others @ np.array(if_found) - 2 * others[0]
+    if chances[second] * finding > chances[first] + (1 - chances[second]) / voters:
+        return Vote((cards[first], cards[second]))
+    return Vote((cards[first],))
+
+
+def with_crowd(view: DixitView, sensed: list[float]) -> Vote:
+    """Party: join the crowd, but not where the red token will be."""
+    crowd = softmax(_CROWD_SHARPNESS * np.array(sensed))
+    others = view.rules.players - 1
+    joining = sum(
+        comb(others, count)
+        * crowd**count
+        * (1 - crowd) ** (others - count)
+        * min(count + 1, CROWD_CAP)
+        for count in range(1, others + 1)
+    )
+    if view.seat != view.storyteller:
+        # The storyteller wants the favourite too, so the token is only about as likely as a vote.
+        return Vote((view.table[int(np.argmax(joining * (1 - crowd)))],))
+    # One's own points, and those that the token takes from the average rival.
+    lead = np.add.outer(joining, crowd * joining)
+    np.fill_diagonal(lead, -np.inf)
+    vote, red = divmod(int(lead.argmax()), len(crowd))
+    return Vote((view.table[vote],), view.table[red])

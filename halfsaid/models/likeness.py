@@ -1,0 +1,61 @@
+"""How alike two clues are, in meaning and in spelling: the memory's kernel."""
+
+import re
+import zlib
+from array import array
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from halfsaid.models.arrays import Floats
+
+_BUCKETS = 1 << 20
+# Chosen on people's rounds.
+_SHARPNESS = 2.0
+_SPELLING_WEIGHT = 0.3
+
+
+class Texts(NamedTuple):
+    meanings: Floats
+    # A sparse matrix with a unit row a text.
+    spellings: Any
+
+    def part(self, rows: Any) -> "Texts":
+        return Texts(self.meanings[rows], self.spellings[rows])
+
+
+def count_pieces(texts: Sequence[str]) -> Any:
+    """Words and their four-letter pieces, which catch names that an encoder does not know."""
+    from scipy import sparse
+
+    columns, ends = array("i"), [0]
+    for text in texts:
+        words = re.findall(r"\w+", text.casefold())
+        pieces = [f"<{word}>"[at : at + 4] + "~" for word in words for at in range(len(word) - 1)]
+        columns.extend({zlib.crc32(piece.encode()) % _BUCKETS for piece in words + pieces})
+        ends.append(len(columns))
+    ones = np.ones(len(columns), np.float32)
+    return sparse.csr_array((ones, np.asarray(columns), ends), shape=(len(texts), _BUCKETS))
+
+
+def rarity_of(pieces: Any) -> Floats:
+    seen = np.bincount(pieces.indices, minlength=_BUCKETS)
+    return np.log((pieces.shape[0] + 1) / np.maximum(seen, 1)).astype(np.float32)
+
+
+def weigh(pieces: Any, rarity: Floats) -> Any:
+    pieces.data = rarity[pieces.indices]
+    lengths = np.sqrt(pieces.power(2).sum(axis=1))
+    pieces.data /= np.repeat(lengths, np.diff(pieces.indptr))
+    return pieces
+
+
+def likeness(some: Texts, meanings: Floats, spellings_by_piece: Any) -> Floats:
+    """`some` against other texts, whose spellings are given transposed."""
+    alike = some.meanings @ meanings.T
+    alike -= 1
+    alike *= _SHARPNESS
+    np.exp(alike, out=alike)
+    alike += (_SPELLING_WEIGHT * some.spellings @ spellings_by_piece).toarray()
+    return alike

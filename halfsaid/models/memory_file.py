@@ -1,0 +1,73 @@
+"""A memory of people's rounds, and its file: NumPy arrays in a zip, never a pickle."""
+
+import io
+import json
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from halfsaid.errors import HalfsaidError
+from halfsaid.home import write_atomically
+from halfsaid.models.arrays import Floats
+
+_FORMAT = 1
+_MOST_BYTES = 4_000_000_000
+_ARRAYS = ("meanings", "weights", "prior", "thumbprints")
+
+
+@dataclass(frozen=True)
+class Memory:
+    encoder: str
+    rounds: int
+    # What people said, and for each text its meaning and its weight on each card.
+    texts: list[str]
+    meanings: Floats
+    weights: Floats
+    # For each card: the hash of its file, its look, and its log odds of being told, not a decoy.
+    digests: list[str]
+    thumbprints: Floats
+    prior: Floats
+
+    def save(self, path: Path) -> None:
+        about = {name: value for name, value in vars(self).items() if name not in _ARRAYS}
+        header = json.dumps({"format": _FORMAT, **about}).encode()
+        arrays = {name: getattr(self, name).astype(np.float16, copy=False) for name in _ARRAYS}
+        content = io.BytesIO()
+        np.savez(content, allow_pickle=False, about=np.frombuffer(header, np.uint8), **arrays)
+        write_atomically(path, content.getvalue())
+
+    @classmethod
+    def load(cls, path: Path) -> "Memory":
+        if not path.is_file():
+            raise HalfsaidError(f"There is no memory at {path}. `halfsaid learn` writes one.")
+        try:
+            return cls._read(path)
+        except (HalfsaidError, PermissionError, MemoryError):
+            raise
+        except Exception:  # Damage shows as any of a dozen errors.
+            raise HalfsaidError(
+                f"{path} is cut short, damaged, or not a memory. `halfsaid learn` writes one."
+            ) from None
+
+    @classmethod
+    def _read(cls, path: Path) -> "Memory":
+        with zipfile.ZipFile(path) as archive:
+            if sum(entry.file_size for entry in archive.infolist()) > _MOST_BYTES:
+                raise HalfsaidError(f"{path} is past the limit of 4 GB for a memory.")
+        with np.load(path) as stored:
+            about = json.loads(stored["about"].tobytes())
+            if (version := about.pop("format")) > _FORMAT:
+                raise HalfsaidError(
+                    f"{path} has format {version}, and this Halfsaid reads up to {_FORMAT}. "
+                    "Upgrade Halfsaid to open it."
+                )
+            memory = cls(**about, **{name: stored[name].astype(np.float32) for name in _ARRAYS})
+        texts, cards = len(memory.texts), len(memory.digests)
+        sizes = (len(memory.meanings), memory.weights.shape, len(memory.thumbprints))
+        if sizes != (texts, (texts, cards), cards) or memory.prior.shape != (cards,):
+            raise ValueError("The arrays do not agree.")
+        if not (np.isfinite(memory.weights).all() and memory.rounds > 0):
+            raise ValueError("The values make no sense.")
+        return memory

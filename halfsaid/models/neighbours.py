@@ -1,0 +1,31 @@
+"""Near twins among clues or pictures.
+
+faiss runs in a process of its own, since its OpenMP runtime and torch's crash together on macOS.
+"""
+
+import io
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from halfsaid.errors import HalfsaidError
+from halfsaid.models.arrays import Floats, Ints
+
+_MOST_TWINS = 12
+
+
+def find_twins(vectors: Floats, least_cosine: float) -> Ints:
+    """For each unit vector, the others that are at least so near, padded with -1."""
+    question = io.BytesIO()
+    np.save(question, vectors.astype(np.float32, copy=False))
+    script = Path(__file__).with_name("faiss_search.py")
+    # -P, or this package's modules would shadow others of their names.
+    command = [sys.executable, "-P", str(script), str(_MOST_TWINS + 1), str(least_cosine)]
+    answer = subprocess.run(command, input=question.getbuffer(), capture_output=True, check=False)
+    if answer.returncode:
+        cause = answer.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise HalfsaidError(f"The faiss search failed: {cause or f'exit {answer.returncode}'}")
+    twins: Ints = np.load(io.BytesIO(answer.stdout))
+    return twins
