@@ -10,7 +10,7 @@ from halfsaid.engine.errors import IllegalMove
 from halfsaid.engine.words import check_text, thing_key
 from halfsaid.errors import HalfsaidError
 
-FOLDER = Path(__file__).with_name("dibs")
+_FOLDER = Path(__file__).with_name("dibs")
 _VERDICTS = ("yes", "arguable", "no")
 # Leaves room for a thing within a reason, and for a category on its space.
 _LONGEST = 200
@@ -49,7 +49,12 @@ class DibsCards(NamedTuple):
 @functools.cache
 def built_in() -> DibsCards:
     """Model-labelled in full: a pair that has no label is a no."""
-    return read_cards(FOLDER / "categories.csv", FOLDER / "things.csv")
+    return read_cards(_FOLDER / "categories.csv", _FOLDER / "things.csv")
+
+
+def rare_words() -> list[str]:
+    """Real things, outside the table, that might pass for nonsense or for slips of the finger."""
+    return (_FOLDER / "words.txt").read_text(encoding="utf-8").split()
 
 
 def read_cards(categories_file: Path | None, things_file: Path | None) -> DibsCards:

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from halfsaid import __version__
-from halfsaid.cli import score
+from halfsaid.cli import judge, score
 
 app = typer.Typer(
     pretty_exceptions_enable=False, context_settings={"help_option_names": ["--help", "-h"]}
@@ -28,3 +28,4 @@ def _halfsaid(
 
 
 app.command()(score.score)
+app.command()(judge.judge)

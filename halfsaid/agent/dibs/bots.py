@@ -114,7 +114,7 @@ class DibsBot:
 
     def _belief(self, thing: str, category: str) -> float:
         """The referee's chance, moved by an opinion that stays the same all game."""
-        chance = self._knowledge.chance(thing, category)
+        chance = self._knowledge.belief(thing, category)
         if chance in (0, 1):
             return chance
         draw = zlib.crc32(repr((thing, self._entropy, category)).encode("utf-8", "replace"))
@@ -177,5 +177,5 @@ class RefereeBot:
         self._knowledge = knowledge
 
     def act(self, view: DibsView) -> Reasoned:
-        chance = self._knowledge.chance(*_called(view))
+        chance = self._knowledge.belief(*_called(view))
         return Reasoned(moves.Ballot(chance >= 0.5), {"belief": chance})

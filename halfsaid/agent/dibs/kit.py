@@ -30,7 +30,7 @@ class DibsKit(Kit):
         self._knowledge = Knowledge(self._referee, own, dealt)
         self.cards = tuple(category.name for category in dealt)
         self.setup = replace(setup, encoder=self._referee.encoder_name)
-        self.sources = ("the Dibs table",)
+        self.sources = self._referee.sources
         self._take_fingerprint({})
 
     def _take_fingerprint(self, rulings: Mapping[tuple[str, str], bool]) -> None:

@@ -9,6 +9,9 @@ from halfsaid.engine import Space
 from halfsaid.engine.words import thing_key
 from halfsaid.models.arrays import Floats, Ints
 from halfsaid.models.dibs.referee import Referee
+from halfsaid.models.hub import ModelUnavailable
+
+_BENEFIT_OF_THE_DOUBT = 0.7
 
 
 class Knowledge:
@@ -50,6 +53,14 @@ class Knowledge:
         if row is None or column is None:
             return self._referee.chances([(thing, category)])[0]
         return int(self.percent[row, column]) / 100
+
+    def belief(self, thing: str, category: str) -> float:
+        """As `chance`, but a game goes on even if a model cannot be had."""
+        try:
+            return self.chance(thing, category)
+        except ModelUnavailable as error:
+            self._referee.notice(f"{error} Until then, things unknown to the bots are let through.")
+            return _BENEFIT_OF_THE_DOUBT
 
     def on_board(self, rows: Ints, board: Sequence[Space]) -> Floats:
         """Things by spaces."""

@@ -5,13 +5,14 @@ import numpy as np
 from halfsaid.models import cache
 from halfsaid.models.arrays import Floats, unit
 from halfsaid.models.dibs.table import Table
+from halfsaid.models.dibs.wording import bare
 from halfsaid.models.sentences import SentenceEncoder
 from halfsaid.progress import Progress
 
-_SHARPNESS = 1.5
-_RIDGE = 0.3
+_SHARPNESS = 2.5
+_RIDGE = 0.1
 # The benefit of the doubt, in log odds. Chosen on people's judgments (Forbes et al., 2019).
-_LENIENCE = 1.0
+_LENIENCE = 1.5
 
 
 def sigmoid(logits: Floats) -> Floats:
@@ -27,7 +28,9 @@ def kernel(some: Floats, others: Floats) -> Floats:
 class Learner:
     def __init__(self, table: Table, encoder: SentenceEncoder, progress: Progress) -> None:
         self._encoder = encoder
-        raw = encoder.embed([_framed(t) for t in table.things], progress, "Reading the Dibs things")
+        raw = encoder.embed(
+            [_framed(bare(t)) for t in table.things], progress, "Reading the Dibs things"
+        )
         self._centre = raw.mean(0)
         self.vectors = unit(raw - self._centre)
         chances = table.chances
@@ -35,7 +38,7 @@ class Learner:
         self._fit = cache.cached_arrays("dibs", key, lambda: _fit(self.vectors, chances), progress)
 
     def embed(self, things: list[str], progress: Progress) -> Floats:
-        raw = self._encoder.embed([_framed(thing) for thing in things], progress, "Reading things")
+        raw = self._encoder.embed([_framed(thing) for thing in things], progress, "Reading words")
         return unit(raw - self._centre)
 
     def chances(self, vectors: Floats) -> Floats:

@@ -28,6 +28,14 @@ _SAME = {
     "transportation": "transport", "big": "large", "from": "", "out": "", "requires": "needs",
     "require": "needs", "produces": "makes", "produce": "makes", "at": "in", "inside": "in",
 }  # fmt: skip
+# Encoders put opposites close together, so wordings that differ in one of these are kept apart.
+_TURNING = re.compile(
+    r"not|no|never|non|without|(?:is|does|would|could|ca|wo)nt|(?:un|in|im|dis)\w{4,}|\w+less|(?:bigg|larg|small|tall|short|heavi|light|old|young)er|more|less|only|"
+    r"and|or|but|\d+|two|three|four|six|eight|hardly|rarely|seldom|too|slow|fast|hot|warm|cold|"
+    r"cool|dry|soft|short|tall|small|tiny|large|light|heavy|cheap|quiet|blunt|dull|rough|good|"
+    r"summer|winter|spring|autumn|indoors|outdoors|day|night|dead|red|pink|green|blue|white|"
+    r"black|brown|yellow|orange|gold|purple|grey|silver"
+)
 
 
 def plain(text: str) -> str:
@@ -81,3 +89,9 @@ def without_negation(category: str) -> str:
     text = re.sub(r"(?i)\bwon['’]?t\b", "will not", text)
     pattern = r"(?i)n['’]t\b|(?:(?<=\bis)|(?<=\bdoes))nt\b|\b(?:not|no|never|non|without)\b[ -]?"
     return " ".join(re.sub(pattern, "", text, count=1).split())
+
+
+def contrary(category: str, other: str) -> bool:
+    """Whether two wordings that sound alike may differ in sense."""
+    ours, theirs = ({_SAME.get(w, w) for w in plain(text).split()} for text in (category, other))
+    return any(_TURNING.fullmatch(word) for word in ours ^ theirs)

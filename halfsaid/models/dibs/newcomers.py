@@ -1,0 +1,137 @@
+"""Categories that are not in the table: paraphrases of ones that are, and new ones.
+
+The language model is asked about a sample of the table's things, and its answers are spread to
+the rest by likeness. That is nine times less work than asking about all, and evens out its slips.
+"""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from halfsaid.cards.dibs_cards import built_in
+from halfsaid.errors import HalfsaidError
+from halfsaid.models.arrays import Floats, unit
+from halfsaid.models.dibs.language import LanguageModel
+from halfsaid.models.dibs.learner import Learner, sigmoid
+from halfsaid.models.dibs.table import Table
+from halfsaid.models.dibs.wording import contrary, gist, plain, without_negation
+from halfsaid.models.sentences import SentenceEncoder
+from halfsaid.progress import Progress
+
+_PARAPHRASE = 0.86
+_AT_RANDOM, _LIKELIEST = 80, 48
+_RIDGE = 1.0
+# A thing fits when it stands this many deviations above the average thing.
+_BAR = 0.7
+_VERBS = frozenset(
+    "is has can could would will might may should must does was goes cant wont isnt".split()  # noqa: SIM905
+)
+
+
+class Reading(NamedTuple):
+    """A new category as log odds that are linear in what is known of a thing."""
+
+    weights: Floats
+    offset: float
+    by_language_model: bool
+
+
+class Newcomers:
+    def __init__(
+        self,
+        table: Table,
+        learner: Learner,
+        encoder: SentenceEncoder,
+        device: str | None,
+        progress: Progress,
+    ) -> None:
+        self._table, self._encoder, self._progress = table, encoder, progress
+        self._language: LanguageModel | None = LanguageModel(device, progress)
+        self._wordings = encoder.embed([_framed(w) for w in table.wordings], progress, "Reading")
+        names = encoder.embed([_framed(name) for name in table.categories])
+        self._centre = names.mean(0)
+        self._names = unit(names - self._centre)
+        self._mean, self._spread = table.chances.mean(0), table.chances.std(0)
+        self._features = self._described(learner.vectors, table.chances)
+
+    def _described(self, vectors: Floats, chances: Floats) -> Floats:
+        """Things by their embeddings and by what else is true of them."""
+        return np.hstack([0.6 * vectors, 0.8 * unit((chances - self._mean) / self._spread)])
+
+    def paraphrased(self, category: str) -> tuple[int, bool] | None:
+        """As `Table.column`, for other words with the same meaning."""
+        negated = gist(category)[1]
+        positive = without_negation(category) if negated else category
+        likeness = self._wordings @ self._encoder.embed([_framed(positive)])[0]
+        wording = list(self._table.wordings)[int(likeness.argmax())]
+        if likeness.max() < _PARAPHRASE or contrary(positive, wording):
+            return None
+        return self._table.wordings[wording], negated
+
+    def read(self, category: str) -> Reading:
+        """Of a category that is not negated."""
+        vector = unit(self._encoder.embed([_framed(category)])[0] - self._centre)
+        # Things that sound like the category, and things that fit categories that sound like it.
+        mix = np.linalg.solve(
+            self._names @ self._names.T + np.eye(len(self._names)), self._names @ vector
+        )
+        hunch = self._scaled(
+            self._scaled(np.concatenate([vector, 0 * mix]))
+            + self._scaled(np.concatenate([0 * vector, mix]))
+        )
+        scores = self._features @ hunch
+        sample = np.linspace(0, len(scores) - 1, _AT_RANDOM).astype(int)
+        likeliest = [row for row in np.argsort(-scores, kind="stable") if row not in sample]
+        rows = [*sample, *likeliest[: 3 * _LIKELIEST : 3]]
+        answers = self._ask([built_in().things[row].phrase for row in rows], _claim(category))
+        if answers is None:
+            return Reading(2 * hunch, -2 * (scores.mean() + _BAR), False)
+        asked, level = self._features[rows], answers[:_AT_RANDOM].mean()
+        taught = np.linalg.solve(asked @ asked.T + _RIDGE * np.eye(len(rows)), answers - level)
+        taught = taught @ asked
+        standing = self._scaled(self._scaled(taught) + 0.6 * hunch)
+        # The model ranks things well, but its level drifts from claim to claim, so counts less.
+        offset = -1.6 * ((self._features @ standing).mean() + _BAR) + 0.3 * level
+        return Reading(1.6 * standing + 0.3 * taught, float(offset), True)
+
+    def chances(self, reading: Reading, vectors: Floats, chances: Floats) -> Floats:
+        logits = self._described(vectors, chances) @ reading.weights + reading.offset
+        return np.clip(sigmoid(logits), 0.02, 0.95)
+
+    def _ask(self, phrases: list[str], claim: str) -> Floats | None:
+        if self._language:
+            try:
+                return self._language.log_odds(phrases, claim)
+            except HalfsaidError as error:
+                self._language = None
+                self._progress.notice(
+                    f"{error} Until then, new categories are judged less well, by likeness alone."
+                )
+        return None
+
+    def _scaled(self, weights: Floats) -> Floats:
+        scaled: Floats = weights / max((self._features @ weights).std(), 1e-9)
+        return scaled
+
+
+def _predicate(category: str) -> str:
+    """Cards say 'is red', but people also write 'Red' and 'Things that are red'."""
+    text = re.sub(r"(?i)^(?:it|(?:things?|something|anything)(?: that| which)?) ", "", category)
+    text = re.sub(
+        r"^(?:are|have)\b", lambda m: "is" if m[0] == "are" else "has", text.strip(" .?!")
+    )
+    first = plain(text).partition(" ")[0]
+    is_verb = first in _VERBS or (first.endswith("s") and not first.endswith(("ss", "us")))
+    # A lone plural with a capital is a heading, such as 'Birds', and not a verb, such as 'flies'.
+    is_verb = is_verb and not (text.istitle() and " " not in text)
+    text = text[:1].lower() + text[1:]
+    return text if is_verb else f"is {text}"
+
+
+def _framed(category: str) -> str:
+    return f"something that {_predicate(category)}"
+
+
+def _claim(category: str) -> str:
+    return f"It {_predicate(category)}."

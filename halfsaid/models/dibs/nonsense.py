@@ -1,0 +1,85 @@
+"""Tells a rare word from a made-up one, by its letters and by what the encoder makes of it."""
+
+import math
+import random
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from string import ascii_lowercase
+
+import numpy as np
+
+from halfsaid.models.arrays import Floats
+from halfsaid.models.dibs.learner import Learner, kernel
+from halfsaid.models.dibs.spelling import KEYBOARD, Speller
+from halfsaid.progress import SILENT, Progress
+
+_ONSETS = "b bl br d dr f fl fr g gl gr j k kl m n p pl qu sk sn spl sw t thr v w wr x y z zh"
+_VOWELS = "a e i o u u oo ar or ur"
+_CODAS = "b bb bble f ff g gle k le m mp n nk nt p rp sh t v x z zz zzle"
+_EXAMPLES = 600
+# Made-up words score about -1 and real ones about 1. A doubtful word is let through.
+_LEAST_SENSE = -0.2
+_RIDGE = 0.3
+_EMPTY = re.compile(r"an?|the|some|and|or|of|it|is|blah|lorem|ipsum|foo|nothing|\d+|(.)\1{2,}")
+
+
+class NonsenseDetector:
+    def __init__(self, speller: Speller, learner: Learner, progress: Progress) -> None:
+        self._speller, self._learner = speller, learner
+        self._triples = Counter(t for word in speller.words for t in _triples(word))
+        self._pairs = Counter(t[:2] for t in self._triples.elements())
+        real = sorted(word for word in speller.words - speller.common if word.isalpha())
+        real = real[:: 1 + len(real) // (2 * _EXAMPLES)]
+        made_up = [word for word in _made_up() if not speller.knows(word)]
+        self._vectors = learner.embed(real + made_up, progress)
+        sense = np.repeat([1.0, -1.0], [len(real), len(made_up)])
+        inverse = np.linalg.inv(kernel(self._vectors, self._vectors) + _RIDGE * np.eye(len(sense)))
+        self._weights = inverse @ sense
+        # Left out in turn, or the encoder's say would be trusted too far.
+        left_out = sense - self._weights / np.diag(inverse)
+        signs = self._signs(real + made_up, left_out)
+        self._mix = np.linalg.lstsq(signs, sense)[0]
+
+    def _signs(self, words: Sequence[str], by_encoder: Floats) -> Floats:
+        by_letters = [
+            np.mean([math.log((self._triples[t] + 0.05) / (self._pairs[t[:2]] + 2)) for t in ts])
+            for ts in map(_triples, words)
+        ]
+        return np.column_stack([by_encoder, by_letters, np.ones(len(words))])
+
+    def is_made_up(self, word: str) -> bool:
+        vector = self._learner.embed([word], SILENT)
+        signs = self._signs([word], kernel(vector, self._vectors) @ self._weights)
+        return bool((signs @ self._mix)[0] < _LEAST_SENSE)
+
+
+def is_empty(words: str) -> bool:
+    """Punctuation, numbers and filler name nothing."""
+    return (len(words) < 2 and words.isascii()) or all(map(_EMPTY.fullmatch, words.split()))
+
+
+def _triples(word: str) -> Iterable[str]:
+    padded = f"^^{word}$"
+    return [padded[at : at + 3] for at in range(len(word) + 1)]
+
+
+def _made_up() -> Iterator[str]:
+    rng = random.Random(0)
+
+    def pick(options: Sequence[str]) -> str:
+        # Of the generator's methods, only this one is promised to stay the same.
+        return options[int(rng.random() * len(options))]
+
+    for number in range(_EXAMPLES):
+        length = 4 + number % 7
+        if number % 6 == 0:
+            yield "".join(pick(ascii_lowercase) for _ in range(length))
+        elif number % 6 == 1:
+            row = pick(KEYBOARD)
+            yield "".join(pick(row) for _ in range(length))
+        elif number % 24 == 2:
+            yield (pick(KEYBOARD) + pick(KEYBOARD))[number % 5 :][:length]
+        else:
+            parts = [_ONSETS, _VOWELS, _CODAS] * 2
+            yield "".join(pick(part.split()) for part in parts[: 3 if length < 6 else 6])

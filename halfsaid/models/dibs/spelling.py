@@ -1,0 +1,89 @@
+"""Which words are known, and which known thing a slip of the finger was meant to be."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from string import ascii_lowercase
+
+from halfsaid.cards.dibs_cards import rare_words
+from halfsaid.models import hub
+from halfsaid.models.dibs.wording import singulars
+
+KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
+_CONFUSED = ("aeiouy", "ck", "cs", "sz", "gj", "mn")
+_SOUNDS = (("ph", "f"), ("ck", "k"), ("ch", "k"), ("qu", "kw"), ("x", "ks"), ("c", "k"), ("z", "s"))
+# Shorter words have too many real neighbours.
+_SHORTEST = 4
+_SHORTEST_BY_EAR = 7
+_LONGEST = 40
+
+
+class Speller:
+    def __init__(self, things: Iterable[str], encoder_name: str) -> None:
+        self._things = {thing.replace(" ", ""): thing for thing in (*rare_words(), *things)}
+        self._by_ear = {_by_ear(squashed): thing for squashed, thing in self._things.items()}
+        self.common = _vocabulary(encoder_name)
+        self.words = self.common | {w for thing in self._things.values() for w in thing.split()}
+
+    def knows(self, word: str) -> bool:
+        return any(form in self.words or self._is_compound(form) for form in singulars(word))
+
+    def _is_compound(self, word: str) -> bool:
+        """Such as 'hairnet'."""
+        return any(
+            word[:at] in self._things and word[at:] in self._things
+            for at in range(3, min(len(word) - 2, _LONGEST))
+        )
+
+    def mended(self, words: str) -> str | None:
+        """The known thing that is one slip away. A real word is never taken for a slip."""
+        squashed = words.replace(" ", "")
+        if not _SHORTEST <= len(squashed) <= _LONGEST or all(map(self.knows, words.split())):
+            return None
+        for form in singulars(squashed):
+            for meant in _slips(form):
+                if meant in self._things:
+                    return self._things[meant]
+            if len(form) >= _SHORTEST_BY_EAR and _by_ear(form) in self._by_ear:
+                return self._by_ear[_by_ear(form)]
+        return None
+
+
+def _vocabulary(encoder_name: str) -> set[str]:
+    """The whole words in the encoder's tokenizer, read without loading it."""
+    folder = Path(encoder_name) if Path(encoder_name).is_dir() else hub.fetch(encoder_name).parent
+    try:
+        pieces = json.loads((folder / "tokenizer.json").read_bytes())["model"]["vocab"]
+    except (OSError, ValueError, KeyError):
+        return set()
+    words = ((p if isinstance(p, str) else p[0]).lstrip("▁Ġ").casefold() for p in pieces)
+    return {w for w in words if re.fullmatch("[a-z]{3,}", w) and re.search("[aeiouy]", w)}
+
+
+def _slips(word: str) -> Iterator[str]:
+    """What might have been meant, likeliest first. People seldom get the first letter wrong."""
+    cuts = [(word[:at], word[at:]) for at in range(1, len(word))]
+    yield from (left + right[1] + right[0] + right[2:] for left, right in cuts[:-1])
+    yield from (left + left[-1] + right for left, right in (*cuts, (word, "")))
+    yield from (left + right[1:] for left, right in cuts if left[-1] == right[0])
+    if len(word) > _SHORTEST:
+        yield from (a + new + b for a, b in (*cuts, (word, "")) for new in ascii_lowercase)
+        yield from (a + new + b[1:] for a, b in cuts for new in _mistaken_for(b[0], len(word)))
+    if len(word) > _SHORTEST + 1:
+        yield from (left + right[1:] for left, right in cuts)
+
+
+def _mistaken_for(letter: str, length: int) -> str:
+    if length > _SHORTEST_BY_EAR:
+        return ascii_lowercase
+    beside = (row[max(0, row.find(letter) - 1) : row.find(letter) + 2] for row in KEYBOARD)
+    return "".join(group for group in (*_CONFUSED, *beside) if letter in group)
+
+
+def _by_ear(word: str) -> str:
+    """Equal for 'rinoserus' and 'rhinoceros'."""
+    word = re.sub("c(?=[eiy])", "s", word.replace("rh", "r")).removesuffix("e")
+    for spelt, heard in _SOUNDS:
+        word = word.replace(spelt, heard)
+    return re.sub(r"(.)\1+", r"\1", word[0] + re.sub("[aeiouy]", "a", word[1:]))
