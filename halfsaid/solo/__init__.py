@@ -13,10 +13,10 @@
 What the bots have learned of the person is in `halfsaid.solo.impressions`.
 """
 
-from halfsaid.solo.characters import Character
+from halfsaid.solo.characters import PERSON, Character
 from halfsaid.solo.database import SaveError
 from halfsaid.solo.saves import NoSuchGame, SavedGame, StaleMove, delete_game, saved_games
-from halfsaid.solo.session import PERSON, Session, Sight
+from halfsaid.solo.session import Session, Sight
 from halfsaid.solo.statistics import Statistics, statistics
 from halfsaid.solo.thoughts import Thought
 

@@ -31,8 +31,6 @@ from halfsaid.solo.characters import CHARACTERS, PERSON, Character
 from halfsaid.solo.database import transaction
 from halfsaid.solo.thoughts import Thought, open_thoughts
 
-__all__ = ["PERSON", "Session", "Sight"]
-
 
 class Sight(NamedTuple):
     """All that the person may know. `engine.game.plain` makes it JSON."""

@@ -1,0 +1,116 @@
+"""Decks, their pictures, and what the bots remember of the person."""
+
+from typing import Any
+
+from fastapi import APIRouter, HTTPException, Request, Response
+
+from halfsaid.errors import HalfsaidError
+from halfsaid.models.dibs.rulings import forget_rulings, load_rulings
+from halfsaid.solo import impressions
+from halfsaid.web.routes import Body, TheHouse, reply
+from halfsaid.web.shelf import Shelf
+from halfsaid.web.uploads import Upload
+
+router = APIRouter()
+
+_SAMPLES = 3
+
+
+class _Naming(Body):
+    name: str = "My pictures"
+
+
+class _Switch(Body):
+    on: bool
+
+
+@router.get("/picture")
+def picture(house: TheHouse, card: str, version: str) -> Response:
+    content, media = house.shelf.picture(card, version)
+    return Response(content, media_type=media, headers={"Cache-Control": "max-age=604800"})
+
+
+@router.get("/decks")
+def decks(house: TheHouse) -> Response:
+    return reply(decks=[_describe(house.shelf, key) for key in house.shelf.sources()])
+
+
+@router.delete("/decks/{key}")
+def remove_deck(house: TheHouse, key: str) -> Response:
+    house.shelf.remove(key)
+    return reply()
+
+
+@router.post("/uploads")
+def begin_upload(request: Request) -> Response:
+    upload = Upload()
+    request.app.state.uploads[upload.key] = upload
+    return reply(key=upload.key)
+
+
+@router.put("/uploads/{key}")
+async def add_file(request: Request, key: str, name: str) -> Response:
+    await _upload(request, key).add(name, request.stream())
+    return reply()
+
+
+@router.post("/uploads/{key}")
+def finish_upload(house: TheHouse, request: Request, key: str, naming: _Naming) -> Response:
+    upload = _upload(request, key)
+    del request.app.state.uploads[key]
+    upload.finish(naming.name)
+    return reply(**_describe(house.shelf, key))
+
+
+@router.get("/memory")
+def memory(house: TheHouse, deck: str) -> Response:
+    cards = house.shelf.deck(deck)
+    known = impressions.of_deck(cards)
+    return reply(
+        on=impressions.is_on(),
+        total=impressions.count(),
+        impressions=[{"clue": i.clue, "card": i.card, "how": i.how} for i in known],
+        pictures=house.shelf.show(cards, {impression.card for impression in known}),
+        rulings=[[*pair, upheld] for pair, upheld in load_rulings().items()],
+    )
+
+
+@router.post("/memory")
+def switch_memory(switch: _Switch) -> Response:
+    impressions.switch(switch.on)
+    return reply()
+
+
+@router.delete("/memory")
+def wipe_memory(house: TheHouse, deck: str | None = None) -> Response:
+    impressions.wipe(None if deck is None else house.shelf.deck(deck))
+    return reply()
+
+
+@router.delete("/rulings")
+def wipe_rulings() -> Response:
+    forget_rulings()
+    return reply()
+
+
+def _upload(request: Request, key: str) -> Upload:
+    upload: Upload | None = request.app.state.uploads.get(key)
+    if upload is None:
+        raise HTTPException(404, "That upload is not under way. Add the deck again.")
+    return upload
+
+
+def _describe(shelf: Shelf, key: str) -> dict[str, Any]:
+    about = {"key": key, "removable": shelf.is_upload(key)}
+    try:
+        deck = shelf.deck(key)
+    except HalfsaidError as error:
+        source = shelf.source(key)
+        return about | {"name": source.name if source else key, "error": str(error)}
+    samples = list(shelf.show(deck, deck.ids[:_SAMPLES]).values())
+    return about | {
+        "name": deck.name,
+        "cards": len(deck),
+        "notes": deck.has_notes,
+        "samples": samples,
+    }

@@ -1,0 +1,146 @@
+"""Starting, playing and keeping games."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Response
+from pydantic import Field
+
+from halfsaid.agent.dibs.kit import DibsKit
+from halfsaid.agent.dixit.kit import DixitKit
+from halfsaid.engine import DibsView, DixitView, Move, Rules
+from halfsaid.engine.dibs_view import LINES
+from halfsaid.engine.words import check_text
+from halfsaid.errors import HalfsaidError
+from halfsaid.solo import Session, delete_game, saved_games
+from halfsaid.web.house import House
+from halfsaid.web.routes import Body, TheHouse, reply
+
+router = APIRouter(prefix="/games")
+
+_IDEAS = 4
+# What the rules imply, so that the page need not work it out again.
+_IMPLIED = ("sides", "decoys_each", "most_votes", "clue_kinds", "last_round", "winning_score")
+
+
+class _Order(Body):
+    rules: dict[str, Any] | None = None
+    bots: str | None = None
+    deck: str | None = None
+    referees_ties: bool = False
+
+
+class _Play(Body):
+    state: int
+    move: Any
+
+
+class _Answer(Body):
+    moves: Annotated[int, Field(ge=1, le=1000)] | None = None
+
+
+class _Draft(Body):
+    clue: str
+    card: str | None = None
+
+
+@router.get("")
+def listing() -> Response:
+    return reply(games=saved_games())
+
+
+@router.post("")
+def start(house: TheHouse, order: _Order) -> Response:
+    """What the order leaves out is as in the one-click game."""
+    rules = house.rules if order.rules is None else Rules.from_json(order.rules)
+    line_up, deck = order.bots or house.line_up, order.deck or house.shelf.usual
+    return reply(id=house.start(rules, line_up, deck, order.referees_ties))
+
+
+@router.get("/{game}")
+def look(house: TheHouse, game: str, at: int | None = None) -> Response:
+    with house.session(game) as session:
+        return _sight(house, session, at)
+
+
+@router.delete("/{game}")
+def delete(game: str) -> Response:
+    delete_game(game)
+    return reply()
+
+
+@router.post("/{game}/move")
+def move(house: TheHouse, game: str, play: _Play) -> Response:
+    with house.session(game) as session:
+        session.move(Move.from_json(play.move), play.state)
+        return _sight(house, session)
+
+
+@router.post("/{game}/answer")
+def answer(house: TheHouse, game: str, wanted: _Answer) -> Response:
+    with house.session(game, seated=True) as session:
+        session.answer(wanted.moves)
+        return _sight(house, session)
+
+
+@router.post("/{game}/rematch")
+def rematch(house: TheHouse, game: str) -> Response:
+    return reply(id=house.rematch(game))
+
+
+@router.get("/{game}/export")
+def export(house: TheHouse, game: str) -> Response:
+    with house.session(game) as session:
+        name = f"halfsaid-{session.rules.game}-{session.id}.json"
+        headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+        return Response(session.export(), media_type="application/json", headers=headers)
+
+
+@router.post("/{game}/coach")
+def coach(house: TheHouse, game: str, draft: _Draft) -> Response:
+    """Whether a clue would be cut short and, given a card, how much of the table would find it."""
+    check_text(draft.clue, "clue")
+    with house.session(game, seated=True) as session:
+        kit, sight = session.kit, session.sight()
+    view = sight.view
+    telling = sight.your_turn and view.phase == "tell"
+    if not (telling and isinstance(kit, DixitKit) and isinstance(view, DixitView)):
+        raise HalfsaidError("The coach helps only while you are thinking of a clue.")
+    if draft.card is not None and draft.card not in view.hand:
+        raise HalfsaidError("That card is not in your hand.")
+    share = None if draft.card is None else float(kit.coach(view, draft.card, draft.clue))
+    return reply(share=share, cut_short=kit.cuts_short(draft.clue))
+
+
+@router.get("/{game}/hints")
+def hints(house: TheHouse, game: str) -> Response:
+    """Dibs: things to name or, once one is named, its chance of fitting each open space."""
+    with house.session(game, seated=True) as session:
+        kit, sight = session.kit, session.sight()
+    view = sight.view
+    calling = sight.your_turn and view.phase in ("name", "call")
+    if not (calling and isinstance(kit, DibsKit) and isinstance(view, DibsView)):
+        raise HalfsaidError("Hints are for when you are naming a thing or calling dibs.")
+    if view.thing is None:
+        return reply(things=kit.suggest(view, _IDEAS))
+    return reply(
+        chances=[
+            float(kit.chance(view.thing, category)) if category and not locked else None
+            for category, _, locked in view.board
+        ]
+    )
+
+
+def _sight(house: House, session: Session, at: int | None = None) -> Response:
+    sight, rules = session.sight(at), session.rules
+    view = sight.view
+    extra: dict[str, object] = {"lines": LINES}
+    if isinstance(view, DixitView):
+        past = (card for reveal in view.history for card in reveal.table)
+        seen = sorted({*view.hand, *view.given, *view.table, *past})
+        extra = {"pictures": house.shelf.show(session.deck, seen)}
+    return reply(
+        **sight._asdict(),
+        implied={name: getattr(rules, name) for name in _IMPLIED},
+        bots=session.bots,
+        **extra,
+    )

@@ -1,0 +1,67 @@
+"""What the page needs outside a game: the choices, progress, statistics and speech."""
+
+from fastapi import APIRouter, Request, Response
+from starlette.concurrency import run_in_threadpool
+
+from halfsaid.engine import GAMES
+from halfsaid.engine.words import LONGEST_TEXT
+from halfsaid.solo import statistics
+from halfsaid.solo.characters import CHARACTERS
+from halfsaid.web.routes import TheHouse, reply
+from halfsaid.web.shelf import BUILT_IN
+
+router = APIRouter()
+
+# The pictures on the box.
+_COVERS = (
+    "cactus-waltz",
+    "fish-walks-man",
+    "comet-stable",
+    "penguin-takeoff",
+    "elephant-tightrope",
+    "mirror-pond",
+    "lightning-harp",
+    "iceberg-party",
+    "accordion-bridge",
+    "piggy-throne",
+)
+
+
+@router.get("/lobby")
+def lobby(house: TheHouse) -> Response:
+    covers = house.shelf.show(house.shelf.deck(BUILT_IN), _COVERS)
+    house.page_is_open.set()
+    return reply(
+        games={
+            game: {
+                "title": kind.title,
+                "players": list(kind.players),
+                "usual_players": kind.usual_players,
+                "options": kind.options,
+                "played_with": kind.played_with,
+            }
+            for game, kind in GAMES.items()
+        },
+        usual={"rules": house.rules, "bots": house.line_up, "deck": house.shelf.usual},
+        line_ups=list(house.line_ups),
+        characters=CHARACTERS,
+        covers=list(covers.values()),
+        longest_text=LONGEST_TEXT,
+    )
+
+
+@router.get("/progress")
+async def progress(house: TheHouse) -> Response:
+    return reply(**house.progress.to_json(), sources=house.sources())
+
+
+@router.get("/statistics")
+def record() -> Response:
+    return reply(**statistics()._asdict())
+
+
+@router.put("/speech")
+async def speech(house: TheHouse, request: Request) -> Response:
+    pcm = await request.body()
+    with house.progress.working() as progress:
+        return reply(words=await run_in_threadpool(house.transcriber.transcribe, pcm, progress))

@@ -1,0 +1,59 @@
+// The players along the top of the table, and their pieces on the track at its foot.
+
+import { h, icon } from "../dom.js";
+import { face } from "../parts.js";
+import { count } from "../words.js";
+
+const USUAL_LENGTH = 30;
+const MOST_STONES = 50;
+
+/** Now, or as they stood after a past round. */
+export function seats(sight, past) {
+  const { view, characters, implied } = sight;
+  const { storyteller, scores } = past || view;
+
+  function seat(at) {
+    const due = !past && view.due.includes(at) && (at !== 0 || !sight.bots_due);
+    const gained = past && past.points[at];
+    return h(
+      "li.seat",
+      { class: `${due ? "due" : ""} ${at === storyteller ? "telling" : ""}` },
+      h("span.portrait", face(characters, at), at === storyteller && h("span.quill", { title: "Storyteller" }, icon("quill"))),
+      h("span.name", characters[at].name, h("span.unseen", at === storyteller && ", storyteller", due && ", to move", ": ")),
+      h("b.score", { "aria-label": count(scores[at], "point") }, scores[at]),
+      gained > 0 && h("span.gained", { "aria-hidden": "true" }, `+${gained}`),
+    );
+  }
+
+  const side = (members) => h("ul.side", members.map(seat));
+  return h("section.seats", { "aria-label": "Players", class: characters.length > 6 ? "crowded" : "" }, implied.sides.map(side));
+}
+
+export function track(sight, past) {
+  const { view, characters, implied } = sight;
+  const { scores } = past || view;
+  const length = Math.max(implied.winning_score ?? USUAL_LENGTH, 5 * Math.ceil(Math.max(...scores) / 5));
+  const stride = length <= MOST_STONES ? 1 : 5 * Math.ceil(length / MOST_STONES / 5);
+  const rise = (score) => Math.sin((14 * score) / length).toFixed(2);
+
+  const stones = [];
+  for (let score = 0; score <= length; score += stride) {
+    const look = score === implied.winning_score ? "major goal" : score % (5 * stride) ? "" : "major";
+    stones.push(h("span.stone", { class: look, "--along": score / length, "--rise": rise(score) }, score));
+  }
+
+  function piece(score, seat) {
+    const level = scores.flatMap((other, at) => (other === score ? [at] : []));
+    const before = score - (past ? past.points[seat] : 0);
+    const place = {
+      "--along": score / length,
+      "--from": before / length,
+      "--rise": rise(score),
+      "--stack": level.indexOf(seat) / Math.max(level.length - 1, 3),
+    };
+    return h("span.piece", { class: score > before ? "moving" : "", ...place }, face(characters, seat));
+  }
+
+  // The same numbers are beside the players' names.
+  return h("div.track", { "aria-hidden": "true" }, h("div.path", stones, scores.map(piece).reverse()));
+}

@@ -1,0 +1,113 @@
+// Cards laid out side by side, to look at or to pick from.
+
+import { arrowKeys, button, h, icon, iconButton, put } from "../dom.js";
+import { dialog } from "../overlays.js";
+import { picture } from "../parts.js";
+
+/**
+ * `onShow` holds the cards that were already in sight, which do not make their `entrance` again.
+ * With `onpick`, cards that are not `barred` can be picked, and Enter on a picked one is `onplay`.
+ */
+export function spread(sight, cards, options) {
+  const { label, entrance, onShow, numbered, barred = [], onpick, onplay, dress } = options;
+  const canPick = (card) => Boolean(onpick) && !barred.includes(card);
+
+  function slot(card, at) {
+    const enlarge = () => zoom(sight, cards, at, { canPick, onpick, numbered });
+    const onkeydown = (event) => {
+      if (event.key !== "Enter" || event.target.ariaPressed !== "true") return;
+      if (onplay(card)) event.preventDefault();
+    };
+    const { look, above, below } = dress?.(card, at) ?? {};
+    const control = h(
+      "button.card",
+      {
+        type: "button",
+        "data-card": card,
+        "aria-pressed": canPick(card) && "false",
+        onclick: canPick(card) ? () => onpick(card) : enlarge,
+        onkeydown,
+      },
+      numbered && h("span.number", at + 1),
+      picture(sight.pictures[card]),
+      h("span.marks", barred.includes(card) && h("span.mark.own", "Your card")),
+    );
+    const lens = h("button.lens", { type: "button", tabindex: -1, "aria-label": `Enlarge card ${at + 1}`, onclick: enlarge }, icon("zoom"));
+    return h(
+      "li.slot",
+      { class: `${onShow.has(card) ? "" : entrance} ${look ?? ""} ${barred.includes(card) ? "barred" : ""}`, "--at": at },
+      above,
+      h("div.mat", h("span.picture.back"), control, lens),
+      below,
+    );
+  }
+
+  const row = arrowKeys(layOut(label, cards.map(slot)), ".card");
+  /** Show what is picked: a list of [card, words, look]. */
+  row.mark = (marks) => {
+    for (const control of row.querySelectorAll(".card[aria-pressed]")) {
+      const own = marks.filter(([card]) => card === control.dataset.card);
+      control.ariaPressed = own.length > 0;
+      put(control.querySelector(".marks"), own.map(([, words, look]) => h("span.mark", { class: look }, words)));
+    }
+  };
+  return row;
+}
+
+export function faceDown(sight, own, total) {
+  const slot = (_, at) =>
+    h("li.slot.dealt", { "--at": at }, h("div.mat", at < own.length ? picture(sight.pictures[own[at]]) : h("span.picture.back")));
+  return layOut("The cards so far", Array.from({ length: total }, slot));
+}
+
+function layOut(label, slots) {
+  const n = slots.length;
+  const rows = n > 8 ? 2 : 1;
+  const shape = { "--columns": Math.ceil(n / rows), "--rows": rows, "--narrow-columns": n > 4 ? 3 : 2 };
+  return h("ul.spread", { "aria-label": label, ...shape }, slots);
+}
+
+export function zoom(sight, cards, start, { canPick, onpick, numbered, title = "A closer look" } = {}) {
+  let at = start;
+  const frame = h("div.frame", { "aria-live": "polite" });
+  const place = h("span");
+  const pick = button("primary", () => (box.close(), onpick(cards[at])), "Pick this card");
+
+  function turn(by) {
+    at = (at + by + cards.length) % cards.length;
+    put(frame, picture(sight.pictures[cards[at]]));
+    put(place, `${numbered ? "Card " : ""}${at + 1} of ${cards.length}`);
+    pick.disabled = !canPick?.(cards[at]);
+  }
+
+  turn(0);
+  const stepper = h("div.stepper", iconButton("back", "Previous card", () => turn(-1)), place, iconButton("next", "Next card", () => turn(1)));
+  const box = dialog(title, "zoom", frame, h("div.actions", cards.length > 1 && stepper, onpick && pick));
+  box.addEventListener("keydown", (event) => {
+    if (event.key === "ArrowLeft") turn(-1);
+    if (event.key === "ArrowRight") turn(1);
+    if (event.key.toLowerCase() === "z") box.close();
+    event.stopPropagation();
+  });
+}
+
+export function cardKeys(signal) {
+  function onkeydown(event) {
+    const typing = event.target.matches("input[type=text]");
+    if (typing || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog")) return;
+    const cards = [...document.querySelectorAll(".spread .card")];
+    const numbered = cards["1234567890".indexOf(event.key)];
+    if (numbered) {
+      event.preventDefault();
+      numbered.focus();
+      if (numbered.ariaPressed) numbered.click();
+    } else if (event.key.toLowerCase() === "z") {
+      const card = cards.includes(event.target) ? event.target : cards[0];
+      card?.parentElement.querySelector(".lens").click();
+    } else if (event.key.startsWith("Arrow") && event.target.matches("h1")) {
+      event.preventDefault();
+      cards[0]?.focus();
+    }
+  }
+  addEventListener("keydown", onkeydown, { signal });
+}

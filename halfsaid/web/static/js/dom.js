@@ -1,0 +1,83 @@
+// Every string goes in as a text node, so that clues and names can never be markup.
+
+const SVG = "http://www.w3.org/2000/svg";
+
+function fill(element, classes, parts) {
+  if (classes.length) element.classList.add(...classes);
+  const attributes = parts[0]?.constructor === Object ? parts.shift() : {};
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value === false || value == null) continue;
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (name.startsWith("--")) element.style.setProperty(name, value);
+    else if (name === "class") element.classList.add(...value.split(" ").filter(Boolean));
+    else element.setAttribute(name, value === true ? "" : value);
+  }
+  return put(element, parts);
+}
+
+/** h("p.note", {title: "…"}, "text", child, [more]). The attributes are optional. */
+export function h(spec, ...parts) {
+  const [tag, ...classes] = spec.split(".");
+  return fill(document.createElement(tag), classes, parts);
+}
+
+export function svg(spec, ...parts) {
+  const [tag, ...classes] = spec.split(".");
+  return fill(document.createElementNS(SVG, tag), classes, parts);
+}
+
+/** Replace an element's children, leaving out those that are false or missing. */
+export function put(element, ...children) {
+  element.replaceChildren(...children.flat(Infinity).filter((c) => c !== false && c != null));
+  return element;
+}
+
+export function icon(name) {
+  const drawing = svg("use", { href: `/static/art/icons.svg#${name}` });
+  return svg("svg.icon", { "aria-hidden": "true" }, drawing);
+}
+
+export function button(look, onclick, ...content) {
+  return h("button.button", { type: "button", class: look, onclick }, content);
+}
+
+export function iconButton(name, label, onclick) {
+  const attributes = { type: "button", "aria-label": label, title: label, onclick };
+  return h("button.button.round", attributes, icon(name));
+}
+
+/** A beat for the eye. There is none for those who have asked for less motion. */
+export function pause(milliseconds) {
+  const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
+  return new Promise((resolve) => setTimeout(resolve, still ? 0 : milliseconds));
+}
+
+export function announce(text) {
+  document.getElementById("announcer").textContent = text;
+}
+
+/** Put a screen up, and move the keyboard to where it is wanted. */
+export function show(title, ...children) {
+  document.title = title ? `${title} · Halfsaid` : "Halfsaid";
+  const screen = put(document.getElementById("screen"), children);
+  const start = screen.querySelector("[data-start]") ?? screen.querySelector("h1");
+  if (start?.tagName === "H1") start.tabIndex = -1;
+  start?.focus({ preventScroll: true });
+}
+
+/** Arrow keys move among the enabled controls of a grid. */
+export function arrowKeys(container, selector) {
+  container.addEventListener("keydown", (event) => {
+    const items = [...container.querySelectorAll(selector)];
+    const at = items.indexOf(event.target);
+    const top = (item) => item.parentElement.offsetTop;
+    const columns = items.filter((item) => top(item) === top(items[0])).length;
+    const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns }[event.key];
+    if (at < 0 || !step) return;
+    event.preventDefault();
+    let next = at + step;
+    while (items[next]?.disabled) next += step;
+    items[next]?.focus();
+  });
+  return container;
+}

@@ -1,0 +1,38 @@
+// The address after # names the screen, so that a reload or a second tab shows the same one.
+
+import { button, h, show } from "./dom.js";
+import { play } from "./game.js";
+import { empty, siteBar } from "./parts.js";
+import { home } from "./screens/home.js";
+import { memory } from "./screens/memory.js";
+import { saves } from "./screens/saves.js";
+import { setup } from "./screens/setup.js";
+import { statistics } from "./screens/statistics.js";
+
+const SCREENS = new Map(Object.entries({ new: setup, game: play, saves, statistics, memory }));
+
+let visit = new AbortController();
+
+async function route() {
+  visit.abort();
+  visit = new AbortController();
+  const { signal } = visit;
+  const [, name, ...rest] = location.hash.split("/");
+  for (const box of document.querySelectorAll("dialog")) box.close();
+  scrollTo(0, 0);
+  try {
+    await (SCREENS.get(name) ?? home)(signal, ...rest);
+  } catch (error) {
+    if (signal.aborted) return;
+    if (error.status === undefined) throw error;
+    const again = h("div.actions", button("primary", route, "Try again"));
+    show("", siteBar(), h("main.page", h("h1.unseen", "Trouble"), empty("That did not work", error.message), again));
+  }
+}
+
+addEventListener("hashchange", route);
+// A file dropped beside its target would otherwise replace the page.
+for (const type of ["dragover", "drop"]) {
+  addEventListener(type, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+}
+route();

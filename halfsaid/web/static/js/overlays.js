@@ -1,0 +1,89 @@
+// What lies over a screen: dialogs, messages and the progress of slow work.
+
+import { get } from "./api.js";
+import { button, h, iconButton, put } from "./dom.js";
+import { percent } from "./words.js";
+
+const TOAST_MILLISECONDS = 9000;
+const POLL_MILLISECONDS = 600;
+
+export function dialog(title, look, ...content) {
+  const box = h(
+    "dialog",
+    { class: look, "aria-label": title, onclose: () => box.remove() },
+    h("header", h("h2", title), iconButton("close", "Close", () => box.close())),
+    content,
+  );
+  box.addEventListener("click", (event) => {
+    const { left, right, top, bottom } = box.getBoundingClientRect();
+    const { clientX: x, clientY: y } = event;
+    if (event.target === box && (x < left || x > right || y < top || y > bottom)) box.close();
+  });
+  document.body.append(box);
+  box.showModal();
+  return box;
+}
+
+/** Resolves to whether the person agreed. */
+export function ask(title, text, yes) {
+  const box = dialog(
+    title,
+    "narrow",
+    h("p", text),
+    h("div.actions", button("", () => box.close(), "Keep it"), button("danger", () => box.close("yes"), yes)),
+  );
+  return new Promise((resolve) => box.addEventListener("close", () => resolve(box.returnValue === "yes")));
+}
+
+export function toast(message) {
+  const note = h("div.toast", h("p", message), iconButton("close", "Dismiss", () => note.remove()));
+  put(document.getElementById("toasts"), note);
+  setTimeout(() => note.remove(), TOAST_MILLISECONDS + 40 * message.length);
+}
+
+/** A handler that runs once at a time, and says why if it fails. */
+export function attempt(action) {
+  let busy = false;
+  return async (...given) => {
+    if (busy) return;
+    busy = true;
+    try {
+      await action(...given);
+    } catch (error) {
+      if (error.status === undefined) throw error;
+      toast(error.message);
+    } finally {
+      busy = false;
+    }
+  };
+}
+
+export function progressBar(step, otherwise) {
+  const known = step?.total > 0 && step.done > 0;
+  const task = step?.task ?? otherwise;
+  return [
+    h("p", task, known ? ` · ${percent(step.done / step.total)}` : "…"),
+    h("progress", { "aria-label": task, max: known && step.total, value: known && step.done }),
+  ];
+}
+
+/** If the work is slow, show what the server is doing until it is done. */
+export async function patiently(label, work) {
+  const panel = h("div.patience", { role: "status" });
+  let done = false;
+  const poll = async () => {
+    const { step } = await get("progress").catch(() => ({}));
+    if (done) return;
+    put(panel, h("img", { src: "/static/art/moon.svg", alt: "" }), h("div", progressBar(step, label)));
+    if (!panel.isConnected) document.body.append(panel);
+    timer = setTimeout(poll, POLL_MILLISECONDS);
+  };
+  let timer = setTimeout(poll, POLL_MILLISECONDS);
+  try {
+    return await work;
+  } finally {
+    done = true;
+    clearTimeout(timer);
+    panel.remove();
+  }
+}

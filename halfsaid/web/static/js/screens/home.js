@@ -1,0 +1,77 @@
+import { get, lobby } from "../api.js";
+import { button, h, icon, put, show } from "../dom.js";
+import { startGame } from "../game.js";
+import { attempt, progressBar } from "../overlays.js";
+import { picture, siteBar } from "../parts.js";
+import { RULEBOOK } from "../rulebook.js";
+import { list } from "../words.js";
+
+const FAN = 5;
+
+export async function home(signal) {
+  const [choices, saved] = await Promise.all([lobby(), get("games").catch((error) => ({ games: [], error }))]);
+  signal.throwIfAborted();
+  const { games, usual, covers } = choices;
+  const title = games[usual.rules.game].title;
+  const open = saved.games.find((game) => game.won === null && game.game in games);
+  const status = h("div.readiness", { role: "status" });
+  const fanned = (card, at) => h("span", { "--at": at - (FAN - 1) / 2 }, picture(card, { decorative: true }));
+  const tile = (game, at) => h("a.tile", { href: `#/new/${game}` }, gameTile(choices, game, at));
+  show(
+    "",
+    siteBar(),
+    h(
+      "main.home",
+      h(
+        "section.hero",
+        h(
+          "div.pitch",
+          h("h1", "Half", h("em", "said")),
+          h("p.tagline", "Say just enough. A game of pictures and hints, at a table of sharp-eyed bots."),
+          h(
+            "div.actions",
+            button("primary large", attempt(() => startGame("games")), icon("play"), `Play ${title}`),
+            open
+              ? h("a.button.large", { href: `#/game/${open.id}` }, `Continue ${games[open.game].title}`)
+              : h("a.button.large", { href: "#/new" }, "Set up a game"),
+          ),
+          h("p.quiet", `${usual.rules.players} players · ${usual.bots} bots`, open && [" · ", h("a", { href: "#/new" }, "Set up a game")]),
+          saved.error && h("p.warning", saved.error.message),
+          status,
+        ),
+        h("div.fan", covers.slice(0, FAN).map(fanned)),
+      ),
+      h("nav.tiles", { "aria-label": "Games" }, Object.keys(games).map(tile)),
+    ),
+  );
+  watch(status, signal);
+}
+
+export function gameTile({ games, covers }, game, at) {
+  const { title, players } = games[game];
+  return [
+    picture(covers[(FAN + at) % covers.length], { decorative: true }),
+    h("span", h("b", title), h("small", `${players[0]}–${players.at(-1)} players`), h("span.about", RULEBOOK[game].pitch)),
+  ];
+}
+
+/** The models load while the person looks around. */
+async function watch(status, signal) {
+  let shown;
+  while (!signal.aborted) {
+    const now = await get("progress").catch(() => null);
+    if (!now) return;
+    const { step, notices, sources } = now;
+    const ready = sources.length > 0;
+    if (shown !== (shown = JSON.stringify(now))) {
+      put(
+        status,
+        ready && h("p", icon("eye"), `The bots see with ${list(sources)}.`),
+        !ready && (step || !notices.length) && progressBar(step, "The bots are waking up"),
+        notices.length > 0 && h("details", { open: !ready && !step }, h("summary", "Good to know"), notices.map((text) => h("p", text))),
+      );
+    }
+    if (ready) return;
+    await new Promise((resolve) => setTimeout(resolve, 500));
+  }
+}

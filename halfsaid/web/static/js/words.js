@@ -1,0 +1,17 @@
+const LIST = new Intl.ListFormat("en-GB");
+
+export const list = (items) => LIST.format(items);
+export const count = (n, one, many = `${one}s`) => `${n} ${n === 1 ? one : many}`;
+export const percent = (share) => `${Math.round(100 * share)}%`;
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const quoted = (text) => `“${text}”`;
+
+/** For the middle of a sentence. */
+export const who = (sight, seat) => (seat === 0 ? "you" : sight.characters[seat].name);
+export const whose = (sight, seat) => (seat === 0 ? "your" : `${who(sight, seat)}’s`);
+export const names = (sight, seats) => list(seats.map((seat) => who(sight, seat)));
+
+export function when(seconds) {
+  const style = { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" };
+  return new Date(1000 * seconds).toLocaleString("en-GB", style);
+}
