@@ -1,0 +1,141 @@
+"""Users' code, run in a process that can be ended whatever the code does.
+
+def play(kit, number):                # at the top level of a module
+    with blamed("mine.py:clever"):    # timed, and named in any failure
+        ...
+
+with Guard(kit, time_limit=30) as guard:
+    guard.call(play, 1)               # what play returns, or raises Failed
+"""
+
+import contextlib
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from typing import IO, Any, Self, TypeVar
+
+from halfsaid.arena.blame import TICK, BlackBox, Failed, Failure, blamed
+from halfsaid.errors import HalfsaidError
+
+__all__ = ["TIME_LIMIT", "Failed", "Failure", "Guard", "WorkerLost", "blamed"]
+
+TIME_LIMIT = 30.0
+_T = TypeVar("_T")
+# Not multiprocessing, which runs the user's script again and is barred inside Dask's workers.
+_START = (
+    "import signal, sys; signal.signal(signal.SIGINT, signal.SIG_IGN); sys.path[:] = sys.argv[3:]; "
+    "from halfsaid.arena.guarded import serve; serve(sys.argv[1], float(sys.argv[2]))"
+)
+_THREADS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+
+
+class WorkerLost(HalfsaidError):
+    """The process ended while no user's code was running."""
+
+
+class Guard:
+    """One spawned process that holds a copy of `context`. After a hang or a crash, a new one."""
+
+    def __init__(self, context: object, time_limit: float = TIME_LIMIT) -> None:
+        self._context, self._limit = context, time_limit
+        self._process: subprocess.Popen[bytes] | None = None
+        self._closed = False
+        self._starting = threading.Lock()
+
+    def call(self, function: Callable[..., _T], *arguments: object) -> _T:
+        """`function(context, *arguments)` in the process. For one thread at a time."""
+        request = pickle.dumps((function, arguments))
+        if self._process is None:
+            self._start()
+            self._send(pickle.dumps(self._context))
+        self._send(request)
+        returned, answer = self._await()
+        if not returned:
+            raise answer
+        result: _T = answer
+        return result
+
+    @property
+    def pid(self) -> int | None:
+        return self._process.pid if self._process else None
+
+    def _start(self) -> None:
+        with self._starting:
+            if self._closed:
+                raise WorkerLost("The worker has been stopped.")
+            self._box = BlackBox()
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-c", _START, self._box.path, str(self._limit), *sys.path],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                # A fixed hash seed, so that a strategy that loops over a set is repeatable.
+                env={**os.environ, **dict.fromkeys(_THREADS, "1"), "PYTHONHASHSEED": "0"},
+            )
+            self._answers: queue.SimpleQueue[Any] = queue.SimpleQueue()
+            pipes = self._process.stdout, self._answers
+            threading.Thread(target=_listen, args=pipes, daemon=True).start()
+
+    def _send(self, message: bytes) -> None:
+        # If the process has gone, waiting for its answer will say why.
+        with contextlib.suppress(OSError, ValueError):
+            if (process := self._process) and process.stdin:
+                pickle.dump(message, process.stdin)
+                process.stdin.flush()
+
+    def _await(self) -> tuple[bool, Any]:
+        # Ticks are counted, not the clock, which runs on while a laptop sleeps.
+        call, ticks = 0, 0
+        while True:
+            try:
+                answer = self._answers.get(timeout=TICK)
+            except queue.Empty:
+                with self._starting:
+                    running = 0 if self._process is None else self._box.call
+                call, ticks = running, ticks + 1 if running and running == call else 0
+                if ticks * TICK > self._limit + TICK:
+                    raise self._stop(hung=True) from None
+            else:
+                if answer is None:
+                    raise self._stop(hung=False)
+                returned, value = pickle.loads(answer)
+                return returned, value
+
+    def _stop(self, *, hung: bool) -> HalfsaidError:
+        """End the process, and say what it was doing."""
+        with self._starting:
+            process, self._process = self._process, None
+            if process is None:
+                return WorkerLost("The worker has been stopped.")
+            process.kill()
+            code = process.wait()
+            with contextlib.suppress(OSError):
+                assert process.stdin
+                process.stdin.close()
+            name, stack = self._box.close()
+        if name is None:
+            return WorkerLost(f"A worker ended with code {code}. It may have run out of memory.")
+        if hung:
+            return Failed(Failure(name, "hung", f"no answer in {self._limit:g} s", stack))
+        return Failed(Failure(name, "crashed", f"its process ended with code {code}", stack))
+
+    def close(self) -> None:
+        """From any thread. A call that is under way raises `WorkerLost`."""
+        self._closed = True
+        self._stop(hung=False)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _listen(pipe: IO[bytes], answers: "queue.SimpleQueue[Any]") -> None:
+    with pipe, contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
+        while True:
+            answers.put(pickle.load(pipe))
+    answers.put(None)
