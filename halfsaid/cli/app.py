@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from halfsaid import __version__
-from halfsaid.cli import judge, score
+from halfsaid.cli import deck, guess, judge, learn, score, tell
 
 app = typer.Typer(
     pretty_exceptions_enable=False, context_settings={"help_option_names": ["--help", "-h"]}
@@ -29,3 +29,7 @@ def _halfsaid(
 
 app.command()(score.score)
 app.command()(judge.judge)
+app.command()(tell.tell)
+app.command()(guess.guess)
+app.command()(learn.learn)
+app.add_typer(deck.app, name="deck")

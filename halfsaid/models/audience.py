@@ -1,7 +1,7 @@
-"""How a table of people answers a clue. Every constant was chosen on people's rounds."""
+"""How a table of people answers a clue. The constants were chosen on people's rounds."""
 
 import functools
-from math import comb, log, prod
+from math import comb, prod
 
 import numpy as np
 
@@ -10,45 +10,62 @@ from halfsaid.engine.scoring import telling_points
 from halfsaid.models.arrays import Floats, softmax
 
 # Weights of: a constant, the card's fit, the decoys' pull, the log of the cards that compete.
-_WITHOUT_MEMORY = np.array([0.9, 0.4, -0.2, -0.9])
-_WITH_MEMORY = np.array([0.9, 0.4, -0.2, -0.9])
-_TRUST_WHEN_CHOSEN = 0.84
+_WITHOUT_MEMORY = np.array([0.6, 0.72, -1.3, -0.88])
+_WITH_MEMORY = np.array([0.49, 0.52, -1.07, -0.9])
+_TRUST_WHEN_CHOSEN = 0.8
 # People err together: the correlation between two voters' finding the card.
-_TOGETHER = 0.15
+_TOGETHER = 0.19
 # How far a card's being a likely decoy counts against it.
-_DECOY_DISCOUNT = 0.1
+_DECOY_DISCOUNT = 0.05
+
+# A person's clue was thought of for the card, so it fits even where the model cannot see that it
+# does. A clue from the bank has no such credit. These two were chosen on independent listeners.
+_CREDIT = 1.5
+_CREDIT_FADES_BY = 0.7
 
 _SHARES = np.linspace(0, 1, 101)
+
+
+def share_found(fit: Floats, pull: Floats, rivals: float | Floats, trust: float) -> Floats:
+    """Of the voters, for a clue that a person told.
+
+    `pull` is the mean of exp(fit) over the cards that may be decoys. `rivals` is how many other
+    cards a voter may choose.
+    """
+    base, by_fit, by_pull, by_rivals = _weights(trust)
+    odds = (
+        by_fit * np.arcsinh(2 * fit) + by_pull * np.log(pull) + (base + by_rivals * np.log(rivals))
+    )
+    return np.asarray(1 / (1 + np.exp(-odds)))
+
+
+@functools.cache
+def _weights(trust: float) -> list[float]:
+    along = min(1.0, trust / _TRUST_WHEN_CHOSEN)
+    return list(map(float, _WITHOUT_MEMORY + along * (_WITH_MEMORY - _WITHOUT_MEMORY)))
 
 
 class Audience:
     """The voters that a storyteller faces under these rules."""
 
     def __init__(self, rules: Rules, trust: float) -> None:
-        in_pairs = rules.kind.teams == "pairs"
-        self.voters = len(rules.sides) - 1
-        rivals = len(rules.sides) if in_pairs else (self.voters - 1) * rules.decoys_each
-        self._weights = weights(trust)
+        voters = len(rules.sides) - 1
+        rivals = voters + 1 if rules.kind.teams == "pairs" else (voters - 1) * rules.decoys_each
         # Half of those who may cast a second vote are taken to do so.
-        self._offset = self._weights[0] + self._weights[3] * log(
-            rivals / (1 + rules.most_votes) * 2
-        )
-        points = [telling_points(rules, count, self.voters) for count in range(self.voters + 1)]
-        self._points = finders(self.voters) @ np.array(points)
+        self._rivals = rivals * 2 / (1 + rules.most_votes)
+        self._trust = trust
+        points = [telling_points(rules, count, voters) for count in range(voters + 1)]
+        self._points = finders(voters) @ np.array(points)
 
-    def share(self, fit: Floats, pull: Floats) -> Floats:
-        """Of voters who find a card. `pull` is the mean of exp(fit) over the possible decoys."""
-        odds = self._offset + self._weights[1] * fit + self._weights[2] * np.log(pull)
-        return np.asarray(1 / (1 + np.exp(-odds)))
+    def share(self, fit: Floats, pull: Floats, from_bank: bool | Floats = True) -> Floats:
+        """Of the voters who find a card."""
+        found = share_found(fit, pull, self._rivals, self._trust)
+        credit = np.exp(_CREDIT * from_bank * np.exp(-np.maximum(fit, 0) / _CREDIT_FADES_BY))
+        return np.asarray(found / (found + (1 - found) * credit))
 
     def points(self, share: Floats) -> Floats:
         """What the storyteller can expect."""
         return np.interp(share, _SHARES, self._points)
-
-
-def weights(trust: float) -> list[float]:
-    along = min(1.0, trust / _TRUST_WHEN_CHOSEN)
-    return list(map(float, _WITHOUT_MEMORY + along * (_WITH_MEMORY - _WITHOUT_MEMORY)))
 
 
 @functools.cache
@@ -59,14 +76,11 @@ def finders(voters: int) -> Floats:
     def rising(start: float, count: int) -> float:
         return prod(start + step * done for done in range(count))
 
-    chances = [
-        [
-            comb(voters, k) * rising(share, k) * rising(1 - share, voters - k)
-            for k in range(voters + 1)
-        ]
-        for share in _SHARES
-    ]
-    return np.array(chances) / rising(1, voters)
+    def chance(share: float, count: int) -> float:
+        return comb(voters, count) * rising(share, count) * rising(1 - share, voters - count)
+
+    table = [[chance(share, count) for count in range(voters + 1)] for share in _SHARES]
+    return np.array(table) / rising(1, voters)
 
 
 def chances(laid: Floats, deck: Floats) -> Floats:

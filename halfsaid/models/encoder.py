@@ -73,8 +73,12 @@ class Encoder(ABC):
         # No tokenizer in use makes 64 tokens of so few bytes.
         if len(text.encode()) < 60:
             return False
-        with TORCH_LOCK:
-            return self._is_too_long(text)
+        key = cache.key_of(self.key, "cut", text)
+        if not (known := cache.recall([key])):
+            with TORCH_LOCK:
+                known = {key: bytes([self._is_too_long(text)])}
+            cache.keep(known)
+        return bool(known[key][0])
 
     def _through_cache(
         self,

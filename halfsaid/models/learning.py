@@ -21,7 +21,7 @@ from halfsaid.progress import SILENT, Progress
 _DECOY = 0.06
 _VOTE = 0.13
 _RIDGE = 3.0
-_BORROWING = 0.4
+_BORROWING = 0.2
 _PRIOR_ROUNDS = 20
 
 # Blocks of texts are solved apart and averaged, so time is linear and the working set is fixed.

@@ -16,7 +16,7 @@ from halfsaid.models.memory_file import Memory
 from halfsaid.progress import Progress
 
 # The rounds a card at which memory counts half. Chosen on people's rounds.
-_HALF_TRUST = 20
+_HALF_TRUST = 25
 _USUAL_DECK = 84
 _CELLS = 20_000_000
 

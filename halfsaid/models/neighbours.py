@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+from halfsaid.cards.decks import Card, Deck
 from halfsaid.errors import HalfsaidError
 from halfsaid.models.arrays import Floats, Ints
 
@@ -29,3 +30,14 @@ def find_twins(vectors: Floats, least_cosine: float) -> Ints:
         raise HalfsaidError(f"The faiss search failed: {cause or f'exit {answer.returncode}'}")
     twins: Ints = np.load(io.BytesIO(answer.stdout))
     return twins
+
+
+def twin_pictures(deck: Deck) -> list[tuple[Card, Card]]:
+    """Copies, resized copies and the like."""
+    from halfsaid.cards.pictures import SAME_PICTURE, thumbprint
+
+    if len(deck) < 2:
+        return []
+    twins = find_twins(np.stack([thumbprint(card.path) for card in deck]), SAME_PICTURE)
+    pairs = {(min(a, b), max(a, b)) for a, row in enumerate(twins.tolist()) for b in row if b >= 0}
+    return [(deck.cards[first], deck.cards[second]) for first, second in sorted(pairs)]

@@ -17,12 +17,15 @@ from halfsaid.models.memory import MemorySense
 from halfsaid.models.memory_file import Memory
 from halfsaid.models.senses import NotesSense, PictureSense, Scores
 from halfsaid.models.sentences import SentenceEncoder, full_name
+from halfsaid.models.wording import in_words
 from halfsaid.progress import SILENT, Progress
 
 # Log odds for one standard deviation. Chosen on people's rounds with notes; CLIP borrows them.
-_SENSE_ALONE = 0.37
-_SENSE_BESIDE_MEMORY = 0.03
-_MEMORY = 0.7
+_SENSE_ALONE = 0.31
+_SENSE_BESIDE_MEMORY = 0.02
+_MEMORY = 0.2
+# More weight on a middling score than on an extreme one, which is often one loud round.
+_MEMORY_DAMPED = 0.48
 _PRIOR = 0.8
 
 _CLUES_AT_ONCE = 1000
@@ -65,7 +68,7 @@ class Sight:
             self._senses.append(PictureSense(clip, deck.cards, progress))
         used = [*reversed(self._senses), *filter(None, [self._memory])]
         self.sources = tuple(source.name for source in used)
-        weights = (_SENSE_ALONE, _SENSE_BESIDE_MEMORY, _MEMORY, _PRIOR)
+        weights = (_SENSE_ALONE, _SENSE_BESIDE_MEMORY, _MEMORY, _MEMORY_DAMPED, _PRIOR)
         self.trust = self._memory.trust if self._memory else 0.0
         self.key = cache.key_of([source.key for source in used], weights, self.trust)
         # For comparing clues with each other.
@@ -77,6 +80,10 @@ class Sight:
         if name not in self._readers:
             self._readers[name] = Meanings(SentenceEncoder(name, device, progress), progress)
         return self._readers[name]
+
+    def cuts_short(self, clue: str) -> bool:
+        """Whether an encoder would ignore the end of this clue."""
+        return any(encoder.cuts_short(in_words(clue)) for encoder in self.encoders)
 
     def _sense(self, texts: Sequence[str]) -> Scores:
         return Scores(*np.sum([sense.scores(texts) for sense in self._senses], axis=0))
@@ -100,7 +107,9 @@ class Sight:
         fit = _SENSE_ALONE * sensed
         if memory := self._memory:
             fit -= (_SENSE_ALONE - _SENSE_BESIDE_MEMORY) * self.trust * memory.known * sensed
-            fit += _MEMORY * self.trust * memory.scores(texts) + _PRIOR * memory.prior
+            recalled = memory.scores(texts)
+            fit += self.trust**0.7 * (_MEMORY * recalled + _MEMORY_DAMPED * np.arcsinh(recalled))
+            fit += _PRIOR * memory.prior
         return Scores(fit.astype(np.float32), _SENSE_ALONE * surface)
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from halfsaid.agent import plugins
+from halfsaid.agent.dixit import endpoint, generative
 from halfsaid.agent.dixit.phrasebook import Phrasebook
 from halfsaid.agent.dixit.player import Player, RandomPlayer, discards
 from halfsaid.agent.dixit.shortlists import Shortlists
@@ -21,7 +22,6 @@ from halfsaid.errors import HalfsaidError
 from halfsaid.models import cache
 from halfsaid.models.acquaintance import Impression
 from halfsaid.models.sight import Sight
-from halfsaid.models.wording import in_words
 from halfsaid.progress import SILENT, Progress
 
 _USUAL = Temperament(fancy=0.4)
@@ -48,6 +48,8 @@ class DixitKit(Kit):
     def __init__(
         self, setup: Setup, progress: Progress = SILENT, rules: Rules | None = None
     ) -> None:
+        if setup.llm_url:
+            endpoint.check_url(setup.llm_url)
         self.deck = load_deck(setup.deck)
         self.cards = self.deck.ids
         if rules:
@@ -88,7 +90,10 @@ class DixitKit(Kit):
         )
 
     def _find(self, name: str) -> Any:
-        return STRATEGIES.get(name) or plugins.load_plugin(name, [*STRATEGIES, *_STRENGTHS])
+        if name == "generative":
+            return generative.from_setup(self.setup, self.deck)
+        known = [*STRATEGIES, "generative", *_STRENGTHS]
+        return STRATEGIES.get(name) or plugins.load_plugin(name, known)
 
     def strategy(self, name: str) -> Strategy:
         found: Strategy = _STRENGTHS[name][0] if name in _STRENGTHS else self._find(name)
@@ -112,10 +117,10 @@ class DixitKit(Kit):
             raise HalfsaidError(f"The card {card!r:.80} is not in your hand.")
         lists, gone = self._shortlists(view.rules), discards(view, len(self.deck))
         turn = Turn(lists, view.rules, view.hand, random.Random(0), discards=gone)
-        return float(turn.share([clue])[0, view.hand.index(card)])
+        return float(turn._share([clue], [False])[0, view.hand.index(card)])
 
     def cuts_short(self, clue: str) -> bool:
-        return any(encoder.cuts_short(in_words(clue)) for encoder in self._book.sight.encoders)
+        return self._book.sight.cuts_short(clue)
 
     def acquaint(self, impressions: Sequence[Impression]) -> None:
         """Replace all that the bots know of the person at the table."""

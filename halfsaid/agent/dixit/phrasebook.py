@@ -21,7 +21,7 @@ _TWIN = 0.6
 # The same test for a clue from outside the bank, on its fits to the cards.
 _TWIN_BY_FIT = 0.85
 _MOST_STRANGERS = 20_000
-_SMALL_WORDS = frozenset(["the", "and", "with", "from", "into", "over", "under", "its", "his", "her", "their", "has", "are", "who"])
+_SMALL_WORDS = {"the", "and", "with", "from", "into", "over", "under", "its", "his", "her", "while"}
 
 
 def stems(text: str) -> set[str]:

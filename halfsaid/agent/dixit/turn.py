@@ -14,7 +14,7 @@ from halfsaid.models.arrays import Floats
 
 
 class Turn:
-    """The storyteller's position. Arrays have a row for each clue and a column for each card held."""
+    """The storyteller's position. Arrays have a row a clue, and a column for each card in hand."""
 
     def __init__(
         self,
@@ -51,11 +51,16 @@ class Turn:
 
     def share(self, clues: Iterable[str]) -> Floats:
         """Of a table of people that would find the card, against the decoys they may hold."""
-        rows = self._rows(clues)
-        return self._lists.audience.share(rows[:, self._columns], self._pull(rows)[:, None])
+        clues = [clues] if isinstance(clues, str) else list(clues)
+        return self._share(clues, [clue in self._book.row for clue in clues])
 
     def expected_points(self, clues: Iterable[str]) -> Floats:
         return self._lists.audience.points(self.share(clues))
+
+    def _share(self, clues: list[str], from_bank: list[bool]) -> Floats:
+        rows = self._rows(clues)
+        pull, banked = self._pull(rows)[:, None], np.array(from_bank, float)[:, None]
+        return self._lists.audience.share(rows[:, self._columns], pull, banked)
 
     def _rows(self, clues: Iterable[str]) -> Floats:
         clues = [clues] if isinstance(clues, str) else list(clues)

@@ -1,0 +1,117 @@
+"""Guessing rounds that people played, and how well that went beside them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from halfsaid.cards.decks import Deck
+from halfsaid.cards.rounds import Round
+from halfsaid.models import audience
+from halfsaid.models.arrays import Floats
+from halfsaid.models.sight import Sight
+from halfsaid.models.wording import in_words
+from halfsaid.progress import SILENT, Progress
+
+_BINS = 5
+
+
+class Guess(NamedTuple):
+    # For each card on the table: that it is the storyteller's.
+    chances: Floats
+    # For each card: the share of voters that a storyteller would expect, not seeing the decoys.
+    shares: Floats
+
+
+class Estimate(NamedTuple):
+    """A mean over rounds, and half of its 95% interval."""
+
+    mean: float
+    margin: float
+
+    @classmethod
+    def of(cls, values: Sequence[float] | Floats) -> "Estimate":
+        spread = np.std(values, ddof=1) if len(values) > 1 else 1.0
+        return cls(float(np.mean(values)), float(1.96 * spread / np.sqrt(len(values))))
+
+    def __str__(self) -> str:
+        return f"{self.mean:.3f} ± {self.margin:.3f}"
+
+
+class Marks(NamedTuple):
+    rounds: int
+    accuracy: Estimate
+    chance: float
+
+
+class BesidePeople(NamedTuple):
+    accuracy: Estimate
+    # The bot's accuracy less the people's, round by round.
+    lead: Estimate
+    log_loss: float
+    even_log_loss: float
+    # Predicted and real share of finders, in fifths of the rounds by predicted share.
+    calibration: list[tuple[float, float]]
+
+
+def guess_rounds(
+    sight: Sight, deck: Deck, rounds: Sequence[Round], progress: Progress = SILENT
+) -> list[Guess]:
+    """Reads only each round's clue and table."""
+    clues = {clue: at for at, clue in enumerate(sorted({played.clue for played in rounds}))}
+    fits = sight.see([in_words(clue) for clue in clues], progress).fit
+    column = {card: at for at, card in enumerate(deck.ids)}
+    guesses = []
+    for played in rounds:
+        fit = fits[clues[played.clue]]
+        laid = fit[[column[card] for card in played.table]]
+        pull = np.maximum(np.exp(fit).sum() - np.exp(laid), 1e-3) / (len(fit) - 1)
+        shares = audience.share_found(laid, pull, max(1, len(laid) - 2), sight.trust)
+        guesses.append(Guess(audience.chances(laid, fit), shares))
+    return guesses
+
+
+def seat_accuracy(chances: Floats, target: int) -> float:
+    """Taking each voter's seat in turn, with that voter's card ruled out. Ties are shared."""
+    right = []
+    for own in range(len(chances)):
+        if own != target:
+            rest = np.delete(chances, own)
+            right.append((chances[target] == rest.max()) / (rest == rest.max()).sum())
+    return float(np.mean(right))
+
+
+def mark(rounds: Sequence[Round], guesses: Sequence[Guess]) -> Marks | None:
+    """Over the rounds that have a target."""
+    known = [
+        (r, r.table.index(r.target), g) for r, g in zip(rounds, guesses, strict=True) if r.target
+    ]
+    if not known:
+        return None
+    accuracy = Estimate.of([seat_accuracy(guess.chances, at) for _, at, guess in known])
+    chance = np.mean([1 / (len(played.table) - 1) for played, _, _ in known])
+    return Marks(len(known), accuracy, float(chance))
+
+
+def compare(rounds: Sequence[Round], guesses: Sequence[Guess]) -> BesidePeople | None:
+    """Over the rounds that have a target and votes."""
+    rows = []
+    for played, (chances, shares) in zip(rounds, guesses, strict=True):
+        if played.target and played.votes and any(played.votes):
+            at, votes = (
+                played.table.index(played.target),
+                np.divide(played.votes, sum(played.votes)),
+            )
+            loss, even = -votes @ np.log(chances), np.log(len(chances))
+            rows.append((votes[at], seat_accuracy(chances, at), loss, even, shares[at]))
+    if not rows:
+        return None
+    people, bot, losses, evens, predicted = np.array(rows).T
+    bins = np.array_split(np.argsort(predicted, kind="stable"), min(_BINS, len(rows)))
+    return BesidePeople(
+        Estimate.of(people),
+        Estimate.of(bot - people),
+        float(losses.mean()),
+        float(evens.mean()),
+        [(float(predicted[some].mean()), float(people[some].mean())) for some in bins],
+    )

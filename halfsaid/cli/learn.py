@@ -1,0 +1,34 @@
+"""halfsaid learn"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from halfsaid.agent.setup import Setup
+from halfsaid.cli.console import check_out, showing_progress
+from halfsaid.cli.options import with_setup
+
+
+@with_setup("deck", "encoder", "device")
+def learn(
+    rounds: Annotated[list[Path], typer.Argument(help="Tables with clue, table and target.")],
+    out: Annotated[Path, typer.Option(help="The memory to write, for --memory.")],
+    setup: Setup,
+    model: Annotated[str, typer.Option(help="Has no effect: one memory serves any model.")] = "",
+    seed: Annotated[int, typer.Option(help="Has no effect: learning involves no chance.")] = 0,
+) -> None:
+    """Build a memory from rounds that people played."""
+    from halfsaid.cards.decks import load_deck
+    from halfsaid.cards.rounds import read_rounds
+    from halfsaid.models import learning
+    from halfsaid.models.sentences import SentenceEncoder
+
+    check_out(out, *rounds)
+    deck = load_deck(setup.deck)
+    played = [each for path in rounds for each in read_rounds(path, deck, need_targets=True)]
+    with showing_progress() as progress:
+        encoder = SentenceEncoder(setup.encoder, setup.device, progress)
+        memory = learning.learn(played, deck, encoder, progress)
+    memory.save(out)
+    print(f"Learned {memory.rounds:,} rounds on {len(memory.digests)} cards into {out}.")

@@ -1,0 +1,52 @@
+"""halfsaid tell"""
+
+import random
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from halfsaid.agent.setup import Setup
+from halfsaid.cli.console import check_out, showing_progress, write_lines
+from halfsaid.cli.options import TELLING, with_setup
+from halfsaid.engine import GAMES, Rules
+from halfsaid.errors import HalfsaidError
+
+
+@with_setup(*TELLING)
+def tell(
+    hands: Annotated[Path, typer.Argument(help="A table with the column hand.")],
+    setup: Setup,
+    players: Annotated[int, typer.Option(help="At the table, 3 to 12.")] = 5,
+    strategy: Annotated[str, typer.Option(help="A built-in one, or FILE.py:NAME.")] = "balanced",
+    out: Annotated[Path | None, typer.Option(help="JSON Lines. Default: print them.")] = None,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same clues.")] = 0,
+) -> None:
+    """Choose a card and a clue for each hand."""
+    from halfsaid.agent.dixit import turn as telling
+    from halfsaid.agent.dixit.kit import DixitKit
+    from halfsaid.cards.decks import load_deck
+    from halfsaid.cards.rounds import read_hands
+
+    if out:
+        check_out(out, hands, setup.memory, setup.clues_file)
+    if players not in GAMES["odyssey"].players:
+        raise HalfsaidError(f"--players must be from 3 to 12, not {players}.")
+    rules = Rules("odyssey", players)
+    held = read_hands(hands, load_deck(setup.deck))
+    results: list[dict[str, Any]] = []
+    with showing_progress() as progress:
+        kit = DixitKit(setup, progress)
+        progress.notice(f"Telling with {' + '.join(kit.sources)}.")
+        choose = kit.strategy(strategy)
+        for number, hand in enumerate(held, 1):
+            turn = kit.turn(rules, hand, random.Random(f"{seed}:{number}"))
+            try:
+                card, clue, _ = telling.tell(choose, turn)
+            except Exception as error:
+                cause = error if isinstance(error, HalfsaidError) else repr(error)
+                raise HalfsaidError(f"{strategy} failed on hand {number}: {cause}") from error
+            share = float(turn.share([clue])[0, hand.index(card)])
+            results.append({"card": card, "clue": clue, "predicted_share": round(share, 4)})
+            progress.step("Telling", number, len(held))
+    write_lines(out, results)
