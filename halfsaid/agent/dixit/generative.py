@@ -1,0 +1,108 @@
+"""A language model proposes clues, and the storyteller picks among them by expected score."""
+
+import io
+import re
+from dataclasses import dataclass
+
+from halfsaid.agent.dixit.endpoint import Endpoint, EndpointError
+from halfsaid.agent.dixit.turn import Turn
+from halfsaid.agent.setup import Setup
+from halfsaid.cards.bank import clue_key
+from halfsaid.cards.decks import Card, Deck
+from halfsaid.errors import HalfsaidError
+
+_ASKED_FOR = 8
+_MOST_WORDS = 12
+_MOST_CHARACTERS = 120
+_MOST_THEMES = 20
+_PICTURE_SIDE = 512
+
+_TASK = (
+    "In the game Dixit, a good clue hints at a picture without naming what is in it, so that some "
+    "players find the picture but not all. It may be a feeling, a saying, a title or a story.\n\n"
+    "{notes}\n\n"
+    f"Write a list of {_ASKED_FOR} different clues for this picture, one on each line. "
+    "Each has one to five words. Write nothing else."
+)
+_THINKING = re.compile(r"<think>.*?(</think>|\Z)", re.DOTALL)
+_MARKER = re.compile(r"^(?:[-*•]\s+|(?:clue\s*)?\d{1,2}[.):]\s+|clue:\s*)", re.IGNORECASE)
+# What a model adds to explain itself.
+_ASIDE = re.compile(r"\s+[-–—]\s.*|\s+\(.*|(?<=\*\*):.*|:\*\*.*")
+_WRAPPING = " \t\"'‘’“”*_`[],."
+
+
+@dataclass(frozen=True)
+class Generative:
+    """`cards` is how many of the hand are asked about in a turn: one request each, once."""
+
+    endpoint: Endpoint
+    picture: bool = False
+    cards: int = 3
+
+    def __call__(self, turn: Turn) -> tuple[str, str]:
+        heard = set(map(clue_key, turn.heard))
+        offers: list[tuple[str, str]] = []
+        fresh: list[tuple[str, str]] = []
+        for asked, card in enumerate(turn.rng.sample(turn.hand, len(turn.hand))):
+            if fresh and asked >= self.cards:
+                break
+            offers += [(card, clue) for clue in self._candidates(turn.deck[card])]
+            fresh = [offer for offer in offers if clue_key(offer[1]) not in heard]
+        if not (offers := fresh or offers):
+            # Falling back on the bank would pass its clues off as the model's.
+            raise EndpointError(
+                f"The model {self.endpoint.model} wrote no line that could be a clue for any card "
+                f"of the hand. A clue has at most {_MOST_WORDS} words."
+            )
+        points = turn.expected_points([clue for _, clue in offers])
+        worth = [points[row, turn.hand.index(card)] for row, (card, _) in enumerate(offers)]
+        turn._weighed = lambda card: [clue for owner, clue in offers if owner == card]
+        return offers[worth.index(max(worth))]
+
+    def _candidates(self, card: Card) -> list[str]:
+        if not (card.notes or self.picture):
+            return []
+        lines = ["The picture is attached."] if self.picture else []
+        if card.notes and card.notes.description:
+            lines.append(f"The picture shows: {card.notes.description}")
+        if card.notes and card.notes.themes:
+            lines.append(f"Its themes: {', '.join(card.notes.themes[:_MOST_THEMES])}")
+        prompt = _TASK.format(notes="\n".join(lines))
+        return clues_in(self.endpoint.ask(prompt, _jpeg(card) if self.picture else None))
+
+
+def from_setup(setup: Setup, deck: Deck) -> Generative:
+    if not (setup.llm_url and setup.llm_model):
+        raise HalfsaidError(
+            "The generative strategy needs --llm-url and --llm-model: an OpenAI-compatible "
+            "endpoint, such as Ollama's or llama.cpp's, and a model that it serves."
+        )
+    if not (deck.has_notes or setup.llm_picture):
+        raise HalfsaidError(
+            f"The deck {deck.name} has no notes to send to {setup.llm_model}. "
+            "Add --llm-picture if that model can see."
+        )
+    return Generative(Endpoint(setup.llm_url, setup.llm_model), setup.llm_picture)
+
+
+def clues_in(reply: str) -> list[str]:
+    """Plain lines, since servers ignore a request for JSON that they do not support."""
+    lines = [line.strip() for line in _THINKING.sub("", reply).splitlines()]
+    # Where there is a list, what stands round it is chatter.
+    listed = [_MARKER.sub("", line) for line in lines if _MARKER.match(line)]
+    clues: dict[str, str] = {}
+    for line in listed or lines:
+        clue = " ".join(_ASIDE.sub("", line[:1000]).strip(_WRAPPING).split())
+        is_short = len(clue.split()) <= _MOST_WORDS and len(clue) <= _MOST_CHARACTERS
+        is_frame = clue.endswith(":") or line.startswith(("```", "#"))
+        if is_short and not is_frame and clue.isprintable() and any(map(str.isalnum, clue)):
+            clues.setdefault(clue_key(clue), clue)
+    return list(clues.values())[: 2 * _ASKED_FOR]
+
+
+def _jpeg(card: Card) -> bytes:
+    from halfsaid.cards.pictures import open_picture
+
+    content = io.BytesIO()
+    open_picture(card.path, _PICTURE_SIDE).save(content, "JPEG", quality=85)
+    return content.getvalue()

@@ -1,0 +1,269 @@
+import base64
+import contextlib
+import io
+import json
+import os
+import pickle
+import random
+import socket
+import subprocess
+import sys
+import threading
+import time
+import uuid
+from dataclasses import replace
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import httpx
+import pytest
+from PIL import Image
+
+from halfsaid.agent.dixit.endpoint import Endpoint, EndpointError
+from halfsaid.agent.dixit.generative import Generative, clues_in, from_setup
+from halfsaid.agent.dixit.kit import DixitKit
+from halfsaid.agent.dixit.turn import tell
+from halfsaid.agent.setup import Setup
+from halfsaid.engine import Match, Rules
+from halfsaid.errors import HalfsaidError
+
+SMALL = Setup(model="notes", encoder="small")
+RULES = Rules("dixit", 4)
+KEY = "made-up-key-0123456789"
+REAL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+
+
+def said(text):
+    return 200, json.dumps({"choices": [{"message": {"content": text}}]})
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        server = self.server
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        server.requests.append((self.path, self.headers, body))
+        answer = server.answers[min(len(server.requests), len(server.answers)) - 1]
+        if answer == "hang":
+            server.closing.wait()
+        if answer in ("hang", "drop"):
+            return
+        status, text = (200, "") if answer == "trickle" else answer
+        self.send_response(status)
+        self.send_header("Location", "/elsewhere")
+        self.end_headers()
+        with contextlib.suppress(OSError):
+            self.wfile.write(text.encode())
+            while answer == "trickle" and not server.closing.wait(0.02):
+                self.wfile.write(b" ")
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def server(monkeypatch):
+    """Gives its `answers` in order, and the last one ever after."""
+    monkeypatch.delenv("HALFSAID_LLM_KEY", raising=False)
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as made:
+        made.requests, made.answers, made.closing = [], [said("Hope")], threading.Event()
+        # A model of its own, since the cache outlives the test.
+        made.endpoint = Endpoint(f"http://127.0.0.1:{made.server_port}", uuid.uuid4().hex, pause=0)
+        threading.Thread(target=made.serve_forever, args=(0.01,), daemon=True).start()
+        yield made
+        made.closing.set()
+        made.shutdown()
+
+
+@pytest.fixture(scope="module")
+def kit():
+    return DixitKit(SMALL)
+
+
+def a_turn(kit, heard=()):
+    return kit.turn(RULES, kit.cards[:6], random.Random(0), heard)
+
+
+@pytest.mark.parametrize(
+    ("reply", "clues"),
+    [
+        ("Hope\n\nLost at sea\r\nhope!", ["Hope", "Lost at sea"]),
+        ('Sure! Try these\n1. "Hope".\n2) **Exile**: far away\nEnjoy!', ["Hope", "Exile"]),
+        ("- Icarus (the myth)\n* Mother-in-law - a joke", ["Icarus", "Mother-in-law"]),
+        ("<think>\nhmm\n</think>\nClues:\n1984\n2001: An Odyssey", ["1984", "2001: An Odyssey"]),
+        ('```json\n[\n"Hope",\n"Exile"\n]\n```', ["Hope", "Exile"]),
+        ("<think>never finished", []),
+        ("word " * 13 + "\n\x1b[2Jclear\n...", []),
+    ],
+)  # fmt: skip
+def test_plain_lines_are_read(reply, clues):
+    assert clues_in(reply) == clues
+
+
+def test_the_candidate_worth_most_is_told(kit, server):
+    offers = ["Tax return", "Accordion", "A proposal under the sea"]
+    server.answers = [said("\n".join(offers))]
+    turn = a_turn(kit)
+    card, clue = Generative(server.endpoint, cards=6)(turn)
+    points = turn.expected_points(offers)
+    assert points[offers.index(clue), turn.hand.index(card)] == points.max() > points.min()
+
+
+def test_a_clue_that_was_heard_is_passed_over(kit, server):
+    server.answers = [said("Accordion\nTax return")]
+    strategy = Generative(server.endpoint)
+    assert strategy(a_turn(kit, ["accordion"]))[1] == "Tax return"
+    assert strategy(a_turn(kit, ["tax return"]))[1] == "Accordion"
+
+
+@pytest.mark.parametrize("picture", [False, True])
+def test_the_notes_are_always_sent_and_the_picture_on_request(kit, server, picture):
+    card, _ = Generative(server.endpoint, picture, cards=1)(a_turn(kit))
+    [(path, headers, body)] = server.requests
+    assert path == "/v1/chat/completions"
+    assert "Authorization" not in headers
+    content = body["messages"][0]["content"]
+    if picture:
+        data = base64.b64decode(content[1]["image_url"]["url"].partition(",")[2])
+        assert Image.open(io.BytesIO(data)).format == "JPEG"
+        content = content[0]["text"]
+    assert kit.deck[card].notes.description in content
+
+
+def test_replies_are_cached_but_not_empty_ones(server):
+    server.answers = [said(None), said("Hope"), said("Exile")]
+    assert [server.endpoint.ask("a") for _ in range(3)] == ["", "Hope", "Hope"]
+    assert replace(server.endpoint, model=uuid.uuid4().hex).ask("a") == "Exile"
+
+
+def test_a_streamed_reply_is_read(server):
+    events = [json.dumps({"choices": [{"delta": {"content": part}}]}) for part in ("Ho", "pe")]
+    server.answers = [(200, "".join(f"data: {event}\n\n" for event in [*events, "[DONE]"]))]
+    assert server.endpoint.ask("a") == "Hope"
+
+
+def test_passing_failures_are_tried_again(server):
+    server.answers = [(429, "busy"), "drop", said("Hope")]
+    assert server.endpoint.ask("a") == "Hope"
+
+
+@pytest.mark.parametrize(
+    ("answer", "message", "tries"),
+    [
+        ((503, "loading"), "HTTP 503: 'loading'", 3),
+        ("hang", "no answer within 0.5 s", 3),
+        ("trickle", "no answer within 0.5 s", 3),
+        ("drop", "could not be reached", 3),
+        ((404, "no such model"), "no such model", 1),
+        ((307, ""), "HTTP 307", 1),
+        ((200, "<html>"), "did not answer as a chat endpoint does", 1),
+        ((200, '{"choices": []}'), "did not answer as a chat endpoint does", 1),
+        ((200, "x" * 2_000_000), "far more", 1),
+    ],
+    ids=range(9),
+)
+def test_failures_are_bounded_and_named(server, answer, message, tries):
+    server.answers = [answer]
+    endpoint = replace(server.endpoint, timeout=0.5 if answer in ("hang", "trickle") else 30)
+    with pytest.raises(EndpointError, match=message):
+        endpoint.ask("a")
+    assert len(server.requests) == tries
+
+
+def test_a_model_that_offers_nothing_is_not_covered_for(kit, server):
+    server.answers = [said("word " * 30)]
+    with pytest.raises(EndpointError, match="no line that could be a clue"):
+        Generative(server.endpoint)(a_turn(kit))
+    assert len(server.requests) == 6
+
+
+def test_the_key_is_sent_and_never_kept(server, monkeypatch, tmp_path):
+    monkeypatch.setenv("HALFSAID_LLM_KEY", KEY)
+    monkeypatch.setenv("HALFSAID_HOME", str(tmp_path))
+    server.answers = [(401, f"{KEY} is wrong"), said(f"Hope {KEY}")]
+    with pytest.raises(EndpointError, match="Check HALFSAID_LLM_KEY") as refused:
+        server.endpoint.ask("a")
+    assert KEY not in str(refused.value) + server.endpoint.ask("a")
+    assert server.requests[0][1]["Authorization"] == f"Bearer {KEY}"
+    stored = b"".join(file.read_bytes() for file in tmp_path.rglob("*") if file.is_file())
+    assert b"Hope" in stored
+    assert KEY.encode() not in stored + pickle.dumps(Generative(server.endpoint))
+
+
+def test_a_key_that_cannot_be_sent_is_not_shown(server, monkeypatch):
+    monkeypatch.setenv("HALFSAID_LLM_KEY", f"{KEY}\nmore")
+    with pytest.raises(EndpointError, match="cannot be sent") as refused:
+        server.endpoint.ask("a")
+    assert KEY not in str(refused.value)
+
+
+@pytest.mark.parametrize(
+    "url", ["http://me:{key}@{at}/v1", "http://{at}/v1?key={key}", "{at}/{key}", "http://{at}{key}"]
+)
+def test_a_bad_address_is_refused_without_being_repeated(server, url):
+    url = url.format(key=KEY, at=f"127.0.0.1:{server.server_port}")
+    with pytest.raises(HalfsaidError, match="--llm-url") as refused:
+        DixitKit(replace(SMALL, llm_url=url, llm_model="m"))
+    assert KEY not in str(refused.value)
+
+
+def test_there_is_no_default_endpoint(kit):
+    with pytest.raises(HalfsaidError, match="needs --llm-url and --llm-model"):
+        kit.strategy("generative")
+
+
+def test_a_deck_without_notes_needs_the_picture_sent(kit, server):
+    bare = replace(kit.deck, cards=tuple(replace(card, notes=None) for card in kit.deck))
+    setup = Setup(llm_url=server.endpoint.url, llm_model="m")
+    with pytest.raises(HalfsaidError, match="--llm-picture"):
+        from_setup(setup, bare)
+    assert from_setup(replace(setup, llm_picture=True), bare).picture
+
+
+def test_a_pickled_kit_plays_a_game(server):
+    kit = DixitKit(replace(SMALL, llm_url=server.endpoint.url, llm_model=server.endpoint.model))
+    kit, rules = pickle.loads(pickle.dumps(kit)), Rules("dixit", 4, rounds=2)
+    match = Match(rules, kit.cards, 0)
+    match.play({seat: kit.bot("generative", rules, seat, explain=True) for seat in range(4)})
+    assert [reveal.clue for reveal in match.view(0).history] == ["Hope", "Hope"]
+
+
+@pytest.fixture
+def real_server(tmp_path):
+    from huggingface_hub import snapshot_download
+    from huggingface_hub.errors import HfHubHTTPError
+
+    try:
+        snapshot_download(REAL_MODEL, allow_patterns=["*.json", "*.txt", "model.safetensors"])
+    except HfHubHTTPError as error:
+        if error.response.status_code not in (401, 403, 404):
+            raise
+        pytest.skip(f"the hub refuses {REAL_MODEL}")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    command = [sys.executable, "-m", "transformers.cli.transformers", "serve", REAL_MODEL]
+    command += ["--host", "127.0.0.1", "--port", str(port), "--dtype", "float32"]
+    log, url = tmp_path / "server.log", f"http://127.0.0.1:{port}"
+    environment = os.environ | {"OMP_NUM_THREADS": "1", "HF_HUB_OFFLINE": "1"}
+    with log.open("wb") as file:
+        process = subprocess.Popen(command, stdout=file, stderr=file, env=environment)
+    try:
+        for _ in range(600):
+            assert process.poll() is None, log.read_text(encoding="utf-8")
+            with contextlib.suppress(httpx.TransportError):
+                httpx.get(f"{url}/health", trust_env=False)
+                break
+            time.sleep(0.5)
+        yield url
+    finally:
+        process.kill()
+        process.wait()
+
+
+def test_a_real_server_gives_a_legal_clue(kit, real_server, monkeypatch):
+    monkeypatch.delenv("HALFSAID_LLM_KEY", raising=False)
+    strategy = Generative(Endpoint(real_server, REAL_MODEL, timeout=300), cards=1)
+    turn = a_turn(kit)
+    told = tell(strategy, turn)
+    assert told.clue in turn._weighed(told.card)
+    assert 1 <= len(told.clue.split()) <= 12
+    # The server samples, so only the cache gives the same clue again.
+    assert tell(strategy, a_turn(kit)) == told
