@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from halfsaid import __version__
-from halfsaid.cli import deck, guess, judge, learn, score, tell
+from halfsaid.cli import deck, guess, judge, learn, memory, play, replay, saves, score, tell
 
 app = typer.Typer(
     pretty_exceptions_enable=False, context_settings={"help_option_names": ["--help", "-h"]}
@@ -27,9 +27,13 @@ def _halfsaid(
     """Dixit and Ultimate Dibs against bots. With no command, play."""
 
 
+app.command()(play.play)
+app.command()(replay.replay)
 app.command()(score.score)
 app.command()(judge.judge)
 app.command()(tell.tell)
 app.command()(guess.guess)
 app.command()(learn.learn)
 app.add_typer(deck.app, name="deck")
+app.add_typer(saves.app, name="saves")
+app.add_typer(memory.app, name="memory")

@@ -1,0 +1,94 @@
+"""halfsaid memory"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from halfsaid.cli.console import out
+from halfsaid.errors import HalfsaidError
+
+app = typer.Typer(help="What the bots have learned of you. With no command, show it.")
+
+_Deck = Annotated[Path | None, typer.Option(metavar="DIR", help="Default: our own deck.")]
+_HOW = {"told": "told", "gave": "gave it for", "voted": "voted for it on"}
+
+
+@app.callback(invoke_without_command=True)
+def _memory(context: typer.Context, deck: _Deck = None) -> None:
+    if not context.invoked_subcommand:
+        _show(deck)
+    elif deck:
+        # Ignoring it would make `wipe` forget every deck.
+        raise HalfsaidError(f"Put --deck after {context.invoked_subcommand}, not before it.")
+
+
+@app.command("show")
+def _show(deck: _Deck = None) -> None:
+    """Your clues, decoys and votes for each card of a deck, and your Dibs rulings."""
+    from rich import box
+    from rich.table import Column, Table
+
+    from halfsaid.cards.decks import load_deck
+    from halfsaid.cli.terminal.screen import counted, one_line
+    from halfsaid.models.dibs.rulings import load_rulings
+    from halfsaid.solo import impressions
+
+    def show(titles: tuple[str, ...], rows: list[tuple[str, ...]]) -> None:
+        columns = (Column(title, overflow="fold") for title in titles)
+        table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False)
+        for row in rows:
+            table.add_row(*map(one_line, row))
+        if rows:
+            out.print(table)
+
+    cards = load_deck(deck)
+    known = sorted(impressions.of_deck(cards), key=lambda impression: impression.card)
+    out.print(
+        f"The memory is {'on' if impressions.is_on() else 'off'}. It holds "
+        f"{counted(len(known), 'choice')} of yours with the deck {one_line(cards.name)}, and "
+        f"{impressions.count() - len(known)} with other decks."
+    )
+    show(("Card", "You", "Clue"), [(card, _HOW[how], clue) for clue, card, how in known])
+    rulings = load_rulings()
+    out.print(f"\nYou have made {counted(len(rulings), 'Dibs ruling')}.")
+    rows = [(*call, "yes" if upheld else "no") for call, upheld in rulings.items()]
+    show(("Thing", "Category", "Fits"), list(rows))
+
+
+@app.command("on")
+def _on() -> None:
+    """Let the bots learn from your rounds, and recall them."""
+    from halfsaid.solo import impressions
+
+    impressions.switch(True)
+    out.print("The memory is on.")
+
+
+@app.command("off")
+def _off() -> None:
+    """Stop both, but keep what they have learned."""
+    from halfsaid.solo import impressions
+
+    impressions.switch(False)
+    out.print("The memory is off. What the bots have learned is kept until `halfsaid memory wipe`.")
+
+
+@app.command("wipe")
+def _wipe(
+    deck: Annotated[Path | None, typer.Option(metavar="DIR", help="Only this deck's.")] = None,
+    rulings: Annotated[bool, typer.Option("--rulings", help="Only your Dibs rulings.")] = False,
+) -> None:
+    """Make the bots forget: by default every deck, and your Dibs rulings too."""
+    from halfsaid.cards.decks import load_deck
+    from halfsaid.cli.terminal.screen import counted
+    from halfsaid.models.dibs.rulings import forget_rulings
+    from halfsaid.solo import impressions
+
+    if deck or not rulings:
+        before = impressions.count()
+        impressions.wipe(load_deck(deck) if deck else None)
+        out.print(f"Forgot {counted(before - impressions.count(), 'choice')} of cards.")
+    if rulings or not deck:
+        forget_rulings()
+        out.print("Forgot your Dibs rulings.")

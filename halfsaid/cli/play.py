@@ -1,0 +1,156 @@
+"""halfsaid play"""
+
+import dataclasses
+import threading
+import webbrowser
+from enum import StrEnum
+from typing import Annotated, Any
+
+import typer
+
+from halfsaid.agent.setup import Setup
+from halfsaid.cli.console import showing_progress
+from halfsaid.cli.options import EVERY_GAME, with_setup, with_variants
+from halfsaid.cli.saves import find_save
+from halfsaid.engine import GAMES, Rules
+from halfsaid.engine.rules import rule_set
+from halfsaid.errors import HalfsaidError
+from halfsaid.progress import Progress
+
+
+class _Strength(StrEnum):
+    easy = "easy"
+    normal = "normal"
+    hard = "hard"
+
+
+class Pictures(StrEnum):
+    auto = "auto"
+    kitty = "kitty"
+    iterm = "iterm"
+    sixel = "sixel"
+    blocks = "blocks"
+    none = "none"
+
+
+PicturesOption = Annotated[
+    Pictures,
+    typer.Option(
+        metavar="WAY",
+        envvar="HALFSAID_PICTURES",
+        help="How the terminal draws cards: auto, kitty, iterm, sixel, blocks or none.",
+    ),
+]
+
+
+def _option(metavar: str, text: str, **limits: Any) -> Any:
+    return typer.Option(metavar=metavar, help=text, show_default=False, **limits)
+
+
+@with_setup(*EVERY_GAME)
+@with_variants
+def play(
+    setup: Setup,
+    variants: dict[str, Any],
+    game: Annotated[str | None, _option("G", f"{', '.join(GAMES)}. Default: dixit.")] = None,
+    players: Annotated[int | None, _option("N", "You included. Default: the game's usual.")] = None,
+    terminal: Annotated[
+        bool, typer.Option("--terminal", help="Play here, not in a browser.")
+    ] = False,
+    port: Annotated[int | None, _option("P", "Default: any free port.")] = None,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the URL.")] = False,
+    seed: Annotated[int | None, _option("N", "Fixes the deal and the bots' tastes.")] = None,
+    bots: Annotated[str | None, _option("A,B", "The other seats' bots, repeated.")] = None,
+    strength: Annotated[_Strength | None, _option("S", "easy, normal (default) or hard.")] = None,
+    resume: Annotated[str | None, _option("ID", "A saved game, or last.")] = None,
+    referee_ties: Annotated[
+        bool, typer.Option("--referee-ties", help="Dibs in the terminal: you decide tied votes.")
+    ] = False,
+    pictures: PicturesOption = Pictures.auto,
+) -> None:
+    """Play against bots, in the browser or in the terminal."""
+    if terminal and port is not None:
+        raise HalfsaidError("--port is for the browser, so it does not go with --terminal.")
+    names = _bot_names(bots, strength)
+    rules = None
+    if game is not None or players is not None or variants:
+        game = "dixit" if game is None else game.casefold()
+        usual = rule_set(game).usual_players
+        rules = Rules(game, usual if players is None else players, **variants)
+    if resume is not None and (rules or names or seed is not None or referee_ties):
+        raise HalfsaidError(
+            "A saved game keeps its rules, bots and seed, so --resume cannot change them."
+        )
+    if referee_ties and not (rules and rules.kind.played_with == "categories"):
+        raise HalfsaidError("--referee-ties is for --game dibs.")
+    if referee_ties and not terminal:
+        raise HalfsaidError("--referee-ties needs --terminal. The page has a switch of its own.")
+    saved = None if resume is None else find_save(resume, unfinished=True)
+    with showing_progress() as progress:
+        if not terminal:
+            _serve(setup, rules, names, seed, saved, port, not no_browser, progress)
+            return
+        from halfsaid.agent.loading import load_kit
+        from halfsaid.cli.terminal import playing
+        from halfsaid.cli.terminal.backstage import Backstage
+        from halfsaid.cli.terminal.checks import check_table
+        from halfsaid.solo import Session
+
+        backstage = Backstage(progress)
+        if saved:
+            session = Session.resume(saved)
+            # A deck may have moved since, or the game may go on with another device.
+            changes = {name: value for name, value in vars(setup).items() if value}
+            setup = dataclasses.replace(session.setup, **changes)
+            session.seat_bots(load_kit(session.rules, setup, backstage))
+        else:
+            rules = rules or Rules()
+            check_table(rules, setup, names)
+            kit = load_kit(rules, setup, backstage)
+            session = Session.start(rules, kit, bots=names, seed=seed, referees_ties=referee_ties)
+        playing.play(session, backstage, pictures)
+
+
+def _bot_names(bots: str | None, strength: _Strength | None) -> list[str] | None:
+    if bots is None:
+        return [strength.value] if strength else None
+    if strength:
+        raise HalfsaidError("Give --bots or --strength, not both. --bots takes strengths too.")
+    names = [name.strip() for name in bots.split(",")]
+    if not all(names):
+        raise HalfsaidError("--bots takes names with commas between, as in --bots hard,literal.")
+    return names
+
+
+def _serve(
+    setup: Setup,
+    rules: Rules | None,
+    bots: list[str] | None,
+    seed: int | None,
+    saved: str | None,
+    port: int | None,
+    open_browser: bool,
+    progress: Progress,
+) -> None:
+    from halfsaid.cli.terminal.checks import check_table
+    from halfsaid.web.serve import serve
+
+    def announce(url: str) -> None:
+        if saved:
+            url += f"#/game/{saved}"
+            if open_browser:
+                threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+        print(url, flush=True)
+        progress.notice("The table is at that address. Ctrl-C closes it; every move is saved.")
+
+    check_table(rules or Rules(), setup, bots)
+    serve(
+        setup=setup,
+        rules=rules,
+        bots=bots,
+        seed=seed,
+        port=port,
+        open_browser=open_browser and not saved,
+        announce=announce,
+        progress=progress,
+    )

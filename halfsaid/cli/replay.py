@@ -1,0 +1,91 @@
+"""halfsaid replay"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from halfsaid.cli.console import err
+from halfsaid.cli.play import Pictures, PicturesOption
+from halfsaid.cli.saves import find_save
+from halfsaid.engine import Match, Record, RecordError
+from halfsaid.errors import HalfsaidError
+
+if TYPE_CHECKING:
+    from halfsaid.cards.decks import Deck
+
+_MOST_BYTES = 100_000_000
+
+
+def replay(
+    source: Annotated[
+        str, typer.Argument(help="A record file, a save's id, last, or a tournament's folder.")
+    ],
+    game: Annotated[
+        int | None, typer.Option(metavar="N", help="A tournament's game, as in games.csv.")
+    ] = None,
+    deck: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Default: the deck that the record names.")
+    ] = None,
+    thinking: Annotated[bool, typer.Option("--thinking", help="Show the bots' notes.")] = False,
+    pause: Annotated[bool, typer.Option(help="In a terminal, wait after each round.")] = True,
+    pictures: PicturesOption = Pictures.auto,
+) -> None:
+    """Show a game round by round. Needs no models."""
+    from halfsaid.cli.terminal.replaying import Replay
+
+    match = Match.replay(_record(source, game))
+    cards = _deck(match.record, deck) if match.rules.kind.played_with == "pictures" else None
+    Replay(match, cards, pictures, thinking=thinking, pausing=pause).show()
+
+
+def _record(source: str, game: int | None) -> Record:
+    from halfsaid.solo import NoSuchGame, saves
+
+    path = Path(source)
+    if path.is_dir():
+        if game is None:
+            raise HalfsaidError(f"{path} is a folder. Name a tournament's game with --game N.")
+        from halfsaid.arena.store import stored_record
+
+        return stored_record(path, game)
+    if game is not None:
+        raise HalfsaidError(f"--game is for a tournament's folder, and {path} is not a folder.")
+    if path.exists():
+        with path.open("rb") as file:
+            content = file.read(_MOST_BYTES + 1)
+        if len(content) > _MOST_BYTES:
+            raise RecordError(f"{path} is past the limit of 100 MB for a record.")
+        try:
+            return Record.loads(content)
+        except RecordError as error:
+            raise RecordError(f"{path}: {error}") from None
+    try:
+        record = saves.read(find_save(source))
+    except NoSuchGame:
+        raise HalfsaidError(
+            f"There is no file, folder or saved game {source!r}. `halfsaid saves` lists the saves."
+        ) from None
+    assert record
+    return record
+
+
+def _deck(record: Record, named: Path | None) -> "Deck | None":
+    """A record is worth showing even when its pictures are gone."""
+    from halfsaid.cards.decks import load_deck
+
+    setup = record.about.get("setup")
+    kept = setup.get("deck") if isinstance(setup, dict) else None
+    try:
+        deck = load_deck(named or (Path(kept) if isinstance(kept, str) else None))
+    except (HalfsaidError, ValueError):
+        if named:
+            raise
+        deck = None
+    missing = sum(card not in (deck or ()) for card in record.cards)
+    if missing:
+        err.print(
+            f"{missing} of this game's {len(record.cards)} cards were not found, and are shown by "
+            "name. --deck gives the deck that it was played with."
+        )
+    return deck

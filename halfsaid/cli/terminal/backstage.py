@@ -1,0 +1,77 @@
+"""Loading the encoders while the person looks at their first hand."""
+
+import atexit
+import contextlib
+import os
+import sys
+import threading
+from collections.abc import Iterator
+
+from halfsaid.agent.kit import Kit
+from halfsaid.cli.console import err
+from halfsaid.errors import HalfsaidError
+from halfsaid.progress import Progress
+
+INTERRUPTED = 130
+_THINKING = "The bots are thinking"
+
+
+class Backstage(Progress):
+    """Passes progress on, except that the loading thread must not write over a question."""
+
+    def __init__(self, progress: Progress) -> None:
+        self._progress = progress
+        self._thread: threading.Thread | None = None
+        self._held: list[str] = []
+
+    def step(self, task: str, done: int, total: int) -> None:
+        if threading.current_thread() is not self._thread:
+            self._progress.step(task, done, total)
+
+    def notice(self, message: str) -> None:
+        if threading.current_thread() is self._thread:
+            self._held.append(message)
+        else:
+            self._progress.notice(message)
+
+    @contextlib.contextmanager
+    def thinking(self) -> Iterator[None]:
+        """Around work that may have to wait for the encoders."""
+        shown = self._progress if err.is_terminal else Progress()
+        if self._thread and self._thread.is_alive():
+            shown.step(_THINKING, 0, 0)
+        try:
+            yield
+        finally:
+            shown.step(_THINKING, 1, 1)
+            while self._held:
+                self._progress.notice(self._held.pop(0))
+
+    @contextlib.contextmanager
+    def warming(self, kit: Kit) -> Iterator[None]:
+        self._thread = threading.Thread(target=self._warm, args=(kit,), name="warm-up", daemon=True)
+        self._thread.start()
+        status = 1
+        try:
+            yield
+            status = 0
+        except KeyboardInterrupt:
+            status = INTERRUPTED
+            raise
+        finally:
+            atexit.register(_abandon, self._thread, status)
+
+    def _warm(self, kit: Kit) -> None:
+        try:
+            kit.warm_up()
+        except (HalfsaidError, OSError) as error:
+            self.notice(str(error))
+
+
+def _abandon(thread: threading.Thread, status: int) -> None:
+    """Python's own shutdown aborts the process if it meets a thread that is inside torch."""
+    if thread.is_alive():
+        for stream in (sys.stdout, sys.stderr):
+            with contextlib.suppress(OSError):
+                stream.flush()
+        os._exit(status)

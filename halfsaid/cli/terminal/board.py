@@ -1,0 +1,136 @@
+"""The Dibs board, and its events as a conversation."""
+
+from collections.abc import Sequence
+
+from rich import box
+from rich.table import Table
+from rich.text import Text
+
+from halfsaid.cli.terminal.screen import Screen, one_line, percent
+from halfsaid.engine import Accept, Ballot, Call, Challenge, DibsView, Event, Insist, Withdraw
+from halfsaid.engine.dibs_view import LINES, SIDE
+from halfsaid.solo import Thought
+
+# Letters as well as colours, for terminals and eyes that lack the colours.
+TEAMS = ("O", "X")
+_COLOURS = ("cyan", "yellow")
+_WIDEST = 112
+
+_SAID = {
+    "name": "named {thing}.",
+    "pass": "passed.",
+    "stop": "stopped there.",
+    "call": "called dibs on {space}, {category}.",
+    "accept": "accepted.",
+    "challenge": "challenged it as a stretch.",
+    "insist": "stood by the call.",
+    "withdraw": "withdrew the call, which ends the turn.",
+    "concede": "let it stand after all.",
+    "press": "put it to the vote.",
+    "remove": "took the token off {space} as the penalty.",
+    "place": "placed a token on {space}.",
+    "flip": "flipped the token on {space}.",
+    "keep": "kept {space} without locking it.",
+    "lock": "LOCKED {space}.",
+}
+_MOVES = {
+    "call": Call,
+    "accept": Accept,
+    "concede": Accept,
+    "challenge": Challenge,
+    "press": Challenge,
+    "insist": Insist,
+    "withdraw": Withdraw,
+    "vote": Ballot,
+    "verdict": Ballot,
+}
+
+
+def threats(view: DibsView, team: int) -> list[int]:
+    """The spaces whose locking would win the game for the team."""
+    locked = {at for at, space in enumerate(view.board) if space.locked and space.team == team}
+    gaps = (set(line) - locked for line in LINES)
+    return sorted({at for gap in gaps if len(gap) == 1 for at in gap if not view.board[at].locked})
+
+
+def show_board(screen: Screen, view: DibsView) -> None:
+    width = min(screen.console.width, _WIDEST)
+    table = Table(box=box.ROUNDED, show_header=False, show_lines=True, width=width)
+    for _ in range(SIDE):
+        table.add_column(ratio=1, overflow="fold")
+    table.expand = True
+    for start in range(0, len(view.board), SIDE):
+        table.add_row(*(_space(view, at) for at in range(start, start + SIDE)))
+    screen.console.print(table)
+    for team, mark in enumerate(TEAMS):
+        if not view.line and (spaces := threats(view, team)):
+            where = " or ".join(f"[{at + 1}]" for at in spaces)
+            screen.say(f"Team {mark} wins by locking {where}.", style=f"bold {_COLOURS[team]}")
+
+
+def _space(view: DibsView, at: int) -> Text:
+    category, team, locked = view.board[at]
+    text = Text.assemble((f"[{at + 1}]", "bold"))
+    if team is not None:
+        state = "WINS" if at in view.line else "LOCKED" if locked else "token"
+        text.append(" ").append(
+            f"{TEAMS[team]} {state}", f"bold {_COLOURS[team]}" + " reverse" * locked
+        )
+    style = "dim" if locked or category is None else ""
+    return text.append("\n" + one_line(category or "(card gone)"), style)
+
+
+def show_turn(screen: Screen, turn: int, representative: int) -> None:
+    team = TEAMS[representative % 2]
+    screen.heading(f"Turn {turn}: {screen.whom([representative])} for team {team}")
+
+
+def show_event(screen: Screen, event: Event) -> None:
+    colour = _COLOURS[event.actor % 2] if isinstance(event.actor, int) else "magenta"
+    name = (screen.name(event.actor), f"bold {colour}")
+    if event.kind == "vote":
+        sides = [
+            screen.whom(seat for seat, ballot in enumerate(event.ballots) if ballot is side)
+            for side in (True, False)
+        ]
+        result = {True: "The call stands.", False: "The call falls.", None: "A tie."}[event.upheld]
+        votes = f"For: {sides[0] or 'no one'}. Against: {sides[1] or 'no one'}. "
+        screen.say(votes, (result, "bold"))
+    elif event.kind == "verdict":
+        screen.say(name, f" ruled that the call {'stands' if event.upheld else 'falls'}.")
+    else:
+        words = _SAID[event.kind].format(
+            thing=f"“{one_line(event.thing)}”",
+            space=f"[{(event.space or 0) + 1}]",
+            category=f"“{one_line(event.category)}”",
+        )
+        screen.say(name, " ", (words, "bold" if event.kind in ("name", "lock") else ""))
+        if event.reason:
+            screen.say(f"  “{one_line(event.reason)}”", style="italic")
+
+
+def show_thinking(screen: Screen, events: Sequence[Event], thoughts: Sequence[Thought]) -> None:
+    """Of one turn: for each call, how likely each bot thought it that the thing fits."""
+    for call, about in _by_call(events, thoughts):
+        if about:
+            screen.say(f"“{one_line(call.thing)}”: {one_line(call.category)}?", style="bold")
+        beliefs = {thought.actor: thought.note.get("belief") for thought in about}
+        for actor, belief in beliefs.items():
+            screen.say(f"  {screen.name(actor)} gave it {percent(belief)}.")
+
+
+def _by_call(
+    events: Sequence[Event], thoughts: Sequence[Thought]
+) -> list[tuple[Event, list[Thought]]]:
+    """Both are in the order of play, but the person's moves, and some bots', have no thought."""
+    waiting = [thought for thought in thoughts if isinstance(thought.move, tuple(_MOVES.values()))]
+    calls: list[tuple[Event, list[Thought]]] = []
+    for event in events:
+        if event.kind == "call":
+            calls.append((event, []))
+        actors = range(len(event.ballots)) if event.ballots else (event.actor,)
+        for _ in actors:
+            first = waiting[0] if waiting else None
+            if first and first.actor in actors and type(first.move) is _MOVES.get(event.kind):
+                calls[-1][1].append(waiting.pop(0))
+    return calls

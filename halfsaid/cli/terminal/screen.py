@@ -1,0 +1,195 @@
+"""Where a game is shown: lines of text, players' names, and cards beside their descriptions."""
+
+import os
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from itertools import zip_longest
+
+from PIL import Image
+from rich.console import Console
+from rich.text import Text
+
+from halfsaid.cards.decks import Deck
+from halfsaid.cards.pictures import open_picture
+from halfsaid.cli.terminal import pictures
+from halfsaid.engine import Actor
+from halfsaid.errors import HalfsaidError
+
+_YOU = "You"
+_GAP = 2
+_NARROWEST_TILE = 38
+_MOST_ACROSS = 3
+_LONGEST_SIDE = 1200
+_TALLEST_BLOCKS = 40
+# Records come from anywhere, and these characters would drive the terminal or reverse a line.
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def one_line(text: object) -> str:
+    return " ".join(_CONTROLS.sub(" ", str(text)).split())
+
+
+def listed(words: Iterable[object]) -> str:
+    *few, last = list(map(str, words)) or [""]
+    return f"{', '.join(few)} and {last}" if few else last
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def percent(share: object) -> str:
+    """A user's bot may have noted anything."""
+    return f"{share:.0%}" if isinstance(share, int | float) and 0 <= share <= 1 else "?"
+
+
+class Screen:
+    def __init__(self, names: Sequence[str], deck: Deck | None = None, way: str = "auto") -> None:
+        """`way` is how to draw pictures, as `--pictures` names it."""
+        self._names = [one_line(name) for name in names]
+        self._deck = deck
+        self._shown: Sequence[str] = ()
+        self._captions: Sequence[Text] = ()
+        self.console = console = Console(markup=False, emoji=False, highlight=False)
+        if way == "auto":
+            able = sys.stdout.isatty() and console.color_system and not console.no_color
+            able = able and console.encoding.startswith("utf") and not console.legacy_windows
+            way = pictures.best_way(os.environ) if able else "none"
+        # tmux takes any colour and shows the nearest, whatever its TERM says.
+        if way == "blocks" and ("TMUX" in os.environ or not console.color_system):
+            self.console = Console(
+                markup=False, emoji=False, highlight=False, color_system="truecolor"
+            )
+        self._way = way
+
+    def say(self, *parts: str | tuple[str, str] | Text, style: str = "") -> None:
+        self.console.print(Text.assemble(*parts, style=style))
+
+    def heading(self, title: str) -> None:
+        self.console.print()
+        self.console.rule(Text(title, "bold"), style="magenta")
+
+    def name(self, actor: Actor) -> str:
+        return self._names[actor] if isinstance(actor, int) else "The referee"
+
+    def names(self, seats: Iterable[int]) -> str:
+        """As the subject of a sentence."""
+        return listed(map(self.name, seats))
+
+    def whom(self, seats: Iterable[int]) -> str:
+        """Within a sentence."""
+        return listed("you" if name == _YOU else name for name in map(self.name, seats))
+
+    def whose(self, seat: int) -> str:
+        return "Your" if self.name(seat) == _YOU else f"{self.name(seat)}'s"
+
+    def cards(
+        self, cards: Sequence[str], captions: Sequence[Text] = (), *, small: bool = False
+    ) -> None:
+        """Numbered from 1, each with its caption above its description."""
+        self._shown, self._captions = cards, captions
+        texts = [
+            self._label(number, card, caption)
+            for number, (card, caption) in enumerate(zip_longest(cards, captions), 1)
+        ]
+        if self._way == "none" or not self._deck:
+            for text in texts:
+                first, *rest = text.wrap(self.console, self.console.width - 4)
+                for line in (first, *(Text("    ") + line for line in rest)):
+                    line.rstrip()
+                    self.console.print(line)
+            return
+        across = min(max(self.console.width // (_NARROWEST_TILE + _GAP), 1), _MOST_ACROSS)
+        width = self.console.width // across - _GAP
+        columns = min(width // 3, 16) if small else min(width * 11 // 20, 36)
+        for start in range(0, len(cards), across):
+            some = slice(start, start + across)
+            self._row(cards[some], texts[some], width, columns)
+
+    def cards_again(self) -> None:
+        if not self._shown:
+            raise HalfsaidError("There are no cards to look at yet.")
+        self.cards(self._shown, self._captions)
+
+    def look(self, number: str) -> None:
+        """Enlarge one of the cards that were shown last."""
+        if number not in map(str, range(1, len(self._shown) + 1)):
+            raise HalfsaidError(
+                f"Name a card from 1 to {len(self._shown)}, as in /look 1."
+                if self._shown
+                else "There are no cards to look at yet."
+            )
+        card = self._shown[int(number) - 1]
+        text = self._label(int(number), card, None)
+        if self._way == "none":
+            self.say(text)
+        else:
+            width = self.console.width - _GAP
+            self._row([card], [text], width, width * 7 // 10)
+        if self._deck and card in self._deck:
+            self.console.print(one_line(self._deck[card].path), style="dim", soft_wrap=True)
+
+    def _label(self, number: int, card: str, caption: Text | None) -> Text:
+        notes = self._deck[card].notes if self._deck and card in self._deck else None
+        words = notes and (notes.description or ", ".join(notes.themes))
+        text = Text.assemble((f"[{number}]", "bold cyan"), " ")
+        if caption:
+            text += caption + "\n"
+        return text.append(one_line(words or card), "dim" if caption else "")
+
+    def _picture(self, card: str) -> Image.Image | None:
+        if not (self._deck and card in self._deck):
+            return None
+        try:
+            return open_picture(self._deck[card].path, _LONGEST_SIDE)
+        except HalfsaidError as error:
+            self.say(one_line(error), style="yellow")
+            return None
+
+    def _cells(self, picture: Image.Image, most_columns: int) -> tuple[int, int]:
+        across, down = pictures.cell_size()
+        slope = picture.height / picture.width * across / down
+        # A graphic is drawn from its top, which must be in the window. Blocks can scroll.
+        tallest = max(self.console.height - 4, _TALLEST_BLOCKS if self._way == "blocks" else 1)
+        rows = max(1, min(round(most_columns * slope), most_columns, tallest))
+        return max(1, min(round(rows / slope), most_columns)), rows
+
+    def _row(self, cards: Sequence[str], texts: Sequence[Text], width: int, most: int) -> None:
+        tiles, graphics = [], []
+        for place, (card, text) in enumerate(zip(cards, texts, strict=True)):
+            left: list[Text] = []
+            columns = rows = 0
+            if picture := self._picture(card):
+                columns, rows = self._cells(picture, most)
+                if self._way == "blocks":
+                    left = pictures.half_blocks(picture, columns, rows)
+                else:
+                    left = [Text(" " * columns)] * rows
+                    drawn = pictures.graphic(self._way, picture, columns, rows)
+                    graphics.append((place * (width + _GAP), rows, drawn))
+            right = text.wrap(self.console, max(width - columns - 1, 1), overflow="fold")
+            tiles.append(
+                [
+                    (pixels or Text(" " * columns)) + " " + (words or "")
+                    for pixels, words in zip_longest(left, right)
+                ]
+            )
+        lines = [_joined(parts, width + _GAP) for parts in zip_longest(*tiles)]
+        # The graphics go over the blanks just printed, before any more text scrolls them away.
+        height = max((rows for _, rows, _ in graphics), default=0)
+        for number, line in enumerate(lines, 1):
+            self.console.print(line, no_wrap=True, crop=True)
+            if number == height:
+                for column, _, drawn in graphics:
+                    self.console.file.write(f"\x1b7\x1b[{height}A\x1b[{column + 1}G{drawn}\x1b8")
+        self.console.print()
+
+
+def _joined(parts: Sequence[Text | None], width: int) -> Text:
+    line = Text()
+    for place, part in enumerate(parts):
+        if part:
+            line.pad_right(place * width - line.cell_len)
+            line += part
+    return line
