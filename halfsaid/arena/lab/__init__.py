@@ -1,0 +1,9 @@
+"""The clue lab: every strategy gets the same hands, and a panel of bots judges its clues."""
+
+from halfsaid.agent.dixit.turn import Turn
+from halfsaid.agent.setup import Setup
+from halfsaid.arena.lab.panel import Panel
+from halfsaid.arena.lab.result import LabResult
+from halfsaid.arena.lab.run import run_lab
+
+__all__ = ["LabResult", "Panel", "Setup", "Turn", "run_lab"]

@@ -1,0 +1,59 @@
+"""The bots that judge, and what they still have in common with the storyteller."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from halfsaid.agent.dixit.kit import DixitKit
+from halfsaid.agent.setup import Setup
+from halfsaid.models.memory_file import Memory
+from halfsaid.models.sentences import ENCODERS
+
+
+@dataclass(frozen=True, kw_only=True)
+class Panel:
+    """As in `Setup`. Each default is the choice that has least in common with the storyteller."""
+
+    encoder: str | None = None
+    model: str | None = None
+    memory: Path | None = None
+
+
+def panel_setup(panel: Panel, teller: DixitKit) -> Setup:
+    setup = teller.setup
+    can_read_all = all(card.notes for card in teller.deck)
+    return replace(
+        setup,
+        encoder=panel.encoder or ("large" if setup.encoder == ENCODERS["small"] else "small"),
+        model=panel.model or ("notes" if can_read_all else setup.model),
+        memory=panel.memory,
+        second_notes=not setup.second_notes,
+    )
+
+
+def in_common(teller: DixitKit, panel: DixitKit) -> dict[str, str]:
+    """By name, each thing that may make the panel kinder to this storyteller than people are."""
+    ours, theirs, deck = teller.setup, panel.setup, teller.deck
+    memories = [Memory.load(setup.memory) if setup.memory else None for setup in (ours, theirs)]
+    read_by = [{str(setup.encoder)} if deck.has_notes else set[str]() for setup in (ours, theirs)]
+    for encoders, memory in zip(read_by, memories, strict=True):
+        encoders.update([memory.encoder] if memory else [])
+    shared = {}
+    if ours.model == theirs.model != "notes":
+        shared["model"] = f"The same CLIP model, {ours.model}."
+    if both := read_by[0] & read_by[1]:
+        shared["encoder"] = f"The same sentence encoder, {', '.join(sorted(both))}."
+    elif all(encoders & {ENCODERS["large"], ENCODERS["small"]} for encoders in read_by):
+        shared["training"] = "The two encoders differ, but were trained on the same texts."
+    if alike := sum(bool(c.notes) and c.second_notes in (None, c.notes) for c in deck):
+        shared["notes"] = f"The same notes, for {alike} of the {len(deck)} cards."
+    elif deck.source is None:
+        shared["authors"] = "The two sets of notes differ, but both are model-written."
+    first, second = (set(memory.texts) if memory else set() for memory in memories)
+    if overlap := len(first & second):
+        shared["memory"] = f"{overlap:,} of the {len(second):,} texts in the panel's memory."
+    shared["glosses"] = (
+        "The bank's glosses. Both read a clue from the bank with its gloss, if it has one, which "
+        "people never see. A clue from elsewhere gets no such help."
+    )
+    shared["method"] = "The way a fit is worked out: its formula, constants and reference clues."
+    return shared

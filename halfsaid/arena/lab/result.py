@@ -1,0 +1,182 @@
+"""What a run of the lab gives back, and its files."""
+
+import base64
+import functools
+import io
+import json
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from halfsaid.arena.guard import Failure
+from halfsaid.arena.lab.deals import Trial
+from halfsaid.arena.lab.people import PANEL
+from halfsaid.arena.report import number, render
+from halfsaid.cards.decks import Deck
+from halfsaid.cards.pictures import open_picture
+from halfsaid.cards.tables import write_table
+from halfsaid.engine import GAMES
+from halfsaid.errors import HalfsaidError
+from halfsaid.home import write_atomically
+
+FAILURES = "failures.log"
+_CLUES = "clues.csv"
+_GALLERY_HANDS = 6
+_THUMBNAIL = 320
+_COLUMNS = (
+    "clue", "table", "target", "votes", "voters", "strategy", "deal", "hand", "found_share",
+    "points", "predicted_share", "self_judged_share",
+)  # fmt: skip
+_HEADLINE = {
+    "Found": ("found_share", ".1%"),
+    "None": ("none_rate", ".1%"),
+    "Some": ("split_rate", ".1%"),
+    "All": ("all_rate", ".1%"),
+    "Points": ("points", ".2f"),
+}
+_LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+_LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}"}
+
+_Failures = Mapping[str, Mapping[int, Failure]]
+
+
+@dataclass(frozen=True, repr=False)
+class LabResult:
+    """`summary` is summary.json. `trials` and `failures` are by strategy."""
+
+    summary: dict[str, Any]
+    trials: Mapping[str, list[Trial]]
+    failures: _Failures
+    deck: Deck
+
+    def __getitem__(self, name: str) -> dict[str, Any]:
+        """One strategy's figures."""
+        for figures in self.summary["strategies"]:
+            if figures["name"] == name:
+                return dict(figures)
+        if failed := self.failures.get(name):
+            raise HalfsaidError(f"There are no figures, since {failed[min(failed)]}")
+        raise KeyError(name)
+
+    def __repr__(self) -> str:
+        rows = [["Strategy", *_HEADLINE]] + [
+            [each["name"], *(number(each[field], style) for field, style in _HEADLINE.values())]
+            for each in self.summary["strategies"]
+        ]
+        width = max(len(row[0]) for row in rows)
+        lines = [row[0].ljust(width) + "".join(cell.rjust(8) for cell in row[1:]) for row in rows]
+        return "\n".join(lines + self.warnings)
+
+    @property
+    def warnings(self) -> list[str]:
+        """What went wrong, in a sentence for each strategy that failed."""
+        return [
+            f"{each['first'].rstrip('.')}. Failures: {each['count']:,}. "
+            + ("It was stopped." if each["stopped"] else "Those hands are left out for everyone.")
+            for each in self.summary["failures"]
+        ]
+
+    def write(self, out: Path | str) -> None:
+        """summary.json, clues.csv, table.tex, report.html and, if any, failures.log."""
+        folder = Path(out)
+        write_table(folder / _CLUES, _COLUMNS, self._rows())
+        _write(folder / "summary.json", json.dumps(self.summary, indent=2, allow_nan=False) + "\n")
+        _write(folder / "table.tex", self._latex())
+        _write_failures(self.failures, folder)
+        _write(folder / "report.html", self._page())
+
+    def _rows(self) -> Iterator[tuple[object, ...]]:
+        for name, trials in self.trials.items():
+            for trial in trials:
+                panel = trial.panel
+                yield (
+                    trial.clue, ";".join(panel.table), trial.card, ";".join(map(str, panel.votes)),
+                    PANEL, name, trial.deal, ";".join(trial.hand), round(panel.share, 4),
+                    panel.points, round(trial.predicted_share, 4), round(trial.own.share, 4),
+                )  # fmt: skip
+
+    def _latex(self) -> str:
+        def cell(figures: dict[str, Any], field: str, style: str) -> str:
+            values = [figures[field], *(figures[f"{field}_interval"] or ())]
+            value, *ends = (format(each, style).rstrip("%") for each in values)
+            return value + (rf" {{\scriptsize [{', '.join(ends)}]}}" if ends else "")
+
+        titles = [title + r" (\%)" * style.endswith("%") for title, (_, style) in _HEADLINE.items()]
+        rows = [["Strategy", *titles]] + [
+            [_escaped(each["name"]), *(cell(each, *how) for how in _HEADLINE.values())]
+            for each in self.summary["strategies"]
+        ]
+        head, *body = (" & ".join(row) + r" \\" for row in rows)
+        note = "% Needs booktabs. Judged by bots, not people. In brackets: 95% intervals."
+        start = [note, r"\begin{tabular}{lrrrrr}", r"\toprule", head, r"\midrule"]
+        return "\n".join([*start, *body, r"\bottomrule", r"\end{tabular}", ""])
+
+    def _page(self) -> str:
+        @functools.cache
+        def picture(card: str) -> str:
+            content = io.BytesIO()
+            open_picture(self.deck[card].path, _THUMBNAIL).save(content, "WEBP", quality=70)
+            return "data:image/webp;base64," + base64.b64encode(content.getvalue()).decode("ascii")
+
+        gallery: dict[int, list[tuple[str, Trial]]] = {}
+        for name, trials in self.trials.items():
+            for trial in trials[:_GALLERY_HANDS]:
+                gallery.setdefault(trial.deal, []).append((name, trial))
+        return render(
+            "lab.html",
+            **self.summary,
+            game=GAMES[self.summary["settings"]["rules"]["game"]].title,
+            deck=self.deck,
+            headline=_HEADLINE,
+            warnings=self.warnings,
+            gallery=gallery,
+            picture=picture,
+        )
+
+
+def prepare_folder(folder: Path, rounds: Path | None) -> None:
+    """Before the work, so that a slip costs neither time nor data."""
+    clues = folder / _CLUES
+    if (folder / "games.csv").exists():
+        raise HalfsaidError(f"{folder} holds a tournament. Give the lab another --out.")
+    if rounds and rounds.is_file() and clues.is_file() and rounds.samefile(clues):
+        raise HalfsaidError(f"--out would overwrite {rounds}, which is also an input.")
+    if folder.exists() and not folder.is_dir():
+        raise HalfsaidError(f"--out must be a folder, and {folder} is a file.")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise HalfsaidError(f"Cannot make the folder {folder}: {error.strerror}.") from None
+
+
+def nothing_to_judge(failures: _Failures, folder: Path | None) -> HalfsaidError:
+    lines = ["No hand is left to judge.", *(str(some[min(some)]) for some in failures.values())]
+    if folder:
+        _write_failures(failures, folder)
+        return HalfsaidError("\n".join([*lines, f"The tracebacks are in {folder / FAILURES}."]))
+    error = HalfsaidError("\n".join(lines))
+    for some in failures.values():
+        error.add_note(some[min(some)].traceback)
+    return error
+
+
+def _write_failures(failures: _Failures, folder: Path) -> None:
+    entries = [
+        f"Deal {deal}: {failure}\n{failure.traceback}\n"
+        for some in failures.values()
+        for deal, failure in some.items()
+    ]
+    if entries:
+        _write(folder / FAILURES, "".join(entries))
+    else:
+        (folder / FAILURES).unlink(missing_ok=True)
+
+
+def _write(path: Path, text: str) -> None:
+    write_atomically(path, text.encode("utf-8", "replace"))
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"[\\~^<>|\[&%$#_{}]", lambda mark: _LATEX.get(mark[0], "\\" + mark[0]), text)

@@ -1,0 +1,66 @@
+"""The statistics, all derived from the trials."""
+
+import itertools
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from halfsaid.arena.lab import figures
+from halfsaid.arena.lab.deals import Trial
+from halfsaid.arena.lab.figures import flattened, mean
+from halfsaid.cards.bank import clue_key
+
+_COMPARED: dict[str, Callable[[Trial], float]] = {
+    "found_share": lambda trial: trial.panel.share,
+    "split_rate": lambda trial: 0 < trial.panel.share < 1,
+    "points": lambda trial: trial.panel.points,
+}
+
+
+def describe(trials: Sequence[Trial]) -> dict[str, Any]:
+    """One strategy's figures."""
+    found = [trial.panel.share for trial in trials]
+    predicted = [trial.predicted_share for trial in trials]
+    keys = [clue_key(trial.clue) for trial in trials]
+    return {
+        "clues": len(trials),
+        **flattened(
+            **figures.finding(found),
+            points=_points([trial.panel.points for trial in trials]),
+            predicted_share=mean(predicted, 0, 1),
+            repeat_chance=figures.repeat_chance(keys),
+            words=mean([len(trial.clue.split()) for trial in trials], 1),
+            characters=mean([len(trial.clue) for trial in trials], 1),
+            # The median, since a first clue pays for loading and for the shortlists.
+            seconds_per_clue=figures.median([t.seconds for t in trials if t.seconds is not None]),
+        ),
+        "variety": len(set(keys)) / len(keys),
+        "bank_share": mean([trial.in_bank for trial in trials]).value,
+        "calibration": figures.calibration(predicted, found),
+        "self_judged": flattened(
+            **figures.finding([trial.own.share for trial in trials]),
+            points=_points([trial.own.points for trial in trials]),
+            gap=mean([trial.own.share - trial.panel.share for trial in trials], -1, 1),
+        ),
+    }
+
+
+def _points(points: Sequence[int]) -> figures.Estimate:
+    # A lone finder brings 4.
+    return mean(points, 0, max(3, *points))
+
+
+def differences(trials: Mapping[str, Sequence[Trial]]) -> list[dict[str, Any]]:
+    """For each two strategies, the first less the second, hand by hand."""
+    rows = []
+    for first, second in itertools.combinations(trials, 2):
+        others = {trial.deal: trial for trial in trials[second]}
+        pairs = [(trial, others[trial.deal]) for trial in trials[first] if trial.deal in others]
+        row: dict[str, Any] = {"first": first, "second": second, "hands": len(pairs)}
+        for name, figure in _COMPARED.items():
+            gaps = [figure(ours) - figure(theirs) for ours, theirs in pairs]
+            row |= flattened(**{name: mean(gaps)}) | {f"{name}_p": figures.p_value(gaps)}
+        rows.append(row)
+    for name in _COMPARED:
+        for row, p in zip(rows, figures.holm([row[f"{name}_p"] for row in rows]), strict=True):
+            row[f"{name}_p"] = p
+    return rows
