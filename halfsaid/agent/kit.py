@@ -1,10 +1,11 @@
 """All that is needed to seat bots at a game, whichever game it is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from halfsaid.agent.setup import Setup
 from halfsaid.engine import Actor, Bot, Rules
+from halfsaid.progress import SILENT, Progress
 
 
 class Kit(ABC):
@@ -38,6 +39,10 @@ class Kit(ABC):
     def officials(self, rules: Rules) -> Mapping[Actor, Bot]:
         """The actors who have no seat."""
         return {}
+
+    def declare(self, clues: Iterable[str], progress: Progress = SILENT) -> None:
+        """Embed clues now, in games that have any, so that a copy needs no encoder for them."""
+        return
 
     @abstractmethod
     def warm_up(self) -> None:

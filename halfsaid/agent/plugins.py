@@ -1,63 +1,144 @@
 """Users' strategies and whole bots: FILE.py:NAME, module:NAME or an entry point."""
 
+import hashlib
 import importlib
 import importlib.metadata
-import importlib.util
 import inspect
+import operator
 import random
 import sys
-import zlib
 from collections.abc import Iterable
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from halfsaid.agent.plugin_files import gather
 from halfsaid.engine import Bot, Rules
 from halfsaid.errors import HalfsaidError
 
 _ENTRY_POINTS = "halfsaid.strategies"
+_pinned: dict[str, Any] = {}
+# What strategy files have brought in: their folders, and their neighbours' module names.
+_folders: set[str] = set()
+_neighbours: set[str] = set()
 
 
 def load_plugin(name: str, known: Iterable[str]) -> Any:
     """`known` are the built-in names, for the message when this is neither."""
+    if name in _pinned:
+        plugin = _pinned[name]
+    elif target := locate(name):
+        plugin = _load(target)
+    else:
+        raise HalfsaidError(
+            f"There is no bot or strategy called {name!r}. Choose from {', '.join(known)}, or "
+            "name your own as FILE.py:NAME or module:NAME."
+        )
+    if isinstance(plugin, type) and not is_whole_bot(plugin):
+        try:
+            plugin = plugin()
+        except (Exception, SystemExit) as error:
+            raise _cannot_load(name, error) from error
+        if not callable(plugin):
+            raise HalfsaidError(f"The class {name} needs act(view) or __call__(turn).")
+    return plugin
+
+
+def locate(name: str, folder: Path | None = None) -> str | None:
+    """A user's plugin as /FILE.py:NAME or module:NAME, without running it. None for other names."""
     # From the right, since a Windows path has a colon of its own.
     source, _, attribute = name.rpartition(":")
+    if source.endswith(".py"):
+        return f"{((folder or Path()) / Path(source).expanduser()).absolute()}:{attribute}"
+    if source:
+        return name
+    for point in importlib.metadata.entry_points(group=_ENTRY_POINTS, name=name):
+        return f"{point.module}:{point.attr}"
+    return None
+
+
+def pin(name: str, target: str) -> None:
+    """In this process, `name` now means `target` as it stands, whatever is edited later."""
+    _pinned[name] = _load(target)
+
+
+def source_files(target: str) -> dict[str, bytes]:
+    """The code of a located plugin and of the neighbours that it imports, by relative path."""
+    source = target.rpartition(":")[0]
+    if source.endswith(".py"):
+        return gather(Path(source).parent, Path(source))
+    path = Path(_import(source).__file__ or "")
+    if path.suffix != ".py" or source.partition(".")[0] == "halfsaid":
+        return {}
+    root = path.parents[source.count(".") + (path.name == "__init__.py")]
+    # An installed package's neighbours are every other library.
+    is_installed = root.name in ("site-packages", "dist-packages")
+    return gather(root, path, package=source.partition(".")[0] if is_installed else None)
+
+
+def _load(target: str) -> Any:
+    source, _, attribute = target.rpartition(":")
     try:
-        if not source:
-            for point in importlib.metadata.entry_points(group=_ENTRY_POINTS, name=name):
-                return point.load()
-            raise HalfsaidError(
-                f"There is no bot or strategy called {name!r}. Choose from {', '.join(known)}, or "
-                "name your own as FILE.py:NAME or module:NAME."
-            )
-        module = (
-            _from_file(Path(source)) if source.endswith(".py") else importlib.import_module(source)
-        )
+        module = _from_file(Path(source)) if source.endswith(".py") else _import(source)
     except HalfsaidError:
         raise
     except (Exception, SystemExit) as error:
-        raise HalfsaidError(f"Cannot load {name}: {type(error).__name__}: {error}") from error
-    plugin = getattr(module, attribute, None)
+        raise _cannot_load(target, error) from error
+    try:
+        plugin = operator.attrgetter(attribute)(module)
+    except AttributeError:
+        plugin = None
     if not (callable(plugin) or is_whole_bot(plugin)):
         raise HalfsaidError(f"{source} has no function or class called {attribute!r}.")
     return plugin
 
 
+def _cannot_load(name: str, error: BaseException) -> HalfsaidError:
+    return HalfsaidError(f"Cannot load {name}: {type(error).__name__}: {error}")
+
+
+def _import(module: str) -> ModuleType:
+    # As `python -m` would find it; but last, so that the user's files hide no library.
+    if (here := str(Path.cwd())) not in sys.path:
+        sys.path.append(here)
+    return importlib.import_module(module)
+
+
 def _from_file(path: Path) -> ModuleType:
     if not path.is_file():
         raise HalfsaidError(f"There is no strategy file {path}.")
+    files = gather(path.parent, path)
     # Not the file's own name, which might be `random` or `models`.
-    name = f"_halfsaid_plugin_{zlib.crc32(bytes(path.resolve()) + path.read_bytes())}"
+    name = f"_halfsaid_plugin_{hashlib.sha256(repr((path, files)).encode()).hexdigest()[:16]}"
     if name not in sys.modules:
-        spec = importlib.util.spec_from_file_location(name, path)
-        assert spec and spec.loader
-        sys.modules[name] = importlib.util.module_from_spec(spec)
+        _make_way(path.parent, files)
+        module = sys.modules[name] = ModuleType(name)
+        module.__file__ = str(path)
+        # Cached bytecode would hide an edit made within the same second.
+        caching, sys.dont_write_bytecode = sys.dont_write_bytecode, True
         try:
-            spec.loader.exec_module(sys.modules[name])
+            exec(compile(files[path.name], path, "exec"), vars(module))
         except BaseException:
             del sys.modules[name]
             raise
+        finally:
+            sys.dont_write_bytecode = caching
     return sys.modules[name]
+
+
+def _make_way(folder: Path, files: Iterable[str]) -> None:
+    """Let a file import its own neighbours afresh, though another's had the same names."""
+    names = {file.partition("/")[0].removesuffix(".py") for file in files}
+    for loaded in list(sys.modules):
+        if loaded.partition(".")[0] in names & _neighbours:
+            del sys.modules[loaded]
+    _neighbours.update(names - sys.modules.keys())
+    if str(folder) not in sys.path or str(folder) in _folders:
+        # After the libraries, which it must not hide, and before other strategies' folders.
+        others = [entry for entry in sys.path if entry in _folders and entry != str(folder)]
+        _folders.add(str(folder))
+        sys.path[:] = [*(e for e in sys.path if e not in _folders), str(folder), *others]
+    importlib.invalidate_caches()
 
 
 def is_whole_bot(plugin: object) -> bool:
@@ -78,6 +159,7 @@ def load_bot(name: str, rules: Rules, seed: int, *, known: Iterable[str]) -> Bot
     plugin = load_plugin(name, known)
     if not is_whole_bot(plugin):
         raise HalfsaidError(
-            f"{name} is a clue strategy. {rules.kind.title} needs a whole bot: a class with act(view)."
+            f"{name} is a clue strategy. {rules.kind.title} needs a whole bot: "
+            "a class with act(view)."
         )
     return seat(plugin, rules, seed)

@@ -17,12 +17,12 @@ _CALL = struct.Struct("Q")
 _NAME = struct.Struct("1024s")
 _STACK = struct.Struct("16384s")
 _SIZE = _CALL.size + _NAME.size + _STACK.size
-_VERBS = {"illegal": "made an illegal move"}
+_VERBS = {"illegal": "made an illegal move", "killed": "was killed"}
 
 
 class Failure(NamedTuple):
     name: str
-    # raised, exited, illegal, hung or crashed.
+    # raised, exited, illegal, hung, crashed or killed.
     kind: str
     message: str
     traceback: str

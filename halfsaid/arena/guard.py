@@ -120,7 +120,9 @@ class Guard:
             return WorkerLost(f"A worker ended with code {code}. It may have run out of memory.")
         if hung:
             return Failed(Failure(name, "hung", f"no answer in {self._limit:g} s", stack))
-        return Failed(Failure(name, "crashed", f"its process ended with code {code}", stack))
+        # SIGKILL and SIGTERM, which come from outside as a rule.
+        kind = "killed" if code in (-9, -15) else "crashed"
+        return Failed(Failure(name, kind, f"its process ended with code {code}", stack))
 
     def close(self) -> None:
         """From any thread. A call that is under way raises `WorkerLost`."""

@@ -5,7 +5,20 @@ from typing import Annotated
 import typer
 
 from halfsaid import __version__
-from halfsaid.cli import deck, guess, judge, lab, learn, memory, play, replay, saves, score, tell
+from halfsaid.cli import (
+    deck,
+    guess,
+    judge,
+    lab,
+    learn,
+    memory,
+    play,
+    replay,
+    saves,
+    score,
+    tell,
+    tournament,
+)
 
 app = typer.Typer(
     pretty_exceptions_enable=False, context_settings={"help_option_names": ["--help", "-h"]}
@@ -31,6 +44,7 @@ app.command()(play.play)
 app.command()(replay.replay)
 app.command()(score.score)
 app.command()(judge.judge)
+app.command()(tournament.tournament)
 app.command()(lab.lab)
 app.command()(tell.tell)
 app.command()(guess.guess)

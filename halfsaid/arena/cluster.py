@@ -1,0 +1,125 @@
+"""The same work on a Dask cluster, with no shared disk."""
+
+import contextlib
+import functools
+import logging
+import pickle
+import shutil
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError
+from pathlib import Path
+from typing import Any
+
+import distributed
+
+from halfsaid import __version__
+from halfsaid.arena.crew import Batch, LocalCrew, Receipt, room_for
+from halfsaid.arena.playing import Table
+from halfsaid.errors import HalfsaidError
+
+_CONNECT_SECONDS = 10
+_TRIES = 5
+
+
+class _Outfitter(distributed.WorkerPlugin):  # type: ignore[misc]
+    """The scheduler keeps this and gives it to every worker, however late it joins."""
+
+    def __init__(self, table: Table, time_limit: float) -> None:
+        self._table, self._time_limit, self._version = pickle.dumps(table), time_limit, __version__
+        self.crew: LocalCrew | None = None
+        self.refusal = ""
+
+    def setup(self, worker: Any) -> None:
+        # Raising here would shut a late joiner down, and tell the user nothing.
+        if self._version != __version__:
+            self.refusal = f"A worker has Halfsaid {__version__}, not {self._version}."
+            return
+        table: Table = pickle.loads(self._table)
+        table.unpack_in = self._folder = Path(tempfile.mkdtemp(dir=worker.local_directory))
+        workers = min(worker.state.nthreads, room_for(table))
+        self.crew = LocalCrew(table, workers, self._time_limit)
+
+    def teardown(self, worker: Any) -> None:
+        if self.crew:
+            self.crew.close()
+            shutil.rmtree(self._folder, ignore_errors=True)
+
+
+def _play(name: str, games: Sequence[int]) -> Batch:
+    worker = distributed.get_worker()
+    outfitter = worker.plugins[name]
+    if outfitter.crew is None:
+        raise HalfsaidError(outfitter.refusal)
+    batch: Batch = outfitter.crew.play(games)
+    return batch
+
+
+class ClusterCrew:
+    batch_seconds = 1.0
+
+    def __init__(self, table: Table, address: str, time_limit: float, run: str) -> None:
+        """A run that is resumed has the same `run`, and so replaces what a killed one left."""
+        self._address, self._name = address, f"halfsaid-{run}"
+        self._size, self._counted = 0, -float("inf")
+        self._futures: set[Any] = set()
+        # What goes wrong is said once, by us.
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
+        try:
+            self._client = distributed.Client(
+                address, timeout=_CONNECT_SECONDS, set_as_default=False
+            )
+        except (OSError, ValueError, TypeError, RuntimeError) as error:
+            raise HalfsaidError(f"Cannot reach a Dask scheduler at {address}: {error}") from None
+        try:
+            self._client.register_plugin(_Outfitter(table, time_limit), name=self._name)
+        except Exception as error:
+            self.close()
+            raise HalfsaidError(
+                f"The cluster at {address} cannot take the tournament: {error}. Its scheduler and "
+                f"workers need Halfsaid {__version__}."
+            ) from None
+
+    def size(self) -> int:
+        if time.monotonic() - self._counted > 1:
+            with self._connected():
+                self._size = sum(self._client.nthreads().values())
+            self._counted = time.monotonic()
+        return self._size
+
+    def submit(self, games: Sequence[int], done: Callable[[Receipt], None]) -> None:
+        with self._connected():
+            # A worker that is shutting down fails its tasks, and another can take them.
+            future = self._client.submit(_play, self._name, games, pure=False, retries=_TRIES)
+        self._futures.add(future)
+        future.add_done_callback(lambda _: done(functools.partial(self._fetch, future, games)))
+
+    def _fetch(self, future: Any, games: Sequence[int]) -> Batch:
+        self._futures.discard(future)
+        with self._connected(), contextlib.suppress(distributed.KilledWorker):
+            batch: Batch = future.result()
+            return batch
+        # Games are played in processes of their own, so these did not kill the workers.
+        return Batch([], None, games, 0)
+
+    @contextlib.contextmanager
+    def _connected(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            if self._client.status == "running" and not isinstance(error, OSError | CancelledError):
+                raise
+            raise HalfsaidError(
+                f"The Dask scheduler at {self._address} has gone. Finished games are kept, and "
+                "the same command resumes."
+            ) from None
+
+    def close(self) -> None:
+        # The cluster may be gone, and then there is nothing to tidy.
+        with contextlib.suppress(Exception):
+            if self._client.status == "running":
+                self._client.cancel(list(self._futures))
+                self._client.unregister_worker_plugin(self._name)
+        with contextlib.suppress(Exception):
+            self._client.close(timeout=_CONNECT_SECONDS)

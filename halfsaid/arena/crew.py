@@ -1,0 +1,128 @@
+"""The worker processes of one machine."""
+
+import contextlib
+import os
+import queue
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+import psutil
+
+from halfsaid.arena.guard import Failed, Failure, Guard, WorkerLost
+from halfsaid.arena.playing import Row, Table
+
+# What a worker is allowed: bare, with a sentence encoder, and with CLIP as well.
+_BARE, _READING, _LOOKING = 150e6, 1.3e9, 2.3e9
+_REPORT_AFTER = 2.0
+_TRIES = 3
+
+
+class Batch(NamedTuple):
+    rows: list[Row]
+    failed: tuple[int, Failure] | None
+    # Handed back unplayed.
+    left: Sequence[int]
+    seconds: float
+
+
+# Waits for a batch, or raises what stopped it.
+Receipt = Callable[[], Batch]
+
+
+class Crew(Protocol):
+    # How long a batch should take, to be worth sending.
+    batch_seconds: float
+
+    def size(self) -> int:
+        """How many batches can be played at once, just now."""
+
+    def submit(self, games: Sequence[int], done: Callable[[Receipt], None]) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class LocalCrew:
+    batch_seconds = 0.25
+
+    def __init__(self, table: Table, workers: int, time_limit: float) -> None:
+        # A process can be lost with all that it holds, so doubtful games are asked for singly.
+        self._singly = bool(table.plugins) or _meets_new_clues(table)
+        self._rotations = table.schedule.rotations
+        self._guards = [Guard(table, time_limit) for _ in range(workers)]
+        self._idle: queue.LifoQueue[Guard] = queue.LifoQueue()
+        for guard in self._guards:
+            self._idle.put(guard)
+        self._threads = ThreadPoolExecutor(workers)
+
+    def size(self) -> int:
+        return len(self._guards)
+
+    def submit(self, games: Sequence[int], done: Callable[[Receipt], None]) -> None:
+        self._threads.submit(self.play, games).add_done_callback(lambda job: done(job.result))
+
+    def play(self, games: Sequence[int]) -> Batch:
+        """As far as the first failure. Waits for a worker to be free."""
+        guard = self._idle.get()
+        rows: list[Row] = []
+        failed, start = None, time.monotonic()
+        try:
+            while games and time.monotonic() - start < _REPORT_AFTER:
+                count = 1 if self._singly else len(games)
+                rows += _insist(guard, games[:count])
+                games = games[count:]
+        except Failed as error:
+            failed, deal = (games[0], error.failure), games[0] // self._rotations
+            games = [game for game in games if game // self._rotations != deal]
+        finally:
+            self._idle.put(guard)
+        return Batch(rows, failed, games, time.monotonic() - start)
+
+    def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        for guard in self._guards:
+            guard.close()
+
+
+def _insist(guard: Guard, games: Sequence[int]) -> list[Row]:
+    """A worker that is killed from outside is no bot's fault, unless it keeps happening."""
+    for _ in range(_TRIES - 1):
+        try:
+            return guard.call(Table.rows, games)
+        except WorkerLost:
+            continue
+        except Failed as error:
+            if error.failure.kind != "killed":
+                raise
+    return guard.call(Table.rows, games)
+
+
+def _meets_new_clues(table: Table) -> bool:
+    undeclared = any(not plugin.declares_clues for plugin in table.plugins.values())
+    return undeclared or "generative" in table.schedule.names
+
+
+def room_for(table: Table) -> int:
+    """How many workers the free memory holds."""
+    each = _BARE
+    if _meets_new_clues(table):
+        each = _READING if table.kit.setup.model in (None, "notes") else _LOOKING
+    free = psutil.virtual_memory().available
+    with contextlib.suppress(OSError, ValueError):
+        free = min(free, int(_container("memory.max")) - psutil.Process().memory_info().rss)
+    return max(1, int(free // each))
+
+
+def cores() -> int:
+    count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    with contextlib.suppress(OSError, ValueError):
+        quota, period = map(int, _container("cpu.max").split())
+        return min(count or 1, -(-quota // period))
+    return count or 1
+
+
+def _container(limit: str) -> str:
+    """A container sees all of its host's cores and memory, and may use only this much."""
+    return Path("/sys/fs/cgroup", limit).read_text(encoding="ascii")

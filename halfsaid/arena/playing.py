@@ -1,0 +1,107 @@
+"""What a worker does: from a game's number to its row."""
+
+import functools
+import json
+import random
+import tempfile
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from halfsaid.agent.kit import Kit
+from halfsaid.arena.blame import blamed
+from halfsaid.arena.entrants import Plugin
+from halfsaid.arena.schedule import Schedule
+from halfsaid.engine import Actor, Bot, Match, Reasoned
+
+KEEPING = ("none", "sample", "all")
+SAMPLE = 100
+_json = json.JSONEncoder(separators=(",", ":")).encode
+
+
+class Row(NamedTuple):
+    """A finished game as it is stored: JSON, with an entry for each seat."""
+
+    game: int
+    # Places in the schedule's names.
+    bots: str
+    scores: str
+    won: str
+    points: str
+    record: bytes | None
+
+
+@dataclass
+class Table:
+    """All that a worker needs. It travels pickled, and reads no file of ours."""
+
+    kit: Kit
+    schedule: Schedule
+    plugins: dict[str, Plugin]
+    keep_records: str
+    # On a cluster, a folder of the worker's own for the users' code.
+    unpack_in: Path | None = None
+
+    @functools.cached_property
+    def _blame(self) -> dict[str, blamed]:
+        """Loads the users' code, once in each process."""
+        for name, plugin in self.plugins.items():
+            if self.unpack_in:
+                plugin = plugin.unpacked(Path(tempfile.mkdtemp(dir=self.unpack_in)))
+            plugin.load_as(name)
+        return {name: blamed(name) for name in self.plugins}
+
+    def play(self, game: int) -> Match:
+        kit, schedule, rules = self.kit, self.schedule, self.schedule.rules
+        seating, blame = schedule.seating(game), self._blame
+        deal = game // schedule.rotations
+        match = Match(rules, kit.cards, schedule.seed_of("deal", deal))
+        match.record.about |= {
+            "names": [name for name, _ in seating],
+            "sources": list(kit.sources),
+            "game": game,
+            "deal": deal,
+        }
+        if blame:
+            # For code that draws from these and not from the generator that it is handed.
+            random.seed(seed := schedule.seed_of("game", game))
+            np.random.seed(seed % 2**32)
+        bots: dict[Actor, Bot] = dict(kit.officials(rules))
+        watched: dict[Actor, blamed] = {}
+        for seat, (name, seed) in enumerate(seating):
+            if name in blame:
+                with watched.setdefault(seat, blame[name]):
+                    bots[seat] = kit.bot(name, rules, seed)
+            else:
+                bots[seat] = kit.bot(name, rules, seed)
+        while due := match.due():
+            if (actor := due[0]) in watched:
+                with watched[actor]:
+                    _step_with_care(match, actor, bots[actor])
+            else:
+                match.step(actor, bots[actor])
+        return match
+
+    def rows(self, games: Sequence[int]) -> list[Row]:
+        return [self._row(game) for game in games]
+
+    def _row(self, game: int) -> Row:
+        match, record = self.play(game), None
+        outcome, about = match.outcome(), match.record.about
+        assert outcome
+        if self.keep_records == "all" or (self.keep_records == "sample" and game < SAMPLE):
+            record = zlib.compress(match.record.dumps().encode())
+        bots = [self.schedule.names.index(name) for name in about["names"]]
+        parts = bots, outcome.scores, outcome.won, dict(outcome.points)
+        return Row._make((game, *map(_json, parts), record))
+
+
+def _step_with_care(match: Match, actor: Actor, bot: Bot) -> None:
+    answer: Any = bot.act(match.view(actor))
+    move, note = answer if type(answer) is Reasoned else (answer, None)
+    # Copied through JSON now, so that a note that cannot be saved is its author's failure.
+    match.apply(actor, move, note if note is None else json.loads(_json(note)))

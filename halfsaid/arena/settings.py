@@ -1,0 +1,106 @@
+"""What decides a tournament's results. It is stored with them, and a resume must match it."""
+
+import platform
+from collections.abc import Mapping
+from dataclasses import replace
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from halfsaid import __version__
+from halfsaid.agent.kit import Kit
+from halfsaid.agent.loading import load_kit
+from halfsaid.agent.plugins import locate
+from halfsaid.agent.setup import Setup
+from halfsaid.arena.entrants import Plugin
+from halfsaid.arena.playing import Table
+from halfsaid.arena.schedule import Schedule
+from halfsaid.engine import Record, Rules
+from halfsaid.errors import HalfsaidError
+
+Settings = dict[str, Any]
+
+# The kit's fingerprint covers the rest of the setup, by content, so that files may move.
+_BY_NAME = ("llm_model", "llm_picture")
+
+
+def describe(schedule: Schedule, kit: Kit, plugins: Mapping[str, Plugin]) -> Settings:
+    libraries = {name: version(name) for name in ("numpy", "choix")}
+    return {
+        "rules": schedule.rules.to_json(),
+        "bots": list(schedule.bots),
+        "seed": schedule.seed,
+        "setup": kit.setup.to_json(),
+        "sources": list(kit.sources),
+        "fingerprint": kit.fingerprint,
+        "strategies": {name: plugin.hashes for name, plugin in plugins.items()},
+        "versions": {"halfsaid": __version__, "python": platform.python_version(), **libraries},
+    }
+
+
+def schedule_of(settings: Settings) -> Schedule:
+    return Schedule(Rules.from_json(settings["rules"]), tuple(settings["bots"]), settings["seed"])
+
+
+def resumed_setup(stored: Settings, schedule: Schedule, setup: Setup, folder: Path) -> Setup:
+    """The checks that need no model; then the setup, with the defaults as they were settled."""
+
+    def options(schedule: Schedule, setup: Mapping[str, Any]) -> dict[str, Any]:
+        named = {name: setup[name] for name in _BY_NAME}
+        bots = ",".join(schedule.bots)
+        return schedule.rules.to_json() | {"bots": bots, "seed": schedule.seed} | named
+
+    was = options(schedule_of(stored), stored["setup"])
+    if changes := _changes(was, options(schedule, setup.to_json())):
+        raise _refusal(folder, f"it was played with {changes}")
+    if (began := stored["versions"]["halfsaid"]) != __version__:
+        raise _refusal(folder, f"it was played with Halfsaid {began}, not {__version__}")
+    settled = {name: getattr(setup, name) or stored["setup"][name] for name in ("model", "encoder")}
+    return replace(setup, **settled)
+
+
+def check_resume(stored: Settings, now: Settings, folder: Path) -> None:
+    if stored["fingerprint"] != now["fingerprint"]:
+        if changes := _changes(stored["setup"], now["setup"]):
+            raise _refusal(folder, f"it was played with {changes}")
+        raise _refusal(folder, "its cards, notes, clues, memory or models have changed since")
+    for name in {**stored["strategies"], **now["strategies"]}:
+        was, files = (settings["strategies"].get(name, {}) for settings in (stored, now))
+        if edited := [file for file in was | files if was.get(file) != files.get(file)]:
+            raise _refusal(folder, f"{name} has been edited since ({', '.join(edited)} changed)")
+
+
+def _changes(was: Mapping[str, Any], now: Mapping[str, Any]) -> str:
+    def shown(value: object) -> object:
+        if isinstance(value, bool):
+            return "on" if value else "off"
+        return "unset" if value is None else value
+
+    return "; ".join(
+        f"--{name.replace('_', '-')} {shown(value)} (not {shown(now.get(name))})"
+        for name, value in was.items()
+        if value != now.get(name)
+    )
+
+
+def _refusal(folder: Path, cause: str) -> HalfsaidError:
+    return HalfsaidError(
+        f"Cannot resume the tournament in {folder} with other settings: {cause}. "
+        "Put that back, or choose another --out."
+    )
+
+
+def play_again(settings: Settings, game: int, scores: tuple[int, ...]) -> Record:
+    """A game whose record was not kept, checked against its stored scores."""
+    schedule = schedule_of(settings)
+    missing = f"The record of game {game} was not kept (--keep-records all keeps every one)"
+    for name, _ in schedule.seating(game):
+        # A folder of results may be a stranger's, and must not choose code or servers to call.
+        if locate(name) or name in (*settings["strategies"], "generative"):
+            raise HalfsaidError(f"{missing}, and a replay does not run {name}.")
+    kit = load_kit(schedule.rules, Setup(**settings["setup"]))
+    if kit.fingerprint == settings["fingerprint"]:
+        match = Table(kit, schedule, {}, "none").play(game)
+        if (outcome := match.outcome()) and outcome.scores == scores:
+            return match.record
+    raise HalfsaidError(f"{missing}, and the cards, models or bots have changed since.")

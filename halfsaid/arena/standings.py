@@ -1,0 +1,106 @@
+"""From stored games to each bot's figures, in memory that does not grow with their number."""
+
+import itertools
+import math
+from collections import defaultdict
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from halfsaid.arena.estimates import Array, Estimate, Mean, Ratings
+from halfsaid.arena.schedule import Schedule
+from halfsaid.arena.store import Store
+
+
+class _Deals:
+    """Some whole deals. Arrays are games by sides: the first seats are one of each side."""
+
+    def __init__(self, columns: list[list[Any]], schedule: Schedule) -> None:
+        games, *by_seat, points = columns
+        self._sides, self._names = schedule.rotations, len(schedule.names)
+        self._bots, self.scores, self.won = (np.array(c)[:, : self._sides] for c in by_seat)
+        self.points = {
+            source: np.array([game[source][: self._sides] for game in points])
+            for source in points[0]
+        }
+        numbers, self._deal = np.unique(np.array(games) // self._sides, return_inverse=True)
+        self.games, self.count = len(games), len(numbers)
+
+    def by_bot(self, values: NDArray[Any]) -> Array:
+        """Totals, deals by bots."""
+        places = self._deal[:, None] * self._names + self._bots
+        totals = np.bincount(places.ravel(), values.ravel(), self.count * self._names)
+        return totals.astype(np.float64).reshape(self.count, -1)
+
+    def pairs(self) -> tuple[Array, Array]:
+        """Deals by bots by bots: the times finished ahead, and the total lead in points."""
+        one, other = np.array(list(itertools.permutations(range(self._sides), 2))).T
+        lead = self.scores[:, one] - self.scores[:, other]
+        # The winner of Dibs need not have the most locks.
+        ahead = np.sign(self.won[:, one] - self.won[:, other])
+        ahead = (np.where(ahead, ahead, np.sign(lead)) + 1) / 2
+        first, second = self._bots[:, one], self._bots[:, other]
+        places = ((self._deal[:, None] * self._names + first) * self._names + second).ravel()
+        shape = self.count, self._names, self._names
+
+        def total(values: NDArray[Any]) -> Array:
+            totals = np.bincount(places, (values * (first != second)).ravel(), math.prod(shape))
+            return totals.astype(np.float64).reshape(shape)
+
+        return total(ahead), total(lead)
+
+
+def standings(store: Store, schedule: Schedule) -> dict[str, Any]:
+    names = schedule.names
+    count = len(names)
+    won, score, ahead, lead = Mean(count), Mean(count), Mean(count, count), Mean(count, count)
+    points: dict[str, Mean] = defaultdict(lambda: Mean(count))
+    games = deals = 0
+    for columns in store.counted(schedule.rotations):
+        some = _Deals(columns, schedule)
+        games, deals = games + some.games, deals + some.count
+        played = some.by_bot(np.ones(some.won.shape))
+        won.add(some.by_bot(some.won), played)
+        score.add(some.by_bot(some.scores), played)
+        for source, gained in some.points.items():
+            points[source].add(some.by_bot(gained), played)
+        times, margins = some.pairs()
+        met = times + times.swapaxes(1, 2)
+        ahead.add(times, met)
+        lead.add(margins, met)
+    ratings = Ratings(ahead.total)
+    for columns in store.counted(schedule.rotations):
+        ratings.add(_Deals(columns, schedule).pairs()[0])
+    rating = ratings.estimate(won.deals)
+    of_bots = {"win_rate": won.share(), "mean_score": score.estimate(), "rating": rating}
+    of_pairs = {"ahead": ahead.share(), "lead": lead.estimate()}
+    of_points = {source: mean.estimate() for source, mean in points.items()}
+    order = sorted(range(count), key=lambda at: -np.nan_to_num(rating[0][at].round(3), nan=-1e9))
+    return {
+        "games": games,
+        "deals": deals,
+        "bots": [
+            {"name": names[at], "played": int(won.count[at]), "deals": int(won.deals[at])}
+            | _figures(of_bots, at)
+            | {"points": _figures(of_points, at)}
+            for at in order
+        ],
+        "point_sources": list(points),
+        "head_to_head": [
+            {"bot": names[one], "against": names[other], "met": int(ahead.count[one, other])}
+            | _figures(of_pairs, (one, other))
+            for one, other in itertools.permutations(order, 2)
+            if ahead.count[one, other]
+        ],
+    }
+
+
+def _figures(estimates: dict[str, Estimate], at: int | tuple[int, int]) -> dict[str, Any]:
+    figures: dict[str, Any] = {}
+    for name, estimate in estimates.items():
+        value, low, high = (
+            round(float(part[at]), 6) + 0.0 if np.isfinite(part[at]) else None for part in estimate
+        )
+        figures |= {name: value, f"{name}_interval": None if low is None else [low, high]}
+    return figures

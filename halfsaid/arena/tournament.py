@@ -1,0 +1,182 @@
+"""A tournament from start, or from where it stopped, to its files."""
+
+import contextlib
+import hashlib
+import importlib.util
+import os
+import platform
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import filelock
+
+from halfsaid.agent.loading import load_kit
+from halfsaid.agent.setup import Setup
+from halfsaid.arena import outputs, settings, store
+from halfsaid.arena.crew import Crew, LocalCrew, cores, room_for
+from halfsaid.arena.dispatch import dispatch
+from halfsaid.arena.entrants import admit
+from halfsaid.arena.guard import TIME_LIMIT
+from halfsaid.arena.playing import KEEPING, Table
+from halfsaid.arena.schedule import Schedule
+from halfsaid.engine.rules import Rules, rule_set
+from halfsaid.errors import HalfsaidError
+from halfsaid.progress import SILENT, Progress
+
+_LOCK = ".lock"
+_MOST_GAMES = 10**9
+_MOST_NAMES = 100
+
+
+def run_tournament(
+    bots: Sequence[str] | str,
+    *,
+    out: str | os.PathLike[str],
+    game: str = "dixit",
+    players: int | None = None,
+    games: int = 1000,
+    seed: int = 0,
+    variants: Mapping[str, Any] | None = None,
+    setup: Setup | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    keep_records: str = "sample",
+    time_limit: float = TIME_LIMIT,
+    max_failures: int | None = None,
+    retry_failed: bool = False,
+    bots_folder: Path | None = None,
+    progress: Progress = SILENT,
+) -> dict[str, Any]:
+    """Play or resume, write the files, and return what summary.json holds.
+
+    The arguments are the options of `halfsaid tournament`. Strategy files are looked for from
+    `bots_folder`, or else from the current folder.
+    """
+    seats = rule_set(game).usual_players if players is None else players
+    rules = Rules.from_json({**(variants or {}), "game": game, "players": seats})
+    schedule, folder = Schedule(rules, _names(bots), seed), Path(out).expanduser()
+    _check_numbers(games, seed, workers, max_failures, time_limit)
+    if keep_records not in KEEPING:
+        raise HalfsaidError(f"--keep-records is none, sample or all, not {keep_records!r}.")
+    if scheduler is not None and not importlib.util.find_spec("distributed"):
+        raise HalfsaidError("--scheduler needs Dask: pip install 'halfsaid[cluster]'.")
+    with _claimed(folder), store.opened(folder) as results:
+        setup = setup or Setup()
+        if stored := results.settings():
+            setup = settings.resumed_setup(stored, schedule, setup, folder)
+            if games < results.reach():
+                raise HalfsaidError(
+                    f"The tournament in {folder} has reached {results.reach()} games, so --games "
+                    f"cannot be lowered to {games}. Raise it, or choose another --out."
+                )
+        kit = load_kit(rules, setup, progress)
+        plugins = admit(kit, schedule, bots_folder, time_limit, progress)
+        now = settings.describe(schedule, kit, plugins)
+        if stored:
+            settings.check_resume(stored, now, folder)
+            progress.notice(f"Resuming: {results.count():,} of {games:,} games are played.")
+        table = Table(kit, schedule, plugins, keep_records)
+        crew = _hire(table, workers, scheduler, time_limit, folder, progress)
+        with contextlib.closing(crew):
+            if not stored:
+                results.begin(now)
+            if retry_failed:
+                results.forget_failures()
+            whole = dispatch(crew, results, games, schedule.rotations, max_failures, progress)
+        summary = outputs.write_all(folder, results, stored or now, games)
+        if failed := summary["failed_deals"]:
+            first = next(results.failures())[1]
+            see = f"The tracebacks are in {folder / outputs.FAILURES}."
+            if not (whole and summary["games"]):
+                raise HalfsaidError(
+                    f"Stopped, since too many deals failed ({failed:,}). First, {first}\n{see} "
+                    "Finished games are kept. --max-failures allows more; --retry-failed tries "
+                    "those deals again, perhaps with a longer --time-limit."
+                )
+            progress.notice(f"Deals left out because a bot failed in them: {failed:,}. {see}")
+    return summary
+
+
+def _names(bots: object) -> tuple[str, ...]:
+    names = bots.split(",") if isinstance(bots, str) else bots
+    if not (isinstance(names, Sequence) and names) or not all(
+        isinstance(name, str) and name.strip() and name.isprintable() for name in names
+    ):
+        raise HalfsaidError(
+            f"--bots takes names, such as balanced,random,FILE.py:NAME; not {bots!r:.200}."
+        )
+    if len(set(names)) > _MOST_NAMES:
+        raise HalfsaidError(f"A tournament takes {_MOST_NAMES} bots at most.")
+    return tuple(name.strip() for name in names)
+
+
+def _check_numbers(
+    games: object, seed: object, workers: object, max_failures: object, time_limit: object
+) -> None:
+    if not (type(games) is int and 1 <= games <= _MOST_GAMES):
+        raise HalfsaidError(f"--games must be from 1 to {_MOST_GAMES:,}, not {games!r}.")
+    if type(seed) is not int:
+        raise HalfsaidError(f"--seed must be a whole number, not {seed!r}.")
+    for name, value, least in (("workers", workers, 1), ("max-failures", max_failures, 0)):
+        if not (value is None or (type(value) is int and value >= least)):
+            raise HalfsaidError(f"--{name} must be a whole number from {least}, not {value!r}.")
+    if not (isinstance(time_limit, int | float) and 0 < time_limit <= 86_400):
+        raise HalfsaidError(f"--time-limit must be above 0 s and within a day, not {time_limit!r}.")
+
+
+@contextlib.contextmanager
+def _claimed(folder: Path) -> Iterator[None]:
+    """The system frees the lock when its holder dies, however it dies."""
+    is_new, results = not folder.exists(), folder / store.FILE
+    if not (is_new or folder.is_dir()):
+        raise HalfsaidError(f"--out must be a folder, and {folder} is a file.")
+    for name in outputs.FILES:
+        if (folder / name).exists() and not results.exists():
+            raise HalfsaidError(
+                f"{folder} has a {name} but no tournament to resume. Choose another --out."
+            )
+    lock = filelock.FileLock(folder / _LOCK)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock.acquire(blocking=False)
+    except filelock.Timeout:
+        raise HalfsaidError(f"Another tournament is already running in {folder}.") from None
+    except OSError as error:
+        raise HalfsaidError(f"Cannot write in {folder}: {error.strerror or error}.") from None
+    try:
+        yield
+    finally:
+        # A run that was refused before it began leaves nothing behind.
+        with contextlib.suppress(OSError):
+            if not results.stat().st_size:
+                results.unlink()
+        lock.release()
+        if is_new and not results.exists():
+            with contextlib.suppress(OSError):
+                (folder / _LOCK).unlink(missing_ok=True)
+                folder.rmdir()
+
+
+def _hire(
+    table: Table,
+    workers: int | None,
+    scheduler: str | None,
+    time_limit: float,
+    folder: Path,
+    progress: Progress,
+) -> Crew:
+    if scheduler is not None:
+        from halfsaid.arena.cluster import ClusterCrew
+
+        if workers:
+            progress.notice("--workers is not used with --scheduler: the cluster's own are.")
+        run = hashlib.sha256(repr((platform.node(), folder.resolve())).encode()).hexdigest()
+        return ClusterCrew(table, scheduler, time_limit, run[:16])
+    wanted, room = workers or cores(), room_for(table)
+    if room < wanted:
+        progress.notice(
+            f"Memory allows {room} of the {wanted} workers. A strategy that declares its `clues` "
+            "spares each worker an encoder."
+        )
+    return LocalCrew(table, min(wanted, room), time_limit)

@@ -1,0 +1,95 @@
+"""halfsaid tournament"""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from rich import box
+from rich.table import Table
+from rich.text import Text
+
+from halfsaid.agent.setup import Setup
+from halfsaid.cli import console
+from halfsaid.cli.options import EVERY_GAME, with_setup, with_variants
+from halfsaid.engine import GAMES
+
+
+def _option(metavar: str, text: str) -> Any:
+    return typer.Option(metavar=metavar, help=text)
+
+
+@with_setup(*EVERY_GAME)
+@with_variants
+def tournament(
+    context: typer.Context,
+    setup: Setup,
+    variants: dict[str, Any],
+    file: Annotated[
+        Path | None, typer.Argument(help="A TOML file of these options. Those typed override it.")
+    ] = None,
+    bots: Annotated[
+        str | None,
+        _option("A,B,…", "balanced, literal, vague, random, FILE.py:NAME and so on. Required."),
+    ] = None,
+    out: Annotated[Path | None, _option("DIR", "The folder for the results. Required.")] = None,
+    game: Annotated[str, _option("G", ", ".join(GAMES) + ".")] = "dixit",
+    players: Annotated[int | None, _option("N", "Default: the game's usual table.")] = None,
+    games: Annotated[int, _option("N", "The exact total. Raise it to extend a run.")] = 1000,
+    seed: Annotated[int, _option("N", "Decides every deal.")] = 0,
+    workers: Annotated[int | None, _option("W", "Processes. Default: one a core.")] = None,
+    scheduler: Annotated[str | None, _option("ADDRESS", "Play on a Dask cluster.")] = None,
+    keep_records: Annotated[
+        str, _option("WHICH", "Whose moves to store: none, sample (100 games) or all.")
+    ] = "sample",
+    time_limit: Annotated[float, _option("SECONDS", "For one move of a user's bot.")] = 30,
+    max_failures: Annotated[
+        int | None, _option("N", "Failed deals to allow. Default: 5, and 1 in 100 played.")
+    ] = None,
+    retry_failed: Annotated[
+        bool, typer.Option("--retry-failed", help="Play the deals that failed again.")
+    ] = False,
+) -> None:
+    """Play bots against each other and rate them. The same command resumes."""
+    from halfsaid.arena.config import gather_options
+    from halfsaid.arena.tournament import run_tournament
+
+    # Only what was typed may override the file, so the values are taken from the context.
+    typed = {
+        name: value
+        for name, value in context.params.items()
+        if name != "file" and getattr(context.get_parameter_source(name), "name", "") != "DEFAULT"
+    }
+    options = gather_options(file, typed)
+    try:
+        with console.showing_progress() as progress:
+            summary = run_tournament(**options, progress=progress)
+    except KeyboardInterrupt:
+        console.err.print("Stopped. Finished games are kept, and the same command resumes.")
+        raise typer.Exit(130) from None
+    _show(summary)
+    console.err.print(f"The report is {Path(options['out'], 'report.html')}")
+
+
+def _show(summary: dict[str, Any]) -> None:
+    def cell(bot: dict[str, Any], name: str, style: str) -> Text:
+        text = Text("–" if bot[name] is None else format(bot[name], style))
+        if interval := bot[f"{name}_interval"]:
+            text.append(" ({:{style}}–{:{style}})".format(*interval, style=style), "dim")
+        return text
+
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, padding=0)
+    table.add_column("Bot", overflow="fold")
+    for heading in ("Played", "Win rate", "Mean score", "Rating"):
+        table.add_column(heading, justify="right", overflow="fold")
+    for bot in summary["bots"]:
+        figures = cell(bot, "win_rate", ".1%"), cell(bot, "mean_score", ".1f")
+        table.add_row(Text(bot["name"]), f"{bot['played']:,}", *figures, cell(bot, "rating", ".0f"))
+    console.out.print(
+        f"{GAMES[summary['game']].title}, {summary['players']} players. Games: "
+        f"{summary['games']:,}. Deals: {summary['deals']:,}. In brackets, 95% intervals."
+    )
+    # In a file or a pipe, each bot keeps to one line.
+    if not console.out.is_terminal:
+        console.out.width = 200
+    console.out.print(table)
+    console.out.print(f"Bots judged bots, with: {'; '.join(summary['sources'])}.")
