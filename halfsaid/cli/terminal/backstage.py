@@ -3,6 +3,7 @@
 import atexit
 import contextlib
 import os
+import signal
 import sys
 import threading
 from collections.abc import Iterator
@@ -12,7 +13,7 @@ from halfsaid.cli.console import err
 from halfsaid.errors import HalfsaidError
 from halfsaid.progress import Progress
 
-INTERRUPTED = 130
+_INTERRUPTED = 130
 _THINKING = "The bots are thinking"
 
 
@@ -56,7 +57,7 @@ class Backstage(Progress):
             yield
             status = 0
         except KeyboardInterrupt:
-            status = INTERRUPTED
+            status = _INTERRUPTED
             raise
         finally:
             atexit.register(_abandon, self._thread, status)
@@ -70,6 +71,8 @@ class Backstage(Progress):
 
 def _abandon(thread: threading.Thread, status: int) -> None:
     """Python's own shutdown aborts the process if it meets a thread that is inside torch."""
+    # That shutdown takes a second or two, and Ctrl-C in the middle would print a traceback.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     if thread.is_alive():
         for stream in (sys.stdout, sys.stderr):
             with contextlib.suppress(OSError):

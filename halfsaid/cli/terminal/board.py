@@ -88,6 +88,8 @@ def show_turn(screen: Screen, turn: int, representative: int) -> None:
 def show_event(screen: Screen, event: Event) -> None:
     colour = _COLOURS[event.actor % 2] if isinstance(event.actor, int) else "magenta"
     name = (screen.name(event.actor), f"bold {colour}")
+    if event.kind == "call":
+        screen.say()
     if event.kind == "vote":
         sides = [
             screen.whom(seat for seat, ballot in enumerate(event.ballots) if ballot is side)

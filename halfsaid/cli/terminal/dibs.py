@@ -49,20 +49,20 @@ class DibsSeat(Seat):
 
     def _begin_turn(self, turn: int, representative: int) -> None:
         if turn > self._begun:
-            self._begun = turn
+            self._begun, self._in_sight = turn, ()
             board.show_turn(self.screen, turn, representative)
 
     def decide(self, sight: Sight) -> Move:
         view = _view(sight)
         needs_board = view.phase in ("name", "call", "penalty") or not self._in_sight
-        if needs_board and (view.board != self._in_sight):
+        if needs_board and view.board != self._in_sight:
             self._in_sight = view.board
             board.show_board(self.screen, view)
         hint = [Command("/hint", "Ask the coach for ideas.", lambda _: self._hint(view))]
         if view.phase == "name":
             return self.asker.ask(
                 "Name a thing. (/hint for ideas, /pass to pass)",
-                lambda answer: moves.Stop() if answer.lower() == "/pass" else moves.Name(answer),
+                lambda answer: moves.Stop() if _is_pass(answer) else moves.Name(answer),
                 in_words=True,
                 commands=[*hint, Command("/pass", "Give up this turn.", str)],
                 own=["/pass"],
@@ -130,6 +130,10 @@ class DibsSeat(Seat):
             [event for event in _view(sight).history if event.turn == turn],
             [thought for thought in sight.thoughts if thought.round == turn],
         )
+
+
+def _is_pass(answer: str) -> bool:
+    return answer.casefold().removeprefix("/") == "pass"
 
 
 def _space(view: DibsView, answer: str) -> int:

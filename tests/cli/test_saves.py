@@ -1,0 +1,92 @@
+"""saves, memory and replay."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from halfsaid.cards.decks import load_deck
+from halfsaid.models.dibs.rulings import load_rulings, remember_ruling
+from halfsaid.solo import impressions, saved_games
+from tests.cli.person import anyone, halfsaid, play
+
+pytestmark = pytest.mark.usefixtures("home")
+FIXTURES = Path(__file__).parent.parent / "fixtures"
+
+
+def test_list_export_replay_and_delete(tmp_path):
+    assert "no saved games" in halfsaid("saves").err
+    play("--rounds", 2, "--seed", 1, then=anyone())
+    play("--game", "dibs", "--first", 0)
+    begun, over = saved_games()
+    listing = halfsaid("saves", "list").text
+    assert listing.index(begun.id) < listing.index("dibs 4 0 turn 1") < listing.index(over.id)
+
+    file = tmp_path / "game.json"
+    assert "once it is over" in halfsaid("saves", "export", begun.id, "--out", file).err
+    assert not file.exists()
+    halfsaid("saves", "export", over.id, "--out", file)
+    assert halfsaid("saves", "export", over.id).out == file.read_text(encoding="utf-8")
+    assert "Round 2" in halfsaid("replay", file).text
+    assert halfsaid("replay", file).out == halfsaid("replay", over.id).out
+
+    assert halfsaid("saves", "delete", over.id, "slip").status == 1
+    assert len(saved_games()) == 2
+    halfsaid("saves", "delete", over.id)
+    assert saved_games() == [begun]
+
+
+def test_memory_is_shown_switched_and_wiped():
+    tell = {"typed": ["1", "a long way home"]}
+    play("--first", 0, **tell)
+    (impression,) = impressions.of_deck(load_deck())
+    assert f"{impression.card} told a long way home" in halfsaid("memory", "show").text
+
+    halfsaid("memory", "off")
+    play("--first", 0, **tell)
+    assert "is off. It holds 1 choice " in halfsaid("memory").text
+    halfsaid("memory", "on")
+    play("--first", 0, **tell)
+    assert impressions.count() == 2
+
+    remember_ruling("cat", "is shiny", False)
+    assert halfsaid("memory", "--deck", "nowhere", "wipe").status == 1
+    assert halfsaid("memory", "wipe", "--deck", "nowhere").status == 1
+    halfsaid("memory", "wipe", "--rulings")
+    assert (impressions.count(), load_rulings()) == (2, {})
+    remember_ruling("cat", "is shiny", False)
+    halfsaid("memory", "wipe", "--deck", load_deck().cards[0].path.parent)
+    assert (impressions.count(), len(load_rulings())) == (0, 1)
+    halfsaid("memory", "wipe")
+    assert not load_rulings()
+
+
+@pytest.mark.parametrize("game", ["dixit", "odyssey", "party", "team", "dibs"])
+def test_a_record_replays_without_its_deck(game):
+    run = halfsaid("replay", FIXTURES / f"record-1-{game}.json", "--thinking")
+    assert run.status == 0 and "Game over" in run.text
+    assert ("shown by name" in run.err) is (game != "dibs")
+
+
+def test_whatever_a_record_says_stays_text(tmp_path):
+    record = json.loads((FIXTURES / "record-1-dixit.json").read_bytes())
+    names = ["\x1b[2J[red]x"] * record["rules"]["players"]
+    record["about"] = {"names": names, "sources": [1, "\x1b]0;x\x07"], "setup": {"deck": "\0"}}
+    for move in record["moves"]:
+        move["note"] = {"aimed": "high", "passed": [3, {}], "chances": [[1], "\x1b"]}
+    (file := tmp_path / "odd.json").write_text(json.dumps(record), encoding="utf-8")
+    run = halfsaid("replay", file, "--thinking")
+    assert run.status == 0 and "[red]x 1" in run.text and "\x1b" not in run.out
+
+
+def test_what_cannot_be_replayed(tmp_path):
+    (file := tmp_path / "cut.json").write_text('{"format": 1', encoding="utf-8")
+    for arguments, cause in [
+        ([file], "cut short"),
+        (["nowhere"], "no file, folder or saved game 'nowhere'"),
+        ([tmp_path], "--game N"),
+        ([file, "--game", 1], "not a folder"),
+        ([FIXTURES / "record-1-dixit.json", "--deck", "nowhere"], "no deck at"),
+    ]:
+        run = halfsaid("replay", *arguments)
+        assert (run.status, run.out) == (1, "") and cause in run.err
