@@ -31,3 +31,32 @@ def home(tmp_path, monkeypatch):
     (folder / "cache").symlink_to(_HOME / "cache", target_is_directory=True)
     monkeypatch.setenv("HALFSAID_HOME", str(folder))
     return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_clip(tmp_path_factory):
+    from tests.tiny_clip import train
+
+    return train(tmp_path_factory.mktemp("tiny") / "model")
+
+
+@pytest.fixture(scope="session")
+def bare_deck(tmp_path_factory):
+    """The pictures that `tiny_clip` knows, with no notes."""
+    from tests.tiny_clip import write_deck
+
+    return write_deck(tmp_path_factory.mktemp("tiny") / "deck")
+
+
+@pytest.fixture
+def command(monkeypatch, capsys):
+    """Runs halfsaid in this process, and returns its exit code, output and errors."""
+    from halfsaid.cli import main
+
+    def run(*arguments):
+        monkeypatch.setattr("sys.argv", ["halfsaid", *map(str, arguments)])
+        with pytest.raises(SystemExit) as left:
+            main()
+        return (left.value.code or 0, *capsys.readouterr())
+
+    return run

@@ -1,0 +1,225 @@
+import pickle
+import random
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from halfsaid.agent.dixit import votes
+from halfsaid.agent.dixit.kit import DixitKit
+from halfsaid.agent.dixit.player import discards
+from halfsaid.agent.dixit.turn import tell
+from halfsaid.agent.setup import Setup
+from halfsaid.engine import Choose, Give, Match, Rules, RulesError, Tell
+from halfsaid.errors import HalfsaidError
+from halfsaid.models.acquaintance import Impression
+
+SMALL = {"model": "notes", "encoder": "small"}
+NAMES = ("balanced", "literal", "vague", "band", "random", "easy", "normal", "hard")
+TABLE = ("snowman-holiday", "fox-court", "whale-library", "wolf-stairs")
+
+
+@pytest.fixture(scope="module")
+def kit():
+    return DixitKit(Setup(**SMALL))
+
+
+def play(kit, rules, names, seed, **options):
+    match = Match(rules, kit.cards, seed)
+    seats = range(rules.players)
+    match.play({s: kit.bot(names[s % len(names)], rules, seed * 12 + s, **options) for s in seats})
+    return match
+
+
+def view(kit, rules, **fields):
+    return Match(rules, kit.cards, 0).view(1)._replace(storyteller=0, **fields)
+
+
+def ballots(kit, clue, name="balanced"):
+    asked = view(kit, Rules(), phase="vote", clue=clue, table=TABLE)
+    return Counter(kit.bot(name, Rules(), seed).act(asked).cards[0] for seed in range(100))
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        Rules("dixit", 3),
+        Rules("dixit", 6, lone_finder=True),
+        Rules("odyssey", 12, mime_and_song=True),
+        Rules("party", 8, mime_and_song=True, laps=2),
+        Rules("team", 8),
+    ],
+)
+def test_bots_fill_every_role_and_never_repeat_themselves(kit, rules):
+    for seed in range(5):
+        match = play(kit, rules, NAMES, seed, explain=True)
+        assert match.outcome()
+        assert match.record.dumps() == play(kit, rules, NAMES, seed, explain=True).record.dumps()
+        said = set()
+        for reveal in match.view(0).history:
+            assert kit._book.row[reveal.clue] not in said
+            said.update(kit._book.twins(reveal.clue))
+
+
+def wins(kit, names, games=300):
+    rules, won = Rules("odyssey", 6), Counter()
+    for seed in range(games):
+        for seat, share in enumerate(play(kit, rules, names, seed).outcome().won):
+            won[names[seat % 3]] += share / games
+    return [won[name] for name in names]
+
+
+def test_balanced_beats_literal_beats_random(kit):
+    balanced, literal, anything = wins(kit, ("balanced", "literal", "random"))
+    assert balanced > literal + 0.1 > anything + 0.2
+
+
+def test_strengths_are_in_order(kit):
+    hard, normal, easy = wins(kit, ("hard", "normal", "easy"))
+    assert hard > normal + 0.2
+    assert normal > easy + 0.05
+
+
+@pytest.mark.parametrize("clue", ["a melting snowman", "⛄🏖️"])
+def test_guesses_follow_a_persons_words_or_emoji(kit, clue):
+    assert ballots(kit, clue)["snowman-holiday"] > 90
+
+
+def test_tastes_are_stable_and_differ(kit):
+    split = ballots(kit, "something is wrong here")
+    assert split == ballots(kit, "something is wrong here")
+    assert max(split.values()) < 80
+
+
+def test_easy_bots_see_the_picture_and_miss_the_allusion(kit):
+    assert ballots(kit, "a fox judge in a wig", "easy")["fox-court"] > 90
+    allusion = "Twelve Angry Men"
+    assert ballots(kit, allusion, "easy")["fox-court"] < ballots(kit, allusion)["fox-court"] - 15
+
+
+def test_the_decoy_is_the_card_that_fits(kit):
+    asked = view(kit, Rules(), phase="give", clue="reading books", hand=TABLE)
+    assert kit.bot("hard", Rules(), 0).act(asked) == Give(("whale-library",))
+
+
+def test_partners_confer_and_the_stronger_gives(kit):
+    rules = Rules("team", 6)
+    bot = kit.bot("hard", rules, 0)
+    said = [
+        bot.act(view(kit, rules, phase="confer", clue=clue, hand=TABLE[:1])).strength
+        for clue in ("a melting snowman", "quarterly tax return")
+    ]
+    assert said == ["strong", "weak"]
+    for strengths, giver in ((("fair", "strong"), 4), (("strong", "weak"), 1)):
+        assert bot.act(view(kit, rules, phase="choose", clue="x", strengths=strengths)) == Choose(
+            giver
+        )
+
+
+def test_a_second_vote_is_taken_only_in_doubt(kit):
+    asked = view(kit, Rules("odyssey", 7))
+    assert votes.one_or_two(asked, list("abc"), np.array([0.1, 0.8, 0.1])).cards == ("b",)
+    assert votes.one_or_two(asked, list("abc"), np.array([0.2, 0.38, 0.42])).cards == ("c", "b")
+
+
+def test_the_red_token_goes_on_a_favourite_other_than_ones_own(kit):
+    asked = view(kit, Rules("party", 6), seat=0, table=tuple("abcd"))
+    vote = votes.with_crowd(asked, [0.0, 1.2, 1.0, -1.0])
+    assert {vote.cards[0], vote.red} == {"b", "c"}
+
+
+def test_discards_are_counted_across_a_reshuffle(kit):
+    rules = Rules("odyssey", 12)
+    match, bot = Match(rules, kit.cards, 0), kit.bot("balanced", rules, 0)
+    while not match.outcome():
+        if (seen := match.view(0)).phase == "tell":
+            assert sorted(discards(seen, len(kit.cards))) == sorted(match._game._discards)
+        match.step(match.due()[0], bot)
+
+
+def told(kit, name, count=500, rules=None, heard=()):
+    rng, rules = random.Random(0), rules or Rules("odyssey", 5)
+    turns = [kit.turn(rules, rng.sample(kit.cards, 6), rng, heard) for _ in range(count)]
+    return [(tell(kit.strategy(name), turn), turn) for turn in turns]
+
+
+def test_clues_and_cards_are_varied(kit):
+    tellings = [telling for telling, _ in told(kit, "balanced")]
+    assert len({telling.clue for telling in tellings}) >= 350
+    assert len({telling.card for telling in tellings}) >= 70
+
+
+def test_balanced_aims_between_its_foils(kit):
+    def aim(name):
+        tellings = told(kit, name, 100)
+        return np.mean([t.share([clue])[0, t.hand.index(card)] for (card, clue, _), t in tellings])
+
+    assert aim("literal") > 0.65 > aim("balanced") > 0.4 > aim("vague")
+
+
+def test_bots_mime_and_sing_only_when_allowed(kit):
+    def kinds(rules):
+        return {
+            kit._book.bank[kit._book.row[t.clue]].kind for t, _ in told(kit, "balanced", 200, rules)
+        }
+
+    assert kinds(Rules(mime_and_song=True)) == {"words", "sound", "mime", "song"}
+    assert kinds(Rules()) == {"words", "sound"}
+
+
+def test_a_persons_clue_is_not_echoed(kit):
+    rng = random.Random(0)
+
+    def literal(*heard):
+        return tell(kit.strategy("literal"), kit.turn(Rules(), ["fox-court"], rng, heard)).clue
+
+    first = literal()
+    assert first not in (literal(first.upper() + "!"), literal(first + " again"))
+
+
+def test_clues_from_recent_games_are_avoided(kit):
+    def clues(heard):
+        return {r.clue for r in play(kit, Rules(), ["balanced"], 1, heard=heard).view(0).history}
+
+    before = clues(())
+    assert not before & clues(sorted(before))
+
+
+def test_thinking_shows_clues_for_the_told_card_only(kit):
+    entry = play(kit, Rules(), ["balanced"], 0, explain=True).record.entries[0]
+    shortlist = kit._shortlists(Rules()).spoken.rows[kit._book.column[entry.move.card]]
+    assert entry.note["passed"]
+    assert all(kit._book.row[other["clue"]] in shortlist for other in entry.note["passed"])
+
+
+def test_a_clue_told_once_is_recalled_at_once(kit):
+    knowing = pickle.loads(pickle.dumps(kit))
+    knowing.acquaint([Impression("Aunt Zelda's visit", "wolf-stairs", "told")])
+    assert ballots(kit, "aunt zelda's visit")["wolf-stairs"] < 60
+    assert ballots(knowing, "aunt zelda's visit")["wolf-stairs"] == 100
+    assert ballots(knowing, "a melting snowman") == ballots(kit, "a melting snowman")
+
+
+def test_the_coach_rates_a_plain_clue_above_a_stray_one(kit):
+    seat = view(kit, Rules(), hand=TABLE)
+    plain, stray = (kit.coach(seat, TABLE[0], clue) for clue in ("a melting snowman", "tax return"))
+    assert plain > stray + 0.25
+    assert kit.cuts_short("snow " * 300)
+
+
+def test_a_tiny_bank_of_ones_own_still_finishes_a_game(tmp_path):
+    (tmp_path / "clues.txt").write_text("dawn\nfear\nhome\n", "utf-8")
+    own = DixitKit(Setup(**SMALL, clues_file=tmp_path / "clues.txt", only_clues_file=True))
+    clues = [reveal.clue for reveal in play(own, Rules("dixit", 6), NAMES, 0).view(0).history]
+    assert sorted(clues[:3]) == sorted(set(clues)) == ["dawn", "fear", "home"]
+
+
+def test_a_small_deck_is_refused_before_any_model_loads(bare_deck):
+    with pytest.raises(RulesError, match="at least 37 cards"):
+        DixitKit(Setup(deck=bare_deck, model="no such model"), rules=Rules("dixit", 6))
+
+
+@pytest.mark.parametrize("answer", [None, ("not held", "clue"), ("fox-court", 3), Tell("x")])
+def test_a_strategy_must_return_a_held_card_and_a_clue(kit, answer):
+    with pytest.raises(HalfsaidError):
+        tell(lambda _: answer, kit.turn(Rules(), TABLE, random.Random(0)))

@@ -1,0 +1,140 @@
+import json
+import shutil
+
+import numpy as np
+import open_clip
+import pytest
+import torch
+
+from halfsaid.agent.dixit.kit import DixitKit
+from halfsaid.agent.setup import Setup
+from halfsaid.cards.decks import load_deck
+from halfsaid.engine import Give, Match, Rules, Tell
+from halfsaid.errors import HalfsaidError
+from halfsaid.models import clip_files, hub
+from halfsaid.models.arrays import unit
+from halfsaid.models.clip import Clip
+from halfsaid.models.sight import Sight
+from halfsaid.models.trim import encode_tokens
+from tests.tiny_clip import CARD_OF, CONFIG, NAMES, save
+
+CLUES = ["red", "a far longer clue than the first", "blue top", "word " * 100]
+
+
+def test_cards_are_found_from_pixels_alone(tiny_clip, bare_deck):
+    deck = load_deck(bare_deck)
+    sight = Sight(deck, model=str(tiny_clip))
+    # Cropping would leave the top and bottom cards of every colour blank.
+    assert [deck.ids[at] for at in sight.see(NAMES).fit.argmax(axis=1)] == list(CARD_OF.values())
+    assert sight.sources == (f"CLIP ({tiny_clip})",)
+
+
+def test_bots_vote_for_the_picture_that_a_clue_names(tiny_clip, bare_deck):
+    kit = DixitKit(Setup(deck=bare_deck, model=str(tiny_clip)))
+    rules, name_of = Rules("dixit", 3, first=0), {card: name for name, card in CARD_OF.items()}
+    found = []
+    for seed in range(30):
+        match = Match(rules, kit.cards, seed)
+        card = match.view(0).hand[0]
+        match.apply(0, Tell(name_of[card], card))
+        for seat in (1, 2):
+            match.apply(seat, Give(match.view(seat).hand[:2]))
+        for seat in (1, 2):
+            match.step(seat, kit.bot("hard", rules, seed * 3 + seat))
+        found += [votes == (card,) for votes in match.view(0).history[0].votes[1:]]
+    assert np.mean(found) > 0.8
+
+
+def test_notes_and_pictures_are_blended(tiny_clip, bare_deck, tmp_path):
+    folder = shutil.copytree(bare_deck, tmp_path / "deck")
+    cards = sorted(CARD_OF.values())
+    rows = [f"{cards[0]},an elephant,trunk;tusks", *(f"{card},a stripe,flag" for card in cards[1:])]
+    (folder / "cards.csv").write_text("card,description,themes\n" + "\n".join(rows), "utf-8")
+    deck = load_deck(folder)
+    sight = Sight(deck, model=str(tiny_clip), encoder="small")
+    best = sight.see(["an elephant", "blue bottom"]).fit.argmax(axis=1)
+    assert [deck.ids[at] for at in best] == [cards[0], CARD_OF["blue bottom"]]
+    assert [source.split()[0] for source in sight.sources] == ["CLIP", "notes"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "text", "trimmed"),
+    [
+        (open_clip.CLIP, {}, True),
+        (open_clip.CustomTextCLIP, {}, True),
+        (open_clip.CustomTextCLIP, {"no_causal_mask": True, "pool_type": "last"}, False),
+    ],
+)
+def test_trimmed_text_equals_stock(kind, text, trimmed):
+    torch.manual_seed(0)
+    model = kind(**CONFIG | {"text_cfg": CONFIG["text_cfg"] | text}).eval()
+    tokens = open_clip.tokenize(CLUES)
+    with torch.no_grad():
+        stock, batches = model.encode_text(tokens).numpy(), list(encode_tokens(model, tokens))
+    assert (len(batches) > 1) == trimmed
+    for rows, vectors in batches:
+        assert np.allclose(unit(vectors), unit(stock[list(rows)]), atol=1e-5)
+
+
+def test_a_siglip_folder_brings_its_own_tokenizer(bare_deck, tmp_path):
+    text = {"context_length": 64, "hf_tokenizer_name": "nobody/nothing", "no_causal_mask": True}
+    config = CONFIG | {"text_cfg": CONFIG["text_cfg"] | text | {"pool_type": "last"}}
+    model = open_clip.CustomTextCLIP(**config, init_logit_bias=-10)
+    folder = save(
+        model, config | {"custom_text": True, "init_logit_bias": -10}, tmp_path / "siglip"
+    )
+    donor = hub.fetch("sentence-transformers/all-MiniLM-L6-v2").parent
+    for name in ("tokenizer.json", "tokenizer_config.json"):
+        shutil.copy(donor / name, folder)
+    clip = Clip(str(folder))
+    assert (clip.embed(CLUES) @ clip.look(load_deck(bare_deck).cards).T).shape == (4, 24)
+    assert clip.cuts_short("word " * 70)
+    assert not clip.cuts_short("word " * 50)
+
+
+def test_a_listed_architecture_gets_its_tags_settings(tmp_path, monkeypatch):
+    listed = clip_files._listing("ViT-B-32/openai")
+    assert listed["config"]["model_cfg"]["quick_gelu"] is True
+    assert clip_files._listing(clip_files.DEFAULT_CLIP)["hf_hub"] == clip_files.DEFAULT_REPO + "/"
+    (tmp_path / "Tiny.json").write_text(json.dumps(CONFIG), "utf-8")
+    open_clip.add_model_config(tmp_path / "Tiny.json")
+    weights = save(open_clip.CLIP(**CONFIG), CONFIG, tmp_path) / clip_files.WEIGHTS[0]
+    config = listed["config"] | {"model_cfg": CONFIG | {"quick_gelu": True}}
+    monkeypatch.setattr(clip_files, "_listing", lambda _: listed | {"config": config})
+    monkeypatch.setattr(hub, "fetch", lambda *_: weights)
+    model = Clip("Tiny/openai").load().model
+    assert any(type(layer).__name__ == "QuickGELU" for layer in model.modules())
+    assert not model.training
+
+
+def test_a_folder_without_weights_is_refused(tiny_clip, tmp_path):
+    shutil.copy(tiny_clip / clip_files.CONFIG, tmp_path)
+    with pytest.raises(HalfsaidError, match="has no weights"):
+        Clip(str(tmp_path))
+    (tmp_path / clip_files.WEIGHTS[0]).write_bytes(b"cut short")
+    with pytest.raises(HalfsaidError, match="Cannot load the model"):
+        Clip(str(tmp_path)).embed(["a clue"])
+
+
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [
+        ("nothing", "no model or folder"),
+        ("ViT-B-32/none", "laion2b"),
+        ("./gone", "no model folder"),
+    ],
+)
+def test_a_wrong_name_is_explained(name, said):
+    with pytest.raises(HalfsaidError, match=said):
+        Clip(name)
+
+
+def test_the_default_pretrained_model():
+    try:
+        clip_files.fetch_default(hub.SILENT)
+    except hub.ModelUnavailable as error:
+        pytest.skip(f"pretrained CLIP cannot be fetched: {error.cause}")
+    deck, clip = load_deck(), Clip(clip_files.DEFAULT_CLIP)
+    cards = [deck[card] for card in ("peacock-watch", "snowman-holiday", "whale-library")]
+    fits = clip.embed(["a peacock", "a snowman on a beach", "a whale"]) @ clip.look(cards).T
+    assert fits.argmax(axis=1).tolist() == [0, 1, 2]
