@@ -54,7 +54,8 @@ def turn_worths(board: Sequence[Space], team: int, blocking: float, stands: Floa
     """For each thing, given the chance that its call on each space would stand."""
     # Squared, since a call that falls also ends the turn.
     worths: Floats = stands**2 @ gains(board, team, blocking)
-    return worths + _WIN * _wins(board, team, stands).max(-1)
+    worths += _WIN * _wins(board, team, stands).max(-1)
+    return worths
 
 
 def call_order(board: Sequence[Space], team: int, blocking: float, stands: Floats) -> list[int]:
@@ -68,21 +69,10 @@ def call_order(board: Sequence[Space], team: int, blocking: float, stands: Float
     ]
 
 
-def _locks_after(board: Sequence[Space], team: int, at: int) -> list[int | None]:
-    return [team if i == at else s.team if s.locked else None for i, s in enumerate(board)]
-
-
 def would_win(board: Sequence[Space], team: int, at: int) -> bool:
     """Whether a call on this space, if it counts, makes a line."""
-    locks = _locks_after(board, team, at)
-    return board[at].team == team and any(locks[a] == locks[b] == team for a, b in _THROUGH[at])
-
-
-def lock_pays(board: Sequence[Space], team: int, at: int) -> bool:
-    """Always, unless it blocks the last open line and so ends the game with the team behind."""
-    locks = _locks_after(board, team, at)
-    blocked = all({0, 1} <= {locks[i] for i in line} for line in LINES)
-    return not blocked or locks.count(team) >= locks.count(1 - team)
+    ours = [space.locked and space.team == team for space in board]
+    return board[at].team == team and any(ours[a] and ours[b] for a, b in _THROUGH[at])
 
 
 def best_removal(board: Sequence[Space], team: int, spaces: Sequence[int]) -> int:

@@ -21,6 +21,8 @@ class Level(NamedTuple):
     # The share of the table that the bot knows, and how many of those come to mind in a turn.
     knows: float
     recalls: int
+    # The most calls that it makes in a turn, unless one more would win.
+    calls: int
     # The weight of the other team's lines against its own.
     blocking: float
     # How often it ends a turn with a call that it doubts itself.
@@ -30,9 +32,9 @@ class Level(NamedTuple):
 
 
 LEVELS = {
-    "easy": Level(0.15, 4, 0.2, 0.45, 0.8),
-    "balanced": Level(0.6, 30, 0.6, 0.35, 0.65),
-    "hard": Level(1.0, 100_000, 0.8, 0.3, 0.5),
+    "easy": Level(0.15, 4, 3, 0.2, 0.45, 0.8),
+    "balanced": Level(0.6, 20, 5, 0.6, 0.35, 0.65),
+    "hard": Level(1.0, 100_000, 16, 0.8, 0.3, 0.5),
 }
 LEVELS["normal"] = LEVELS["balanced"]
 
@@ -42,6 +44,8 @@ _DOUBTFUL = 0.45
 _SURELY_NOT = 0.4
 # How much better a built-in thing must be to be named before one of the user's.
 _OWN_FAVOUR = 1.6
+# In events: sixteen calls, each taken to the referee.
+_LONGEST_TURN = 120
 _NORMAL = NormalDist()
 
 
@@ -100,7 +104,8 @@ class DibsBot:
             return moves.Remove(board.best_removal(view.board, team, view.removable_spaces)), None
         assert view.call
         if view.phase == "lock":
-            return moves.Lock(board.lock_pays(view.board, team, view.call.space)), None
+            # It always pays: even the lock that blocks the last line leaves eight each, a draw.
+            return moves.Lock(), None
         belief = self._belief(*_called(view))
         if view.phase == "defend":
             return moves.Insist() if belief >= 0.5 else moves.Withdraw(), belief
@@ -149,6 +154,9 @@ class DibsBot:
             for at in order
             if beliefs[at] >= _HOPELESS and (cheeky or board.would_win(view.board, team, at))
         ]
+        made = sum(e.kind == "call" and e.turn == view.turn for e in view.history[-_LONGEST_TURN:])
+        if made >= self._level.calls:
+            calls = [at for at in calls if board.would_win(view.board, team, at)]
         if not calls:
             return moves.Stop(), None
         at, belief = calls[0], float(beliefs[calls[0]])

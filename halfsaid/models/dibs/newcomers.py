@@ -5,6 +5,7 @@ the rest by likeness. That is nine times less work than asking about all, and ev
 """
 
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -34,7 +35,9 @@ class Reading(NamedTuple):
 
     weights: Floats
     offset: float
-    by_language_model: bool
+    # What the language model was asked, if it was, and its answers' slope and offset to log odds.
+    claim: str = ""
+    line: tuple[float, float] = (0, 0)
 
 
 class Newcomers:
@@ -86,17 +89,29 @@ class Newcomers:
         rows = [*sample, *likeliest[: 3 * _LIKELIEST : 3]]
         answers = self._ask([built_in().things[row].phrase for row in rows], _claim(category))
         if answers is None:
-            return Reading(2 * hunch, -2 * (scores.mean() + _BAR), False)
+            return Reading(2 * hunch, -2 * (scores.mean() + _BAR))
         asked, level = self._features[rows], answers[:_AT_RANDOM].mean()
         taught = np.linalg.solve(asked @ asked.T + _RIDGE * np.eye(len(rows)), answers - level)
         taught = taught @ asked
         standing = self._scaled(self._scaled(taught) + 0.6 * hunch)
         # The model ranks things well, but its level drifts from claim to claim, so counts less.
         offset = -1.6 * ((self._features @ standing).mean() + _BAR) + 0.3 * level
-        return Reading(1.6 * standing + 0.3 * taught, float(offset), True)
+        weights = 1.6 * standing + 0.3 * taught
+        logits = asked @ weights + offset
+        slope = logits.std() / max(answers.std(), 1e-9)
+        line = (float(slope), float(logits.mean() - slope * answers.mean()))
+        return Reading(weights, float(offset), _claim(category), line)
 
-    def chances(self, reading: Reading, vectors: Floats, chances: Floats) -> Floats:
+    def chances(
+        self, reading: Reading, vectors: Floats, chances: Floats, outside: Mapping[int, str]
+    ) -> Floats:
+        """`outside` names the rows that are not table things. The model is asked about each."""
         logits = self._described(vectors, chances) @ reading.weights + reading.offset
+        if reading.claim and outside:
+            answers = self._ask([f"a {thing}" for thing in outside.values()], reading.claim)
+            if answers is not None:
+                rows = list(outside)
+                logits[rows] = (logits[rows] + np.polyval(reading.line, answers)) / 2
         return np.clip(sigmoid(logits), 0.02, 0.95)
 
     def _ask(self, phrases: list[str], claim: str) -> Floats | None:

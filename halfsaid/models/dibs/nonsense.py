@@ -19,7 +19,7 @@ _VOWELS = "a e i o u u oo ar or ur"
 _CODAS = "b bb bble f ff g gle k le m mp n nk nt p rp sh t v x z zz zzle"
 _EXAMPLES = 600
 # Made-up words score about -1 and real ones about 1. A doubtful word is let through.
-_LEAST_SENSE = -0.2
+_LEAST_SENSE = -0.1
 _RIDGE = 0.3
 _EMPTY = re.compile(r"an?|the|some|and|or|of|it|is|blah|lorem|ipsum|foo|nothing|\d+|(.)\1{2,}")
 

@@ -78,7 +78,7 @@ class Referee:
         used = {
             "the Dibs table": True,
             self.encoder_name: bool(readings or self._learned),
-            LANGUAGE_MODEL: any(reading.by_language_model for reading in readings),
+            LANGUAGE_MODEL: any(reading.claim for reading in readings),
         }
         return tuple(source for source in used if used[source])
 
@@ -138,6 +138,7 @@ class Referee:
         rows = np.array(
             [self._learned[s] if type(s) is str else table.chances_of(s) for s in senses]
         )
+        outside = {at: sense for at, sense in enumerate(senses) if type(sense) is str}
         vectors = None
         columns = []
         for meaning, negated in meanings:
@@ -145,7 +146,7 @@ class Referee:
                 if vectors is None:
                     words = [s if type(s) is str else bare(table.things[s]) for s in senses]
                     vectors = self._guesswork.learner.embed(words, self._progress)
-                column = self._guesswork.newcomers.chances(meaning, vectors, rows)
+                column = self._guesswork.newcomers.chances(meaning, vectors, rows, outside)
             else:
                 column = rows[:, meaning]
             columns.append(1 - column if negated else column)

@@ -65,7 +65,7 @@ def singulars(words: str) -> Iterator[str]:
 
 def stem(word: str) -> str:
     """Equal for 'fly' and 'flies', 'wall' and 'walls'."""
-    return re.sub(r"(?<=..)(?:ies|y|es|e|(?<!s)s)$", "", word)
+    return re.sub(r"(?<=..)(?:ies|y|(?:(?<=[xo])|(?<=[cs]h|ss))es|(?<!s)s)$", "", word)
 
 
 @functools.lru_cache(maxsize=4096)

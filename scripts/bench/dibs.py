@@ -1,0 +1,126 @@
+"""Ultimate Dibs against its targets: python scripts/bench/dibs.py [JUDGMENTS.csv]"""
+
+import subprocess
+import sys
+import time
+import uuid
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from halfsaid.agent.dibs.kit import DibsKit
+from halfsaid.agent.setup import Setup
+from halfsaid.cards.tables import read_table
+from halfsaid.engine import DibsView, Match, Rules
+from halfsaid.models.dibs.referee import Referee
+from halfsaid.models.sentences import SentenceEncoder
+
+_JUDGMENTS = Path(__file__).resolve().parents[3] / "shared" / "data" / "dibs-check.csv"
+_GAMES = 400
+# Model-written, and in none of the referee's lists.
+_RARE = """quoll numbat bilby kakapo sackbut crumhorn alembic astrakhan bandicoot binturong bodkin
+borzoi brisket caltrop capon carillon chaffinch chiffonier codpiece coracle credenza crinoline dhow
+dobro doublet escritoire ewer fennec fipple flugelhorn gaiter gimlet godwit goshawk gumdrop hassock
+jerkin kedgeree kudu lorikeet lorgnette mattock medlar mizuna nuthatch oryx palanquin parfait
+pemmican pika pirogue porringer ptarmigan quetzal rambutan rebec salsify sampan serval shawm skink
+snood sousaphone spinet sporran tamarin tanager tuatara tuffet vielle wapiti wimple yarmulke
+flatworm hairnet tortellini pierogi oscilloscope multimeter stegosaurus"""
+_NONSENSE = """asdfgh qwerty xqzvt blorptang flurble zzzzz asdkjh jkljkl wug glorp snarfle fnord
+qwrtp sdfsdf hjkl blargh zxcvbn florpnax grumbleflox xyzzy plugh lkjhg frobnitz vrelk quxbaz
+thingamablorp mxyzptlk zorblax wibblewob ghjghj oiuyt trzpk bleem sproingle kjhkjh abcdef xkcdq
+flibbertwock a1b2c3 zzqx"""
+_WITHOUT_TORCH = """
+import runpy, sys
+bench = runpy.run_path(sys.argv[1])
+bench["_play"](bench["DibsKit"](bench["Setup"]()), ("balanced", "random"), 20)
+print("torch" in sys.modules)
+"""
+
+
+def _show(what: str, figure: str, target: str = "") -> None:
+    print(f"{what:<62}{figure:>8}   {target and f'target: {target}'}".rstrip(), flush=True)
+
+
+def _agreement(referee: Referee, judgments: Path) -> None:
+    if not judgments.is_file():
+        print(f"Agreement with people is not measured: there is no {judgments}.")
+        return
+    rows = read_table(judgments, ("thing", "category", "fits"))
+    said = np.array(referee.chances([(row["thing"], row["category"]) for row in rows])) >= 0.5
+    fits = np.array([row["fits"] == "1" for row in rows])
+    things = np.array([row["thing"] for row in rows])
+    inside = np.array([referee.table.row(referee.key(str(t))) is not None for t in things])
+    parts = {"": inside | ~inside, " in the table": inside, " outside it": ~inside}
+    for where, part in parts.items():
+        accuracy = (said[part & fits].mean() + (~said[part & ~fits]).mean()) / 2
+        what = f"Balanced accuracy, {len(set(things[part]))} things{where}"
+        _show(what, f"{accuracy:.3f}", "" if where else "at least 0.80")
+
+
+def _sense(referee: Referee) -> None:
+    for what, words in (("Rare words", _RARE.split()), ("Made-up words", _NONSENSE.split())):
+        refused = (~referee.grid(words, referee.table.categories).any(1)).sum()
+        _show(f"{what} taken for nonsense", f"{refused}/{len(words)}")
+
+
+def _play(kit: DibsKit, names: Sequence[str], games: int) -> list[DibsView]:
+    """Each game's last view. The teams take turns to start."""
+    views = []
+    for seed in range(games):
+        rules = Rules("dibs", 4, first=seed % 2)
+        match = Match(rules, kit.cards, seed)
+        bots = dict(kit.officials(rules))
+        for seat in range(4):
+            bots[seat] = kit.bot(names[seat % 2], rules, 4 * seed + seat)
+        match.play(bots)
+        view = match.view(0)
+        assert isinstance(view, DibsView)
+        views.append(view)
+    return views
+
+
+def _strength(kit: DibsKit) -> None:
+    for names in (("balanced", "random"), ("normal", "easy"), ("hard", "normal")):
+        views = _play(kit, names, _GAMES)
+        won = np.mean([bool(view.line) and view.representative % 2 == 0 for view in views])
+        target = "at least 90%" if names[1] == "random" else ""
+        _show(f"{names[0]} beats {names[1]}, of {_GAMES} games", f"{won:.1%}", target)
+
+
+def _equals(kit: DibsKit) -> None:
+    encoder = SentenceEncoder()
+    encoder.embed([uuid.uuid4().hex])
+    timings = []
+    for _ in range(21):
+        start = time.perf_counter()
+        encoder.embed([f"a {uuid.uuid4().hex[:5]}"])
+        timings.append(time.perf_counter() - start)
+    for name in ("easy", "balanced", "hard"):
+        start = time.perf_counter()
+        views = _play(kit, (name, name), _GAMES)
+        turns = sum(view.turn for view in views)
+        cost = (time.perf_counter() - start) / turns / np.median(timings)
+        kinds = [event.kind for view in views for event in view.history]
+        taken = sum(kind in ("place", "flip", "lock", "keep") for kind in kinds)
+        lines = np.mean([bool(view.line) for view in views])
+        _show(f"{name} against itself: games that end with a line", f"{lines:.1%}", "at least 95%")
+        _show("  turns a game", f"{turns / _GAMES:.1f}")
+        _show("  spaces taken a turn", f"{taken / turns:.1f}")
+        _show("  challenges a game", f"{kinds.count('challenge') / _GAMES:.1f}")
+        _show("  a turn of all four seats, over encoding one thing", f"{cost:.2f}", "under 1")
+
+
+def main(judgments: Path = _JUDGMENTS) -> None:
+    referee, kit = Referee(), DibsKit(Setup())
+    _agreement(referee, judgments)
+    _sense(referee)
+    _strength(kit)
+    _equals(kit)
+    command = [sys.executable, "-c", _WITHOUT_TORCH, __file__]
+    imported = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout
+    _show("Games between bots import torch", imported.strip(), "False")
+
+
+if __name__ == "__main__":
+    main(*map(Path, sys.argv[1:2]))

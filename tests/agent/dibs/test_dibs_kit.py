@@ -1,0 +1,186 @@
+import pickle
+import subprocess
+import sys
+from collections import Counter
+
+import pytest
+
+from halfsaid.agent.dibs.kit import DibsKit
+from halfsaid.agent.setup import Setup
+from halfsaid.engine import REFEREE, Match, Reasoned, Rules, Space, moves
+from halfsaid.errors import HalfsaidError
+from halfsaid.models import sentences
+from halfsaid.progress import Progress
+
+RULES = Rules("dibs", 2, first=0)
+
+
+@pytest.fixture(scope="module")
+def kit():
+    return DibsKit(Setup(encoder="small"))
+
+
+def seats(kit, names, rules, seed):
+    bots = {s: kit.bot(names[s % 2], rules, 100 * seed + s) for s in range(rules.players)}
+    return {**bots, **kit.officials(rules)}
+
+
+def play(kit, names, seed, players=4):
+    rules = Rules("dibs", players)
+    match = Match(rules, kit.cards, seed)
+    match.play(seats(kit, names, rules, seed))
+    return match
+
+
+def position(kit, spaces, **changes):
+    """Seat 0 represents team 0. Nothing but a scarf or the like fits the other spaces."""
+    board = tuple(spaces.get(at, Space("is worn for warmth")) for at in range(16))
+    return Match(RULES, kit.cards, 0).view(0)._replace(board=board, **changes)
+
+
+def called(kit, phase, thing, category):
+    return position(kit, {0: Space(category)}, phase=phase, thing=thing, call=moves.Call(0))
+
+
+@pytest.mark.parametrize(
+    ("names", "least"),
+    [(("balanced", "random"), 27), (("hard", "normal"), 21), (("normal", "easy"), 21)],
+)
+def test_the_better_bot_wins(kit, names, least):
+    assert sum(play(kit, names, seed).outcome().won[0] for seed in range(30)) >= least
+
+
+def test_equal_bots_make_lines_and_argue(kit):
+    views = [play(kit, ["balanced"] * 2, seed, 2 + seed % 11).view(0) for seed in range(40)]
+    assert sum(bool(view.line) for view in views) >= 38
+    events = [event for view in views for event in view.history]
+    assert {"challenge", "withdraw", "concede", "vote", "flip"} <= {e.kind for e in events}
+    assert all(e.thing in e.reason for e in events if e.kind == "call")
+
+
+@pytest.mark.parametrize("name", ["balanced", "random"])
+def test_fresh_bots_from_a_pickled_kit_play_on_the_same(kit, name):
+    whole = play(kit, [name, "easy"], 3)
+    copy = pickle.loads(pickle.dumps(kit))
+    resumed = Match.replay(whole.record, len(whole.record.entries) // 2)
+    resumed.play(seats(copy, [name, "easy"], resumed.rules, 3))
+    assert resumed.record.entries == whole.record.entries
+
+
+def test_a_game_needs_no_torch():
+    script = (
+        "import sys; from halfsaid.agent.loading import load_kit; from halfsaid.engine import *\n"
+        "rules = Rules('dibs'); kit = load_kit(rules); match = Match(rules, kit.cards, 1)\n"
+        "bots = {s: kit.bot(['hard', 'random'][s % 2], rules, s) for s in range(4)}\n"
+        "assert match.play({**bots, **kit.officials(rules)}) and 'torch' not in sys.modules"
+    )
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_it_finds_the_thing_and_the_call_that_win(kit):
+    spaces = {0: Space("is hot", 0, True), 1: Space("is wet", 0, True), 2: Space("has a peel", 0)}
+    view = position(kit, spaces | {at: Space("is edible") for at in (12, 13)})
+    bot = kit.bot("hard", RULES, 0)
+    thing = bot.act(view).thing
+    assert bot.act(view._replace(phase="call", thing=thing)).space == 2
+    assert all(kit.chance(hint, "has a peel") > 0.9 for hint in kit.suggest(view))
+
+
+def test_it_blocks_a_line_before_it_builds(kit):
+    spaces = {0: Space("is hot", 1, True), 1: Space("is wet", 1, True), 2: Space("flies", 1)}
+    view = position(kit, spaces | {10: Space("is an animal")}, phase="call", thing="owl")
+    assert kit.bot("balanced", RULES, 0).act(view).space == 2
+
+
+def test_an_easy_bot_stops_after_three_calls(kit):
+    history = play(kit, ["easy"] * 2, 0).view(0).history
+    calls = Counter(event.turn for event in history if event.kind == "call")
+    # The last turn may run on, for the win.
+    assert max(list(calls.values())[:-1]) == 3
+
+
+def test_the_penalty_takes_the_token_that_matters(kit):
+    spaces = {0: Space("flies", 0, True), 1: Space("flies", 0, True)}
+    view = position(kit, spaces | {2: Space("flies", 0), 13: Space("flies", 0)}, phase="penalty")
+    assert kit.bot("balanced", RULES, 0).act(view) == moves.Remove(2)
+
+
+@pytest.mark.parametrize(
+    ("phase", "sound", "hopeless"),
+    [
+        ("answer", moves.Accept(), moves.Challenge()),
+        ("defend", moves.Insist(), moves.Withdraw()),
+        ("press", moves.Accept(), moves.Challenge()),
+        ("ballot", moves.Ballot(True), moves.Ballot(False)),
+    ],
+)
+def test_bots_go_by_their_belief_about_a_typed_thing(kit, phase, sound, hopeless):
+    bot = kit.bot("balanced", RULES, 1)
+    assert bot.act(called(kit, phase, "Some WOMBATS", "is an animal")) == sound
+    assert bot.act(called(kit, phase, "Some WOMBATS", "needs petrol")) == hopeless
+    assert bot.act(called(kit, phase, "xqzvt", "is man-made")) == hopeless
+
+
+def test_bots_differ_on_an_arguable_call_and_explain_it(kit):
+    view = called(kit, "ballot", "chicken", "flies")
+    answers = [kit.bot("balanced", RULES, seed, explain=True).act(view) for seed in range(30)]
+    assert {answer.move.upheld for answer in answers} == {True, False}
+    assert all(answer.move.upheld == (answer.note["belief"] >= 0.5) for answer in answers)
+
+
+def test_things_named_in_any_spelling_or_heard_are_avoided(kit):
+    view = Match(RULES, kit.cards, 0).view(0)
+    first, second, third = kit.suggest(view)
+    assert kit.suggest(view._replace(named=(first + "s",)), 2) == [second, third]
+    best = kit.bot("hard", RULES, 0).act(view).thing
+    assert kit.bot("hard", RULES, 0, heard=[best]).act(view).thing != best
+
+
+def test_rulings_bind_seated_bots_and_the_referee():
+    kit = DibsKit(Setup(encoder="small"))
+    before, bot = kit.fingerprint, kit.bot("easy", RULES, 0)
+    kit.set_rulings({("Pigs", "flies"): True})
+    assert bot.act(called(kit, "answer", "pig", "flies")) == moves.Accept()
+    verdict = kit.officials(RULES)[REFEREE].act(called(kit, "verdict", "pig", "flies"))
+    assert verdict == Reasoned(moves.Ballot(True), {"belief": 1})
+    assert kit.fingerprint != before
+    kit.set_rulings({})
+    assert kit.chance("pig", "flies") < 0.5
+    assert kit.fingerprint == before
+
+
+def test_own_files_replace_the_pile_and_add_things(kit, tmp_path):
+    names = [*kit.cards[:15], "would spoil a picnic"]
+    categories, things = tmp_path / "c.csv", tmp_path / "t.csv"
+    categories.write_text("\n".join(["category", *names]), encoding="utf-8")
+    things.write_text(f"thing,yes\nzorblax,{';'.join(names[:8])}\n", encoding="utf-8")
+    own = DibsKit(Setup(encoder="small", categories_file=categories, things_file=things))
+    categories.unlink()
+    assert own.cards == tuple(names)
+    assert own.fingerprint != kit.fingerprint
+    assert play(pickle.loads(pickle.dumps(own)), ["easy"] * 2, 0).view(0).named[0] == "zorblax"
+
+
+def test_too_few_categories_are_refused(tmp_path):
+    (tmp_path / "c.csv").write_text("category\nflies\nswims\n", encoding="utf-8")
+    with pytest.raises(HalfsaidError, match=r"has 2 .* at least 16"):
+        DibsKit(Setup(categories_file=tmp_path / "c.csv"))
+
+
+def test_an_unknown_bot_is_refused_with_the_names(kit):
+    with pytest.raises(HalfsaidError, match="balanced"):
+        kit.bot("genius", RULES, 0)
+
+
+def test_play_goes_on_without_the_encoder(monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    monkeypatch.delenv("HALFSAID_ENCODER", raising=False)
+    monkeypatch.setitem(sentences.ENCODERS, "large", "halfsaid/absent")
+    notices = []
+    progress = Progress()
+    progress.notice = notices.append
+    kit = DibsKit(Setup(), progress)
+    bot = kit.bot("hard", RULES, 0)
+    assert bot.act(called(kit, "answer", "wombat", "flies")) == moves.Accept()
+    assert bot.act(called(kit, "answer", "pig", "flies")) == moves.Challenge()
+    assert "halfsaid/absent" in notices[0]

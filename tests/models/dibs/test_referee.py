@@ -1,0 +1,162 @@
+import csv
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from halfsaid.cards.dibs_cards import DibsCards, Label, Thing, built_in
+from halfsaid.models.dibs import language
+from halfsaid.models.dibs.referee import Referee
+from halfsaid.progress import Progress
+
+
+@pytest.fixture(scope="module")
+def referee():
+    return Referee(encoder="small")
+
+
+def chance(referee, thing, category):
+    return referee.chances([(thing, category)])[0]
+
+
+def row(referee, thing):
+    return referee.grid([thing], referee.table.categories)[0].tolist()
+
+
+def test_every_name_and_wording_in_the_table_finds_its_own_place(referee):
+    for at, thing in enumerate(built_in().things):
+        assert {referee.key(name) for name in (thing.name, *thing.also)} == {
+            referee.key(thing.name)
+        }
+        assert referee.table.row(referee.key(thing.name)) == at
+    for wording, at in referee.table.wordings.items():
+        assert referee.table.column(wording) == (at, False), wording
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("The  KNIVES!", "knife"), ("mice", "mouse"), ("a pair of boots", "boot"),
+        ("strawberries", "strawberry"), ("teddybear", "teddy bear"), ("eggplant", "aubergine"),
+        ("elefant", "elephant"), ("pengiuns", "penguin"), ("umbrela", "umbrella"),
+        ("rinoserus", "rhinoceros"), ("🐘", "elephant"), ("aardvarks", "aardvark"),
+    ],
+)  # fmt: skip
+def test_spelling_case_and_number_make_no_difference(referee, typed, meant):
+    assert row(referee, typed) == row(referee, meant)
+    assert max(row(referee, typed)) > 0.5
+
+
+@pytest.mark.parametrize(
+    ("word", "other"), [("glasses", "glass"), ("mullet", "mallet"), ("hairnet", "hornet")]
+)
+def test_a_real_word_is_not_taken_for_its_neighbour(referee, word, other):
+    assert row(referee, word) != row(referee, other)
+
+
+@pytest.mark.parametrize(
+    "thing", ["asdfgh", "xqzvt", "zorblax", "a red zxcvb", "???", "123", "the"]
+)
+def test_nonsense_fits_nothing(referee, thing):
+    assert not referee.grid([thing], [*referee.table.categories, "is not edible"]).any()
+
+
+@pytest.mark.parametrize(
+    ("thing", "fits", "misses"),
+    [
+        ("wombat", "is an animal", "runs on electricity"),
+        ("stegosaurus", "is an animal", "is used for cleaning"),
+        ("harpsichord", "makes music", "is edible"),
+        ("oscilloscope", "is man-made", "is edible"),
+        ("a rusty old bicycle", "is used for transport", "is alive"),
+        ("green cup of tea", "is often green", "flies"),
+    ],
+)
+def test_things_outside_the_table(referee, thing, fits, misses):
+    assert chance(referee, thing, fits) >= 0.5 > chance(referee, thing, misses)
+
+
+@pytest.mark.parametrize(
+    ("wording", "category", "negated"),
+    [
+        ("Things that can fly", "flies", False), ("can’t fly", "flies", True),
+        ("uses gasoline", "needs petrol", False), ("is not man made", "is man-made", True),
+        ("is inedible", "is edible", True), ("has no legs", "has legs", True),
+        ("would hurt anyone", "wouldn't hurt anyone", True),
+        ("would spoil a picnic", "would ruin a picnic", False),
+        ("would not spoil a picnic", "would ruin a picnic", True),
+    ],
+)  # fmt: skip
+def test_other_wordings_need_no_language_model(referee, wording, category, negated):
+    said, known = referee.grid(["wasp", "car", "apple", "scarf"], [wording, category]).T
+    assert said == pytest.approx(1 - known if negated else known)
+    assert language.LANGUAGE_MODEL not in referee.sources
+
+
+@pytest.fixture
+def without_language_model(monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    monkeypatch.setattr(language, "LANGUAGE_MODEL", "halfsaid/absent")
+    notices = []
+    progress = Progress()
+    progress.notice = notices.append
+    return Referee(encoder="small", progress=progress), notices
+
+
+@pytest.mark.parametrize(
+    ("category", "near"),
+    [("is colder than ice", "is cold"), ("is shorter than a person", "is bigger than a person")],
+)
+def test_a_different_sense_is_not_a_paraphrase(without_language_model, category, near):
+    referee, _ = without_language_model
+    said, known = referee.grid(referee.table.things, [category, near]).T
+    assert not np.allclose(said, known, atol=0.1)
+
+
+def test_likeness_stands_in_for_a_missing_language_model(without_language_model):
+    referee, notices = without_language_model
+    assert chance(referee, "pen", "is used for writing") >= 0.5
+    assert chance(referee, "walrus", "is used for writing") < 0.5
+    assert chance(referee, "rose", "is a flower") >= 0.5
+    assert len(notices) == 1
+    assert "halfsaid/absent" in notices[0]
+    assert len(referee.sources) == 2
+
+
+def test_a_new_category_is_learned_from_the_language_model():
+    referee = Referee(encoder="small")
+    things = ["rose", "tulip", "peony", "hammer", "walrus"]
+    yes, no = referee.grid(things, ["is a flower", "isn't a flower"]).T
+    assert (yes >= 0.5).tolist() == [True, True, True, False, False]
+    assert no == pytest.approx(1 - yes, abs=0.011)
+    assert language.LANGUAGE_MODEL in referee.sources
+
+
+def test_rulings_beat_labels_and_labels_beat_the_table():
+    labels = (Label("pig", "flies", "yes"), Label("zorblax", "is hot", "yes"))
+    referee = Referee(DibsCards((), (Thing("zorblax", "a zorblax"),), labels), "small")
+    assert chance(referee, "pigs", "can fly") > 0.9
+    assert chance(referee, "Zorblaxes", "is hot") > 0.9
+    referee.set_rulings({("A Pig", "flies"): False, ("elephant", "flies"): True})
+    assert chance(referee, "pig", "flies") == 0
+    assert chance(referee, "pig", "cannot fly") == 1
+    assert chance(referee, "elefant", "flies") == 1
+    referee.set_rulings({})
+    assert chance(referee, "elephant", "flies") < 0.5
+
+
+@settings(max_examples=40)
+@given(thing=st.text(max_size=30))
+def test_any_text_gets_a_chance(referee, thing):
+    assert 0 <= chance(referee, thing, "is hard") <= 1
+
+
+def test_it_agrees_with_people(shared_data):
+    with (shared_data / "dibs-check.csv").open(encoding="utf-8") as file:
+        rows = list(csv.DictReader(file))
+    referee = Referee(encoder="large")
+    said = np.array(referee.chances([(r["thing"], r["category"]) for r in rows])) >= 0.5
+    fits = np.array([r["fits"] == "1" for r in rows])
+    assert (said[fits].mean() + (~said[~fits]).mean()) / 2 >= 0.8
+    assert language.LANGUAGE_MODEL not in referee.sources

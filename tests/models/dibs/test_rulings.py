@@ -1,0 +1,46 @@
+from pathlib import Path
+
+import pytest
+
+from halfsaid.errors import HalfsaidError
+from halfsaid.models.dibs.rulings import forget_rulings, load_rulings, remember_ruling
+
+FIXTURE = Path(__file__).parents[2] / "fixtures" / "dibs-rulings-1.json"
+
+
+def store(home, content):
+    path = home / "data" / "dibs-rulings.json"
+    path.parent.mkdir()
+    path.write_bytes(content)
+    return path
+
+
+def test_the_latest_ruling_is_kept_until_forgotten(home):
+    assert load_rulings() == {}
+    remember_ruling("A Cat", "flies", True)
+    remember_ruling("dog", "flies", True)
+    remember_ruling("cat", "flies", False)
+    assert list(load_rulings().items()) == [(("dog", "flies"), True), (("cat", "flies"), False)]
+    forget_rulings()
+    assert load_rulings() == {}
+
+
+def test_version_1_opens(home):
+    store(home, FIXTURE.read_bytes())
+    assert load_rulings() == {("tomato", "is a toy"): True}
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"{", "damaged"),
+        (b"[]", "damaged"),
+        (b'{"version": 1, "rulings": [{"thing": 1, "category": "", "upheld": true}]}', "damaged"),
+        (b'{"version": 2}', "newer"),
+    ],
+)
+def test_a_file_that_cannot_be_read_is_not_overwritten(home, content, message):
+    path = store(home, content)
+    with pytest.raises(HalfsaidError, match=message):
+        remember_ruling("cat", "flies", True)
+    assert path.read_bytes() == content
