@@ -109,6 +109,8 @@ def _show(summary: dict[str, Any]) -> None:
         f"Storyteller: {', '.join(summary['storyteller']['sources'])}",
         f"Panel: {', '.join(summary['panel']['sources'])}",
     ]
+    if caution := summary["panel"]["caution"]:
+        lines.append(caution)
     if people := summary["people"]:
         theirs, ours = (_figure(people[who], "found_share", ".1%") for who in ("people", "panel"))
         lines.append(f"In {people['rounds']:,} rounds, people found {theirs}; the panel, {ours}.")

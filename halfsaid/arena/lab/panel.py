@@ -30,6 +30,13 @@ def panel_setup(panel: Panel, teller: DixitKit) -> Setup:
     )
 
 
+def caution(shared: dict[str, str]) -> str | None:
+    """For the top of a report, when what is in common is more than a default panel's."""
+    if grave := [name for name in ("model", "encoder", "notes", "memory") if name in shared]:
+        return f"The panel shares the storyteller's {' and '.join(grave)}, so it may be too kind."
+    return None
+
+
 def in_common(teller: DixitKit, panel: DixitKit) -> dict[str, str]:
     """By name, each thing that may make the panel kinder to this storyteller than people are."""
     ours, theirs, deck = teller.setup, panel.setup, teller.deck
@@ -43,7 +50,7 @@ def in_common(teller: DixitKit, panel: DixitKit) -> dict[str, str]:
     if both := read_by[0] & read_by[1]:
         shared["encoder"] = f"The same sentence encoder, {', '.join(sorted(both))}."
     elif all(encoders & {ENCODERS["large"], ENCODERS["small"]} for encoders in read_by):
-        shared["training"] = "The two encoders differ, but were trained on the same texts."
+        shared["training"] = "The two encoders differ, but were trained on much the same texts."
     if alike := sum(bool(c.notes) and c.second_notes in (None, c.notes) for c in deck):
         shared["notes"] = f"The same notes, for {alike} of the {len(deck)} cards."
     elif deck.source is None:

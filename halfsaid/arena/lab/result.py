@@ -75,7 +75,7 @@ class LabResult:
         return [
             f"{each['first'].rstrip('.')}. Failures: {each['count']:,}. "
             + ("It was stopped." if each["stopped"] else "Those hands are left out for everyone.")
-            for each in self.summary["failures"]
+            for each in sorted(self.summary["failures"], key=lambda each: not each["stopped"])
         ]
 
     def write(self, out: Path | str) -> None:

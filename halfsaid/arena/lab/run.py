@@ -15,7 +15,7 @@ from halfsaid.agent.setup import Setup
 from halfsaid.arena.guard import TIME_LIMIT
 from halfsaid.arena.lab import people, result, summary, tellers
 from halfsaid.arena.lab.deals import Deal, Trial
-from halfsaid.arena.lab.panel import Panel, in_common, panel_setup
+from halfsaid.arena.lab.panel import Panel, caution, in_common, panel_setup
 from halfsaid.arena.lab.tellers import Answers, Told
 from halfsaid.engine import GAMES, Rules
 from halfsaid.errors import HalfsaidError
@@ -77,6 +77,7 @@ def run_lab(
         name: _judge(name, answers, kept, kit, judges, progress)
         for name, answers in finished.items()
     }
+    shared = in_common(kit, judges)
     report = {
         "format": _FORMAT,
         "strategies": [
@@ -93,7 +94,7 @@ def run_lab(
             for name, some in failures.items()
         ],
         "storyteller": _about(kit),
-        "panel": _about(judges) | {"shares": in_common(kit, judges)},
+        "panel": _about(judges) | {"shares": shared, "caution": caution(shared)},
         "settings": {
             "rules": rules.to_json(),
             "clues": clues,

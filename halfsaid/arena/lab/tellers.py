@@ -104,7 +104,10 @@ def _load(_: None, name: str) -> tuple[str, ...]:
 
 
 def _declared_by(source: Any) -> tuple[str, ...]:
-    clues = getattr(source, "clues", ())
+    clues = getattr(source, "clues", None)
+    # A whole bot may have a method of that name.
+    if clues is None or callable(clues) or isinstance(clues, property):
+        return ()
     if not isinstance(clues, list | tuple | set | frozenset) or not all(
         isinstance(clue, str) for clue in clues
     ):

@@ -1,0 +1,169 @@
+import csv
+import json
+import shutil
+from collections import Counter
+from dataclasses import replace
+from statistics import mean
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from halfsaid.agent.dixit.kit import DixitKit
+from halfsaid.agent.dixit.strategies import balanced
+from halfsaid.arena.lab import Panel, Setup
+from halfsaid.arena.lab.panel import in_common, panel_setup
+from halfsaid.cards.rounds import read_rounds
+from halfsaid.errors import HalfsaidError
+from halfsaid.models.sentences import ENCODERS
+
+MARKUP = '=1+1; "<img src=x>" & {{ 7*7 }}'
+
+
+def rows_of(path):
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("lab")
+
+
+@pytest.fixture(scope="module")
+def result(lab, folder):
+    named = {name: name for name in ("literal", "balanced", "random")}
+    return lab(named | {"<i>a_b</i>": lambda turn: (turn.hand[0], MARKUP)}, clues=400, out=folder)
+
+
+def test_found_share_falls_from_literal_to_balanced_to_random(result):
+    assert result["literal"]["found_share_interval"][0] > result["balanced"]["found_share"]
+    assert result["balanced"]["found_share"] > result["random"]["found_share_interval"][1]
+
+
+def test_self_judging_flatters(result):
+    assert result["literal"]["self_judged"]["gap_interval"][0] > 0
+
+
+def test_every_strategy_holds_the_same_hands(result):
+    hands = {tuple(trial.hand for trial in trials) for trials in result.trials.values()}
+    assert len(hands) == 1
+    assert len(set(*hands)) == 400
+
+
+def test_the_summary_follows_from_clues_csv(result, folder):
+    rounds, rows = read_rounds(folder / "clues.csv", result.deck), rows_of(folder / "clues.csv")
+    assert rounds[-1].clue == MARKUP
+    assert rows[-1]["clue"].startswith("'=")
+    finders = {}
+    for row, each in zip(rows, rounds, strict=True):
+        assert sum(each.votes) == 3
+        finders.setdefault(row["strategy"], []).append(each.votes[each.table.index(each.target)])
+    summary = json.loads((folder / "summary.json").read_bytes())
+    assert [each["name"] for each in summary["strategies"]] == list(finders)
+    for each in summary["strategies"]:
+        counts = Counter(finders[each["name"]])
+        split = (counts[1] + counts[2]) / 400
+        ours = [each[f] for f in ("found_share", "none_rate", "split_rate", "all_rate", "points")]
+        found = mean(finders[each["name"]]) / 3
+        assert ours == pytest.approx([found, counts[0] / 400, split, counts[3] / 400, 3 * split])
+    gap = (mean(finders["literal"]) - mean(finders["balanced"])) / 3
+    assert summary["differences"][0]["found_share"] == pytest.approx(gap)
+
+
+def test_a_strategy_differs_from_itself_by_nothing(lab):
+    [pair] = lab({"named": "balanced", "passed": balanced}).summary["differences"]
+    assert (pair["found_share_interval"], pair["points_p"]) == ([0, 0], 1)
+
+
+def test_results_depend_on_the_seed_and_not_on_the_company(lab, result):
+    def told(run):
+        return [trial._replace(seconds=0) for trial in run.trials["balanced"][:20]]
+
+    assert told(lab("balanced")) == told(result) != told(lab("balanced", seed=1))
+
+
+@pytest.mark.parametrize(
+    ("options", "voters", "table"),
+    [
+        ({"players": 3, "lone_finder": True}, 2, 5),
+        ({"players": 12, "mime_and_song": True}, 11, 12),
+        ({"players": 8, "game": "team"}, 3, 5),
+    ],
+)
+def test_other_tables(lab, options, voters, table):
+    for trial in lab("balanced", **options).trials["balanced"]:
+        assert (trial.panel.voters, len(trial.panel.table)) == (voters, table)
+        split = 0 < trial.panel.finders < voters
+        assert trial.panel.points == split * (4 if options.get("lone_finder") else 3)
+
+
+def test_one_hand_has_no_intervals(lab, tmp_path):
+    result = lab("balanced,random", clues=1, out=tmp_path)
+    assert result["balanced"]["found_share_interval"] is None
+    assert "None to" not in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_the_report_stands_alone_and_shows_text_as_text(result, folder):
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page, asked = browser.new_page(viewport={"width": 390, "height": 800}), []
+        page.on("request", lambda request: asked.append(request.url))
+        page.goto((folder / "report.html").as_uri())
+        text = page.inner_text("body")
+        widths = page.eval_on_selector_all("img", "all => all.map(img => img.naturalWidth)")
+        assert page.evaluate("document.documentElement.scrollWidth") == 390
+    assert len([url for url in asked if not url.startswith("data:")]) == 1
+    assert len(widths) == 6 * 4 and all(widths)
+    found = f"{result['balanced']['found_share']:.1%}"
+    for words in (MARKUP, "<i>a_b</i>", found, "shares the storyteller's encoder", "glosses"):
+        assert words in text
+    assert r"\textless{}i\textgreater{}a\_b" in (folder / "table.tex").read_text(encoding="utf-8")
+
+
+def test_the_default_panel_is_not_the_storytellers_model():
+    kit = DixitKit(Setup(model="notes", encoder="small"))
+    assert panel_setup(Panel(), kit) == Setup(model="notes", encoder="large", second_notes=True)
+    judges = DixitKit(panel_setup(Panel(encoder="small"), kit))
+    assert {"encoder", "notes"} & in_common(kit, judges).keys() == {"encoder"}
+
+    kit.setup = replace(kit.setup, encoder=ENCODERS["large"], model="some/clip", memory="mine")
+    assert panel_setup(Panel(), kit) == Setup(model="notes", encoder="small", second_notes=True)
+    kit.setup = replace(kit.setup, memory=None)
+    kit.deck = replace(kit.deck, cards=tuple(replace(c, second_notes=None) for c in kit.deck))
+    assert {"encoder", "notes", "model"} & in_common(kit, judges).keys() == {"notes"}
+
+    kit.deck = replace(kit.deck, cards=tuple(replace(c, notes=None) for c in kit.deck))
+    judges.setup = panel_setup(Panel(), kit)
+    assert {"encoder", "notes", "model"} & in_common(kit, judges).keys() == {"model"}
+
+
+@pytest.mark.parametrize(
+    ("strategies", "options", "message"),
+    [
+        ("", {}, "at least one strategy"),
+        ("balanced,balanced", {}, "Two of the strategies"),
+        ("balancd", {}, "Choose from balanced"),
+        ("absent.py:f", {}, "no strategy file"),
+        ("generative", {}, "--llm-url"),
+        ([7], {}, "not a strategy"),
+        (balanced, {}, "as a list"),
+        ("balanced", {"clues": 0}, "--clues"),
+        ("balanced", {"players": 13}, "3 to 12"),
+        ("balanced", {"game": "party", "players": 6}, "a card to find"),
+        ("balanced", {"time_limit": float("nan")}, "--time-limit"),
+        ("balanced", {"max_failures": -1}, "--max-failures"),
+    ],
+)
+def test_bad_input(lab, strategies, options, message):
+    with pytest.raises(HalfsaidError, match=message):
+        lab(strategies, **options)
+
+
+def test_other_work_is_not_overwritten(lab, result, folder, tmp_path):
+    (tmp_path / "games.csv").touch()
+    with pytest.raises(HalfsaidError, match="holds a tournament"):
+        lab("balanced", out=tmp_path)
+    with pytest.raises(HalfsaidError, match="is a file"):
+        lab("balanced", out=tmp_path / "games.csv")
+    with pytest.raises(HalfsaidError, match="also an input"):
+        lab("balanced", out=folder, rounds=folder / "clues.csv")
