@@ -7,6 +7,7 @@ import typer
 from halfsaid import __version__
 from halfsaid.cli import (
     deck,
+    doctor,
     guess,
     judge,
     lab,
@@ -52,3 +53,4 @@ app.command()(learn.learn)
 app.add_typer(deck.app, name="deck")
 app.add_typer(saves.app, name="saves")
 app.add_typer(memory.app, name="memory")
+app.command()(doctor.doctor)
