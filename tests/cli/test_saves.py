@@ -1,5 +1,6 @@
 """saves, memory and replay."""
 
+import csv
 import json
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import pytest
 from halfsaid.cards.decks import load_deck
 from halfsaid.models.dibs.rulings import load_rulings, remember_ruling
 from halfsaid.solo import impressions, saved_games
-from tests.cli.person import anyone, halfsaid, play
+from tests.cli.person import QUICK, anyone, halfsaid, play
 
 pytestmark = pytest.mark.usefixtures("home")
 FIXTURES = Path(__file__).parent.parent / "fixtures"
@@ -90,3 +91,17 @@ def test_what_cannot_be_replayed(tmp_path):
     ]:
         run = halfsaid("replay", *arguments)
         assert (run.status, run.out) == (1, "") and cause in run.err
+
+
+def test_a_tournament_game_is_replayed(tmp_path):
+    options = ("--players", 4, "--bots", "balanced,random", "--games", 2, "--workers", 1)
+    assert (
+        halfsaid("tournament", "--game", "dixit", *options, *QUICK, "--out", tmp_path / "t").status
+        == 0
+    )
+    run = halfsaid("replay", tmp_path / "t", "--game", 1)
+    ending = run.text.partition("Game over")[2]
+    with (tmp_path / "t" / "games.csv").open(encoding="utf-8") as file:
+        rows = [row for row in csv.DictReader(file) if row["game"] == "1"]
+    assert len(rows) == 4
+    assert all("{bot} {seat} {score} ".format(**row) in ending for row in rows)

@@ -29,7 +29,7 @@ def own_moves(kind):
         ("--game odyssey --players 12 --mime-and-song", ["Name two", "with a single vote"]),
         ("--game party", ["before you see your hand", "(red token)", "on the same card"]),
         ("--game team --laps 2", ["Teams: you and Puddle;", "Who gives a card?", "Round 12 of 12"]),
-        ("--game dibs --strength easy", ["Team O: you and Sage.", "LOCKED", "wins by locking"]),
+        ("--game dibs --strength easy", ["Team O: you and Sage.", "LOCKED", "would win by"]),
         ("--game dibs --players 2 --no-penalty", ["put it to the vote", "The referee ruled"]),
     ],
 )
@@ -128,8 +128,8 @@ def test_the_person_referees_a_tie():
     (((thing, category), upheld),) = load_rulings().items()
     assert upheld
     assert f"{thing} {category} yes" in halfsaid("memory").text
-    run = play("--resume", "last", then=lambda shown: "/why" if "Name a" in shown[-50:] and
-               "In turn" not in shown else "accept" if "challenge" in shown[-20:] else None)  # fmt: skip
+    # Enough to get past Ember's turn, whose thinking is secret until then.
+    run = play("--resume", "last", typed=["accept", "/why"] * 16)
     assert re.search(rf"{re.escape(category)}\? Ember gave it \d+%", run.text)
 
 

@@ -28,7 +28,8 @@ def from_kitty(sequence):
 
 def from_iterm(sequence):
     size, data = re.fullmatch(r"\x1b\]1337;File=.*size=(\d+).*:(.*)\x07", sequence).groups()
-    assert len(content := base64.b64decode(data)) == int(size)
+    content = base64.b64decode(data)
+    assert len(content) == int(size)
     return Image.open(io.BytesIO(content))
 
 

@@ -65,7 +65,7 @@ def show_board(screen: Screen, view: DibsView) -> None:
     for team, mark in enumerate(TEAMS):
         if not view.line and (spaces := threats(view, team)):
             where = " or ".join(f"[{at + 1}]" for at in spaces)
-            screen.say(f"Team {mark} wins by locking {where}.", style=f"bold {_COLOURS[team]}")
+            screen.say(f"Team {mark} would win by locking {where}.", style=f"bold {_COLOURS[team]}")
 
 
 def _space(view: DibsView, at: int) -> Text:

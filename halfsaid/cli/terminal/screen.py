@@ -22,6 +22,7 @@ _NARROWEST_TILE = 38
 _MOST_ACROSS = 3
 _LONGEST_SIDE = 1200
 _TALLEST_BLOCKS = 40
+_PLAINER = str.maketrans("“”\xa0", '"" ')
 # Records come from anywhere, and these characters would drive the terminal or reverse a line.
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -64,7 +65,10 @@ class Screen:
         self._way = way
 
     def say(self, *parts: str | tuple[str, str] | Text, style: str = "") -> None:
-        self.console.print(Text.assemble(*parts, style=style))
+        text = Text.assemble(*parts, style=style)
+        if not self.console.encoding.startswith("utf"):
+            text.plain = text.plain.translate(_PLAINER)
+        self.console.print(text)
 
     def heading(self, title: str) -> None:
         self.console.print()
