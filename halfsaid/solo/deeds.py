@@ -13,9 +13,9 @@ def deeds(view: View) -> Counter[str]:
     `counted` is the calls that stood, and `caught` the challenges that stopped a call.
     """
     if isinstance(view, DixitView):
-        return _with_pictures(view)
+        return +_with_pictures(view)
     assert isinstance(view, DibsView)
-    return _with_categories(view)
+    return +_with_categories(view)
 
 
 def _with_pictures(view: DixitView) -> Counter[str]:

@@ -162,8 +162,8 @@ class Session:
             actor = next((actor for actor in match.due() if actor in self._own), PERSON)
             view = match.view(actor)
             match.apply(actor, move)
-        if actor == REFEREE:
-            familiarity.note_ruling(view, move)
+            if actor == REFEREE:
+                familiarity.note_ruling(view, move)
 
     def answer(self, moves: int | None = None) -> None:
         """Let the bots move until only the person is due, or for so many moves."""

@@ -35,4 +35,12 @@ addEventListener("hashchange", route);
 for (const type of ["dragover", "drop"]) {
   addEventListener(type, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
 }
+// The second half of a double click, or a held key, would land on the next question's answer.
+const ANSWERS = ".card, :is(.dock, .desk) .button:not(.round, .emoji *)";
+const ignore = (event) => {
+  event.preventDefault();
+  event.stopPropagation();
+};
+addEventListener("click", (event) => event.detail > 1 && event.target.closest(ANSWERS) && ignore(event), true);
+addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && ignore(event), true);
 route();

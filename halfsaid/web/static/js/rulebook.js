@@ -5,7 +5,7 @@ import { dialog } from "./overlays.js";
 
 export const RULEBOOK = {
   dixit: {
-    pitch: "The classic. Give a clue that some will get, and some will not.",
+    pitch: "The classic: a clue that only some will get.",
     steps: [
       "The storyteller picks a card and gives a clue for it: a word, a saying, a sound.",
       "Everyone else adds the card from their hand that suits the clue best.",

@@ -56,7 +56,7 @@ export function board(sight, before) {
   const strokes = threats.map(({ line, team }) => stroke(line, team, "threat"));
   if (view.line.length) strokes.push(stroke(view.line, view.board[view.line[0]].team, "won"));
   const lines = svg("svg.lines", { viewBox: `0 0 ${SIDE} ${SIDE}`, preserveAspectRatio: "none", "aria-hidden": "true" }, strokes);
-  const frame = h("div", h("div.board", grid, lines), warning(threats));
+  const frame = h("div", h("div.board", lines, grid), !sight.outcome && warning(threats));
 
   /** Let the person pick among the spaces that pass the test. */
   frame.offer = (test, onpick) => {

@@ -45,7 +45,7 @@ export function dibsTable(game) {
     // The page stays up between moves, so that the conversation keeps its place.
     if (!top) show(game.kind.title, (top = game.bar(h("span"))), main);
     put(top.querySelector(".where span"), `Turn ${view.turn}`);
-    talk.scrollTop = talk.scrollHeight;
+    talk.toEnd();
     if (earlier || sight.bots_due) return announce(fresh);
     const heading = desk.querySelector("h1");
     heading.tabIndex = -1;
@@ -99,7 +99,7 @@ function bench(sight, side, team) {
     "div.team",
     { class: `${TEAMS[team].sign} ${acting ? "acting" : ""}` },
     token(team),
-    h("div", h("b", TEAMS[team].name), h("small", team === 0 && "Your team · ", count(view.scores[team], "lock"))),
+    h("div", h("b", TEAMS[team].name), team === 0 && h("span.badge", "Your team"), h("small", count(view.scores[team], "lock"))),
     h("span.faces", side.map(member)),
   );
 }

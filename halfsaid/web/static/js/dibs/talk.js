@@ -22,6 +22,9 @@ export function conversation() {
   // One for each event so far.
   const lines = [];
 
+  log.toEnd = () => (log.scrollTop = log.scrollHeight);
+  new ResizeObserver(log.toEnd).observe(log);
+
   /** Catch up with the game, forwards or back. Returns the new lines as text. */
   log.follow = (sight) => {
     const { history } = sight.view;

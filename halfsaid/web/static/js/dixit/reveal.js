@@ -23,7 +23,7 @@ export function reveal(sight, number, { live, onShow, controls }) {
     const token = (seat, nth) => h("span.vote", { "--nth": nth }, face(characters, seat, { named: true }));
     return {
       look: told ? "told" : card === round.red ? "spoilt" : "",
-      above: h("p.owner", face(characters, owner), h("span", capital(whose(sight, owner)), h("span.unseen", told ? " card, the storyteller’s" : " card")), told && icon("quill")),
+      above: h("p.owner", face(characters, owner), h("span", owner === 0 ? "Yours" : whose(sight, owner), told && h("span.unseen", ", the storyteller’s card")), told && icon("quill")),
       below: h(
         "p.votes",
         h("span.unseen", voters.length ? "Votes from" : "No votes"),
@@ -65,7 +65,7 @@ function verdict(sight, round) {
 /** Team-mates share their awards, so a side has one entry. */
 function entry(sight, round, side) {
   const [first] = side;
-  const awards = round.awards.filter(({ seat }) => seat === first);
+  const awards = round.awards.filter(({ seat }) => seat === first).sort((a, b) => b.points - a.points);
   const points = round.points[first];
   const line = (award) => h("li", awards.length > 1 && `+${award.points} `, why(sight, round, side, award));
   return h(

@@ -6,6 +6,7 @@ import { count } from "../words.js";
 
 const USUAL_LENGTH = 30;
 const MOST_STONES = 50;
+const ABREAST = 3;
 
 /** Now, or as they stood after a past round. */
 export function seats(sight, past) {
@@ -45,11 +46,15 @@ export function track(sight, past) {
   function piece(score, seat) {
     const level = scores.flatMap((other, at) => (other === score ? [at] : []));
     const before = score - (past ? past.points[seat] : 0);
+    // Pieces on one stone stand side by side, and then behind each other.
+    const nth = level.indexOf(seat);
+    const abreast = Math.min(level.length, ABREAST);
     const place = {
       "--along": score / length,
       "--from": before / length,
       "--rise": rise(score),
-      "--stack": level.indexOf(seat) / Math.max(level.length - 1, 3),
+      "--side": (nth % abreast) - (abreast - 1) / 2,
+      "--stack": Math.floor(nth / abreast),
     };
     return h("span.piece", { class: score > before ? "moving" : "", ...place }, face(characters, seat));
   }

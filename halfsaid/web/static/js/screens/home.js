@@ -66,7 +66,7 @@ async function watch(status, signal) {
     if (shown !== (shown = JSON.stringify(now))) {
       put(
         status,
-        ready && h("p", icon("eye"), `The bots see with ${list(sources)}.`),
+        ready && h("p", icon("eye"), `The bots see with ${list(sources).replace(/[\w-]+\//g, "")}.`),
         !ready && (step || !notices.length) && progressBar(step, "The bots are waking up"),
         notices.length > 0 && h("details", { open: !ready && !step }, h("summary", "Good to know"), notices.map((text) => h("p", text))),
       );

@@ -1,0 +1,91 @@
+import itertools
+import shutil
+import subprocess
+import threading
+
+import httpx
+import pytest
+import uvicorn
+from playwright.sync_api import expect, sync_playwright
+
+from halfsaid.agent.setup import Setup
+from halfsaid.engine import Rules
+from halfsaid.progress import SILENT
+from halfsaid.web.app import create_app
+from halfsaid.web.house import House
+from halfsaid.web.serve import _listen
+
+
+@pytest.fixture(scope="session")
+def house():
+    setup = Setup(model="notes", encoder="small")
+    house = House(setup, None, None, 7, SILENT)
+    # Here, so that no page has to outwait a cold cache.
+    for game in ("dixit", "dibs"):
+        house._kits.get(Rules(game), setup).warm_up()
+    return house
+
+
+@pytest.fixture(scope="session")
+def address(house):
+    with _listen(0) as listener:
+        port = listener.getsockname()[1]
+        server = uvicorn.Server(uvicorn.Config(create_app(house, port), log_level="warning"))
+        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+        thread.start()
+        yield f"http://127.0.0.1:{port}"
+        server.should_exit = True
+        thread.join()
+
+
+@pytest.fixture
+def url(address, house, home):
+    # Each test gets the same deals, whichever ran before it.
+    house._seeds = itertools.count(7)
+    return address
+
+
+@pytest.fixture
+def client(url):
+    with httpx.Client(base_url=url, timeout=60, trust_env=False) as client:
+        yield client
+
+
+@pytest.fixture(scope="session")
+def spoken(tmp_path_factory):
+    """A WAV file of "the moon is shining"."""
+    path = tmp_path_factory.mktemp("speech") / "moon.wav"
+    subprocess.run(["espeak-ng", "-s", "130", "-w", path, "the moon is shining"], check=True)
+    return path
+
+
+@pytest.fixture(scope="module")
+def browser(spoken):
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    assert chromium, "These tests need Chromium on the PATH."
+    microphone = [
+        "--use-fake-ui-for-media-stream",
+        "--use-fake-device-for-media-stream",
+        f"--use-file-for-fake-audio-capture={spoken}",
+    ]
+    expect.set_options(timeout=60_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=microphone)
+
+
+@pytest.fixture
+def page(browser, url):
+    """Fails the test on any console error, or any request that leaves the server."""
+    context = browser.new_context(
+        base_url=url, viewport={"width": 1440, "height": 900}, reduced_motion="reduce"
+    )
+    context.set_default_timeout(60_000)
+    page = context.new_page()
+    page.errors = errors = []
+    context.on("console", lambda line: line.type == "error" and errors.append(line.text))
+    context.on("weberror", lambda error: errors.append(str(error.error)))
+    context.on("request", lambda sent: sent.url.startswith(url) or errors.append(sent.url))
+    yield page
+    found = list(errors)
+    context.close()
+    assert found == []

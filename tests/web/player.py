@@ -1,0 +1,113 @@
+"""A person at the page, for any of the five games."""
+
+import re
+
+ASKED = "[data-phase]:not([data-phase=wait]):not([data-done])"
+
+
+def start(page, game, players, *choices, rounds=None):
+    page.goto(f"/#/new/{game}")
+    page.get_by_role("group", name="Players").get_by_text(str(players), exact=True).click()
+    for choice in choices:
+        page.locator(".options").get_by_text(choice, exact=True).click()
+    if rounds:
+        page.get_by_text("After so many rounds").click()
+        page.get_by_role("spinbutton").fill(str(rounds))
+    press(page, "Start the game")
+
+
+def press(page, name):
+    # A card's name is its description, which may hold any word.
+    page.get_by_role("button", name=name).and_(page.locator(":not(.card)")).first.click()
+
+
+def phase(page):
+    """Waits until the person is asked something."""
+    return page.locator(ASKED).get_attribute("data-phase")
+
+
+def done(page):
+    """Call it before a move, so that `phase` waits for the next question."""
+    page.locator(ASKED).evaluate(
+        """stage => {
+            stage.dataset.done = "";
+            new MutationObserver((_, watcher) => {
+                delete stage.dataset.done;
+                watcher.disconnect();
+            }).observe(stage, {childList: true});
+        }"""
+    )
+
+
+def play(page, name):
+    done(page)
+    press(page, name)
+
+
+def fits_the_window(page):
+    return page.evaluate(
+        """() => [...document.querySelectorAll("main button, main input, main h1, .card")]
+            .map((part) => part.getBoundingClientRect())
+            .every(({left, right}) => left >= 0 && right <= innerWidth)"""
+    )
+
+
+def dixit_move(page, now, look=lambda name: None):
+    cards = page.locator(".card[aria-pressed]")
+    advice = page.locator(".advice").inner_text()
+    if now in ("tell", "give", "vote") and cards.count():
+        cards.nth(0).click()
+        if re.search("two decoys|second vote|hide the red", advice):
+            cards.nth(1).click()
+    if now == "tell":
+        page.get_by_label("Your clue").fill("a quiet <b>night</b>")
+    look(now)
+    answers = {
+        "tell": "Give the clue",
+        "confer": "Fair",
+        "choose": "gives",
+        "give": "Give th",
+        "vote": "Vote for",
+        "reveal": re.compile("Next round|See the result"),
+    }
+    play(page, answers[now])
+
+
+def dibs_move(page, now, look=lambda name: None, *, challenging=False):
+    """Takes the coach's advice, and prefers spaces that it can lock."""
+    if now == "name":
+        press(page, "Ideas")
+        page.locator(".ideas button").first.click()
+        name = "Name it"
+    elif now == "call":
+        press(page, "Coach")
+        page.locator(".odds:not(:empty)").first.wait_for()
+        good = page.locator(".space:has(.good)")
+        name = "Dibs!" if good.count() else "End my turn"
+        if good.count():
+            good.first.click()
+            page.get_by_label("Your reason").fill("Everyone knows <i>that</i>")
+    elif now == "penalty":
+        page.locator(".space:enabled").first.click()
+        name = "Take this token"
+    else:
+        name = {
+            "answer": "Challenge" if challenging else "Accept",
+            "press": "Put it to the vote",
+            "defend": "Stand by it",
+            "ballot": "stretch" if challenging else "It fits",
+            "verdict": "stretch" if challenging else "It fits",
+            "lock": "Lock it",
+        }[now]
+    look(now)
+    play(page, name)
+
+
+def to_the_end(page, move, look=lambda name: None):
+    """Returns the phases in which the person was asked something."""
+    met = []
+    while (now := phase(page)) != "over":
+        met.append(now)
+        move(page, now, look)
+    look("over")
+    return met

@@ -1,0 +1,56 @@
+"""Ultimate Dibs, in Chromium."""
+
+from playwright.sync_api import expect
+
+from tests.web.player import dibs_move, fits_the_window, phase, play, press, start, to_the_end
+
+
+def test_a_game_is_played_to_a_win_and_replayed(page):
+    threats = []
+    start(page, "dibs", 2, "You", "Easy")
+    met = to_the_end(page, dibs_move, lambda now: threats.append(page.locator(".threat").count()))
+    assert {"name", "call", "answer", "lock"} <= set(met)
+    assert any(threats)
+    expect(page.locator(".winners")).to_contain_text("Three locked spaces in a line")
+    expect(page.locator(".space.winning.locked")).to_have_count(3)
+    expect(page.locator(".talk")).to_contain_text("Everyone knows <i>that</i>")
+
+    press(page, "Replay")
+    expect(page.locator(".line")).to_have_count(0)
+    page.get_by_role("slider").press("ArrowRight")
+    expect(page.locator(".talk")).to_contain_text("My thing is")
+    expect(page.locator(".space .counter")).to_have_count(0)
+    press(page, "Back to the result")
+    assert phase(page) == "over"
+
+
+def test_a_person_argues_votes_and_referees_on_a_phone(page):
+    page.set_viewport_size({"width": 390, "height": 844})
+    start(page, "dibs", 2, "You", "I referee ties")
+    page.get_by_label("Your thing").fill("xqzzyv")
+    play(page, "Name it")
+    phase(page)
+    page.locator(".space").first.click()
+    play(page, "Dibs!")
+    for asked, answer in (("defend", "Stand by it"), ("ballot", "It fits"), ("verdict", "It fits")):
+        assert phase(page) == asked
+        assert fits_the_window(page)
+        play(page, answer)
+    assert phase(page) == "call"
+    expect(page.locator(".tally")).to_contain_text("A tie")
+    expect(page.locator(".space.sun")).to_have_count(1)
+    play(page, "End my turn")
+
+    dibs_move(page, phase(page))
+    while (now := phase(page)) != "penalty":
+        dibs_move(page, now, challenging=True)
+    tokens = page.locator(".space.moon").count()
+    dibs_move(page, now)
+    phase(page)
+    expect(page.locator(".space.moon")).to_have_count(tokens - 1)
+
+    page.goto("/#/memory")
+    expect(page.locator(".rulings")).to_contain_text("xqzzyv")
+    press(page, "Forget my rulings")
+    page.get_by_role("dialog").get_by_role("button", name="Forget").click()
+    expect(page.locator(".rulings")).to_have_count(0)

@@ -1,0 +1,221 @@
+"""The four picture games, in Chromium."""
+
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from halfsaid.engine import Match, Record
+from tests.web.player import (
+    dixit_move,
+    done,
+    fits_the_window,
+    phase,
+    play,
+    press,
+    start,
+    to_the_end,
+)
+
+PHONE = {"width": 390, "height": 844}
+
+
+def exported(page):
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Export").click()
+    return Match.replay(Record.loads(download.value.path().read_bytes()))
+
+
+@pytest.mark.parametrize(
+    ("game", "players", "rounds", "phases"),
+    [
+        ("dixit", 3, 2, {"tell", "give", "vote", "reveal"}),
+        ("odyssey", 12, 2, {"tell", "give", "vote", "reveal"}),
+        ("party", 6, None, {"tell", "give", "vote", "reveal"}),
+        ("team", 6, None, {"tell", "confer", "choose", "give", "vote", "reveal"}),
+    ],
+)
+def test_each_game_is_played_to_its_end_on_a_phone(page, game, players, rounds, phases):
+    def look(now):
+        assert fits_the_window(page), now
+
+    page.set_viewport_size(PHONE)
+    start(page, game, players, "You", rounds=rounds)
+    assert set(to_the_end(page, dixit_move, look)) == phases
+
+    match = exported(page)
+    shown = [int(score) for score in page.locator(".standings .points").all_inner_texts()]
+    scores = [match.outcome().scores[side[0]] for side in match.rules.sides]
+    assert shown == sorted(scores, reverse=True)
+    first, second, *_ = match.view(0).history
+    assert second.owners.count(0) == {"dixit": 2, "team": 0}.get(game, 1)
+    assert len(second.votes[0]) == match.rules.most_votes
+    assert (first.red is not None) == (game == "party")
+
+
+def test_one_click_starts_a_game_and_the_home_page_leads_back_to_it(page):
+    page.goto("/")
+    press(page, "Play Dixit")
+    phase(page)
+    expect(page.locator(".seat")).to_have_count(4)
+    game = page.url
+    page.get_by_role("link", name="Halfsaid: home").click()
+    expect(page.locator(".readiness")).to_contain_text("notes")
+    page.get_by_role("link", name="Continue Dixit").click()
+    assert page.url == game
+
+
+def test_a_round_is_played_with_the_keyboard_alone(page):
+    start(page, "dixit", 4, "You", rounds=2)
+    keys = page.keyboard
+
+    def finish(*presses):
+        done(page)
+        for key in presses:
+            keys.press(key)
+        return phase(page)
+
+    assert phase(page) == "tell"
+    keys.press("z")
+    expect(page.get_by_role("dialog").get_by_role("img")).to_have_attribute("alt", re.compile(" "))
+    keys.press("Escape")
+    expect(page.locator("dialog")).to_have_count(0)
+    keys.press("2")
+    keys.type("1984")
+    assert finish("Enter") == "reveal"
+    expect(page.locator(".clue bdi")).to_have_text("1984")
+    assert finish("Enter") == "give"
+    assert finish("ArrowRight", "ArrowRight", "Enter", "Enter") == "vote"
+    free = page.locator(".card[aria-pressed] .number").first.inner_text()
+    assert finish(free, "Enter") == "reveal"
+    assert finish("Enter") == "over"
+
+
+def test_the_reveal_explains_itself_and_can_be_seen_again(page):
+    start(page, "dixit", 4, "Ember", rounds=1)
+    for _ in range(2):
+        dixit_move(page, phase(page))
+    assert phase(page) == "reveal"
+    page.reload()
+    assert phase(page) == "reveal"
+    expect(page.locator(".told .owner")).to_contain_text("Ember’s")
+    expect(page.locator(".vote")).to_have_count(3)
+    points = page.locator(".ledger .points").all_inner_texts()
+    press(page, "What were they thinking?")
+    expect(page.get_by_role("dialog")).to_contain_text(re.compile(r"Ember aimed for \d+%"))
+    expect(page.locator("td.voted")).to_have_count(2)
+    press(page, "Close")
+    play(page, "See the result")
+    assert [int(gain) for gain in points] == list(exported(page).outcome().scores)
+
+    press(page, "Replay")
+    expect(page.locator(".stepper")).to_contain_text("Round 1 of 1")
+    press(page, "Back to the result")
+    press(page, "Rematch")
+    expect(page.locator("[data-phase=give]")).to_be_visible()
+    page.goto("/#/statistics")
+    expect(page.get_by_role("row", name="Dixit")).to_be_visible()
+    page.goto("/#/saves")
+    expect(page.locator(".save")).to_have_count(2)
+    press(page, "Delete")
+    page.get_by_role("dialog").get_by_role("button", name="Delete").click()
+    expect(page.locator(".save")).to_have_count(1)
+
+
+def test_a_clue_is_text_and_is_remembered_until_it_is_wiped(page):
+    start(page, "dixit", 4, "You")
+    dixit_move(page, phase(page))
+    phase(page)
+    expect(page.locator(".clue bdi")).to_have_text("a quiet <b>night</b>")
+    page.goto("/#/memory")
+    expect(page.locator(".impressions")).to_contain_text("a quiet <b>night</b>")
+    with page.expect_response("**/api/memory"):
+        page.get_by_role("switch").uncheck()
+    page.reload()
+    expect(page.get_by_role("switch")).not_to_be_checked()
+    press(page, "Forget this deck")
+    page.get_by_role("dialog").get_by_role("button", name="Forget").click()
+    expect(page.get_by_text("You are strangers still")).to_be_visible()
+
+
+def test_a_double_click_and_a_stale_tab_play_no_second_move(page, client):
+    start(page, "dixit", 4, "Ember")
+    assert phase(page) == "give"
+    stale = page.context.new_page()
+    stale.goto(page.url)
+    stale.locator(".card").nth(1).click()
+    page.locator(".card").first.click()
+    given = page.locator(".card").first.get_attribute("data-card")
+    done(page)
+    page.get_by_role("button", name="Give this card").dblclick()
+    assert phase(page) == "vote"
+
+    play(stale, "Give this card")
+    expect(stale.locator(".toast")).to_contain_text("moved on")
+    assert phase(stale) == "vote"
+    assert client.get(f"/api/games/{page.url.split('/')[-1]}").json()["view"]["given"] == [given]
+    assert "409" in page.errors.pop()
+
+
+def test_the_coach_and_the_flags_on_a_clue(page):
+    start(page, "dixit", 4, "You", "Mime and song")
+    feedback, clue = page.locator(".feedback"), page.get_by_label("Your clue")
+    page.locator(".card").first.click()
+    press(page, "Give the clue")
+    expect(feedback).to_have_text("Give a clue first.")
+    clue.fill("a long way home " * 50)
+    expect(feedback).to_contain_text("only its beginning")
+    clue.fill("x" * 2001)
+    expect(feedback).to_contain_text("2,000 characters")
+    clue.fill("home")
+    press(page, "Coach")
+    expect(feedback).to_contain_text(re.compile(r"About \d+% of the table"))
+
+    press(page, "Mime")
+    for name in ("😴", "👻", "Undo", "Nature", "🌙"):
+        press(page, name)
+    play(page, "Give the clue")
+    phase(page)
+    expect(page.locator(".clue")).to_have_text("You mime 😴🌙")
+
+
+def test_a_sung_clue_is_put_into_words_to_confirm(page):
+    start(page, "dixit", 4, "You", "Mime and song")
+    page.locator(".card").first.click()
+    press(page, "Song")
+    press(page, "Speak or sing")
+    expect(page.locator(".feedback")).to_contain_text("Listening")
+    page.wait_for_timeout(3500)
+    press(page, "Stop listening")
+    expect(page.locator(".feedback")).to_contain_text("Is that what you said?", timeout=240_000)
+    expect(page.get_by_label("Your clue")).to_have_value(re.compile("moon|shining", re.IGNORECASE))
+    assert phase(page) == "tell"
+
+
+def test_pictures_dropped_on_the_set_up_screen_become_a_deck(page, house):
+    cards = house.shelf.deck("built-in").cards[:26]
+    rows = "".join(f"{card.id} #1,{json.dumps(card.notes.description)}\n" for card in cards)
+    files = {f"{card.id} #1.webp": card.path.read_bytes() for card in cards}
+    files |= {"cards.csv": f"card,description\n{rows}".encode(), "read me.txt": b"hello"}
+    page.goto("/#/new/dixit")
+    page.locator("input[type=file]").set_input_files(
+        [{"name": name, "mimeType": "", "buffer": content} for name, content in files.items()]
+    )
+    expect(page.locator(".deck:has(:checked)")).to_contain_text("My pictures26 cards")
+    expect(page.locator(".upload")).to_contain_text("Left out: 1 file")
+
+    page.locator(".drop").evaluate(
+        """zone => {
+            const dataTransfer = new DataTransfer();
+            dataTransfer.items.add(new File(["not a zip"], "broken.zip"));
+            zone.dispatchEvent(new DragEvent("drop", {dataTransfer}));
+        }"""
+    )
+    expect(page.locator(".upload")).to_contain_text("broken.zip is not")
+    assert "400" in page.errors.pop()
+
+    press(page, "Start the game")
+    phase(page)
+    assert page.locator(".card").first.get_attribute("data-card").endswith(" #1")
+    expect(page.locator(".card img").first).to_have_js_property("naturalWidth", 600)
