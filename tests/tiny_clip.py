@@ -5,6 +5,8 @@ import json
 
 from PIL import Image, ImageDraw
 
+from halfsaid.cards.bank import load_bank
+
 COLOURS = ("red", "green", "blue", "yellow", "purple", "orange", "pink", "brown")
 # The top and bottom marks lie outside a portrait card's central square.
 PLACES = {"top": (0, 20), "bottom": (130, 150), "middle": (65, 85)}
@@ -53,11 +55,15 @@ def train(folder):
     transform = open_clip.image_transform(32, is_train=False, resize_mode="longest")
     pictures = torch.stack([transform(draw(name)) for name in NAMES])
     tokens = open_clip.tokenize(NAMES)
+    # A real model has read more than its captions, and other words favour none of these cards.
+    others = open_clip.tokenize([clue.text for clue in load_bank()])
     optimiser = torch.optim.AdamW(model.parameters(), lr=3e-3)
-    for _ in range(120):
+    for _ in range(200):
         logits, _ = model.get_logits(pictures, tokens)
         right = torch.arange(len(NAMES))
         loss = sum(torch.nn.functional.cross_entropy(each, right) for each in (logits, logits.T))
+        stray, _ = model.get_logits(pictures, others[torch.randint(len(others), (24,))])
+        loss = loss - stray.log_softmax(dim=0).mean()
         optimiser.zero_grad()
         loss.backward()
         optimiser.step()
