@@ -1,0 +1,192 @@
+"""The tournament's speed and memory, each beside its target. Odyssey at four players.
+
+Figures from one process are in CPU time. Those from several are in wall time, and need two
+idle cores. The whole takes about ten minutes.
+"""
+
+import contextlib
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import psutil
+
+from halfsaid.agent.kit import Kit
+from halfsaid.agent.loading import load_kit
+from halfsaid.agent.setup import Setup
+from halfsaid.arena.playing import Table
+from halfsaid.arena.schedule import Schedule
+from halfsaid.cards.decks import load_deck
+from halfsaid.engine import DixitView, Give, Match, Move, Rules, Tell, Vote
+
+RULES = Rules("odyssey", 4)
+_BASELINE_ROUNDS = 3
+
+
+def _show(what: str, figure: str, target: str, met: bool) -> None:
+    print(f"{what}: {figure}. Target: {target}. {'Met' if met else 'MISSED'}.", flush=True)
+
+
+def _rates(*works: Callable[[], int]) -> list[float]:
+    """Units in a second of CPU time. The works take turns, so that all meet the same noise."""
+    best = [0.0] * len(works)
+    for _ in range(7):
+        for at, work in enumerate(works):
+            start = time.process_time()
+            best[at] = max(best[at], work() / (time.process_time() - start))
+    return best
+
+
+def _table_of(kit: Kit, bot: str) -> Table:
+    return Table(kit, Schedule(RULES, (bot,), 0), {}, "none")
+
+
+class _Embedder:
+    """Embeds the cards and the clue anew for each move. It is spared reading the files."""
+
+    def __init__(self) -> None:
+        import open_clip
+        import torch
+        from PIL import Image
+
+        torch.set_num_threads(1)
+        # Random weights cost exactly what trained ones do.
+        model, _, transform = open_clip.create_model_and_transforms("ViT-B-32", pretrained=None)
+        self._model, self._tokenize = model.eval(), open_clip.get_tokenizer("ViT-B-32")
+        self._pictures = {card.id: transform(Image.open(card.path)) for card in load_deck(None)}
+
+    def act(self, view: DixitView) -> Move:
+        clue = view.clue or "a long way from home"
+        card = self._best(clue, view.votable if view.phase == "vote" else view.hand)
+        return {"tell": Tell(clue, card), "give": Give((card,)), "vote": Vote((card,))}[view.phase]
+
+    def _best(self, clue: str, cards: Sequence[str]) -> str:
+        import torch
+
+        with torch.inference_mode():
+            pictures = torch.stack([self._pictures[card] for card in cards])
+            seen = self._model.encode_image(pictures, normalize=True)
+            read = self._model.encode_text(self._tokenize([clue]), normalize=True)
+        return cards[int((seen @ read.T).argmax())]
+
+
+def against_embedding_anew(kit: Kit) -> None:
+    table = _table_of(kit, "balanced")
+    (ours,) = _rates(lambda: len(table.rows(range(100))))
+    moves_a_game = sum(len(table.play(game).record.entries) for game in range(100)) / 100
+    bots = dict.fromkeys(range(RULES.players), _Embedder())
+    for rounds in (1, _BASELINE_ROUNDS):
+        # The first is to warm up.
+        match = Match(Rules("odyssey", 4, rounds=rounds), kit.cards, 0)
+        start = time.process_time()
+        match.play(dict(bots.items()))
+    seconds = (time.process_time() - start) / len(match.record.entries) * moves_a_game
+    figure = (
+        f"{ours * seconds:,.0f}x ({ours:.0f} games/s against {seconds:.1f} s a game, one core "
+        f"each; the baseline is ViT-B-32 with random weights, scaled from {rounds} rounds)"
+    )
+    _show("Against embedding anew", figure, "at least 3,000x", ours * seconds >= 3000)
+
+
+def thinking_against_random(kit: Kit) -> None:
+    thinkers, dice = _table_of(kit, "balanced"), _table_of(kit, "random")
+    slow, quick = _rates(lambda: len(thinkers.rows(range(100))), lambda: len(dice.rows(range(100))))
+    figure = f"{quick / slow:.2f}x a game ({slow:.0f} and {quick:.0f} games/s)"
+    _show("Thinking bots against random ones", figure, "at most 3x", quick / slow <= 3)
+
+
+def engine_against_open_spiel(kit: Kit) -> None:
+    try:
+        import open_spiel.python.games  # noqa: F401
+        import pyspiel
+    except ImportError:
+        print("The engine against OpenSpiel: not measured. It needs the `bench` extra.")
+        return
+    rng, dominoes = random.Random(0), pyspiel.load_game("python_block_dominoes")
+
+    def ours() -> int:
+        moves = 0
+        for seed in range(100):
+            match = Match(RULES, kit.cards, seed)
+            while due := match.due():
+                match.apply(due[0], match.view(due[0]).random_move(rng, lambda: "a clue"))
+                moves += 1
+        return moves
+
+    def theirs() -> int:
+        moves = 0
+        for _ in range(300):
+            state = dominoes.new_initial_state()
+            while not state.is_terminal():
+                if state.is_chance_node():
+                    state.apply_action(rng.choice(state.chance_outcomes())[0])
+                else:
+                    state.apply_action(rng.choice(state.legal_actions()))
+                    moves += 1
+        return moves
+
+    engine, other = _rates(ours, theirs)
+    figure = f"{engine / other:.2f}x ({engine:,.0f} and {other:,.0f} player moves/s)"
+    _show("The engine against python_block_dominoes", figure, "at least 1x", engine >= other)
+
+
+class _Run(NamedTuple):
+    seconds: float
+    # Peaks, in MB: of all the processes together, and of the largest worker.
+    memory: float
+    worker_memory: float
+
+
+def _run(games: int, workers: int) -> _Run:
+    """The whole command, from its start to its report."""
+    with tempfile.TemporaryDirectory() as out:
+        command = [sys.executable, "-m", "halfsaid", "tournament", "--out", out]
+        command += ["--game", "odyssey", "--players", "4", "--model", "notes"]
+        command += ["--bots", "balanced,literal,vague,random"]
+        command += ["--games", str(games), "--workers", str(workers)]
+        start, memory, worker_memory = time.perf_counter(), 0, 0
+        process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+        while process.poll() is None:
+            with contextlib.suppress(psutil.Error):
+                held = [child.memory_info().rss for child in process.children(recursive=True)]
+                memory = max(memory, process.memory_info().rss + sum(held))
+                worker_memory = max([worker_memory, *held])
+            with contextlib.suppress(psutil.TimeoutExpired):
+                process.wait(0.2)
+        if process.returncode:
+            raise SystemExit(process.stderr.read().decode(errors="replace"))
+        return _Run(time.perf_counter() - start, memory / 1e6, worker_memory / 1e6)
+
+
+def two_workers() -> None:
+    one, two = _run(8000, 1).seconds, _run(8000, 2).seconds
+    figure = f"{one / two:.2f}x ({one:.1f} s and {two:.1f} s for 8,000 games)"
+    _show("Two workers against one", figure, "at least 1.7x", one / two >= 1.7)
+
+
+def growth() -> None:
+    few, many = _run(10_000, 2), _run(100_000, 2)
+    longer, larger = many.seconds / few.seconds, many.memory / few.memory - 1
+    figure = f"{longer:.1f}x ({few.seconds:.0f} s and {many.seconds:.0f} s)"
+    _show("Time, 10,000 to 100,000 games", figure, "linear, so at most 11x", longer <= 11)
+    figure = f"{larger:+.0%} ({few.memory:.0f} MB and {many.memory:.0f} MB, all processes)"
+    _show("Peak memory, 10,000 to 100,000 games", figure, "under +25%", larger < 0.25)
+    worker = many.worker_memory
+    _show("A worker with no encoder", f"{worker:.0f} MB", "under 300 MB", worker < 300)
+
+
+def main() -> None:
+    kit = load_kit(RULES, Setup(model="notes"))
+    thinking_against_random(kit)
+    engine_against_open_spiel(kit)
+    against_embedding_anew(kit)
+    two_workers()
+    growth()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,90 @@
+import contextlib
+import csv
+import sqlite3
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+
+from halfsaid.agent.setup import Setup
+from halfsaid.arena import run_tournament
+from halfsaid.progress import Progress
+
+USUAL = {"game": "odyssey", "players": 4, "workers": 1}
+
+
+class Notices(Progress):
+    def __init__(self):
+        self.said = []
+
+    def notice(self, message):
+        self.said.append(message)
+
+
+class Arena:
+    """Tournaments in a folder of the test's own, which is also the current one."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.started = []
+        self.notices = Notices()
+
+    def run(self, bots="balanced,random", games=8, out="out", **options):
+        options = USUAL | {"setup": Setup(model="notes", encoder="small")} | options
+        return run_tournament(bots, games=games, out=out, **options)
+
+    def write(self, name, text):
+        (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.folder / name).write_text(text, encoding="utf-8")
+
+    def spawn(self, *arguments, **options):
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
+        self.started.append(psutil.Popen([sys.executable, *arguments], encoding="utf-8", **options))
+        return self.started[-1]
+
+    def start(self, *arguments, **options):
+        usual = ["--game", "odyssey", "--players", "4", "--model", "notes", "--encoder", "small"]
+        return self.spawn("-m", "halfsaid", "tournament", *usual, *arguments, **options)
+
+    def csv(self, out="out"):
+        return (self.folder / out / "games.csv").read_bytes()
+
+    def rows(self, out="out"):
+        return list(csv.DictReader(self.csv(out).decode().splitlines()))
+
+    def stored(self, out="out", table="games"):
+        path = self.folder / out / "results.sqlite"
+        if path.exists():
+            with (
+                contextlib.suppress(sqlite3.Error),
+                contextlib.closing(sqlite3.connect(path)) as db,
+            ):
+                return db.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
+        return 0
+
+    def wait_for(self, condition, process):
+        deadline = time.monotonic() + 300
+        while not condition():
+            assert process.poll() is None, process.communicate()
+            assert time.monotonic() < deadline
+            time.sleep(0.02)
+
+    def kill(self, process):
+        """With all that it started."""
+        with contextlib.suppress(psutil.NoSuchProcess):
+            for each in (process, *process.children(recursive=True)):
+                with contextlib.suppress(psutil.NoSuchProcess):
+                    each.kill()
+        process.communicate()
+
+
+@pytest.fixture
+def arena(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    arena = Arena(tmp_path)
+    yield arena
+    for process in arena.started:
+        if process.poll() is None:
+            arena.kill(process)
