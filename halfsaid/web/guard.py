@@ -18,8 +18,8 @@ _HEADERS = {
     ),
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
-    "Cache-Control": "no-cache",
 }
+_LASTING = ("/api/picture", "/static/art/")
 
 
 def refusal(status: int, message: str) -> Response:
@@ -51,7 +51,10 @@ class Guard:
 
         async def with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                for name, value in _HEADERS.items():
+                # Scripts are checked at each load, so that an upgrade never mixes old with new.
+                lasting = scope["path"].startswith(_LASTING) and message["status"] < 400
+                caching = {"Cache-Control": "max-age=86400" if lasting else "no-cache"}
+                for name, value in (_HEADERS | caching).items():
                     MutableHeaders(scope=message).setdefault(name, value)
             await send(message)
 

@@ -27,7 +27,7 @@ class _Switch(Body):
 @router.get("/picture")
 def picture(house: TheHouse, card: str, version: str) -> Response:
     content, media = house.shelf.picture(card, version)
-    return Response(content, media_type=media, headers={"Cache-Control": "max-age=604800"})
+    return Response(content, media_type=media)
 
 
 @router.get("/decks")

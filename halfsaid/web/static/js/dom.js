@@ -32,8 +32,17 @@ export function put(element, ...children) {
   return element;
 }
 
+/** Once, into the page: drawings in another file would be asked for again at every redraw. */
+export async function loadDrawings() {
+  const sheets = ["icons", "faces"].map(async (name) => {
+    const text = await (await fetch(`/static/art/${name}.svg`, { cache: "no-cache" })).text();
+    return new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
+  });
+  document.body.append(h("div", { hidden: true }, await Promise.all(sheets)));
+}
+
 export function icon(name) {
-  const drawing = svg("use", { href: `/static/art/icons.svg#${name}` });
+  const drawing = svg("use", { href: `#${name}` });
   return svg("svg.icon", { "aria-hidden": "true" }, drawing);
 }
 

@@ -10,14 +10,23 @@ export function winners(sight) {
   const { won, reason } = sight.outcome;
   const seats = won.flatMap((share, seat) => (share ? [seat] : []));
   const shared = won[seats[0]] < 1;
-  let title = `${capital(names(sight, seats))} ${shared ? "share the win" : seats.length > 1 || seats[0] === 0 ? "win" : "wins"}`;
-  if (seats.length > 3) title = shared ? "A shared win" : won[0] ? "Your team wins" : "The other team wins";
+  const verb = seats.length > 1 || seats[0] === 0 ? "win" : "wins";
+  let title = `${capital(names(sight, seats))} ${shared ? "share the win" : verb}`;
+  if (seats.length > 3) {
+    title = shared ? "A shared win" : won[0] ? "Your team wins" : "The other team wins";
+  }
   if (seats.length === won.length) title = "A draw";
-  const fleck = (_, at) => h("i", { "--at": at, "--across": Math.random(), "--colour": `var(--seat-${at % 12})` });
+  const fleck = (_, at) =>
+    h("i", { "--at": at, "--across": Math.random(), "--colour": `var(--seat-${at % 12})` });
   return h(
     "div.prompt.winners",
-    won[0] > 0 && h("div.confetti", { "aria-hidden": "true" }, Array.from({ length: CONFETTI }, fleck)),
-    h("div.crowned", icon("crown"), h("span.faces", seats.map((seat) => face(sight.characters, seat)))),
+    won[0] > 0 &&
+      h("div.confetti", { "aria-hidden": "true" }, Array.from({ length: CONFETTI }, fleck)),
+    h(
+      "div.crowned",
+      icon("crown"),
+      h("span.faces", seats.map((seat) => face(sight.characters, seat))),
+    ),
     h("h1", title, won[0] === 1 && "!"),
     h("p.advice", `${capital(reason)}.`),
   );

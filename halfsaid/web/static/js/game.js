@@ -60,7 +60,12 @@ class Game {
       }
     } catch (error) {
       if (error.status === undefined) throw error;
-      this.trouble = h("div.trouble", { role: "alert" }, h("p", error.message), button("primary", () => this.run(), "Try again"));
+      this.trouble = h(
+        "div.trouble",
+        { role: "alert" },
+        h("p", error.message),
+        button("primary", () => this.run(), "Try again"),
+      );
       if (!this.signal.aborted) this.table.draw();
     } finally {
       this.#running = false;
@@ -103,7 +108,10 @@ class Game {
       "narrow",
       h("ul.sources", this.sight.sources.map((source) => h("li", source))),
       notices.map((notice) => h("p.quiet", notice)),
-      h("p", `These bots are ${list([...new Set(this.sight.bots)])}. They know only what a player in their seat would.`),
+      h(
+        "p",
+        `These bots are ${list([...new Set(this.sight.bots)])}. They know only what a player in their seat would.`,
+      ),
     );
   }
 }

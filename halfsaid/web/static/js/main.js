@@ -1,6 +1,6 @@
 // The address after # names the screen, so that a reload or a second tab shows the same one.
 
-import { button, h, show } from "./dom.js";
+import { button, h, loadDrawings, show } from "./dom.js";
 import { play } from "./game.js";
 import { empty, siteBar } from "./parts.js";
 import { home } from "./screens/home.js";
@@ -26,14 +26,21 @@ async function route() {
     if (signal.aborted) return;
     if (error.status === undefined) throw error;
     const again = h("div.actions", button("primary", route, "Try again"));
-    show("", siteBar(), h("main.page", h("h1.unseen", "Trouble"), empty("That did not work", error.message), again));
+    show(
+      "",
+      siteBar(),
+      h("main.page", h("h1.unseen", "Trouble"), empty("That did not work", error.message), again),
+    );
   }
 }
 
 addEventListener("hashchange", route);
 // A file dropped beside its target would otherwise replace the page.
 for (const type of ["dragover", "drop"]) {
-  addEventListener(type, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+  addEventListener(
+    type,
+    (event) => event.dataTransfer.types.includes("Files") && event.preventDefault(),
+  );
 }
 // The second half of a double click, or a held key, would land on the next question's answer.
 const ANSWERS = ".card, :is(.dock, .desk) .button:not(.round, .emoji *)";
@@ -41,6 +48,15 @@ const ignore = (event) => {
   event.preventDefault();
   event.stopPropagation();
 };
-addEventListener("click", (event) => event.detail > 1 && event.target.closest(ANSWERS) && ignore(event), true);
-addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && ignore(event), true);
+addEventListener(
+  "click",
+  (event) => event.detail > 1 && event.target.closest(ANSWERS) && ignore(event),
+  true,
+);
+addEventListener(
+  "keydown",
+  (event) => event.repeat && event.key === "Enter" && ignore(event),
+  true,
+);
+loadDrawings();
 route();

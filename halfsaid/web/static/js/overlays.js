@@ -30,9 +30,15 @@ export function ask(title, text, yes) {
     title,
     "narrow",
     h("p", text),
-    h("div.actions", button("", () => box.close(), "Keep it"), button("danger", () => box.close("yes"), yes)),
+    h(
+      "div.actions",
+      button("", () => box.close(), "Keep it"),
+      button("danger", () => box.close("yes"), yes),
+    ),
   );
-  return new Promise((resolve) => box.addEventListener("close", () => resolve(box.returnValue === "yes")));
+  return new Promise(
+    (resolve) => box.addEventListener("close", () => resolve(box.returnValue === "yes")),
+  );
 }
 
 export function toast(message) {
@@ -74,7 +80,11 @@ export async function patiently(label, work) {
   const poll = async () => {
     const { step } = await get("progress").catch(() => ({}));
     if (done) return;
-    put(panel, h("img", { src: "/static/art/moon.svg", alt: "" }), h("div", progressBar(step, label)));
+    put(
+      panel,
+      h("img", { src: "/static/art/moon.svg", alt: "" }),
+      h("div", progressBar(step, label)),
+    );
     if (!panel.isConnected) document.body.append(panel);
     timer = setTimeout(poll, POLL_MILLISECONDS);
   };

@@ -4,19 +4,26 @@ import { h, svg } from "./dom.js";
 
 export function face(characters, seat, { named = false } = {}) {
   const { name, animal } = characters[seat];
-  const label = named ? { role: "img", "aria-label": name, title: name } : { "aria-hidden": "true" };
-  const drawing = svg("svg", svg("use", { href: `/static/art/faces.svg#${animal}` }));
+  const label = named
+    ? { role: "img", "aria-label": name, title: name }
+    : { "aria-hidden": "true" };
+  const drawing = svg("svg", svg("use", { href: `#${animal}` }));
   return h("span.face", { "--colour": `var(--seat-${seat})`, ...label }, drawing);
 }
 
 export function picture(card, { decorative = false } = {}) {
-  if (!card) return h("span.picture.back", { role: "img", "aria-label": "A card that has left the deck" });
+  if (!card) {
+    return h("span.picture.back", { role: "img", "aria-label": "A card that has left the deck" });
+  }
   const fit = ({ target }) => {
     // Cropping a photograph to a card's shape could hide what the clue is about.
     const shape = target.naturalWidth / target.naturalHeight;
     target.classList.toggle("whole", Math.abs(shape - 2 / 3) > 0.07);
   };
-  return h("img.picture", { src: card.url, alt: decorative ? "" : card.alt, draggable: "false", onload: fit });
+  return h(
+    "img.picture",
+    { src: card.url, alt: decorative ? "" : card.alt, draggable: "false", onload: fit },
+  );
 }
 
 export function bar(middle, ...right) {
@@ -42,7 +49,10 @@ export function pills(legend, options, chosen, onchoose) {
   const pill = ([value, label]) =>
     h(
       "label",
-      h("input.unseen", { type: "radio", name: legend, checked: value === chosen, onchange: () => onchoose(value) }),
+      h(
+        "input.unseen",
+        { type: "radio", name: legend, checked: value === chosen, onchange: () => onchoose(value) },
+      ),
       h("span", label),
     );
   return h("fieldset.pills", h("legend", legend), h("div", options.map(pill)));
@@ -60,6 +70,8 @@ export function toggle(label, hint, on, onswitch) {
 export function meter(share) {
   return h("span.meter", { "--share": share, "aria-hidden": "true" });
 }
+
+export const dots = () => h("span.dots", { "aria-hidden": "true" }, h("i"), h("i"), h("i"));
 
 export function empty(title, text) {
   return h("div.empty", h("span.picture.back"), h("h2", title), h("p", text));

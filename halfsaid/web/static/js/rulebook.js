@@ -97,6 +97,13 @@ export function howToPlay(game) {
 }
 
 export function openRules(game, title) {
-  const keys = (game === "dibs" ? BOARD_KEYS : CARD_KEYS).map(([key, does]) => [h("dt", h("kbd", key)), h("dd", does)]);
-  dialog(`How to play ${title}`, "paper", howToPlay(game), h("div.rules", h("h3", "Keys"), h("dl", keys)));
+  const keys = (game === "dibs" ? BOARD_KEYS : CARD_KEYS).map(
+    ([key, does]) => [h("dt", h("kbd", key)), h("dd", does)],
+  );
+  dialog(
+    `How to play ${title}`,
+    "paper",
+    howToPlay(game),
+    h("div.rules", h("h3", "Keys"), h("dl", keys)),
+  );
 }

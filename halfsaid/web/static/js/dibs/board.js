@@ -10,7 +10,11 @@ export const TEAMS = [
 const SIDE = 4;
 
 export function token(team, locked = false) {
-  return h("span.counter", { class: TEAMS[team].sign, "aria-hidden": "true" }, icon(locked ? "lock" : TEAMS[team].sign));
+  return h(
+    "span.counter",
+    { class: TEAMS[team].sign, "aria-hidden": "true" },
+    icon(locked ? "lock" : TEAMS[team].sign),
+  );
 }
 
 /** `before` is the board as it was last drawn, so that only what changed is animated. */
@@ -20,7 +24,9 @@ export function board(sight, before) {
 
   function space({ category, team, locked }, at) {
     const old = before?.[at];
-    const wins = [...new Set(threats.filter((threat) => threat.open === at).map((threat) => threat.team))];
+    const wins = [
+      ...new Set(threats.filter((threat) => threat.open === at).map((threat) => threat.team)),
+    ];
     const look = {
       [TEAMS[team]?.sign ?? "free"]: true,
       locked,
@@ -30,7 +36,9 @@ export function board(sight, before) {
       fresh: category !== null && category !== old?.category,
       taken: old && (team !== old.team || locked !== old.locked),
     };
-    const holder = team === null ? "" : `, ${locked ? "locked" : "held"} by the ${TEAMS[team].name}`;
+    const holder = team === null
+      ? ""
+      : `, ${locked ? "locked" : "held"} by the ${TEAMS[team].name}`;
     const stakes = wins.map((side) => `, a lock here wins for the ${TEAMS[side].name}`).join("");
     return h(
       "li",
@@ -45,17 +53,33 @@ export function board(sight, before) {
         },
         h("span.category", category),
         team !== null && token(team, locked),
-        h("span.stakes", wins.map((side) => h("span", { class: TEAMS[side].sign, title: `A lock here wins for the ${TEAMS[side].name}` }, icon("crown")))),
+        h(
+          "span.stakes",
+          wins.map(
+            (side) => h(
+              "span",
+              { class: TEAMS[side].sign, title: `A lock here wins for the ${TEAMS[side].name}` },
+              icon("crown"),
+            ),
+          ),
+        ),
         h("span.odds"),
       ),
     );
   }
 
-  const grid = arrowKeys(h("ul.grid", { "aria-label": "The board" }, view.board.map(space)), ".space");
+  const grid = arrowKeys(
+    h("ul.grid", { "aria-label": "The board" }, view.board.map(space)),
+    ".space",
+  );
   const spaces = [...grid.querySelectorAll(".space")];
   const strokes = threats.map(({ line, team }) => stroke(line, team, "threat"));
   if (view.line.length) strokes.push(stroke(view.line, view.board[view.line[0]].team, "won"));
-  const lines = svg("svg.lines", { viewBox: `0 0 ${SIDE} ${SIDE}`, preserveAspectRatio: "none", "aria-hidden": "true" }, strokes);
+  const lines = svg(
+    "svg.lines",
+    { viewBox: `0 0 ${SIDE} ${SIDE}`, preserveAspectRatio: "none", "aria-hidden": "true" },
+    strokes,
+  );
   const frame = h("div", h("div.board", lines, grid), !sight.outcome && warning(threats));
 
   /** Let the person pick among the spaces that pass the test. */
@@ -74,7 +98,10 @@ export function board(sight, before) {
   frame.showOdds = (chances) => {
     for (const [at, chance] of chances.entries()) {
       if (chance === null) continue;
-      put(spaces[at].querySelector(".odds"), percent(chance)).classList.toggle("good", chance >= 0.5);
+      put(
+        spaces[at].querySelector(".odds"),
+        percent(chance),
+      ).classList.toggle("good", chance >= 0.5);
       spaces[at].setAttribute("aria-description", `${percent(chance)} likely to fit`);
     }
   };
@@ -84,8 +111,12 @@ export function board(sight, before) {
 function threatened({ view, lines }) {
   return lines.flatMap((line) => {
     const open = line.filter((at) => !view.board[at].locked);
-    const teams = new Set(line.filter((at) => view.board[at].locked).map((at) => view.board[at].team));
-    return open.length === 1 && teams.size === 1 ? [{ line, open: open[0], team: [...teams][0] }] : [];
+    const teams = new Set(
+      line.filter((at) => view.board[at].locked).map((at) => view.board[at].team),
+    );
+    return open.length === 1 && teams.size === 1
+      ? [{ line, open: open[0], team: [...teams][0] }]
+      : [];
   });
 }
 
@@ -97,7 +128,11 @@ function stroke(line, team, look) {
 
 function warning(threats) {
   const teams = new Set(threats.map(({ team }) => team));
-  if (!teams.size) return h("p.threats.quiet", "Win a space twice to lock it. Three locks in a line win.");
-  const words = teams.size === 2 ? "Both teams are" : teams.has(0) ? "Your team is" : "The Moons are";
+  if (!teams.size) {
+    return h("p.threats.quiet", "Win a space twice to lock it. Three locks in a line win.");
+  }
+  const words = teams.size === 2
+    ? "Both teams are"
+    : teams.has(0) ? "Your team is" : "The Moons are";
   return h("p.threats", icon("crown"), `${words} one lock from winning.`);
 }

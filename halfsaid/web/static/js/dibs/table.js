@@ -37,7 +37,11 @@ export function dibsTable(game) {
     if (earlier) {
       if (!controls.isConnected) put(desk, controls);
     } else if (sight.outcome) {
-      put(desk, winners(sight), h("div.actions", afterwards(game, button("", replay, icon("rounds"), "Replay"))));
+      put(
+        desk,
+        winners(sight),
+        h("div.actions", afterwards(game, button("", replay, icon("rounds"), "Replay"))),
+      );
     } else {
       put(desk, turn(game, spaces));
     }
@@ -55,7 +59,10 @@ export function dibsTable(game) {
 
   function replay() {
     const last = game.sight.state;
-    const slider = h("input", { type: "range", min: 0, max: last, value: 0, "aria-label": "Move", oninput: () => go(0) });
+    const slider = h(
+      "input",
+      { type: "range", min: 0, max: last, value: 0, "aria-label": "Move", oninput: () => go(0) },
+    );
 
     async function go(by) {
       slider.valueAsNumber += by;
@@ -76,7 +83,12 @@ export function dibsTable(game) {
     controls = h(
       "div.replay",
       h("h1", "Replay"),
-      h("div.stepper", iconButton("back", "Previous move", () => go(-1)), slider, iconButton("next", "Next move", () => go(1))),
+      h(
+        "div.stepper",
+        iconButton("back", "Previous move", () => go(-1)),
+        slider,
+        iconButton("next", "Next move", () => go(1)),
+      ),
       h("div.actions", button("primary", leave, "Back to the result")),
     );
     go(0).then(() => slider.focus());
@@ -94,12 +106,21 @@ function bench(sight, side, team) {
   const { view, characters } = sight;
   const acting = !sight.outcome && view.representative % 2 === team;
   const member = (seat) =>
-    h("span", { class: acting && seat === view.representative ? "speaking" : "" }, face(characters, seat, { named: true }));
+    h(
+      "span",
+      { class: acting && seat === view.representative ? "speaking" : "" },
+      face(characters, seat, { named: true }),
+    );
   return h(
     "div.team",
     { class: `${TEAMS[team].sign} ${acting ? "acting" : ""}` },
     token(team),
-    h("div", h("b", TEAMS[team].name), team === 0 && h("span.badge", "Your team"), h("small", count(view.scores[team], "lock"))),
+    h(
+      "div",
+      h("b", TEAMS[team].name),
+      team === 0 && h("span.badge", "Your team"),
+      h("small", count(view.scores[team], "lock")),
+    ),
     h("span.faces", side.map(member)),
   );
 }

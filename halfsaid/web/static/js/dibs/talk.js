@@ -9,7 +9,11 @@ const SAYINGS = {
   pass: ["I pass."],
   stop: ["That will do.", "I’ll stop there.", "Enough for now."],
   accept: ["Fair enough.", "I’ll allow it.", "No argument here.", "True."],
-  challenge: ["That’s a stretch. I challenge!", "Surely not. Challenge!", "I’m not convinced. Challenge!"],
+  challenge: [
+    "That’s a stretch. I challenge!",
+    "Surely not. Challenge!",
+    "I’m not convinced. Challenge!",
+  ],
   insist: ["I stand by it."],
   withdraw: ["All right, I take it back."],
   concede: ["Oh, go on then."],
@@ -29,7 +33,9 @@ export function conversation() {
   log.follow = (sight) => {
     const { history } = sight.view;
     for (const line of lines.splice(history.length)) line.remove();
-    const fresh = history.slice(lines.length).map((event, at) => render(sight, event, lines.length + at));
+    const fresh = history.slice(lines.length).map(
+      (event, at) => render(sight, event, lines.length + at),
+    );
     lines.push(...fresh);
     log.append(...fresh);
     addBeliefs(sight, lines);
@@ -42,16 +48,39 @@ function render(sight, event, index) {
   const { kind, actor, thing, category } = event;
   const team = actor % 2;
   const say = (...words) =>
-    h("div.said", { class: TEAMS[team].sign }, face(sight.characters, actor), h("p.bubble", h("small", capital(who(sight, actor)), " "), words));
+    h(
+      "div.said",
+      { class: TEAMS[team].sign },
+      face(sight.characters, actor),
+      h("p.bubble", h("small", capital(who(sight, actor)), " "), words),
+    );
   const fact = (...words) => h("p.fact", words);
   const opening = (kind === "name" || kind === "pass") && h("p.turn", `Turn ${event.turn}`);
 
   let line;
   if (kind === "name") line = say("My thing is ", h("b.thing", thing), ".");
-  else if (kind === "call") line = say("Dibs on ", h("b", category), "! ", event.reason && h("i", event.reason));
-  else if (kind in CHANGES) line = fact(token(team, kind === "lock"), h("span", `The ${TEAMS[team].name} ${CHANGES[kind]} `, h("b", category)));
-  else if (kind === "remove") line = fact(token(1 - team), h("span", `Penalty: the ${TEAMS[1 - team].name} lose a token`, category && [" from ", h("b", category)]));
-  else if (kind === "verdict") line = fact(icon("scales"), h("span", "The referee ", h("b", event.upheld ? "upholds the call" : "throws the call out")));
+  else if (kind === "call") line = say(
+    "Dibs on ",
+    h("b", category),
+    "! ",
+    event.reason && h("i", event.reason),
+  );
+  else if (kind in CHANGES) line = fact(
+    token(team, kind === "lock"),
+    h("span", `The ${TEAMS[team].name} ${CHANGES[kind]} `, h("b", category)),
+  );
+  else if (kind === "remove") line = fact(
+    token(1 - team),
+    h(
+      "span",
+      `Penalty: the ${TEAMS[1 - team].name} lose a token`,
+      category && [" from ", h("b", category)],
+    ),
+  );
+  else if (kind === "verdict") line = fact(
+    icon("scales"),
+    h("span", "The referee ", h("b", event.upheld ? "upholds the call" : "throws the call out")),
+  );
   else if (kind === "vote") line = tally(sight, event);
   else line = say(SAYINGS[kind][index % SAYINGS[kind].length]);
   return h("div.line", { class: kind }, opening, line);
@@ -60,15 +89,28 @@ function render(sight, event, index) {
 function tally(sight, { ballots, upheld }) {
   const side = (label, cast) => {
     const seats = ballots.flatMap((ballot, seat) => (ballot === cast ? [seat] : []));
-    return h("div", h("small", `${label}: ${seats.length}`), h("span.faces", seats.map((seat) => face(sight.characters, seat, { named: true }))));
+    return h(
+      "div",
+      h("small", `${label}: ${seats.length}`),
+      h("span.faces", seats.map((seat) => face(sight.characters, seat, { named: true }))),
+    );
   };
-  return h("div.tally", side("It fits", true), h("b", upheld === null ? "A tie" : upheld ? "Upheld" : "Thrown out"), side("A stretch", false));
+  return h(
+    "div.tally",
+    side("It fits", true),
+    h("b", upheld === null ? "A tie" : upheld ? "Upheld" : "Thrown out"),
+    side("A stretch", false),
+  );
 }
 
 /** Once a turn is over, a bot owns up to how sure it was of each call. */
 function addBeliefs(sight, lines) {
-  const calls = sight.thoughts.filter(({ move, note }) => move.type === "call" && Number.isFinite(note.belief));
-  const beliefs = new Map(calls.map(({ round, move, note }) => [`${round} ${move.space}`, note.belief]));
+  const calls = sight.thoughts.filter(
+    ({ move, note }) => move.type === "call" && Number.isFinite(note.belief),
+  );
+  const beliefs = new Map(
+    calls.map(({ round, move, note }) => [`${round} ${move.space}`, note.belief]),
+  );
   sight.view.history.forEach(({ kind, turn, space }, at) => {
     const belief = kind === "call" ? beliefs.get(`${turn} ${space}`) : undefined;
     if (belief === undefined || lines[at].querySelector(".belief")) return;

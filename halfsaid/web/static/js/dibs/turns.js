@@ -3,6 +3,7 @@
 import { get } from "../api.js";
 import { button, h, icon, put } from "../dom.js";
 import { attempt, patiently } from "../overlays.js";
+import { dots } from "../parts.js";
 import { capital, who } from "../words.js";
 
 const ask = (title, advice) => [h("h1", title), h("p.advice", advice)];
@@ -17,19 +18,39 @@ export function turn(game, board) {
   if (view.phase === "penalty") return penalty(game, board);
 
   const answer = (look, label, move) => button(look, () => game.move(move), label);
-  const claim = h("span.claim", h("b", capital(view.thing)), " ", view.board[view.call.space].category);
+  const claim = h(
+    "span.claim",
+    h("b", capital(view.thing)),
+    " ",
+    view.board[view.call.space].category,
+  );
   const caller = who(sight, view.representative);
-  const risk = view.rules.penalty && view.board.some(({ team, locked }) => team === 0 && !locked) ? " and a token" : "";
-  const ballots = [answer("", "It’s a stretch", { type: "ballot", upheld: false }), answer("primary", "It fits", { type: "ballot", upheld: true })];
+  const risk = view.rules.penalty && view.board.some(({ team, locked }) => team === 0 && !locked)
+    ? " and a token"
+    : "";
+  const ballots = [
+    answer("", "It’s a stretch", { type: "ballot", upheld: false }),
+    answer("primary", "It fits", { type: "ballot", upheld: true }),
+  ];
   const [title, advice, ...answers] = {
-    answer: [`${caller} calls dibs. Does it fit?`, "", answer("", "Challenge", { type: "challenge" }), answer("primary", "Accept", { type: "accept" })],
+    answer: [
+      `${caller} calls dibs. Does it fit?`,
+      "",
+      answer("", "Challenge", { type: "challenge" }),
+      answer("primary", "Accept", { type: "accept" }),
+    ],
     defend: [
       `${who(sight, view.challenger)} challenges you`,
       `Withdraw, and your turn just ends. Lose a vote, and it costs the turn${risk}.`,
       answer("", "Withdraw", { type: "withdraw" }),
       answer("primary", "Stand by it", { type: "insist" }),
     ],
-    press: [`${caller} stands by it`, "", answer("", "Let it stand", { type: "accept" }), answer("primary", "Put it to the vote", { type: "challenge" })],
+    press: [
+      `${caller} stands by it`,
+      "",
+      answer("", "Let it stand", { type: "accept" }),
+      answer("primary", "Put it to the vote", { type: "challenge" }),
+    ],
     ballot: ["Everyone votes", "Say what you honestly think.", ...ballots],
     verdict: ["A tie. You are the referee", "The bots will remember your ruling.", ...ballots],
     lock: [
@@ -46,9 +67,18 @@ function waiting(game) {
   const { sight } = game;
   const { phase, due } = sight.view;
   const actor = due.find((each) => each !== 0);
-  const doing = { name: "is thinking of a thing", call: "is eyeing the board", penalty: "is choosing a token" }[phase] ?? "is weighing it up";
-  const title = phase === "ballot" ? "The votes are coming in" : `${phase === "verdict" ? "The referee" : who(sight, actor)} ${doing}`;
-  return [h("h1.waiting", title, h("span.dots", { "aria-hidden": "true" }, h("i"), h("i"), h("i"))), game.trouble];
+  const doing = {
+    name: "is thinking of a thing",
+    call: "is eyeing the board",
+    penalty: "is choosing a token",
+  }[phase] ?? "is weighing it up";
+  const title = phase === "ballot"
+    ? "The votes are coming in"
+    : `${phase === "verdict" ? "The referee" : who(sight, actor)} ${doing}`;
+  return [
+    h("h1.waiting", title, dots()),
+    game.trouble,
+  ];
 }
 
 function form(submit, ...parts) {
@@ -62,14 +92,27 @@ function form(submit, ...parts) {
 const hints = (game) => patiently("The coach is thinking", get(`${game.path}/hints`));
 
 function name(game) {
-  const field = h("input", { type: "text", "aria-label": "Your thing", placeholder: "A teapot, a tiger, a trampoline…", autocomplete: "off" });
+  const field = h(
+    "input",
+    {
+      type: "text",
+      "aria-label": "Your thing",
+      placeholder: "A teapot, a tiger, a trampoline…",
+      autocomplete: "off",
+    },
+  );
   if (matchMedia("(pointer: fine)").matches) field.dataset.start = "";
   const ideas = h("div.ideas", { role: "status" });
   const take = (thing) => {
     field.value = thing;
     field.focus();
   };
-  const suggest = attempt(async () => put(ideas, (await hints(game)).things.map((thing) => button("", () => take(thing), thing))));
+  const suggest = attempt(
+    async () => put(
+      ideas,
+      (await hints(game)).things.map((thing) => button("", () => take(thing), thing)),
+    ),
+  );
   return form(
     () => game.move({ type: "name", thing: field.value.trim() }),
     ask("Your turn: name a thing", "Think of one thing that fits several spaces."),
@@ -87,7 +130,15 @@ function call(game, board) {
   const { view } = game.sight;
   let space = null;
   const claim = h("span.claim", h("b", capital(view.thing)), " …");
-  const field = h("input", { type: "text", "aria-label": "Your reason", placeholder: "Because… (if you like)", autocomplete: "off" });
+  const field = h(
+    "input",
+    {
+      type: "text",
+      "aria-label": "Your reason",
+      placeholder: "Because… (if you like)",
+      autocomplete: "off",
+    },
+  );
   const submit = h("button.button.primary", { type: "submit", disabled: true }, "Dibs!");
   board.offer(
     ({ category, locked }) => category !== null && !locked,
@@ -104,7 +155,12 @@ function call(game, board) {
     claim,
     h("div.field", field),
     actions(
-      button("", attempt(async () => board.showOdds((await hints(game)).chances)), icon("bulb"), "Coach"),
+      button(
+        "",
+        attempt(async () => board.showOdds((await hints(game)).chances)),
+        icon("bulb"),
+        "Coach",
+      ),
       button("", () => game.move({ type: "stop" }), "End my turn"),
       submit,
     ),
@@ -123,5 +179,8 @@ function penalty(game, board) {
       confirm.focus();
     },
   );
-  return [ask("You won the challenge", "Pick one of the Moons’ tokens to take off the board."), actions(confirm)];
+  return [
+    ask("You won the challenge", "Pick one of the Moons’ tokens to take off the board."),
+    actions(confirm),
+  ];
 }

@@ -25,7 +25,17 @@ export function composer(game) {
   let kind = "words";
   let checking;
 
-  const field = h("input", { type: "text", "aria-label": "Your clue", placeholder: EXAMPLES[kind], autocomplete: "off", dir: "auto", oninput: edited });
+  const field = h(
+    "input",
+    {
+      type: "text",
+      "aria-label": "Your clue",
+      placeholder: EXAMPLES[kind],
+      autocomplete: "off",
+      dir: "auto",
+      oninput: edited,
+    },
+  );
   const feedback = h("p.feedback", { role: "status" });
   const clue = () => field.value.trim();
   const warn = (words) => put(feedback, h("span.warning", words));
@@ -38,7 +48,8 @@ export function composer(game) {
 
   function tooLong() {
     const over = [...clue()].length - game.longestText;
-    return over > 0 && `A clue may have ${game.longestText.toLocaleString("en-GB")} characters: cut ${over.toLocaleString("en-GB")}.`;
+    return over > 0 &&
+      `A clue may have ${game.longestText.toLocaleString("en-GB")} characters: cut ${over.toLocaleString("en-GB")}.`;
   }
 
   function edited() {
@@ -56,10 +67,20 @@ export function composer(game) {
   const coach = attempt(async () => {
     if (problem()) return warn(problem());
     const asked = { clue: clue(), card };
-    const { share, cut_short } = await patiently("The coach is thinking", post(`${game.path}/coach`, asked));
+    const { share, cut_short } = await patiently(
+      "The coach is thinking",
+      post(`${game.path}/coach`, asked),
+    );
     if (asked.clue !== clue() || asked.card !== card) return;
-    const verdict = share > 0.7 ? "Perhaps too plain." : share < 0.3 ? "Perhaps too obscure." : "Nicely balanced.";
-    put(feedback, meter(share), h("span", h("b", `About ${percent(share)}`), ` of the table would find it. ${verdict}`), cut_short && h("span.warning", CUT_SHORT));
+    const verdict = share > 0.7
+      ? "Perhaps too plain."
+      : share < 0.3 ? "Perhaps too obscure." : "Nicely balanced.";
+    put(
+      feedback,
+      meter(share),
+      h("span", h("b", `About ${percent(share)}`), ` of the table would find it. ${verdict}`),
+      cut_short && h("span.warning", CUT_SHORT),
+    );
   });
 
   function onsubmit(event) {
@@ -70,7 +91,11 @@ export function composer(game) {
   }
 
   const emoji = emojiPicker((sign) => {
-    field.value = sign ? field.value + sign : [...new Intl.Segmenter().segment(field.value)].slice(0, -1).map((part) => part.segment).join("");
+    field.value = sign
+      ? field.value + sign
+      : [
+        ...new Intl.Segmenter().segment(field.value),
+      ].slice(0, -1).map((part) => part.segment).join("");
     edited();
   });
   const mic = microphone(game.signal, feedback, (words) => {

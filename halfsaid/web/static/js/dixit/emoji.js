@@ -16,10 +16,21 @@ export function emojiPicker(onpick) {
 
   function open(name) {
     for (const tab of tabs) tab.ariaPressed = tab.textContent === name;
-    const sign = (text, at) => h("span", h("button", { type: "button", tabindex: at ? -1 : 0, onclick: () => onpick(text) }, text));
+    const sign = (text, at) =>
+      h(
+        "span",
+        h("button", { type: "button", tabindex: at ? -1 : 0, onclick: () => onpick(text) }, text),
+      );
     put(signs, GROUPS[name].split(" ").map(sign));
   }
 
+  const undo = button("", () => onpick(null), "⌫");
+  undo.ariaLabel = undo.title = "Undo";
   open("Faces");
-  return h("div.emoji", { role: "group", "aria-label": "Emoji" }, h("div.groups", tabs, button("", () => onpick(null), "⌫ Undo")), signs);
+  return h(
+    "div.emoji",
+    { role: "group", "aria-label": "Emoji" },
+    h("div.groups", tabs, undo),
+    signs,
+  );
 }

@@ -15,7 +15,12 @@ export function ending(game, replay) {
     "section.stage.ending",
     { "data-phase": "over" },
     winners(sight),
-    h("div.results", standings(sight), h("section.panel", h("h2", "Round by round"), chart(sight)), bestClue(sight)),
+    h(
+      "div.results",
+      standings(sight),
+      h("section.panel", h("h2", "Round by round"), chart(sight)),
+      bestClue(sight),
+    ),
     h("div.dock", afterwards(game, button("", replay, icon("rounds"), "Replay"))),
   );
 }
@@ -35,13 +40,21 @@ function standings(sight) {
       h(
         "div",
         h("b", side.map((seat) => capital(who(sight, seat))).join(" & ")),
-        sight.view.rules.game !== "party" && h("small", parts.map(([source, label]) => `${points[source][first]} ${label}`).join(" · ")),
+        sight.view.rules.game !== "party" &&
+          h(
+            "small",
+            parts.map(([source, label]) => `${points[source][first]} ${label}`).join(" · "),
+          ),
       ),
       h("b.points", scores[first]),
     );
   }
 
-  return h("section.panel", h("h2", "Final scores"), h("ol.standings", { class: sides.length > 6 ? "crowded" : "" }, sides.map(row)));
+  return h(
+    "section.panel",
+    h("h2", "Final scores"),
+    h("ol.standings", { class: sides.length > 6 ? "crowded" : "" }, sides.map(row)),
+  );
 }
 
 function chart(sight) {
@@ -57,22 +70,43 @@ function chart(sight) {
     svg("text", { x: left - 8, y: y(n * step) + 4, "text-anchor": "end" }, n * step),
   ]);
   const every = Math.ceil(history.length / 15);
-  const rounds = history.map((_, at) => (at + 1) % every === 0 && svg("text", { x: x(at + 1), y: height - 6, "text-anchor": "middle" }, at + 1));
+  const rounds = history.map(
+    (_, at) => (at + 1) % every === 0 &&
+      svg("text", { x: x(at + 1), y: height - 6, "text-anchor": "middle" }, at + 1),
+  );
 
   function line([seat]) {
-    const points = [0, ...history.map((round) => round.scores[seat])].map((score, at) => `${x(at)},${y(score)}`);
-    const level = sight.implied.sides.filter(([other]) => other < seat && scores[other] === scores[seat]).length;
+    const points = [
+      0,
+      ...history.map((round) => round.scores[seat]),
+    ].map((score, at) => `${x(at)},${y(score)}`);
+    const level = sight.implied.sides.filter(
+      ([other]) => other < seat && scores[other] === scores[seat],
+    ).length;
     const [cx, cy] = [x(history.length) - 14 * level, y(scores[seat])];
     return svg(
       "g",
       { "--colour": `var(--seat-${seat})`, class: seat === 0 ? "own" : "" },
       svg("polyline", { points: points.join(" ") }),
       svg("circle", { cx, cy, r: 11 }),
-      svg("use", { href: `/static/art/faces.svg#${sight.characters[seat].animal}`, x: cx - 11, y: cy - 11, width: 22, height: 22 }),
+      svg(
+        "use",
+        {
+          href: `#${sight.characters[seat].animal}`,
+          x: cx - 11,
+          y: cy - 11,
+          width: 22,
+          height: 22,
+        },
+      ),
     );
   }
 
-  const about = { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": `The scores over ${count(history.length, "round")}` };
+  const about = {
+    viewBox: `0 0 ${width} ${height}`,
+    role: "img",
+    "aria-label": `The scores over ${count(history.length, "round")}`,
+  };
   return svg("svg.chart", about, grid, rounds, sight.implied.sides.map(line).reverse());
 }
 
@@ -83,14 +117,24 @@ function bestClue(sight) {
     const card = round.card ?? round.table.toSorted((a, b) => crowd(b) - crowd(a))[0];
     const share = crowd(card) / voterCount(round);
     const merit = round.card === null ? share : -Math.abs(share - 0.5);
-    return { round, card, found: crowd(card), merit: Math.round(100 * merit) + (round.storyteller === 0) / 2 };
+    return {
+      round,
+      card,
+      found: crowd(card),
+      merit: Math.round(100 * merit) + (round.storyteller === 0) / 2,
+    };
   }
-  const { round, card, found } = sight.view.history.map(judge).reduce((best, next) => (next.merit > best.merit ? next : best));
+  const { round, card, found } = sight.view.history.map(judge).reduce(
+    (best, next) => (next.merit > best.merit ? next : best),
+  );
   return h(
     "section.panel.best",
     h("h2", "Best clue"),
     picture(sight.pictures[card]),
     h("blockquote", h("bdi", quoted(round.clue))),
-    h("p.quiet", `By ${who(sight, round.storyteller)} · ${found} of ${voterCount(round)} ${round.card === null ? "chose this card" : "found it"}`),
+    h(
+      "p.quiet",
+      `By ${who(sight, round.storyteller)} · ${found} of ${voterCount(round)} ${round.card === null ? "chose this card" : "found it"}`,
+    ),
   );
 }

@@ -19,7 +19,9 @@ export function microphone(signal, feedback, onwords) {
       put(feedback, "Working out the words…");
       onwords((await patiently("Working out the words", send("speech", await toPcm(sound)))).words);
     } catch (error) {
-      const words = error.status === undefined ? `The microphone cannot be used (${error.message}).` : error.message;
+      const words = error.status === undefined
+        ? `The microphone cannot be used (${error.message}).`
+        : error.message;
       put(feedback, h("span.warning", words));
     } finally {
       control.disabled = false;
@@ -29,13 +31,18 @@ export function microphone(signal, feedback, onwords) {
   async function record() {
     const stream = await navigator.mediaDevices.getUserMedia({ audio: true });
     recorder = new MediaRecorder(stream);
-    const recorded = new Promise((resolve) => (recorder.ondataavailable = ({ data }) => resolve(data)));
+    const recorded = new Promise(
+      (resolve) => (recorder.ondataavailable = ({ data }) => resolve(data)),
+    );
     recorder.start();
     setRecording(true);
     put(feedback, "Listening. Press the microphone again when you have finished.");
     const deadline = Date.now() + 1000 * MOST_SECONDS;
     // It must not stay on once its button has gone.
-    const watch = setInterval(() => (Date.now() > deadline || signal.aborted || !control.isConnected) && recorder.stop(), 250);
+    const watch = setInterval(
+      () => (Date.now() > deadline || signal.aborted || !control.isConnected) && recorder.stop(),
+      250,
+    );
     const sound = await recorded;
     clearInterval(watch);
     for (const track of stream.getTracks()) track.stop();
@@ -57,6 +64,11 @@ export function microphone(signal, feedback, onwords) {
 
 /** The browser decodes and resamples, so that the server needs no codec. */
 async function toPcm(sound) {
-  const audio = await new OfflineAudioContext(1, 1, RATE).decodeAudioData(await sound.arrayBuffer());
-  return Int16Array.from(audio.getChannelData(0), (sample) => 32767 * Math.max(-1, Math.min(1, sample)));
+  const audio = await new OfflineAudioContext(1, 1, RATE).decodeAudioData(
+    await sound.arrayBuffer(),
+  );
+  return Int16Array.from(
+    audio.getChannelData(0),
+    (sample) => 32767 * Math.max(-1, Math.min(1, sample)),
+  );
 }

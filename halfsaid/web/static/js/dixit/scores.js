@@ -19,28 +19,47 @@ export function seats(sight, past) {
     return h(
       "li.seat",
       { class: `${due ? "due" : ""} ${at === storyteller ? "telling" : ""}` },
-      h("span.portrait", face(characters, at), at === storyteller && h("span.quill", { title: "Storyteller" }, icon("quill"))),
-      h("span.name", characters[at].name, h("span.unseen", at === storyteller && ", storyteller", due && ", to move", ": ")),
+      h(
+        "span.portrait",
+        face(characters, at),
+        at === storyteller && h("span.quill", { title: "Storyteller" }, icon("quill")),
+      ),
+      h(
+        "span.name",
+        characters[at].name,
+        h("span.unseen", at === storyteller && ", storyteller", due && ", to move", ": "),
+      ),
       h("b.score", { "aria-label": count(scores[at], "point") }, scores[at]),
       gained > 0 && h("span.gained", { "aria-hidden": "true" }, `+${gained}`),
     );
   }
 
   const side = (members) => h("ul.side", members.map(seat));
-  return h("section.seats", { "aria-label": "Players", class: characters.length > 6 ? "crowded" : "" }, implied.sides.map(side));
+  return h(
+    "section.seats",
+    { "aria-label": "Players", class: characters.length > 6 ? "crowded" : "" },
+    implied.sides.map(side),
+  );
 }
 
 export function track(sight, past) {
   const { view, characters, implied } = sight;
   const { scores } = past || view;
-  const length = Math.max(implied.winning_score ?? USUAL_LENGTH, 5 * Math.ceil(Math.max(...scores) / 5));
+  const length = Math.max(
+    implied.winning_score ?? USUAL_LENGTH,
+    5 * Math.ceil(Math.max(...scores) / 5),
+  );
   const stride = length <= MOST_STONES ? 1 : 5 * Math.ceil(length / MOST_STONES / 5);
   const rise = (score) => Math.sin((14 * score) / length).toFixed(2);
 
   const stones = [];
   for (let score = 0; score <= length; score += stride) {
-    const look = score === implied.winning_score ? "major goal" : score % (5 * stride) ? "" : "major";
-    stones.push(h("span.stone", { class: look, "--along": score / length, "--rise": rise(score) }, score));
+    const look = score === implied.winning_score
+      ? "major goal"
+      : score % (5 * stride) ? "" : "major";
+    stones.push(
+      h("span.stone", { class: look, "--along": score / length, "--rise": rise(score) }, score),
+    );
   }
 
   function piece(score, seat) {
@@ -56,9 +75,17 @@ export function track(sight, past) {
       "--side": (nth % abreast) - (abreast - 1) / 2,
       "--stack": Math.floor(nth / abreast),
     };
-    return h("span.piece", { class: score > before ? "moving" : "", ...place }, face(characters, seat));
+    return h(
+      "span.piece",
+      { class: score > before ? "moving" : "", ...place },
+      face(characters, seat),
+    );
   }
 
   // The same numbers are beside the players' names.
-  return h("div.track", { "aria-hidden": "true" }, h("div.path", stones, scores.map(piece).reverse()));
+  return h(
+    "div.track",
+    { "aria-hidden": "true" },
+    h("div.path", stones, scores.map(piece).reverse()),
+  );
 }

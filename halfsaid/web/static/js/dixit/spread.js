@@ -32,10 +32,17 @@ export function spread(sight, cards, options) {
       picture(sight.pictures[card]),
       h("span.marks", barred.includes(card) && h("span.mark.own", "Your card")),
     );
-    const lens = h("button.lens", { type: "button", tabindex: -1, "aria-label": `Enlarge card ${at + 1}`, onclick: enlarge }, icon("zoom"));
+    const lens = h(
+      "button.lens",
+      { type: "button", tabindex: -1, "aria-label": `Enlarge card ${at + 1}`, onclick: enlarge },
+      icon("zoom"),
+    );
     return h(
       "li.slot",
-      { class: `${onShow.has(card) ? "" : entrance} ${look ?? ""} ${barred.includes(card) ? "barred" : ""}`, "--at": at },
+      {
+        class: `${onShow.has(card) ? "" : entrance} ${look ?? ""} ${barred.includes(card) ? "barred" : ""}`,
+        "--at": at,
+      },
       above,
       h("div.mat", h("span.picture.back"), control, lens),
       below,
@@ -48,7 +55,10 @@ export function spread(sight, cards, options) {
     for (const control of row.querySelectorAll(".card[aria-pressed]")) {
       const own = marks.filter(([card]) => card === control.dataset.card);
       control.ariaPressed = own.length > 0;
-      put(control.querySelector(".marks"), own.map(([, words, look]) => h("span.mark", { class: look }, words)));
+      put(
+        control.querySelector(".marks"),
+        own.map(([, words, look]) => h("span.mark", { class: look }, words)),
+      );
     }
   };
   return row;
@@ -56,14 +66,22 @@ export function spread(sight, cards, options) {
 
 export function faceDown(sight, own, total) {
   const slot = (_, at) =>
-    h("li.slot.dealt", { "--at": at }, h("div.mat", at < own.length ? picture(sight.pictures[own[at]]) : h("span.picture.back")));
+    h(
+      "li.slot.dealt",
+      { "--at": at },
+      h("div.mat", at < own.length ? picture(sight.pictures[own[at]]) : h("span.picture.back")),
+    );
   return layOut("The cards so far", Array.from({ length: total }, slot));
 }
 
 function layOut(label, slots) {
   const n = slots.length;
   const rows = n > 8 ? 2 : 1;
-  const shape = { "--columns": Math.ceil(n / rows), "--rows": rows, "--narrow-columns": n > 4 ? 3 : 2 };
+  const shape = {
+    "--columns": Math.ceil(n / rows),
+    "--rows": rows,
+    "--narrow-columns": n > 4 ? 3 : 2,
+  };
   return h("ul.spread", { "aria-label": label, ...shape }, slots);
 }
 
@@ -81,8 +99,18 @@ export function zoom(sight, cards, start, { canPick, onpick, numbered, title = "
   }
 
   turn(0);
-  const stepper = h("div.stepper", iconButton("back", "Previous card", () => turn(-1)), place, iconButton("next", "Next card", () => turn(1)));
-  const box = dialog(title, "zoom", frame, h("div.actions", cards.length > 1 && stepper, onpick && pick));
+  const stepper = h(
+    "div.stepper",
+    iconButton("back", "Previous card", () => turn(-1)),
+    place,
+    iconButton("next", "Next card", () => turn(1)),
+  );
+  const box = dialog(
+    title,
+    "zoom",
+    frame,
+    h("div.actions", cards.length > 1 && stepper, onpick && pick),
+  );
   box.addEventListener("keydown", (event) => {
     if (event.key === "ArrowLeft") turn(-1);
     if (event.key === "ArrowRight") turn(1);
@@ -94,7 +122,9 @@ export function zoom(sight, cards, start, { canPick, onpick, numbered, title = "
 export function cardKeys(signal) {
   function onkeydown(event) {
     const typing = event.target.matches("input[type=text]");
-    if (typing || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog")) return;
+    if (typing || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog")) {
+      return;
+    }
     const cards = [...document.querySelectorAll(".spread .card")];
     const numbered = cards["1234567890".indexOf(event.key)];
     if (numbered) {

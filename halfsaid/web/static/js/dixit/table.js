@@ -17,6 +17,9 @@ export function dixitTable(game) {
   let read = Math.min(Number(sessionStorage.getItem(note) ?? played()), played());
   let browsing = null;
   let onShow = new Set();
+  // The stage of the turn in hand, so that looking back does not lose a half-typed clue.
+  let kept = null;
+  const fetched = new Map();
   cardKeys(game.signal);
 
   function browse(round) {
@@ -35,40 +38,81 @@ export function dixitTable(game) {
       control.disabled = round < 1 || round > played();
       return control;
     };
-    const steps = [step("back", "Earlier round", browsing - 1), step("next", "Later round", browsing + 1)];
-    const leave = button("primary", () => browse(null), game.sight.outcome ? "Back to the result" : "Back to the game");
+    const steps = [
+      step("back", "Earlier round", browsing - 1),
+      step("next", "Later round", browsing + 1),
+    ];
+    const leave = button(
+      "primary",
+      () => browse(null),
+      game.sight.outcome ? "Back to the result" : "Back to the game",
+    );
     (steps.findLast((control) => !control.disabled) ?? leave).dataset.start = "";
-    return [h("div.stepper", steps[0], h("span", `Round ${browsing} of ${played()}`), steps[1]), leave];
+    return [
+      h("div.stepper", steps[0], h("span", `Round ${browsing} of ${played()}`), steps[1]),
+      leave,
+    ];
   }
 
   function onward() {
-    const control = button("primary", moveOn, game.sight.outcome ? "See the result" : "Next round", icon("next"));
+    const control = button(
+      "primary",
+      moveOn,
+      game.sight.outcome ? "See the result" : "Next round",
+      icon("next"),
+    );
     control.dataset.start = "";
     return control;
   }
 
+  function currentTurn() {
+    if (kept?.sight !== game.sight || game.sight.bots_due) {
+      kept = { sight: game.sight, stage: turn(game, onShow) };
+    }
+    return kept.stage;
+  }
+
+  /** Cards that are about to be dealt or turned, so that they do not arrive blank. */
+  function fetchAhead({ view, pictures }) {
+    for (const card of [...view.hand, ...view.table]) {
+      if (fetched.has(card) || !pictures[card]) continue;
+      fetched.set(card, h("img", { src: pictures[card].url }));
+    }
+  }
+
   function draw() {
     const { sight } = game;
+    fetchAhead(sight);
     const { view, implied, outcome } = sight;
     sessionStorage.setItem(note, read);
     const live = browsing === null && read < played();
     const round = browsing ?? (live ? played() : null);
     let stage;
-    if (round) stage = reveal(sight, round, { live, onShow, controls: live ? onward() : browser() });
+    if (round) {
+      stage = reveal(sight, round, { live, onShow, controls: live ? onward() : browser() });
+    }
     else if (outcome) stage = ending(game, () => browse(1));
-    else stage = turn(game, onShow);
+    else stage = currentTurn();
     onShow = new Set([...stage.querySelectorAll("[data-card]")].map((card) => card.dataset.card));
 
     const past = round && view.history[round - 1];
     const number = `Round ${round ?? played() + 1}${implied.last_round ? ` of ${implied.last_round}` : ""}`;
-    const goal = implied.winning_score ? `first to ${implied.winning_score}` : !implied.last_round && !round && `${count(view.pile_size, "card")} left`;
+    const goal = implied.winning_score
+      ? `first to ${implied.winning_score}`
+      : !implied.last_round && !round && `${count(view.pile_size, "card")} left`;
     const where = outcome && !round ? "The result" : [number, goal && h("span.goal", ` · ${goal}`)];
     const history = played() > 0 && iconButton("rounds", "Earlier rounds", () => browse(played()));
     const over = outcome && !round;
     show(
       game.kind.title,
       game.bar(where, history),
-      h("main.table", { class: live ? "live" : "" }, !over && seats(sight, past), stage, track(sight, past)),
+      h(
+        "main.table",
+        { class: live ? "live" : "" },
+        !over && seats(sight, past),
+        stage,
+        track(sight, past),
+      ),
     );
     scrollTo(0, 0);
     announce(stage.querySelector(".prompt").innerText);

@@ -7,7 +7,9 @@ import { percent, quoted, who } from "../words.js";
 
 export function openThinking(sight, round, thoughts) {
   const telling = thoughts.find(({ note }) => Number.isFinite(note.aimed));
-  const votes = thoughts.filter(({ note }) => note.chances?.length === round.table.length && Array.isArray(note.chances));
+  const votes = thoughts.filter(
+    ({ note }) => note.chances?.length === round.table.length && Array.isArray(note.chances),
+  );
   dialog(
     "What were they thinking?",
     "thinking",
@@ -20,16 +22,29 @@ export function openThinking(sight, round, thoughts) {
 function storyteller(sight, round, { aimed, passed }) {
   const voters = round.votes.filter((cards) => cards.length);
   const found = voters.filter((cards) => cards.includes(round.card)).length;
-  const others = Array.isArray(passed) ? passed.filter((other) => Number.isFinite(other?.share)) : [];
+  const others = Array.isArray(passed)
+    ? passed.filter((other) => Number.isFinite(other?.share))
+    : [];
   const row = ({ clue, share }, given) =>
-    h("li", { class: given ? "given" : "" }, h("bdi", quoted(clue)), meter(share), h("span", percent(share)));
+    h(
+      "li",
+      { class: given ? "given" : "" },
+      h("bdi", quoted(clue)),
+      meter(share),
+      h("span", percent(share)),
+    );
   return h(
     "section.aim",
     round.card !== null && picture(sight.pictures[round.card]),
     h(
       "div",
       h("h3", `${who(sight, round.storyteller)} aimed for ${percent(aimed)} of the table`),
-      round.card !== null && h("p.quiet", `${found} of ${voters.length} found the card.`, others.length > 0 && " These clues were in the running:"),
+      round.card !== null &&
+        h(
+          "p.quiet",
+          `${found} of ${voters.length} found the card.`,
+          others.length > 0 && " These clues were in the running:",
+        ),
       h("ul", row({ clue: round.clue, share: aimed }, true), others.map((other) => row(other))),
     ),
   );
@@ -37,21 +52,43 @@ function storyteller(sight, round, { aimed, passed }) {
 
 function rankings(sight, round, votes) {
   const column = (card, at) =>
-    h("th", { scope: "col", class: card === round.card ? "told" : "" }, picture(sight.pictures[card], { decorative: true }), h("span", at + 1));
+    h(
+      "th",
+      { scope: "col", class: card === round.card ? "told" : "" },
+      picture(sight.pictures[card], { decorative: true }),
+      h("span", at + 1),
+    );
 
   function row({ actor, move, note }) {
     const cell = (chance, at) => {
       const voted = move.cards.includes(round.table[at]);
       if (round.owners[at] === actor && round.card !== null) return h("td.quiet", "own");
-      return h("td", { class: voted ? "voted" : "", "--share": chance }, percent(chance), voted && h("span.unseen", ", voted"));
+      return h(
+        "td",
+        { class: voted ? "voted" : "", "--share": chance },
+        percent(chance),
+        voted && h("span.unseen", ", voted"),
+      );
     };
-    return h("tr", h("th", { scope: "row" }, h("span", face(sight.characters, actor), who(sight, actor))), note.chances.map(cell));
+    return h(
+      "tr",
+      h("th", { scope: "row" }, h("span", face(sight.characters, actor), who(sight, actor))),
+      note.chances.map(cell),
+    );
   }
 
   return h(
     "section",
     h("h3", "How each bot ranked the table"),
     h("p.quiet", "The chance that it gave each card. A ring marks its vote."),
-    h("div.scroll", { tabindex: 0 }, h("table", h("thead", h("tr", h("td"), round.table.map(column))), h("tbody", votes.toSorted((a, b) => a.actor - b.actor).map(row)))),
+    h(
+      "div.scroll",
+      { tabindex: 0 },
+      h(
+        "table",
+        h("thead", h("tr", h("td"), round.table.map(column))),
+        h("tbody", votes.toSorted((a, b) => a.actor - b.actor).map(row)),
+      ),
+    ),
   );
 }

@@ -13,7 +13,9 @@ export function deckChooser(decks, order) {
   const status = h("div.upload", { role: "status" });
 
   const discard = attempt(async (deck) => {
-    if (!(await ask(`Remove ${deck.name}?`, "Saved games that use this deck will no longer open.", "Remove"))) return;
+    if (!(await ask(`Remove ${deck.name}?`, "Saved games that use this deck will no longer open.", "Remove"))) {
+      return;
+    }
     await remove(`decks/${deck.key}`);
     decks.splice(decks.indexOf(deck), 1);
     if (order.deck === deck.key) order.deck = decks[0].key;
@@ -22,7 +24,12 @@ export function deckChooser(decks, order) {
 
   function box(deck) {
     const about = deck.error ?? `${count(deck.cards, "card")}${deck.notes ? "" : " · no notes, so it needs CLIP"}`;
-    const choice = { type: "radio", name: "deck", checked: deck.key === order.deck, disabled: "error" in deck };
+    const choice = {
+      type: "radio",
+      name: "deck",
+      checked: deck.key === order.deck,
+      disabled: "error" in deck,
+    };
     return h(
       "div.deck",
       h(
@@ -44,7 +51,10 @@ export function deckChooser(decks, order) {
       order.deck = deck.key;
       draw();
       announce(`${deck.name} is ready.`);
-      put(status, deck.left > 0 && h("p.quiet", `Left out: ${count(deck.left, "file")} of other kinds.`));
+      put(
+        status,
+        deck.left > 0 && h("p.quiet", `Left out: ${count(deck.left, "file")} of other kinds.`),
+      );
     } catch (error) {
       put(status, h("p.warning", error.message));
     }
@@ -64,10 +74,21 @@ export function deckChooser(decks, order) {
 
   const zone = h(
     "label.drop",
-    { ondrop, ondragover: () => zone.classList.add("over"), ondragleave: () => zone.classList.remove("over") },
+    {
+      ondrop,
+      ondragover: () => zone.classList.add("over"),
+      ondragleave: () => zone.classList.remove("over"),
+    },
     h("input.unseen", { type: "file", multiple: true, onchange }),
     icon("upload"),
-    h("span", h("b", "Play with your own pictures"), h("small", "Drop a zip, a folder or pictures here, or choose them. They stay on this computer.")),
+    h(
+      "span",
+      h("b", "Play with your own pictures"),
+      h(
+        "small",
+        "Drop a zip, a folder or pictures here, or choose them. They stay on this computer.",
+      ),
+    ),
   );
   return h("fieldset", h("legend", "Deck"), draw(), zone, status);
 }
@@ -95,7 +116,9 @@ async function filesOf(entries) {
     // A reader hands over a folder in batches.
     const reader = entry.createReader();
     const batch = () => new Promise((resolve, reject) => reader.readEntries(resolve, reject));
-    for (let some = await batch(); some.length; some = await batch()) files.push(...(await filesOf(some)));
+    for (let some = await batch(); some.length; some = await batch()) {
+      files.push(...(await filesOf(some)));
+    }
   }
   return files;
 }

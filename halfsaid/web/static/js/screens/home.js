@@ -9,13 +9,16 @@ import { list } from "../words.js";
 const FAN = 5;
 
 export async function home(signal) {
-  const [choices, saved] = await Promise.all([lobby(), get("games").catch((error) => ({ games: [], error }))]);
+  const [choices, saved] = await Promise.all(
+    [lobby(), get("games").catch((error) => ({ games: [], error }))],
+  );
   signal.throwIfAborted();
   const { games, usual, covers } = choices;
   const title = games[usual.rules.game].title;
   const open = saved.games.find((game) => game.won === null && game.game in games);
   const status = h("div.readiness", { role: "status" });
-  const fanned = (card, at) => h("span", { "--at": at - (FAN - 1) / 2 }, picture(card, { decorative: true }));
+  const fanned = (card, at) =>
+    h("span", { "--at": at - (FAN - 1) / 2 }, picture(card, { decorative: true }));
   const tile = (game, at) => h("a.tile", { href: `#/new/${game}` }, gameTile(choices, game, at));
   show(
     "",
@@ -27,15 +30,31 @@ export async function home(signal) {
         h(
           "div.pitch",
           h("h1", "Half", h("em", "said")),
-          h("p.tagline", "Say just enough. A game of pictures and hints, at a table of sharp-eyed bots."),
+          h(
+            "p.tagline",
+            "Say just enough. A game of pictures and hints, at a table of sharp-eyed bots.",
+          ),
           h(
             "div.actions",
-            button("primary large", attempt(() => startGame("games")), icon("play"), `Play ${title}`),
+            button(
+              "primary large",
+              attempt(() => startGame("games")),
+              icon("play"),
+              `Play ${title}`,
+            ),
             open
-              ? h("a.button.large", { href: `#/game/${open.id}` }, `Continue ${games[open.game].title}`)
+              ? h(
+                "a.button.large",
+                { href: `#/game/${open.id}` },
+                `Continue ${games[open.game].title}`,
+              )
               : h("a.button.large", { href: "#/new" }, "Set up a game"),
           ),
-          h("p.quiet", `${usual.rules.players} players · ${usual.bots} bots`, open && [" · ", h("a", { href: "#/new" }, "Set up a game")]),
+          h(
+            "p.quiet",
+            `${usual.rules.players} players · ${usual.bots} bots`,
+            open && [" · ", h("a", { href: "#/new" }, "Set up a game")],
+          ),
           saved.error && h("p.warning", saved.error.message),
           status,
         ),
@@ -51,7 +70,12 @@ export function gameTile({ games, covers }, game, at) {
   const { title, players } = games[game];
   return [
     picture(covers[(FAN + at) % covers.length], { decorative: true }),
-    h("span", h("b", title), h("small", `${players[0]}–${players.at(-1)} players`), h("span.about", RULEBOOK[game].pitch)),
+    h(
+      "span",
+      h("b", title),
+      h("small", `${players[0]}–${players.at(-1)} players`),
+      h("span.about", RULEBOOK[game].pitch),
+    ),
   ];
 }
 
@@ -66,9 +90,16 @@ async function watch(status, signal) {
     if (shown !== (shown = JSON.stringify(now))) {
       put(
         status,
-        ready && h("p", icon("eye"), `The bots see with ${list(sources).replace(/[\w-]+\//g, "")}.`),
+        ready &&
+          h("p", icon("eye"), `The bots see with ${list(sources).replace(/[\w-]+\//g, "")}.`),
         !ready && (step || !notices.length) && progressBar(step, "The bots are waking up"),
-        notices.length > 0 && h("details", { open: !ready && !step }, h("summary", "Good to know"), notices.map((text) => h("p", text))),
+        notices.length > 0 &&
+          h(
+            "details",
+            { open: !ready && !step },
+            h("summary", "Good to know"),
+            notices.map((text) => h("p", text)),
+          ),
       );
     }
     if (ready) return;

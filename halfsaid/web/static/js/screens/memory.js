@@ -33,13 +33,39 @@ export async function memory(signal) {
       h(
         "div.heading",
         h("h2", `${count(here, "memory", "memories")} of ${deck.name}`),
-        here > 0 && wipe("Forget this deck", `memory?deck=${deck.key}`, "The bots will forget what you did with these cards."),
-        known.total > here && wipe("Forget every deck", "memory", "The bots will forget all your clues, decoys and votes."),
+        here > 0 &&
+          wipe(
+            "Forget this deck",
+            `memory?deck=${deck.key}`,
+            "The bots will forget what you did with these cards.",
+          ),
+        known.total > here &&
+          wipe(
+            "Forget every deck",
+            "memory",
+            "The bots will forget all your clues, decoys and votes.",
+          ),
       ),
-      here ? cards(known) : empty("You are strangers still", "Finish a round with this deck, and it will show here."),
+      here
+        ? cards(known)
+        : empty("You are strangers still", "Finish a round with this deck, and it will show here."),
       known.rulings.length > 0 && [
-        h("div.heading", h("h2", "Your rulings in Dibs"), wipe("Forget my rulings", "rulings", "The referee will go back to its own opinions.")),
-        h("ul.panel.rulings", known.rulings.map(([thing, category, upheld]) => h("li", h("span.badge", { class: upheld ? "gold" : "" }, upheld ? "Yes" : "No"), h("b", thing), ` ${category}`))),
+        h(
+          "div.heading",
+          h("h2", "Your rulings in Dibs"),
+          wipe("Forget my rulings", "rulings", "The referee will go back to its own opinions."),
+        ),
+        h(
+          "ul.panel.rulings",
+          known.rulings.map(
+            ([thing, category, upheld]) => h(
+              "li",
+              h("span.badge", { class: upheld ? "gold" : "" }, upheld ? "Yes" : "No"),
+              h("b", thing),
+              ` ${category}`,
+            ),
+          ),
+        ),
       ],
     );
     return known.on;
@@ -58,8 +84,19 @@ export async function memory(signal) {
     h(
       "main.page",
       h("h1", "They get to know you"),
-      h("p.lead", "After each reveal the bots remember your clue, your decoy and your vote, as old friends would. It all stays on this computer."),
-      h("div.panel", toggle("Let the bots remember me", hint, on, (wanted) => attempt(() => post("memory", { on: wanted }))())),
+      h(
+        "p.lead",
+        "After each reveal the bots remember your clue, your decoy and your vote, as old friends would. It all stays on this computer.",
+      ),
+      h(
+        "div.panel",
+        toggle(
+          "Let the bots remember me",
+          hint,
+          on,
+          (wanted) => attempt(() => post("memory", { on: wanted }))(),
+        ),
+      ),
       sound.length > 1 && pills("Deck", sound.map((each) => [each, each.name]), deck, choose),
       body,
     ),
@@ -73,7 +110,11 @@ function cards({ impressions, pictures }) {
     h(
       "li.panel",
       picture(pictures[card]),
-      h("ul", all.slice(0, MOST_CLUES).map(line), all.length > MOST_CLUES && h("li.quiet", `and ${all.length - MOST_CLUES} more`)),
+      h(
+        "ul",
+        all.slice(0, MOST_CLUES).map(line),
+        all.length > MOST_CLUES && h("li.quiet", `and ${all.length - MOST_CLUES} more`),
+      ),
     );
   return h("ul.impressions", [...byCard].map(entry));
 }

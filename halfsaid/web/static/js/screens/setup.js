@@ -10,8 +10,16 @@ import { gameTile } from "./home.js";
 
 // Each with its label, its hint and whether it is on unless changed.
 const SWITCHES = {
-  three_player: ["Two decoys each", "With three players: hands of seven, and five cards on the table.", true],
-  lone_finder: ["Lone finder", "If only one player finds the card, they and the storyteller get 4.", false],
+  three_player: [
+    "Two decoys each",
+    "With three players: hands of seven, and five cards on the table.",
+    true,
+  ],
+  lone_finder: [
+    "Lone finder",
+    "If only one player finds the card, they and the storyteller get 4.",
+    false,
+  ],
   mime_and_song: ["Mime and song", "A clue may be acted out in emoji, or sung.", false],
   penalty: ["Penalty", "Losing a vote costs a token.", true],
 };
@@ -28,7 +36,9 @@ export async function setup(signal, wanted) {
 
   function choose(game) {
     const kind = games[game];
-    const rules = game === usual.rules.game ? { ...usual.rules } : { game, players: kind.usual_players };
+    const rules = game === usual.rules.game
+      ? { ...usual.rules }
+      : { game, players: kind.usual_players };
     Object.assign(order, { rules, referees_ties: false });
     const seating = h("div.options");
     const seat = () => put(seating, firstPlayer(kind, rules, characters), switches(kind, order));
@@ -41,7 +51,12 @@ export async function setup(signal, wanted) {
     put(
       options,
       pills("Players, with you", kind.players.map((n) => [n, n]), rules.players, resize),
-      pills("Bots", choices.line_ups.map((name) => [name, capital(name)]), order.bots, (name) => (order.bots = name)),
+      pills(
+        "Bots",
+        choices.line_ups.map((name) => [name, capital(name)]),
+        order.bots,
+        (name) => (order.bots = name),
+      ),
       length(kind, rules),
       seating,
       kind.played_with === "pictures" && deck,
@@ -53,10 +68,18 @@ export async function setup(signal, wanted) {
   const tile = (game, at) =>
     h(
       "label.tile",
-      h("input.unseen", { type: "radio", name: "game", checked: game === first, onchange: () => choose(game) }),
+      h(
+        "input.unseen",
+        { type: "radio", name: "game", checked: game === first, onchange: () => choose(game) },
+      ),
       gameTile(choices, game, at),
     );
-  const start = button("primary large", attempt(() => startGame("games", order)), icon("play"), "Start the game");
+  const start = button(
+    "primary large",
+    attempt(() => startGame("games", order)),
+    icon("play"),
+    "Start the game",
+  );
   choose(first);
   show(
     "Set up a game",
@@ -71,14 +94,23 @@ export async function setup(signal, wanted) {
 }
 
 function firstPlayer(kind, rules, characters) {
-  const seats = characters.slice(0, rules.players).map(({ name }, seat) => [seat, [face(characters, seat), name]]);
+  const seats = characters.slice(0, rules.players).map(
+    ({ name }, seat) => [seat, [face(characters, seat), name]],
+  );
   const legend = kind.played_with === "pictures" ? "Who tells first" : "Who starts";
-  return pills(legend, [[null, "Anyone"], ...seats], rules.first ?? null, (seat) => (rules.first = seat));
+  return pills(
+    legend,
+    [[null, "Anyone"], ...seats],
+    rules.first ?? null,
+    (seat) => (rules.first = seat),
+  );
 }
 
 function switches(kind, order) {
   const { rules } = order;
-  const offered = kind.options.filter((name) => name in SWITCHES && (name !== "three_player" || rules.players === 3));
+  const offered = kind.options.filter(
+    (name) => name in SWITCHES && (name !== "three_player" || rules.players === 3),
+  );
   const rule = (name) => {
     const [label, hint, usual] = SWITCHES[name];
     return toggle(label, hint, rules[name] ?? usual, (on) => (rules[name] = on));
@@ -88,28 +120,49 @@ function switches(kind, order) {
     "fieldset.switches",
     h("legend", "Variants"),
     offered.map(rule),
-    kind.played_with === "categories" && toggle("I referee ties", hint, order.referees_ties, (on) => (order.referees_ties = on)),
+    kind.played_with === "categories" &&
+      toggle("I referee ties", hint, order.referees_ties, (on) => (order.referees_ties = on)),
   );
 }
 
 function length(kind, rules) {
   const number = (name, label) => {
     const oninput = ({ target }) => (rules[name] = Number(target.value));
-    return h("label.number", h("input", { type: "number", min: 1, max: 1000, value: rules[name], oninput }), label);
+    return h(
+      "label.number",
+      h("input", { type: "number", min: 1, max: 1000, value: rules[name], oninput }),
+      label,
+    );
   };
   if (kind.options.includes("laps")) {
-    const laps = [...new Set([1, 2, 3, rules.laps ?? 1])].map((n) => [n, ["Once", "Twice"][n - 1] ?? `${n} times`]);
+    const laps = [...new Set([1, 2, 3, rules.laps ?? 1])].map(
+      (n) => [n, ["Once", "Twice"][n - 1] ?? `${n} times`],
+    );
     return pills("Everyone tells", laps, rules.laps ?? 1, (n) => (rules.laps = n));
   }
   if (!kind.options.includes("rounds")) return null;
   const amounts = h("div.amounts");
-  const ask = () => put(amounts, rules.target != null && number("target", "points"), rules.rounds != null && number("rounds", "rounds"));
+  const ask = () =>
+    put(
+      amounts,
+      rules.target != null && number("target", "points"),
+      rules.rounds != null && number("rounds", "rounds"),
+    );
   const end = (by) => {
     Object.assign(rules, { target: null, rounds: null }, by && { [by]: USUAL_LENGTH[by] });
     ask();
   };
-  const ends = [[null, "By the book"], ["target", "At a score"], ["rounds", "After so many rounds"]];
-  const group = pills("The game ends", ends, Object.keys(USUAL_LENGTH).find((name) => rules[name]) ?? null, end);
+  const ends = [
+    [null, "By the book"],
+    ["target", "At a score"],
+    ["rounds", "After so many rounds"],
+  ];
+  const group = pills(
+    "The game ends",
+    ends,
+    Object.keys(USUAL_LENGTH).find((name) => rules[name]) ?? null,
+    end,
+  );
   group.lastChild.append(ask());
   return group;
 }

@@ -19,11 +19,27 @@ export async function statistics(signal) {
   const figure = (value, label) => h("div.panel.figure", h("b", value), h("span", label));
   const skill = ([title, good, tried, what]) => {
     const share = (deeds[good] ?? 0) / deeds[tried];
-    return h("div.panel.skill", h("h2", title), h("b", percent(share)), meter(share), h("p.quiet", `${deeds[good] ?? 0} of ${deeds[tried]} ${what}`));
+    return h(
+      "div.panel.skill",
+      h("h2", title),
+      h("b", percent(share)),
+      meter(share),
+      h("p.quiet", `${deeds[good] ?? 0} of ${deeds[tried]} ${what}`),
+    );
   };
   const row = ({ game, played, won, best }) =>
-    h("tr", h("th", { scope: "row" }, games[game].title), [played, won, percent(won / played), best].map((value) => h("td", value)));
-  const head = ["Game", "Played", "Won", "Win rate", "Best score"].map((title) => h("th", { scope: "col" }, title));
+    h(
+      "tr",
+      h("th", { scope: "row" }, games[game].title),
+      [played, won, percent(won / played), best].map((value) => h("td", value)),
+    );
+  const head = [
+    "Game",
+    "Played",
+    "Won",
+    "Win rate",
+    "Best score",
+  ].map((title) => h("th", { scope: "col" }, title));
   const body = [
     h(
       "div.figures",
@@ -33,12 +49,17 @@ export async function statistics(signal) {
       figure(deeds.fooled ?? 0, `votes drawn by ${count(deeds.gave ?? 0, "decoy")}`),
     ),
     h("div.figures.skills", SKILLS.filter(([, , tried]) => deeds[tried]).map(skill)),
-    record.games.length > 0 && h("div.panel", h("table", h("thead", h("tr", head)), h("tbody", record.games.map(row)))),
+    record.games.length > 0 &&
+      h("div.panel", h("table", h("thead", h("tr", head)), h("tbody", record.games.map(row)))),
   ];
   const blank = !record.games.length && !Object.keys(deeds).length;
   show(
     "Statistics",
     siteBar(),
-    h("main.page", h("h1", "Your record"), blank ? empty("Nothing to count yet", "Play a round, and your record begins.") : body),
+    h(
+      "main.page",
+      h("h1", "Your record"),
+      blank ? empty("Nothing to count yet", "Play a round, and your record begins.") : body,
+    ),
   );
 }
