@@ -1,0 +1,111 @@
+"""How well the bots guess and tell, with notes and without CLIP, on rounds that people played."""
+
+import random
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from figures import DATA, show
+
+from halfsaid.agent.dixit.guessing import Guess, compare, guess_rounds, mark
+from halfsaid.agent.dixit.kit import DixitKit
+from halfsaid.agent.dixit.turn import tell
+from halfsaid.agent.setup import Setup
+from halfsaid.cards.decks import Deck, load_deck
+from halfsaid.cards.rounds import Round, read_rounds
+from halfsaid.engine import Match, Rules, Tell
+from halfsaid.models.learning import learn
+from halfsaid.models.sentences import SentenceEncoder
+from halfsaid.models.sight import Sight
+
+_BASE = DATA / "dixit-base"
+_FOLDS = 5
+_RULES = Rules("odyssey", 5, first=0)
+_HANDS = 1000
+
+
+def _memory(rounds: Sequence[Round], deck: Deck, path: Path, encoder: str | None = None) -> Path:
+    learn(rounds, deck, SentenceEncoder(encoder)).save(path)
+    return path
+
+
+def _report(what: str, rounds: Sequence[Round], guesses: Sequence[Guess], target: str) -> None:
+    marks, people = mark(rounds, guesses), compare(rounds, guesses)
+    assert marks and people
+    show(f"Seat accuracy, {what}", str(marks.accuracy), target)
+    show(f"  less people's {people.accuracy.mean:.3f}, round by round", str(people.lead))
+    show("  log loss on their votes", f"{people.log_loss:.3f}")
+    print(
+        "  predicted/real share:", *(f"{ours:.2f}/{real:.2f}" for ours, real in people.calibration)
+    )
+
+
+def _guessing(rounds: list[Round], deck: Deck, folder: Path) -> None:
+    def guess(asked: list[Round], taught: list[Round]) -> list[Guess]:
+        memory = _memory(taught, deck, folder / "guesser") if taught else None
+        return guess_rounds(Sight(deck, model="notes", memory=memory), deck, asked)
+
+    _report("notes", rounds, guess(rounds, []), "0.365")
+    folds = [rounds[fold::_FOLDS] for fold in range(_FOLDS)]
+    unseen = [each for fold in folds for each in fold]
+    for count in (10, 250, 1000, None):
+        guesses = []
+        for fold in folds:
+            taught = [each for other in folds if other is not fold for each in other][:count]
+            guesses += guess(fold, taught)
+        _report(f"memory of {len(taught):,} rounds", unseen, guesses, "" if count else "0.490")
+
+
+def _listen(what: str, listeners: DixitKit, told: Sequence[tuple[str, str]], target: str) -> None:
+    """Each clue is played out: the listeners give decoys from fresh hands, and vote."""
+    listeners.declare(clue for _, clue in told)
+    deals, finders = iter(range(10**9)), []
+    for card, clue in told:
+        seed = next(s for s in deals if card in Match(_RULES, listeners.cards, s).view(0).hand)
+        match = Match(_RULES, listeners.cards, seed)
+        match.apply(0, Tell(clue, card))
+        while not match.view(0).history:
+            seat = match.due()[0]
+            match.step(seat, listeners.bot("balanced", _RULES, seed * 5 + int(seat)))
+        finders.append(match.view(0).history[0].votes.count((card,)))
+    found, split = np.mean(finders) / 4, np.mean([0 < count < 4 for count in finders])
+    show(f"Found, split: {what}", f"{found:.0%}, {split:.0%}", target)
+
+
+def _tellings(kit: DixitKit, hands: int) -> list[tuple[str, str]]:
+    rng = random.Random(0)
+    turns = (kit.turn(_RULES, rng.sample(kit.cards, 6), rng) for _ in range(hands))
+    return [tell(kit.strategy("balanced"), turn)[:2] for turn in turns]
+
+
+def _telling(rounds: list[Round], deck: Deck, folder: Path) -> None:
+    tellers, others = rounds[::2], rounds[1::2]
+    theirs = _memory(others, deck, folder / "listeners", "small")
+    listeners = DixitKit(Setup(deck=_BASE, model="notes", memory=theirs))
+    for what, memory in (("notes", None), ("memory", _memory(tellers, deck, folder / "teller"))):
+        kit = DixitKit(Setup(deck=_BASE, model="notes", memory=memory))
+        _listen(f"balanced with {what}", listeners, _tellings(kit, _HANDS), "40-60%, 60%")
+    _listen("people's clues", listeners, [(str(r.target), r.clue) for r in tellers[:_HANDS]], "")
+    described = [(card.id, card.notes.description) for card in deck if card.notes]
+    _listen("descriptions", listeners, described * 6, "")
+
+
+def main() -> None:
+    cards, clues = zip(*_tellings(DixitKit(Setup(model="notes")), 500), strict=True)
+    show("Different clues in 500 hands of our own deck", str(len(set(clues))), "350")
+    show("Different cards", str(len(set(cards))), "70")
+    if not _BASE.is_dir():
+        print(f"The rest needs people's rounds in {DATA}.")
+        return
+    deck = load_deck(_BASE)
+    rounds = [
+        each for path in sorted(DATA.glob("rounds-*.csv")) for each in read_rounds(path, deck)
+    ]
+    with tempfile.TemporaryDirectory() as folder:
+        _telling(rounds, deck, Path(folder))
+        _guessing(rounds, deck, Path(folder))
+
+
+if __name__ == "__main__":
+    main()
