@@ -90,10 +90,10 @@ def play(
         if not terminal:
             _serve(setup, rules, names, seed, saved, port, not no_browser, progress)
             return
+        from halfsaid.agent.checks import check_table
         from halfsaid.agent.loading import load_kit
         from halfsaid.cli.terminal import playing
         from halfsaid.cli.terminal.backstage import Backstage
-        from halfsaid.cli.terminal.checks import check_table
         from halfsaid.solo import Session
 
         backstage = Backstage(progress)
@@ -132,7 +132,7 @@ def _serve(
     open_browser: bool,
     progress: Progress,
 ) -> None:
-    from halfsaid.cli.terminal.checks import check_table
+    from halfsaid.agent.checks import check_table
     from halfsaid.web.serve import serve
 
     def announce(url: str) -> None:

@@ -113,13 +113,20 @@ class Sight:
         return Scores(fit.astype(np.float32), _SENSE_ALONE * surface)
 
 
+def _no_notes(deck: Deck) -> str:
+    return f"the deck {deck.name} has no notes (a cards.csv with card, description, themes)"
+
+
+def check_can_see(deck: Deck, model: str | None) -> None:
+    if model == "notes" and not deck.has_notes:
+        raise HalfsaidError(f"--model notes leaves the bots blind: {_no_notes(deck)}.")
+
+
 def _open_clip(
     deck: Deck, model: str | None, device: str | None, progress: Progress
 ) -> Clip | None:
-    no_notes = f"the deck {deck.name} has no notes (a cards.csv with card, description, themes)"
+    check_can_see(deck, model)
     if model == "notes":
-        if not deck.has_notes:
-            raise HalfsaidError(f"--model notes leaves the bots blind: {no_notes}.")
         return None
     if model is not None:
         return Clip(model, device, progress)
@@ -129,7 +136,7 @@ def _open_clip(
         return Clip(DEFAULT_CLIP, device, progress)
     except ModelUnavailable as error:
         if not deck.has_notes:
-            raise HalfsaidError(f"{error} Bots need it, since {no_notes}.") from None
+            raise HalfsaidError(f"{error} Bots need it, since {_no_notes(deck)}.") from None
         progress.notice(
             f"CLIP ({DEFAULT_CLIP}) could not be fetched: {error.cause}. The bots will read the "
             f"cards' notes instead of looking at the pictures. --model {DEFAULT_CLIP} tries again, "

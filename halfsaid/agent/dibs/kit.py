@@ -7,7 +7,7 @@ from halfsaid.agent.dibs.bots import LEVELS, DibsBot, RandomBot, RefereeBot, bes
 from halfsaid.agent.dibs.knowledge import Knowledge
 from halfsaid.agent.kit import Kit
 from halfsaid.agent.setup import Setup
-from halfsaid.cards.dibs_cards import built_in, read_cards
+from halfsaid.cards.dibs_cards import Category, DibsCards, built_in, read_cards
 from halfsaid.engine import REFEREE, Actor, Bot, DibsView, Rules
 from halfsaid.errors import HalfsaidError
 from halfsaid.models.cache import key_of
@@ -17,15 +17,20 @@ from halfsaid.progress import SILENT, Progress
 BOTS = ("balanced", "random", "easy", "normal", "hard")
 
 
+def pile_of(own: DibsCards, setup: Setup) -> list[Category]:
+    dealt = [c for c in own.categories or built_in().categories if c.dealt]
+    if len(dealt) < (needed := Rules("dibs").cards_needed):
+        raise HalfsaidError(
+            f"{setup.categories_file} has {len(dealt)} different categories to deal, and the "
+            f"board needs at least {needed}."
+        )
+    return dealt
+
+
 class DibsKit(Kit):
     def __init__(self, setup: Setup, progress: Progress = SILENT) -> None:
         own = read_cards(setup.categories_file, setup.things_file)
-        dealt = [c for c in own.categories or built_in().categories if c.dealt]
-        if len(dealt) < (needed := Rules("dibs").cards_needed):
-            raise HalfsaidError(
-                f"{setup.categories_file} has {len(dealt)} different categories to deal, and the "
-                f"board needs at least {needed}."
-            )
+        dealt = pile_of(own, setup)
         self._referee = Referee(own, setup.encoder, setup.device, progress)
         self._knowledge = Knowledge(self._referee, own, dealt)
         self.cards = tuple(category.name for category in dealt)

@@ -5,13 +5,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from halfsaid.agent import plugins
 from halfsaid.agent.dixit import endpoint, generative
+from halfsaid.agent.dixit.coach import share_of_bots
 from halfsaid.agent.dixit.phrasebook import Phrasebook
 from halfsaid.agent.dixit.player import Player, RandomPlayer, discards
 from halfsaid.agent.dixit.shortlists import Shortlists
 from halfsaid.agent.dixit.strategies import STRATEGIES, balanced, obvious
-from halfsaid.agent.dixit.tastes import Temperament
+from halfsaid.agent.dixit.tastes import Tastes, Temperament
 from halfsaid.agent.dixit.turn import Strategy, Turn
 from halfsaid.agent.kit import Kit
 from halfsaid.agent.setup import Setup
@@ -24,12 +27,22 @@ from halfsaid.models.acquaintance import Impression
 from halfsaid.models.sight import Sight
 from halfsaid.progress import SILENT, Progress
 
-_USUAL = Temperament(fancy=0.4)
+_USUAL = Temperament(fancy=0.5)
 _STRENGTHS = {
-    "easy": (obvious, Temperament(fancy=0.4, favourites=0.25, literalness=0.85)),
+    "easy": (obvious, Temperament(fancy=0.5, favourites=0.35, literalness=0.85)),
     "normal": (balanced, _USUAL),
-    "hard": (balanced, Temperament(fancy=0.15)),
+    "hard": (balanced, Temperament(fancy=0.25)),
 }
+
+
+def find_bot(name: str, setup: Setup, deck: Deck) -> Any:
+    """A clue strategy, or a user's whole bot."""
+    if name in _STRENGTHS:
+        return _STRENGTHS[name][0]
+    if name == "generative":
+        return generative.from_setup(setup, deck)
+    known = [*STRATEGIES, "generative", *_STRENGTHS]
+    return STRATEGIES.get(name) or plugins.load_plugin(name, known)
 
 
 def open_sight(deck: Deck, setup: Setup, progress: Progress = SILENT) -> Sight:
@@ -77,26 +90,18 @@ class DixitKit(Kit):
         explain: bool = False,
         heard: Sequence[str] = (),
     ) -> Bot:
-        if name in _STRENGTHS:
-            strategy, temperament = _STRENGTHS[name]
-        elif plugins.is_whole_bot(found := self._find(name)):
-            return plugins.seat(found, rules, seed)
-        else:
-            strategy, temperament = found, _USUAL
+        strategy = find_bot(name, self.setup, self.deck)
+        if plugins.is_whole_bot(strategy):
+            return plugins.seat(strategy, rules, seed)
+        temperament = _STRENGTHS[name][1] if name in _STRENGTHS else _USUAL
         stale = frozenset(row for clue in heard for row in self._book.twins(clue))
         kind = RandomPlayer if name == "random" else Player
         return kind(
             self._shortlists(rules), strategy, temperament, seed, explain=explain, stale=stale
         )
 
-    def _find(self, name: str) -> Any:
-        if name == "generative":
-            return generative.from_setup(self.setup, self.deck)
-        known = [*STRATEGIES, "generative", *_STRENGTHS]
-        return STRATEGIES.get(name) or plugins.load_plugin(name, known)
-
     def strategy(self, name: str) -> Strategy:
-        found: Strategy = _STRENGTHS[name][0] if name in _STRENGTHS else self._find(name)
+        found: Strategy = find_bot(name, self.setup, self.deck)
         if plugins.is_whole_bot(found):
             raise HalfsaidError(f"{name} is a whole bot. A clue strategy is a function of a turn.")
         return found
@@ -112,12 +117,14 @@ class DixitKit(Kit):
         self._book.declare(clues, progress)
 
     def coach(self, view: DixitView, card: str, clue: str) -> float:
-        """The share of the table that would find the card, from what this seat knows."""
+        """The share of normal bots that would find the card, from what this seat knows."""
         if card not in view.hand:
             raise HalfsaidError(f"The card {card!r:.80} is not in your hand.")
-        lists, gone = self._shortlists(view.rules), discards(view, len(self.deck))
-        turn = Turn(lists, view.rules, view.hand, random.Random(0), discards=gone)
-        return float(turn._share([clue], [False])[0, view.hand.index(card)])
+        gone = {*view.hand, *discards(view, len(self.deck))}
+        cards = [card, *(other for other in self.cards if other not in gone)]
+        sensed = Tastes(self._book, Temperament(), 0).sense(clue, cards)
+        fancy = Tastes(self._book, _USUAL, 0).fancy
+        return share_of_bots(sensed[0], np.array(sensed[1:]), fancy, view.rules)
 
     def cuts_short(self, clue: str) -> bool:
         return self._book.sight.cuts_short(clue)
