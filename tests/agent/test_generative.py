@@ -91,6 +91,7 @@ def a_turn(kit, heard=()):
         ("<think>\nhmm\n</think>\nClues:\n1984\n2001: An Odyssey", ["1984", "2001: An Odyssey"]),
         ('```json\n[\n"Hope",\n"Exile"\n]\n```', ["Hope", "Exile"]),
         ("<think>never finished", []),
+        ("1. The picture shows a bear\n2. The picture", []),
         ("word " * 13 + "\n\x1b[2Jclear\n...", []),
     ],
 )  # fmt: skip
@@ -120,7 +121,7 @@ def test_the_notes_are_always_sent_and_the_picture_on_request(kit, server, pictu
     [(path, headers, body)] = server.requests
     assert path == "/v1/chat/completions"
     assert "Authorization" not in headers
-    content = body["messages"][0]["content"]
+    content = body["messages"][-1]["content"]
     if picture:
         data = base64.b64decode(content[1]["image_url"]["url"].partition(",")[2])
         assert Image.open(io.BytesIO(data)).format == "JPEG"
@@ -137,6 +138,12 @@ def test_replies_are_cached_but_not_empty_ones(server):
 def test_a_streamed_reply_is_read(server):
     events = [json.dumps({"choices": [{"delta": {"content": part}}]}) for part in ("Ho", "pe")]
     server.answers = [(200, "".join(f"data: {event}\n\n" for event in [*events, "[DONE]"]))]
+    assert server.endpoint.ask("a") == "Hope"
+
+
+def test_a_line_that_was_cut_short_is_dropped(server):
+    choice = {"message": {"content": "Hope\nThe long wa"}, "finish_reason": "length"}
+    server.answers = [(200, json.dumps({"choices": [choice]}))]
     assert server.endpoint.ask("a") == "Hope"
 
 

@@ -4,6 +4,7 @@ import base64
 import json
 import os
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
@@ -68,8 +69,11 @@ class Endpoint:
         base = self.url.rstrip("/").removesuffix(_CHAT)
         return base + ("" if urlsplit(base).path else "/v1") + _CHAT
 
-    def ask(self, prompt: str, picture: bytes | None = None) -> str:
-        """The reply's text, from the cache if this was asked before. `picture` is a JPEG."""
+    def ask(self, prompt: str, picture: bytes | None = None, earlier: Sequence[str] = ()) -> str:
+        """The reply's text, from the cache if this was asked before.
+
+        `picture` is a JPEG. `earlier` are prompts and replies in turn, as examples.
+        """
         content: object = prompt
         if picture:
             data = "data:image/jpeg;base64," + base64.b64encode(picture).decode("ascii")
@@ -77,7 +81,10 @@ class Endpoint:
             content = [{"type": "text", "text": prompt}, image]
         request = {
             "model": self.model,
-            "messages": [{"role": "user", "content": content}],
+            "messages": [
+                {"role": ("user", "assistant")[at % 2], "content": said}
+                for at, said in enumerate([*earlier, content])
+            ],
             "max_tokens": _MOST_TOKENS,
             "temperature": 0.8,
             "seed": 1,
@@ -146,16 +153,20 @@ class Endpoint:
 
 
 def _reply_in(body: str) -> str | None:
-    """Some servers stream though they were asked not to."""
+    """Less a last line that was cut short. Some servers stream though they were asked not to."""
     events = [line[5:].strip() for line in body.split("\n") if line.startswith("data:")]
     try:
         if events:
             chunks = [json.loads(event) for event in events if event != "[DONE]"]
-            parts = [each["delta"].get("content") for c in chunks for each in c["choices"][:1]]
+            choices = [choice for chunk in chunks for choice in chunk["choices"][:1]]
+            parts = [choice["delta"].get("content") for choice in choices]
         else:
-            content = json.loads(body)["choices"][0]["message"].get("content")
+            choices = json.loads(body)["choices"][:1]
+            content = choices[0]["message"].get("content")
             parts = [p.get("text") for p in content] if isinstance(content, list) else [content]
-        return "".join(part or "" for part in parts)
+        text = "".join(part or "" for part in parts)
+        is_cut = choices[-1].get("finish_reason") == "length"
+        return text.rsplit("\n", 1)[0] if is_cut else text
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return None
 

@@ -24,6 +24,13 @@ _TASK = (
     f"Write a list of {_ASKED_FOR} different clues for this picture, one on each line. "
     "Each has one to five words. Write nothing else."
 )
+# Without an example, small models describe the picture instead.
+_EXAMPLE_NOTES = "The picture shows: a bear rows a bath across a desert\nIts themes: thirst, folly"
+_EXAMPLE_CLUES = (
+    "Wrong address", "Mirage", "Wishful thinking", "High and dry", "Noah was early", "Stubborn",
+    "The long way home", "Low tide",
+)  # fmt: skip
+_EXAMPLE = (_TASK.format(notes=_EXAMPLE_NOTES), "\n".join(_EXAMPLE_CLUES))
 _THINKING = re.compile(r"<think>.*?(</think>|\Z)", re.DOTALL)
 _MARKER = re.compile(r"^(?:[-*•]\s+|(?:clue\s*)?\d{1,2}[.):]\s+|clue:\s*)", re.IGNORECASE)
 # What a model adds to explain itself.
@@ -68,7 +75,8 @@ class Generative:
         if card.notes and card.notes.themes:
             lines.append(f"Its themes: {', '.join(card.notes.themes[:_MOST_THEMES])}")
         prompt = _TASK.format(notes="\n".join(lines))
-        return clues_in(self.endpoint.ask(prompt, _jpeg(card) if self.picture else None))
+        reply = self.endpoint.ask(prompt, _jpeg(card) if self.picture else None, _EXAMPLE)
+        return [clue for clue in clues_in(reply) if clue not in _EXAMPLE_CLUES]
 
 
 def from_setup(setup: Setup, deck: Deck) -> Generative:
@@ -94,7 +102,7 @@ def clues_in(reply: str) -> list[str]:
     for line in listed or lines:
         clue = " ".join(_ASIDE.sub("", line[:1000]).strip(_WRAPPING).split())
         is_short = len(clue.split()) <= _MOST_WORDS and len(clue) <= _MOST_CHARACTERS
-        is_frame = clue.endswith(":") or line.startswith(("```", "#"))
+        is_frame = clue.endswith(":") or line.startswith(("```", "#", "The picture", "Its themes"))
         if is_short and not is_frame and clue.isprintable() and any(map(str.isalnum, clue)):
             clues.setdefault(clue_key(clue), clue)
     return list(clues.values())[: 2 * _ASKED_FOR]

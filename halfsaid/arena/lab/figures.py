@@ -30,6 +30,10 @@ def mean(values: Sequence[float], least: float = -math.inf, most: float = math.i
     count, middle = len(values), float(np.mean(values))
     if count < 2:
         return Estimate(middle)
+    if min(values) == max(values) and math.isfinite(most - least):
+        # No spread is not certainty: this share of hands could differ, and not have been seen.
+        unseen = 1 - 0.025 ** (1 / count)
+        return Estimate(middle, [middle + unseen * (end - middle) for end in (least, most)])
     reach = float(special.stdtrit(count - 1, 0.975)) * _error(values)
     return Estimate(middle, [max(least, middle - reach), min(most, middle + reach)])
 

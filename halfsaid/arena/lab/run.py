@@ -101,7 +101,7 @@ def run_lab(
             "seed": seed,
             "rounds": str(rounds) if rounds else None,
             "time_limit": time_limit,
-            "strategy_files": {each.name: each.sha256 for each in entered if each.sha256},
+            "strategy_files": {each.name: each.files for each in entered if each.files},
         },
         "versions": {"halfsaid": __version__, "python": platform.python_version()}
         | {name: version(name) for name in ("numpy", "torch", "transformers")},

@@ -5,9 +5,8 @@ import functools
 import hashlib
 import random
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from halfsaid.agent import plugins
@@ -31,8 +30,8 @@ class Teller(NamedTuple):
     # What `DixitKit.bot` takes, or else a function or a whole bot.
     source: Any
     declared: tuple[str, ...] = ()
-    # Of the user's file.
-    sha256: str | None = None
+    # The SHA-256 of the user's file, and of the neighbours that it imports.
+    files: Mapping[str, str] | None = None
 
     @property
     def is_guarded(self) -> bool:
@@ -83,24 +82,32 @@ def _examined(teller: Teller, time_limit: float) -> Teller:
     if not isinstance(source, str):
         if not (callable(source) or plugins.is_whole_bot(source)):
             raise HalfsaidError(f"{source!r:.80} is not a strategy: a name, a function or a bot.")
-        return teller._replace(declared=_declared_by(source))
+        if isinstance(source, type) and not plugins.is_whole_bot(source):
+            source = source()
+        return teller._replace(source=source, declared=_declared_by(source))
     if not teller.is_guarded:
         return teller
     try:
         with Guard(None, time_limit) as guard:
-            declared = guard.call(_load, source)
+            declared, files = guard.call(_load, source)
     except Failed as failed:
         why = failed.failure.message
         is_named = failed.failure.kind == "raised" and source.rpartition(":")[0] in why
         raise HalfsaidError(why if is_named else f"Cannot load {source}: {why}") from None
-    file = Path(source.rpartition(":")[0])
-    digest = hashlib.sha256(file.read_bytes()).hexdigest() if file.suffix == ".py" else None
-    return teller._replace(declared=declared, sha256=digest)
+    return teller._replace(declared=declared, files=files)
 
 
-def _load(_: None, name: str) -> tuple[str, ...]:
+def _load(_: None, name: str) -> tuple[tuple[str, ...], dict[str, str]]:
     with blamed(name):
-        return _declared_by(plugins.load_plugin(name, _BUILT_IN))
+        declared = _declared_by(plugins.load_plugin(name, _BUILT_IN))
+        files = plugins.source_files(plugins.locate(name) or name)
+    return declared, {path: hashlib.sha256(code).hexdigest() for path, code in files.items()}
+
+
+@functools.cache
+def _pin(name: str) -> None:
+    """Once in each guarded process, so that the file is not read again for every hand."""
+    plugins.pin(name, plugins.locate(name) or name)
 
 
 def _declared_by(source: Any) -> tuple[str, ...]:
@@ -108,9 +115,8 @@ def _declared_by(source: Any) -> tuple[str, ...]:
     # A whole bot may have a method of that name.
     if clues is None or callable(clues) or isinstance(clues, property):
         return ()
-    if not isinstance(clues, list | tuple | set | frozenset) or not all(
-        isinstance(clue, str) for clue in clues
-    ):
+    clues = list(clues) if isinstance(clues, Iterable) and not isinstance(clues, str) else [None]
+    if not all(isinstance(clue, str) for clue in clues):
         raise HalfsaidError("A strategy's `clues` must be a list of strings.")
     for clue in clues:
         check_text(clue, "declared clue")
@@ -150,6 +156,8 @@ def _ask(kit: DixitKit, name: str, source: Any, deal: Deal) -> tuple[Tell, float
     match, rules, seed = deal.start(), deal.rules, deal.seed_of(STORYTELLER)
     with blamed(name):
         if isinstance(source, str):
+            if source not in _BUILT_IN:
+                _pin(source)
             bot = kit.bot(source, rules, seed)
         elif plugins.is_whole_bot(source):
             bot = plugins.seat(source, rules, seed)

@@ -25,6 +25,11 @@ def test_the_medians_interval_is_the_tabled_one():
     assert figures.median(range(5)).interval is None
 
 
+def test_no_spread_is_not_certainty():
+    exact = stats.binomtest(0, 10).proportion_ci()
+    assert figures.mean([0] * 10, 0, 1).interval == pytest.approx(list(exact))
+
+
 def test_holm():
     assert figures.holm([0.04, None, 0.01, 0.03]) == pytest.approx([0.06, None, 0.03, 0.06])
 
