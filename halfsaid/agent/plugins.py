@@ -18,7 +18,8 @@ from halfsaid.errors import HalfsaidError
 
 _ENTRY_POINTS = "halfsaid.strategies"
 _pinned: dict[str, Any] = {}
-# What strategy files have brought in: their folders, and their neighbours' module names.
+# Strategy files' folders, those that we put on the path, and the neighbours' module names.
+_homes: set[Path] = set()
 _folders: set[str] = set()
 _neighbours: set[str] = set()
 
@@ -129,16 +130,24 @@ def _from_file(path: Path) -> ModuleType:
 def _make_way(folder: Path, files: Iterable[str]) -> None:
     """Let a file import its own neighbours afresh, though another's had the same names."""
     names = {file.partition("/")[0].removesuffix(".py") for file in files}
+    stale = {name for name in names & _neighbours if _is_neighbour(sys.modules.get(name))}
     for loaded in list(sys.modules):
-        if loaded.partition(".")[0] in names & _neighbours:
+        if loaded.partition(".")[0] in stale:
             del sys.modules[loaded]
     _neighbours.update(names - sys.modules.keys())
+    _homes.add(folder)
     if str(folder) not in sys.path or str(folder) in _folders:
         # After the libraries, which it must not hide, and before other strategies' folders.
         others = [entry for entry in sys.path if entry in _folders and entry != str(folder)]
         _folders.add(str(folder))
         sys.path[:] = [*(e for e in sys.path if e not in _folders), str(folder), *others]
     importlib.invalidate_caches()
+
+
+def _is_neighbour(module: ModuleType | None) -> bool:
+    """And not a library that has a neighbour's name."""
+    places = getattr(module, "__path__", None) or [getattr(module, "__file__", None) or ""]
+    return any(Path(place).parent in _homes for place in places)
 
 
 def is_whole_bot(plugin: object) -> bool:

@@ -66,11 +66,12 @@ class ClusterCrew:
         self._futures: set[Any] = set()
         # What goes wrong is said once, by us.
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
+        # In two steps, since a client that fails to start and is not closed hangs the exit.
+        self._client = distributed.Client.__new__(distributed.Client)
         try:
-            self._client = distributed.Client(
-                address, timeout=_CONNECT_SECONDS, set_as_default=False
-            )
+            self._client.__init__(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError) as error:
+            self.close()
             raise HalfsaidError(f"Cannot reach a Dask scheduler at {address}: {error}") from None
         try:
             self._client.register_plugin(_Outfitter(table, time_limit), name=self._name)

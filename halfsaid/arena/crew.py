@@ -45,7 +45,7 @@ class Crew(Protocol):
 
 
 class LocalCrew:
-    batch_seconds = 0.25
+    batch_seconds = 0.5
 
     def __init__(self, table: Table, workers: int, time_limit: float) -> None:
         # A process can be lost with all that it holds, so doubtful games are asked for singly.

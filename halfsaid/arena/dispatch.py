@@ -10,11 +10,11 @@ from halfsaid.arena.store import Store
 from halfsaid.progress import Progress
 
 _FAILURES_ALLOWED = 5
-_DEALS_FOR_ONE_MORE = 100
+_DEALS_FOR_ONE_MORE = 20
 _MOST_DEALS = 500
 
 
-def allowance(played_deals: int, max_failures: int | None) -> int:
+def _allowance(played_deals: int, max_failures: int | None) -> int:
     usual = _FAILURES_ALLOWED + played_deals // _DEALS_FOR_ONE_MORE
     return usual if max_failures is None else max_failures
 
@@ -38,7 +38,7 @@ def dispatch(
     def send(batch: Sequence[int]) -> None:
         crew.submit(batch, lambda receipt: receipts.put((len(batch), receipt)))
 
-    while failures <= allowance(played // rotations, max_failures):
+    while failures <= _allowance(played // rotations, max_failures):
         if not waiting:
             progress.step("Playing", games, games)
             return True

@@ -30,9 +30,7 @@ class Plugin(NamedTuple):
     def load_as(self, name: str) -> None:
         plugins.pin(name, self.target)
         if plugins.source_files(self.target) != self.files:
-            raise HalfsaidError(
-                f"A worker's copy of {name} has changed since the run began."
-            )
+            raise HalfsaidError(f"A worker's copy of {name} has changed since the run began.")
 
     def unpacked(self, folder: Path) -> "Plugin":
         """On another machine: written out, to be loaded from there."""

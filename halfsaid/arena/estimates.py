@@ -11,7 +11,7 @@ Array = NDArray[np.float64]
 # The value, and its interval's ends. NaN where they cannot be known.
 Estimate = tuple[Array, Array, Array]
 
-AVERAGE_RATING = 1500
+_AVERAGE_RATING = 1500
 _ELO = 400 / math.log(10)
 
 
@@ -93,7 +93,7 @@ class Ratings:
         inverse = np.linalg.pinv(self._information, rcond=1e-12, hermitian=True)
         variance = np.diag(inverse @ self._scatter @ inverse) * deals / np.maximum(deals - 1, 1)
         half = _ELO * _reach(deals) * np.sqrt(variance)
-        rating = np.where(deals > 0, AVERAGE_RATING + _ELO * self._strengths, np.nan)
+        rating = np.where(deals > 0, _AVERAGE_RATING + _ELO * self._strengths, np.nan)
         return rating, rating - half, rating + half
 
 

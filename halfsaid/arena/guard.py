@@ -59,10 +59,6 @@ class Guard:
         result: _T = answer
         return result
 
-    @property
-    def pid(self) -> int | None:
-        return self._process.pid if self._process else None
-
     def _start(self) -> None:
         with self._starting:
             if self._closed:

@@ -11,7 +11,7 @@ import time
 import traceback
 from typing import IO
 
-from halfsaid.arena.blame import TICK, BlackBox, blamed
+from halfsaid.arena.blame import TICK, BlackBox, Failed, blamed
 from halfsaid.errors import HalfsaidError
 
 
@@ -31,8 +31,12 @@ def serve(box_path: str, time_limit: float) -> None:
         try:
             function, arguments = pickle.loads(requests.get())
             answer = pickle.dumps((True, function(context, *arguments)))
-        except HalfsaidError as error:
+        except Failed as error:
             answer = pickle.dumps((False, error))
+        except HalfsaidError as error:
+            # A subclass with arguments of its own would not unpickle.
+            plain = type(error).__init__ is Exception.__init__
+            answer = pickle.dumps((False, error if plain else HalfsaidError(str(error))))
         except Exception:
             answer = pickle.dumps((False, RuntimeError(traceback.format_exc())))
         try:

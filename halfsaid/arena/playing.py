@@ -19,7 +19,7 @@ from halfsaid.arena.schedule import Schedule
 from halfsaid.engine import Actor, Bot, Match, Reasoned
 
 KEEPING = ("none", "sample", "all")
-SAMPLE = 100
+_SAMPLE = 100
 _json = json.JSONEncoder(separators=(",", ":")).encode
 
 
@@ -93,7 +93,7 @@ class Table:
         match, record = self.play(game), None
         outcome, about = match.outcome(), match.record.about
         assert outcome
-        if self.keep_records == "all" or (self.keep_records == "sample" and game < SAMPLE):
+        if self.keep_records == "all" or (self.keep_records == "sample" and game < _SAMPLE):
             record = zlib.compress(match.record.dumps().encode())
         bots = [self.schedule.names.index(name) for name in about["names"]]
         parts = bots, outcome.scores, outcome.won, dict(outcome.points)

@@ -59,6 +59,8 @@ def run_tournament(
     _check_numbers(games, seed, workers, max_failures, time_limit)
     if keep_records not in KEEPING:
         raise HalfsaidError(f"--keep-records is none, sample or all, not {keep_records!r}.")
+    if scheduler == "":
+        raise HalfsaidError("--scheduler needs an address, such as tcp://HOST:8786.")
     if scheduler is not None and not importlib.util.find_spec("distributed"):
         raise HalfsaidError("--scheduler needs Dask: pip install 'halfsaid[cluster]'.")
     with _claimed(folder), store.opened(folder) as results:
@@ -175,8 +177,8 @@ def _hire(
         return ClusterCrew(table, scheduler, time_limit, run[:16])
     wanted, room = workers or cores(), room_for(table)
     if room < wanted:
+        hint = " A strategy that declares its `clues` spares each an encoder."
         progress.notice(
-            f"Memory allows {room} of the {wanted} workers. A strategy that declares its `clues` "
-            "spares each worker an encoder."
+            f"Memory allows {room} of the {wanted} workers.{hint * bool(table.plugins)}"
         )
     return LocalCrew(table, min(wanted, room), time_limit)

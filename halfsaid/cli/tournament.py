@@ -43,7 +43,7 @@ def tournament(
     ] = "sample",
     time_limit: Annotated[float, _option("SECONDS", "For one move of a user's bot.")] = 30,
     max_failures: Annotated[
-        int | None, _option("N", "Failed deals to allow. Default: 5, and 1 in 100 played.")
+        int | None, _option("N", "Failed deals to allow. Default: 5, and 1 in 20 played.")
     ] = None,
     retry_failed: Annotated[
         bool, typer.Option("--retry-failed", help="Play the deals that failed again.")
@@ -74,7 +74,8 @@ def _show(summary: dict[str, Any]) -> None:
     def cell(bot: dict[str, Any], name: str, style: str) -> Text:
         text = Text("–" if bot[name] is None else format(bot[name], style))
         if interval := bot[f"{name}_interval"]:
-            text.append(" ({:{style}}–{:{style}})".format(*interval, style=style), "dim")
+            low, high = (format(end, style) for end in interval)
+            text.append(f" ({low}{' to ' if low.startswith('-') else '–'}{high})", "dim")
         return text
 
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, padding=0)

@@ -85,3 +85,10 @@ def test_a_scheduler_that_is_not_there_is_named(arena, monkeypatch):
         with pytest.raises(HalfsaidError, match="Cannot reach a Dask scheduler"):
             arena.run(scheduler=f"tcp://127.0.0.1:{ours.getsockname()[1]}")
     assert not Path("out").exists()
+
+
+def test_an_address_that_is_none_gets_one_message(arena):
+    run = arena.start("--bots", "random", "--scheduler", "nonsense://", "--out", "out")
+    said = run.communicate()[1]
+    assert run.returncode == 1
+    assert "Cannot reach" in said and "Traceback" not in said

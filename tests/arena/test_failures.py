@@ -1,3 +1,4 @@
+import uuid
 from pathlib import Path
 
 import pytest
@@ -90,6 +91,11 @@ def test_declared_clues_need_no_encoder_in_a_worker(arena, monkeypatch):
     dispatch = tournament.dispatch
     monkeypatch.setattr(tournament, "dispatch", with_cold_workers)
     assert arena.run("c.py:novel,balanced", max_failures=0)["games"] == 8
+
+
+def test_an_undeclared_clue_is_embedded_outside_the_time_limit(arena):
+    arena.write("new.py", f"def f(t): return t.hand[t.fit(['{uuid.uuid4()}']).argmax()], 'love'")
+    assert arena.run("new.py:f,balanced", 1, time_limit=2, max_failures=0)["games"] == 1
 
 
 def test_a_strategy_may_print_and_a_replay_does_not_run_it(arena, capfd):

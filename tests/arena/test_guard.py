@@ -4,6 +4,7 @@ import time
 import pytest
 
 from halfsaid.arena.guard import Failed, Guard, WorkerLost, blamed
+from halfsaid.errors import HalfsaidError
 
 CULPRITS = """
 import ctypes, os, re, sys, time
@@ -14,6 +15,11 @@ def run(context, deed):
     with blamed("mine"):
         return globals()[deed](context)
 
+def no_model(context):
+    from halfsaid.errors import HalfsaidError
+    class Odd(HalfsaidError):
+        def __init__(self, a, b): super().__init__(a + b)
+    raise Odd("no ", "model")
 def unblamed(context): os._exit(4)
 def chatter(context): print("hello"); return context + len(sys.stdin.read())
 def divide(context): return 1 / 0
@@ -66,6 +72,11 @@ def test_only_blamed_code_is_blamed_for_a_death(culprits):
             guard.call(culprits.run, "vanish")
         with pytest.raises(WorkerLost, match="code 4"):
             guard.call(culprits.unblamed)
+
+
+def test_a_users_mistake_keeps_its_message(culprits):
+    with Guard(0) as guard, pytest.raises(HalfsaidError, match=r"^no model$"):
+        guard.call(culprits.no_model)
 
 
 def test_only_blamed_code_is_timed():
