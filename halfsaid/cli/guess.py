@@ -46,9 +46,8 @@ def guess(
     if people := compare(played, guesses):
         print(f"People         {people.accuracy}")
         print(f"Bot - people   {people.lead} (round by round)")
-        print(
-            f"Log loss       {people.log_loss:.3f} on their votes (even odds: {people.even_log_loss:.3f})"
-        )
+        print(f"Log loss       {people.log_loss:.3f} on their votes")
+        print(f"Even odds      {people.even_log_loss:.3f}")
         print("Share who find the card, in fifths of the rounds")
         for name, shares in zip(
             ("predicted", "real"), zip(*people.calibration, strict=True), strict=True

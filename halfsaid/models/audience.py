@@ -10,26 +10,32 @@ from halfsaid.engine.scoring import telling_points
 from halfsaid.models.arrays import Floats, softmax
 
 # Weights of: a constant, the card's fit, the decoys' pull, the log of the cards that compete.
-_WITHOUT_MEMORY = np.array([0.6, 0.72, -1.3, -0.88])
-_WITH_MEMORY = np.array([0.49, 0.52, -1.07, -0.9])
+_WITHOUT_MEMORY = np.array([0.6, 0.71, -1.46, -0.87])
+_WITH_MEMORY = np.array([0.52, 0.51, -1.92, -0.89])
 _TRUST_WHEN_CHOSEN = 0.8
+_MOST_PULL = 1.5
 # People err together: the correlation between two voters' finding the card.
 _TOGETHER = 0.19
 # How far a card's being a likely decoy counts against it.
 _DECOY_DISCOUNT = 0.05
 
 # A person's clue was thought of for the card, so it fits even where the model cannot see that it
-# does. A clue from the bank has no such credit. These two were chosen on independent listeners.
+# does. A clue that a model chose has no such credit. These two were chosen on independent listeners.
 _CREDIT = 1.5
 _CREDIT_FADES_BY = 0.7
 
 _SHARES = np.linspace(0, 1, 101)
 
 
+def pull_of(fit: Floats) -> Floats:
+    """How each card would draw votes as a decoy. One that fits perfectly is seldom dealt."""
+    return np.exp(np.minimum(fit, _MOST_PULL))
+
+
 def share_found(fit: Floats, pull: Floats, rivals: float | Floats, trust: float) -> Floats:
     """Of the voters, for a clue that a person told.
 
-    `pull` is the mean of exp(fit) over the cards that may be decoys. `rivals` is how many other
+    `pull` is the mean of `pull_of` over the cards that may be decoys. `rivals` is how many other
     cards a voter may choose.
     """
     base, by_fit, by_pull, by_rivals = _weights(trust)
@@ -57,15 +63,15 @@ class Audience:
         points = [telling_points(rules, count, voters) for count in range(voters + 1)]
         self._points = finders(voters) @ np.array(points)
 
-    def share(self, fit: Floats, pull: Floats, from_bank: bool | Floats = True) -> Floats:
-        """Of the voters who find a card."""
+    def share(self, fit: Floats, pull: Floats) -> Floats:
+        """Of the voters who find the card, for a clue that a model chose."""
         found = share_found(fit, pull, self._rivals, self._trust)
-        credit = np.exp(_CREDIT * from_bank * np.exp(-np.maximum(fit, 0) / _CREDIT_FADES_BY))
+        credit = np.exp(_CREDIT * np.exp(-np.maximum(fit, 0) / _CREDIT_FADES_BY))
         return np.asarray(found / (found + (1 - found) * credit))
 
     def points(self, share: Floats) -> Floats:
         """What the storyteller can expect."""
-        return np.interp(share, _SHARES, self._points)
+        return np.asarray(np.interp(share, _SHARES, self._points))
 
 
 @functools.cache
@@ -80,7 +86,7 @@ def finders(voters: int) -> Floats:
         return comb(voters, count) * rising(share, count) * rising(1 - share, voters - count)
 
     table = [[chance(share, count) for count in range(voters + 1)] for share in _SHARES]
-    return np.array(table) / rising(1, voters)
+    return np.asarray(np.array(table) / rising(1, voters))
 
 
 def chances(laid: Floats, deck: Floats) -> Floats:

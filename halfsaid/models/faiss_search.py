@@ -20,7 +20,7 @@ def _main() -> None:
     index = faiss.index_factory(width, recipe, faiss.METRIC_INNER_PRODUCT)
     if not index.is_trained:
         index.train(vectors)
-        index.nprobe = 4
+        faiss.extract_index_ivf(index).nprobe = 4
     index.add(vectors)
     cosines, found = index.search(vectors, count)
     found[(cosines < least) | (found == np.arange(size)[:, None])] = -1

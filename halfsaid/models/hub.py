@@ -20,7 +20,7 @@ class ModelUnavailable(HalfsaidError):
         super().__init__(
             f"Cannot get the model {repo}: {cause}. Try again, or run `hf download {repo}` on a "
             f"machine that can and copy its models--{repo.replace('/', '--')} folder into "
-            f"{_hub_cache()}."
+            f"{hub_cache()}."
         )
         self.repo, self.cause = repo, cause
 
@@ -28,10 +28,10 @@ class ModelUnavailable(HalfsaidError):
         return type(self), (self.repo, self.cause)
 
 
-def _hub_cache() -> str:
+def hub_cache() -> Path:
     from huggingface_hub import constants
 
-    return str(constants.HF_HUB_CACHE)
+    return Path(constants.HF_HUB_CACHE)
 
 
 def at_hand(repo: str, files: Sequence[str] = WEIGHTS) -> Path | None:

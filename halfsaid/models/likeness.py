@@ -41,7 +41,7 @@ def count_pieces(texts: Sequence[str]) -> Any:
 
 def rarity_of(pieces: Any) -> Floats:
     seen = np.bincount(pieces.indices, minlength=_BUCKETS)
-    return np.log((pieces.shape[0] + 1) / np.maximum(seen, 1)).astype(np.float32)
+    return np.asarray(np.log((pieces.shape[0] + 1) / np.maximum(seen, 1)), np.float32)
 
 
 def weigh(pieces: Any, rarity: Floats) -> Any:

@@ -45,9 +45,10 @@ def _last_token(tower: Any, tokens: torch.Tensor) -> torch.Tensor:
     length = tokens.shape[1]
     states = tower.token_embedding(tokens) + tower.positional_embedding[:length]
     states = tower.transformer(states, attn_mask=tower.attn_mask[:length, :length])
-    pooled: torch.Tensor = tower.ln_final(states[:, -1])
+    pooled = tower.ln_final(states[:, -1])
     projection = tower.text_projection
-    if projection is None:
-        return pooled
-    pooled = projection(pooled) if isinstance(projection, torch.nn.Linear) else pooled @ projection
-    return pooled
+    if isinstance(projection, torch.nn.Linear):
+        pooled = projection(pooled)
+    elif projection is not None:
+        pooled = pooled @ projection
+    return torch.as_tensor(pooled)

@@ -65,7 +65,7 @@ def guess_rounds(
     for played in rounds:
         fit = fits[clues[played.clue]]
         laid = fit[[column[card] for card in played.table]]
-        pull = np.maximum(np.exp(fit).sum() - np.exp(laid), 1e-3) / (len(fit) - 1)
+        pull = (audience.pull_of(fit).sum() - audience.pull_of(laid)) / (len(fit) - 1)
         shares = audience.share_found(laid, pull, max(1, len(laid) - 2), sight.trust)
         guesses.append(Guess(audience.chances(laid, fit), shares))
     return guesses

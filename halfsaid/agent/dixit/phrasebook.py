@@ -17,7 +17,7 @@ from halfsaid.models.wording import in_words
 from halfsaid.progress import SILENT, Progress
 
 # Clues whose meanings have this cosine say the same thing.
-_TWIN = 0.6
+_TWIN = 0.5
 # The same test for a clue from outside the bank, on its fits to the cards.
 _TWIN_BY_FIT = 0.85
 _MOST_STRANGERS = 20_000

@@ -2,19 +2,16 @@
 
 import random
 
-import numpy as np
-
 from halfsaid.agent.dixit import strategies, votes
 from halfsaid.agent.dixit.shortlists import Shortlists
 from halfsaid.agent.dixit.tastes import Tastes, Temperament
 from halfsaid.agent.dixit.turn import Strategy, Turn, kind_of, tell
 from halfsaid.engine import Choose, Confer, DixitView, Give, Move, Reasoned, Tell, Vote
 from halfsaid.engine.dixit_view import STRENGTHS
-from halfsaid.models import audience
 from halfsaid.models.arrays import Floats
 
 # The fits, in log odds, from which a match is fair and strong.
-_FAIR, _STRONG = 0.45, 0.9
+_FAIR, _STRONG = 0.7, 1.15
 
 
 class Player:
@@ -76,16 +73,13 @@ class Player:
         if view.rules.kind.with_crowd:
             move = votes.with_crowd(view, sensed)
         elif view.rules.most_votes == 2:
-            move = votes.one_or_two(view, cards, self._chances(clue, sensed))
+            move = votes.one_or_two(view, cards, self._tastes.chances(clue, sensed))
         else:
             move = Vote((cards[sensed.index(max(sensed))],))
         if not self._explain:
             return move
-        chances = dict(zip(cards, _rounded(self._chances(clue, sensed)), strict=True))
+        chances = dict(zip(cards, _rounded(self._tastes.chances(clue, sensed)), strict=True))
         return Reasoned(move, {"chances": [chances.get(card, 0.0) for card in view.table]})
-
-    def _chances(self, clue: str, sensed: list[float]) -> Floats:
-        return audience.chances(np.array(sensed), self._book.scores(clue).fit)
 
 
 class RandomPlayer(Player):

@@ -8,17 +8,21 @@ import numpy as np
 from halfsaid.agent.dixit.phrasebook import Phrasebook, stems
 from halfsaid.engine import Rules
 from halfsaid.models.arrays import Floats, Ints
-from halfsaid.models.audience import Audience
+from halfsaid.models.audience import Audience, pull_of
 
 # How far down a card's ranking of the bank a clue may be, as a share of the bank.
-_APT_BAND = 0.04
-_VAGUE_BAND = (0.35, 0.5)
-_LENGTH = 32
-_ACTED_LENGTH = 4
+_APT_BAND = 0.008
+_VAGUE_BAND = (0.2, 0.3)
+_LENGTH = 30
+_ACTED_LENGTH = 3
 
 # In points. A clue should be seen to fit once the card is shown, yet not name what is in it.
-_APTNESS = 0.25
+_APTNESS = 0.3
+_APT_ENOUGH = 1.4
 _NAMING = 0.5
+# For each doubling of the cards that a clue is a candidate for: else a few are heard every game.
+_WORN = 0.11
+_EVENNESS = 0.8
 _EACH_WORD_PAST_FOUR = 0.04
 
 
@@ -82,11 +86,15 @@ class Shortlists:
         book = self.book
         rows = self._ranked(among, 0, _APT_BAND, length)
         fit = np.take_along_axis(book.fit.T, rows, axis=1)
-        pull = np.maximum(np.exp(book.fit).sum(axis=1)[rows] - np.exp(fit), 1e-3) / len(rows)
-        style = _APTNESS * np.minimum(fit, 2.0) - self._faults(rows)
+        pull = (pull_of(book.fit).sum(axis=1)[rows] - pull_of(fit)) / (len(rows) - 1)
+        style = _APTNESS * np.minimum(fit, _APT_ENOUGH) - self._faults(rows)
+        style -= _WORN * np.log2(np.bincount(rows.ravel())[rows])
         worth = self.audience.points(self.audience.share(fit, pull)) + style
         kept = np.argsort(-worth, axis=1, kind="stable")[:, :length]
-        return Shortlist(np.take_along_axis(rows, kept, 1), np.take_along_axis(style, kept, 1))
+        style = np.take_along_axis(style, kept, 1)
+        # Style chooses among a card's clues. Left whole, it would have the same few cards told.
+        style -= _EVENNESS * style.mean(axis=1, keepdims=True)
+        return Shortlist(np.take_along_axis(rows, kept, 1), style)
 
     def _faults(self, rows: Ints) -> Floats:
         texts = self.book.texts

@@ -8,7 +8,9 @@ from halfsaid.agent.dixit.turn import Strategy, Turn
 from halfsaid.models.arrays import Floats, Ints
 
 # Of a card's shortlist, how many are weighed in one turn. Fewer is more varied.
-_WEIGHED = 4
+_WEIGHED = 3
+# Chance adds up to this many points to each candidate, or every game would hear the same clues.
+_CLOSE_ENOUGH = 0.55
 _ACTED_SHARE = 0.4
 # The plain similarity band: about two standard deviations above an unrelated clue.
 _BAND = (0.6, 0.9)
@@ -25,6 +27,8 @@ def balanced(turn: Turn) -> tuple[str, str]:
     share = lists.audience.share(book.fit[rows, columns[:, None]], turn._pull(book.fit[rows]))
     turn._weighed = lambda card: [book.texts[row] for row in rows[turn.hand.index(card)]]
     worth = lists.audience.points(share) + shortlist.style[columns, drawn]
+    draw = turn.rng.random
+    worth += np.array([_CLOSE_ENOUGH * draw() for _ in range(rows.size)]).reshape(rows.shape)
     return _pick(turn, rows, worth) or literal(turn)
 
 

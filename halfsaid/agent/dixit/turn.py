@@ -11,6 +11,7 @@ from halfsaid.engine import Rules
 from halfsaid.engine.words import is_mime
 from halfsaid.errors import HalfsaidError
 from halfsaid.models.arrays import Floats
+from halfsaid.models.audience import pull_of
 
 
 class Turn:
@@ -51,16 +52,11 @@ class Turn:
 
     def share(self, clues: Iterable[str]) -> Floats:
         """Of a table of people that would find the card, against the decoys they may hold."""
-        clues = [clues] if isinstance(clues, str) else list(clues)
-        return self._share(clues, [clue in self._book.row for clue in clues])
+        rows = self._rows(clues)
+        return self._lists.audience.share(rows[:, self._columns], self._pull(rows)[:, None])
 
     def expected_points(self, clues: Iterable[str]) -> Floats:
         return self._lists.audience.points(self.share(clues))
-
-    def _share(self, clues: list[str], from_bank: list[bool]) -> Floats:
-        rows = self._rows(clues)
-        pull, banked = self._pull(rows)[:, None], np.array(from_bank, float)[:, None]
-        return self._lists.audience.share(rows[:, self._columns], pull, banked)
 
     def _rows(self, clues: Iterable[str]) -> Floats:
         clues = [clues] if isinstance(clues, str) else list(clues)
@@ -71,7 +67,9 @@ class Turn:
     def _pull(self, rows: Floats) -> Floats:
         unseen = np.ones(len(self.deck), np.float32)
         unseen[self._columns + [self._book.column[card] for card in self._discards]] = 0
-        return np.exp(rows) @ unseen / np.count_nonzero(unseen)
+        if not unseen.any():
+            unseen += 1
+        return pull_of(rows) @ unseen / np.count_nonzero(unseen)
 
     def _first_fresh(self, rows: Iterable[int]) -> int | None:
         """The place of the first clue that repeats nothing heard, even in other words."""

@@ -1,0 +1,26 @@
+"""The models that Halfsaid may use, and whether each is on this machine."""
+
+from typing import NamedTuple
+
+from halfsaid.models import clip_files, hub, speech
+from halfsaid.models.dibs.language import LANGUAGE_MODEL
+from halfsaid.models.sentences import ENCODERS
+
+
+class Model(NamedTuple):
+    repo: str
+    use: str
+    at_hand: bool
+
+
+def inventory() -> list[Model]:
+    uses = {
+        clip_files.DEFAULT_REPO: "CLIP. Without it, bots read a deck's notes.",
+        ENCODERS["large"]: "Reads notes, clues and Dibs things.",
+        ENCODERS["small"]: "--encoder small, and the lab's panel.",
+        ENCODERS["multilingual"]: "--encoder multilingual.",
+        speech._DEFAULT: "Clues that are spoken or sung.",
+        LANGUAGE_MODEL: "Dibs categories that the referee has never seen.",
+    }
+    files = (*clip_files.WEIGHTS, *hub.WEIGHTS)
+    return [Model(repo, use, bool(hub.at_hand(repo, files))) for repo, use in uses.items()]
