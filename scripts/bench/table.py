@@ -36,7 +36,7 @@ def _first_page() -> float:
     command = [sys.executable, *_PLAY, "--port", str(port)]
     with httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=60) as client:
         started = time.perf_counter()
-        server = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+        server = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         try:
             while server.poll() is None:
                 try:
@@ -46,7 +46,7 @@ def _first_page() -> float:
                 else:
                     client.get("/api/lobby").raise_for_status()
                     return time.perf_counter() - started
-            raise SystemExit("The server did not start.")
+            raise SystemExit("The server did not start: try `halfsaid play --model notes`.")
         finally:
             server.kill()
             server.wait()
