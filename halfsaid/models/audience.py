@@ -20,7 +20,7 @@ _TOGETHER = 0.19
 _DECOY_DISCOUNT = 0.05
 
 # A person's clue was thought of for the card, so it fits even where the model cannot see that it
-# does. A clue that a model chose has no such credit. These two were chosen on independent listeners.
+# does. A clue that a model chose has no such credit. Both were chosen on independent listeners.
 _CREDIT = 1.5
 _CREDIT_FADES_BY = 0.7
 
