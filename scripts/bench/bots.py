@@ -4,6 +4,7 @@ import random
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 from figures import DATA, show
@@ -14,7 +15,7 @@ from halfsaid.agent.dixit.turn import tell
 from halfsaid.agent.setup import Setup
 from halfsaid.cards.decks import Deck, load_deck
 from halfsaid.cards.rounds import Round, read_rounds
-from halfsaid.engine import Match, Rules, Tell
+from halfsaid.engine import DixitView, Match, Rules, Tell
 from halfsaid.models.learning import learn
 from halfsaid.models.sentences import SentenceEncoder
 from halfsaid.models.sight import Sight
@@ -57,18 +58,22 @@ def _guessing(rounds: list[Round], deck: Deck, folder: Path) -> None:
         _report(f"memory of {len(taught):,} rounds", unseen, guesses, "" if count else "0.490")
 
 
+def _seen(match: Match) -> DixitView:
+    return cast(DixitView, match.view(0))
+
+
 def _listen(what: str, listeners: DixitKit, told: Sequence[tuple[str, str]], target: str) -> None:
     """Each clue is played out: the listeners give decoys from fresh hands, and vote."""
     listeners.declare(clue for _, clue in told)
     deals, finders = iter(range(10**9)), []
     for card, clue in told:
-        seed = next(s for s in deals if card in Match(_RULES, listeners.cards, s).view(0).hand)
+        seed = next(s for s in deals if card in _seen(Match(_RULES, listeners.cards, s)).hand)
         match = Match(_RULES, listeners.cards, seed)
         match.apply(0, Tell(clue, card))
-        while not match.view(0).history:
+        while not _seen(match).history:
             seat = match.due()[0]
             match.step(seat, listeners.bot("balanced", _RULES, seed * 5 + int(seat)))
-        finders.append(match.view(0).history[0].votes.count((card,)))
+        finders.append(_seen(match).history[0].votes.count((card,)))
     found, split = np.mean(finders) / 4, np.mean([0 < count < 4 for count in finders])
     show(f"Found, split: {what}", f"{found:.0%}, {split:.0%}", target)
 

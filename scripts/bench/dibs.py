@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+from figures import DATA, show
 
 from halfsaid.agent.dibs.kit import DibsKit
 from halfsaid.agent.setup import Setup
@@ -16,7 +17,7 @@ from halfsaid.engine import DibsView, Match, Rules
 from halfsaid.models.dibs.referee import Referee
 from halfsaid.models.sentences import SentenceEncoder
 
-_JUDGMENTS = Path(__file__).resolve().parents[3] / "shared" / "data" / "dibs-check.csv"
+_JUDGMENTS = DATA / "dibs-check.csv"
 _GAMES = 400
 # Model-written, and in none of the referee's lists.
 _RARE = """quoll numbat bilby kakapo sackbut crumhorn alembic astrakhan bandicoot binturong bodkin
@@ -31,15 +32,12 @@ qwrtp sdfsdf hjkl blargh zxcvbn florpnax grumbleflox xyzzy plugh lkjhg frobnitz 
 thingamablorp mxyzptlk zorblax wibblewob ghjghj oiuyt trzpk bleem sproingle kjhkjh abcdef xkcdq
 flibbertwock a1b2c3 zzqx"""
 _WITHOUT_TORCH = """
-import runpy, sys
+import os, runpy, sys
+sys.path.insert(0, os.path.dirname(sys.argv[1]))
 bench = runpy.run_path(sys.argv[1])
 bench["_play"](bench["DibsKit"](bench["Setup"]()), ("balanced", "random"), 20)
 print("torch" in sys.modules)
 """
-
-
-def _show(what: str, figure: str, target: str = "") -> None:
-    print(f"{what:<62}{figure:>8}   {target and f'target: {target}'}".rstrip(), flush=True)
 
 
 def _agreement(referee: Referee, judgments: Path) -> None:
@@ -55,13 +53,13 @@ def _agreement(referee: Referee, judgments: Path) -> None:
     for where, part in parts.items():
         accuracy = (said[part & fits].mean() + (~said[part & ~fits]).mean()) / 2
         what = f"Balanced accuracy, {len(set(things[part]))} things{where}"
-        _show(what, f"{accuracy:.3f}", "" if where else "at least 0.80")
+        show(what, f"{accuracy:.3f}", "" if where else "at least 0.80")
 
 
 def _sense(referee: Referee) -> None:
     for what, words in (("Rare words", _RARE.split()), ("Made-up words", _NONSENSE.split())):
         refused = (~referee.grid(words, referee.table.categories).any(1)).sum()
-        _show(f"{what} taken for nonsense", f"{refused}/{len(words)}")
+        show(f"{what} taken for nonsense", f"{refused}/{len(words)}")
 
 
 def _play(kit: DibsKit, names: Sequence[str], games: int) -> list[DibsView]:
@@ -85,7 +83,7 @@ def _strength(kit: DibsKit) -> None:
         views = _play(kit, names, _GAMES)
         won = np.mean([bool(view.line) and view.representative % 2 == 0 for view in views])
         target = "at least 90%" if names[1] == "random" else ""
-        _show(f"{names[0]} beats {names[1]}, of {_GAMES} games", f"{won:.1%}", target)
+        show(f"{names[0]} beats {names[1]}, of {_GAMES} games", f"{won:.1%}", target)
 
 
 def _equals(kit: DibsKit) -> None:
@@ -104,11 +102,11 @@ def _equals(kit: DibsKit) -> None:
         kinds = [event.kind for view in views for event in view.history]
         taken = sum(kind in ("place", "flip", "lock", "keep") for kind in kinds)
         lines = np.mean([bool(view.line) for view in views])
-        _show(f"{name} against itself: games that end with a line", f"{lines:.1%}", "at least 95%")
-        _show("  turns a game", f"{turns / _GAMES:.1f}")
-        _show("  spaces taken a turn", f"{taken / turns:.1f}")
-        _show("  challenges a game", f"{kinds.count('challenge') / _GAMES:.1f}")
-        _show("  a turn of all four seats, over encoding one thing", f"{cost:.2f}", "under 1")
+        show(f"{name} against itself: games that end with a line", f"{lines:.1%}", "at least 95%")
+        show("  turns a game", f"{turns / _GAMES:.1f}")
+        show("  spaces taken a turn", f"{taken / turns:.1f}")
+        show("  challenges a game", f"{kinds.count('challenge') / _GAMES:.1f}")
+        show("  a turn of all four seats, over encoding one thing", f"{cost:.2f}", "under 1")
 
 
 def main(judgments: Path = _JUDGMENTS) -> None:
@@ -119,7 +117,7 @@ def main(judgments: Path = _JUDGMENTS) -> None:
     _equals(kit)
     command = [sys.executable, "-c", _WITHOUT_TORCH, __file__]
     imported = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout
-    _show("Games between bots import torch", imported.strip(), "False")
+    show("Games between bots import torch", imported.strip(), "False")
 
 
 if __name__ == "__main__":
