@@ -9,7 +9,7 @@ from halfsaid.solo import impressions
 
 
 def brief(kit: Kit) -> None:
-    """Before every answer, so that a new round, a wipe or a switch counts at once."""
+    """Before every answer or hint, so that a new round, a wipe or a switch counts at once."""
     if isinstance(kit, DixitKit):
         kit.acquaint(impressions.of_deck(kit.deck) if impressions.is_on() else [])
     elif isinstance(kit, DibsKit):

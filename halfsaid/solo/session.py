@@ -137,6 +137,13 @@ class Session:
         self._seated = {actor: bot for actor, bot in seated.items() if actor not in self._own}
         self._kit = kit
 
+    def briefed_kit(self) -> Kit:
+        """The kit, knowing the person as of now. Ask this one for coaching."""
+        if self._kit is None:
+            raise HalfsaidError("The bots have not taken their seats yet.")
+        familiarity.brief(self._kit)
+        return self._kit
+
     def sight(self, at: int | None = None) -> Sight:
         """Now, or for a replay as it was at an earlier state."""
         self._catch_up()
@@ -167,9 +174,7 @@ class Session:
 
     def answer(self, moves: int | None = None) -> None:
         """Let the bots move until only the person is due, or for so many moves."""
-        if self._kit is None:
-            raise HalfsaidError("The bots have not taken their seats yet.")
-        familiarity.brief(self._kit)
+        self.briefed_kit()
         # If another process answered first, its moves stand.
         with contextlib.suppress(saves.StaleMove), self._saving() as match:
             for _ in itertools.islice(itertools.count(), moves):

@@ -51,7 +51,7 @@ class House:
         try:
             self._kits.get(self.rules, self._setup)
         except HalfsaidError as error:
-            self.progress.notice(str(error))
+            self.progress.fail(str(error))
 
     def sources(self) -> Sequence[str]:
         """What the one-click game's bots see with, once that is known."""

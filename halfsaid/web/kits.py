@@ -24,6 +24,7 @@ class PageProgress(Progress):
         self._lock = threading.Lock()
         self._step: dict[str, Any] | None = None
         self._notices: dict[str, None] = {}
+        self._failure: str | None = None
 
     def step(self, task: str, done: int, total: int) -> None:
         with self._lock:
@@ -33,6 +34,12 @@ class PageProgress(Progress):
     def notice(self, message: str) -> None:
         with self._lock:
             self._notices[message] = None
+            self._terminal.notice(message)
+
+    def fail(self, message: str) -> None:
+        """Why the one-click game cannot start."""
+        with self._lock:
+            self._failure = message
             self._terminal.notice(message)
 
     @contextlib.contextmanager
@@ -46,7 +53,7 @@ class PageProgress(Progress):
 
     def to_json(self) -> dict[str, Any]:
         with self._lock:
-            return {"step": self._step, "notices": list(self._notices)}
+            return {"step": self._step, "notices": list(self._notices), "failure": self._failure}
 
 
 class Kits:

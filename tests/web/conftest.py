@@ -70,7 +70,10 @@ def browser(spoken):
     ]
     expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=microphone)
+        # Without a real GPU, Chromium's imitation of one is slower than none.
+        yield playwright.chromium.launch(
+            executable_path=chromium, args=[*microphone, "--disable-gpu"]
+        )
 
 
 @pytest.fixture

@@ -44,6 +44,14 @@ def play(page, name):
     press(page, name)
 
 
+def strike(page, *keys):
+    """A move by keyboard. Returns the next phase."""
+    done(page)
+    for key in keys:
+        page.keyboard.press(key)
+    return phase(page)
+
+
 def fits_the_window(page):
     return page.evaluate(
         """() => [...document.querySelectorAll("main button, main input, main h1, .card")]

@@ -2,7 +2,16 @@
 
 from playwright.sync_api import expect
 
-from tests.web.player import dibs_move, fits_the_window, phase, play, press, start, to_the_end
+from tests.web.player import (
+    dibs_move,
+    fits_the_window,
+    phase,
+    play,
+    press,
+    start,
+    strike,
+    to_the_end,
+)
 
 
 def test_a_game_is_played_to_a_win_and_replayed(page):
@@ -18,7 +27,7 @@ def test_a_game_is_played_to_a_win_and_replayed(page):
     press(page, "Replay")
     expect(page.locator(".line")).to_have_count(0)
     page.get_by_role("slider").press("ArrowRight")
-    expect(page.locator(".talk")).to_contain_text("My thing is")
+    expect(page.locator(".talk")).to_contain_text("My thing:")
     expect(page.locator(".space .counter")).to_have_count(0)
     press(page, "Back to the result")
     assert phase(page) == "over"
@@ -27,11 +36,13 @@ def test_a_game_is_played_to_a_win_and_replayed(page):
 def test_a_person_argues_votes_and_referees_on_a_phone(page):
     page.set_viewport_size({"width": 390, "height": 844})
     start(page, "dibs", 2, "You", "I referee ties")
-    page.get_by_label("Your thing").fill("xqzzyv")
-    play(page, "Name it")
     phase(page)
-    page.locator(".space").first.click()
-    play(page, "Dibs!")
+    page.keyboard.type("xqzzyv")
+    assert strike(page, "Enter") == "call"
+    for key in ("ArrowDown", "ArrowDown", "Enter", "ArrowUp", "ArrowRight", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator(".space").nth(5)).to_have_attribute("aria-pressed", "true")
+    strike(page, "Enter")
     for asked, answer in (("defend", "Stand by it"), ("ballot", "It fits"), ("verdict", "It fits")):
         assert phase(page) == asked
         assert fits_the_window(page)
@@ -44,6 +55,7 @@ def test_a_person_argues_votes_and_referees_on_a_phone(page):
     dibs_move(page, phase(page))
     while (now := phase(page)) != "penalty":
         dibs_move(page, now, challenging=True)
+    expect(page.locator(".called")).to_have_count(0)
     tokens = page.locator(".space.moon").count()
     dibs_move(page, now)
     phase(page)

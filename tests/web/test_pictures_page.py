@@ -6,7 +6,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from halfsaid.agent.setup import Setup
 from halfsaid.engine import Match, Record
+from halfsaid.progress import SILENT
+from halfsaid.web.kits import PageProgress
 from tests.web.player import (
     dixit_move,
     done,
@@ -15,6 +18,7 @@ from tests.web.player import (
     play,
     press,
     start,
+    strike,
     to_the_end,
 )
 
@@ -39,6 +43,9 @@ def exported(page):
 def test_each_game_is_played_to_its_end_on_a_phone(page, game, players, rounds, phases):
     def look(now):
         assert fits_the_window(page), now
+        if now == "vote" and players == 12:
+            page.locator(".card").last.scroll_into_view_if_needed()
+            expect(page.locator(".clue")).to_be_in_viewport(ratio=1)
 
     page.set_viewport_size(PHONE)
     start(page, game, players, "You", rounds=rounds)
@@ -66,15 +73,18 @@ def test_one_click_starts_a_game_and_the_home_page_leads_back_to_it(page):
     assert page.url == game
 
 
+def test_the_home_page_says_when_the_bots_cannot_be_loaded(page, house, monkeypatch, tmp_path):
+    monkeypatch.setattr(house, "_setup", Setup(deck=tmp_path / "lost"))
+    monkeypatch.setattr(house, "progress", PageProgress(SILENT))
+    page.goto("/")
+    house.prepare()
+    expect(page.locator(".readiness .warning")).to_contain_text(re.compile("could not wake.*lost"))
+    expect(page.get_by_role("progressbar")).to_have_count(0)
+
+
 def test_a_round_is_played_with_the_keyboard_alone(page):
     start(page, "dixit", 4, "You", rounds=2)
     keys = page.keyboard
-
-    def finish(*presses):
-        done(page)
-        for key in presses:
-            keys.press(key)
-        return phase(page)
 
     assert phase(page) == "tell"
     keys.press("z")
@@ -83,13 +93,13 @@ def test_a_round_is_played_with_the_keyboard_alone(page):
     expect(page.locator("dialog")).to_have_count(0)
     keys.press("2")
     keys.type("1984")
-    assert finish("Enter") == "reveal"
+    assert strike(page, "Enter") == "reveal"
     expect(page.locator(".clue bdi")).to_have_text("1984")
-    assert finish("Enter") == "give"
-    assert finish("ArrowRight", "ArrowRight", "Enter", "Enter") == "vote"
+    assert strike(page, "Enter") == "give"
+    assert strike(page, "ArrowRight", "ArrowRight", "Enter", "Enter") == "vote"
     free = page.locator(".card[aria-pressed] .number").first.inner_text()
-    assert finish(free, "Enter") == "reveal"
-    assert finish("Enter") == "over"
+    assert strike(page, free, "Enter") == "reveal"
+    assert strike(page, "Enter") == "over"
 
 
 def test_the_reveal_explains_itself_and_can_be_seen_again(page):
@@ -159,7 +169,7 @@ def test_a_double_click_and_a_stale_tab_play_no_second_move(page, client):
 
 
 def test_the_coach_and_the_flags_on_a_clue(page):
-    start(page, "dixit", 4, "You", "Mime and song")
+    start(page, "dixit", 4, "You", "Mime and song", "Hard")
     feedback, clue = page.locator(".feedback"), page.get_by_label("Your clue")
     page.locator(".card").first.click()
     press(page, "Give the clue")
@@ -170,7 +180,7 @@ def test_the_coach_and_the_flags_on_a_clue(page):
     expect(feedback).to_contain_text("2,000 characters")
     clue.fill("home")
     press(page, "Coach")
-    expect(feedback).to_contain_text(re.compile(r"About \d+% of the table"))
+    expect(feedback).to_contain_text(re.compile(r"About \d+% of normal bots"))
 
     press(page, "Mime")
     for name in ("😴", "👻", "Undo", "Nature", "🌙"):
@@ -215,7 +225,13 @@ def test_pictures_dropped_on_the_set_up_screen_become_a_deck(page, house):
     expect(page.locator(".upload")).to_contain_text("broken.zip is not")
     assert "400" in page.errors.pop()
 
+    page.get_by_role("group", name="Players").get_by_text("6", exact=True).click()
+    press(page, "Start the game")
+    expect(page.locator(".toast")).to_contain_text("26")
+    assert "400" in page.errors.pop()
+    page.get_by_role("group", name="Players").get_by_text("4", exact=True).click()
     press(page, "Start the game")
     phase(page)
+    assert page.locator(".toast").count() == 0
     assert page.locator(".card").first.get_attribute("data-card").endswith(" #1")
     expect(page.locator(".card img").first).to_have_js_property("naturalWidth", 600)

@@ -70,10 +70,13 @@ def test_no_reply_holds_what_the_seat_may_not_know(client, game, players):
         past = [card for reveal in view.history for card in reveal.table]
         named = {card for card in record.cards if card in reply.text}
         assert named == {*view.hand, *view.given, *view.table, *past}
+        if game == "party" and view.phase == "tell" and view.storyteller == 0:
+            assert reply.json()["view"]["hand"] == []
         assert "seed" not in reply.json() | reply.json()["view"]
         assert all(t["round"] <= len(view.history) for t in reply.json()["thoughts"])
         return view
 
+    check(client.get(path))
     while len((view := check(client.post(f"{path}/answer", json={}))).history) < 2:
         move = view.random_move(rng, lambda: "moon").to_json()
         check(client.post(f"{path}/move", json={"state": session.sight().state, "move": move}))
@@ -114,6 +117,23 @@ def test_the_coach_judges_only_the_persons_own_cards(client, house):
     other = next(card for card in deck.ids if card not in hand)
     assert refused(coach(other, "moon")) == (400, "That card is not in your hand.")
     assert refused(client.get(f"{path}/hints"))[0] == 400
+
+
+def test_the_coach_knows_what_the_bots_remember_now(client):
+    path = begin(client, first=0)
+    card = client.get(path).json()["view"]["hand"][0]
+    draft = {"card": card, "clue": "Tuesday's invoice"}
+    waiting = f"/api/games/{saves.insert(Match.replay(saves.read(path.split('/')[-1])))}"
+
+    def share():
+        return client.post(f"{waiting}/coach", json=draft).json()["share"]
+
+    as_strangers = share()
+    client.post(f"{path}/move", json={"state": 0, "move": {"type": "tell", **draft}})
+    client.post(f"{path}/answer", json={})
+    assert share() > as_strangers + 0.2
+    client.delete("/api/memory")
+    assert share() == as_strangers
 
 
 def test_oversized_requests_are_refused_with_or_without_a_length(client):

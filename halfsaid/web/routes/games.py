@@ -97,10 +97,10 @@ def export(house: TheHouse, game: str) -> Response:
 
 @router.post("/{game}/coach")
 def coach(house: TheHouse, game: str, draft: _Draft) -> Response:
-    """Whether a clue would be cut short and, given a card, how much of the table would find it."""
+    """Whether a clue would be cut short and, given a card, what share of normal bots finds it."""
     check_text(draft.clue, "clue")
     with house.session(game, seated=True) as session:
-        kit, sight = session.kit, session.sight()
+        kit, sight = session.briefed_kit(), session.sight()
     view = sight.view
     telling = sight.your_turn and view.phase == "tell"
     if not (telling and isinstance(kit, DixitKit) and isinstance(view, DixitView)):
@@ -115,7 +115,7 @@ def coach(house: TheHouse, game: str, draft: _Draft) -> Response:
 def hints(house: TheHouse, game: str) -> Response:
     """Dibs: things to name or, once one is named, its chance of fitting each open space."""
     with house.session(game, seated=True) as session:
-        kit, sight = session.kit, session.sight()
+        kit, sight = session.briefed_kit(), session.sight()
     view = sight.view
     calling = sight.your_turn and view.phase in ("name", "call")
     if not (calling and isinstance(kit, DibsKit) and isinstance(view, DibsView)):

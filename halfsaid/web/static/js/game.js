@@ -4,7 +4,7 @@ import { get, lobby, post } from "./api.js";
 import { dibsTable } from "./dibs/table.js";
 import { dixitTable } from "./dixit/table.js";
 import { button, h, iconButton, pause } from "./dom.js";
-import { attempt, dialog, patiently, toast } from "./overlays.js";
+import { attempt, dialog, dismissToast, patiently, toast } from "./overlays.js";
 import { bar } from "./parts.js";
 import { openRules } from "./rulebook.js";
 import { list } from "./words.js";
@@ -87,7 +87,7 @@ class Game {
       toast(error.message);
       return this.refresh();
     }
-    document.querySelector(".toast")?.remove();
+    dismissToast();
     this.run();
   }
 

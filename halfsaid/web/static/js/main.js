@@ -2,6 +2,7 @@
 
 import { button, h, loadDrawings, show } from "./dom.js";
 import { play } from "./game.js";
+import { dismissToast } from "./overlays.js";
 import { empty, siteBar } from "./parts.js";
 import { home } from "./screens/home.js";
 import { memory } from "./screens/memory.js";
@@ -19,6 +20,7 @@ async function route() {
   const { signal } = visit;
   const [, name, ...rest] = location.hash.split("/");
   for (const box of document.querySelectorAll("dialog")) box.close();
+  dismissToast();
   scrollTo(0, 0);
   try {
     await (SCREENS.get(name) ?? home)(signal, ...rest);

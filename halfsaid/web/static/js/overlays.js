@@ -41,6 +41,8 @@ export function ask(title, text, yes) {
   );
 }
 
+export const dismissToast = () => document.querySelector(".toast")?.remove();
+
 export function toast(message) {
   const note = h("div.toast", h("p", message), iconButton("close", "Dismiss", () => note.remove()));
   put(document.getElementById("toasts"), note);
@@ -73,6 +75,11 @@ export function progressBar(step, otherwise) {
   ];
 }
 
+/** What the server downloads or reads in a step, it keeps. */
+export function loading(step, otherwise) {
+  return [progressBar(step, otherwise), step && h("small.quiet", "Only the first time is slow.")];
+}
+
 /** If the work is slow, show what the server is doing until it is done. */
 export async function patiently(label, work) {
   const panel = h("div.patience", { role: "status" });
@@ -83,7 +90,7 @@ export async function patiently(label, work) {
     put(
       panel,
       h("img", { src: "/static/art/moon.svg", alt: "" }),
-      h("div", progressBar(step, label)),
+      h("div", loading(step, label)),
     );
     if (!panel.isConnected) document.body.append(panel);
     timer = setTimeout(poll, POLL_MILLISECONDS);

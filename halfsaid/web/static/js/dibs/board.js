@@ -31,7 +31,7 @@ export function board(sight, before) {
       [TEAMS[team]?.sign ?? "free"]: true,
       locked,
       gone: category === null,
-      called: view.call?.space === at,
+      called: view.call?.space === at && view.phase !== "penalty",
       winning: view.line.includes(at),
       fresh: category !== null && category !== old?.category,
       taken: old && (team !== old.team || locked !== old.locked),

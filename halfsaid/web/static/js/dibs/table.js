@@ -24,6 +24,15 @@ export function dibsTable(game) {
   // While a finished game is replayed: the earlier state that is on show, and its controls.
   let earlier = null;
   let controls = null;
+  // Each question takes the keyboard to its heading, which lies beyond the board.
+  desk.addEventListener("keydown", (event) => {
+    const space = field.querySelector(".space[aria-pressed=true]") ??
+      field.querySelector(".space:enabled");
+    const typing = event.target.matches("input") && event.key !== "ArrowUp";
+    if (!space || typing || !event.key.startsWith("Arrow")) return;
+    event.preventDefault();
+    space.focus();
+  });
 
   function draw() {
     const sight = earlier ?? game.sight;

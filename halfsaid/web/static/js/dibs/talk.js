@@ -2,7 +2,7 @@
 
 import { h, icon } from "../dom.js";
 import { face } from "../parts.js";
-import { capital, percent, who } from "../words.js";
+import { capital, percent, quoted, who } from "../words.js";
 import { TEAMS, token } from "./board.js";
 
 const SAYINGS = {
@@ -58,23 +58,23 @@ function render(sight, event, index) {
   const opening = (kind === "name" || kind === "pass") && h("p.turn", `Turn ${event.turn}`);
 
   let line;
-  if (kind === "name") line = say("My thing is ", h("b.thing", thing), ".");
+  if (kind === "name") line = say("My thing: ", h("b.thing", thing));
   else if (kind === "call") line = say(
     "Dibs on ",
-    h("b", category),
+    h("b", quoted(category)),
     "! ",
     event.reason && h("i", event.reason),
   );
   else if (kind in CHANGES) line = fact(
     token(team, kind === "lock"),
-    h("span", `The ${TEAMS[team].name} ${CHANGES[kind]} `, h("b", category)),
+    h("span", `The ${TEAMS[team].name} ${CHANGES[kind]} `, h("b", quoted(category))),
   );
   else if (kind === "remove") line = fact(
     token(1 - team),
     h(
       "span",
       `Penalty: the ${TEAMS[1 - team].name} lose a token`,
-      category && [" from ", h("b", category)],
+      category && [" from ", h("b", quoted(category))],
     ),
   );
   else if (kind === "verdict") line = fact(

@@ -4,10 +4,13 @@ import { get } from "../api.js";
 import { button, h, icon, put } from "../dom.js";
 import { attempt, patiently } from "../overlays.js";
 import { dots } from "../parts.js";
-import { capital, who } from "../words.js";
+import { capital, quoted, who } from "../words.js";
 
 const ask = (title, advice) => [h("h1", title), h("p.advice", advice)];
 const actions = (...controls) => h("div.actions", controls);
+// Not as a sentence, since a thing may be plural or lack its article.
+const claimed = ({ thing, board }, space) =>
+  [h("b", capital(thing)), ": ", space === null ? "…" : quoted(board[space].category)];
 
 export function turn(game, board) {
   const { sight } = game;
@@ -18,12 +21,7 @@ export function turn(game, board) {
   if (view.phase === "penalty") return penalty(game, board);
 
   const answer = (look, label, move) => button(look, () => game.move(move), label);
-  const claim = h(
-    "span.claim",
-    h("b", capital(view.thing)),
-    " ",
-    view.board[view.call.space].category,
-  );
+  const claim = h("span.claim", claimed(view, view.call.space));
   const caller = who(sight, view.representative);
   const risk = view.rules.penalty && view.board.some(({ team, locked }) => team === 0 && !locked)
     ? " and a token"
@@ -129,7 +127,7 @@ function name(game) {
 function call(game, board) {
   const { view } = game.sight;
   let space = null;
-  const claim = h("span.claim", h("b", capital(view.thing)), " …");
+  const claim = h("span.claim", claimed(view, null));
   const field = h(
     "input",
     {
@@ -144,7 +142,7 @@ function call(game, board) {
     ({ category, locked }) => category !== null && !locked,
     (at) => {
       space = at;
-      put(claim, claim.firstChild, " ", view.board[at].category);
+      put(claim, claimed(view, at));
       submit.disabled = false;
       if (matchMedia("(pointer: fine)").matches) field.focus();
     },

@@ -75,10 +75,11 @@ export function composer(game) {
     const verdict = share > 0.7
       ? "Perhaps too plain."
       : share < 0.3 ? "Perhaps too obscure." : "Nicely balanced.";
+    const crowd = game.sight.bots.every((bot) => bot === "normal") ? "the table" : "normal bots";
     put(
       feedback,
       meter(share),
-      h("span", h("b", `About ${percent(share)}`), ` of the table would find it. ${verdict}`),
+      h("span", h("b", `About ${percent(share)}`), ` of ${crowd} would find it. ${verdict}`),
       cut_short && h("span.warning", CUT_SHORT),
     );
   });

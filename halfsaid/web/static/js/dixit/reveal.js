@@ -136,7 +136,7 @@ function why(sight, round, side, { reason, points }) {
   return {
     told: alone ? "had a lone finder" : "split the table",
     found: alone ? "found it alone" : "found the card",
-    sure: "with one vote",
+    sure: "a single vote",
     all: "everyone found it",
     none: "no one found it",
   }[reason];

@@ -1,7 +1,7 @@
 import { get, lobby } from "../api.js";
 import { button, h, icon, put, show } from "../dom.js";
 import { startGame } from "../game.js";
-import { attempt, progressBar } from "../overlays.js";
+import { attempt, loading } from "../overlays.js";
 import { picture, siteBar } from "../parts.js";
 import { RULEBOOK } from "../rulebook.js";
 import { list } from "../words.js";
@@ -85,21 +85,18 @@ async function watch(status, signal) {
   while (!signal.aborted) {
     const now = await get("progress").catch(() => null);
     if (!now) return;
-    const { step, notices, sources } = now;
+    const { step, notices, failure, sources } = now;
     const ready = sources.length > 0;
     if (shown !== (shown = JSON.stringify(now))) {
       put(
         status,
         ready &&
           h("p", icon("eye"), `The bots see with ${list(sources).replace(/[\w-]+\//g, "")}.`),
-        !ready && (step || !notices.length) && progressBar(step, "The bots are waking up"),
+        !ready && (failure && !step
+          ? h("div.warning", h("b", "The bots could not wake up. "), failure)
+          : loading(step, "The bots are waking up")),
         notices.length > 0 &&
-          h(
-            "details",
-            { open: !ready && !step },
-            h("summary", "Good to know"),
-            notices.map((text) => h("p", text)),
-          ),
+          h("details", h("summary", "Good to know"), notices.map((text) => h("p", text))),
       );
     }
     if (ready) return;
