@@ -3,7 +3,9 @@
 import contextlib
 import os
 import uuid
+from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 import platformdirs
 
@@ -22,17 +24,19 @@ def cache_dir() -> Path:
     return Path(home, "cache") if home else platformdirs.user_cache_path("halfsaid", False)
 
 
-def write_atomically(path: Path, content: bytes) -> None:
+@contextlib.contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
     """A reader sees the old file or the new one, whatever happens on the way."""
     draft = path.with_name(f".{uuid.uuid4().hex}.part")
     try:
         if path.exists() and not (path.is_file() or path.is_dir()):
             # A pipe or a device, such as /dev/stdout, must be written to and not replaced.
-            path.write_bytes(content)
+            with path.open("wb") as file:
+                yield file
             return
         path.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("wb") as file:
-            file.write(content)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
@@ -41,3 +45,8 @@ def write_atomically(path: Path, content: bytes) -> None:
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    with replacing(path) as file:
+        file.write(content)

@@ -1,8 +1,8 @@
 """The files of a tournament. All are derived from its store, and hold no times or dates."""
 
+import codecs
 import csv
 import json
-import os
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -12,8 +12,7 @@ from halfsaid.arena.schedule import Schedule
 from halfsaid.arena.settings import Settings, schedule_of
 from halfsaid.arena.store import Store
 from halfsaid.engine import Rules
-from halfsaid.errors import HalfsaidError
-from halfsaid.home import write_atomically
+from halfsaid.home import replacing, write_atomically
 
 FAILURES = "failures.log"
 FILES = ("games.csv", "summary.json", "report.html", FAILURES)
@@ -52,24 +51,15 @@ def write_all(folder: Path, store: Store, settings: Settings, games: int) -> dic
 def _write_games(path: Path, store: Store, schedule: Schedule) -> None:
     # A spreadsheet would take such a name for a formula.
     names = ["'" * name.startswith(tuple("=+-@")) + name for name in schedule.names]
-    draft = path.with_name(f".{path.name}.part")
-    try:
-        with draft.open("w", encoding="utf-8", newline="") as file:
-            writer = csv.writer(file, lineterminator="\n")
-            writer.writerow(("game", "seat", "bot", "score", "won"))
-            for games, bots, scores, shares, _ in store.counted(schedule.rotations):
-                writer.writerows(
-                    (game, seat, names[bot], score, won if won % 1 else int(won))
-                    for game, *seats in zip(games, bots, scores, shares, strict=True)
-                    for seat, (bot, score, won) in enumerate(zip(*seats, strict=True))
-                )
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    except OSError as error:
-        raise HalfsaidError(f"Cannot write {path}: {error.strerror or error}.") from None
-    finally:
-        draft.unlink(missing_ok=True)
+    with replacing(path) as file:
+        writer = csv.writer(codecs.getwriter("utf-8")(file), lineterminator="\n")
+        writer.writerow(("game", "seat", "bot", "score", "won"))
+        for games, bots, scores, shares, _ in store.counted(schedule.rotations):
+            writer.writerows(
+                (game, seat, names[bot], score, won if won % 1 else int(won))
+                for game, *seats in zip(games, bots, scores, shares, strict=True)
+                for seat, (bot, score, won) in enumerate(zip(*seats, strict=True))
+            )
 
 
 def _write_failures(path: Path, store: Store, schedule: Schedule) -> list[dict[str, Any]]:
