@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from halfsaid.agent.dixit.tastes import FANCY_IN_GIVING
 from halfsaid.engine import Rules
 from halfsaid.models.arrays import Floats
 
@@ -13,7 +14,7 @@ def share_of_bots(card: float, unseen: Floats, fancy: float, rules: Rules) -> fl
     rng = np.random.default_rng(0)
     givers = len(rules.sides) if rules.kind.teams == "pairs" else rules.players - 1
     hands = rng.choice(unseen, (_ROUNDS, givers, rules.hand_size))
-    liked = np.argsort(-hands + fancy * rng.standard_normal(hands.shape))
+    liked = np.argsort(-hands + FANCY_IN_GIVING * fancy * rng.standard_normal(hands.shape))
     decoys = np.take_along_axis(hands, liked[..., : rules.decoys_each], axis=-1)
     # One voter stands for all. Outside Team they gave cards, and cannot vote for those.
     rivals = decoys[:, rules.kind.teams != "pairs" :].reshape(_ROUNDS, -1)

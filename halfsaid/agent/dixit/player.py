@@ -11,7 +11,7 @@ from halfsaid.engine.dixit_view import STRENGTHS
 from halfsaid.models.arrays import Floats
 
 # The fits, in log odds, from which a match is fair and strong.
-_FAIR, _STRONG = 0.7, 1.15
+_FAIR, _STRONG = 0.5, 1.0
 
 
 class Player:
@@ -42,7 +42,7 @@ class Player:
         if view.phase == "choose":
             own, partner = (STRENGTHS.index(said or "weak") for said in view.strengths)
             return Choose(view.seat if own >= partner else view.rules.partner(view.seat))
-        sensed = self._tastes.sense(view.clue, view.hand)
+        sensed = self._tastes.sense(view.clue, view.hand, giving=True)
         if view.phase == "confer":
             return Confer(STRENGTHS[(max(sensed) >= _FAIR) + (max(sensed) >= _STRONG)])
         ranked = sorted(zip(sensed, view.hand, strict=True), reverse=True)

@@ -20,6 +20,8 @@ _POOL = [NormalDist().inv_cdf(_draw()) for _ in range(_POOL_SIZE)]
 
 # The fit from which a clue all but names its card.
 _PLAIN = 1.7
+# A decoy is for others to vote for, so a bot sets most of its own associations aside.
+FANCY_IN_GIVING = 0.3
 
 
 def _felt(fit: float, surface: float) -> float:
@@ -49,7 +51,7 @@ class Tastes:
         # Memory spreads the fits wider, and tastes must keep up.
         self.fancy = temperament.fancy * (1 + book.sight.trust * 0.3)
 
-    def sense(self, clue: str, cards: Sequence[str]) -> list[float]:
+    def sense(self, clue: str, cards: Sequence[str], *, giving: bool = False) -> list[float]:
         """How well each card fits the clue, as this bot sees it."""
         book, (_, favourites, literalness) = self._book, self._temperament
         columns = [book.column[card] for card in cards]
@@ -57,7 +59,8 @@ class Tastes:
         if literalness:
             fit = fit + literalness * (surface - fit)
         start = (zlib.crc32(clue.encode(errors="replace"), self._salt) * 2654435761) >> 16
-        fancy, fit_of, surface_of = self.fancy, fit.item, surface.item
+        fancy = self.fancy * FANCY_IN_GIVING if giving else self.fancy
+        fit_of, surface_of = fit.item, surface.item
         sensed = [
             _felt(fit_of(at), surface_of(at)) + fancy * _POOL[(start + at) % _POOL_SIZE]
             for at in columns
