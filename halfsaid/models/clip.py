@@ -30,7 +30,8 @@ class Clip(Encoder):
         _tokenizer_folder(files, progress)
         settings = json.dumps(files.config, sort_keys=True)
         key = cache.key_of("clip-1", cache.file_digest(files.weights), settings, _LONGEST_SIDE)
-        super().__init__(str(Path(name).resolve()) if Path(name).is_dir() else name, key, device)
+        folder = hub.own_folder(name.removeprefix("local-dir:"))
+        super().__init__(str(folder or name), hub.key_in(folder, key), device)
 
     def look(self, cards: Sequence[Card], progress: Progress = SILENT) -> Floats:
         """One unit vector a card."""

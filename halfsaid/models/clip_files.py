@@ -16,6 +16,11 @@ DEFAULT_REPO = "laion/CLIP-ViT-B-32-laion2B-s34B-b79K"
 WEIGHTS = ("open_clip_model.safetensors", "open_clip_pytorch_model.bin")
 CONFIG = "open_clip_config.json"
 
+# The order in which open_clip chooses a folder's weights. The cache must be keyed by the same file.
+_PREFERRED = (
+    WEIGHTS[0], "open_clip_pytorch_model.safetensors", WEIGHTS[1], "open_clip_pytorch_model.pth",
+    "model.safetensors", "pytorch_model.bin", "pytorch_model.pth", "model.pth",
+)  # fmt: skip
 _REFUSAL_SECONDS = 24 * 3600
 
 
@@ -30,8 +35,7 @@ class ClipFiles(NamedTuple):
 def find_clip(name: str, progress: Progress = SILENT) -> ClipFiles:
     if name.startswith("hf-hub:"):
         return _in_folder(hub.fetch(name.removeprefix("hf-hub:"), WEIGHTS, progress).parent)
-    folder = Path(name.removeprefix("local-dir:")).expanduser()
-    if folder.is_dir():
+    if folder := hub.own_folder(name.removeprefix("local-dir:")):
         return _in_folder(folder)
     if name == DEFAULT_CLIP:
         hub.fetch(DEFAULT_REPO, WEIGHTS, progress)
@@ -57,8 +61,11 @@ def fetch_default(progress: Progress) -> None:
 
 
 def _in_folder(folder: Path) -> ClipFiles:
-    named = [folder / name for name in WEIGHTS if (folder / name).is_file()]
-    found = named or [p for end in ("safetensors", "bin", "pth") for p in folder.glob(f"*.{end}")]
+    found = (
+        [folder / name for name in _PREFERRED if (folder / name).is_file()]
+        or sorted(folder.glob("*.safetensors"))
+        or sorted([*folder.glob("*.bin"), *folder.glob("*.pth")])
+    )
     if not found:
         raise HalfsaidError(f"The model folder {folder} has no weights, such as {WEIGHTS[0]}.")
     try:
@@ -76,7 +83,7 @@ def _listing(name: str) -> dict[str, Any]:
         return dict(json.loads(known[key]))
     architecture, _, tag = name.partition("/")
     forms = "--model takes ARCH/TAG, hf-hub:ORG/NAME, a folder, or notes"
-    if not architecture or architecture.startswith((".", "~")) or "/" in tag:
+    if not architecture or architecture.startswith((".", "~")) or "/" in tag or "\\" in name:
         raise HalfsaidError(f"There is no model folder {name!r}: {forms}.")
     import open_clip
 

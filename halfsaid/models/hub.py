@@ -1,11 +1,13 @@
 """Fetching models from the Hugging Face hub: cache first, and with the cause when it fails."""
 
 import io
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from halfsaid.errors import HalfsaidError
+from halfsaid.models import cache
 from halfsaid.progress import SILENT, Progress
 
 WEIGHTS = ("model.safetensors", "pytorch_model.bin")
@@ -32,6 +34,21 @@ def hub_cache() -> Path:
     from huggingface_hub import constants
 
     return Path(constants.HF_HUB_CACHE)
+
+
+def own_folder(name: str) -> Path | None:
+    """The folder that a model's name stands for, if any. Absolute, so that a save can find it."""
+    folder = Path(os.path.expanduser(name))  # noqa: PTH111  (Path's raises for an unknown user)
+    return folder.resolve() if name and folder.is_dir() else None
+
+
+def key_in(folder: Path | None, key: str) -> str:
+    """A user may change the tokenizer or pooling in a folder of their own, and keep the weights."""
+    if folder is None:
+        return key
+    patterns = (*_SETTINGS, "1_Pooling/*.json")
+    files = sorted(file for pattern in patterns for file in folder.glob(pattern) if file.is_file())
+    return cache.key_of(key, [cache.file_digest(file) for file in files])
 
 
 def at_hand(repo: str, files: Sequence[str] = WEIGHTS) -> Path | None:

@@ -23,8 +23,8 @@ def full_name(name: str | None) -> str:
     """A hub name or a folder, from one of those, a key of ENCODERS, or None for the default."""
     name = name or os.environ.get("HALFSAID_ENCODER") or "large"
     name = ENCODERS.get(name, name.removeprefix("hf-hub:"))
-    if Path(name).is_dir():
-        return str(Path(name).resolve())
+    if folder := hub.own_folder(name):
+        return str(folder)
     return name if "/" in name else f"sentence-transformers/{name}"
 
 
@@ -56,7 +56,8 @@ class SentenceEncoder(Encoder):
     ) -> None:
         name = full_name(name)
         digest = cache.file_digest(_weights(name, progress))
-        super().__init__(name, cache.key_of("sentences-1", digest, _MOST_TOKENS), device)
+        key = cache.key_of("sentences-1", digest, _MOST_TOKENS)
+        super().__init__(name, hub.key_in(hub.own_folder(name), key), device)
 
     def _load(self, device: str) -> _Parts:
         import torch

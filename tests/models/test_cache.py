@@ -1,4 +1,5 @@
 import multiprocessing
+import shutil
 import sqlite3
 
 import numpy as np
@@ -6,8 +7,8 @@ import pytest
 
 from halfsaid.errors import HalfsaidError
 from halfsaid.home import cache_dir, write_atomically
-from halfsaid.models import cache
-from halfsaid.models.sentences import SentenceEncoder
+from halfsaid.models import cache, hub
+from halfsaid.models.sentences import ENCODERS, SentenceEncoder
 from halfsaid.progress import Progress
 
 
@@ -95,3 +96,11 @@ def test_two_processes_share_one_cache():
     assert cache.recall([f"{number}" for number in range(200)]) == {
         key: value for each in values for key, value in each.items()
     }
+
+
+def test_a_folders_pooling_is_part_of_the_key(tmp_path):
+    folder = shutil.copytree(hub.fetch(ENCODERS["small"]).parent, tmp_path / "encoder")
+    mean = SentenceEncoder(str(folder)).embed(["a clue"])
+    (folder / "1_Pooling").mkdir(exist_ok=True)
+    (folder / "1_Pooling" / "config.json").write_text('{"pooling_mode_cls_token": true}', "utf-8")
+    assert not np.allclose(SentenceEncoder(str(folder)).embed(["a clue"]), mean, atol=0.01)

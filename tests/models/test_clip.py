@@ -14,6 +14,7 @@ from halfsaid.errors import HalfsaidError
 from halfsaid.models import clip_files, hub
 from halfsaid.models.arrays import unit
 from halfsaid.models.clip import Clip
+from halfsaid.models.sentences import full_name
 from halfsaid.models.sight import Sight
 from halfsaid.models.trim import encode_tokens
 from tests.tiny_clip import CARD_OF, CONFIG, NAMES, save
@@ -106,6 +107,31 @@ def test_a_listed_architecture_gets_its_tags_settings(tmp_path, monkeypatch):
     model = Clip("Tiny/openai").load().model
     assert any(type(layer).__name__ == "QuickGELU" for layer in model.modules())
     assert not model.training
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("ema.safetensors", "model.safetensors"),
+        ("ema.safetensors", "pytorch_model.bin"),
+        ("b.bin", "a.pth"),
+        ("open_clip_pytorch_model.bin", "open_clip_pytorch_model.safetensors"),
+    ],
+)
+def test_the_cache_is_keyed_by_the_weights_that_are_loaded(tiny_clip, tmp_path, names):
+    shutil.copy(tiny_clip / clip_files.CONFIG, tmp_path)
+    for name in names:
+        (tmp_path / name).touch()
+    loaded = open_clip.factory._find_checkpoint_in_dir(tmp_path)
+    assert str(clip_files.find_clip(str(tmp_path)).weights) == loaded
+
+
+def test_a_folder_keeps_one_name_wherever_a_game_resumes(tiny_clip, monkeypatch):
+    monkeypatch.chdir(tiny_clip.parent)
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tiny_clip.parent))
+    names = {Clip(name).name for name in ("model", "local-dir:model", "~/model")}
+    assert names == {full_name("~/model")} == {str(tiny_clip)}
 
 
 def test_a_folder_without_weights_is_refused(tiny_clip, tmp_path):
