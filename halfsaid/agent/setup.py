@@ -1,5 +1,6 @@
 """What the bots play with and see with."""
 
+import os
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -32,7 +33,8 @@ class Setup:
         # Absolute, so that a save opens from any folder.
         for name in _PATHS:
             if (path := getattr(self, name)) is not None:
-                object.__setattr__(self, name, Path(path).expanduser().absolute())
+                path = os.path.expanduser(path)  # noqa: PTH111  (Path's raises for an unknown user)
+                object.__setattr__(self, name, Path(path).absolute())
         if self.only_clues_file and not self.clues_file:
             raise HalfsaidError("--only-clues-file needs --clues-file.")
 

@@ -9,10 +9,14 @@ from halfsaid.cards.ids import CardFinder
 from halfsaid.cards.tables import Row, read_table
 from halfsaid.engine.words import check_text
 from halfsaid.errors import HalfsaidError
+from halfsaid.progress import SILENT, Progress
+
+# In the `voters` column of the lab's clues.csv, so that bots' votes cannot come back as people's.
+PANEL = "panel"
 
 
 class Round(NamedTuple):
-    """`votes` counts the votes for each card, in the table's order."""
+    """`votes` counts people's votes for each card, in the table's order."""
 
     clue: str
     table: tuple[str, ...]
@@ -21,15 +25,24 @@ class Round(NamedTuple):
     explanation: str = ""
 
 
-def read_rounds(path: Path, deck: Deck, *, need_targets: bool = False) -> list[Round]:
+def read_rounds(
+    path: Path, deck: Deck, *, need_targets: bool = False, progress: Progress = SILENT
+) -> list[Round]:
+    optional = ("votes", "voters", "explanation")
     if need_targets:
-        rows = read_table(path, ("clue", "table", "target"), ("votes", "explanation"))
+        rows = read_table(path, ("clue", "table", "target"), optional)
     else:
-        rows = read_table(path, ("clue", "table"), ("target", "votes", "explanation"))
+        rows = read_table(path, ("clue", "table"), ("target", *optional))
     if not rows:
         raise HalfsaidError(f"{path} has a header but no rounds.")
     finder = CardFinder(deck.ids)
-    return [_round(row, finder, need_targets) for row in rows]
+    rounds = [_round(row, finder, need_targets) for row in rows]
+    if by_bots := sum(map(_by_bots, rows)):
+        progress.notice(
+            f"{path}: 'voters' says {PANEL} in {by_bots:,} of the rounds. Those votes are bots', "
+            "so they are left out."
+        )
+    return rounds
 
 
 def read_hands(path: Path, deck: Deck) -> list[tuple[str, ...]]:
@@ -55,7 +68,12 @@ def _round(row: Row, finder: CardFinder, need_target: bool) -> Round:
             raise row.error(f"the target {_quoted(row['target'])} is not on the table")
     elif need_target:
         raise row.error("the target is empty")
-    return Round(row["clue"], table, target, _votes(row, len(table)), row["explanation"])
+    votes = None if _by_bots(row) else _votes(row, len(table))
+    return Round(row["clue"], table, target, votes, row["explanation"])
+
+
+def _by_bots(row: Row) -> bool:
+    return row["voters"].casefold() == PANEL
 
 
 def _cards(row: Row, column: str, finder: CardFinder) -> tuple[str, ...]:

@@ -2,6 +2,8 @@
 
 import contextlib
 import json
+import os
+import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -65,18 +67,48 @@ def showing_progress() -> Iterator[Progress]:
         yield progress
 
 
-def check_out(path: Path, *inputs: Path | None) -> None:
-    """Before the work, so that a slip costs neither time nor data."""
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def check_out(path: Path, *inputs: Path | None) -> Path:
+    """Before the work, so that a slip costs neither time nor data. Returns where to write."""
     if path.is_dir():
         raise HalfsaidError(f"--out must be a file, and {path} is a folder.")
     if path.is_file() and any(p and p.is_file() and path.samefile(p) for p in inputs):
         raise HalfsaidError(f"--out would overwrite {path}, which is also an input.")
+    if path.exists() and not path.is_file():
+        return path
+    # Writing replaces the file, and must not replace a link to it.
+    path = Path(os.path.realpath(path)) if path.is_symlink() else path
+    folder = next((parent for parent in path.parents if parent.exists()), path.parent)
+    if not folder.is_dir():
+        raise HalfsaidError(f"Cannot write {path}: {folder} is not a folder.")
+    if not os.access(folder, os.W_OK):
+        raise HalfsaidError(f"Cannot write {path}: the folder is read-only.")
+    return path
+
+
+def _is_standard_output(path: Path) -> bool:
+    try:
+        return os.path.samestat(path.stat(), os.fstat(sys.stdout.fileno()))
+    except OSError:
+        return False
+
+
+def write_text(path: Path | None, text: str) -> None:
+    """To a file that `check_out` gave, or to standard output."""
+    if path is None:
+        print(text, end="")
+    elif _is_standard_output(path):
+        # Replacing it would lose what has been, and will be, printed there.
+        sys.stdout.flush()
+        sys.stdout.buffer.write(text.encode())
+    else:
+        write_atomically(path, text.encode())
 
 
 def write_lines(path: Path | None, results: Iterable[object]) -> None:
     """JSON Lines, to a file or to standard output."""
-    text = "".join(json.dumps(result, ensure_ascii=path is None) + "\n" for result in results)
-    if path:
-        write_atomically(path, text.encode())
-    else:
-        print(text, end="")
+    lines = (json.dumps(result, ensure_ascii=path is None) + "\n" for result in results)
+    write_text(path, "".join(lines))

@@ -46,8 +46,7 @@ def sheet(
     from halfsaid.cli.console import check_out
 
     cards = load_deck(folder or deck)
-    check_out(out, *(card.path for card in cards))
-    draw_sheet(cards, out, labels=labels)
+    draw_sheet(cards, check_out(out, *(card.path for card in cards)), labels=labels)
     print(f"Drew {len(cards)} cards on {out}.")
 
 

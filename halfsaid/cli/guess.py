@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from halfsaid.agent.setup import Setup
-from halfsaid.cli.console import check_out, showing_progress, write_lines
+from halfsaid.cli.console import check_out, counted, showing_progress, write_lines
 from halfsaid.cli.options import SEEING, with_setup
 
 
@@ -24,24 +24,25 @@ def guess(
     from halfsaid.cards.rounds import read_rounds
 
     if out:
-        check_out(out, rounds, setup.memory)
+        out = check_out(out, rounds, setup.memory)
     deck = load_deck(setup.deck)
-    played = read_rounds(rounds, deck)
     with showing_progress() as progress:
+        played = read_rounds(rounds, deck, progress=progress)
         sight = open_sight(deck, setup, progress)
         guesses = guess_rounds(sight, deck, played, progress)
         if cut := [n for n, each in enumerate(played, 1) if sight.cuts_short(each.clue)]:
             progress.notice(
-                f"The encoder reads only the start of {len(cut)} long clues. "
+                f"The encoder reads only the start of {counted(len(cut), 'long clue')}. "
                 f"The first is in round {cut[0]}."
             )
     marks = mark(played, guesses)
     if out or not marks:
         write_lines(out, ({"chance": each.chances.tolist()} for each in guesses))
     if out or marks:
-        print(f"Guessed {len(played):,} rounds with {' + '.join(sight.sources)}.")
+        print(f"Guessed {counted(len(played), 'round')} with {' + '.join(sight.sources)}.")
     if marks:
-        print(f"Seat accuracy  {marks.accuracy} (95% interval, {marks.rounds:,} rounds)")
+        basis = f"95% interval, {marks.rounds:,} rounds" if marks.rounds > 1 else "1 round"
+        print(f"Seat accuracy  {marks.accuracy} ({basis})")
         print(f"Chance         {marks.chance:.3f}")
     if people := compare(played, guesses):
         print(f"People         {people.accuracy}")

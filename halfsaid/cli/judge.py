@@ -18,6 +18,8 @@ def judge(
         Path | None, typer.Option(metavar="FILE", help="JSON Lines. Default: standard output.")
     ] = None,
     rulings: Annotated[bool, typer.Option(help="Follow the rulings you have made in play.")] = True,
+    model: Annotated[str, typer.Option(help="Has no effect: the referee sees no pictures.")] = "",
+    seed: Annotated[int, typer.Option(help="Has no effect: judging involves no chance.")] = 0,
 ) -> None:
     """Ask the Dibs referee the chance that each thing fits its category. 0.5 or more is yes."""
     from halfsaid.cards.dibs_cards import read_cards, read_pairs
@@ -25,7 +27,7 @@ def judge(
     from halfsaid.models.dibs.rulings import load_rulings
 
     if out:
-        check_out(out, pairs, setup.categories_file, setup.things_file)
+        out = check_out(out, pairs, setup.categories_file, setup.things_file)
     asked = read_pairs(pairs)
     own = read_cards(setup.categories_file, setup.things_file)
     with showing_progress() as progress:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from halfsaid.agent.setup import Setup
-from halfsaid.cli.console import check_out, showing_progress
+from halfsaid.cli.console import check_out, counted, showing_progress
 from halfsaid.cli.options import with_setup
 
 
@@ -24,11 +24,15 @@ def learn(
     from halfsaid.models import learning
     from halfsaid.models.sentences import SentenceEncoder
 
-    check_out(out, *rounds)
+    out = check_out(out, *rounds)
     deck = load_deck(setup.deck)
-    played = [each for path in rounds for each in read_rounds(path, deck, need_targets=True)]
     with showing_progress() as progress:
+        played = [
+            each
+            for path in rounds
+            for each in read_rounds(path, deck, need_targets=True, progress=progress)
+        ]
         encoder = SentenceEncoder(setup.encoder, setup.device, progress)
         memory = learning.learn(played, deck, encoder, progress)
     memory.save(out)
-    print(f"Learned {memory.rounds:,} rounds on {len(memory.digests)} cards into {out}.")
+    print(f"Learned {counted(memory.rounds, 'round')} on {len(memory.digests)} cards into {out}.")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from halfsaid.cli.console import out
+from halfsaid.cli.console import counted, out
 from halfsaid.errors import HalfsaidError
 
 app = typer.Typer(help="What the bots have learned of you. With no command, show it.")
@@ -30,7 +30,7 @@ def _show(deck: _Deck = None) -> None:
     from rich.table import Column, Table
 
     from halfsaid.cards.decks import load_deck
-    from halfsaid.cli.terminal.screen import counted, one_line
+    from halfsaid.cli.terminal.screen import one_line
     from halfsaid.models.dibs.rulings import load_rulings
     from halfsaid.solo import impressions
 
@@ -81,7 +81,6 @@ def _wipe(
 ) -> None:
     """Make the bots forget: by default every deck, and your Dibs rulings too."""
     from halfsaid.cards.decks import load_deck
-    from halfsaid.cli.terminal.screen import counted
     from halfsaid.models.dibs.rulings import forget_rulings
     from halfsaid.solo import impressions
 

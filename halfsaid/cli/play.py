@@ -85,7 +85,7 @@ def play(
         raise HalfsaidError("--referee-ties is for --game dibs.")
     if referee_ties and not terminal:
         raise HalfsaidError("--referee-ties needs --terminal. The page has a switch of its own.")
-    saved = None if resume is None else find_save(resume, unfinished=True)
+    saved = None if resume is None else find_save(resume, over=False)
     with showing_progress() as progress:
         if not terminal:
             _serve(setup, rules, names, seed, saved, port, not no_browser, progress)

@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from halfsaid.cli.console import check_out, err, out
+from halfsaid.cli.console import check_out, err, out, write_text
 from halfsaid.engine import GAMES
 from halfsaid.errors import HalfsaidError
-from halfsaid.home import write_atomically
 
 if TYPE_CHECKING:
     from halfsaid.solo import SavedGame
@@ -17,17 +16,18 @@ if TYPE_CHECKING:
 app = typer.Typer(help="List, export and delete saved games. With no command, list them.")
 
 
-def find_save(name: str, *, unfinished: bool = False) -> str:
-    """The id for an id or `last`, which with `unfinished` passes over games that are over."""
+def find_save(name: str, *, over: bool | None = None) -> str:
+    """The id for an id or `last`, which `over` keeps to finished or to unfinished games."""
     from halfsaid.solo import NoSuchGame, saved_games
 
     games, wanted = saved_games(), name.strip().casefold()
     for game in games:
-        if game.id == wanted or (wanted == "last" and not (unfinished and game.won is not None)):
+        if game.id == wanted or (wanted == "last" and over in (None, game.won is not None)):
             return game.id
     if wanted != "last":
         raise NoSuchGame(name)
-    raise HalfsaidError(f"There is no {'unfinished' if games else 'saved'} game.")
+    kind = "saved" if not games else "finished" if over else "unfinished"
+    raise HalfsaidError(f"There is no {kind} game.")
 
 
 @app.callback(invoke_without_command=True)
@@ -78,12 +78,8 @@ def _export(
     from halfsaid.solo import Session
 
     if file:
-        check_out(file)
-    record = Session.resume(find_save(game)).export()
-    if file:
-        write_atomically(file, f"{record}\n".encode())
-    else:
-        print(record)
+        file = check_out(file)
+    write_text(file, f"{Session.resume(find_save(game, over=True)).export()}\n")
 
 
 @app.command("delete")

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
+from halfsaid.cli.console import err
 from halfsaid.engine.tally import tally
 from halfsaid.errors import HalfsaidError
 
@@ -35,6 +36,8 @@ def score(rounds: Annotated[Path, typer.Argument(help="JSON Lines: one round a l
     # Not splitlines: a name may hold a separator that only Unicode counts as a line's end.
     lines = read_text(rounds).replace("\r", "\n").split("\n")
     results = [_score_line(line) for line in lines if line.strip()]
+    if not results:
+        err.print(f"{rounds} holds no rounds.")
     for result in results:
         print(json.dumps(result))
     raise typer.Exit(any("error" in result for result in results))

@@ -1,6 +1,8 @@
 """halfsaid tell"""
 
+import contextlib
 import random
+import sys
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,6 +12,7 @@ from halfsaid.agent.setup import Setup
 from halfsaid.cli.console import check_out, showing_progress, write_lines
 from halfsaid.cli.options import TELLING, with_setup
 from halfsaid.engine import GAMES, Rules
+from halfsaid.engine.words import check_text
 from halfsaid.errors import HalfsaidError
 
 
@@ -24,26 +27,29 @@ def tell(
 ) -> None:
     """Choose a card and a clue for each hand."""
     from halfsaid.agent.dixit import turn as telling
-    from halfsaid.agent.dixit.kit import DixitKit
+    from halfsaid.agent.dixit.kit import DixitKit, find_strategy
     from halfsaid.cards.decks import load_deck
     from halfsaid.cards.rounds import read_hands
 
     if out:
-        check_out(out, hands, setup.memory, setup.clues_file)
+        out = check_out(out, hands, setup.memory, setup.clues_file)
     if players not in GAMES["odyssey"].players:
         raise HalfsaidError(f"--players must be from 3 to 12, not {players}.")
     rules = Rules("odyssey", players)
-    held = read_hands(hands, load_deck(setup.deck))
+    deck = load_deck(setup.deck)
+    held = read_hands(hands, deck)
     results: list[dict[str, Any]] = []
-    with showing_progress() as progress:
+    # What a user's strategy prints is not a result.
+    with contextlib.redirect_stdout(sys.stderr), showing_progress() as progress:
+        choose = find_strategy(strategy, setup, deck)
         kit = DixitKit(setup, progress)
         progress.notice(f"Telling with {' + '.join(kit.sources)}.")
-        choose = kit.strategy(strategy)
         for number, hand in enumerate(held, 1):
             turn = kit.turn(rules, hand, random.Random(f"{seed}:{number}"))
             try:
                 card, clue, _ = telling.tell(choose, turn)
-            except Exception as error:
+                check_text(clue, "clue")
+            except (Exception, SystemExit) as error:
                 cause = error if isinstance(error, HalfsaidError) else repr(error)
                 raise HalfsaidError(f"{strategy} failed on hand {number}: {cause}") from error
             share = float(turn.share([clue])[0, hand.index(card)])

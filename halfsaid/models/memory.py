@@ -27,7 +27,8 @@ class MemorySense:
     def __init__(
         self, memory: Memory, path: Path, deck: Deck, meanings: Meanings, progress: Progress
     ) -> None:
-        self.name = f"memory ({memory.rounds:,} rounds, {memory.encoder})"
+        rounds = "1 round" if memory.rounds == 1 else f"{memory.rounds:,} rounds"
+        self.name = f"memory ({rounds}, {memory.encoder})"
         self.meanings = meanings
         columns = _recognise(memory, deck)
         self.known = columns >= 0

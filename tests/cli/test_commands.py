@@ -8,6 +8,7 @@ from PIL import Image
 
 from halfsaid import __version__
 from halfsaid.cards.decks import load_deck
+from halfsaid.models.memory_file import Memory
 
 SMALL = ("--model", "notes", "--encoder", "small")
 HAND = "snowman-holiday;fox-court;whale-library;wolf-stairs"
@@ -57,6 +58,8 @@ def test_score_answers_every_line(command, tmp_path):
     mixed = write(tmp_path / "mixed.jsonl", f'{{\n{json.dumps(played)}\n{{"a": 1, "a": 2}}\n')
     code, out, _ = command("score", mixed)
     assert (code, [next(iter(line)) for line in lines(out)]) == (1, ["error", "points", "error"])
+    code, out, err = command("score", write(tmp_path / "empty.jsonl", ""))
+    assert (code, out, "no rounds" in err) == (0, "", True)
 
 
 def test_guess_never_reads_the_answers(command, tmp_path):
@@ -94,6 +97,69 @@ def test_tell_is_seeded_and_takes_a_users_strategy(command, tmp_path):
     assert (told["card"], told["clue"]) == ("snowman-holiday", "melting")
 
 
+def test_what_a_strategy_prints_is_not_a_result(command, tmp_path):
+    hands = write(tmp_path / "hands.csv", f"hand\n{HAND}\n")
+    code = (
+        "print('loaded')\ndef loud(turn):\n    print('hmm')\n    return turn.hand[0], 'melting'\n"
+    )
+    strategy = f"{write(tmp_path / 'loud.py', code)}:loud"
+    _, out, err = command("tell", hands, "--strategy", strategy, *SMALL)
+    assert [line["clue"] for line in lines(out)] == ["melting"]
+    assert "hmm" in err
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"), [("raise SystemExit", "SystemExit"), ("return turn.hand[0], ''", "empty")]
+)
+def test_a_strategy_that_tells_nothing_fails(command, tmp_path, body, cause):
+    hands = write(tmp_path / "hands.csv", f"hand\n{HAND}\n")
+    mute = write(tmp_path / "mute.py", f"def mute(turn):\n    {body}\n")
+    code, out, err = command("tell", hands, "--strategy", f"{mute}:mute", *SMALL)
+    assert (code, out) == (1, "")
+    assert cause in err.partition("failed on hand 1")[2]
+
+
+def test_a_panels_votes_are_not_taken_for_peoples(command, tmp_path):
+    rows = [f"{clue},{HAND},fox-court,3;0;0;0," for clue in ("books", "melting")]
+    learned = []
+    for name, text in {
+        "lab": "".join(f"{row}panel\n" for row in rows),
+        "unvoted": "".join(f"{row.replace('3;0;0;0', '')}\n" for row in rows),
+    }.items():
+        rounds = write(tmp_path / f"{name}.csv", f"clue,table,target,votes,voters\n{text}")
+        rounds.write_text(rounds.read_text("utf-8") + f"snow,{HAND},wolf-stairs,,\n", "utf-8")
+        code, _, err = command("learn", rounds, "--out", tmp_path / name, *SMALL)
+        assert (code, "left out" in err) == (0, name == "lab")
+        learned.append(Memory.load(tmp_path / name).weights.tolist())
+    assert learned[0] == learned[1]
+    assert "People" not in command("guess", tmp_path / "lab.csv", *SMALL)[1]
+
+
+def test_one_round_has_no_interval(command, tmp_path):
+    rounds = write(tmp_path / "r.csv", f"clue,table,target\nbooks,{HAND},whale-library\n")
+    assert "Seat accuracy  1.000 (1 round)" in command("guess", rounds, *SMALL)[1]
+
+
+def test_out_is_written_through_a_link(command, tmp_path):
+    rounds = write(tmp_path / "r.csv", f"clue,table\nbooks,{HAND}\n")
+    real, link = write(tmp_path / "real", "old"), tmp_path / "link"
+    link.symlink_to(real)
+    assert command("guess", rounds, "--out", link, *SMALL)[0] == 0
+    assert link.is_symlink()
+    assert len(lines(real.read_text("utf-8"))[0]["chance"]) == 4
+
+
+def test_out_may_be_where_standard_output_goes(tmp_path):
+    pairs = write(tmp_path / "pairs.csv", "thing,category\nowl,can fly\n")
+    log, link = write(tmp_path / "log", '"earlier"\n'), tmp_path / "stdout"
+    link.symlink_to(log)
+    with log.open("ab") as file:
+        command = [sys.executable, "-m", "halfsaid", "judge", pairs, "--out", link]
+        subprocess.run(command, stdout=file, check=True)
+    earlier, judged = lines(log.read_text("utf-8"))
+    assert (earlier, judged["thing"]) == ("earlier", "owl")
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -102,6 +168,11 @@ def test_tell_is_seeded_and_takes_a_users_strategy(command, tmp_path):
         (("guess", "{table}", "--out", "{table}"), "also an input"),
         (("guess", "{table}", "--device", "abacus", *SMALL), "abacus"),
         (("guess", "{table}", "--memory", "{table}"), "not a memory"),
+        (("guess", "{table}", "--out", "{table}/a/out"), "table.csv is not a folder"),
+        (("tell", "{table}", "--strategy", "clever", "--model", "./gone"), "balanced"),
+        (("guess", "{table}", "--deck", "~old-deck"), "no deck at"),
+        (("guess", "{table}", "--model", "~old-model"), "no model folder"),
+        (("guess", "{table}", "--model", ""), "no model folder"),
         (("guess", "nowhere.csv"), "nowhere.csv"),
         (("learn", "{table}", "--out", "memory"), "target"),
     ],

@@ -28,6 +28,7 @@ def test_list_export_replay_and_delete(tmp_path):
     assert not file.exists()
     halfsaid("saves", "export", over.id, "--out", file)
     assert halfsaid("saves", "export", over.id).out == file.read_text(encoding="utf-8")
+    assert halfsaid("saves", "export", "last").out == file.read_text(encoding="utf-8")
     assert "Round 2" in halfsaid("replay", file).text
     assert halfsaid("replay", file).out == halfsaid("replay", over.id).out
 

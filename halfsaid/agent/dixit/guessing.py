@@ -27,15 +27,18 @@ class Estimate(NamedTuple):
     """A mean over rounds, and half of its 95% interval."""
 
     mean: float
-    margin: float
+    # One round has no spread to go by.
+    margin: float | None
 
     @classmethod
     def of(cls, values: Sequence[float] | Floats) -> "Estimate":
-        spread = np.std(values, ddof=1) if len(values) > 1 else 1.0
+        if len(values) == 1:
+            return cls(float(values[0]), None)
+        spread = np.std(values, ddof=1)
         return cls(float(np.mean(values)), float(1.96 * spread / np.sqrt(len(values))))
 
     def __str__(self) -> str:
-        return f"{self.mean:.3f} ± {self.margin:.3f}"
+        return f"{self.mean:.3f}" + ("" if self.margin is None else f" ± {self.margin:.3f}")
 
 
 class Marks(NamedTuple):

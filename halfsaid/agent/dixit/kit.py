@@ -27,11 +27,11 @@ from halfsaid.models.acquaintance import Impression
 from halfsaid.models.sight import Sight
 from halfsaid.progress import SILENT, Progress
 
-_USUAL = Temperament(fancy=0.5)
+_USUAL = Temperament(fancy=0.6)
 _STRENGTHS = {
-    "easy": (obvious, Temperament(fancy=0.5, favourites=0.35, literalness=0.85)),
+    "easy": (obvious, Temperament(fancy=0.6, favourites=0.35, literalness=0.85)),
     "normal": (balanced, _USUAL),
-    "hard": (balanced, Temperament(fancy=0.25)),
+    "hard": (balanced, Temperament(fancy=0.3)),
 }
 
 
@@ -43,6 +43,13 @@ def find_bot(name: str, setup: Setup, deck: Deck) -> Any:
         return generative.from_setup(setup, deck)
     known = [*STRATEGIES, "generative", *_STRENGTHS]
     return STRATEGIES.get(name) or plugins.load_plugin(name, known)
+
+
+def find_strategy(name: str, setup: Setup, deck: Deck) -> Strategy:
+    found: Strategy = find_bot(name, setup, deck)
+    if plugins.is_whole_bot(found):
+        raise HalfsaidError(f"{name} is a whole bot. A clue strategy is a function of a turn.")
+    return found
 
 
 def open_sight(deck: Deck, setup: Setup, progress: Progress = SILENT) -> Sight:
@@ -101,10 +108,7 @@ class DixitKit(Kit):
         )
 
     def strategy(self, name: str) -> Strategy:
-        found: Strategy = find_bot(name, self.setup, self.deck)
-        if plugins.is_whole_bot(found):
-            raise HalfsaidError(f"{name} is a whole bot. A clue strategy is a function of a turn.")
-        return found
+        return find_strategy(name, self.setup, self.deck)
 
     def turn(
         self, rules: Rules, hand: Sequence[str], rng: random.Random, heard: Sequence[str] = ()

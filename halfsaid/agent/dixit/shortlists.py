@@ -86,7 +86,7 @@ class Shortlists:
         book = self.book
         rows = self._ranked(among, 0, _APT_BAND, length)
         fit = np.take_along_axis(book.fit.T, rows, axis=1)
-        pull = (pull_of(book.fit).sum(axis=1)[rows] - pull_of(fit)) / (len(rows) - 1)
+        pull = (pull_of(book.fit).sum(axis=1)[rows] - pull_of(fit)) / max(1, len(rows) - 1)
         style = _APTNESS * np.minimum(fit, _APT_ENOUGH) - self._faults(rows)
         style -= _WORN * np.log2(np.bincount(rows.ravel())[rows])
         worth = self.audience.points(self.audience.share(fit, pull)) + style

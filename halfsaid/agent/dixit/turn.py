@@ -36,10 +36,15 @@ class Turn:
         # The clues given so far in this game.
         self.heard = heard
         self._lists, self._book, self._stale = lists, book, stale
-        self._columns = [book.column[card] for card in hand]
+        self._dealt = [book.column[card] for card in hand]
         self._discards = discards
         # For each card, clues that were weighed for it.
         self._weighed: Callable[[str], list[str]] = lambda _: []
+
+    @property
+    def _columns(self) -> list[int]:
+        # Of the hand as it stands, since a strategy may sort or shuffle it.
+        return [self._book.column[card] for card in self.hand]
 
     @property
     def bank(self) -> list[str]:
@@ -66,7 +71,7 @@ class Turn:
 
     def _pull(self, rows: Floats) -> Floats:
         unseen = np.ones(len(self.deck), np.float32)
-        unseen[self._columns + [self._book.column[card] for card in self._discards]] = 0
+        unseen[self._dealt + [self._book.column[card] for card in self._discards]] = 0
         if not unseen.any():
             unseen += 1
         return pull_of(rows) @ unseen / np.count_nonzero(unseen)
@@ -97,6 +102,7 @@ def tell(strategy: Strategy, turn: Turn) -> Telling:
     """Ask a strategy, which may be a user's and may return anything."""
     hand = tuple(turn.hand)
     answer: object = strategy(turn)
+    turn.hand = list(hand)
     match answer:
         case (str(card), str(clue)) if card in hand:
             return Telling(str(card), str(clue), kind_of(clue, turn))

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from halfsaid.agent.dixit.kit import DixitKit
+from halfsaid.cli.console import counted
 from halfsaid.cli.terminal.asking import Command, numbers
 from halfsaid.cli.terminal.backstage import Backstage
 from halfsaid.cli.terminal.reveals import show_clue, show_reveal, show_thinking
-from halfsaid.cli.terminal.screen import Screen, counted, percent
+from halfsaid.cli.terminal.screen import Screen, percent
 from halfsaid.cli.terminal.seat import BACK, Seat
 from halfsaid.engine import Choose, Confer, DixitView, Give, Move, Tell, Vote
 from halfsaid.engine.dixit_view import STRENGTHS

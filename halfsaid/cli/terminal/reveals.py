@@ -6,7 +6,8 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
-from halfsaid.cli.terminal.screen import Screen, counted, listed, one_line, percent
+from halfsaid.cli.console import counted
+from halfsaid.cli.terminal.screen import Screen, listed, one_line, percent
 from halfsaid.engine import Reveal, Rules, Tell, Vote
 from halfsaid.solo import Thought
 

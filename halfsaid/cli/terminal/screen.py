@@ -36,10 +36,6 @@ def listed(words: Iterable[object]) -> str:
     return f"{', '.join(few)} and {last}" if few else last
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
-
-
 def percent(share: object) -> str:
     """A user's bot may have noted anything."""
     return f"{share:.0%}" if isinstance(share, int | float) and 0 <= share <= 1 else "?"

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from rich import box
 from rich.table import Table
 
+from halfsaid.cli.console import counted
 from halfsaid.cli.terminal.board import TEAMS
-from halfsaid.cli.terminal.screen import Screen, counted, listed, one_line
+from halfsaid.cli.terminal.screen import Screen, listed, one_line
 from halfsaid.engine import Outcome, Rules
 
 _CLASSIC = (

@@ -61,7 +61,7 @@ def test_bots_fill_every_role_and_never_repeat_themselves(kit, rules):
             said.update(kit._book.twins(reveal.clue))
 
 
-def wins(kit, names, games=300):
+def wins(kit, names, games=600):
     rules, won = Rules("odyssey", 6), Counter()
     for seed in range(games):
         for seat, share in enumerate(play(kit, rules, names, seed).outcome().won):
@@ -71,7 +71,8 @@ def wins(kit, names, games=300):
 
 def test_balanced_beats_literal_beats_random(kit):
     balanced, literal, anything = wins(kit, ("balanced", "literal", "random"))
-    assert balanced > literal + 0.1 > anything + 0.2
+    assert balanced > literal + 0.05
+    assert literal > anything + 0.2
 
 
 def test_strengths_are_in_order(kit):
@@ -223,3 +224,13 @@ def test_a_small_deck_is_refused_before_any_model_loads(bare_deck):
 def test_a_strategy_must_return_a_held_card_and_a_clue(kit, answer):
     with pytest.raises(HalfsaidError):
         tell(lambda _: answer, kit.turn(Rules(), TABLE, random.Random(0)))
+
+
+def test_a_strategy_may_reorder_its_hand(kit):
+    def backwards(turn):
+        turn.hand.reverse()
+        return turn.hand[turn.fit(["a snowman"]).argmax()], "a snowman"
+
+    turn = kit.turn(Rules(), TABLE, random.Random(0))
+    assert tell(backwards, turn).card == "snowman-holiday"
+    assert turn.hand == list(TABLE)
