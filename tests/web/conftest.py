@@ -76,19 +76,27 @@ def browser(spoken):
         )
 
 
-@pytest.fixture
-def page(browser, url):
-    """Fails the test on any console error, or any request that leaves the server."""
-    context = browser.new_context(
-        base_url=url, viewport={"width": 1440, "height": 900}, reduced_motion="reduce"
-    )
+@pytest.fixture(scope="module")
+def tab(browser, address):
+    """Shared, since opening a window costs more than loading the page."""
+    context = browser.new_context(base_url=address, reduced_motion="reduce")
     context.set_default_timeout(60_000)
-    page = context.new_page()
-    page.errors = errors = []
+    tab = context.new_page()
+    tab.errors = errors = []
     context.on("console", lambda line: line.type == "error" and errors.append(line.text))
     context.on("weberror", lambda error: errors.append(str(error.error)))
-    context.on("request", lambda sent: sent.url.startswith(url) or errors.append(sent.url))
-    yield page
-    found = list(errors)
-    context.close()
+    context.on("request", lambda sent: sent.url.startswith(address) or errors.append(sent.url))
+    return tab
+
+
+@pytest.fixture
+def page(tab, url):
+    """Fails the test on any console error, or any request that leaves the server."""
+    tab.set_viewport_size({"width": 1440, "height": 900})
+    tab.errors.clear()
+    yield tab
+    found = list(tab.errors)
+    for other in tab.context.pages[1:]:
+        other.close()
+    tab.goto("about:blank")
     assert found == []
