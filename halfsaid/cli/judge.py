@@ -31,6 +31,8 @@ def judge(
     asked = read_pairs(pairs)
     own = read_cards(setup.categories_file, setup.things_file)
     with showing_progress() as progress:
+        if not asked:
+            progress.notice(f"{pairs} has a header but no pairs.")
         referee = Referee(own, setup.encoder, setup.device, progress)
         referee.set_rulings(load_rulings() if rulings else {})
         chances = referee.chances(asked)

@@ -34,4 +34,5 @@ def test_a_mistake_gets_one_message(home):
     assert run.returncode
     assert "no 'category' column" in run.stderr
     assert "Traceback" not in run.stderr
+    assert "no pairs" in judge(home, "thing,category\n").stderr
     assert "also an input" in judge(home, "thing,category\n", "--out", "pairs.csv").stderr
