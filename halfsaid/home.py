@@ -27,19 +27,21 @@ def cache_dir() -> Path:
 @contextlib.contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A reader sees the old file or the new one, whatever happens on the way."""
-    draft = path.with_name(f".{uuid.uuid4().hex}.part")
+    # A link is followed, not replaced.
+    real = Path(os.path.realpath(path))
+    draft = real.parent / f".{uuid.uuid4().hex}.part"
     try:
         if path.exists() and not (path.is_file() or path.is_dir()):
             # A pipe or a device, such as /dev/stdout, must be written to and not replaced.
             with path.open("wb") as file:
                 yield file
             return
-        path.parent.mkdir(parents=True, exist_ok=True)
+        real.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("wb") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        draft.replace(real)
     except OSError as error:
         raise HalfsaidError(f"Cannot write {path}: {error.strerror or error}.") from None
     finally:

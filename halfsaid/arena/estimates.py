@@ -50,10 +50,10 @@ class Mean:
         return mean, scatter / count**2 * deals / (deals - 1)
 
     @np.errstate(all="ignore")
-    def estimate(self) -> Estimate:
+    def estimate(self, least: float = -math.inf) -> Estimate:
         mean, variance = self._moments()
         half = _reach(self.deals) * np.sqrt(variance)
-        return mean, mean - half, mean + half
+        return mean, np.maximum(mean - half, least), mean + half
 
     @np.errstate(all="ignore")
     def share(self) -> Estimate:

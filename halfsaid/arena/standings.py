@@ -73,9 +73,9 @@ def standings(store: Store, schedule: Schedule) -> dict[str, Any]:
     for columns in store.counted(schedule.rotations):
         ratings.add(_Deals(columns, schedule).pairs()[0])
     rating = ratings.estimate(won.deals)
-    of_bots = {"win_rate": won.share(), "mean_score": score.estimate(), "rating": rating}
+    of_bots = {"win_rate": won.share(), "mean_score": score.estimate(least=0), "rating": rating}
     of_pairs = {"ahead": ahead.share(), "lead": lead.estimate()}
-    of_points = {source: mean.estimate() for source, mean in points.items()}
+    of_points = {source: mean.estimate(least=0) for source, mean in points.items()}
     order = sorted(range(count), key=lambda at: -np.nan_to_num(rating[0][at].round(3), nan=-1e9))
     return {
         "games": games,

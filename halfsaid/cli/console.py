@@ -71,22 +71,20 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def check_out(path: Path, *inputs: Path | None) -> Path:
-    """Before the work, so that a slip costs neither time nor data. Returns where to write."""
+def check_out(path: Path, *inputs: Path | None) -> None:
+    """Before the work, so that a slip costs neither time nor data."""
     if path.is_dir():
         raise HalfsaidError(f"--out must be a file, and {path} is a folder.")
     if path.is_file() and any(p and p.is_file() and path.samefile(p) for p in inputs):
         raise HalfsaidError(f"--out would overwrite {path}, which is also an input.")
     if path.exists() and not path.is_file():
-        return path
-    # Writing replaces the file, and must not replace a link to it.
-    path = Path(os.path.realpath(path)) if path.is_symlink() else path
-    folder = next((parent for parent in path.parents if parent.exists()), path.parent)
+        return
+    real = Path(os.path.realpath(path))
+    folder = next(parent for parent in real.parents if parent.exists())
     if not folder.is_dir():
         raise HalfsaidError(f"Cannot write {path}: {folder} is not a folder.")
     if not os.access(folder, os.W_OK):
         raise HalfsaidError(f"Cannot write {path}: the folder is read-only.")
-    return path
 
 
 def _is_standard_output(path: Path) -> bool:
@@ -97,7 +95,7 @@ def _is_standard_output(path: Path) -> bool:
 
 
 def write_text(path: Path | None, text: str) -> None:
-    """To a file that `check_out` gave, or to standard output."""
+    """To a file, or to standard output."""
     if path is None:
         print(text, end="")
     elif _is_standard_output(path):

@@ -46,7 +46,8 @@ def sheet(
     from halfsaid.cli.console import check_out
 
     cards = load_deck(folder or deck)
-    draw_sheet(cards, check_out(out, *(card.path for card in cards)), labels=labels)
+    check_out(out, *(card.path for card in cards))
+    draw_sheet(cards, out, labels=labels)
     print(f"Drew {len(cards)} cards on {out}.")
 
 

@@ -24,7 +24,7 @@ def guess(
     from halfsaid.cards.rounds import read_rounds
 
     if out:
-        out = check_out(out, rounds, setup.memory)
+        check_out(out, rounds, setup.memory)
     deck = load_deck(setup.deck)
     with showing_progress() as progress:
         played = read_rounds(rounds, deck, progress=progress)

@@ -27,7 +27,7 @@ def judge(
     from halfsaid.models.dibs.rulings import load_rulings
 
     if out:
-        out = check_out(out, pairs, setup.categories_file, setup.things_file)
+        check_out(out, pairs, setup.categories_file, setup.things_file)
     asked = read_pairs(pairs)
     own = read_cards(setup.categories_file, setup.things_file)
     with showing_progress() as progress:

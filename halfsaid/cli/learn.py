@@ -24,7 +24,7 @@ def learn(
     from halfsaid.models import learning
     from halfsaid.models.sentences import SentenceEncoder
 
-    out = check_out(out, *rounds)
+    check_out(out, *rounds)
     deck = load_deck(setup.deck)
     with showing_progress() as progress:
         played = [

@@ -78,7 +78,7 @@ def _export(
     from halfsaid.solo import Session
 
     if file:
-        file = check_out(file)
+        check_out(file)
     write_text(file, f"{Session.resume(find_save(game, over=True)).export()}\n")
 
 

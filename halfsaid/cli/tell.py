@@ -32,7 +32,7 @@ def tell(
     from halfsaid.cards.rounds import read_hands
 
     if out:
-        out = check_out(out, hands, setup.memory, setup.clues_file)
+        check_out(out, hands, setup.memory, setup.clues_file)
     if players not in GAMES["odyssey"].players:
         raise HalfsaidError(f"--players must be from 3 to 12, not {players}.")
     rules = Rules("odyssey", players)

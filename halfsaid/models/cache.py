@@ -2,7 +2,6 @@
 
 import contextlib
 import hashlib
-import io
 import sqlite3
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -13,13 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from halfsaid.errors import HalfsaidError
-from halfsaid.home import cache_dir, write_atomically
+from halfsaid.home import cache_dir, replacing
 from halfsaid.progress import SILENT, Progress
 
 Arrays = dict[str, NDArray[Any]]
 
 _KEPT_OF_EACH = 24
 _QUERY_SIZE = 500
+_PATIENCE_SECONDS = 300
 
 
 def key_of(*parts: object) -> str:
@@ -94,6 +94,22 @@ def cached_arrays(
 ) -> Arrays:
     """`key` must cover everything that `build` reads."""
     path = cache_dir() / name / f"{key}.npz"
+    if arrays := _stored(path):
+        return arrays
+    import filelock
+
+    with contextlib.ExitStack() as stack:
+        # A second process waits for the first one's result. Without a lock, it builds its own.
+        with contextlib.suppress(OSError, NotImplementedError):
+            stack.enter_context(filelock.FileLock(path.with_suffix(".lock"), _PATIENCE_SECONDS))
+        if arrays := _stored(path):
+            return arrays
+        arrays = build()
+        _store(path, arrays, progress)
+    return arrays
+
+
+def _stored(path: Path) -> Arrays | None:
     # Damage shows as any of a dozen errors, and the answer to each is to build again.
     with contextlib.suppress(Exception), path.open("rb") as file, np.load(file) as stored:
         arrays = dict(stored)
@@ -101,15 +117,17 @@ def cached_arrays(
             path.touch()
         if arrays.pop("count") == len(arrays):
             return arrays
-    arrays = build()
-    content = io.BytesIO()
-    np.savez(content, allow_pickle=False, count=len(arrays), **arrays)
+    return None
+
+
+def _store(path: Path, arrays: Arrays, progress: Progress) -> None:
     try:
-        write_atomically(path, content.getvalue())
+        with replacing(path) as file:
+            np.savez(file, allow_pickle=False, count=len(arrays), **arrays)
     except HalfsaidError as error:
         _carry_on(error, progress)
     with contextlib.suppress(OSError):
         by_age = sorted(path.parent.glob("*.npz"), key=lambda file: file.stat().st_mtime)
         for stale in by_age[:-_KEPT_OF_EACH]:
             stale.unlink()
-    return arrays
+            stale.with_suffix(".lock").unlink(missing_ok=True)

@@ -128,15 +128,15 @@ def _open_clip(
     check_can_see(deck, model)
     if model == "notes":
         return None
-    if model is not None:
-        return Clip(model, device, progress)
     try:
-        if deck.has_notes:
+        if model is None and deck.has_notes:
             fetch_default(progress)
-        return Clip(DEFAULT_CLIP, device, progress)
+        return Clip(DEFAULT_CLIP if model is None else model, device, progress)
     except ModelUnavailable as error:
         if not deck.has_notes:
-            raise HalfsaidError(f"{error} Bots need it, since {_no_notes(deck)}.") from None
+            raise HalfsaidError(f"The bots need CLIP, since {_no_notes(deck)}. {error}") from None
+        if model is not None:
+            raise HalfsaidError(f"{error} --model notes plays without it.") from None
         progress.notice(
             f"CLIP ({DEFAULT_CLIP}) could not be fetched: {error.cause}. The bots will read the "
             f"cards' notes instead of looking at the pictures. --model {DEFAULT_CLIP} tries again, "

@@ -1,6 +1,8 @@
 import multiprocessing
 import shutil
 import sqlite3
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -87,6 +89,26 @@ def test_a_full_disk_leaves_the_old_file(tmp_path, monkeypatch):
     with pytest.raises(HalfsaidError, match="No space left"):
         write_atomically(path, b"new")
     assert [file.read_bytes() for file in path.parent.iterdir()] == [b"old"]
+
+
+def test_a_link_is_followed_and_not_replaced(tmp_path):
+    (tmp_path / "link").symlink_to(tmp_path / "real")
+    write_atomically(tmp_path / "link", b"new")
+    assert (tmp_path / "link").is_symlink()
+    assert (tmp_path / "real").read_bytes() == b"new"
+
+
+def test_work_in_hand_is_waited_for_and_not_repeated():
+    built = []
+
+    def build():
+        built.append(1)
+        time.sleep(0.3)
+        return {"one": np.ones(1)}
+
+    with ThreadPoolExecutor(2) as pool:
+        results = list(pool.map(lambda _: cache.cached_arrays("test", "key", build), range(2)))
+    assert (len(built), [result["one"] for result in results]) == (1, [1, 1])
 
 
 def test_two_processes_share_one_cache():

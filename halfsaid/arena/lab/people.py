@@ -10,7 +10,7 @@ from halfsaid.arena.lab import figures
 from halfsaid.arena.lab.deals import Deal, seed_for
 from halfsaid.arena.lab.tellers import Answers, Told
 from halfsaid.cards.decks import Deck
-from halfsaid.cards.rounds import Round, read_rounds
+from halfsaid.cards.rounds import PANEL, Round, read_rounds
 from halfsaid.cards.tables import read_table
 from halfsaid.engine import DixitView, Rules, Tell, Vote
 from halfsaid.models.memory_file import Memory
@@ -18,8 +18,6 @@ from halfsaid.models.wording import in_words
 from halfsaid.progress import Progress
 
 PEOPLE = "people"
-# In clues.csv's `voters`, so that bots' votes cannot come back as people's.
-PANEL = "panel"
 _ONE_VOTE = Rules("dixit", 6)
 
 
@@ -39,11 +37,11 @@ class _Compared(NamedTuple):
 
 def read_played(path: Path, deck: Deck, progress: Progress) -> list[Played]:
     rounds = read_rounds(path, deck, need_targets=True)
-    rows = read_table(path, ("clue", "table", "target"), ("strategy", "voters"))
+    rows = read_table(path, ("clue", "table", "target"), ("strategy",))
     played = []
     for each, row in zip(rounds, rows, strict=True):
         assert each.target is not None
-        votes = None if row["voters"] == PANEL or not any(each.votes or ()) else each.votes
+        votes = each.votes if any(each.votes or ()) else None
         played.append(Played(each._replace(votes=votes), each.target, row["strategy"] or PEOPLE))
     if unvoted := sum(not each.round.votes for each in played):
         progress.notice(

@@ -12,10 +12,10 @@ from typing import Any
 
 from halfsaid.arena.guard import Failure
 from halfsaid.arena.lab.deals import Trial
-from halfsaid.arena.lab.people import PANEL
 from halfsaid.arena.report import number, render
 from halfsaid.cards.decks import Deck
 from halfsaid.cards.pictures import open_picture
+from halfsaid.cards.rounds import PANEL
 from halfsaid.cards.tables import write_table
 from halfsaid.engine import GAMES
 from halfsaid.errors import HalfsaidError

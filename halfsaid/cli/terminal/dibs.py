@@ -106,6 +106,7 @@ class DibsSeat(Seat):
 
     def _hint(self, view: DibsView) -> None:
         with self.backstage.thinking():
+            self.session.briefed_kit()
             if view.thing is None:
                 ideas = listed(f"“{one_line(thing)}”" for thing in self._kit.suggest(view))
                 lines = [f"Worth naming: {ideas}." if ideas else "Every thing I know is named."]

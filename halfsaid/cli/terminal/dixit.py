@@ -195,6 +195,7 @@ class DixitSeat(Seat):
             raise HalfsaidError("Give the coach a clue to try, as in /coach a long way home.")
         check_text(clue, "clue")
         with self.backstage.thinking():
+            self.session.briefed_kit()
             share = self._kit.coach(view, card, clue)
         self.screen.say(
             ("Coach", "bold green"),
