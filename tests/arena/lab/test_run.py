@@ -56,8 +56,10 @@ def test_the_summary_follows_from_clues_csv(result, folder):
     assert rows[-1]["clue"].startswith("'=")
     finders = {}
     for row, each in zip(rows, rounds, strict=True):
-        assert sum(each.votes) == 3
-        finders.setdefault(row["strategy"], []).append(each.votes[each.table.index(each.target)])
+        # The rounds reader leaves out a panel's votes.
+        votes = list(map(int, row["votes"].split(";")))
+        assert (sum(votes), each.votes) == (3, None)
+        finders.setdefault(row["strategy"], []).append(votes[each.table.index(each.target)])
     summary = json.loads((folder / "summary.json").read_bytes())
     assert [each["name"] for each in summary["strategies"]] == list(finders)
     for each in summary["strategies"]:
