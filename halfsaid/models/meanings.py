@@ -12,6 +12,7 @@ from halfsaid.progress import SILENT, Progress
 
 # How little to whiten. Chosen on people's rounds.
 _SHRINKAGE = 8
+_ROWS = 4096
 
 
 class Meanings:
@@ -35,8 +36,11 @@ class Meanings:
         self, texts: Sequence[str], progress: Progress = SILENT, task: str = "Reading"
     ) -> Floats:
         vectors = self.encoder.embed(texts, progress, task)
-        vectors -= self._arrays["centre"]
-        return unit(vectors @ self._arrays["whiten"])
+        # In place, since a large memory's texts fill half a gigabyte.
+        for start in range(0, len(vectors), _ROWS):
+            some = vectors[start : start + _ROWS]
+            some[:] = unit((some - self._arrays["centre"]) @ self._arrays["whiten"])
+        return vectors
 
 
 def standard(reference_scores: Floats) -> Floats:

@@ -1,6 +1,5 @@
 """A memory of people's rounds, and its file: NumPy arrays in a zip, never a pickle."""
 
-import io
 import json
 import zipfile
 from dataclasses import dataclass
@@ -9,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from halfsaid.errors import HalfsaidError
-from halfsaid.home import write_atomically
+from halfsaid.home import replacing
 from halfsaid.models.arrays import Floats
 
 _FORMAT = 1
@@ -34,9 +33,8 @@ class Memory:
         about = {name: value for name, value in vars(self).items() if name not in _ARRAYS}
         header = json.dumps({"format": _FORMAT, **about}).encode()
         arrays = {name: getattr(self, name).astype(np.float16, copy=False) for name in _ARRAYS}
-        content = io.BytesIO()
-        np.savez(content, allow_pickle=False, about=np.frombuffer(header, np.uint8), **arrays)
-        write_atomically(path, content.getvalue())
+        with replacing(path) as file:
+            np.savez(file, allow_pickle=False, about=np.frombuffer(header, np.uint8), **arrays)
 
     @classmethod
     def load(cls, path: Path) -> "Memory":
