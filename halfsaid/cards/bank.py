@@ -49,6 +49,15 @@ def load_bank(extra: Path | None = None, *, replace: bool = False) -> tuple[Clue
     return _merged(theirs)
 
 
+def with_listed(bank: tuple[Clue, ...], listed: Iterable[str]) -> tuple[Clue, ...]:
+    """And then those of a deck's own clues that the bank lacks."""
+    texts = {clue.text for clue in bank}
+    new = {clue_key(text): text for text in listed if text not in texts}
+    for clue in bank if new else ():
+        new.pop(clue_key(clue.text), None)
+    return (*bank, *(Clue(text, "mime" if is_mime(text) else "words") for text in new.values()))
+
+
 @functools.cache
 def reference_clues() -> tuple[str, ...]:
     """Fixed clues against which each card's scores are standardised."""

@@ -54,6 +54,11 @@ class Deck:
         return any(card.second_notes for card in self.cards)
 
     @cached_property
+    def clues(self) -> tuple[tuple[str, ...], ...]:
+        """For each card, those that its notes list."""
+        return tuple(card.notes.clues if card.notes else () for card in self.cards)
+
+    @cached_property
     def fingerprint(self) -> str:
         """Of the pictures alone, whatever they are called."""
         digests = "".join(sorted(card.digest for card in self.cards))

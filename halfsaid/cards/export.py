@@ -38,7 +38,11 @@ def _write_notes(deck: Deck, folder: Path) -> list[Path]:
         (NOTES, {card.id: card.notes for card in deck.cards}),
         (SECOND_NOTES, {card.id: card.second_notes for card in deck.cards}),
     ):
-        rows = [(card, n.description, ";".join(n.themes)) for card, n in by_card.items() if n]
+        rows = [
+            (card, notes.description, ";".join(notes.themes), ";".join(notes.clues))
+            for card, notes in by_card.items()
+            if notes
+        ]
         if rows:
             write_table(folder / f"{stem}.csv", COLUMNS, rows)
     return sorted(folder.iterdir())

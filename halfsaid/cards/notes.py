@@ -9,13 +9,15 @@ from halfsaid.cards.tables import Row, read_table
 from halfsaid.engine.words import check_text
 from halfsaid.errors import HalfsaidError
 
-COLUMNS = ("card", "description", "themes")
+COLUMNS = ("card", "description", "themes", "clues")
 
 
 @dataclass(frozen=True)
 class Notes:
     description: str
     themes: tuple[str, ...]
+    # What a storyteller may say for the card. Guessers never read these.
+    clues: tuple[str, ...] = ()
 
 
 def read_notes(
@@ -39,6 +41,10 @@ def read_notes(
                 if earlier != notes:
                     place = f"row {where.number} of {where.path.name}"
                     errors.append(str(row.error(f"{card!r} has other notes in {place}")))
+            elif notes.clues:
+                warnings.append(
+                    str(row.error("clues are not used without a description or themes"))
+                )
     return {card: notes for card, (notes, _) in found.items()}
 
 
@@ -48,14 +54,17 @@ def _read(path: Path) -> list[tuple[Row, Notes]]:
     by_comma = not any(";" in row["themes"] for row in rows)
     table = []
     for row in rows:
-        themes = row.items("themes")
+        themes, clues = row.items("themes"), row.items("clues")
         if by_comma:
             themes = [theme for part in row["themes"].split(",") if (theme := part.strip())]
         try:
             check_text(row["description"], "description", may_be_empty=True)
             for theme in themes:
                 check_text(theme, "theme", may_be_empty=True)
+            for clue in clues:
+                check_text(clue, "clue")
         except HalfsaidError as error:
             raise row.error(error) from None
-        table.append((row, Notes(row["description"], tuple(dict.fromkeys(themes)))))
+        lists = (tuple(dict.fromkeys(items)) for items in (themes, clues))
+        table.append((row, Notes(row["description"], *lists)))
     return table

@@ -17,13 +17,20 @@ from halfsaid.cards.decks import Deck, load_deck
 from halfsaid.cards.rounds import Round, read_rounds
 from halfsaid.engine import DixitView, Match, Rules, Tell
 from halfsaid.models.learning import learn
+from halfsaid.models.meanings import Meanings
+from halfsaid.models.memory import MemorySense
+from halfsaid.models.memory_file import Memory
 from halfsaid.models.sentences import SentenceEncoder
 from halfsaid.models.sight import Sight
+from halfsaid.models.wording import in_words
+from halfsaid.progress import SILENT
 
 _BASE = DATA / "dixit-base"
 _FOLDS = 5
 _RULES = Rules("odyssey", 5, first=0)
-_HANDS = 1000
+_HANDS = 2000
+# Set so that people's clues split these listeners in 54% of rounds, as they do the bots.
+_BLIND_TASTES = 1.75
 
 
 def _memory(rounds: Sequence[Round], deck: Deck, path: Path, encoder: str | None = None) -> Path:
@@ -74,8 +81,28 @@ def _listen(what: str, listeners: DixitKit, told: Sequence[tuple[str, str]], tar
             seat = match.due()[0]
             match.step(seat, listeners.bot("balanced", _RULES, seed * 5 + int(seat)))
         finders.append(_seen(match).history[0].votes.count((card,)))
+    _show_finding(f"Found, split: {what}", finders, target)
+
+
+def _listen_blind(
+    what: str, memory: MemorySense, deck: Deck, told: Sequence[tuple[str, str]], target: str
+) -> None:
+    """The same before four listeners who have only a memory, and have never read the notes."""
+    rng, seats, finders = np.random.default_rng(0), np.arange(4), []
+    fits = memory.scores([in_words(clue) for _, clue in told])
+    for (card, _), fit in list(zip(told, fits, strict=True)) * 3:
+        at = deck.ids.index(card)
+        sensed = fit + _BLIND_TASTES * rng.standard_normal((4, len(deck)))
+        hands = rng.permutation(np.delete(np.arange(len(deck)), at))[:24].reshape(4, 6)
+        rivals = sensed[:, hands[seats, np.take_along_axis(sensed, hands, 1).argmax(axis=1)]]
+        np.fill_diagonal(rivals, -np.inf)
+        finders.append(int((sensed[:, at] > rivals.max(axis=1)).sum()))
+    _show_finding(f"  {what}", finders, target)
+
+
+def _show_finding(what: str, finders: Sequence[int], target: str) -> None:
     found, split = np.mean(finders) / 4, np.mean([0 < count < 4 for count in finders])
-    show(f"Found, split: {what}", f"{found:.0%}, {split:.0%}", target)
+    show(what, f"{found:.1%}, {split:.1%}", target)
 
 
 def _tellings(kit: DixitKit, hands: int) -> list[tuple[str, str]]:
@@ -88,12 +115,19 @@ def _telling(rounds: list[Round], deck: Deck, folder: Path) -> None:
     tellers, others = rounds[::2], rounds[1::2]
     theirs = _memory(others, deck, folder / "listeners", "small")
     listeners = DixitKit(Setup(deck=_BASE, model="notes", memory=theirs))
+    reader = Meanings(SentenceEncoder("small"), SILENT)
+    blind = MemorySense(Memory.load(theirs), theirs, deck, reader, SILENT)
+
+    def listen(what: str, told: Sequence[tuple[str, str]], target: str = "") -> None:
+        _listen(what, listeners, told, target)
+        _listen_blind("before listeners without notes", blind, deck, told, target)
+
     for what, memory in (("notes", None), ("memory", _memory(tellers, deck, folder / "teller"))):
         kit = DixitKit(Setup(deck=_BASE, model="notes", memory=memory))
-        _listen(f"balanced with {what}", listeners, _tellings(kit, _HANDS), "40-60%, 60%")
-    _listen("people's clues", listeners, [(str(r.target), r.clue) for r in tellers[:_HANDS]], "")
+        listen(f"balanced with {what}", _tellings(kit, _HANDS), "40-60%, 60%")
+    listen("people's clues", [(str(r.target), r.clue) for r in tellers[:_HANDS]])
     described = [(card.id, card.notes.description) for card in deck if card.notes]
-    _listen("descriptions", listeners, described * 6, "")
+    listen("descriptions", described * 6)
 
 
 def main() -> None:

@@ -6,7 +6,9 @@ from halfsaid.errors import HalfsaidError
 
 
 def test_an_export_is_the_same_deck_and_can_be_repeated(folder, tmp_path):
-    (folder / "cards-second.csv").write_text('card,themes\n007,"a;b, c"\n', encoding="utf-8")
+    (folder / "cards-second.csv").write_text(
+        'card,themes,clues\n007,"a;b, c",d;e\n', encoding="utf-8"
+    )
     deck = load_deck(folder)
     for _ in range(2):
         export_deck(deck, tmp_path / "new" / "copy")

@@ -18,7 +18,7 @@ from halfsaid.agent.dixit.tastes import Tastes, Temperament
 from halfsaid.agent.dixit.turn import Strategy, Turn
 from halfsaid.agent.kit import Kit
 from halfsaid.agent.setup import Setup
-from halfsaid.cards.bank import load_bank
+from halfsaid.cards.bank import load_bank, with_listed
 from halfsaid.cards.decks import Deck, load_deck
 from halfsaid.engine import Bot, DixitView, Match, Rules
 from halfsaid.errors import HalfsaidError
@@ -76,12 +76,16 @@ class DixitKit(Kit):
             # Dealing refuses a deck that is too small, before the slow work.
             Match(rules, self.cards, 0)
         bank = load_bank(setup.clues_file, replace=setup.only_clues_file)
+        if not setup.only_clues_file:
+            bank = with_listed(bank, (clue for clues in self.deck.clues for clue in clues))
         sight = open_sight(self.deck, setup, progress)
         self._book = Phrasebook(self.deck, bank, sight, progress)
         self._lists: dict[Rules, Shortlists] = {}
         self.sources = sight.sources
         self.setup = replace(setup, model=sight.model, encoder=sight.encoder)
-        self.fingerprint = cache.key_of(self._book.key, self.cards, self.deck.fingerprint, bank)
+        self.fingerprint = cache.key_of(
+            self._book.key, self.cards, self.deck.fingerprint, self.deck.clues, bank
+        )
 
     def _shortlists(self, rules: Rules) -> Shortlists:
         if rules not in self._lists:

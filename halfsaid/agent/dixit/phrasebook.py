@@ -90,7 +90,7 @@ class Phrasebook:
 
     def _as_remembered(self, clue: str) -> str:
         # 'Icarus' and 'icarus' are one clue, though only one of them has the bank's gloss.
-        at = self._row_by_key.get(clue_key(clue))
+        at = self.find(clue)
         return self._meaning(clue if at is None else self.texts[at])
 
     def acquaint(self, impressions: Sequence[Impression]) -> None:
@@ -103,12 +103,15 @@ class Phrasebook:
                 [each.how for each in kept],
             )
 
+    def find(self, clue: str) -> int | None:
+        """A clue's row, however it is capitalised or punctuated."""
+        at = self.row.get(clue)
+        return self._row_by_key.get(clue_key(clue)) if at is None else at
+
     def twins(self, clue: str) -> list[int]:
         """The rows that say the same as a clue, its own among them."""
-        at = self.row.get(clue)
-        if at is None and (at := self._row_by_key.get(clue_key(clue))) is None:
-            return []
-        return [at, *self._twins[at].tolist()]
+        at = self.find(clue)
+        return [] if at is None else [at, *self._twins[at].tolist()]
 
     def echoes(self, row: int, said: Iterable[str]) -> bool:
         """Whether a clue of the bank is a near twin of one from outside it."""

@@ -62,7 +62,7 @@ class Player:
         move = Tell(clue, card, kind)
         if not self._explain:
             return move
-        passed = [other for other in turn._weighed(card) if other != clue]
+        passed = [other for other in dict.fromkeys(turn._weighed(card)) if other != clue]
         aimed, *shares = _rounded(turn.share([clue, *passed])[:, view.hand.index(card)])
         others = [{"clue": c, "share": share} for c, share in zip(passed, shares, strict=True)]
         return Reasoned(move, {"aimed": aimed, "passed": others})

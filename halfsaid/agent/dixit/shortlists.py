@@ -6,20 +6,27 @@ from typing import NamedTuple
 import numpy as np
 
 from halfsaid.agent.dixit.phrasebook import Phrasebook, stems
+from halfsaid.cards.bank import load_bank
+from halfsaid.cards.decks import Card
 from halfsaid.engine import Rules
 from halfsaid.models.arrays import Floats, Ints
 from halfsaid.models.audience import Audience, pull_of
 
 # How far down a card's ranking of the bank a clue may be, as a share of the bank.
-_APT_BAND = 0.008
+_APT_BAND = 0.004
+_LEAST_APT = 16
+# A memory ranks clues better, so the band may reach this much further.
+_FURTHER_WITH_MEMORY = 0.4
+# The fit at which a clue that the user added is a candidate.
+_PLAIN = 0.9
 _VAGUE_BAND = (0.2, 0.3)
 _LENGTH = 30
 _ACTED_LENGTH = 3
 
 # In points. A clue should be seen to fit once the card is shown, yet not name what is in it.
-_APTNESS = 0.3
+_APTNESS = 0.15
 _APT_ENOUGH = 1.4
-_NAMING = 0.5
+_NAMING = 0.4
 # For each doubling of the cards that a clue is a candidate for: else a few are heard every game.
 _WORN = 0.11
 _EVENNESS = 0.8
@@ -75,33 +82,54 @@ class Shortlists:
 
     @cached_property
     def spoken(self) -> Shortlist:
-        return self._balanced(self._spoken, _LENGTH)
+        return self._balanced(self._spoken, _LEAST_APT, _LENGTH)
 
     @cached_property
     def acted(self) -> Shortlist | None:
         """Mimes and songs, where the rules allow them."""
-        return self._balanced(self._acted, _ACTED_LENGTH) if len(self._acted) else None
+        if not len(self._acted):
+            return None
+        return self._balanced(self._acted, _ACTED_LENGTH, _ACTED_LENGTH)
 
-    def _balanced(self, among: Ints, length: int) -> Shortlist:
-        book = self.book
-        rows = self._ranked(among, 0, _APT_BAND, length)
-        fit = np.take_along_axis(book.fit.T, rows, axis=1)
-        pull = (pull_of(book.fit).sum(axis=1)[rows] - pull_of(fit)) / max(1, len(rows) - 1)
-        style = _APTNESS * np.minimum(fit, _APT_ENOUGH) - self._faults(rows)
-        style -= _WORN * np.log2(np.bincount(rows.ravel())[rows])
-        worth = self.audience.points(self.audience.share(fit, pull)) + style
-        kept = np.argsort(-worth, axis=1, kind="stable")[:, :length]
-        style = np.take_along_axis(style, kept, 1)
-        # Style chooses among a card's clues. Left whole, it would have the same few cards told.
-        style -= _EVENNESS * style.mean(axis=1, keepdims=True)
-        return Shortlist(np.take_along_axis(rows, kept, 1), style)
+    def _candidates(self, among: Ints, least: int) -> list[list[int]]:
+        """For each card: the clues that its notes list, or else those that fit it best."""
+        book, allowed = self.book, set(among.tolist())
+        band = _APT_BAND * (1 + _FURTHER_WITH_MEMORY * book.sight.trust)
+        lists = [
+            [row for row in map(book.find, clues) if row is not None and row in allowed]
+            for clues in book.deck.clues
+        ]
+        # Clues from the user's file are on no list, and would seldom outrank the whole bank.
+        usual = {book.find(clue.text) for clue in load_bank()}.union(*lists)
+        added = self._ranked(np.array(sorted(allowed - usual), int), 0, 0, least)
+        return [
+            list(dict.fromkeys((listed or best.tolist()) + theirs[fit[theirs] >= _PLAIN].tolist()))
+            for listed, best, theirs, fit in zip(
+                lists, self._ranked(among, 0, band, least), added, book.fit.T, strict=True
+            )
+        ]
 
-    def _faults(self, rows: Ints) -> Floats:
-        texts = self.book.texts
-        words = {row: stems(texts[row]) for row in np.unique(rows).tolist()}
-        wordy = {row: max(0, len(texts[row].split()) - 4) * _EACH_WORD_PAST_FOUR for row in words}
-        faults = []
-        for card, candidates in zip(self.book.deck, rows.tolist(), strict=True):
-            shown = stems(card.notes.description) if card.notes else set()
-            faults.append([wordy[r] + _NAMING * bool(words[r] & shown) for r in candidates])
-        return np.array(faults)
+    def _balanced(self, among: Ints, least: int, length: int) -> Shortlist:
+        book, candidates = self.book, self._candidates(among, least)
+        pulls, uses = pull_of(book.fit).sum(axis=1), np.bincount(np.concatenate(candidates))
+        kept_rows, kept_style = [], []
+        for column, (card, rows) in enumerate(zip(book.deck, candidates, strict=True)):
+            fit = book.fit[rows, column]
+            pull = (pulls[rows] - pull_of(fit)) / max(1, len(book.deck) - 1)
+            style = _APTNESS * np.minimum(fit, _APT_ENOUGH) - _WORN * np.log2(uses[rows])
+            style -= _faults(card, [book.texts[row] for row in rows])
+            worth = self.audience.points(self.audience.share(fit, pull)) + style
+            # A card with too few has its best ones again.
+            kept = np.resize(np.argsort(-worth, kind="stable"), length)
+            kept_rows.append(np.array(rows)[kept])
+            # Style chooses among a card's clues. Left whole, it would have the same few cards told.
+            kept_style.append(style[kept] - _EVENNESS * style[kept].mean())
+        return Shortlist(np.stack(kept_rows), np.stack(kept_style))
+
+
+def _faults(card: Card, clues: list[str]) -> list[float]:
+    shown = stems(card.notes.description) if card.notes else set()
+    return [
+        _EACH_WORD_PAST_FOUR * max(0, len(clue.split()) - 4) + _NAMING * bool(stems(clue) & shown)
+        for clue in clues
+    ]

@@ -10,8 +10,9 @@ from halfsaid.models.arrays import Floats, Ints
 # Of a card's shortlist, how many are weighed in one turn. Fewer is more varied.
 _WEIGHED = 3
 # Chance adds up to this many points to each candidate, or every game would hear the same clues.
-_CLOSE_ENOUGH = 0.55
+_CLOSE_ENOUGH = 0.85
 _ACTED_SHARE = 0.4
+_OBVIOUS = 10
 # The plain similarity band: about two standard deviations above an unrelated clue.
 _BAND = (0.6, 0.9)
 
@@ -41,7 +42,7 @@ def literal(turn: Turn) -> tuple[str, str]:
 def obvious(turn: Turn) -> tuple[str, str]:
     """As a beginner tells: any card, and often something that is plainly in it."""
     place = turn.rng.randrange(len(turn.hand))
-    rows = turn._lists.best[turn._columns[place]].tolist()
+    rows = turn._lists.best[turn._columns[place], :_OBVIOUS].tolist()
     return _any_of(turn, turn.hand[place], rows) or random(turn)
 
 

@@ -10,6 +10,10 @@ from halfsaid.agent.dixit.kit import DixitKit
 from halfsaid.agent.dixit.player import discards
 from halfsaid.agent.dixit.turn import tell
 from halfsaid.agent.setup import Setup
+from halfsaid.cards.bank import load_bank
+from halfsaid.cards.decks import load_deck
+from halfsaid.cards.export import export_deck
+from halfsaid.cards.tables import write_table
 from halfsaid.engine import Choose, Give, Match, Rules, RulesError, Tell
 from halfsaid.errors import HalfsaidError
 from halfsaid.models.acquaintance import Impression
@@ -148,6 +152,35 @@ def test_clues_and_cards_are_varied(kit):
     tellings = [telling for telling, _ in told(kit, "balanced")]
     assert len({telling.clue for telling in tellings}) >= 350
     assert len({telling.card for telling in tellings}) >= 70
+
+
+def test_balanced_keeps_to_the_clues_that_a_card_lists(kit):
+    assert {clue for clues in kit.deck.clues for clue in clues} <= {c.text for c in load_bank()}
+    assert all(clue in kit.deck[card].notes.clues for (card, clue, _), _ in told(kit, "balanced"))
+
+
+def clues_for(kit, card):
+    turns = (kit.turn(Rules(), [card], random.Random(seed)) for seed in range(300))
+    return {tell(kit.strategy("balanced"), turn).clue for turn in turns}
+
+
+def test_a_deck_may_list_clues_of_its_own(tmp_path):
+    deck = load_deck()
+    export_deck(deck, tmp_path)
+    listed = {"fox-court": "Aunt Zelda's jury;THE THAW!"}
+    rows = [(c.id, c.notes.description, listed.get(c.id, "")) for c in deck]
+    write_table(tmp_path / "cards.csv", ("card", "description", "clues"), rows)
+    own = DixitKit(Setup(**SMALL, deck=tmp_path))
+    assert clues_for(own, "fox-court") == {"Aunt Zelda's jury", "the thaw"}
+    assert len(clues_for(own, "wolf-stairs")) >= 10
+
+
+def test_a_users_added_clue_is_told_though_no_card_lists_it(tmp_path):
+    added = ["a rigged trial", "the jury is hungry", "a courtroom farce", "guilty of being poultry"]
+    (tmp_path / "clues.txt").write_text("\n".join(added), "utf-8")
+    own = DixitKit(Setup(**SMALL, clues_file=tmp_path / "clues.txt"))
+    unlisted = clues_for(own, "fox-court") - set(own.deck["fox-court"].notes.clues)
+    assert set() < unlisted <= set(added)
 
 
 def test_balanced_aims_between_its_foils(kit):
