@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from halfsaid.cards.dibs_cards import built_in
 from tests.web.player import (
     dibs_move,
     fits_the_window,
@@ -66,3 +67,29 @@ def test_a_person_argues_votes_and_referees_on_a_phone(page):
     press(page, "Forget my rulings")
     page.get_by_role("dialog").get_by_role("button", name="Forget").click()
     expect(page.locator(".rulings")).to_have_count(0)
+
+
+def test_every_category_is_shown_whole_on_a_phone(page):
+    page.set_viewport_size({"width": 390, "height": 844})
+    start(page, "dibs", 2, "You")
+    phase(page)
+    cut = page.evaluate(
+        """async (categories) => {
+            const { board } = await import("/static/js/dibs/board.js");
+            const cut = [];
+            while (categories.length) {
+                const spaces = categories.splice(0, 16).map(category => ({category, team: null}));
+                const drawn = board({view: {board: spaces, line: []}, lines: []}).firstChild;
+                document.querySelector(".board").replaceWith(drawn);
+                await new Promise(done => new ResizeObserver(done).observe(drawn));
+                cut.push(...[...drawn.querySelectorAll(".category")].filter(label =>
+                    getComputedStyle(label).overflowWrap !== "normal"
+                    || label.scrollWidth > label.clientWidth
+                    || label.scrollHeight > label.clientHeight + 2
+                ).map(label => label.textContent));
+            }
+            return cut;
+        }""",
+        [category.name for category in built_in().categories if category.dealt],
+    )
+    assert cut == []

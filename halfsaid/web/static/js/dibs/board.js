@@ -8,6 +8,7 @@ export const TEAMS = [
   { name: "Moons", sign: "moon" },
 ];
 const SIDE = 4;
+const SMALLEST_TYPE = 70;
 
 export function token(team, locked = false) {
   return h(
@@ -73,6 +74,7 @@ export function board(sight, before) {
     ".space",
   );
   const spaces = [...grid.querySelectorAll(".space")];
+  new ResizeObserver(() => grid.querySelectorAll(".category").forEach(shrinkToFit)).observe(grid);
   const strokes = threats.map(({ line, team }) => stroke(line, team, "threat"));
   if (view.line.length) strokes.push(stroke(view.line, view.board[view.line[0]].team, "won"));
   const lines = svg(
@@ -106,6 +108,18 @@ export function board(sight, before) {
     }
   };
   return frame;
+}
+
+/** Fonts differ from one system to the next, so only measuring keeps a long word whole. */
+function shrinkToFit(label) {
+  const spills = () =>
+    label.scrollWidth > label.clientWidth || label.scrollHeight > label.clientHeight + 2;
+  label.style.overflowWrap = "normal";
+  for (let size = 100; size >= SMALLEST_TYPE; size -= 5) {
+    label.style.fontSize = `${size}%`;
+    if (!spills()) return;
+  }
+  label.style.overflowWrap = "anywhere";
 }
 
 function threatened({ view, lines }) {

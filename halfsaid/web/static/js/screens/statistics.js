@@ -17,6 +17,7 @@ export async function statistics(signal) {
   const { deeds } = record;
   const total = (field) => record.games.reduce((sum, game) => sum + game[field], 0);
   const figure = (value, label) => h("div.panel.figure", h("b", value), h("span", label));
+  const counted = (value, noun, rest) => figure(value, `${noun}${value === 1 ? "" : "s"} ${rest}`);
   const skill = ([title, good, tried, what]) => {
     const share = (deeds[good] ?? 0) / deeds[tried];
     return h(
@@ -43,10 +44,10 @@ export async function statistics(signal) {
   const body = [
     h(
       "div.figures",
-      figure(total("played"), "games finished"),
+      counted(total("played"), "game", "finished"),
       figure(total("won"), "won"),
-      figure(record.streak, "wins in a row"),
-      figure(deeds.fooled ?? 0, `votes drawn by ${count(deeds.gave ?? 0, "decoy")}`),
+      counted(record.streak, "win", "in a row"),
+      counted(deeds.fooled ?? 0, "vote", `drawn by ${count(deeds.gave ?? 0, "decoy")}`),
     ),
     h("div.figures.skills", SKILLS.filter(([, , tried]) => deeds[tried]).map(skill)),
     record.games.length > 0 &&
