@@ -9,8 +9,9 @@ from halfsaid.models.arrays import Floats, Ints
 
 # Of a card's shortlist, how many are weighed in one turn. Fewer is more varied.
 _WEIGHED = 3
-# Chance adds up to this many points to each candidate, or every game would hear the same clues.
-_CLOSE_ENOUGH = 0.85
+# A candidate worth this many points less is told e times less often. Were the best always told,
+# every game would hear the same clues.
+_CLOSE_ENOUGH = 0.2
 _ACTED_SHARE = 0.4
 _OBVIOUS = 10
 # The plain similarity band: about two standard deviations above an unrelated clue.
@@ -28,8 +29,8 @@ def balanced(turn: Turn) -> tuple[str, str]:
     share = lists.audience.share(book.fit[rows, columns[:, None]], turn._pull(book.fit[rows]))
     turn._weighed = lambda card: [book.texts[row] for row in rows[turn.hand.index(card)]]
     worth = lists.audience.points(share) + shortlist.style[columns, drawn]
-    draw = turn.rng.random
-    worth += np.array([_CLOSE_ENOUGH * draw() for _ in range(rows.size)]).reshape(rows.shape)
+    luck = np.array([turn.rng.expovariate(1) for _ in range(rows.size)]).reshape(rows.shape)
+    worth -= _CLOSE_ENOUGH * np.log(luck + 1e-12)
     return _pick(turn, rows, worth) or literal(turn)
 
 
