@@ -14,6 +14,7 @@ from typing import Any
 
 from halfsaid.agent.plugin_files import gather
 from halfsaid.engine import Bot, Rules
+from halfsaid.engine.words import check_text
 from halfsaid.errors import HalfsaidError
 
 _ENTRY_POINTS = "halfsaid.strategies"
@@ -152,6 +153,21 @@ def _is_neighbour(module: ModuleType | None) -> bool:
 
 def is_whole_bot(plugin: object) -> bool:
     return callable(getattr(plugin, "act", None))
+
+
+def declared_clues(plugin: object) -> tuple[str, ...] | None:
+    """Those in its attribute `clues`, or None if it does not say what it may tell."""
+    clues = getattr(plugin, "clues", None)
+    # A whole bot may have a method of that name.
+    if clues is None or callable(clues) or isinstance(clues, property):
+        return None
+    listed = list(clues) if isinstance(clues, Iterable) and not isinstance(clues, str) else [None]
+    if not all(isinstance(clue, str) for clue in listed):
+        raise HalfsaidError(f"A strategy's `clues` must be a list of strings, not {clues!r:.80}.")
+    declared = tuple(sorted(map(str, listed)))
+    for clue in declared:
+        check_text(clue, "declared clue")
+    return declared
 
 
 def seat(plugin: Any, rules: Rules, seed: int) -> Bot:

@@ -1,31 +1,22 @@
 """Users' bots and strategies: checked, hashed and packed before a tournament starts."""
 
-import hashlib
 import sys
-from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from halfsaid.agent import plugins
 from halfsaid.agent.kit import Kit
-from halfsaid.arena.guard import Failed, Guard, blamed
+from halfsaid.arena.guard import LEAST_TIME_TO_LOAD, Failed, Guard, blamed
 from halfsaid.arena.schedule import Schedule
 from halfsaid.engine import Rules
 from halfsaid.errors import HalfsaidError
 from halfsaid.progress import Progress
-
-# A file may import torch, which is slow whatever the limit on a move.
-_LEAST_TIME_TO_LOAD = 60
 
 
 class Plugin(NamedTuple):
     target: str
     files: dict[str, bytes]
     declares_clues: bool
-
-    @property
-    def hashes(self) -> dict[str, str]:
-        return {path: hashlib.sha256(code).hexdigest() for path, code in self.files.items()}
 
     def load_as(self, name: str) -> None:
         plugins.pin(name, self.target)
@@ -51,7 +42,7 @@ def admit(
 ) -> dict[str, Plugin]:
     """Refuse what cannot be seated, and embed declared clues. No user's code runs in here."""
     admitted = {}
-    with Guard(kit, max(time_limit, _LEAST_TIME_TO_LOAD)) as guard:
+    with Guard(kit, max(time_limit, LEAST_TIME_TO_LOAD)) as guard:
         for name in schedule.names:
             if (target := plugins.locate(name, folder)) is None:
                 kit.bot(name, schedule.rules, 0)
@@ -67,24 +58,15 @@ def admit(
 
 def _inspect(
     kit: Kit, rules: Rules, name: str, target: str
-) -> tuple[dict[str, bytes], list[str] | None]:
+) -> tuple[dict[str, bytes], tuple[str, ...] | None]:
     with blamed(name):
         try:
             plugins.pin(name, target)
             kit.bot(name, rules, 0)
-            return plugins.source_files(target), _declared(name)
         except HalfsaidError as error:
             # It names the plugin already.
             refusal = HalfsaidError(str(error))
+        else:
+            clues = plugins.declared_clues(plugins.load_plugin(name, ()))
+            return plugins.source_files(target), clues
     raise refusal
-
-
-def _declared(name: str) -> list[str] | None:
-    declared = getattr(plugins.load_plugin(name, ()), "clues", None)
-    if declared is None:
-        return None
-    if isinstance(declared, Iterable) and not isinstance(declared, str):
-        clues = list(declared)
-        if all(isinstance(clue, str) for clue in clues):
-            return [str(clue) for clue in clues]
-    raise HalfsaidError(f"The `clues` of {name} must be a list of strings, not {declared!r:.80}.")

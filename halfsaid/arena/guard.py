@@ -21,9 +21,11 @@ from typing import IO, Any, Self, TypeVar
 from halfsaid.arena.blame import TICK, BlackBox, Failed, Failure, blamed
 from halfsaid.errors import HalfsaidError
 
-__all__ = ["TIME_LIMIT", "Failed", "Failure", "Guard", "WorkerLost", "blamed"]
+__all__ = ["LEAST_TIME_TO_LOAD", "TIME_LIMIT", "Failed", "Failure", "Guard", "WorkerLost", "blamed"]
 
 TIME_LIMIT = 30.0
+# A file may import torch, which is slow whatever the limit on a move.
+LEAST_TIME_TO_LOAD = 60.0
 _T = TypeVar("_T")
 # Not multiprocessing, which runs the user's script again and is barred inside Dask's workers.
 _START = (

@@ -10,6 +10,7 @@ from typing import Any
 from halfsaid import __version__
 from halfsaid.agent.kit import Kit
 from halfsaid.agent.loading import load_kit
+from halfsaid.agent.plugin_files import hashes
 from halfsaid.agent.plugins import locate
 from halfsaid.agent.setup import Setup
 from halfsaid.arena.entrants import Plugin
@@ -33,7 +34,7 @@ def describe(schedule: Schedule, kit: Kit, plugins: Mapping[str, Plugin]) -> Set
         "setup": kit.setup.to_json(),
         "sources": list(kit.sources),
         "fingerprint": kit.fingerprint,
-        "strategies": {name: plugin.hashes for name, plugin in plugins.items()},
+        "strategies": {name: hashes(plugin.files) for name, plugin in plugins.items()},
         "versions": {"halfsaid": __version__, "python": platform.python_version(), **libraries},
     }
 

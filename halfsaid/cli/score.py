@@ -34,7 +34,7 @@ def score(rounds: Annotated[Path, typer.Argument(help="JSON Lines: one round a l
     from halfsaid.cards.text import read_text
 
     # Not splitlines: a name may hold a separator that only Unicode counts as a line's end.
-    lines = read_text(rounds).replace("\r", "\n").split("\n")
+    lines = read_text(rounds).split("\n")
     results = [_score_line(line) for line in lines if line.strip()]
     if not results:
         err.print(f"{rounds} holds no rounds.")

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from halfsaid.errors import HalfsaidError
-from halfsaid.models import cache
+from halfsaid.models import cache, hub
 from halfsaid.models.arrays import Floats, unit
 from halfsaid.models.device import check_device, inference, pick_device
 from halfsaid.progress import SILENT, Progress
@@ -52,13 +52,8 @@ class Encoder(ABC):
         with TORCH_LOCK:
             if self._parts is None:
                 device = pick_device(self._device)
-                try:
+                with hub.loading(self.name):
                     self._parts = self._load(device)
-                except HalfsaidError:
-                    raise
-                except Exception as error:
-                    cause = str(error).strip().partition("\n")[0][:300] or type(error).__name__
-                    raise HalfsaidError(f"Cannot load the model {self.name}: {cause}") from error
         return self._parts
 
     def embed(

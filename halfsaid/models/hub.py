@@ -1,8 +1,9 @@
 """Fetching models from the Hugging Face hub: cache first, and with the cause when it fails."""
 
+import contextlib
 import io
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +29,18 @@ class ModelUnavailable(HalfsaidError):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.repo, self.cause)
+
+
+@contextlib.contextmanager
+def loading(name: str) -> Iterator[None]:
+    """Damaged files fail anywhere in torch, transformers or open_clip."""
+    try:
+        yield
+    except HalfsaidError:
+        raise
+    except Exception as error:
+        cause = str(error).strip().partition("\n")[0][:300] or type(error).__name__
+        raise HalfsaidError(f"Cannot load the model {name}: {cause.rstrip('.')}.") from error
 
 
 def hub_cache() -> Path:

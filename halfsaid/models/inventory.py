@@ -19,7 +19,7 @@ def inventory() -> list[Model]:
         ENCODERS["large"]: "Reads notes, clues and Dibs things.",
         ENCODERS["small"]: "--encoder small, and the lab's panel.",
         ENCODERS["multilingual"]: "--encoder multilingual.",
-        speech._DEFAULT: "Clues that are spoken or sung.",
+        speech.DEFAULT_WHISPER: "Clues that are spoken or sung.",
         LANGUAGE_MODEL: "Dibs categories that the referee has never seen.",
     }
     files = (*clip_files.WEIGHTS, *hub.WEIGHTS)

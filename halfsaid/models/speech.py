@@ -18,7 +18,7 @@ _RATE = 16_000
 _MOST_SECONDS = 30
 MOST_BYTES = 2 * _RATE * _MOST_SECONDS
 
-_DEFAULT = "openai/whisper-base"
+DEFAULT_WHISPER = "openai/whisper-base"
 _MOST_TOKENS = 96
 # Given silence, Whisper makes words up.
 _QUIETEST = 0.002
@@ -28,7 +28,7 @@ class Transcriber:
     """Fetches and loads its model on first use. HALFSAID_WHISPER names another, or a folder."""
 
     def __init__(self, device: str | None = None) -> None:
-        self._name = os.environ.get("HALFSAID_WHISPER") or _DEFAULT
+        self._name = os.environ.get("HALFSAID_WHISPER") or DEFAULT_WHISPER
         self._device = device
         self._parts: tuple[Any, Any] | None = None
 
@@ -61,11 +61,11 @@ class Transcriber:
             quiet_transformers()
             device = pick_device(self._device)
             try:
-                model = WhisperForConditionalGeneration.from_pretrained(folder, dtype=torch.float32)
-                self._parts = model.to(device).eval(), WhisperProcessor.from_pretrained(folder)
-            except Exception as error:
-                cause = str(error).strip().partition("\n")[0][:300] or type(error).__name__
-                raise HalfsaidError(f"Cannot load the model {self._name}: {cause}") from error
+                with hub.loading(self._name):
+                    model = WhisperForConditionalGeneration.from_pretrained(
+                        folder, dtype=torch.float32
+                    )
+                    self._parts = model.to(device).eval(), WhisperProcessor.from_pretrained(folder)
             finally:
                 progress.step(task, 1, 1)
         return self._parts

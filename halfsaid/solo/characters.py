@@ -7,23 +7,22 @@ PERSON = 0
 
 class Character(NamedTuple):
     name: str
-    # The page has a drawing for each animal. The face is for where there is only text.
+    # The page has a drawing for each animal.
     animal: str
-    face: str
 
 
 # By seat, so that the company says nothing about the seed.
 CHARACTERS = (
-    Character("You", "star", "⭐"),
-    Character("Ember", "fox", "🦊"),
-    Character("Sage", "owl", "🦉"),
-    Character("Puddle", "frog", "🐸"),
-    Character("Clover", "hare", "🐰"),
-    Character("Bruin", "bear", "🐻"),
-    Character("Velvet", "cat", "🐱"),
-    Character("Truffle", "pig", "🐷"),
-    Character("Sleet", "penguin", "🐧"),
-    Character("Saffron", "lion", "🦁"),
-    Character("Crumb", "mouse", "🐭"),
-    Character("Bramble", "badger", "🦡"),
+    Character("You", "star"),
+    Character("Ember", "fox"),
+    Character("Sage", "owl"),
+    Character("Puddle", "frog"),
+    Character("Clover", "hare"),
+    Character("Bruin", "bear"),
+    Character("Velvet", "cat"),
+    Character("Truffle", "pig"),
+    Character("Sleet", "penguin"),
+    Character("Saffron", "lion"),
+    Character("Crumb", "mouse"),
+    Character("Bramble", "badger"),
 )

@@ -11,6 +11,7 @@ from pathlib import Path
 from unittest import mock
 
 import httpx
+from figures import show
 
 from halfsaid.agent.loading import load_kit
 from halfsaid.agent.setup import Setup
@@ -83,11 +84,8 @@ def _answers(players: int) -> tuple[float, float]:
 
 
 def _report(what: str, took: float, yardstick: str, against: float, target: float) -> None:
-    ratio = took / against
-    print(
-        f"{what}: {1000 * took:,.0f} ms, {yardstick} {1000 * against:,.0f} ms; "
-        f"ratio {ratio:.2f}, target under {target} ({'met' if ratio < target else 'missed'})"
-    )
+    show(f"{what}, against {yardstick}", f"{took / against:.2f}x", f"under {target}x")
+    print(f"  {1000 * took:,.0f} ms and {1000 * against:,.0f} ms")
 
 
 def main() -> None:

@@ -1,7 +1,7 @@
 """The tournament's speed and memory, each beside its target. Odyssey at four players.
 
 Figures from one process are in CPU time. Those from several are in wall time, and need two
-idle cores. The whole takes about ten minutes.
+idle cores. The whole takes about four minutes.
 """
 
 import contextlib
@@ -14,6 +14,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import psutil
+from figures import show
 
 from halfsaid.agent.kit import Kit
 from halfsaid.agent.loading import load_kit
@@ -25,10 +26,6 @@ from halfsaid.engine import DixitView, Give, Match, Move, Rules, Tell, Vote
 
 RULES = Rules("odyssey", 4)
 _BASELINE_ROUNDS = 3
-
-
-def _show(what: str, figure: str, target: str, met: bool) -> None:
-    print(f"{what}: {figure}. Target: {target}. {'Met' if met else 'MISSED'}.", flush=True)
 
 
 def _rates(*works: Callable[[], int]) -> list[float]:
@@ -85,18 +82,15 @@ def against_embedding_anew(kit: Kit) -> None:
         start = time.process_time()
         match.play(dict(bots.items()))
     seconds = (time.process_time() - start) / len(match.record.entries) * moves_a_game
-    figure = (
-        f"{ours * seconds:,.0f}x ({ours:.0f} games/s against {seconds:.1f} s a game, one core "
-        f"each; the baseline is ViT-B-32 with random weights, scaled from {rounds} rounds)"
-    )
-    _show("Against embedding anew", figure, "at least 3,000x", ours * seconds >= 3000)
+    show("Games a second, against embedding anew", f"{ours * seconds:,.0f}x", "at least 3,000x")
+    print(f"  {ours:.0f} games/s, and {seconds:.1f} s a game scaled from {rounds} rounds")
 
 
 def thinking_against_random(kit: Kit) -> None:
     thinkers, dice = _table_of(kit, "balanced"), _table_of(kit, "random")
     slow, quick = _rates(lambda: len(thinkers.rows(range(100))), lambda: len(dice.rows(range(100))))
-    figure = f"{quick / slow:.2f}x a game ({slow:.0f} and {quick:.0f} games/s)"
-    _show("Thinking bots against random ones", figure, "at most 3x", quick / slow <= 3)
+    show("A game of thinking bots, against random ones", f"{quick / slow:.2f}x", "at most 3x")
+    print(f"  {slow:.0f} and {quick:.0f} games/s")
 
 
 def engine_against_open_spiel(kit: Kit) -> None:
@@ -130,8 +124,8 @@ def engine_against_open_spiel(kit: Kit) -> None:
         return moves
 
     engine, other = _rates(ours, theirs)
-    figure = f"{engine / other:.2f}x ({engine:,.0f} and {other:,.0f} player moves/s)"
-    _show("The engine against python_block_dominoes", figure, "at least 1x", engine >= other)
+    show("The engine, against python_block_dominoes", f"{engine / other:.2f}x", "at least 1x")
+    print(f"  {engine:,.0f} and {other:,.0f} player moves/s")
 
 
 class _Run(NamedTuple):
@@ -164,19 +158,18 @@ def _run(games: int, workers: int) -> _Run:
 
 def two_workers() -> None:
     one, two = _run(8000, 1).seconds, _run(8000, 2).seconds
-    figure = f"{one / two:.2f}x ({one:.1f} s and {two:.1f} s for 8,000 games)"
-    _show("Two workers against one", figure, "at least 1.7x", one / two >= 1.7)
+    show("Two workers against one, on 8,000 games", f"{one / two:.2f}x", "at least 1.7x")
+    print(f"  {two:.1f} s and {one:.1f} s")
 
 
 def growth() -> None:
     few, many = _run(10_000, 2), _run(100_000, 2)
     longer, larger = many.seconds / few.seconds, many.memory / few.memory - 1
-    figure = f"{longer:.1f}x ({few.seconds:.0f} s and {many.seconds:.0f} s)"
-    _show("Time, 10,000 to 100,000 games", figure, "linear, so at most 11x", longer <= 11)
-    figure = f"{larger:+.0%} ({few.memory:.0f} MB and {many.memory:.0f} MB, all processes)"
-    _show("Peak memory, 10,000 to 100,000 games", figure, "under +25%", larger < 0.25)
-    worker = many.worker_memory
-    _show("A worker with no encoder", f"{worker:.0f} MB", "under 300 MB", worker < 300)
+    show("Time, 10,000 to 100,000 games", f"{longer:.1f}x", "linear")
+    print(f"  {few.seconds:.0f} s and {many.seconds:.0f} s")
+    show("Peak memory, 10,000 to 100,000 games", f"{larger:+.0%}", "under +25%")
+    print(f"  {few.memory:.0f} MB and {many.memory:.0f} MB, for all processes")
+    show("A worker with no encoder", f"{many.worker_memory:.0f} MB", "under 300 MB")
 
 
 def main() -> None:

@@ -33,6 +33,7 @@ _STRENGTHS = {
     "normal": (balanced, _USUAL),
     "hard": (balanced, Temperament(fancy=0.3)),
 }
+BOTS = (*STRATEGIES, "generative", *_STRENGTHS)
 
 
 def find_bot(name: str, setup: Setup, deck: Deck) -> Any:
@@ -41,8 +42,7 @@ def find_bot(name: str, setup: Setup, deck: Deck) -> Any:
         return _STRENGTHS[name][0]
     if name == "generative":
         return generative.from_setup(setup, deck)
-    known = [*STRATEGIES, "generative", *_STRENGTHS]
-    return STRATEGIES.get(name) or plugins.load_plugin(name, known)
+    return STRATEGIES.get(name) or plugins.load_plugin(name, BOTS)
 
 
 def find_strategy(name: str, setup: Setup, deck: Deck) -> Strategy:

@@ -2,25 +2,22 @@
 
 import contextlib
 import functools
-import hashlib
 import random
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from halfsaid.agent import plugins
-from halfsaid.agent.dixit.kit import DixitKit
-from halfsaid.agent.dixit.strategies import STRATEGIES
+from halfsaid.agent.dixit.kit import BOTS, DixitKit
 from halfsaid.agent.dixit.turn import tell
-from halfsaid.arena.guard import Failed, Failure, Guard, blamed
+from halfsaid.agent.plugin_files import hashes
+from halfsaid.arena.guard import LEAST_TIME_TO_LOAD, Failed, Failure, Guard, blamed
 from halfsaid.arena.lab.deals import STORYTELLER, Deal
 from halfsaid.engine import Tell
-from halfsaid.engine.words import check_text
 from halfsaid.errors import HalfsaidError
 from halfsaid.progress import Progress
 
-_BUILT_IN = (*STRATEGIES, "generative", "easy", "normal", "hard")
 # Failing on this many hands from the very first is taken to mean failing on all.
 _HOPELESS = 3
 
@@ -36,7 +33,7 @@ class Teller(NamedTuple):
     @property
     def is_guarded(self) -> bool:
         """An object handed over in Python may live in a notebook, and cannot be sent away."""
-        return isinstance(self.source, str) and self.source not in _BUILT_IN
+        return isinstance(self.source, str) and self.source not in BOTS
 
 
 class Told(NamedTuple):
@@ -84,11 +81,11 @@ def _examined(teller: Teller, time_limit: float) -> Teller:
             raise HalfsaidError(f"{source!r:.80} is not a strategy: a name, a function or a bot.")
         if isinstance(source, type) and not plugins.is_whole_bot(source):
             source = source()
-        return teller._replace(source=source, declared=_declared_by(source))
+        return teller._replace(source=source, declared=plugins.declared_clues(source) or ())
     if not teller.is_guarded:
         return teller
     try:
-        with Guard(None, time_limit) as guard:
+        with Guard(None, max(time_limit, LEAST_TIME_TO_LOAD)) as guard:
             declared, files = guard.call(_load, source)
     except Failed as failed:
         why = failed.failure.message
@@ -99,28 +96,15 @@ def _examined(teller: Teller, time_limit: float) -> Teller:
 
 def _load(_: None, name: str) -> tuple[tuple[str, ...], dict[str, str]]:
     with blamed(name):
-        declared = _declared_by(plugins.load_plugin(name, _BUILT_IN))
+        declared = plugins.declared_clues(plugins.load_plugin(name, BOTS)) or ()
         files = plugins.source_files(plugins.locate(name) or name)
-    return declared, {path: hashlib.sha256(code).hexdigest() for path, code in files.items()}
+    return declared, hashes(files)
 
 
 @functools.cache
 def _pin(name: str) -> None:
     """Once in each guarded process, so that the file is not read again for every hand."""
     plugins.pin(name, plugins.locate(name) or name)
-
-
-def _declared_by(source: Any) -> tuple[str, ...]:
-    clues = getattr(source, "clues", None)
-    # A whole bot may have a method of that name.
-    if clues is None or callable(clues) or isinstance(clues, property):
-        return ()
-    clues = list(clues) if isinstance(clues, Iterable) and not isinstance(clues, str) else [None]
-    if not all(isinstance(clue, str) for clue in clues):
-        raise HalfsaidError("A strategy's `clues` must be a list of strings.")
-    for clue in clues:
-        check_text(clue, "declared clue")
-    return tuple(sorted(map(str, clues)))
 
 
 def hear(
@@ -154,10 +138,11 @@ def hear(
 
 def _ask(kit: DixitKit, name: str, source: Any, deal: Deal) -> tuple[Tell, float]:
     match, rules, seed = deal.start(), deal.rules, deal.seed_of(STORYTELLER)
+    if isinstance(source, str) and source not in BOTS:
+        # It has loaded once already, and its imports are no part of a clue's time.
+        _pin(source)
     with blamed(name):
         if isinstance(source, str):
-            if source not in _BUILT_IN:
-                _pin(source)
             bot = kit.bot(source, rules, seed)
         elif plugins.is_whole_bot(source):
             bot = plugins.seat(source, rules, seed)

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from halfsaid.errors import HalfsaidError
 from halfsaid.models import cache, hub
 from halfsaid.models.arrays import Floats
 from halfsaid.models.device import inference, pick_device
@@ -40,12 +39,9 @@ class LanguageModel:
 
         quiet_transformers()
         device = pick_device(self._device)
-        try:
+        with hub.loading(LANGUAGE_MODEL):
             model = AutoModelForSequenceClassification.from_pretrained(folder)
             return model.to(device).eval(), AutoTokenizer.from_pretrained(folder)
-        except Exception as error:
-            cause = str(error).strip().partition("\n")[0][:300] or type(error).__name__
-            raise HalfsaidError(f"Cannot load the model {LANGUAGE_MODEL}: {cause}.") from error
 
     def _ask(self, premises: list[str], claim: str) -> Floats:
         with TORCH_LOCK:

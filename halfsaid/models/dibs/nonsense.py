@@ -26,7 +26,7 @@ _EMPTY = re.compile(r"an?|the|some|and|or|of|it|is|blah|lorem|ipsum|foo|nothing|
 
 class NonsenseDetector:
     def __init__(self, speller: Speller, learner: Learner, progress: Progress) -> None:
-        self._speller, self._learner = speller, learner
+        self._learner = learner
         self._triples = Counter(t for word in speller.words for t in _triples(word))
         self._pairs = Counter(t[:2] for t in self._triples.elements())
         real = sorted(word for word in speller.words - speller.common if word.isalpha())

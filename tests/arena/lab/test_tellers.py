@@ -105,3 +105,9 @@ def test_the_command(mine, other, code):
     assert "noise" not in done.stdout
     assert "Traceback" not in done.stderr
     assert ("Error: mine.py:cheats made an illegal move" in done.stderr) == bool(code)
+
+
+def test_a_slow_import_is_no_part_of_a_clues_time(lab, tmp_path):
+    source = "import time\ntime.sleep(3)\ndef first(turn): return turn.hand[0], turn.bank[0]\n"
+    (tmp_path / "slow.py").write_text(source, "utf-8")
+    assert not lab([f"{tmp_path / 'slow.py'}:first"], time_limit=2).failures
