@@ -21,6 +21,10 @@ _CAVEAT = (
     "Bots judged bots. The built-in bots share one model of the cards, so these figures say what "
     "works on such bots, and not what works on people."
 )
+NO_TELLING = (
+    "In Party the clue comes before the hand is seen, so no clue strategy is called: they all play "
+    "as balanced does."
+)
 
 
 def write_all(folder: Path, store: Store, settings: Settings, games: int) -> dict[str, Any]:
@@ -39,7 +43,7 @@ def write_all(folder: Path, store: Store, settings: Settings, games: int) -> dic
         "failed_deals": sum(failure["count"] for failure in failures),
         "failures": failures,
         "confidence": 0.95,
-        "caveat": _CAVEAT,
+        "caveat": f"{NO_TELLING} {_CAVEAT}" if schedule.rules.kind.with_crowd else _CAVEAT,
         "sources": settings["sources"],
         "settings": settings,
     }

@@ -43,6 +43,12 @@ class Store:
             self._db.execute("INSERT INTO settings VALUES (?)", [json.dumps(settings)])
             self._db.execute(f"PRAGMA user_version = {_FORMAT}")
 
+    def revise(self, settings: dict[str, Any]) -> None:
+        """Failures go too, since they were met under the old settings."""
+        with self._db:
+            self._db.execute("UPDATE settings SET json = ?", [json.dumps(settings)])
+            self._db.execute("DELETE FROM failures")
+
     def add(self, rows: Sequence["Row"]) -> None:
         with self._db:
             self._db.executemany("INSERT INTO games VALUES (?,?,?,?,?)", (r[:5] for r in rows))
@@ -126,8 +132,11 @@ def opened(folder: Path) -> Iterator[Store]:
         raise HalfsaidError(f"Cannot use {path}: {error}.") from None
 
 
-def stored_record(folder: Path, game: int) -> Record:
-    """A tournament's game. One whose record was not kept is played again from its seed."""
+def stored_record(folder: Path, game: int, *, deck: Path | None = None) -> Record:
+    """A tournament's game. One whose record was not kept is played again from its seed.
+
+    `deck` is where the deck is now, if it has moved.
+    """
     from halfsaid.arena.settings import play_again
 
     if not (folder / FILE).is_file():
@@ -140,6 +149,8 @@ def stored_record(folder: Path, game: int) -> Record:
         if (scores := store.scores(game)) is None:
             raise HalfsaidError(f"Game {game} in {folder} was not finished.")
         record = store.record(game)
+    if deck:
+        settings["setup"]["deck"] = str(deck)
     record = record or play_again(settings, game, scores)
     record.about["setup"] = settings["setup"]
     return record

@@ -75,9 +75,13 @@ def run_tournament(
         kit = load_kit(rules, setup, progress)
         plugins = admit(kit, schedule, bots_folder, time_limit, progress)
         now = settings.describe(schedule, kit, plugins)
+        if stored and not results.count() and stored["strategies"] != now["strategies"]:
+            # A strategy that failed at once has been mended, and there are no games to mix.
+            results.revise(stored := stored | {"strategies": now["strategies"]})
         if stored:
             settings.check_resume(stored, now, folder)
             progress.notice(f"Resuming: {results.count():,} of {games:,} games are played.")
+        _say_what_is_unused(rules, setup, progress)
         table = Table(kit, schedule, plugins, keep_records)
         crew = _hire(table, workers, scheduler, time_limit, folder, progress)
         with contextlib.closing(crew):
@@ -95,9 +99,22 @@ def run_tournament(
                     f"Stopped, since too many deals failed ({failed:,}). First, {first}\n{see} "
                     "Finished games are kept. --max-failures allows more; --retry-failed tries "
                     "those deals again, perhaps with a longer --time-limit."
+                    + " An edited strategy needs another --out."
+                    * bool(results.count())
                 )
             progress.notice(f"Deals left out because a bot failed in them: {failed:,}. {see}")
     return summary
+
+
+def _say_what_is_unused(rules: Rules, setup: Setup, progress: Progress) -> None:
+    if rules.kind.with_crowd:
+        progress.notice(outputs.NO_TELLING)
+    others: tuple[str, ...] = ("deck", "memory", "clues_file")
+    if rules.kind.played_with == "pictures":
+        others = ("categories_file", "things_file")
+    for name in others:
+        if getattr(setup, name):
+            progress.notice(f"--{name.replace('_', '-')} is not used in {rules.kind.title}.")
 
 
 def _names(bots: object) -> tuple[str, ...]:

@@ -9,6 +9,9 @@ from halfsaid.agent.setup import Setup
 from halfsaid.cli.console import check_out, counted, showing_progress, write_lines
 from halfsaid.cli.options import SEEING, with_setup
 
+# People repeat each other's clues, but in well under this share of rounds.
+_FAMILIAR = 0.6
+
 
 @with_setup(*SEEING)
 def guess(
@@ -35,7 +38,13 @@ def guess(
                 f"The encoder reads only the start of {counted(len(cut), 'long clue')}. "
                 f"The first is in round {cut[0]}."
             )
-    marks = mark(played, guesses)
+        marks = mark(played, guesses)
+        known = sum(sight.remembers(each.clue) for each in played)
+        if marks and known > _FAMILIAR * len(played):
+            progress.notice(
+                f"The memory holds the clues of {known:,} of these rounds. If it learned from "
+                "these very rounds, the accuracy is far too high."
+            )
     if out or not marks:
         write_lines(out, ({"chance": each.chances.tolist()} for each in guesses))
     if out or marks:

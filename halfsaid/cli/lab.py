@@ -28,7 +28,7 @@ def lab(
         str, _option("A,B,…", "Also vague, band, generative, FILE.py:NAME or module:NAME.")
     ] = "literal,balanced,random",
     clues: Annotated[int, _option("N", "Hands. Each strategy gives a clue for each.")] = 1000,
-    players: Annotated[int, _option("N", "At the table, the storyteller included.")] = 4,
+    players: Annotated[int | None, _option("N", "At the table. Default: 4, or 6 in Team.")] = None,
     out: Annotated[Path, _option("DIR", "For the report and the data.")] = Path("lab"),
     game: Annotated[
         str | None, _option("G", "dixit, odyssey or team. Default: dixit, or odyssey above six.")
@@ -109,8 +109,7 @@ def _show(summary: dict[str, Any]) -> None:
         f"Storyteller: {', '.join(summary['storyteller']['sources'])}",
         f"Panel: {', '.join(summary['panel']['sources'])}",
     ]
-    if caution := summary["panel"]["caution"]:
-        lines.append(caution)
+    lines += filter(None, (summary["panel"]["caution"], summary["people_caution"]))
     if people := summary["people"]:
         theirs, ours = (_figure(people[who], "found_share", ".1%") for who in ("people", "panel"))
         lines.append(f"In {people['rounds']:,} rounds, people found {theirs}; the panel, {ours}.")

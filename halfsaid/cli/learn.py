@@ -32,6 +32,8 @@ def learn(
             for path in rounds
             for each in read_rounds(path, deck, need_targets=True, progress=progress)
         ]
+        if repeats := len(played) - len(set(played)):
+            progress.notice(f"Exact repeats, which count again: {counted(repeats, 'round')}.")
         encoder = SentenceEncoder(setup.encoder, setup.device, progress)
         memory = learning.learn(played, deck, encoder, progress)
     memory.save(out)

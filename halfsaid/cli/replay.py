@@ -34,12 +34,12 @@ def replay(
     """Show a game round by round. Needs no models."""
     from halfsaid.cli.terminal.replaying import Replay
 
-    match = Match.replay(_record(source, game))
+    match = Match.replay(_record(source, game, deck))
     cards = _deck(match.record, deck) if match.rules.kind.played_with == "pictures" else None
     Replay(match, cards, pictures, thinking=thinking, pausing=pause).show()
 
 
-def _record(source: str, game: int | None) -> Record:
+def _record(source: str, game: int | None, deck: Path | None) -> Record:
     from halfsaid.solo import NoSuchGame, saves
 
     path = Path(source)
@@ -48,7 +48,7 @@ def _record(source: str, game: int | None) -> Record:
             raise HalfsaidError(f"{path} is a folder. Name a tournament's game with --game N.")
         from halfsaid.arena.store import stored_record
 
-        return stored_record(path, game)
+        return stored_record(path, game, deck=deck)
     if game is not None:
         raise HalfsaidError(f"--game is for a tournament's folder, and {path} is not a folder.")
     if path.exists():

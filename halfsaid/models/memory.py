@@ -47,6 +47,7 @@ class MemorySense:
         self.prior = memory.prior[columns] * self.known
         self._weights = memory.weights[:, columns] * self.known
         self._said = memory.meanings
+        self.texts = frozenset(memory.texts)
         pieces = count_pieces(memory.texts)
         self._rarity = rarity_of(pieces)
         self._by_piece = weigh(pieces, self._rarity).T.tocsr()

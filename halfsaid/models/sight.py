@@ -85,6 +85,10 @@ class Sight:
         """Whether an encoder would ignore the end of this clue."""
         return any(encoder.cuts_short(in_words(clue)) for encoder in self.encoders)
 
+    def remembers(self, clue: str) -> bool:
+        """Whether the memory was learned from this very clue, among others."""
+        return self._memory is not None and in_words(clue) in self._memory.texts
+
     def _sense(self, texts: Sequence[str]) -> Scores:
         return Scores(*np.sum([sense.scores(texts) for sense in self._senses], axis=0))
 

@@ -87,3 +87,29 @@ def test_an_edit_to_a_strategys_neighbour_is_refused(arena):
         arena.run("mine/a.py:f", 12)
     arena.write("mine/b.py", "AT = 0")
     assert arena.run("mine/a.py:f", 12)["games"] == 12
+
+
+def test_a_strategy_that_finished_no_game_may_be_mended(arena):
+    arena.write("mine.py", "def f(turn): return turn.hand[0], turn.bnak[0]")
+    with pytest.raises(HalfsaidError, match="bnak"):
+        arena.run("mine.py:f")
+    arena.write("mine.py", "def f(turn): return turn.hand[0], turn.bank[0]")
+    assert arena.run("mine.py:f")["games"] == 8
+    assert arena.run("mine.py:f", 12)["failed_deals"] == 0
+
+
+def test_a_game_is_played_again_with_a_deck_that_has_moved(arena, command):
+    assert command("deck", "export", "here")[0] == 0
+    arena.run(setup=Setup(deck="here", model="notes", encoder="small"), keep_records="none")
+    (arena.folder / "here").rename("there")
+    code, shown, _ = command("replay", "out", "--game", 1, "--deck", "there")
+    assert code == 0
+    assert "Game over" in shown
+
+
+def test_what_a_game_does_not_use_is_said(arena):
+    summary = arena.run(game="party", players=6, games=1, progress=arena.notices)
+    assert "no clue strategy is called" in summary["caveat"]
+    arena.run(game="dibs", out="dibs", setup=Setup(memory="mine"), progress=arena.notices)
+    assert "no clue strategy is called" in arena.notices.said[0]
+    assert arena.notices.said[1:] == ["--memory is not used in Ultimate Dibs."]

@@ -81,8 +81,11 @@ def test_learn_writes_a_memory_that_guess_uses(command, tmp_path):
         + f"zzyzx,{HAND},wolf-stairs\n" * 500
         + f"plugh,{HAND},fox-court\n" * 500,
     )
-    assert command("learn", rounds, "--out", tmp_path / "memory", *SMALL)[0] == 0
-    _, said, _ = command("guess", rounds, "--memory", tmp_path / "memory", *SMALL)
+    code, _, notices = command("learn", rounds, "--out", tmp_path / "memory", *SMALL)
+    assert code == 0
+    assert "count again: 998 rounds" in notices
+    _, said, notices = command("guess", rounds, "--memory", tmp_path / "memory", *SMALL)
+    assert "holds the clues of 1,000 of these rounds" in notices
     assert "memory (1,000 rounds" in said
     assert "Seat accuracy  1.000" in said
 

@@ -18,6 +18,10 @@ from halfsaid.models.wording import in_words
 from halfsaid.progress import Progress
 
 PEOPLE = "people"
+CAUTION = (
+    "The row for people is too low. The panel chooses its decoys with the model that it votes "
+    "with, so a clue that this model does not understand is found less often than by chance."
+)
 _ONE_VOTE = Rules("dixit", 6)
 
 

@@ -16,7 +16,7 @@ from halfsaid.arena.report import number, render
 from halfsaid.cards.decks import Deck
 from halfsaid.cards.pictures import open_picture
 from halfsaid.cards.rounds import PANEL
-from halfsaid.cards.tables import write_table
+from halfsaid.cards.tables import read_table, write_table
 from halfsaid.engine import GAMES
 from halfsaid.errors import HalfsaidError
 from halfsaid.home import write_atomically
@@ -110,6 +110,8 @@ class LabResult:
         ]
         head, *body = (" & ".join(row) + r" \\" for row in rows)
         note = "% Needs booktabs. Judged by bots, not people. In brackets: 95% intervals."
+        if caution := self.summary["people_caution"]:
+            note += f"\n% {caution}"
         start = [note, r"\begin{tabular}{lrrrrr}", r"\toprule", head, r"\midrule"]
         return "\n".join([*start, *body, r"\bottomrule", r"\end{tabular}", ""])
 
@@ -143,12 +145,22 @@ def prepare_folder(folder: Path, rounds: Path | None) -> None:
         raise HalfsaidError(f"{folder} holds a tournament. Give the lab another --out.")
     if rounds and rounds.is_file() and clues.is_file() and rounds.samefile(clues):
         raise HalfsaidError(f"--out would overwrite {rounds}, which is also an input.")
+    if _has_peoples_votes(clues):
+        raise HalfsaidError(f"{clues} holds people's votes. Move it, or choose another --out.")
     if folder.exists() and not folder.is_dir():
         raise HalfsaidError(f"--out must be a folder, and {folder} is a file.")
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise HalfsaidError(f"Cannot make the folder {folder}: {error.strerror}.") from None
+
+
+def _has_peoples_votes(clues: Path) -> bool:
+    try:
+        rows = read_table(clues, ("votes",), ("voters",))
+    except HalfsaidError:
+        return False
+    return any(row["votes"] and row["voters"].casefold() != PANEL for row in rows)
 
 
 def nothing_to_judge(failures: _Failures, folder: Path | None) -> HalfsaidError:

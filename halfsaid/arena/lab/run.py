@@ -29,7 +29,7 @@ def run_lab(
     strategies: str | Sequence[Any] | Mapping[str, Any],
     *,
     clues: int = 1000,
-    players: int = 4,
+    players: int | None = None,
     game: str | None = None,
     lone_finder: bool = False,
     mime_and_song: bool = False,
@@ -86,6 +86,7 @@ def run_lab(
         ],
         "differences": summary.differences(trials),
         "people": people.agreement(played, judges, seed, progress),
+        "people_caution": people.CAUTION if theirs.told else None,
         "hands": len(kept),
         "hands_left_out": clues - len(kept),
         "failures": [
@@ -112,7 +113,9 @@ def run_lab(
     return outcome
 
 
-def _rules(game: str | None, players: int, lone_finder: bool, mime_and_song: bool) -> Rules:
+def _rules(game: str | None, players: int | None, lone_finder: bool, mime_and_song: bool) -> Rules:
+    if players is None:
+        players = GAMES["team"].usual_players if game == "team" else 4
     if game is None:
         game = "dixit" if players in GAMES["dixit"].players else "odyssey"
     if game not in ("dixit", "odyssey", "team"):

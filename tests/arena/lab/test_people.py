@@ -6,6 +6,7 @@ import pytest
 from halfsaid.arena.lab import Panel, Setup
 from halfsaid.cards.decks import load_deck
 from halfsaid.cards.tables import read_table, write_table
+from halfsaid.errors import HalfsaidError
 
 
 @pytest.fixture
@@ -32,7 +33,16 @@ def test_peoples_clues_are_one_more_strategy(lab, rounds, tmp_path):
     assert compared["people"]["split_rate"] == 1
     assert compared["difference"] == pytest.approx(compared["panel"]["found_share"] - 1 / 3)
     assert compared["panel"]["found_share"] > 0.8
-    assert "The panel and people" in (tmp_path / "out" / "report.html").read_text(encoding="utf-8")
+    report = (tmp_path / "out" / "report.html").read_text(encoding="utf-8")
+    assert "The panel and people" in report
+    assert "The row for people is too low" in report
+
+
+def test_peoples_votes_are_not_overwritten(lab, rounds, tmp_path):
+    voted = rounds.rename(tmp_path / "clues.csv").read_bytes()
+    with pytest.raises(HalfsaidError, match="holds people's votes"):
+        lab("random", out=tmp_path)
+    assert (tmp_path / "clues.csv").read_bytes() == voted
 
 
 def test_clues_csv_comes_back_with_peoples_votes_and_not_the_panels(lab, tmp_path):
