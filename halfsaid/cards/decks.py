@@ -12,7 +12,7 @@ from pathlib import Path
 from halfsaid.cards import deck_files
 from halfsaid.cards.ids import CardFinder
 from halfsaid.cards.notes import Notes, read_notes
-from halfsaid.cards.zips import unpack
+from halfsaid.cards.zips import left_packed, unpack
 from halfsaid.errors import HalfsaidError
 
 __all__ = ["Card", "Deck", "Notes", "gather_deck", "load_deck"]
@@ -100,6 +100,8 @@ def gather_deck(source: Path | None) -> tuple[Deck, list[str], list[str]]:
     try:
         folder = _folder(source)
         files = deck_files.list_files(folder)
+        if source and folder != source:
+            files += left_packed(source)
     except HalfsaidError as error:
         return Deck(name, whole, ()), [str(error)], []
 

@@ -1,7 +1,7 @@
 """The categories and things of Ultimate Dibs: the built-in table, and users' own files."""
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +12,9 @@ from halfsaid.errors import HalfsaidError
 
 _FOLDER = Path(__file__).with_name("dibs")
 _VERDICTS = ("yes", "arguable", "no")
+_DEALT = dict.fromkeys(("", "yes", "y", "true", "1", "x"), True) | dict.fromkeys(
+    ("no", "n", "false", "0"), False
+)
 # Leaves room for a thing within a reason, and for a category on its space.
 _LONGEST = 200
 
@@ -61,20 +64,44 @@ def read_cards(categories_file: Path | None, things_file: Path | None) -> DibsCa
     """Either file may label its rows against the other kind. Repeated rows count once."""
     categories: dict[str, Category] = {}
     things: dict[str, Thing] = {}
-    labels: list[Label] = []
+    labels: dict[tuple[str, str], Label] = {}
     for row in _rows(categories_file, "category", "reason", "dealt"):
         name = _text(row, "category", row["category"])
         reasons = tuple(_text(row, "reason", reason) for reason in row.items("reason"))
-        dealt = row["dealt"].casefold() not in ("no", "false", "0")
+        if (dealt := _DEALT.get(row["dealt"].casefold())) is None:
+            raise row.error(f"'dealt' is yes or no, not {row['dealt']!r:.40}")
         category = Category(name, reasons, tuple(row.items("also")), dealt)
         categories.setdefault(name.casefold(), category)
-        labels += (Label(thing, name, v) for v in _VERDICTS for thing in row.items(v))
+        for verdict in _VERDICTS:
+            for thing in _listed(row, verdict, ()):
+                _add(labels, Label(thing, name, verdict), row)
+    # Some categories have a comma in their names.
+    known = set(categories)
+    if things_file and things_file.parent != _FOLDER:
+        known |= {w.casefold() for c in built_in().categories for w in (c.name, *c.also)}
     for row in _rows(things_file, "thing", "article"):
         name = _text(row, "thing", row["thing"])
         phrase = _text(row, "thing", f"{row['article']} {name}")
         things.setdefault(thing_key(name), Thing(name, phrase, tuple(row.items("also"))))
-        labels += (Label(name, category, v) for v in _VERDICTS for category in row.items(v))
-    return DibsCards(tuple(categories.values()), tuple(things.values()), tuple(labels))
+        for verdict in _VERDICTS:
+            for wording in _listed(row, verdict, known):
+                _add(labels, Label(name, wording, verdict), row)
+    return DibsCards(tuple(categories.values()), tuple(things.values()), tuple(labels.values()))
+
+
+def _listed(row: Row, column: str, whole: Container[str]) -> list[str]:
+    """A list with no semicolon may use commas, unless it is one of the `whole` names."""
+    items = row.items(column)
+    if len(items) == 1 and items[0].casefold() not in whole:
+        return [item for part in items[0].split(",") if (item := part.strip())]
+    return items
+
+
+def _add(labels: dict[tuple[str, str], Label], label: Label, row: Row) -> None:
+    first = labels.setdefault((label.thing.casefold(), label.category.casefold()), label)
+    if first.verdict != label.verdict:
+        pair = f"{label.thing!r:.80} and {label.category!r:.80}"
+        raise row.error(f"{pair} are labelled both {first.verdict} and {label.verdict}")
 
 
 def read_pairs(path: Path) -> list[tuple[str, str]]:

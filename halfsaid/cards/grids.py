@@ -158,7 +158,7 @@ def _records(path: Path, text: str, header: Header, delimiter: str) -> Iterator[
         cause = (
             "a cell is far too long, or its opening quote is never closed"
             if "limit" in str(error)
-            else "a cell opens with a quote but does not end with one. "
+            else "a cell opens with a quote that is never closed, or has text after its end. "
             "Quote the whole cell, and double any quotes inside it"
         )
         raise row_error(path, number + 1, cause) from None

@@ -1,6 +1,6 @@
 """What `cards.csv` says about each card."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,6 +31,7 @@ def read_notes(
         except HalfsaidError as error:
             errors.append(str(error))
             continue
+        warnings += _doubts(path, table)
         for row, notes in table:
             card = finder.find(row["card"])
             if card is None:
@@ -46,6 +47,15 @@ def read_notes(
                     str(row.error("clues are not used without a description or themes"))
                 )
     return {card: notes for card, (notes, _) in found.items()}
+
+
+def _doubts(path: Path, table: list[tuple[Row, Notes]]) -> Iterator[str]:
+    for column in ("description", "themes"):
+        if not any(row[column] for row, _ in table):
+            yield f"{path} gives no {column}: that column is missing, misnamed or empty."
+    for row, notes in table:
+        if len(notes.clues) == 1 and notes.clues[0].count(",") > 1:
+            yield str(row.error("'clues' is read as one clue. Put ';' between clues"))
 
 
 def _read(path: Path) -> list[tuple[Row, Notes]]:

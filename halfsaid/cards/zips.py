@@ -47,6 +47,17 @@ def unpack(path: Path) -> Path:
     return folder
 
 
+def left_packed(path: Path) -> list[Path]:
+    """The files that `unpack` has passed over, clutter aside."""
+    with zipfile.ZipFile(path) as archive:
+        names = [PurePosixPath(_name(entry)) for entry in archive.infolist() if not entry.is_dir()]
+    return [path / n for n in names if not (any(map(is_clutter, n.parts)) or _is_wanted(n))]
+
+
+def _is_wanted(name: PurePosixPath) -> bool:
+    return is_picture(name) or is_table(name, NOTES, SECOND_NOTES)
+
+
 def _too_many(path: Path) -> HalfsaidError:
     return HalfsaidError(f"{path} holds more than the limit of {limits.MOST_ZIP_ENTRIES:,} files.")
 
@@ -76,7 +87,7 @@ def _wanted(archive: zipfile.ZipFile, path: Path) -> _Entries:
             raise HalfsaidError(f"{path} holds {str(name)!r}, which points outside the zip.")
         if entry.filename.endswith("/") or any(map(is_clutter, name.parts)):
             continue
-        if not (is_picture(name) or is_table(name, NOTES, SECOND_NOTES)):
+        if not _is_wanted(name):
             continue
         if entry.flag_bits & _ENCRYPTED:
             raise HalfsaidError(f"{path} has a password. Unzip it, and give the folder.")

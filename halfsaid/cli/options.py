@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from halfsaid.agent.setup import Setup
+from halfsaid.engine import GAMES
 
 _Command = Callable[..., None]
 _Options = Mapping[str, tuple[Any, object]]
@@ -49,6 +50,14 @@ _SETUP: _Options = {
 SEEING = ("deck", "model", "encoder", "memory", "device")
 TELLING = (*SEEING, "clues_file", "only_clues_file", "llm_url", "llm_model", "llm_picture")
 EVERY_GAME = tuple(_SETUP)
+
+
+def game_option(text: str) -> Any:
+    """Completed by the shell. Not an Enum, so that a slip gets the engine's own message."""
+    return typer.Option(
+        metavar="G", help=f"{', '.join(GAMES)}.{text}", autocompletion=lambda: list(GAMES)
+    )
+
 
 _RULES: _Options = {
     "lone_finder": _flag(_VARIANTS, "--lone-finder", "A lone finder and the storyteller get 4."),

@@ -10,9 +10,9 @@ import typer
 
 from halfsaid.agent.setup import Setup
 from halfsaid.cli.console import showing_progress
-from halfsaid.cli.options import EVERY_GAME, with_setup, with_variants
+from halfsaid.cli.options import EVERY_GAME, game_option, with_setup, with_variants
 from halfsaid.cli.saves import find_save
-from halfsaid.engine import GAMES, Rules
+from halfsaid.engine import Rules
 from halfsaid.engine.rules import rule_set
 from halfsaid.errors import HalfsaidError
 from halfsaid.progress import Progress
@@ -52,7 +52,7 @@ def _option(metavar: str, text: str, **limits: Any) -> Any:
 def play(
     setup: Setup,
     variants: dict[str, Any],
-    game: Annotated[str | None, _option("G", f"{', '.join(GAMES)}. Default: dixit.")] = None,
+    game: Annotated[str | None, game_option(" Default: dixit.")] = None,
     players: Annotated[int | None, _option("N", "You included. Default: the game's usual.")] = None,
     terminal: Annotated[
         bool, typer.Option("--terminal", help="Play here, not in a browser.")

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from halfsaid.agent.setup import Setup
 from halfsaid.cli import console
-from halfsaid.cli.options import EVERY_GAME, with_setup, with_variants
+from halfsaid.cli.options import EVERY_GAME, game_option, with_setup, with_variants
 from halfsaid.engine import GAMES
 
 
@@ -32,7 +32,7 @@ def tournament(
         _option("A,B,…", "balanced, literal, vague, random, FILE.py:NAME and so on. Required."),
     ] = None,
     out: Annotated[Path | None, _option("DIR", "The folder for the results. Required.")] = None,
-    game: Annotated[str, _option("G", ", ".join(GAMES) + ".")] = "dixit",
+    game: Annotated[str, game_option("")] = "dixit",
     players: Annotated[int | None, _option("N", "Default: the game's usual table.")] = None,
     games: Annotated[int, _option("N", "The exact total. Raise it to extend a run.")] = 1000,
     seed: Annotated[int, _option("N", "Decides every deal.")] = 0,

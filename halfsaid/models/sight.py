@@ -118,7 +118,7 @@ class Sight:
 
 
 def _no_notes(deck: Deck) -> str:
-    return f"the deck {deck.name} has no notes (a cards.csv with card, description, themes)"
+    return f"the deck {deck.name} has no notes (a cards.csv headed card, description, themes)"
 
 
 def check_can_see(deck: Deck, model: str | None) -> None:

@@ -44,6 +44,9 @@ def transaction() -> Iterator[sqlite3.Connection]:
     path = saves_file()
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
+        # SQLite would take a file of one byte for a new one, and write over it.
+        if path.is_file() and path.stat().st_size == 1:
+            raise SaveError(f"Cannot use the saves in {path}: it is cut short. {_MOVE_ASIDE}")
         connection = sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level="IMMEDIATE")
         with contextlib.closing(connection), connection:
             _prepare(connection, path)

@@ -3,7 +3,7 @@
 from halfsaid.agent.dibs.kit import DibsKit
 from halfsaid.agent.dixit.kit import DixitKit
 from halfsaid.agent.kit import Kit
-from halfsaid.engine import Ballot, DibsView, Move, View
+from halfsaid.engine import Ballot, DibsView, Move, Name, View
 from halfsaid.models.dibs.rulings import load_rulings, remember_ruling
 from halfsaid.solo import impressions
 
@@ -14,6 +14,11 @@ def brief(kit: Kit) -> None:
         kit.acquaint(impressions.of_deck(kit.deck) if impressions.is_on() else [])
     elif isinstance(kit, DibsKit):
         kit.set_rulings(load_rulings())
+
+
+def check_move(kit: Kit | None, view: View, move: Move) -> None:
+    if isinstance(kit, DibsKit) and isinstance(view, DibsView) and isinstance(move, Name):
+        kit.check_unnamed(move.thing, view)
 
 
 def note_ruling(view: View, verdict: Move) -> None:

@@ -169,6 +169,7 @@ class Session:
             actor = next((actor for actor in match.due() if actor in self._own), PERSON)
             view = match.view(actor)
             match.apply(actor, move)
+            familiarity.check_move(self._kit, view, move)
             if actor == REFEREE:
                 familiarity.note_ruling(view, move)
 

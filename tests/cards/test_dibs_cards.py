@@ -44,6 +44,20 @@ def test_labels_come_from_either_file(tmp_path):
     )
 
 
+def test_labels_may_be_listed_with_commas(tmp_path):
+    cards = read_cards(
+        write(tmp_path / "c.csv", 'category,yes,dealt\nis mine,"cat, dog",n\n'),
+        write(tmp_path / "t.csv", 'thing,yes,no\nemu,"is hairy, furry or feathery","flies, swims"'),
+    )
+    assert [label.thing for label in cards.labels] == ["cat", "dog", "emu", "emu", "emu"]
+    assert [label.category for label in cards.labels[2:]] == [
+        "is hairy, furry or feathery",
+        "flies",
+        "swims",
+    ]
+    assert not cards.categories[0].dealt
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -52,6 +66,7 @@ def test_labels_come_from_either_file(tmp_path):
         ("thing,article\n,a\n", "row 2: a thing cannot be empty"),
         ("thing\ncat\n" + "x" * 300, "row 3: a thing may have 200 characters"),
         ("thing\nc\x1bat\n", "control characters"),
+        ("thing,yes,no\ndog,flies,\nDog,,flies\n", "row 3: .*both yes and no"),
     ],
 )
 def test_a_bad_file_is_refused_with_its_cause(tmp_path, text, message):

@@ -34,3 +34,10 @@ def test_seats(tmp_path, paint):
 def test_a_missing_deck_is_reported_not_raised(tmp_path):
     (error,) = inspect_deck(tmp_path / "absent").errors
     assert "no deck" in error
+
+
+def test_notes_that_are_likely_to_be_misread_get_a_warning(folder):
+    (folder / "cards.csv").write_text('card,description,tags,clues\ncat,a cat,x,"a, b, c"', "utf-8")
+    misnamed, listed, *_ = inspect_deck(folder).warnings
+    assert "cards.csv gives no themes" in misnamed
+    assert "row 2: 'clues' is read as one clue" in listed

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from halfsaid.cards import limits
-from halfsaid.cards.decks import load_deck
+from halfsaid.cards.decks import gather_deck, load_deck
 from halfsaid.errors import HalfsaidError
 
 
@@ -29,6 +29,9 @@ def test_a_zip_is_the_same_deck_as_its_folder(pack, folder):
     assert (deck.name, deck.source, deck.fingerprint) == ("Pets", path, loose.fingerprint)
     assert deck["cat"].notes == loose["cat"].notes
     assert [file.name for file in deck["cat"].path.parents[1].iterdir()] == ["top"]
+    assert gather_deck(path)[2] == [
+        f"{path / 'run.sh'} is not a picture that can be a card, and is left out."
+    ]
 
 
 def test_it_is_unpacked_once_and_again_if_the_cache_loses_a_file(pack):

@@ -83,7 +83,7 @@ def test_on_a_full_disk_the_move_is_refused_and_can_be_made_again(session, monke
     assert Session.resume(session.id).sight().view.clue == move.clue
 
 
-@pytest.mark.parametrize("kept", [50, 5000])
+@pytest.mark.parametrize("kept", [1, 50, 5000])
 def test_a_truncated_file_is_named_and_left_alone(session, kept):
     stump = saves_file().read_bytes()[:kept]
     saves_file().write_bytes(stump)

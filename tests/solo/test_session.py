@@ -101,6 +101,20 @@ def test_beliefs_are_secret_until_the_turn_is_over(kits, play):
     assert {thought.round for thought in later.thoughts} - {2} == {1}
 
 
+@pytest.mark.parametrize(
+    ("first", "again", "other"), [("glass", "my glass", "glasses"), ("quoll", "Quolls", "quail")]
+)
+def test_a_thing_is_named_once_in_any_number(kits, play, first, again, other):
+    session = Session.start(Rules("dibs", 2, first=0), kits["dibs"], seed=1)
+    session.move(Name(first), 0)
+    session.move(Stop(), 1)
+    sight = play(session, until=lambda sight: sight.view.turn == 3)
+    with pytest.raises(HalfsaidError, match=f"'{first}' has been named already"):
+        session.move(Name(again), sight.state)
+    assert session.sight() == sight
+    session.move(Name(other), sight.state)
+
+
 def test_the_person_referees_a_tie_and_the_ruling_is_kept(kits):
     session = Session.start(Rules("dibs", 2, first=0), kits["dibs"], seed=1, referees_ties=True)
     category = session.sight().view.board[0].category

@@ -8,7 +8,7 @@ from halfsaid.agent.dibs.knowledge import Knowledge
 from halfsaid.agent.kit import Kit
 from halfsaid.agent.setup import Setup
 from halfsaid.cards.dibs_cards import Category, DibsCards, built_in, read_cards
-from halfsaid.engine import REFEREE, Actor, Bot, DibsView, Rules
+from halfsaid.engine import REFEREE, Actor, Bot, DibsView, IllegalMove, Rules
 from halfsaid.errors import HalfsaidError
 from halfsaid.models.cache import key_of
 from halfsaid.models.dibs.referee import Referee
@@ -71,6 +71,12 @@ class DibsKit(Kit):
     def chance(self, thing: str, category: str) -> float:
         """That any thing fits any category. 0.5 or more is yes."""
         return self._knowledge.chance(thing, category)
+
+    def check_unnamed(self, thing: str, view: DibsView) -> None:
+        """The rules know only spelling. The referee knows that 'my dogs' are the dog again."""
+        for earlier in view.named:
+            if self._referee.same(thing, earlier):
+                raise IllegalMove(f"{earlier!r:.80} has been named already in this game.")
 
     def suggest(self, view: DibsView, count: int = 3) -> list[str]:
         """Things not yet named that would serve the representative well, best first."""

@@ -47,6 +47,7 @@ class Referee:
             self._own_things |= {bare(name): key for name in (*thing.also, thing.name)}
         self._own_wordings = {gist(w): c.name for c in own.categories for w in c.also}
         self._labels = self._verdicts({(t, c): CHANCES[verdict] for t, c, verdict in own.labels})
+        self._mention_strays(own)
         self._rulings: _Verdicts = {}
         self._senses: dict[str, _Sense] = {}
         self._learned: dict[str, Floats] = {}
@@ -55,6 +56,14 @@ class Referee:
         if self.encoder_name != full_name(None):
             # One that the user has named is checked now, and not in the middle of a game.
             _ = self._guesswork
+
+    def _mention_strays(self, own: DibsCards) -> None:
+        """A label for a category that is nowhere is most often a slip."""
+        named = {self._category_key(category.name)[0] for category in own.categories}
+        for category in dict.fromkeys(label.category for label in own.labels):
+            key = self._category_key(category)[0]
+            if isinstance(key, str) and key not in named:
+                self.notice(f"Your things are labelled for {category!r}, which is on no card.")
 
     def __getstate__(self) -> dict[str, Any]:
         kept = {name: value for name, value in self.__dict__.items() if name != "_guesswork"}
@@ -97,6 +106,14 @@ class Referee:
                 return self._own_things[form]
         row = self.table.row(words)
         return words if row is None else bare(self.table.things[row])
+
+    def same(self, thing: str, other: str) -> bool:
+        """Needs no model."""
+        ours, theirs = self.key(thing), self.key(other)
+        if self.table.row(ours) is not None or self.table.row(theirs) is not None:
+            # The table tells 'glasses' from 'glass'.
+            return ours == theirs
+        return bool(ours) and not set(singulars(ours)).isdisjoint(singulars(theirs))
 
     def set_rulings(self, rulings: Mapping[tuple[str, str], bool]) -> None:
         self._rulings = self._verdicts({pair: float(upheld) for pair, upheld in rulings.items()})

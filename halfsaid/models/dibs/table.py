@@ -4,7 +4,7 @@ import numpy as np
 
 from halfsaid.cards.dibs_cards import DibsCards
 from halfsaid.models.arrays import Floats
-from halfsaid.models.dibs.wording import bare, gist, singulars
+from halfsaid.models.dibs.wording import bare, gist, names_a_kind, singulars
 
 CHANCES = {"yes": 0.96, "arguable": 0.55, "no": 0.03}
 _ARGUABLE = (0.42, 0.72)
@@ -26,6 +26,7 @@ class Table:
             for wording in (*category.also, category.name)
         }
         self._columns = {gist(w)[0]: (at, gist(w)[1]) for w, at in self.wordings.items()}
+        self._kinds = {gist(wording)[0] for wording in self.wordings if names_a_kind(wording)}
         row = {name: at for at, name in enumerate(self.things)}
         labels = np.zeros((len(self.things), len(self.categories)))
         for thing, category, verdict in cards.labels:
@@ -51,6 +52,8 @@ class Table:
     def column(self, category: str) -> tuple[int, bool] | None:
         """The column that says the same, and whether it says the opposite instead."""
         words, negated = gist(category)
+        if names_a_kind(category) and words not in self._kinds:
+            return None
         found = self._columns.get(words)
         return (found[0], found[1] != negated) if found else None
 

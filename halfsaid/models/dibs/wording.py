@@ -25,13 +25,13 @@ _FILLER = frozenset(
 )
 _SAME = {
     "have": "has", "color": "colour", "colors": "colours", "gray": "grey", "gasoline": "petrol",
-    "transportation": "transport", "big": "large", "from": "", "out": "", "requires": "needs",
+    "transportation": "transport", "big": "large", "from": "", "requires": "needs",
     "require": "needs", "produces": "makes", "produce": "makes", "at": "in", "inside": "in",
 }  # fmt: skip
 # Encoders put opposites close together, so wordings that differ in one of these are kept apart.
 _TURNING = re.compile(
     r"not|no|never|non|without|(?:is|does|would|could|ca|wo)nt|(?:un|in|im|dis)\w{4,}|\w+less|(?:bigg|larg|small|tall|short|heavi|light|old|young)er|more|less|only|"
-    r"and|or|but|\d+|two|three|four|six|eight|hardly|rarely|seldom|too|slow|fast|hot|warm|cold|"
+    r"and|or|but|\d+|one|two|three|four|six|eight|hardly|rarely|seldom|too|slow|fast|hot|warm|cold|"
     r"cool|dry|soft|short|tall|small|tiny|large|light|heavy|cheap|quiet|blunt|dull|rough|good|"
     r"summer|winter|spring|autumn|indoors|outdoors|day|night|dead|red|pink|green|blue|white|"
     r"black|brown|yellow|orange|gold|purple|grey|silver"
@@ -50,7 +50,9 @@ def bare(thing: str) -> str:
     if not thing.isascii():
         import emoji
 
-        thing = emoji.demojize(thing, delimiters=(" ", " "))
+        named = emoji.demojize(thing, delimiters=(" ", " "))
+        # Most animals' emoji are named for their faces.
+        thing = named if named == thing else named.replace("_face ", " ")
     return _DETERMINER.sub("", plain(thing))
 
 
@@ -73,7 +75,9 @@ def gist(category: str) -> tuple[str, bool]:
     """The words that carry a category's meaning, and whether it is negated."""
     text = re.sub(r"\b(?:can['’]?t|cannot|won['’]?t)\b|n['’]t\b", " not", category.casefold())
     text = re.sub(r"\b(is|are|does|do|has|would|could)nt\b", r"\1 not", text)
-    words = [_SAME.get(word, word) for word in plain(text).split()]
+    # 'One' is filler in 'one can eat it', and a number in 'has one leg'.
+    text = re.sub(r"\b(?<=has |ave |ith |nly |han )one\b", "1", plain(text).replace("out of", "of"))
+    words = [_SAME.get(word, word) for word in text.split()]
     meant = [word for word in words if word and word not in _FILLER]
     # Only a negation at the front turns the whole category round.
     start = 1 if meant[:1] == ["has"] else 0
@@ -81,6 +85,12 @@ def gist(category: str) -> tuple[str, bool]:
     if negated:
         del meant[start]
     return "".join(map(stem, meant)) or category.casefold(), negated
+
+
+def names_a_kind(category: str) -> bool:
+    """As 'is a fly' does, which has the gist of 'flies'. 'Is a shiny thing' does not."""
+    found = re.search(r"(?:^|\b(?:is|isnt|not) )an? (\w+)$", plain(category))
+    return found is not None and found[1] not in _FILLER
 
 
 def without_negation(category: str) -> str:

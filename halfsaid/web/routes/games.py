@@ -7,7 +7,7 @@ from pydantic import Field
 
 from halfsaid.agent.dibs.kit import DibsKit
 from halfsaid.agent.dixit.kit import DixitKit
-from halfsaid.engine import DibsView, DixitView, Move, Rules
+from halfsaid.engine import DibsView, DixitView, Move, Name, Rules
 from halfsaid.engine.dibs_view import LINES
 from halfsaid.engine.words import check_text
 from halfsaid.errors import HalfsaidError
@@ -70,8 +70,10 @@ def delete(game: str) -> Response:
 
 @router.post("/{game}/move")
 def move(house: TheHouse, game: str, play: _Play) -> Response:
-    with house.session(game) as session:
-        session.move(Move.from_json(play.move), play.state)
+    wanted = Move.from_json(play.move)
+    # Only the referee knows whether a thing has been named in other words.
+    with house.session(game, seated=isinstance(wanted, Name)) as session:
+        session.move(wanted, play.state)
         return _sight(house, session)
 
 

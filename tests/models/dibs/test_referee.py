@@ -24,6 +24,20 @@ def row(referee, thing):
     return referee.grid([thing], referee.table.categories)[0].tolist()
 
 
+@pytest.mark.parametrize("category", ["has one leg", "is a fly", "is not a sink", "is worn out"])
+def test_a_category_is_not_taken_for_one_with_the_same_words(referee, category):
+    assert referee.table.column(category) is None
+
+
+def test_a_label_for_a_category_that_is_nowhere_is_mentioned():
+    said = []
+    progress = Progress()
+    progress.notice = said.append
+    labels = (Label("dog", "is shinny", "yes"), Label("dog", "Shiny things", "no"))
+    Referee(DibsCards(labels=labels), progress=progress)
+    assert said == ["Your things are labelled for 'is shinny', which is on no card."]
+
+
 def test_every_name_and_wording_in_the_table_finds_its_own_place(referee):
     for at, thing in enumerate(built_in().things):
         assert {referee.key(name) for name in (thing.name, *thing.also)} == {
@@ -41,6 +55,7 @@ def test_every_name_and_wording_in_the_table_finds_its_own_place(referee):
         ("strawberries", "strawberry"), ("teddybear", "teddy bear"), ("eggplant", "aubergine"),
         ("elefant", "elephant"), ("pengiuns", "penguin"), ("umbrela", "umbrella"),
         ("rinoserus", "rhinoceros"), ("🐘", "elephant"), ("aardvarks", "aardvark"),
+        ("🐷", "pig"),
     ],
 )  # fmt: skip
 def test_spelling_case_and_number_make_no_difference(referee, typed, meant):
