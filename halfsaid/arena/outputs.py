@@ -9,6 +9,7 @@ from typing import Any
 
 from halfsaid.arena.report import render
 from halfsaid.arena.schedule import Schedule
+from halfsaid.arena.scorer import Scorer
 from halfsaid.arena.settings import Settings, schedule_of
 from halfsaid.arena.store import Store
 from halfsaid.engine import Rules
@@ -27,11 +28,11 @@ NO_TELLING = (
 )
 
 
-def write_all(folder: Path, store: Store, settings: Settings, games: int) -> dict[str, Any]:
-    # Late, since scipy takes a second to import and a refused run should not wait for it.
-    from halfsaid.arena.standings import standings
-
+def write_all(
+    folder: Path, store: Store, scorer: Scorer, settings: Settings, games: int
+) -> dict[str, Any]:
     schedule = schedule_of(settings)
+    standings = scorer.standings(schedule)
     _write_games(folder / "games.csv", store, schedule)
     failures = _write_failures(folder / FAILURES, store, schedule)
     summary = {
@@ -39,7 +40,7 @@ def write_all(folder: Path, store: Store, settings: Settings, games: int) -> dic
         "game": schedule.rules.game,
         "players": schedule.rules.players,
         "games_asked": games,
-        **standings(store, schedule),
+        **standings.result(),
         "failed_deals": sum(failure["count"] for failure in failures),
         "failures": failures,
         "confidence": 0.95,

@@ -20,6 +20,7 @@ from halfsaid.arena.entrants import admit
 from halfsaid.arena.guard import TIME_LIMIT
 from halfsaid.arena.playing import KEEPING, Table
 from halfsaid.arena.schedule import Schedule
+from halfsaid.arena.scorer import Scorer
 from halfsaid.engine.rules import Rules, rule_set
 from halfsaid.errors import HalfsaidError
 from halfsaid.progress import SILENT, Progress
@@ -63,7 +64,11 @@ def run_tournament(
         raise HalfsaidError("--scheduler needs an address, such as tcp://HOST:8786.")
     if scheduler is not None and not importlib.util.find_spec("distributed"):
         raise HalfsaidError("--scheduler needs Dask: pip install 'halfsaid[cluster]'.")
-    with _claimed(folder), store.opened(folder) as results:
+    with (
+        _claimed(folder),
+        store.opened(folder) as results,
+        contextlib.closing(Scorer(folder)) as scorer,
+    ):
         setup = setup or Setup()
         if stored := results.settings():
             setup = settings.resumed_setup(stored, schedule, setup, folder)
@@ -90,7 +95,7 @@ def run_tournament(
             if retry_failed:
                 results.forget_failures()
             whole = dispatch(crew, results, games, schedule.rotations, max_failures, progress)
-        summary = outputs.write_all(folder, results, stored or now, games)
+        summary = outputs.write_all(folder, results, scorer, stored or now, games)
         if failed := summary["failed_deals"]:
             first = next(results.failures())[1]
             see = f"The tracebacks are in {folder / outputs.FAILURES}."

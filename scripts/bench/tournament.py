@@ -1,7 +1,7 @@
 """The tournament's speed and memory, each beside its target. Odyssey at four players.
 
 Figures from one process are in CPU time. Those from several are in wall time, and need two
-idle cores. The whole takes about four minutes.
+idle cores. The whole takes about six minutes.
 """
 
 import contextlib
@@ -157,9 +157,11 @@ def _run(games: int, workers: int) -> _Run:
 
 
 def two_workers() -> None:
-    one, two = _run(8000, 1).seconds, _run(8000, 2).seconds
+    pairs = [(_run(8000, 1).seconds, _run(8000, 2).seconds) for _ in range(5)]
+    # The best of each, since other load on the machine only ever slows a run.
+    one, two = map(min, zip(*pairs, strict=True))
     show("Two workers against one, on 8,000 games", f"{one / two:.2f}x", "at least 1.7x")
-    print(f"  {two:.1f} s and {one:.1f} s")
+    print(f"  {two:.1f} s and {one:.1f} s; pair by pair:", *(f"{a / b:.2f}" for a, b in pairs))
 
 
 def growth() -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from halfsaid.cards.bank import Clue, clue_key
+from halfsaid.cards.bank import Clue, clue_key, load_bank
 from halfsaid.cards.decks import Deck
 from halfsaid.models import cache
 from halfsaid.models.acquaintance import Acquaintance, Impression
@@ -38,6 +38,9 @@ class Phrasebook:
         self.column = {card: at for at, card in enumerate(deck.ids)}
         self.row = {text: at for at, text in enumerate(self.texts)}
         self._row_by_key = {clue_key(text): at for at, text in enumerate(self.texts)}
+        usual = {clue.text for clue in load_bank()}
+        # The rows of the user's own clues.
+        self.added = [at for at, text in enumerate(self.texts) if text not in usual]
         meanings = [clue.meaning for clue in bank]
         self.key = cache.key_of(sight.key, meanings, _TWIN)
 

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from halfsaid.agent.dixit.phrasebook import Phrasebook, stems
-from halfsaid.cards.bank import load_bank
 from halfsaid.cards.decks import Card
 from halfsaid.engine import Rules
 from halfsaid.models.arrays import Floats, Ints
@@ -100,8 +99,8 @@ class Shortlists:
             for clues in book.deck.clues
         ]
         # Clues from the user's file are on no list, and would seldom outrank the whole bank.
-        usual = {book.find(clue.text) for clue in load_bank()}.union(*lists)
-        added = self._ranked(np.array(sorted(allowed - usual), int), 0, 0, least)
+        unlisted = allowed.intersection(book.added).difference(*lists)
+        added = self._ranked(np.array(sorted(unlisted), int), 0, 0, least)
         return [
             list(dict.fromkeys((listed or best.tolist()) + theirs[fit[theirs] >= _PLAIN].tolist()))
             for listed, best, theirs, fit in zip(
