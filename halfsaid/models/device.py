@@ -1,9 +1,14 @@
 """Where, and how precisely, torch runs."""
 
 import contextlib
+import os
 from collections.abc import Iterator
 
 from halfsaid.errors import HalfsaidError
+
+# In bf16, torch keeps megabytes for each shape of batch that it meets: a gigabyte on a long run.
+for _cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+    os.environ.setdefault(_cache, "16")
 
 
 def check_device(name: str | None) -> None:

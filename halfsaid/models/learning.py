@@ -27,6 +27,7 @@ _PRIOR_ROUNDS = 20
 # Blocks of texts are solved apart and averaged, so time is linear and the working set is fixed.
 _BLOCK = 14_000
 _ROWS = 500
+_TEXTS_AT_ONCE = 3000
 
 
 def learn(
@@ -39,7 +40,7 @@ def learn(
     meanings = Meanings(encoder, progress)
     pieces = count_pieces(texts)
     rarity = rarity_of(pieces)
-    said = Texts(meanings.of(texts, progress, "Reading the rounds"), weigh(pieces, rarity))
+    said = Texts(_read(texts, meanings, progress), weigh(pieces, rarity))
     clues = reference_clues()
     reference = Texts(meanings.of(clues), weigh(count_pieces(clues), rarity))
     weights, answers = _regress(said, counts, labels, reference, progress)
@@ -53,6 +54,17 @@ def learn(
         thumbprints=np.stack([thumbprint(deck[card].path) for card in cards]),
         prior=_prior(rounds, cards),
     )
+
+
+def _read(texts: list[str], meanings: Meanings, progress: Progress) -> Floats:
+    """Some at a time, so that the encoder's and the cache's copies stay small."""
+    parts = np.array_split(np.arange(len(texts)), -(-len(texts) // _TEXTS_AT_ONCE))
+    vectors = np.empty((len(texts), meanings.width), np.float32)
+    for rows in parts:
+        progress.step("Reading the rounds", int(rows[0]), len(texts))
+        vectors[rows] = meanings.of([texts[row] for row in rows])
+    progress.step("Reading the rounds", len(texts), len(texts))
+    return vectors
 
 
 def _lessons(rounds: Sequence[Round], cards: list[str]) -> tuple[list[str], Floats, Floats]:

@@ -31,6 +31,7 @@ class Meanings:
             return {"centre": reference.mean(axis=0), "whiten": whiten}
 
         self._arrays = cache.cached_arrays("meanings", self.key, build, progress)
+        self.width = len(self._arrays["centre"])
 
     def of(
         self, texts: Sequence[str], progress: Progress = SILENT, task: str = "Reading"

@@ -39,7 +39,7 @@ class MemorySense:
             )
         if not self.known.all():
             progress.notice(f"{(~self.known).sum()} of the cards have no memory yet.")
-        if meanings.of(memory.texts[:1]).shape[1:] != memory.meanings.shape[1:]:
+        if memory.meanings.shape[1:] != (meanings.width,):
             raise HalfsaidError(f"{memory.encoder} is no longer the model that learned {path}.")
         self.key = cache.key_of(meanings.key, cache.file_digest(path), columns.tolist())
         each = memory.rounds / max(len(memory.digests), _USUAL_DECK)
