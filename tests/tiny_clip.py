@@ -57,13 +57,17 @@ def train(folder):
     tokens = open_clip.tokenize(NAMES)
     # A real model has read more than its captions, and other words favour none of these cards.
     others = open_clip.tokenize([clue.text for clue in load_bank()])
-    optimiser = torch.optim.AdamW(model.parameters(), lr=3e-3)
-    for _ in range(200):
-        logits, _ = model.get_logits(pictures, tokens)
-        right = torch.arange(len(NAMES))
+    # Pulling cosines to 1 and 0 leaves margins far wider than any processor's rounding.
+    wanted = torch.eye(len(NAMES), 2 * len(NAMES))
+    right = torch.arange(len(NAMES))
+    optimiser = torch.optim.AdamW(model.parameters(), lr=2e-3)
+    for _ in range(300):
+        texts = torch.cat([tokens, others[torch.randint(len(others), (len(NAMES),))]])
+        seen, read, scale = model(pictures, texts)
+        cosines = seen @ read.T
+        logits = scale * cosines[:, : len(NAMES)]
         loss = sum(torch.nn.functional.cross_entropy(each, right) for each in (logits, logits.T))
-        stray, _ = model.get_logits(pictures, others[torch.randint(len(others), (24,))])
-        loss = loss - stray.log_softmax(dim=0).mean()
+        loss = loss + (cosines - wanted).square().sum() / len(NAMES)
         optimiser.zero_grad()
         loss.backward()
         optimiser.step()

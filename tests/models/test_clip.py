@@ -27,7 +27,7 @@ def test_cards_are_found_from_pixels_alone(tiny_clip, bare_deck):
     sight = Sight(deck, model=str(tiny_clip))
     # Cropping would leave the top and bottom cards of every colour blank.
     best = sight.see(NAMES).fit.argmax(axis=1)
-    assert sum(deck.ids[at] == CARD_OF[name] for at, name in zip(best, NAMES, strict=True)) >= 18
+    assert [deck.ids[at] for at in best] == [CARD_OF[name] for name in NAMES]
     assert sight.sources == (f"CLIP ({tiny_clip})",)
 
 
