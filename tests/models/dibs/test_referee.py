@@ -168,9 +168,10 @@ def test_any_text_gets_a_chance(referee, thing):
 
 
 def test_it_agrees_with_people(shared_data):
+    """With the small encoder, for time. The benchmark measures the default one."""
     with (shared_data / "dibs-check.csv").open(encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
-    referee = Referee(encoder="large")
+    referee = Referee(encoder="small")
     said = np.array(referee.chances([(r["thing"], r["category"]) for r in rows])) >= 0.5
     fits = np.array([r["fits"] == "1" for r in rows])
     assert (said[fits].mean() + (~said[~fits]).mean()) / 2 >= 0.8
