@@ -1,0 +1,39 @@
+// What the person has begun and not sent, kept by the browser across reloads and tabs.
+
+const KEY = "halfsaid-drafts";
+const MOST_OWNERS = 100;
+
+// Where the browser forbids storage or has no room, drafts last as long as the page.
+let all = [];
+
+function load() {
+  try {
+    all = JSON.parse(localStorage.getItem(KEY)) ?? all;
+  } catch {}
+  return all;
+}
+
+function store(entries) {
+  all = entries.slice(-MOST_OWNERS);
+  try {
+    localStorage.setItem(KEY, JSON.stringify(all));
+  } catch {}
+}
+
+/**
+ * Named values, any JSON, that belong to an `owner` such as "setup" or a game's id.
+ * Those that were set at another `state` are forgotten.
+ */
+export function draft(owner, state = 0) {
+  const values = () => load().find((each) => each.owner === owner && each.state === state)?.values;
+  const others = () => load().filter((each) => each.owner !== owner);
+  return {
+    get: (name, otherwise = null) => values()?.[name] ?? otherwise,
+    set: (name, value) =>
+      store([...others(), { owner, state, values: { ...values(), [name]: value } }]),
+    clear: () => store(others()),
+  };
+}
+
+/** The draft of the move that is being asked for: `turnDraft(game.sight).set("thing", text)`. */
+export const turnDraft = (sight) => draft(sight.id, sight.state);
