@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from halfsaid.cards import deck_files
@@ -82,6 +82,15 @@ class Deck:
 
 
 def load_deck(source: Path | None = None) -> Deck:
+    return _built_in() if source is None else _sound(source)
+
+
+@cache
+def _built_in() -> Deck:
+    return _sound(None)
+
+
+def _sound(source: Path | None) -> Deck:
     deck, errors, _ = gather_deck(source)
     if len(errors) > _ERRORS_SHOWN:
         more = len(errors) - _ERRORS_SHOWN

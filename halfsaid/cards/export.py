@@ -5,7 +5,7 @@ from pathlib import Path
 
 from halfsaid.cards.deck_files import NOTES, SECOND_NOTES
 from halfsaid.cards.decks import Deck
-from halfsaid.cards.notes import COLUMNS
+from halfsaid.cards.notes import COLUMNS, themes_cell
 from halfsaid.cards.tables import write_table
 from halfsaid.errors import HalfsaidError
 from halfsaid.home import write_atomically
@@ -39,7 +39,7 @@ def _write_notes(deck: Deck, folder: Path) -> list[Path]:
         (SECOND_NOTES, {card.id: card.second_notes for card in deck.cards}),
     ):
         rows = [
-            (card, notes.description, ";".join(notes.themes), ";".join(notes.clues))
+            (card, notes.description, themes_cell(notes.themes), ";".join(notes.clues))
             for card, notes in by_card.items()
             if notes
         ]

@@ -20,6 +20,11 @@ class Notes:
     clues: tuple[str, ...] = ()
 
 
+def themes_cell(themes: Iterable[str]) -> str:
+    """One to a line, so that hundreds can be read and edited."""
+    return ";\n".join(themes)
+
+
 def read_notes(
     paths: Iterable[Path], finder: CardFinder, errors: list[str], warnings: list[str]
 ) -> dict[str, Notes]:

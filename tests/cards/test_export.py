@@ -26,3 +26,14 @@ def test_nothing_is_written_where_a_file_differs(folder, tmp_path, name):
     with pytest.raises(HalfsaidError, match=f"{name} is there already"):
         export_deck(load_deck(folder), out)
     assert [file.read_bytes() for file in out.iterdir()] == [b"mine"]
+
+
+def test_hundreds_of_themes_are_read_and_written_one_to_a_line(folder, tmp_path):
+    # Among them, lines that look like a header.
+    themes = ("card", "card,description,themes", 'say "cheese"', *map(str, range(350)))
+    cell = ";\n".join(themes).replace('"', '""')
+    (folder / "cards.csv").write_text(f'card,description,themes\ncat,a cat,"{cell}"\n', "utf-8")
+    deck = load_deck(folder)
+    assert deck["cat"].notes.themes == themes
+    export_deck(deck, tmp_path / "copy")
+    assert f'"{cell}"' in (tmp_path / "copy" / "cards.csv").read_text("utf-8")
