@@ -28,6 +28,7 @@ class Setup:
     llm_url: str | None = None
     llm_model: str | None = None
     llm_picture: bool = False
+    llm_max_tokens: int | None = None
 
     def __post_init__(self) -> None:
         # Absolute, so that a save opens from any folder.

@@ -46,9 +46,11 @@ _SETUP: _Options = {
     "llm_url": _value(str, _SEEING, "URL", "An OpenAI-compatible endpoint, for `generative`."),
     "llm_model": _value(str, _SEEING, "NAME", "The model to ask for there."),
     "llm_picture": _flag(_SEEING, "--llm-picture", "Send it the picture as well as the notes."),
+    "llm_max_tokens": _value(int, _SEEING, "N", "Tokens a reply, with reasoning. Default: 4096."),
 }
 SEEING = ("deck", "model", "encoder", "memory", "device")
-TELLING = (*SEEING, "clues_file", "only_clues_file", "llm_url", "llm_model", "llm_picture")
+_LLM = ("llm_url", "llm_model", "llm_picture", "llm_max_tokens")
+TELLING = (*SEEING, "clues_file", "only_clues_file", *_LLM)
 EVERY_GAME = tuple(_SETUP)
 
 

@@ -32,8 +32,12 @@ KEY = "made-up-key-0123456789"
 REAL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 
-def said(text):
-    return 200, json.dumps({"choices": [{"message": {"content": text}}]})
+REASONING = "Thinking Process:\n\n1.  **Analyze the Request:**\n    * Game: Dixit\n2.  **Draft"
+
+
+def said(text, finish="stop", **more):
+    choice = {"message": {"content": text, **more}, "finish_reason": finish}
+    return 200, json.dumps({"choices": [choice]})
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -42,6 +46,7 @@ class Handler(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         server.requests.append((self.path, self.headers, body))
         answer = server.answers[min(len(server.requests), len(server.answers)) - 1]
+        answer = answer(body) if callable(answer) else answer
         if answer == "hang":
             server.closing.wait()
         if answer in ("hang", "drop"):
@@ -90,6 +95,8 @@ def a_turn(kit, heard=()):
         ("- Icarus (the myth)\n* Mother-in-law - a joke", ["Icarus", "Mother-in-law"]),
         ("<think>\nhmm\n</think>\nClues:\n1984\n2001: An Odyssey", ["1984", "2001: An Odyssey"]),
         ('```json\n[\n"Hope",\n"Exile"\n]\n```', ["Hope", "Exile"]),
+        (f"{REASONING}\n</think>\n\nHope\nExile", ["Hope", "Exile"]),
+        ("[THINK]1. Plan[/THINK]Hope", ["Hope"]),
         ("<think>never finished", []),
         ("1. The picture shows a bear\n2. The picture", []),
         ("word " * 13 + "\n\x1b[2Jclear\n...", []),
@@ -147,6 +154,69 @@ def test_a_line_that_was_cut_short_is_dropped(server):
     assert server.endpoint.ask("a") == "Hope"
 
 
+@pytest.mark.parametrize(
+    "cut",
+    [
+        said("", "length", reasoning=REASONING),
+        said(f"<think>{REASONING}", "length"),
+        said(REASONING, "length"),
+        said("Okay, the user wants clues\nA bear\nA ba", "length"),
+    ],
+)
+def test_a_budget_spent_on_reasoning_is_named_and_nothing_is_kept(kit, server, cut):
+    server.answers = [cut]
+    strategy = Generative(replace(server.endpoint, max_tokens=50))
+    with pytest.raises(EndpointError, match=r"its 50 tokens.*--llm-max-tokens"):
+        strategy(a_turn(kit))
+    server.answers = [said(f"{REASONING}</think>Hope")]
+    assert strategy(a_turn(kit))[1] == "Hope"
+
+
+def test_a_model_that_would_reason_for_ever_is_asked_not_to(server):
+    cut = said("", "length", reasoning=REASONING)
+    server.answers = [lambda body: said("Hope") if body.get("reasoning_effort") == "none" else cut]
+    assert [server.endpoint.ask(prompt) for prompt in "ab"] == ["Hope", "Hope"]
+    assert len(server.requests) == 3
+
+
+def test_parameters_that_a_model_refuses_are_found_out_once(server):
+    def strict(body):
+        if "max_tokens" in body:
+            return 400, "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead."
+        if "temperature" in body:
+            return 400, "Unsupported value: 'temperature' does not support 0.8 with this model."
+        return said(str(body["max_completion_tokens"]))
+
+    server.answers = [strict]
+    endpoint = replace(server.endpoint, max_tokens=900)
+    assert [endpoint.ask(prompt) for prompt in "ab"] == ["900", "900"]
+    assert len(server.requests) == 4
+
+
+def test_a_context_shorter_than_the_budget_is_the_limit(server):
+    short = 400, "This model's maximum context length is 2048 tokens."
+    server.answers = [lambda body: short if "max_tokens" in body else said("Hope")]
+    assert server.endpoint.ask("a") == "Hope"
+
+
+def test_the_budget_is_an_option(kit, server):
+    setup = Setup(llm_url=server.endpoint.url, llm_model=server.endpoint.model, llm_max_tokens=77)
+    from_setup(setup, kit.deck)(a_turn(kit))
+    assert server.requests[0][2]["max_tokens"] == 77
+    with pytest.raises(HalfsaidError, match="--llm-max-tokens must be 1 or more"):
+        from_setup(replace(setup, llm_max_tokens=0), kit.deck)
+
+
+def test_nothing_is_taken_from_openais_variables(server, monkeypatch):
+    for name in ("API_KEY", "ADMIN_KEY", "ORG_ID", "PROJECT_ID"):
+        monkeypatch.setenv(f"OPENAI_{name}", "private")
+    monkeypatch.setenv("OPENAI_BASE_URL", f"{server.endpoint.url}/private")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Team: private\nAuthorization: private")
+    assert server.endpoint.ask("a") == "Hope"
+    [(path, headers, _)] = server.requests
+    assert "private" not in path + str(headers)
+
+
 def test_passing_failures_are_tried_again(server):
     server.answers = [(429, "busy"), "drop", said("Hope")]
     assert server.endpoint.ask("a") == "Hope"
@@ -160,12 +230,13 @@ def test_passing_failures_are_tried_again(server):
         ("trickle", "no answer within 0.5 s", 3),
         ("drop", "could not be reached", 3),
         ((404, "no such model"), "no such model", 1),
+        ((400, "no pictures"), "no pictures", 1),
         ((307, ""), "HTTP 307", 1),
         ((200, "<html>"), "did not answer as a chat endpoint does", 1),
         ((200, '{"choices": []}'), "did not answer as a chat endpoint does", 1),
         ((200, "x" * 2_000_000), "far more", 1),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_failures_are_bounded_and_named(server, answer, message, tries):
     server.answers = [answer]
@@ -267,7 +338,7 @@ def real_server(tmp_path):
 
 def test_a_real_server_gives_a_legal_clue(kit, real_server, monkeypatch):
     monkeypatch.delenv("HALFSAID_LLM_KEY", raising=False)
-    strategy = Generative(Endpoint(real_server, REAL_MODEL, timeout=300), cards=1)
+    strategy = Generative(Endpoint(real_server, REAL_MODEL, 300, max_tokens=200), cards=1)
     turn = a_turn(kit)
     told = tell(strategy, turn)
     assert told.clue in turn._weighed(told.card)

@@ -4,7 +4,8 @@ import io
 import re
 from dataclasses import dataclass
 
-from halfsaid.agent.dixit.endpoint import Endpoint, EndpointError
+from halfsaid.agent.dixit.endpoint import MAX_TOKENS, Endpoint, EndpointError, OutOfTokens
+from halfsaid.agent.dixit.replies import without_reasoning
 from halfsaid.agent.dixit.turn import Turn
 from halfsaid.agent.setup import Setup
 from halfsaid.cards.bank import clue_key
@@ -31,7 +32,6 @@ _EXAMPLE_CLUES = (
     "The long way home", "Low tide",
 )  # fmt: skip
 _EXAMPLE = (_TASK.format(notes=_EXAMPLE_NOTES), "\n".join(_EXAMPLE_CLUES))
-_THINKING = re.compile(r"<think>.*?(</think>|\Z)", re.DOTALL)
 _MARKER = re.compile(r"^(?:[-*•]\s+|(?:clue\s*)?\d{1,2}[.):]\s+|clue:\s*)", re.IGNORECASE)
 # What a model adds to explain itself.
 _ASIDE = re.compile(r"\s+[-–—]\s.*|\s+\(.*|(?<=\*\*):.*|:\*\*.*")
@@ -50,14 +50,18 @@ class Generative:
         heard = set(map(clue_key, turn.heard))
         offers: list[tuple[str, str]] = []
         fresh: list[tuple[str, str]] = []
+        spent = None
         for asked, card in enumerate(turn.rng.sample(turn.hand, len(turn.hand))):
             if fresh and asked >= self.cards:
                 break
-            offers += [(card, clue) for clue in self._candidates(turn.deck[card])]
+            try:
+                offers += [(card, clue) for clue in self._candidates(turn.deck[card])]
+            except OutOfTokens as error:
+                spent = error
             fresh = [offer for offer in offers if clue_key(offer[1]) not in heard]
         if not (offers := fresh or offers):
             # Falling back on the bank would pass its clues off as the model's.
-            raise EndpointError(
+            raise spent or EndpointError(
                 f"The model {self.endpoint.model} wrote no line that could be a clue for any card "
                 f"of the hand. A clue has at most {_MOST_WORDS} words."
             )
@@ -90,12 +94,14 @@ def from_setup(setup: Setup, deck: Deck) -> Generative:
             f"The deck {deck.name} has no notes to send to {setup.llm_model}. "
             "Add --llm-picture if that model can see."
         )
-    return Generative(Endpoint(setup.llm_url, setup.llm_model), setup.llm_picture)
+    budget = MAX_TOKENS if setup.llm_max_tokens is None else setup.llm_max_tokens
+    endpoint = Endpoint(setup.llm_url, setup.llm_model, max_tokens=budget)
+    return Generative(endpoint, setup.llm_picture)
 
 
 def clues_in(reply: str) -> list[str]:
     """Plain lines, since servers ignore a request for JSON that they do not support."""
-    lines = [line.strip() for line in _THINKING.sub("", reply).splitlines()]
+    lines = [line.strip() for line in without_reasoning(reply).splitlines()]
     # Where there is a list, what stands round it is chatter.
     listed = [_MARKER.sub("", line) for line in lines if _MARKER.match(line)]
     clues: dict[str, str] = {}
