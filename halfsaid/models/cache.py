@@ -123,7 +123,9 @@ def _stored(path: Path) -> Arrays | None:
 def _store(path: Path, arrays: Arrays, progress: Progress) -> None:
     try:
         with replacing(path) as file:
-            np.savez(file, allow_pickle=False, count=len(arrays), **arrays)
+            # NumPy before 2.2 would store `allow_pickle` as an array. Loading refuses pickles.
+            contents: dict[str, Any] = {"count": len(arrays), **arrays}
+            np.savez(file, **contents)
     except HalfsaidError as error:
         _carry_on(error, progress)
     with contextlib.suppress(OSError):
