@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from halfsaid import intervals
 from halfsaid.cards.decks import Deck
 from halfsaid.cards.rounds import Round
 from halfsaid.models import audience
@@ -23,19 +24,18 @@ class Guess(NamedTuple):
     shares: Floats
 
 
-class Estimate(NamedTuple):
-    """A mean over rounds, and half of its 95% interval."""
+class PlusMinus(NamedTuple):
+    """A mean over rounds, and the longer arm of its 95% interval."""
 
     mean: float
     # One round has no spread to go by.
     margin: float | None
 
     @classmethod
-    def of(cls, values: Sequence[float] | Floats) -> "Estimate":
-        if len(values) == 1:
-            return cls(float(values[0]), None)
-        spread = np.std(values, ddof=1)
-        return cls(float(np.mean(values)), float(1.96 * spread / np.sqrt(len(values))))
+    def of(cls, values: Sequence[float] | Floats, least: float = 0) -> "PlusMinus":
+        mean, ends = intervals.mean(values, least, 1)
+        assert mean is not None
+        return cls(mean, max(abs(end - mean) for end in ends) if ends else None)
 
     def __str__(self) -> str:
         return f"{self.mean:.3f}" + ("" if self.margin is None else f" ± {self.margin:.3f}")
@@ -43,14 +43,14 @@ class Estimate(NamedTuple):
 
 class Marks(NamedTuple):
     rounds: int
-    accuracy: Estimate
+    accuracy: PlusMinus
     chance: float
 
 
 class BesidePeople(NamedTuple):
-    accuracy: Estimate
+    accuracy: PlusMinus
     # The bot's accuracy less the people's, round by round.
-    lead: Estimate
+    lead: PlusMinus
     log_loss: float
     even_log_loss: float
     # Predicted and real share of finders, in fifths of the rounds by predicted share.
@@ -75,7 +75,12 @@ def guess_rounds(
 
 
 def seat_accuracy(chances: Floats, target: int) -> float:
-    """Taking each voter's seat in turn, with that voter's card ruled out. Ties are shared."""
+    """Taking each voter's seat in turn, with that voter's card ruled out. Ties are shared.
+
+    A table of two is a plain choice between them: ruling one out would leave no choice.
+    """
+    if len(chances) == 2:
+        return float((chances[target] == chances.max()) / (chances == chances.max()).sum())
     right = []
     for own in range(len(chances)):
         if own != target:
@@ -91,8 +96,8 @@ def mark(rounds: Sequence[Round], guesses: Sequence[Guess]) -> Marks | None:
     ]
     if not known:
         return None
-    accuracy = Estimate.of([seat_accuracy(guess.chances, at) for _, at, guess in known])
-    chance = np.mean([1 / (len(played.table) - 1) for played, _, _ in known])
+    accuracy = PlusMinus.of([seat_accuracy(guess.chances, at) for _, at, guess in known])
+    chance = np.mean([1 / max(2, len(played.table) - 1) for played, _, _ in known])
     return Marks(len(known), accuracy, float(chance))
 
 
@@ -112,8 +117,8 @@ def compare(rounds: Sequence[Round], guesses: Sequence[Guess]) -> BesidePeople |
     people, bot, losses, evens, predicted = np.array(rows).T
     bins = np.array_split(np.argsort(predicted, kind="stable"), min(_BINS, len(rows)))
     return BesidePeople(
-        Estimate.of(people),
-        Estimate.of(bot - people),
+        PlusMinus.of(people),
+        PlusMinus.of(bot - people, least=-1),
         float(losses.mean()),
         float(evens.mean()),
         [(float(predicted[some].mean()), float(people[some].mean())) for some in bins],

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from halfsaid.agent.dixit.guessing import compare, guess_rounds, mark, seat_accuracy
+from halfsaid.agent.dixit.guessing import Guess, compare, guess_rounds, mark, seat_accuracy
 from halfsaid.cards.decks import load_deck
-from halfsaid.cards.rounds import read_rounds
+from halfsaid.cards.rounds import Round, read_rounds
 from halfsaid.models.learning import learn
 from halfsaid.models.sentences import SentenceEncoder
 from halfsaid.models.sight import Sight
@@ -15,6 +15,20 @@ from halfsaid.models.sight import Sight
 )
 def test_seat_accuracy_rules_out_each_voters_own_card(chances, accuracy):
     assert seat_accuracy(np.array(chances), 0) == pytest.approx(accuracy)
+
+
+def test_two_cards_are_a_choice_between_them():
+    rounds = [Round("clue", ("a", "b"), "a")] * 4
+    chances = np.array([[0.9, 0.1], [0.1, 0.9], [0.2, 0.8], [0.5, 0.5]])
+    marks = mark(rounds, [Guess(each, each) for each in chances])
+    assert (marks.accuracy.mean, marks.chance) == (1.5 / 4, 0.5)
+
+
+def test_a_few_right_guesses_prove_little():
+    rounds = [Round("clue", ("a", "b", "c"), "a", (2, 0, 0))] * 3
+    guesses = [Guess(np.array([0.8, 0.1, 0.1]), np.ones(3))] * 3
+    assert str(mark(rounds, guesses).accuracy) == "1.000 ± 0.708"
+    assert str(compare(rounds, guesses).lead) == "0.000 ± 0.708"
 
 
 def test_on_peoples_rounds(shared_data, tmp_path):

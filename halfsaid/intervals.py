@@ -1,0 +1,162 @@
+"""The 95% intervals and the tests of tournaments, the lab and `guess`.
+
+A unit is what is independent: a deal, a hand or a round. A few units that agree prove little, so
+no interval is narrower than `unseen` allows. SciPy is slow to import, and waits until it is needed.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array = NDArray[np.float64]
+
+CONFIDENCE = 0.95
+_TAIL = (1 - CONFIDENCE) / 2
+
+
+class Estimate(NamedTuple):
+    value: float | None
+    interval: list[float] | None = None
+
+
+class Estimates(NamedTuple):
+    """Arrays of one shape, with NaN for what cannot be known."""
+
+    value: Array
+    low: Array
+    high: Array
+
+
+def student(units: Array) -> Array:
+    """How many standard errors an interval reaches. One unit has no spread to go by."""
+    from scipy.special import stdtrit
+
+    return np.where(units > 1, stdtrit(np.maximum(units - 1, 1), 1 - _TAIL), np.nan)
+
+
+def unseen(value: Array, units: Array, least: float, most: Array | float) -> tuple[Array, Array]:
+    """Where a mean would lie if the units that so small a sample can miss were all at one end.
+
+    Where a figure has no end, they are taken to differ by 1: a point, or a word.
+    """
+    missed = 1 - _TAIL ** (1 / np.maximum(units, 1))
+    down, up = (np.where(np.isfinite(end), np.abs(value - end), 1) for end in (least, most))
+    return value - missed * down, value + missed * up
+
+
+class Means:
+    """An array of ratios of totals, fed some units at a time."""
+
+    def __init__(self, *shape: int) -> None:
+        self._sums = np.zeros((6, *shape))
+
+    def add(self, totals: Array, counts: Array) -> None:
+        """Each has a row for each unit."""
+        terms = totals, counts, counts > 0, totals * totals, totals * counts, counts * counts
+        self._sums += [term.sum(axis=0) for term in terms]
+
+    @property
+    def total(self) -> Array:
+        return np.asarray(self._sums[0])
+
+    @property
+    def count(self) -> Array:
+        return np.asarray(self._sums[1])
+
+    @property
+    def units(self) -> Array:
+        return np.asarray(self._sums[2])
+
+    def _moments(self) -> tuple[Array, Array]:
+        total, count, units, squares, products, count_squares = self._sums
+        mean = total / count
+        scatter = np.maximum(squares - 2 * mean * products + mean * mean * count_squares, 0)
+        return mean, scatter / count**2 * units / (units - 1)
+
+    @np.errstate(all="ignore")
+    def estimate(self, least: float = -math.inf, most: float = math.inf) -> Estimates:
+        """Student's interval, cut to what the figure can be."""
+        mean, variance = self._moments()
+        half = student(self.units) * np.sqrt(variance)
+        return self._widened(mean, mean - half, mean + half, least, most)
+
+    @np.errstate(all="ignore")
+    def share(self, most: Array | float = 1) -> Estimates:
+        """Wilson's interval at the effective sample size, which stays within 0 and `most`."""
+        mean, variance = self._moments()
+        spread = np.maximum(mean * (most - mean), 0)
+        weight = student(self.units) ** 2 * np.where(spread > 1e-12, variance / spread, 0)
+        half = np.sqrt(weight * spread + (weight * most) ** 2 / 4)
+        low, high = ((mean + weight * most / 2 + side * half) / (1 + weight) for side in (-1, 1))
+        return self._widened(mean, low, high, 0, most)
+
+    def _widened(
+        self, mean: Array, low: Array, high: Array, least: float, most: Array | float
+    ) -> Estimates:
+        below, above = unseen(mean, self.units, least, most)
+        low, high = np.minimum(low, below), np.maximum(high, above)
+        return Estimates(mean, np.maximum(low, least), np.minimum(high, most))
+
+
+def mean(values: ArrayLike, least: float = -math.inf, most: float = math.inf) -> Estimate:
+    """Of one value for each unit."""
+    means, each = Means(), np.asarray(values, np.float64)
+    means.add(each, np.ones_like(each))
+    value, low, high = map(float, means.estimate(least, most))
+    return Estimate(value, [low, high] if len(each) > 1 else None)
+
+
+def rate(events: Sequence[bool]) -> Estimate:
+    """Wilson's interval, which keeps its width at 0 and at 1."""
+    from scipy.stats import binomtest
+
+    test = binomtest(int(sum(events)), len(events))
+    ends = test.proportion_ci(CONFIDENCE, "wilson")
+    return Estimate(float(test.statistic), [float(end) for end in ends])
+
+
+def median(values: Sequence[float]) -> Estimate:
+    """The interval is a pair of order statistics. Too few values, or tied ones, give none."""
+    if not values:
+        return Estimate(None)
+    from scipy.stats import quantile_test
+
+    low, high = map(float, quantile_test(values).confidence_interval(CONFIDENCE))
+    return Estimate(float(np.median(values)), [low, high] if low < high else None)
+
+
+def spearman(first: Sequence[float], second: Sequence[float]) -> Estimate:
+    """The interval is Fisher's, with Fieller's variance."""
+    if min(len(set(first)), len(set(second))) < 2:
+        return Estimate(None)
+    from scipy.stats import norm, spearmanr
+
+    value = float(spearmanr(first, second).statistic)
+    if len(first) < 4 or math.isclose(abs(value), 1):
+        return Estimate(value)
+    ends = norm.interval(CONFIDENCE, math.atanh(value), math.sqrt(1.06 / (len(first) - 3)))
+    return Estimate(value, [math.tanh(end) for end in ends])
+
+
+def p_value(differences: Sequence[float]) -> float | None:
+    """Of a two-sided paired t-test, but never below the chance that so few all have one sign."""
+    if len(differences) < 2:
+        return None
+    from scipy.stats import ttest_1samp
+
+    all_one_way = min(1.0, 0.5 ** (int(np.count_nonzero(differences)) - 1))
+    if np.ptp(differences) < 1e-9:
+        return all_one_way
+    return max(all_one_way, float(ttest_1samp(differences, 0).pvalue))
+
+
+def holm(values: Sequence[float | None]) -> list[float | None]:
+    """p-values, adjusted for there being several."""
+    known = sorted((p, at) for at, p in enumerate(values) if p is not None)
+    adjusted, floor = list(values), 0.0
+    for rank, (p, at) in enumerate(known):
+        adjusted[at] = floor = max(floor, min(1.0, p * (len(known) - rank)))
+    return adjusted
