@@ -11,6 +11,7 @@ def deeds(view: View) -> Counter[str]:
 
     `split` counts the clues that some found but not all, and `fooled` the votes on decoys.
     `counted` is the calls that stood, and `caught` the challenges that stopped a call.
+    Party has only `voted`, and `joined` for the votes that scored with a crowd.
     """
     if isinstance(view, DixitView):
         return +_with_pictures(view)
@@ -21,7 +22,9 @@ def deeds(view: View) -> Counter[str]:
 def _with_pictures(view: DixitView) -> Counter[str]:
     count: Counter[str] = Counter()
     for reveal in view.history:
-        if reveal.card is None:
+        if view.rules.kind.with_crowd:
+            count["voted"] += 1
+            count["joined"] += reveal.points[PERSON] > 0
             continue
         if reveal.storyteller == PERSON:
             count["told"] += 1

@@ -50,6 +50,8 @@ class Sight(NamedTuple):
     thoughts: tuple[Thought, ...]
     # What the bots see with.
     sources: tuple[str, ...]
+    # The person's latest move, after the state that it was made at. It settles a lost reply.
+    last_move: tuple[int, Move] | None
 
 
 class Session:
@@ -149,6 +151,8 @@ class Session:
         self._catch_up()
         match = self._match if at is None else Match.replay(self._match.record, max(at, 0))
         due = set(match.due())
+        entries = enumerate(match.record.entries)
+        own = [(state, entry.move) for state, entry in entries if entry.actor in self._own]
         return Sight(
             self.id,
             len(match.record.entries),
@@ -159,6 +163,7 @@ class Session:
             CHARACTERS[: self.rules.players],
             open_thoughts(match),
             self._sources,
+            own[-1] if own else None,
         )
 
     def move(self, move: Move, state: int) -> None:

@@ -1,15 +1,17 @@
 """The person's record over all saved games."""
 
+import contextlib
 from collections import Counter
 from typing import NamedTuple
 
-from halfsaid.engine import GAMES
+from halfsaid.engine import GAMES, Match, RecordError
 from halfsaid.solo.characters import PERSON
-from halfsaid.solo.saves import saved_games
+from halfsaid.solo.deeds import deeds
+from halfsaid.solo.saves import NoSuchGame, SavedGame, read, saved_games
 
 
 class Standing(NamedTuple):
-    """Finished games of one kind. A shared win counts as a win."""
+    """Finished games of one kind. A shared win counts as a win, unless everyone shares it."""
 
     game: str
     played: int
@@ -23,6 +25,8 @@ class Statistics(NamedTuple):
     deeds: Counter[str]
     # Wins in a row, up to the last game.
     streak: int
+    # For each kind of game, those that ended with everyone level.
+    draws: Counter[str]
 
 
 def statistics() -> Statistics:
@@ -32,11 +36,30 @@ def statistics() -> Statistics:
         Standing(
             kind,
             len(games),
-            sum(bool(game.won) for game in games),
+            sum(map(_is_win, games)),
             max(game.scores[PERSON] for game in games),
         )
         for kind in GAMES
         if (games := [game for game in finished if game.game == kind])
     ]
-    streak = next((n for n, game in enumerate(finished) if not game.won), len(finished))
-    return Statistics(standings, sum((game.deeds for game in saved), Counter()), streak)
+    streak = next((n for n, game in enumerate(finished) if not _is_win(game)), len(finished))
+    draws = Counter(game.game for game in finished if _is_draw(game))
+    return Statistics(standings, sum(map(_deeds, saved), Counter()), streak, draws)
+
+
+def _is_draw(game: SavedGame) -> bool:
+    # In Dibs a line wins outright, even with the locks level.
+    return game.won not in (0, 1) and len(set(game.scores)) == 1
+
+
+def _is_win(game: SavedGame) -> bool:
+    return bool(game.won) and not _is_draw(game)
+
+
+def _deeds(game: SavedGame) -> Counter[str]:
+    """Older summaries count nothing for Party's rounds, but the record has them."""
+    if game.clues and not game.deeds:
+        with contextlib.suppress(NoSuchGame, RecordError):
+            if record := read(game.id):
+                return deeds(Match.replay(record).view(PERSON))
+    return game.deeds

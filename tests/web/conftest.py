@@ -96,6 +96,7 @@ def page(tab, url):
     tab.errors.clear()
     yield tab
     found = list(tab.errors)
+    tab.unroute_all(behavior="ignoreErrors")
     for other in tab.context.pages[1:]:
         other.close()
     tab.goto("about:blank")

@@ -3,6 +3,7 @@
 import re
 
 ASKED = "[data-phase]:not([data-phase=wait]):not([data-done])"
+PHONE = {"width": 390, "height": 844}
 
 
 def start(page, game, players, *choices, rounds=None):
@@ -14,6 +15,14 @@ def start(page, game, players, *choices, rounds=None):
         page.get_by_text("After so many rounds").click()
         page.get_by_role("spinbutton").fill(str(rounds))
     press(page, "Start the game")
+
+
+def begin(page, client, **rules):
+    """Quicker than `start`. Waits for the first question, and returns the game's route."""
+    game = client.post("/api/games", json={"rules": {"game": "dixit"} | rules}).json()["id"]
+    page.goto(f"/#/game/{game}")
+    phase(page)
+    return f"/api/games/{game}"
 
 
 def press(page, name):
@@ -50,6 +59,12 @@ def strike(page, *keys):
     for key in keys:
         page.keyboard.press(key)
     return phase(page)
+
+
+def read_on(page):
+    """Leaves a reveal by keyboard, which it heeds only after a glance."""
+    page.wait_for_timeout(800)
+    return strike(page, "Enter")
 
 
 def fits_the_window(page):

@@ -11,18 +11,18 @@ from halfsaid.engine import Match, Record
 from halfsaid.progress import SILENT
 from halfsaid.web.kits import PageProgress
 from tests.web.player import (
+    PHONE,
     dixit_move,
     done,
     fits_the_window,
     phase,
     play,
     press,
+    read_on,
     start,
     strike,
     to_the_end,
 )
-
-PHONE = {"width": 390, "height": 844}
 
 
 def exported(page):
@@ -95,11 +95,11 @@ def test_a_round_is_played_with_the_keyboard_alone(page):
     keys.type("1984")
     assert strike(page, "Enter") == "reveal"
     expect(page.locator(".clue bdi")).to_have_text("1984")
-    assert strike(page, "Enter") == "give"
+    assert read_on(page) == "give"
     assert strike(page, "ArrowRight", "ArrowRight", "Enter", "Enter") == "vote"
     free = page.locator(".card[aria-pressed] .number").first.inner_text()
     assert strike(page, free, "Enter") == "reveal"
-    assert strike(page, "Enter") == "over"
+    assert read_on(page) == "over"
 
 
 def test_the_reveal_explains_itself_and_can_be_seen_again(page):
@@ -179,8 +179,12 @@ def test_the_coach_and_the_flags_on_a_clue(page):
     clue.fill("x" * 2001)
     expect(feedback).to_contain_text("2,000 characters")
     clue.fill("home")
+    page.route(
+        "**/coach",
+        lambda route: route.fulfill(json=route.fetch().json() | {"verdict": "As the server says."}),
+    )
     press(page, "Coach")
-    expect(feedback).to_contain_text(re.compile(r"About \d+% of normal bots"))
+    expect(feedback).to_have_text(re.compile(r"^About \d+% of normal bots.*As the server says\.$"))
 
     press(page, "Mime")
     for name in ("😴", "👻", "Undo", "Nature", "🌙"):

@@ -1,3 +1,6 @@
+/** The status of a request that got no whole reply. It may have been carried out all the same. */
+export const NO_REPLY = 0;
+
 export class Refusal extends Error {
   constructor(message, status) {
     super(message);
@@ -12,15 +15,13 @@ async function call(method, path, body) {
     options.body = JSON.stringify(body ?? {});
     options.headers = { "Content-Type": "application/json" };
   }
-  let response;
-  try {
-    response = await fetch(`/api/${path}`, options);
-  } catch {
-    throw new Refusal("Halfsaid is not answering. Start it again: your game is saved.", 0);
-  }
-  const data = await response.json().catch(() => ({}));
-  if (response.ok) return data;
-  throw new Refusal(data.error ?? "Something went wrong. The terminal says more.", response.status);
+  const silence = () => {
+    throw new Refusal("Halfsaid is not answering. Start it again: your game is saved.", NO_REPLY);
+  };
+  const response = await fetch(`/api/${path}`, options).catch(silence);
+  if (response.ok) return response.json().catch(silence);
+  const { error } = await response.json().catch(() => ({}));
+  throw new Refusal(error ?? "Something went wrong. The terminal says more.", response.status);
 }
 
 export const get = (path) => call("GET", path);

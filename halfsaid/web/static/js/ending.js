@@ -15,16 +15,17 @@ export function winners(sight) {
   if (seats.length > 3) {
     title = shared ? "A shared win" : won[0] ? "Your team wins" : "The other team wins";
   }
-  if (seats.length === won.length) title = "A draw";
+  const drawn = seats.length === won.length;
+  if (drawn) title = "A draw";
   const fleck = (_, at) =>
     h("i", { "--at": at, "--across": Math.random(), "--colour": `var(--seat-${at % 12})` });
   return h(
     "div.prompt.winners",
-    won[0] > 0 &&
+    won[0] > 0 && !drawn &&
       h("div.confetti", { "aria-hidden": "true" }, Array.from({ length: CONFETTI }, fleck)),
     h(
       "div.crowned",
-      icon("crown"),
+      !drawn && icon("crown"),
       h("span.faces", seats.map((seat) => face(sight.characters, seat))),
     ),
     h("h1", title, won[0] === 1 && "!"),

@@ -1,33 +1,47 @@
 // The loop of any game: show it, let the bots answer, send the person's move.
 
-import { get, lobby, post } from "./api.js";
+import { NO_REPLY, Refusal, get, lobby, post } from "./api.js";
 import { dibsTable } from "./dibs/table.js";
 import { dixitTable } from "./dixit/table.js";
-import { button, h, iconButton, pause } from "./dom.js";
+import { button, h, iconButton, pause, put } from "./dom.js";
 import { attempt, dialog, dismissToast, patiently, toast } from "./overlays.js";
 import { bar } from "./parts.js";
 import { openRules } from "./rulebook.js";
 import { list } from "./words.js";
 
 const STALE = 409;
+const SERVER_ERROR = 500;
+const NOTICE_MILLISECONDS = 4000;
 
 export async function startGame(path, order) {
   const { id } = await patiently("Setting the table", post(path, order));
   location.hash = `#/game/${id}`;
 }
 
-export async function play(signal, id, mode) {
+export async function play(signal, id, mode, at) {
   const [sight, choices] = await Promise.all([get(`games/${id}`), lobby()]);
   signal.throwIfAborted();
   const game = new Game(sight, choices, signal);
   // Another tab, or the terminal, may have moved meanwhile.
-  addEventListener("focus", () => game.refresh().catch(() => {}), { signal });
+  const refresh = () => game.refresh().catch(() => {});
+  addEventListener("focus", refresh, { signal });
+  // What a notice says may stop being true while the person thinks.
+  const watch = setInterval(
+    () => game.sight.notice && !document.hidden && refresh(),
+    NOTICE_MILLISECONDS,
+  );
+  signal.addEventListener("abort", () => clearInterval(watch));
   game.run();
-  if (mode === "replay" && sight.outcome) game.table.replay();
+  if (mode === "replay") game.table.replay(/^\d+$/.test(at) ? Number(at) : undefined);
 }
 
 class Game {
   #running = false;
+  #notice = h("p.notice");
+  // The state at which a move was sent without learning what became of it.
+  #doubted = null;
+  /** A move is on its way. */
+  sending = false;
 
   constructor(sight, choices, signal) {
     this.sight = sight;
@@ -36,7 +50,7 @@ class Game {
     this.path = `games/${sight.id}`;
     this.kind = choices.games[sight.view.rules.game];
     this.trouble = null;
-    // A table has draw(), replay(), isHeld() while the person reads, and pace() for the bots.
+    // A table has draw(), replay(at), isHeld() while the person reads, and pace() for the bots.
     this.table = this.kind.played_with === "pictures" ? dixitTable(this) : dibsTable(this);
     this.move = attempt((move) => this.#move(move));
     this.rematch = attempt(() => startGame(`${this.path}/rematch`));
@@ -46,7 +60,7 @@ class Game {
   async run() {
     if (this.signal.aborted) return;
     this.trouble = null;
-    this.table.draw();
+    this.#draw();
     if (this.#running) return;
     this.#running = true;
     try {
@@ -56,7 +70,7 @@ class Game {
         const [sight] = await Promise.all([answer, pause(beat)]);
         if (this.signal.aborted) return;
         this.sight = sight;
-        this.table.draw();
+        this.#draw();
       }
     } catch (error) {
       if (error.status === undefined) throw error;
@@ -66,7 +80,7 @@ class Game {
         h("p", error.message),
         button("primary", () => this.run(), "Try again"),
       );
-      if (!this.signal.aborted) this.table.draw();
+      if (!this.signal.aborted) this.#draw();
     } finally {
       this.#running = false;
     }
@@ -74,31 +88,92 @@ class Game {
 
   async refresh() {
     const sight = await get(this.path);
-    if (this.#running || sight.state <= this.sight.state) return;
-    this.sight = sight;
-    this.run();
+    if (this.#running || this.sending || this.signal.aborted) return;
+    if (sight.state > this.sight.state) {
+      if (this.#doubted === this.sight.state) dismissToast();
+      this.sight = sight;
+      this.run();
+    } else if (sight.state === this.sight.state) {
+      // Without a redraw, which would take the keyboard from where it is.
+      Object.assign(this.sight, { notice: sight.notice, sources: sight.sources });
+      this.#showNotice();
+    }
+  }
+
+  /** Put a replay's place in the address, so that a reload comes back to it. Null leaves it. */
+  bookmark(at) {
+    if (this.signal.aborted) return;
+    history.replaceState(null, "", `#/game/${this.sight.id}${at === null ? "" : `/replay/${at}`}`);
+  }
+
+  #draw() {
+    this.#showNotice();
+    this.table.draw();
+  }
+
+  /** A notice that has gone keeps its room, so that the cards stay where they are. */
+  #showNotice() {
+    const { notice } = this.sight;
+    if (notice) put(this.#notice, notice);
+    this.#notice.classList.toggle("gone", !notice);
   }
 
   async #move(move) {
-    try {
-      this.sight = await post(`${this.path}/move`, { state: this.sight.state, move });
-    } catch (error) {
-      if (error.status !== STALE) throw error;
-      toast(error.message);
-      return this.refresh();
-    }
     dismissToast();
+    this.#setSending(true);
+    try {
+      this.sight = await patiently("Playing your move", this.#send(move));
+    } finally {
+      this.#setSending(false);
+    }
     this.run();
+  }
+
+  #setSending(sending) {
+    this.sending = sending;
+    if (!this.signal.aborted) document.querySelector("main").ariaBusy = sending;
+  }
+
+  /** Resolves to the game as it then stands, or fails if that is still the same question. */
+  async #send(move) {
+    const { state } = this.sight;
+    try {
+      return await post(`${this.path}/move`, { state, move });
+    } catch (error) {
+      // A stale move too may have been played: a browser resends a request whose reply was lost.
+      if (![NO_REPLY, STALE, SERVER_ERROR].includes(error.status)) throw error;
+      const sight = await get(this.path).catch(() => {
+        this.#doubted = state;
+        const words = "Halfsaid is not answering: start it again. Your move may have been saved.";
+        throw new Refusal(words, NO_REPLY);
+      });
+      if (sight.state === state) {
+        if (error.status !== NO_REPLY) throw error;
+        throw new Refusal("Your move did not arrive. Try it again.", NO_REPLY);
+      }
+      const [playedAt, played] = sight.last_move ?? [];
+      const same = ([name, value]) => JSON.stringify(played[name]) === JSON.stringify(value);
+      if (playedAt !== state || !Object.entries(move).every(same)) {
+        toast(
+          this.#doubted === state
+            ? "Your first try had been saved, so it stands."
+            : "The game has moved on since then, so that move was not played.",
+        );
+      }
+      return sight;
+    }
   }
 
   bar(where, ...buttons) {
     const { title } = this.kind;
-    return bar(
+    const top = bar(
       [h("b", title), " · ", where],
       buttons,
       iconButton("eye", "What the bots see with", attempt(() => this.#about())),
       iconButton("help", "How to play", () => openRules(this.sight.view.rules.game, title)),
     );
+    top.append(this.#notice);
+    return top;
   }
 
   async #about() {

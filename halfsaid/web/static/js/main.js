@@ -2,6 +2,7 @@
 
 import { button, h, loadDrawings, show } from "./dom.js";
 import { play } from "./game.js";
+import { guardInput } from "./input.js";
 import { dismissToast } from "./overlays.js";
 import { empty, siteBar } from "./parts.js";
 import { home } from "./screens/home.js";
@@ -37,28 +38,6 @@ async function route() {
 }
 
 addEventListener("hashchange", route);
-// A file dropped beside its target would otherwise replace the page.
-for (const type of ["dragover", "drop"]) {
-  addEventListener(
-    type,
-    (event) => event.dataTransfer.types.includes("Files") && event.preventDefault(),
-  );
-}
-// The second half of a double click, or a held key, would land on the next question's answer.
-const ANSWERS = ".card, :is(.dock, .desk) .button:not(.round, .emoji *)";
-const ignore = (event) => {
-  event.preventDefault();
-  event.stopPropagation();
-};
-addEventListener(
-  "click",
-  (event) => event.detail > 1 && event.target.closest(ANSWERS) && ignore(event),
-  true,
-);
-addEventListener(
-  "keydown",
-  (event) => event.repeat && event.key === "Enter" && ignore(event),
-  true,
-);
+guardInput();
 loadDrawings();
 route();

@@ -6,6 +6,7 @@ import { percent } from "./words.js";
 
 const TOAST_MILLISECONDS = 9000;
 const POLL_MILLISECONDS = 600;
+const SAME_WAIT_MILLISECONDS = 5000;
 
 export function dialog(title, look, ...content) {
   const box = h(
@@ -75,15 +76,27 @@ export function progressBar(step, otherwise) {
   ];
 }
 
+// The most that each of the server's tasks has shown in this wait. Its total may grow as it works.
+const furthest = new Map();
+let lastShown = 0;
+
 /** What the server downloads or reads in a step, it keeps. */
 export function loading(step, otherwise) {
-  return [progressBar(step, otherwise), step && h("small.quiet", "Only the first time is slow.")];
+  if (!step) return progressBar(null, otherwise);
+  const { task, done, total } = step;
+  furthest.set(task, Math.max(furthest.get(task) ?? 0, total ? done / total : 0));
+  lastShown = Date.now();
+  return [
+    progressBar({ task, done: furthest.get(task), total: 1 }),
+    h("small.quiet", "Only the first time is slow."),
+  ];
 }
 
 /** If the work is slow, show what the server is doing until it is done. */
 export async function patiently(label, work) {
   const panel = h("div.patience", { role: "status" });
   let done = false;
+  if (Date.now() - lastShown > SAME_WAIT_MILLISECONDS) furthest.clear();
   const poll = async () => {
     const { step } = await get("progress").catch(() => ({}));
     if (done) return;
@@ -101,6 +114,7 @@ export async function patiently(label, work) {
   } finally {
     done = true;
     clearTimeout(timer);
+    if (panel.isConnected) furthest.clear();
     panel.remove();
   }
 }

@@ -2,6 +2,7 @@
 
 import { post } from "../api.js";
 import { button, h, icon, put } from "../dom.js";
+import { turnDraft } from "../drafts.js";
 import { attempt, patiently } from "../overlays.js";
 import { meter } from "../parts.js";
 import { capital, percent } from "../words.js";
@@ -21,8 +22,12 @@ const CUT_SHORT = "That clue is long: the bots will read only its beginning.";
 export function composer(game) {
   const { view, implied } = game.sight;
   const needsCard = view.hand.length > 0;
-  let card = null;
-  let kind = "words";
+  const draft = turnDraft(game.sight);
+  let card = draft.get("card");
+  let kind = draft.get("kind", "words");
+  // A mime is kept apart from the words, which the other kinds share.
+  const texts = draft.get("texts", { words: "", mime: "" });
+  const medium = () => (kind === "mime" ? "mime" : "words");
   let checking;
 
   const field = h(
@@ -53,6 +58,10 @@ export function composer(game) {
   }
 
   function edited() {
+    texts[medium()] = field.value;
+    draft.set("texts", texts);
+    // Once it holds a clue, a stray Enter there would give it.
+    field.toggleAttribute("data-start", !needsCard && !field.value);
     clearTimeout(checking);
     put(feedback);
     if (tooLong()) return warn(tooLong());
@@ -67,19 +76,16 @@ export function composer(game) {
   const coach = attempt(async () => {
     if (problem()) return warn(problem());
     const asked = { clue: clue(), card };
-    const { share, cut_short } = await patiently(
+    const { share, verdict, cut_short } = await patiently(
       "The coach is thinking",
       post(`${game.path}/coach`, asked),
     );
     if (asked.clue !== clue() || asked.card !== card) return;
-    const verdict = share > 0.7
-      ? "Perhaps too plain."
-      : share < 0.3 ? "Perhaps too obscure." : "Nicely balanced.";
     const crowd = game.sight.bots.every((bot) => bot === "normal") ? "the table" : "normal bots";
     put(
       feedback,
       meter(share),
-      h("span", h("b", `About ${percent(share)}`), ` of ${crowd} would find it. ${verdict}`),
+      h("span", h("b", `About ${percent(share)}`), ` of ${crowd} would find it. `, verdict),
       cut_short && h("span.warning", CUT_SHORT),
     );
   });
@@ -108,8 +114,9 @@ export function composer(game) {
 
   const kinds = implied.clue_kinds.map((name) => button("", () => setKind(name), capital(name)));
   function setKind(name) {
-    if ((name === "mime") !== (kind === "mime")) field.value = "";
     kind = name;
+    draft.set("kind", kind);
+    field.value = texts[medium()];
     kinds.forEach((control, at) => (control.ariaPressed = implied.clue_kinds[at] === name));
     field.placeholder = EXAMPLES[name];
     emoji.hidden = name !== "mime";
@@ -128,13 +135,13 @@ export function composer(game) {
     emoji,
     feedback,
   );
-  form.focusClue = () => (field.focus({ preventScroll: true }), true);
+  form.focusClue = () => field.focus({ preventScroll: true });
   form.setCard = (picked) => {
     card = picked;
+    draft.set("card", card);
     edited();
     // On a phone the keyboard would cover the cards.
     if (matchMedia("(pointer: fine)").matches) form.focusClue();
   };
-  if (!needsCard) field.dataset.start = "";
   return form;
 }

@@ -8,6 +8,7 @@ import { voterCount, votersFor } from "./reveal.js";
 
 const SOURCES = { telling: "telling", finding: "guessing", fooling: "fooling" };
 const CHART = { width: 440, height: 270, left: 30, right: 24, top: 16, bottom: 26 };
+const MARKER = 22;
 
 export function ending(game, replay) {
   const { sight } = game;
@@ -62,43 +63,48 @@ function chart(sight) {
   const { history, scores } = sight.view;
   const step = 5 * Math.ceil(Math.max(...scores, 1) / 25);
   const most = step * Math.ceil(Math.max(...scores, 1) / step);
-  const x = (round) => left + ((width - left - right) * round) / history.length;
   const y = (score) => height - bottom - ((height - top - bottom) * score) / most;
 
+  // A face that would cover a better player's stands further to the right.
+  const markers = [];
+  for (const [seat] of sight.implied.sides.toSorted(([a], [b]) => scores[b] - scores[a])) {
+    const cy = y(scores[seat]);
+    const near = markers.filter((other) => Math.abs(other.cy - cy) < MARKER);
+    let column = 0;
+    while (near.some((other) => other.column === column)) column += 1;
+    markers.push({ seat, cy, column });
+  }
+  const end = width - right - MARKER * Math.max(...markers.map(({ column }) => column));
+  const x = (round) => left + ((end - left) * round) / history.length;
+
   const grid = Array.from({ length: most / step + 1 }, (_, n) => [
-    svg("line", { x1: left, x2: width - right, y1: y(n * step), y2: y(n * step) }),
+    svg("line", { x1: left, x2: end, y1: y(n * step), y2: y(n * step) }),
     svg("text", { x: left - 8, y: y(n * step) + 4, "text-anchor": "end" }, n * step),
   ]);
-  const every = Math.ceil(history.length / 15);
+  const every = Math.ceil(history.length / ((end - left) / 25));
   const rounds = history.map(
     (_, at) => (at + 1) % every === 0 &&
       svg("text", { x: x(at + 1), y: height - 6, "text-anchor": "middle" }, at + 1),
   );
 
-  function line([seat]) {
+  const colour = (seat) => ({ "--colour": `var(--seat-${seat})`, class: seat === 0 ? "own" : "" });
+
+  function line({ seat }) {
     const points = [
       0,
       ...history.map((round) => round.scores[seat]),
     ].map((score, at) => `${x(at)},${y(score)}`);
-    const level = sight.implied.sides.filter(
-      ([other]) => other < seat && scores[other] === scores[seat],
-    ).length;
-    const [cx, cy] = [x(history.length) - 14 * level, y(scores[seat])];
+    return svg("g", colour(seat), svg("polyline", { points: points.join(" ") }));
+  }
+
+  function marker({ seat, cy, column }) {
+    const [cx, r] = [end + MARKER * column, MARKER / 2];
+    const box = { x: cx - r, y: cy - r, width: MARKER, height: MARKER };
     return svg(
       "g",
-      { "--colour": `var(--seat-${seat})`, class: seat === 0 ? "own" : "" },
-      svg("polyline", { points: points.join(" ") }),
-      svg("circle", { cx, cy, r: 11 }),
-      svg(
-        "use",
-        {
-          href: `#${sight.characters[seat].animal}`,
-          x: cx - 11,
-          y: cy - 11,
-          width: 22,
-          height: 22,
-        },
-      ),
+      colour(seat),
+      svg("circle", { cx, cy, r }),
+      svg("use", { href: `#${sight.characters[seat].animal}`, ...box }),
     );
   }
 
@@ -107,7 +113,7 @@ function chart(sight) {
     role: "img",
     "aria-label": `The scores over ${count(history.length, "round")}`,
   };
-  return svg("svg.chart", about, grid, rounds, sight.implied.sides.map(line).reverse());
+  return svg("svg.chart", about, grid, rounds, markers.map(line).reverse(), markers.map(marker));
 }
 
 /** The one that came nearest to splitting the table in half or, in Party, drew the largest crowd. */

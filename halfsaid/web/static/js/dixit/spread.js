@@ -1,22 +1,33 @@
 // Cards laid out side by side, to look at or to pick from.
 
 import { arrowKeys, button, h, icon, iconButton, put } from "../dom.js";
+import { shortcut } from "../input.js";
 import { dialog } from "../overlays.js";
 import { picture } from "../parts.js";
 
 /**
  * `onShow` holds the cards that were already in sight, which do not make their `entrance` again.
- * With `onpick`, cards that are not `barred` can be picked, and Enter on a picked one is `onplay`.
+ * With `onpick`, cards that are not `barred` can be picked. A click on a picked one is `onpick`
+ * with `mayDrop`, and Enter on it is `onplay`. `pickWords` says what picking would do.
  */
 export function spread(sight, cards, options) {
   const { label, entrance, onShow, numbered, barred = [], onpick, onplay, dress } = options;
+  const { pickWords = () => "Pick this card" } = options;
   const canPick = (card) => Boolean(onpick) && !barred.includes(card);
 
+  // The keyboard follows the card in question, since Enter and Z act on the one that it is on.
+  const focus = (at) => row.querySelectorAll(".card")[at].focus({ preventScroll: true });
+
   function slot(card, at) {
-    const enlarge = () => zoom(sight, cards, at, { canPick, onpick, numbered });
+    const enlarge = () => {
+      focus(at);
+      const pick = (chosen) => (focus(cards.indexOf(chosen)), onpick(chosen));
+      zoom(sight, cards, at, { canPick, onpick: onpick && pick, pickWords: pickWords(), numbered });
+    };
     const onkeydown = (event) => {
       if (event.key !== "Enter" || event.target.ariaPressed !== "true") return;
-      if (onplay(card)) event.preventDefault();
+      event.preventDefault();
+      onplay();
     };
     const { look, above, below } = dress?.(card, at) ?? {};
     const control = h(
@@ -25,7 +36,7 @@ export function spread(sight, cards, options) {
         type: "button",
         "data-card": card,
         "aria-pressed": canPick(card) && "false",
-        onclick: canPick(card) ? () => onpick(card) : enlarge,
+        onclick: canPick(card) ? () => onpick(card, { mayDrop: true }) : enlarge,
         onkeydown,
       },
       numbered && h("span.number", at + 1),
@@ -85,11 +96,12 @@ function layOut(label, slots) {
   return h("ul.spread", { "aria-label": label, ...shape }, slots);
 }
 
-export function zoom(sight, cards, start, { canPick, onpick, numbered, title = "A closer look" } = {}) {
+export function zoom(sight, cards, start, options) {
+  const { canPick, onpick, pickWords, numbered, title = "A closer look" } = options;
   let at = start;
   const frame = h("div.frame", { "aria-live": "polite" });
   const place = h("span");
-  const pick = button("primary", () => (box.close(), onpick(cards[at])), "Pick this card");
+  const pick = button("primary", () => (box.close(), onpick(cards[at])), pickWords);
 
   function turn(by) {
     at = (at + by + cards.length) % cards.length;
@@ -114,7 +126,7 @@ export function zoom(sight, cards, start, { canPick, onpick, numbered, title = "
   box.addEventListener("keydown", (event) => {
     if (event.key === "ArrowLeft") turn(-1);
     if (event.key === "ArrowRight") turn(1);
-    if (event.key.toLowerCase() === "z") box.close();
+    if (shortcut(event) === "z") box.close();
     event.stopPropagation();
   });
 }
@@ -122,17 +134,17 @@ export function zoom(sight, cards, start, { canPick, onpick, numbered, title = "
 export function cardKeys(signal) {
   function onkeydown(event) {
     const typing = event.target.matches("input[type=text]");
-    if (typing || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog")) {
-      return;
-    }
+    const blocked = document.querySelector("dialog[open], main[aria-busy=true]");
+    if (typing || blocked || event.ctrlKey || event.metaKey || event.altKey) return;
     const cards = [...document.querySelectorAll(".spread .card")];
-    const numbered = cards["1234567890".indexOf(event.key)];
+    const numbered = cards["1234567890".indexOf(shortcut(event))];
     if (numbered) {
       event.preventDefault();
       numbered.focus();
       if (numbered.ariaPressed) numbered.click();
-    } else if (event.key.toLowerCase() === "z") {
-      const card = cards.includes(event.target) ? event.target : cards[0];
+    } else if (shortcut(event) === "z") {
+      const card = cards.find((each) => each === event.target) ??
+        cards.find((each) => each.ariaPressed === "true") ?? cards[0];
       card?.parentElement.querySelector(".lens").click();
     } else if (event.key.startsWith("Arrow") && event.target.matches("h1")) {
       event.preventDefault();

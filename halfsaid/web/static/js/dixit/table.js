@@ -1,6 +1,7 @@
 // The table of Dixit, Odyssey, Party and Team: who sits there, the stage and the score track.
 
 import { announce, button, h, icon, iconButton, show } from "../dom.js";
+import { draft } from "../drafts.js";
 import { count } from "../words.js";
 import { ending } from "./ending.js";
 import { reveal } from "./reveal.js";
@@ -9,45 +10,65 @@ import { cardKeys } from "./spread.js";
 import { turn } from "./turns.js";
 
 const BEAT = 1100;
+// A key this soon after a reveal comes up was meant for what was there before.
+const GLANCE_MILLISECONDS = 800;
+
+/** Whether the person has made a move in the round in hand. */
+const hasMoved = (view) =>
+  view.given.length > 0 || view.strengths[0] !== null || (view.storyteller === 0 && view.clue !== null);
 
 export function dixitTable(game) {
   const played = () => game.sight.view.history.length;
-  const note = `halfsaid-read-${game.sight.id}`;
-  // How many reveals the person has moved on from. A reload comes back to an unread one.
-  let read = Math.min(Number(sessionStorage.getItem(note) ?? played()), played());
+  // How many reveals the person has moved on from. Any tab comes back to an unread one, and a
+  // browser that has not seen this game begins with the last.
+  const reading = draft(`${game.sight.id} reveals`);
+  let read = reading.get("read", game.sight.outcome ? played() : 0);
+  reading.set("read", read);
+  const isUnread = () => read < played() && (game.sight.outcome !== null || !hasMoved(game.sight.view));
+  let wasLive = null;
+  let readyAt = 0;
   let browsing = null;
+  // Which way Enter goes on through the rounds.
+  let direction = 1;
   let onShow = new Set();
   // The stage of the turn in hand, so that looking back does not lose a half-typed clue.
   let kept = null;
   const fetched = new Map();
   cardKeys(game.signal);
 
-  function browse(round) {
+  function browse(round, way) {
     browsing = round;
+    direction = way;
+    game.bookmark(round);
     draw();
   }
 
-  function moveOn() {
+  function replay(round = 1) {
+    browse(Math.min(Math.max(round, 1), played()) || null, game.sight.outcome ? 1 : -1);
+  }
+
+  function moveOn({ detail: clicks, timeStamp }) {
+    if (!clicks && timeStamp < readyAt) return;
     read = played();
+    reading.set("read", Math.max(read, reading.get("read", 0)));
     game.run();
   }
 
   function browser() {
-    const step = (name, label, round) => {
-      const control = iconButton(name, label, () => browse(round));
+    const step = (name, label, way) => {
+      const round = browsing + way;
+      const control = iconButton(name, label, () => browse(round, way));
       control.disabled = round < 1 || round > played();
       return control;
     };
-    const steps = [
-      step("back", "Earlier round", browsing - 1),
-      step("next", "Later round", browsing + 1),
-    ];
+    const steps = [step("back", "Earlier round", -1), step("next", "Later round", 1)];
     const leave = button(
       "primary",
       () => browse(null),
       game.sight.outcome ? "Back to the result" : "Back to the game",
     );
-    (steps.findLast((control) => !control.disabled) ?? leave).dataset.start = "";
+    const further = steps[direction > 0 ? 1 : 0];
+    (further.disabled ? leave : further).dataset.start = "";
     return [
       h("div.stepper", steps[0], h("span", `Round ${browsing} of ${played()}`), steps[1]),
       leave,
@@ -84,14 +105,15 @@ export function dixitTable(game) {
     const { sight } = game;
     fetchAhead(sight);
     const { view, implied, outcome } = sight;
-    sessionStorage.setItem(note, read);
-    const live = browsing === null && read < played();
+    const live = browsing === null && isUnread();
+    if (live && wasLive === false) readyAt = performance.now() + GLANCE_MILLISECONDS;
+    wasLive = live;
     const round = browsing ?? (live ? played() : null);
     let stage;
     if (round) {
       stage = reveal(sight, round, { live, onShow, controls: live ? onward() : browser() });
     }
-    else if (outcome) stage = ending(game, () => browse(1));
+    else if (outcome) stage = ending(game, () => replay());
     else stage = currentTurn();
     onShow = new Set([...stage.querySelectorAll("[data-card]")].map((card) => card.dataset.card));
 
@@ -101,14 +123,14 @@ export function dixitTable(game) {
       ? `first to ${implied.winning_score}`
       : !implied.last_round && !round && `${count(view.pile_size, "card")} left`;
     const where = outcome && !round ? "The result" : [number, goal && h("span.goal", ` · ${goal}`)];
-    const history = played() > 0 && iconButton("rounds", "Earlier rounds", () => browse(played()));
+    const history = played() > 0 && iconButton("rounds", "Earlier rounds", () => browse(played(), -1));
     const over = outcome && !round;
     show(
       game.kind.title,
       game.bar(where, history),
       h(
         "main.table",
-        { class: live ? "live" : "" },
+        { class: live ? "live" : "", "aria-busy": String(game.sending) },
         !over && seats(sight, past),
         stage,
         track(sight, past),
@@ -120,8 +142,8 @@ export function dixitTable(game) {
 
   return {
     draw,
-    replay: () => browse(1),
-    isHeld: () => read < played(),
+    replay,
+    isHeld: isUnread,
     pace: () => ({ moves: null, beat: BEAT }),
   };
 }

@@ -1,6 +1,7 @@
 // The stage for each phase of a round.
 
 import { button, h } from "../dom.js";
+import { turnDraft } from "../drafts.js";
 import { dots, face, picture } from "../parts.js";
 import { capital, who } from "../words.js";
 import { composer } from "./composer.js";
@@ -68,6 +69,7 @@ function tell(game, hand) {
     words.setCard(card);
   };
   const cards = hand({ onpick, onplay: words.focusClue });
+  cards.mark([[turnDraft(game.sight).get("card"), "Your card"]]);
   const advice = "Pick a card, and give a clue that some will get and some will not.";
   return stage("tell", prompt("You are the storyteller", advice), cards, dock(words));
 }
@@ -123,10 +125,9 @@ function choose(game, hand) {
 }
 
 /** Up to `most` cards; one more lets go of the oldest. */
-function toggled(picked, card, most) {
-  return picked.includes(card)
-    ? picked.filter((other) => other !== card)
-    : [...picked, card].slice(-most);
+function repicked(picked, card, most, { mayDrop = false } = {}) {
+  if (!picked.includes(card)) return [...picked, card].slice(-most);
+  return mayDrop ? picked.filter((other) => other !== card) : picked;
 }
 
 /** A button that is enabled once there is a move, and an `onplay` for the keyboard. */
@@ -151,13 +152,20 @@ function give(game, hand) {
     game,
     wanted === 1 ? "Give this card" : "Give these two cards",
   );
-  let picked = [];
-  const onpick = (card) => {
-    picked = toggled(picked, card, wanted);
+  const draft = turnDraft(sight);
+  let picked = draft.get("picked", []);
+  const showPicks = () => {
     cards.mark(picked.map((each) => [each, "Your pick"]));
-    offer(picked.length === wanted && { type: "give", cards: picked });
+    if (picked.length === wanted) offer({ type: "give", cards: picked });
+    else offer(null, picked.length ? "Pick one more card" : undefined);
+  };
+  const onpick = (card, how) => {
+    picked = repicked(picked, card, wanted, how);
+    draft.set("picked", picked);
+    showPicks();
   };
   const cards = hand({ onpick, onplay });
+  showPicks();
   let advice = [
     h("b", wanted === 1 ? "Pick a decoy:" : "Pick two decoys:"),
     ` what could pass for ${who(sight, view.storyteller)}’s card?`,
@@ -180,28 +188,37 @@ function vote(game) {
   const party = view.rules.game === "party";
   const hasToken = party && view.storyteller === 0;
   const { control, onplay, offer } = confirmer(game, "Vote");
-  let picked = [];
-  let red = null;
+  const draft = turnDraft(sight);
+  let picked = draft.get("picked", []);
+  let red = draft.get("red");
 
   // The storyteller in Party votes first, then places the token, and may go back to either.
   let placing = false;
   const hold = (token) => {
     placing = token;
+    draft.set("placing", token);
     pieces.forEach((piece, at) => (piece.ariaPressed = Boolean(at) === token));
   };
   const pieces = hasToken
     ? [button("", () => hold(false), "Your vote"), button("token", () => hold(true), "Red token")]
     : [];
-  hold(false);
+  hold(draft.get("placing", false));
 
-  function onpick(card) {
+  function onpick(card, how) {
     if (placing) red = card;
-    else picked = hasToken ? [card] : toggled(picked, card, implied.most_votes);
-    if (hasToken && !red) hold(true);
+    else picked = hasToken ? [card] : repicked(picked, card, implied.most_votes, how);
+    if (hasToken && !(red && picked.length)) hold(!red);
+    draft.set("picked", picked);
+    draft.set("red", red);
+    showPicks();
+  }
+
+  function showPicks() {
     cards.mark([...picked.map((each) => [each, "Your vote"]), [red, "Red token", "red"]]);
     const numbers = picked.map((each) => view.table.indexOf(each) + 1).join(" and ");
-    const ready = picked.length > 0 && (!hasToken || red);
-    offer(ready && { type: "vote", cards: picked, red }, ready ? `Vote for ${numbers}` : undefined);
+    if (!picked.length) offer(null);
+    else if (hasToken && !red) offer(null, "Now the red token");
+    else offer({ type: "vote", cards: picked, red }, `Vote for ${numbers}`);
   }
 
   const dress = (card) =>
@@ -215,9 +232,11 @@ function vote(game) {
     barred,
     onpick,
     onplay,
+    pickWords: () => (placing ? "Put the red token here" : "Pick this card"),
     dress,
   };
   const cards = spread(sight, view.table, options);
+  showPicks();
 
   let advice = [h("b", `Which is ${who(sight, view.storyteller)}’s card?`)];
   if (hasToken) {

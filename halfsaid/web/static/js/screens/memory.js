@@ -11,7 +11,10 @@ export async function memory(signal) {
   const [{ usual }, { decks }] = await Promise.all([lobby(), get("decks")]);
   const sound = decks.filter((deck) => !deck.error);
   const body = h("div.remembered");
-  let deck = sound.find(({ key }) => key === usual.deck) ?? sound[0];
+  let chosen = sound.find(({ key }) => key === usual.deck) ?? sound[0];
+  let latest;
+
+  const recall = (deck) => get(`memory?deck=${deck.key}`);
 
   const wipe = (label, path, text) =>
     button(
@@ -19,23 +22,40 @@ export async function memory(signal) {
       attempt(async () => {
         if (!(await ask(`${label}?`, `${text} This cannot be undone.`, "Forget"))) return;
         await remove(path);
-        await load();
+        await choose(chosen);
+        // The button that had the keyboard has gone.
+        const heading = body.querySelector("h2");
+        heading.tabIndex = -1;
+        heading.focus();
       }),
       icon("bin"),
       label,
     );
 
-  async function load() {
-    const known = await get(`memory?deck=${deck.key}`);
+  /** Replies may come in any order, and only the last one asked for is shown. */
+  async function choose(deck) {
+    chosen = deck;
+    body.ariaBusy = true;
+    const asked = recall(deck).then(
+      (known) => remembered(deck, known),
+      (error) => empty(`${deck.name} cannot be shown`, error.message),
+    );
+    latest = asked;
+    const content = await asked;
+    if (asked !== latest) return;
+    put(body, content);
+    body.ariaBusy = false;
+  }
+
+  function remembered(deck, known) {
     const here = known.impressions.length;
-    put(
-      body,
+    return [
       h(
         "div.heading",
         h("h2", `${count(here, "memory", "memories")} of ${deck.name}`),
         here > 0 &&
           wipe(
-            "Forget this deck",
+            `Forget this deck: ${deck.name}`,
             `memory?deck=${deck.key}`,
             "The bots will forget what you did with these cards.",
           ),
@@ -55,29 +75,14 @@ export async function memory(signal) {
           h("h2", "Your rulings in Dibs"),
           wipe("Forget my rulings", "rulings", "The referee will go back to its own opinions."),
         ),
-        h(
-          "ul.panel.rulings",
-          known.rulings.map(
-            ([thing, category, upheld]) => h(
-              "li",
-              h("span.badge", { class: upheld ? "gold" : "" }, upheld ? "Yes" : "No"),
-              h("b", thing),
-              ` ${category}`,
-            ),
-          ),
-        ),
+        h("ul.panel.rulings", known.rulings.map(ruling)),
       ],
-    );
-    return known.on;
+    ];
   }
 
-  const on = await load();
+  const known = await recall(chosen);
   signal.throwIfAborted();
-  const hint = "While this is off, they learn nothing new and use nothing old.";
-  const choose = attempt((chosen) => {
-    deck = chosen;
-    return load();
-  });
+  put(body, remembered(chosen, known));
   show(
     "Memory",
     siteBar(),
@@ -88,24 +93,47 @@ export async function memory(signal) {
         "p.lead",
         "After each reveal the bots remember your clue, your decoy and your vote, as old friends would. It all stays on this computer.",
       ),
-      h(
-        "div.panel",
-        toggle(
-          "Let the bots remember me",
-          hint,
-          on,
-          (wanted) => attempt(() => post("memory", { on: wanted }))(),
-        ),
-      ),
-      sound.length > 1 && pills("Deck", sound.map((each) => [each, each.name]), deck, choose),
+      h("div.panel", memorySwitch(known.on, async () => (await recall(chosen)).on)),
+      sound.length > 1 && pills("Deck", sound.map((each) => [each, each.name]), chosen, choose),
       body,
     ),
+  );
+}
+
+/** It comes to rest on what is saved, whatever fails and however fast it is flicked. */
+function memorySwitch(saved, readSaved) {
+  const save = attempt(async () => {
+    try {
+      while (input.checked !== saved) {
+        const on = input.checked;
+        await post("memory", { on });
+        saved = on;
+      }
+    } catch (error) {
+      input.checked = saved = await readSaved().catch(() => saved);
+      throw error;
+    }
+  });
+  const hint = "While this is off, they learn nothing new and use nothing old.";
+  const control = toggle("Let the bots remember me", hint, saved, save);
+  const input = control.querySelector("input");
+  return control;
+}
+
+function ruling([thing, category, upheld]) {
+  return h(
+    "li",
+    h("span.badge", { class: upheld ? "gold" : "" }, upheld ? "Yes" : "No"),
+    h("b", thing),
+    ` ${category}`,
   );
 }
 
 function cards({ impressions, pictures }) {
   const byCard = Map.groupBy(impressions.toReversed(), ({ card }) => card);
   const line = ({ how, clue }) => h("li", h("small", HOW[how]), h("span", quoted(clue)));
+  const more = (rest) =>
+    h("li", h("details", h("summary.quiet", `and ${rest.length} more`), h("ul", rest.map(line))));
   const entry = ([card, all]) =>
     h(
       "li.panel",
@@ -113,7 +141,7 @@ function cards({ impressions, pictures }) {
       h(
         "ul",
         all.slice(0, MOST_CLUES).map(line),
-        all.length > MOST_CLUES && h("li.quiet", `and ${all.length - MOST_CLUES} more`),
+        all.length > MOST_CLUES && more(all.slice(MOST_CLUES)),
       ),
     );
   return h("ul.impressions", [...byCard].map(entry));

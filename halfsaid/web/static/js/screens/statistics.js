@@ -7,6 +7,7 @@ import { count, percent } from "../words.js";
 const SKILLS = [
   ["Telling", "split", "told", "clues split the table"],
   ["Guessing", "found", "guessed", "cards found"],
+  ["Party", "joined", "voted", "votes scored with a crowd"],
   ["Calling dibs", "counted", "called", "calls counted"],
   ["Challenging", "caught", "challenged", "challenges stopped the call"],
 ];
@@ -32,12 +33,13 @@ export async function statistics(signal) {
     h(
       "tr",
       h("th", { scope: "row" }, games[game].title),
-      [played, won, percent(won / played), best].map((value) => h("td", value)),
+      [played, won, record.draws[game] ?? 0, percent(won / played), best].map((value) => h("td", value)),
     );
   const head = [
     "Game",
     "Played",
     "Won",
+    "Drawn",
     "Win rate",
     "Best score",
   ].map((title) => h("th", { scope: "col" }, title));
@@ -47,7 +49,7 @@ export async function statistics(signal) {
       counted(total("played"), "game", "finished"),
       figure(total("won"), "won"),
       counted(record.streak, "win", "in a row"),
-      counted(deeds.fooled ?? 0, "vote", `drawn by ${count(deeds.gave ?? 0, "decoy")}`),
+      deeds.gave && counted(deeds.fooled ?? 0, "vote", `drawn by ${count(deeds.gave, "decoy")}`),
     ),
     h("div.figures.skills", SKILLS.filter(([, , tried]) => deeds[tried]).map(skill)),
     record.games.length > 0 &&

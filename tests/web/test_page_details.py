@@ -1,0 +1,141 @@
+"""Keys, clicks, layout and the Memory screen, in Chromium."""
+
+import itertools
+
+from playwright.sync_api import expect
+
+from tests.web.player import PHONE, begin, dixit_move, fits_the_window, phase, press
+
+NOTICE = "Until their models arrive, the bots read your clues by spelling."
+
+
+def boxes(page, selector):
+    return page.locator(selector).evaluate_all(
+        "parts => parts.map(part => part.getBoundingClientRect().toJSON())"
+    )
+
+
+def overlap(a, b):
+    across = min(a["right"], b["right"]) - max(a["left"], b["left"])
+    return min(across, min(a["bottom"], b["bottom"]) - max(a["top"], b["top"])) > 0.5
+
+
+def test_keys_act_on_the_card_that_was_last_handled_in_any_browser_and_layout(page, client):
+    begin(page, client, first=1)
+    cards, place = page.locator(".card"), page.locator("dialog .stepper")
+
+    def hit(key, code):
+        page.locator(":focus").dispatch_event("keydown", {"key": key, "code": code})
+
+    hit("é", "Digit2")
+    expect(cards.nth(1)).to_have_attribute("aria-pressed", "true")
+    # As in Safari, where pressing a button does not focus it.
+    page.evaluate("addEventListener('mousedown', event => event.preventDefault())")
+    cards.nth(3).click()
+    hit("я", "KeyZ")
+    expect(place).to_have_text("4 of 6")
+    hit("я", "KeyZ")
+    expect(place).to_have_count(0)
+
+    page.locator(".lens").nth(4).dblclick()
+    expect(place).to_have_text("5 of 6")
+    page.keyboard.press("ArrowRight")
+    page.get_by_role("button", name="Pick this card").dblclick()
+    expect(cards.nth(5)).to_be_focused()
+    expect(cards.nth(5)).to_have_attribute("aria-pressed", "true")
+    expect(page.locator("dialog")).to_have_count(0)
+
+
+def test_twelve_players_fit_a_low_window_and_no_face_on_the_chart_is_hidden(page, client):
+    begin(page, client, game="odyssey", players=12, first=1, rounds=1)
+
+    def look(now):
+        for width, height in ((1024, 600), (1280, 720), (1366, 650)):
+            page.set_viewport_size({"width": width, "height": height})
+            cards, controls = boxes(page, ".card"), boxes(page, ".dock .button")
+            assert not any(overlap(*pair) for pair in itertools.product(cards, controls)), now
+        assert max(box["bottom"] for box in cards + controls) <= 650, now
+
+    while (now := phase(page)) != "over":
+        dixit_move(page, now, look)
+    faces = boxes(page, ".chart circle")
+    assert len(faces) == 12
+    assert not any(overlap(*pair) for pair in itertools.combinations(faces, 2))
+
+
+def test_a_notice_fits_a_phone_and_goes_without_moving_the_cards(page, client):
+    notice = {"notice": NOTICE}
+    page.route(
+        lambda url: "/api/games/" in url,
+        lambda route: route.fulfill(json=route.fetch().json() | notice),
+    )
+    page.set_viewport_size(PHONE)
+    begin(page, client, first=0)
+    line = page.get_by_text(NOTICE)
+    expect(line).to_be_in_viewport(ratio=1)
+    before = boxes(page, ".card")
+    page.get_by_label("Your clue").focus()
+    notice["notice"] = None
+    page.evaluate("dispatchEvent(new Event('focus'))")
+    expect(line).to_be_hidden()
+    expect(page.get_by_label("Your clue")).to_be_focused()
+    assert boxes(page, ".card") == before
+
+
+def test_a_task_s_progress_never_runs_backwards(page):
+    page.goto("/#/statistics")
+    shown = page.evaluate(
+        """async (steps) => {
+            const { loading } = await import("/static/js/overlays.js");
+            return steps.map(([task, done, total]) => loading({task, done, total})[0][1].position);
+        }""",
+        [("a", 0, 0), ("a", 1, 2), ("a", 1, 8), ("b", 1, 4), ("a", 0, 0), ("a", 6, 8)],
+    )
+    assert shown == [-1, 0.5, 0.5, 0.25, 0.5, 0.75]
+
+
+def test_the_memory_switch_shows_what_is_saved(page):
+    page.goto("/#/memory")
+    page.route("**/api/memory", lambda route: route.fulfill(status=507, json={"error": "Full."}))
+    page.get_by_role("switch").click()
+    expect(page.locator(".toast")).to_contain_text("Full.")
+    expect(page.get_by_role("switch")).to_be_checked()
+    assert "507" in page.errors.pop()
+
+
+def test_memory_shows_and_forgets_the_deck_that_is_selected(page):
+    names = ["Attic", "Barn", "Cellar with a very long name that no phone has room for"]
+    decks = [{"key": name[0], "name": name} for name in names]
+    clues = [{"clue": f"clue {n}", "card": "gone", "how": "told"} for n in range(9)]
+    known = {"on": True, "total": 27, "impressions": clues, "pictures": {}, "rulings": []}
+    slow, wiped = [], []
+
+    def answer(route):
+        key = route.request.url[-1]
+        if route.request.method == "DELETE":
+            wiped.append(key)
+        if key == "B":
+            slow.append(route)
+        else:
+            route.fulfill(json=known | {"impressions": [] if key in wiped else clues})
+
+    page.route("**/api/decks", lambda route: route.fulfill(json={"decks": decks}))
+    page.route("**/api/memory?*", answer)
+    page.set_viewport_size(PHONE)
+    page.goto("/#/memory")
+    page.get_by_text("and 3 more").click()
+    expect(page.get_by_text("clue 0")).to_be_visible()
+
+    page.get_by_role("radio").first.focus()
+    for _ in range(2):
+        page.keyboard.press("ArrowRight")
+    heading = page.locator(".heading h2")
+    expect(heading).to_have_text(f"9 memories of {names[2]}")
+    with page.expect_response("**deck=B"):
+        slow.pop().fulfill(json=known)
+    assert fits_the_window(page)
+    press(page, f"Forget this deck: {names[2]}")
+    page.get_by_role("dialog").get_by_role("button", name="Forget").click()
+    expect(heading).to_have_text(f"0 memories of {names[2]}")
+    expect(heading).to_be_focused()
+    assert wiped == ["C"]
