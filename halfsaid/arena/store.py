@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from halfsaid.arena.blame import Failure
 from halfsaid.engine import Record
 from halfsaid.errors import HalfsaidError
+from halfsaid.sqlite_files import is_cut_short
 
 if TYPE_CHECKING:
     from halfsaid.arena.playing import Row
@@ -122,6 +123,8 @@ def opened(folder: Path) -> Iterator[Store]:
     path = folder / FILE
     try:
         with contextlib.closing(sqlite3.connect(path, timeout=60)) as db:
+            if is_cut_short(db, path):
+                raise HalfsaidError(f"Cannot use {path}: it is cut short. It is left as it is.")
             if (version := db.execute("PRAGMA user_version").fetchone()[0]) > _FORMAT:
                 raise HalfsaidError(
                     f"{path} has format {version}, and this Halfsaid reads up to {_FORMAT}. "

@@ -2,11 +2,12 @@
 
 import contextlib
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from halfsaid.errors import HalfsaidError
 from halfsaid.home import data_dir
+from halfsaid.sqlite_files import is_cut_short
 
 _FORMAT = 1
 _WAIT_SECONDS = 15
@@ -27,11 +28,16 @@ _REMEDIES = {
     sqlite3.SQLITE_CORRUPT: _MOVE_ASIDE,
     sqlite3.SQLITE_NOTADB: _MOVE_ASIDE,
 }
+_NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN)
 _ELSEWHERE = "Make it writable, or set HALFSAID_HOME to a folder that is."
 
 
 class SaveError(HalfsaidError):
     """The saves cannot be read or written. Nothing has changed."""
+
+
+class _NoRoom(SaveError):
+    """The disk is full, or may be."""
 
 
 def saves_file() -> Path:
@@ -44,9 +50,6 @@ def transaction() -> Iterator[sqlite3.Connection]:
     path = saves_file()
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        # SQLite would take a file of one byte for a new one, and write over it.
-        if path.is_file() and path.stat().st_size == 1:
-            raise SaveError(f"Cannot use the saves in {path}: it is cut short. {_MOVE_ASIDE}")
         connection = sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level="IMMEDIATE")
         with contextlib.closing(connection), connection:
             _prepare(connection, path)
@@ -57,11 +60,27 @@ def transaction() -> Iterator[sqlite3.Connection]:
         cause = error.strerror or error
         raise SaveError(f"Cannot keep saves in {path.parent}: {cause}. {_ELSEWHERE}") from None
     except sqlite3.Error as error:
-        remedy = _REMEDIES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, _ELSEWHERE)
-        raise SaveError(f"Cannot use the saves in {path}: {error}. {remedy}") from None
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        kind = _NoRoom if code in _NO_ROOM else SaveError
+        remedy = _REMEDIES.get(code, _ELSEWHERE)
+        raise kind(f"Cannot use the saves in {path}: {error}. {remedy}") from None
+
+
+def delete_rows(statement: str, each: Sequence[Sequence[object]] = ((),)) -> int:
+    """How many rows a DELETE took, run with `each` of the values. It works on a full disk too."""
+    try:
+        with transaction() as database:
+            return database.executemany(statement, each).rowcount
+    except _NoRoom:
+        with transaction() as database:
+            # The journal is what needs room. In memory it is no guard against a power cut.
+            database.execute("PRAGMA journal_mode = MEMORY")
+            return database.executemany(statement, each).rowcount
 
 
 def _prepare(connection: sqlite3.Connection, path: Path) -> None:
+    if is_cut_short(connection, path):
+        raise SaveError(f"Cannot use the saves in {path}: it is cut short. {_MOVE_ASIDE}")
     (version,) = connection.execute("PRAGMA user_version").fetchone()
     if version > _FORMAT:
         raise SaveError(

@@ -11,7 +11,7 @@ from halfsaid.cards.decks import Deck
 from halfsaid.engine import Reveal
 from halfsaid.models.acquaintance import Impression
 from halfsaid.solo.characters import PERSON
-from halfsaid.solo.database import transaction
+from halfsaid.solo.database import delete_rows, transaction
 
 
 def of_deck(deck: Deck) -> list[Impression]:
@@ -30,12 +30,10 @@ def count() -> int:
 
 def wipe(deck: Deck | None = None) -> None:
     """Forget one deck's impressions, or all."""
-    with transaction() as database:
-        if deck is None:
-            database.execute("DELETE FROM impressions")
-        else:
-            digests = [(card.digest,) for card in deck]
-            database.executemany("DELETE FROM impressions WHERE digest = ?", digests)
+    if deck is None:
+        delete_rows("DELETE FROM impressions")
+    else:
+        delete_rows("DELETE FROM impressions WHERE digest = ?", [(card.digest,) for card in deck])
 
 
 def is_on() -> bool:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from halfsaid.engine import DixitView, Match, Record
 from halfsaid.errors import HalfsaidError
 from halfsaid.solo.characters import PERSON
-from halfsaid.solo.database import transaction
+from halfsaid.solo.database import delete_rows, transaction
 from halfsaid.solo.deeds import deeds
 
 _RECENT_GAMES = 10
@@ -54,9 +54,8 @@ def heard_lately() -> list[str]:
 
 
 def delete_game(game: str) -> None:
-    with transaction() as database:
-        if not database.execute("DELETE FROM games WHERE id = ?", (game,)).rowcount:
-            raise NoSuchGame(game)
+    if not delete_rows("DELETE FROM games WHERE id = ?", [(game,)]):
+        raise NoSuchGame(game)
 
 
 def insert(match: Match) -> str:

@@ -10,7 +10,7 @@ import pytest
 from halfsaid.cards.decks import load_deck
 from halfsaid.engine import RecordError, Rules, Tell
 from halfsaid.solo import SaveError, Session, delete_game, impressions, saved_games, statistics
-from halfsaid.solo.database import saves_file
+from halfsaid.solo.database import saves_file, transaction
 
 pytestmark = pytest.mark.usefixtures("home")
 
@@ -83,7 +83,7 @@ def test_on_a_full_disk_the_move_is_refused_and_can_be_made_again(session, monke
     assert Session.resume(session.id).sight().view.clue == move.clue
 
 
-@pytest.mark.parametrize("kept", [1, 50, 5000])
+@pytest.mark.parametrize("kept", [1, 50, 5000, -100, -1])
 def test_a_truncated_file_is_named_and_left_alone(session, kept):
     stump = saves_file().read_bytes()[:kept]
     saves_file().write_bytes(stump)
@@ -91,6 +91,23 @@ def test_a_truncated_file_is_named_and_left_alone(session, kept):
         with pytest.raises(SaveError, match=r"saves\.sqlite.*move it aside"):
             action()
     assert saves_file().read_bytes() == stump
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="limits the size of files")
+def test_a_save_is_deleted_though_there_is_no_room_for_the_journal(session):
+    import resource
+
+    # The journal of so large a record is larger than the file itself.
+    run("UPDATE games SET record = zeroblob(30000000)")
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (saves_file().stat().st_size, usual[1]))
+    try:
+        with pytest.raises(SaveError, match="full"), transaction() as database:
+            database.execute("DELETE FROM games")
+        delete_game(session.id)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    assert saved_games() == []
 
 
 def test_a_newer_file_is_left_alone(session):
