@@ -1,3 +1,3 @@
 """Halfsaid: Dixit and Ultimate Dibs, played against bots."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

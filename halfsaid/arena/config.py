@@ -1,6 +1,7 @@
 """A tournament's options, from a TOML file and from the command line."""
 
 import difflib
+import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import fields
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import Any, get_args, get_type_hints
 
 from halfsaid.agent.setup import Setup
+from halfsaid.cards.text import read_text
 from halfsaid.engine import Rules
 from halfsaid.errors import HalfsaidError
 
@@ -26,6 +28,10 @@ _TYPES = {
     for name, kind in (get_type_hints(Setup) | get_type_hints(Rules) | _OWN).items()
     if name != "humans"
 }
+_BACKSLASHES = (
+    r"In double quotes a backslash starts an escape. Put a Windows path in single quotes, as "
+    r"'C:\Users\me', or write it with forward slashes."
+)
 _WORDS = {int: "a whole number", float: "a number", bool: "true or false", list: "a list of names"}
 
 
@@ -44,18 +50,23 @@ def gather_options(path: Path | None, given: Mapping[str, Any]) -> dict[str, Any
 
 def _read(path: Path) -> dict[str, Any]:
     try:
-        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except OSError as error:
-        raise HalfsaidError(f"Cannot read {path}: {error.strerror or error}.") from None
+        table = tomllib.loads(read_text(path))
     except ValueError as error:
-        raise HalfsaidError(f"{path} is not TOML in UTF-8: {error}.") from None
+        hint = f" {_BACKSLASHES}" if re.search(r"hex value|'\\'|[Ee]scape", str(error)) else ""
+        raise HalfsaidError(f"{path} is not TOML: {error}.{hint}") from None
     options = {}
     for key, value in table.items():
-        name = key.replace("-", "_")
+        name = key.replace("-", "_").lower()
+        if name in options:
+            raise HalfsaidError(f"{path}: {name} is given twice.")
         if name not in _TYPES:
             near = difflib.get_close_matches(name, _TYPES, 1)
             hint = f"Did you mean {near[0]}?" if near else "Its keys are the options' names."
             raise HalfsaidError(f"{path}: there is no setting called {key!r}. {hint}")
+        # "C:\temp" is sound TOML, with a tab in it.
+        for text in value if isinstance(value, list) else [value]:
+            if isinstance(text, str) and re.search("[\b\t\n\f\r\x1b]", text):
+                raise HalfsaidError(f"{path}: {key} holds a control character. {_BACKSLASHES}")
         if Path in _TYPES[name] and isinstance(value, str):
             value = path.parent / Path(value).expanduser()
         elif type(value) not in _TYPES[name]:

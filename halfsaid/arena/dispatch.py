@@ -19,6 +19,10 @@ def _allowance(played_deals: int, max_failures: int | None) -> int:
     return usual if max_failures is None else max_failures
 
 
+def has_failed_too_often(store: Store, rotations: int, max_failures: int | None) -> bool:
+    return sum(1 for _ in store.failures()) > _allowance(store.count() // rotations, max_failures)
+
+
 def dispatch(
     crew: Crew,
     store: Store,
@@ -26,8 +30,8 @@ def dispatch(
     rotations: int,
     max_failures: int | None,
     progress: Progress,
-) -> bool:
-    """False if too many deals failed. One batch holds all that a deal lacks, in order."""
+) -> None:
+    """Until none is missing, or too many deals have failed. A batch holds all that a deal lacks."""
     waiting = sum(map(len, store.unplayed(games, rotations)))
     deals = store.unplayed(games, rotations)
     played, failures = store.count(), sum(1 for _ in store.failures())
@@ -41,7 +45,7 @@ def dispatch(
     while failures <= _allowance(played // rotations, max_failures):
         if not waiting:
             progress.step("Playing", games, games)
-            return True
+            return
         progress.step("Playing", games - waiting, games)
         if not (workers := crew.size()):
             progress.notice("The cluster has no workers. Waiting for one to join.")
@@ -75,4 +79,3 @@ def dispatch(
         elif rows:
             fitting = crew.batch_seconds * len(rows) / rotations / max(seconds, 1e-3)
             size = max(1, min(int(fitting), _MOST_DEALS))
-    return False

@@ -32,6 +32,12 @@ _START = (
     "import signal, sys; signal.signal(signal.SIGINT, signal.SIG_IGN); sys.path[:] = sys.argv[3:]; "
     "from halfsaid.arena.guarded import serve; serve(sys.argv[1], float(sys.argv[2]))"
 )
+# C code that holds the interpreter keeps a worker from noticing that its guard has been killed.
+# So a second, tiny process waits for the guard's pipe to close, and then ends the worker.
+_REAP = (
+    "import os, signal, sys; signal.signal(signal.SIGINT, signal.SIG_IGN); os.read(0, 1); "
+    "os.kill(int(sys.argv[1]), 9)"
+)
 _THREADS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 
@@ -73,6 +79,12 @@ class Guard:
                 # A fixed hash seed, so that a strategy that loops over a set is repeatable.
                 env={**os.environ, **dict.fromkeys(_THREADS, "1"), "PYTHONHASHSEED": "0"},
             )
+            self._reaper = subprocess.Popen(
+                [sys.executable, "-I", "-S", "-c", _REAP, str(self._process.pid)],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+            )
             self._answers: queue.SimpleQueue[Any] = queue.SimpleQueue()
             pipes = self._process.stdout, self._answers
             threading.Thread(target=_listen, args=pipes, daemon=True).start()
@@ -108,6 +120,10 @@ class Guard:
             process, self._process = self._process, None
             if process is None:
                 return WorkerLost("The worker has been stopped.")
+            # First, while the worker's number cannot yet be another process's.
+            with self._reaper:
+                self._reaper.kill()
+                self._reaper.wait()
             process.kill()
             code = process.wait()
             with contextlib.suppress(OSError):

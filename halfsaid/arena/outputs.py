@@ -14,6 +14,8 @@ from halfsaid.arena.settings import Settings, schedule_of
 from halfsaid.arena.store import Store
 from halfsaid.engine import Rules
 from halfsaid.home import replacing, write_atomically
+from halfsaid.intervals import CONFIDENCE
+from halfsaid.printable import printable
 
 FAILURES = "failures.log"
 FILES = ("games.csv", "summary.json", "report.html", FAILURES)
@@ -43,7 +45,7 @@ def write_all(
         **standings.result(),
         "failed_deals": sum(failure["count"] for failure in failures),
         "failures": failures,
-        "confidence": 0.95,
+        "confidence": CONFIDENCE,
         "caveat": f"{NO_TELLING} {_CAVEAT}" if schedule.rules.kind.with_crowd else _CAVEAT,
         "sources": settings["sources"],
         "settings": settings,
@@ -51,6 +53,16 @@ def write_all(
     write_atomically(folder / "summary.json", (json.dumps(summary, indent=2) + "\n").encode())
     write_atomically(folder / "report.html", _report(summary, schedule).encode(errors="replace"))
     return summary
+
+
+def about_win_rates(summary: dict[str, Any]) -> str:
+    sides = round(1 / summary["fair_share"])
+    side = "seat" if sides == summary["players"] else "team"
+    several = [bot for bot in summary["bots"] if bot["best_win_rate"] < 1]
+    limits = [f"{bot['name']} cannot pass {bot['best_win_rate']:.1%}" for bot in several]
+    return f"A win rate is for each {side} played, and equal bots would each win 1 in {sides}." + (
+        f" Holding several {side}s, {'; '.join(limits)}." if limits else ""
+    )
 
 
 def _write_games(path: Path, store: Store, schedule: Schedule) -> None:
@@ -79,7 +91,7 @@ def _write_failures(path: Path, store: Store, schedule: Schedule) -> list[dict[s
         deal = game // schedule.rotations
         entries.append(f"Game {game} (deal {deal}): {failure}\n{failure.traceback}\n")
     if entries:
-        write_atomically(path, "".join(entries).encode())
+        write_atomically(path, printable("".join(entries)).encode())
     else:
         path.unlink(missing_ok=True)
     return [
@@ -104,6 +116,7 @@ def _report(summary: dict[str, Any], schedule: Schedule) -> str:
         "tournament.html",
         **summary,
         rules=rules,
+        about_win_rates=about_win_rates(summary),
         variants={name: value for name, value in rules.to_json().items() if value != usual[name]},
         names=names,
         spread=spread,

@@ -42,6 +42,13 @@ class Schedule:
         order = self._shuffled(len(chosen), "order", deal) if deal else range(len(chosen))
         return [self.bots[chosen[at]] for at in order]
 
+    def best_win_rate(self, name: str) -> float:
+        """A game has one win to share, so a bot that holds two sides wins on half at most."""
+        each, spare = divmod(self.rotations, len(self.bots))
+        entries = self.bots.count(name)
+        fewest = each * entries + max(0, spare - (len(self.bots) - entries))
+        return 1 / max(1, fewest)
+
     def seating(self, game: int) -> list[tuple[str, int]]:
         """For each seat, a bot and its seed. A bot keeps its tastes as it moves round."""
         deal, turn = divmod(game, self.rotations)

@@ -18,11 +18,13 @@ from halfsaid.arena.playing import Table
 from halfsaid.arena.schedule import Schedule
 from halfsaid.engine import Record, Rules
 from halfsaid.errors import HalfsaidError
+from halfsaid.models.sentences import full_name
 
 Settings = dict[str, Any]
 
 # The kit's fingerprint covers the rest of the setup, by content, so that files may move.
 _BY_NAME = ("llm_model", "llm_picture")
+_FILES = ("deck", "memory", "clues_file", "only_clues_file", "categories_file", "things_file")
 
 
 def describe(schedule: Schedule, kit: Kit, plugins: Mapping[str, Plugin]) -> Settings:
@@ -43,8 +45,14 @@ def schedule_of(settings: Settings) -> Schedule:
     return Schedule(Rules.from_json(settings["rules"]), tuple(settings["bots"]), settings["seed"])
 
 
-def resumed_setup(stored: Settings, schedule: Schedule, setup: Setup, folder: Path) -> Setup:
-    """The checks that need no model; then the setup, with the defaults as they were settled."""
+def other_version(stored: Settings) -> str | None:
+    """The version that played these games, unless it is this one. Its bots were not ours."""
+    began: str = stored["versions"]["halfsaid"]
+    return None if began == __version__ else began
+
+
+def check_options(stored: Settings, schedule: Schedule, setup: Setup, folder: Path) -> None:
+    """The checks that need no model."""
 
     def options(schedule: Schedule, setup: Mapping[str, Any]) -> dict[str, Any]:
         named = {name: setup[name] for name in _BY_NAME}
@@ -54,8 +62,21 @@ def resumed_setup(stored: Settings, schedule: Schedule, setup: Setup, folder: Pa
     was = options(schedule_of(stored), stored["setup"])
     if changes := _changes(was, options(schedule, setup.to_json())):
         raise _refusal(folder, f"it was played with {changes}")
-    if (began := stored["versions"]["halfsaid"]) != __version__:
-        raise _refusal(folder, f"it was played with Halfsaid {began}, not {__version__}")
+    if other_version(stored) and (changes := _other_sources(stored["setup"], setup.to_json())):
+        raise _refusal(folder, f"it was played with {changes}")
+
+
+def _other_sources(was: Mapping[str, Any], now: Mapping[str, Any]) -> str:
+    """What shows without a fingerprint, which another version would work out differently."""
+    names = [name for name in _FILES if bool(was[name]) != bool(now[name])]
+    for name in ("model", "encoder"):
+        if was[name] and now[name] and full_name(was[name]) != full_name(now[name]):
+            names.append(name)
+    return _changes({name: was[name] for name in names}, now)
+
+
+def resumed_setup(stored: Settings, setup: Setup) -> Setup:
+    """With the defaults as they were settled."""
     settled = {name: getattr(setup, name) or stored["setup"][name] for name in ("model", "encoder")}
     return replace(setup, **settled)
 
@@ -95,6 +116,11 @@ def play_again(settings: Settings, game: int, scores: tuple[int, ...]) -> Record
     """A game whose record was not kept, checked against its stored scores."""
     schedule = schedule_of(settings)
     missing = f"The record of game {game} was not kept (--keep-records all keeps every one)"
+    if began := other_version(settings):
+        raise HalfsaidError(
+            f"{missing}. It was played by the bots of Halfsaid {began}, and those of {__version__} "
+            "would play it differently."
+        )
     for name, _ in schedule.seating(game):
         # A folder of results may be a stranger's, and must not choose code or servers to call.
         if locate(name) or name in (*settings["strategies"], "generative"):

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from halfsaid.arena.estimates import Array, Estimate, Mean, Ratings
+from halfsaid.arena.ratings import Ratings
 from halfsaid.arena.schedule import Schedule
 from halfsaid.arena.store import Store
+from halfsaid.intervals import Array, Estimates, Means
 
 
 class _Deals:
@@ -54,8 +55,8 @@ class _Deals:
 def standings(store: Store, schedule: Schedule) -> dict[str, Any]:
     names = schedule.names
     count = len(names)
-    won, score, ahead, lead = Mean(count), Mean(count), Mean(count, count), Mean(count, count)
-    points: dict[str, Mean] = defaultdict(lambda: Mean(count))
+    won, score, ahead, lead = Means(count), Means(count), Means(count, count), Means(count, count)
+    points: dict[str, Means] = defaultdict(lambda: Means(count))
     games = deals = 0
     for columns in store.counted(schedule.rotations):
         some = _Deals(columns, schedule)
@@ -72,17 +73,20 @@ def standings(store: Store, schedule: Schedule) -> dict[str, Any]:
     ratings = Ratings(ahead.total)
     for columns in store.counted(schedule.rotations):
         ratings.add(_Deals(columns, schedule).pairs()[0])
-    rating = ratings.estimate(won.deals)
-    of_bots = {"win_rate": won.share(), "mean_score": score.estimate(least=0), "rating": rating}
+    rating = ratings.estimate(won.units)
+    best = np.array([schedule.best_win_rate(name) for name in names])
+    of_bots = {"win_rate": won.share(best), "mean_score": score.estimate(least=0), "rating": rating}
     of_pairs = {"ahead": ahead.share(), "lead": lead.estimate()}
     of_points = {source: mean.estimate(least=0) for source, mean in points.items()}
     order = sorted(range(count), key=lambda at: -np.nan_to_num(rating[0][at].round(3), nan=-1e9))
     return {
         "games": games,
         "deals": deals,
+        "fair_share": 1 / schedule.rotations,
         "bots": [
-            {"name": names[at], "played": int(won.count[at]), "deals": int(won.deals[at])}
+            {"name": names[at], "played": int(won.count[at]), "deals": int(won.units[at])}
             | _figures(of_bots, at)
+            | {"best_win_rate": float(best[at])}
             | {"points": _figures(of_points, at)}
             for at in order
         ],
@@ -96,7 +100,7 @@ def standings(store: Store, schedule: Schedule) -> dict[str, Any]:
     }
 
 
-def _figures(estimates: dict[str, Estimate], at: int | tuple[int, int]) -> dict[str, Any]:
+def _figures(estimates: dict[str, Estimates], at: int | tuple[int, int]) -> dict[str, Any]:
     figures: dict[str, Any] = {}
     for name, estimate in estimates.items():
         value, low, high = (

@@ -11,11 +11,12 @@ from typing import Any
 
 import filelock
 
+from halfsaid import __version__
 from halfsaid.agent.loading import load_kit
 from halfsaid.agent.setup import Setup
 from halfsaid.arena import outputs, settings, store
 from halfsaid.arena.crew import Crew, LocalCrew, cores, room_for
-from halfsaid.arena.dispatch import dispatch
+from halfsaid.arena.dispatch import dispatch, has_failed_too_often
 from halfsaid.arena.entrants import admit
 from halfsaid.arena.guard import TIME_LIMIT
 from halfsaid.arena.playing import KEEPING, Table
@@ -71,12 +72,17 @@ def run_tournament(
     ):
         setup = setup or Setup()
         if stored := results.settings():
-            setup = settings.resumed_setup(stored, schedule, setup, folder)
+            settings.check_options(stored, schedule, setup, folder)
+            setup = settings.resumed_setup(stored, setup)
             if games < results.reach():
                 raise HalfsaidError(
                     f"The tournament in {folder} has reached {results.reach()} games, so --games "
                     f"cannot be lowered to {games}. Raise it, or choose another --out."
                 )
+            if began := settings.other_version(stored):
+                _check_finished(results, schedule, games, retry_failed, folder, began)
+                progress.notice(f"Halfsaid {began} played these games. Writing their files again.")
+                return _conclude(folder, results, scorer, stored, games, max_failures, progress)
         kit = load_kit(rules, setup, progress)
         plugins = admit(kit, schedule, bots_folder, time_limit, progress)
         now = settings.describe(schedule, kit, plugins)
@@ -94,20 +100,51 @@ def run_tournament(
                 results.begin(now)
             if retry_failed:
                 results.forget_failures()
-            whole = dispatch(crew, results, games, schedule.rotations, max_failures, progress)
-        summary = outputs.write_all(folder, results, scorer, stored or now, games)
-        if failed := summary["failed_deals"]:
-            first = next(results.failures())[1]
-            see = f"The tracebacks are in {folder / outputs.FAILURES}."
-            if not (whole and summary["games"]):
-                raise HalfsaidError(
-                    f"Stopped, since too many deals failed ({failed:,}). First, {first}\n{see} "
-                    "Finished games are kept. --max-failures allows more; --retry-failed tries "
-                    "those deals again, perhaps with a longer --time-limit."
-                    + " An edited strategy needs another --out."
-                    * bool(results.count())
-                )
-            progress.notice(f"Deals left out because a bot failed in them: {failed:,}. {see}")
+            dispatch(crew, results, games, schedule.rotations, max_failures, progress)
+        return _conclude(folder, results, scorer, stored or now, games, max_failures, progress)
+
+
+def _check_finished(
+    results: store.Store, schedule: Schedule, games: int, retry: bool, folder: Path, began: str
+) -> None:
+    def is_finished(games: int) -> bool:
+        return not any(results.unplayed(games, schedule.rotations))
+
+    if is_finished(games) and not (retry and any(results.failures())):
+        return
+    reach = results.reach()
+    raise HalfsaidError(
+        f"Cannot add games to the tournament in {folder}: it was played with Halfsaid {began}, "
+        f"and the bots of {__version__} play differently. Choose another --out."
+        + f" --games {reach}{', without --retry-failed,' * retry} writes its files again."
+        * bool(reach and is_finished(reach))
+    )
+
+
+def _conclude(
+    folder: Path,
+    results: store.Store,
+    scorer: Scorer,
+    played_with: settings.Settings,
+    games: int,
+    max_failures: int | None,
+    progress: Progress,
+) -> dict[str, Any]:
+    """Write the files, and say what failed."""
+    summary = outputs.write_all(folder, results, scorer, played_with, games)
+    rotations = settings.schedule_of(played_with).rotations
+    if failed := summary["failed_deals"]:
+        first = next(results.failures())[1]
+        see = f"The tracebacks are in {folder / outputs.FAILURES}."
+        if not summary["games"] or has_failed_too_often(results, rotations, max_failures):
+            raise HalfsaidError(
+                f"Stopped, since too many deals failed ({failed:,}). First, {first}\n{see} "
+                "Finished games are kept. --max-failures allows more; --retry-failed tries "
+                "those deals again, perhaps with a longer --time-limit."
+                + " An edited strategy needs another --out."
+                * bool(results.count())
+            )
+        progress.notice(f"Deals left out because a bot failed in them: {failed:,}. {see}")
     return summary
 
 

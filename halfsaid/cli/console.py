@@ -6,17 +6,28 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 from rich import progress as bars
 from rich.console import Console
+from rich.text import Text
 
 from halfsaid.errors import HalfsaidError
 from halfsaid.home import write_atomically
+from halfsaid.printable import printable
 from halfsaid.progress import Progress
 
+
+class _PlainConsole(Console):
+    """A message may quote a file's name, which must not drive the terminal."""
+
+    def render_str(self, text: str, **options: Any) -> Text:
+        return super().render_str(printable(text), **options)
+
+
 # Clues and names are text, never markup.
-out = Console(markup=False, emoji=False, highlight=False)
-err = Console(markup=False, emoji=False, highlight=False, stderr=True, soft_wrap=True)
+out = _PlainConsole(markup=False, emoji=False, highlight=False)
+err = _PlainConsole(markup=False, emoji=False, highlight=False, stderr=True, soft_wrap=True)
 
 
 class _Bars(Progress):
@@ -41,7 +52,7 @@ class _Bars(Progress):
                     transient=True,
                     redirect_stdout=False,
                 )
-                self._bar.add_task(task, total=None)
+                self._bar.add_task(printable(task), total=None)
                 self._bar.start()
             else:
                 self.notice(f"{task}...")

@@ -71,6 +71,8 @@ def tournament(
 
 
 def _show(summary: dict[str, Any]) -> None:
+    from halfsaid.arena.outputs import about_win_rates
+
     def cell(bot: dict[str, Any], name: str, style: str) -> Text:
         text = Text("–" if bot[name] is None else format(bot[name], style))
         if interval := bot[f"{name}_interval"]:
@@ -80,10 +82,11 @@ def _show(summary: dict[str, Any]) -> None:
 
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, padding=0)
     table.add_column("Bot", overflow="fold")
-    for heading in ("Played", "Win rate", "Mean score", "Rating"):
+    for heading in ("Played", "Win rate", "Fair share", "Mean score", "Rating"):
         table.add_column(heading, justify="right", overflow="fold")
     for bot in summary["bots"]:
-        figures = cell(bot, "win_rate", ".1%"), cell(bot, "mean_score", ".1f")
+        fair = f"{summary['fair_share']:.1%}"
+        figures = cell(bot, "win_rate", ".1%"), fair, cell(bot, "mean_score", ".1f")
         table.add_row(Text(bot["name"]), f"{bot['played']:,}", *figures, cell(bot, "rating", ".0f"))
     console.out.print(
         f"{GAMES[summary['game']].title}, {summary['players']} players. Games: "
@@ -93,4 +96,5 @@ def _show(summary: dict[str, Any]) -> None:
     if not console.out.is_terminal:
         console.out.width = 200
     console.out.print(table)
+    console.out.print(about_win_rates(summary))
     console.out.print(f"Bots judged bots, with: {'; '.join(summary['sources'])}.")

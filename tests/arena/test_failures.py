@@ -20,6 +20,7 @@ def flaky(turn):
         raise ValueError("<b>unlucky</b>")
     return turn.hand[0], turn.bank[0]
 
+def loud(turn): raise OSError("\\x1b[2Jcard.png")
 def stuck(turn): re.match("(a+)+b", "a" * 80)
 def quitter(turn): sys.exit()
 def cheat(turn): return "no such card", "hello"
@@ -119,3 +120,11 @@ def test_what_cannot_be_seated_is_refused_before_any_game(arena, source, game, c
     with pytest.raises(HalfsaidError, match=cause):
         arena.run("bad.py:f", game=game)
     assert not Path("out").exists()
+
+
+def test_escapes_reach_neither_the_log_nor_the_terminal(arena, command):
+    with pytest.raises(HalfsaidError, match="too many deals failed"):
+        arena.run("c.py:loud", games=1)
+    log = Path("out/failures.log").read_text("utf-8")
+    assert "\x1b" not in log and r"\x1b[2Jcard.png" in log
+    assert r"Cannot read \x1b[2J.toml" in command("tournament", "\x1b[2J.toml")[2]

@@ -1,3 +1,4 @@
+import subprocess
 import sys
 import time
 
@@ -29,6 +30,7 @@ def vanish(context): os._exit(3)
 def segfault(context): ctypes.string_at(0)
 def sleep(context): time.sleep(600)
 def hold_the_interpreter(context): re.match("(a+)+b", "a" * 80)
+def stick(context): print("stuck", flush=True); hold_the_interpreter(context)
 def swallow(context):
     while True:
         try:
@@ -64,6 +66,22 @@ def test_a_failure_is_named_and_placed_and_the_guard_goes_on(culprits, deed, kin
         assert caught.value.failure.kind == kind
         assert f"in {deed}" in caught.value.failure.traceback
         assert guard.call(culprits.run, "chatter") == 7
+
+
+def test_a_worker_stuck_in_c_ends_with_a_guard_that_is_killed(arena, culprits):
+    guard = arena.spawn(
+        "-c", "import culprits, halfsaid.arena.guard as g; g.Guard(0, 600).call(culprits.stick)"
+    )
+    assert guard.stderr.readline() == "stuck\n"
+    started = guard.children(recursive=True)
+    guard.kill()
+    try:
+        # The pipe closes only when the worker has gone too.
+        guard.communicate(timeout=30)
+    except subprocess.TimeoutExpired:
+        for process in started:
+            process.kill()
+        raise
 
 
 def test_only_blamed_code_is_blamed_for_a_death(culprits):

@@ -1,10 +1,15 @@
+import contextlib
 import os
+import shutil
 import signal
+import sqlite3
 from pathlib import Path
 
 import pytest
 
 from halfsaid.agent.setup import Setup
+from halfsaid.arena import settings, tournament
+from halfsaid.arena.store import stored_record
 from halfsaid.errors import HalfsaidError
 
 # Slow while a file says so, to leave time for an interruption; and it draws on global chance.
@@ -113,3 +118,50 @@ def test_what_a_game_does_not_use_is_said(arena):
     arena.run(game="dibs", out="dibs", setup=Setup(memory="mine"), progress=arena.notices)
     assert "no clue strategy is called" in arena.notices.said[0]
     assert arena.notices.said[1:] == ["--memory is not used in Ultimate Dibs."]
+
+
+@pytest.fixture
+def older(arena, monkeypatch):
+    """Runs the command of two games that Halfsaid 0.1.0 played. No kit can be loaded."""
+    Path("out").mkdir()
+    shutil.copy(Path(__file__).parents[1] / "fixtures/results-1.sqlite", "out/results.sqlite")
+    for module in (settings, tournament):
+        monkeypatch.delattr(module, "load_kit")
+    played = {"game": "dixit", "games": 2, "variants": {"rounds": 2}}
+    return lambda **options: arena.run(**played | options)
+
+
+def test_an_older_versions_files_are_written_again(arena, older):
+    stored = Path("out/results.sqlite").read_bytes()
+    summary = older(progress=arena.notices)
+    assert summary["settings"]["versions"]["halfsaid"] == "0.1.0"
+    assert "Halfsaid 0.1.0 played these games" in arena.notices.said[0]
+    assert arena.csv().decode().split() == [
+        "game,seat,bot,score,won",
+        "0,0,balanced,4,0", "0,1,random,4,0", "0,2,balanced,7,1", "0,3,random,3,0",
+        "1,0,random,3,0", "1,1,balanced,6,0.5", "1,2,random,4,0", "1,3,balanced,6,0.5",
+    ]  # fmt: skip
+    assert "halfsaid 0.1.0" in Path("out/report.html").read_text("utf-8")
+    assert Path("out/results.sqlite").read_bytes() == stored
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"games": 3}, r"Cannot add games.*Halfsaid 0\.1\.0.*--games 2 writes its files"),
+        ({"seed": 1}, r"--seed 0 \(not 1\)"),
+        ({"setup": Setup(encoder="large")}, r"--encoder .* \(not large\)"),
+        ({"setup": Setup(memory="mine")}, "--memory unset"),
+    ],
+)
+def test_an_older_versions_games_are_not_added_to_or_passed_off(older, options, cause):
+    with pytest.raises(HalfsaidError, match=cause):
+        older(**options)
+
+
+def test_an_older_versions_game_that_was_not_kept_is_not_played_again(older):
+    with contextlib.closing(sqlite3.connect("out/results.sqlite")) as db, db:
+        db.execute("DELETE FROM records WHERE game = 1")
+    assert stored_record(Path("out"), 0).entries
+    with pytest.raises(HalfsaidError, match=r"was not kept.*bots of Halfsaid 0\.1\.0"):
+        stored_record(Path("out"), 1)

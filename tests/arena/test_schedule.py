@@ -47,3 +47,11 @@ def test_neighbours_change_between_deals_and_copies_of_a_bot_differ():
     assert schedule.lineup(0) == list(bots(4))
     assert len({tuple(schedule.lineup(deal)) for deal in range(300)}) == 24
     assert len(set(Schedule(Rules("team", 6), ("a",), 0).seating(0))) == 6
+
+
+@pytest.mark.parametrize("bots", ["a", "ab", "abc", "aab", "aaabc", "abcdef", "aaaab"])
+def test_the_best_win_rate_is_that_of_a_bots_fewest_seats(bots):
+    schedule = Schedule(Rules("dixit", 4), tuple(bots), 0)
+    for name in schedule.names:
+        held = {schedule.lineup(deal).count(name) for deal in range(30)} - {0}
+        assert schedule.best_win_rate(name) == 1 / min(held)

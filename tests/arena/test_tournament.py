@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 from halfsaid.agent.setup import Setup
-from halfsaid.arena import crew
+from halfsaid.arena import crew, run_tournament
 from halfsaid.arena.config import gather_options
 from halfsaid.arena.store import stored_record
 from halfsaid.engine import Match
@@ -66,6 +66,20 @@ def test_the_figures_can_be_had_from_games_csv(arena):
     assert pair["lead_interval"] == pytest.approx(list(wanted), abs=1e-5)
 
 
+def test_a_bot_that_won_every_game_from_two_seats_is_shown_beside_its_fair_share(arena, command):
+    options = "--bots balanced,random --games 12 --workers 1 --model notes --encoder small"
+    code, shown, _ = command("tournament", *options.split(), "--out", "out")
+    assert code == 0
+    assert re.search(r"balanced +24 .* 25\.0% ", shown)
+    assert "balanced cannot pass 50.0%" in shown
+    summary = json.loads(Path("out/summary.json").read_bytes())
+    assert summary["fair_share"] == 0.25
+    assert summary["bots"][0]["win_rate_interval"][0] < 0.25
+    for figures in summary["bots"] + summary["head_to_head"]:
+        widths = [ends[1] - ends[0] for name, ends in figures.items() if "_interval" in name]
+        assert min(widths) > 0.3
+
+
 def test_a_name_given_twice_is_one_bot_and_one_that_never_sat_has_no_figures(arena):
     summary = arena.run("balanced,balanced,balanced,random,vague", games=1)
     assert {bot["name"]: bot["played"] for bot in summary["bots"]} == {
@@ -97,6 +111,11 @@ def test_format_1_opens_and_damage_is_named(tmp_path):
     path.write_bytes(content[:63] + b"\2" + content[64:])
     with pytest.raises(HalfsaidError, match="has format 2"):
         stored_record(tmp_path, 1)
+    for stump in (content[:1], content[:-100]):
+        path.write_bytes(stump)
+        with pytest.raises(HalfsaidError, match="cut short"):
+            run_tournament("balanced", out=tmp_path)
+        assert path.read_bytes() == stump
     path.write_bytes(b"not a database" * 100)
     with pytest.raises(HalfsaidError, match=r"Cannot use .*results\.sqlite"):
         stored_record(tmp_path, 1)
@@ -166,6 +185,10 @@ def test_the_command_reads_a_file_that_options_override_and_names_stay_text(aren
         ('games = "3"', "games must be a whole number"),
         ("deck = 3", "deck must be text"),
         ("games = ", "is not TOML"),
+        ("lone-finder = true\nLone_Finder = false", "lone_finder is given twice"),
+        (r'out = "C:\Users\me"', "backslash .* single quotes"),
+        (r'deck = "D:\decks"', "backslash .* single quotes"),
+        (r'bots = ["C:\temp\bot.py:f"]', "backslash .* single quotes"),
         ("games = 3", "needs --bots"),
     ],
 )

@@ -13,6 +13,7 @@ from halfsaid.cards.decks import Deck
 from halfsaid.cards.rounds import PANEL, Round, read_rounds
 from halfsaid.cards.tables import read_table
 from halfsaid.engine import DixitView, Rules, Tell, Vote
+from halfsaid.intervals import mean, spearman
 from halfsaid.models.memory_file import Memory
 from halfsaid.models.wording import in_words
 from halfsaid.progress import Progress
@@ -80,7 +81,7 @@ def agreement(
     learned = set(Memory.load(panel.setup.memory).texts) if panel.setup.memory else set()
     return {
         **_side_by_side(rows),
-        "chance": figures.mean([row.chance for row in rows]).value,
+        "chance": mean([row.chance for row in rows]).value,
         "clues_in_panel_memory": sum(in_words(each.round.clue) in learned for each in voted),
         "by_strategy": [
             {"name": name} | _side_by_side([row for row in rows if row.teller == name])
@@ -117,7 +118,7 @@ def _side_by_side(rows: Sequence[_Compared]) -> dict[str, Any]:
         "people": figures.flattened(**figures.finding(people)),
         "panel": figures.flattened(**figures.finding(panel)),
         **figures.flattened(
-            difference=figures.mean([row.panel - row.people for row in rows], -1, 1),
-            correlation=figures.spearman(people, panel),
+            difference=mean([row.panel - row.people for row in rows], -1, 1),
+            correlation=spearman(people, panel),
         ),
     }

@@ -20,6 +20,7 @@ from halfsaid.cards.tables import read_table, write_table
 from halfsaid.engine import GAMES
 from halfsaid.errors import HalfsaidError
 from halfsaid.home import write_atomically
+from halfsaid.printable import printable
 
 FAILURES = "failures.log"
 _CLUES = "clues.csv"
@@ -181,7 +182,7 @@ def _write_failures(failures: _Failures, folder: Path) -> None:
         for deal, failure in some.items()
     ]
     if entries:
-        _write(folder / FAILURES, "".join(entries))
+        _write(folder / FAILURES, printable("".join(entries)))
     else:
         (folder / FAILURES).unlink(missing_ok=True)
 

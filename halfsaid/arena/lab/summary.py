@@ -6,8 +6,9 @@ from typing import Any
 
 from halfsaid.arena.lab import figures
 from halfsaid.arena.lab.deals import Trial
-from halfsaid.arena.lab.figures import flattened, mean
+from halfsaid.arena.lab.figures import flattened
 from halfsaid.cards.bank import clue_key
+from halfsaid.intervals import Estimate, holm, mean, median, p_value
 
 _COMPARED: dict[str, Callable[[Trial], float]] = {
     "found_share": lambda trial: trial.panel.share,
@@ -31,7 +32,7 @@ def describe(trials: Sequence[Trial]) -> dict[str, Any]:
             words=mean([len(trial.clue.split()) for trial in trials], 1),
             characters=mean([len(trial.clue) for trial in trials], 1),
             # The median, since a first clue pays for loading and for the shortlists.
-            seconds_per_clue=figures.median([t.seconds for t in trials if t.seconds is not None]),
+            seconds_per_clue=median([t.seconds for t in trials if t.seconds is not None]),
         ),
         "variety": len(set(keys)) / len(keys),
         "bank_share": mean([trial.in_bank for trial in trials]).value,
@@ -44,9 +45,13 @@ def describe(trials: Sequence[Trial]) -> dict[str, Any]:
     }
 
 
-def _points(points: Sequence[int]) -> figures.Estimate:
+def _points(points: Sequence[int]) -> Estimate:
+    return mean(points, 0, _most(points))
+
+
+def _most(points: Sequence[float]) -> float:
     # A lone finder brings 4.
-    return mean(points, 0, max(3, *points))
+    return max(3, *points)
 
 
 def differences(trials: Mapping[str, Sequence[Trial]]) -> list[dict[str, Any]]:
@@ -58,9 +63,10 @@ def differences(trials: Mapping[str, Sequence[Trial]]) -> list[dict[str, Any]]:
         row: dict[str, Any] = {"first": first, "second": second, "hands": len(pairs)}
         for name, figure in _COMPARED.items():
             gaps = [figure(ours) - figure(theirs) for ours, theirs in pairs]
-            row |= flattened(**{name: mean(gaps)}) | {f"{name}_p": figures.p_value(gaps)}
+            most = _most([abs(gap) for gap in gaps]) if name == "points" else 1
+            row |= flattened(**{name: mean(gaps, -most, most)}) | {f"{name}_p": p_value(gaps)}
         rows.append(row)
     for name in _COMPARED:
-        for row, p in zip(rows, figures.holm([row[f"{name}_p"] for row in rows]), strict=True):
+        for row, p in zip(rows, holm([row[f"{name}_p"] for row in rows]), strict=True):
             row[f"{name}_p"] = p
     return rows

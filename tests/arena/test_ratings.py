@@ -1,26 +1,8 @@
 import numpy as np
 import pytest
-from scipy import stats
 
-from halfsaid.arena.estimates import Mean, Ratings
-
-
-def test_a_mean_has_students_interval_over_deals():
-    totals = np.random.default_rng(0).normal(80, 9, (25, 1))
-    mean = Mean(1)
-    for some in np.split(totals, [10]):
-        mean.add(some, np.full(some.shape, 4))
-    wanted = stats.ttest_1samp(totals[:, 0] / 4, 0).confidence_interval()
-    assert np.ravel(mean.estimate()) == pytest.approx([totals.mean() / 4, *wanted])
-
-
-def test_a_bot_that_never_won_may_yet_win_and_one_deal_gives_no_interval():
-    mean = Mean(2)
-    mean.add(np.zeros((20, 2)), np.array([[4, 4]] + [[4, 0]] * 19))
-    value, low, high = mean.share()
-    assert (value[0], low[0]) == pytest.approx((0, 0))
-    assert 0.1 < high[0] < 0.25
-    assert np.isnan(high[1])
+from halfsaid.arena.ratings import Ratings
+from halfsaid.intervals import Means
 
 
 def rated(ahead):
@@ -38,7 +20,7 @@ def test_intervals_cover_the_truth_though_a_deals_games_are_copies():
         # Gumbel noise makes the finishing order Bradley-Terry's.
         scores = strengths + rng.gumbel(size=(80, 3))
         _, low, high = rated(3.0 * (scores[:, :, None] > scores[:, None, :]))
-        won = Mean(3)
+        won = Means(3)
         won.add(3.0 * (scores == scores.max(axis=1, keepdims=True)), np.full((80, 3), 3))
         _, least, most = won.share()
         covered.append(
@@ -51,3 +33,9 @@ def test_an_unbeaten_bot_has_a_finite_rating_with_a_wide_interval():
     rating, low, high = rated(np.tile([[0.0, 2.0], [0.0, 0.0]], (500, 1, 1)))
     assert 2000 < rating[0] < 2500
     assert high[0] - low[0] > 200
+
+
+def test_a_few_even_deals_leave_the_ratings_open():
+    rating, low, high = rated(np.tile([[0.0, 8.0], [8.0, 0.0]], (3, 1, 1)))
+    assert rating == pytest.approx([1500, 1500])
+    assert (low < 1400).all() and (high > 1600).all()

@@ -1,0 +1,56 @@
+"""Ratings with 95% intervals. The deal is the unit, since its games are alike."""
+
+import math
+
+import choix
+import numpy as np
+from scipy.special import expit, logit
+
+from halfsaid.intervals import Array, Estimates, student, unseen
+
+_AVERAGE_RATING = 1500
+_ELO = 400 / math.log(10)
+
+
+class Ratings:
+    """Bradley-Terry strengths on Elo's scale. Feed every deal to `add` for their intervals."""
+
+    def __init__(self, ahead: Array) -> None:
+        """`ahead[i, j]` is how often i finished ahead of j, a tie counting half."""
+        count = len(ahead)
+        # One imagined tie for each bot, shared among the rest, keeps an unbeaten one finite.
+        imagined = (1 - np.eye(count)) / max(count - 1, 1)
+        wins = ahead + imagined / 2
+        self._ahead, self._met = wins.sum(axis=1), (wins + wins.T).sum(axis=1)
+        self._strengths = np.zeros(count)
+        if count > 1:
+            self._strengths = choix.ilsr_pairwise_dense(wins, max_iter=10_000, tol=1e-7)
+        self._chances = expit(self._strengths[:, None] - self._strengths)
+        self._information = _laplacian((wins + wins.T) * self._chances * self._chances.T)
+        self._scatter = _laplacian(imagined / 4)
+
+    def add(self, ahead: Array) -> None:
+        """With a row for each deal."""
+        surprises = (ahead - (ahead + ahead.swapaxes(1, 2)) * self._chances).sum(axis=2)
+        self._scatter += surprises.T @ surprises
+
+    @np.errstate(all="ignore")
+    def estimate(self, deals: Array) -> Estimates:
+        """A sandwich estimate: the pairs of one deal are far from independent."""
+        inverse = np.linalg.pinv(self._information, rcond=1e-12, hermitian=True)
+        variance = np.diag(inverse @ self._scatter @ inverse) * deals / np.maximum(deals - 1, 1)
+        half = student(deals) * np.sqrt(variance)
+        # Deals that agree leave no scatter. A bot moves the average too, and so moves less from it.
+        share = self._ahead / self._met
+        down, up = (
+            np.abs(logit(end) - logit(share)) * (1 - 1 / len(share))
+            for end in unseen(share, deals, 0, 1)
+        )
+        rating = np.where(deals > 0, _AVERAGE_RATING + _ELO * self._strengths, np.nan)
+        return Estimates(
+            rating, rating - _ELO * np.maximum(half, down), rating + _ELO * np.maximum(half, up)
+        )
+
+
+def _laplacian(weights: Array) -> Array:
+    return np.asarray(np.diag(weights.sum(axis=1)) - weights)
