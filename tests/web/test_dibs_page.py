@@ -29,6 +29,8 @@ def test_a_game_is_played_to_a_win_and_replayed(page):
     expect(page.locator(".line")).to_have_count(0)
     page.get_by_role("slider").press("ArrowRight")
     expect(page.locator(".talk")).to_contain_text("My thing:")
+    page.reload()
+    expect(page.get_by_role("slider")).to_have_value("1")
     expect(page.locator(".space .counter")).to_have_count(0)
     press(page, "Back to the result")
     assert phase(page) == "over"

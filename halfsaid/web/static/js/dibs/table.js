@@ -49,7 +49,7 @@ export function dibsTable(game) {
       put(
         desk,
         winners(sight),
-        h("div.actions", afterwards(game, button("", replay, icon("rounds"), "Replay"))),
+        h("div.actions", afterwards(game, button("", () => replay(), icon("rounds"), "Replay"))),
       );
     } else {
       put(desk, turn(game, spaces));
@@ -66,11 +66,12 @@ export function dibsTable(game) {
     announce(`${fresh} ${heading.textContent}`);
   }
 
-  function replay() {
+  function replay(from = 0) {
+    if (!game.sight.outcome) return;
     const last = game.sight.state;
     const slider = h(
       "input",
-      { type: "range", min: 0, max: last, value: 0, "aria-label": "Move", oninput: () => go(0) },
+      { type: "range", min: 0, max: last, value: from, "aria-label": "Move", oninput: () => go(0) },
     );
 
     async function go(by) {
@@ -80,12 +81,14 @@ export function dibsTable(game) {
         const sight = await get(`${game.path}?at=${at}`);
         if (at !== slider.valueAsNumber || !controls) return;
         earlier = sight;
+        game.bookmark(at);
         draw();
       })();
     }
 
     function leave() {
       earlier = controls = null;
+      game.bookmark(null);
       draw();
     }
 
