@@ -9,13 +9,17 @@ from halfsaid.agent.setup import Setup
 from halfsaid.cards.bank import load_bank
 from halfsaid.cards.decks import load_deck
 from halfsaid.cards.dibs_cards import read_cards
-from halfsaid.engine import Match, Rules
+from halfsaid.cards.inspection import check_size
+from halfsaid.engine import Rules
 from halfsaid.errors import HalfsaidError
 from halfsaid.models.memory_file import Memory
 from halfsaid.models.sight import check_can_see
+from halfsaid.progress import SILENT, Progress
 
 
-def check_table(rules: Rules, setup: Setup, bots: Sequence[str] | None) -> None:
+def check_table(
+    rules: Rules, setup: Setup, bots: Sequence[str] | None, progress: Progress = SILENT
+) -> None:
     """For solo play. Every file is read, since the page can start any game."""
     if bots and len(bots) >= rules.players:
         raise HalfsaidError(
@@ -26,10 +30,10 @@ def check_table(rules: Rules, setup: Setup, bots: Sequence[str] | None) -> None:
         load_bank(setup.clues_file, replace=setup.only_clues_file)
     if setup.memory:
         Memory.load(setup.memory)
-    deck, own = load_deck(setup.deck), read_cards(setup.categories_file, setup.things_file)
+    deck = load_deck(setup.deck, progress)
+    own = read_cards(setup.categories_file, setup.things_file)
     if rules.kind.played_with == "pictures":
-        # Dealing refuses a deck that is too small.
-        Match(rules, deck.ids, 0)
+        check_size(deck, rules)
         check_can_see(deck, setup.model)
         for name in bots or ():
             find_bot(name, setup, deck)

@@ -5,16 +5,18 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from halfsaid.cards.sources import Source, settled, stored
 from halfsaid.errors import HalfsaidError
 
-_PATHS = ("deck", "memory", "clues_file", "categories_file", "things_file")
+_PATHS = ("memory", "clues_file", "categories_file", "things_file")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Setup:
     """Each field is the command-line option of the same name. None is its default."""
 
-    deck: Path | None = None
+    # One deck, or several to shuffle together. Among them, "built-in" is our own.
+    deck: Source = None
     model: str | None = None
     encoder: str | None = None
     memory: Path | None = None
@@ -31,6 +33,7 @@ class Setup:
     llm_max_tokens: int | None = None
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "deck", settled(self.deck))
         # Absolute, so that a save opens from any folder.
         for name in _PATHS:
             if (path := getattr(self, name)) is not None:
@@ -40,4 +43,5 @@ class Setup:
             raise HalfsaidError("--only-clues-file needs --clues-file.")
 
     def to_json(self) -> dict[str, Any]:
-        return {k: str(v) if isinstance(v, Path) else v for k, v in asdict(self).items()}
+        fields = {k: str(v) if isinstance(v, Path) else v for k, v in asdict(self).items()}
+        return fields | {"deck": stored(self.deck)}

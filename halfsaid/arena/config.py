@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, get_args, get_type_hints
 
 from halfsaid.agent.setup import Setup
+from halfsaid.cards.sources import BUILT_IN
 from halfsaid.cards.text import read_text
 from halfsaid.engine import Rules
 from halfsaid.errors import HalfsaidError
@@ -67,7 +68,12 @@ def _read(path: Path) -> dict[str, Any]:
         for text in value if isinstance(value, list) else [value]:
             if isinstance(text, str) and re.search("[\b\t\n\f\r\x1b]", text):
                 raise HalfsaidError(f"{path}: {key} holds a control character. {_BACKSLASHES}")
-        if Path in _TYPES[name] and isinstance(value, str):
+        if name == "deck":
+            decks = value if isinstance(value, list) else [value]
+            if not all(isinstance(deck, str) for deck in decks):
+                raise HalfsaidError(f"{path}: {key} must be text in quotes, or a list of such.")
+            value = [None if d == BUILT_IN else path.parent / Path(d).expanduser() for d in decks]
+        elif Path in _TYPES[name] and isinstance(value, str):
             value = path.parent / Path(value).expanduser()
         elif type(value) not in _TYPES[name]:
             wanted = _WORDS.get(_TYPES[name][0], "text in quotes")

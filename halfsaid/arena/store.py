@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from halfsaid.arena.blame import Failure
+from halfsaid.cards.sources import Source, stored
 from halfsaid.engine import Record
 from halfsaid.errors import HalfsaidError
 from halfsaid.sqlite_files import is_cut_short
@@ -135,7 +136,7 @@ def opened(folder: Path) -> Iterator[Store]:
         raise HalfsaidError(f"Cannot use {path}: {error}.") from None
 
 
-def stored_record(folder: Path, game: int, *, deck: Path | None = None) -> Record:
+def stored_record(folder: Path, game: int, *, deck: Source = None) -> Record:
     """A tournament's game. One whose record was not kept is played again from its seed.
 
     `deck` is where the deck is now, if it has moved.
@@ -153,7 +154,7 @@ def stored_record(folder: Path, game: int, *, deck: Path | None = None) -> Recor
             raise HalfsaidError(f"Game {game} in {folder} was not finished.")
         record = store.record(game)
     if deck:
-        settings["setup"]["deck"] = str(deck)
+        settings["setup"]["deck"] = stored(deck)
     record = record or play_again(settings, game, scores)
     record.about["setup"] = settings["setup"]
     return record

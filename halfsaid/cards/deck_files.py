@@ -1,14 +1,18 @@
 """Which files in a folder make a deck, and whether its pictures are sound."""
 
 import contextlib
+import functools
 import hashlib
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path, PurePath
 
 from halfsaid.cards import limits
 from halfsaid.errors import HalfsaidError
 from halfsaid.home import cache_dir
+from halfsaid.progress import Progress
 
 PICTURE_SUFFIXES = frozenset(
     {".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".avif",
@@ -16,8 +20,14 @@ PICTURE_SUFFIXES = frozenset(
 )  # fmt: skip
 NOTES = "cards"
 SECOND_NOTES = "cards-second"
-_TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 _CLUTTER = ("thumbs.db", "desktop.ini", "__macosx", "@eadir", "$recycle.bin")
+_BACK = re.compile(
+    "(dixit)?(cards?|deck)?(back(s|side|face|cover|card|of(the)?(cards?|deck))?|verso|rückseite)"
+)
+_MOST_THREADS = 8
+# Reading so many takes a while, even if none is new.
+_MANY_PICTURES = 500
 
 
 def is_clutter(name: str) -> bool:
@@ -29,8 +39,13 @@ def is_picture(path: PurePath) -> bool:
     return path.suffix.lower() in PICTURE_SUFFIXES
 
 
+def is_card_back(path: PurePath) -> bool:
+    """Going by the letters of its name: `back`, `Card-Back (2)`, but not `back to school`."""
+    return bool(_BACK.fullmatch(re.sub(r"[\W\d_]+", "", path.stem.lower())))
+
+
 def is_table(path: PurePath, *stems: str) -> bool:
-    return path.stem.lower() in stems and path.suffix.lower() in _TABLE_SUFFIXES
+    return path.stem.lower() in stems and path.suffix.lower() in TABLE_SUFFIXES
 
 
 def list_files(folder: Path) -> list[Path]:
@@ -66,29 +81,51 @@ def _walk(root: Path) -> Iterator[Path]:
 
 def digest_of(path: Path, most_bytes: int) -> str:
     try:
-        if path.stat().st_size > most_bytes:
+        about = path.stat()
+        if about.st_size > most_bytes:
             most = most_bytes // limits.MEGABYTE
             raise HalfsaidError(f"{path} is larger than the limit of {most:,} MB.")
         if not path.is_file():
             raise HalfsaidError(f"{path} is not an ordinary file.")
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+        return _digest(path, about.st_ino, about.st_size, about.st_mtime_ns, about.st_ctime_ns)
     except OSError as error:
         raise HalfsaidError(f"Cannot read {path}: {error.strerror or error}.") from None
 
 
-def check_picture(path: Path) -> str:
-    """Its digest. Only decoding finds a picture cut short, so those that passed are remembered."""
-    digest = digest_of(path, limits.MOST_PICTURE_BYTES)
-    passed = cache_dir() / "sound-pictures-1" / digest
-    with contextlib.suppress(OSError):
-        if passed.exists():
-            return digest
-    from halfsaid.cards.pictures import open_picture
+@functools.lru_cache(maxsize=2 * limits.MOST_CARDS)
+def _digest(path: Path, *version: int) -> str:
+    """A deck is loaded several times on the way to a game."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
-    open_picture(path, 32)
+
+def check_pictures(paths: Sequence[Path], progress: Progress) -> dict[Path, str | HalfsaidError]:
+    """Each one's digest, or what is wrong with it."""
+    results: dict[Path, str | HalfsaidError] = {}
+    is_slow = len(paths) > _MANY_PICTURES
+    with ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1)) as pool:
+        for path, (result, was_new) in zip(paths, pool.map(_check, paths), strict=True):
+            results[path] = result
+            if is_slow := is_slow or was_new:
+                progress.step("Checking the pictures", len(results), len(paths))
+    return results
+
+
+def _check(path: Path) -> tuple[str | HalfsaidError, bool]:
+    """Only decoding finds a picture cut short, so those that passed are remembered."""
+    try:
+        digest = digest_of(path, limits.MOST_PICTURE_BYTES)
+        passed = cache_dir() / "sound-pictures-1" / digest
+        with contextlib.suppress(OSError):
+            if passed.exists():
+                return digest, False
+        from halfsaid.cards.pictures import check_picture
+
+        check_picture(path)
+    except HalfsaidError as error:
+        return error, False
     # Without a cache the deck is only slower to load.
     with contextlib.suppress(OSError):
         passed.parent.mkdir(parents=True, exist_ok=True)
         passed.touch()
-    return digest
+    return digest, True

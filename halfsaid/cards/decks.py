@@ -1,170 +1,116 @@
-"""A deck: the built-in one, a folder of pictures, or a zip of one."""
+"""Loading a deck: the built-in one, a folder of pictures, a zip of one, or several together."""
 
-import hashlib
-import os
-import re
-import unicodedata
+import contextlib
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cache, cached_property
-from pathlib import Path
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
 
-from halfsaid.cards import deck_files
-from halfsaid.cards.ids import CardFinder
-from halfsaid.cards.notes import Notes, read_notes
-from halfsaid.cards.zips import left_packed, unpack
+from halfsaid.cards.contents import Card, Deck
+from halfsaid.cards.findings import Findings
+from halfsaid.cards.folders import read_folder
+from halfsaid.cards.ids import endings
+from halfsaid.cards.notes import Notes
+from halfsaid.cards.sources import AsDealt, Place, Source, file_name, name_of, places_of
 from halfsaid.errors import HalfsaidError
+from halfsaid.progress import SILENT, Progress
 
-__all__ = ["Card", "Deck", "Notes", "gather_deck", "load_deck"]
+__all__ = ["Card", "Deck", "Notes", "as_dealt", "gather_deck", "load_deck"]
 
-_BUILT_IN = Path(__file__).with_name("deck")
-_ERRORS_SHOWN = 10
-
-
-@dataclass(frozen=True)
-class Card:
-    id: str
-    path: Path
-    digest: str
-    notes: Notes | None = None
-    second_notes: Notes | None = None
+_MOST_TOLD = 10
 
 
-@dataclass(frozen=True)
-class Deck:
-    """`source` is None for the built-in deck. Cards are kept sorted by id."""
+class Gathered(NamedTuple):
+    """The cards that can be read, and the `Findings` about the rest."""
 
-    name: str
-    source: Path | None
-    cards: tuple[Card, ...]
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "cards", tuple(sorted(self.cards, key=lambda card: card.id)))
-
-    @cached_property
-    def ids(self) -> tuple[str, ...]:
-        return tuple(card.id for card in self.cards)
-
-    @cached_property
-    def has_notes(self) -> bool:
-        return any(card.notes for card in self.cards)
-
-    @cached_property
-    def has_second_notes(self) -> bool:
-        return any(card.second_notes for card in self.cards)
-
-    @cached_property
-    def clues(self) -> tuple[tuple[str, ...], ...]:
-        """For each card, those that its notes list."""
-        return tuple(card.notes.clues if card.notes else () for card in self.cards)
-
-    @cached_property
-    def fingerprint(self) -> str:
-        """Of the pictures alone, whatever they are called."""
-        digests = "".join(sorted(card.digest for card in self.cards))
-        return hashlib.sha256(digests.encode("utf-8")).hexdigest()
-
-    @cached_property
-    def _by_id(self) -> dict[str, Card]:
-        return {card.id: card for card in self.cards}
-
-    def __getitem__(self, card: str) -> Card:
-        return self._by_id[card]
-
-    def __contains__(self, card: object) -> bool:
-        return card in self._by_id
-
-    def __iter__(self) -> Iterator[Card]:
-        return iter(self.cards)
-
-    def __len__(self) -> int:
-        return len(self.cards)
+    deck: Deck
+    errors: list[str]
+    warnings: list[str]
+    notices: list[str]
 
 
-def load_deck(source: Path | None = None) -> Deck:
-    return _built_in() if source is None else _sound(source)
-
-
-@cache
-def _built_in() -> Deck:
-    return _sound(None)
-
-
-def _sound(source: Path | None) -> Deck:
-    deck, errors, _ = gather_deck(source)
-    if len(errors) > _ERRORS_SHOWN:
-        more = len(errors) - _ERRORS_SHOWN
-        errors[_ERRORS_SHOWN:] = [f"And {more:,} more: `halfsaid deck check` lists them all."]
+def load_deck(source: Source = None, progress: Progress = SILENT) -> Deck:
+    """Pictures that cannot be cards are left out, and named to `progress`."""
+    deck, errors, _, notices = gather_deck(source, progress)
     if errors:
-        raise HalfsaidError("\n".join(errors))
+        raise HalfsaidError("\n".join(abridged(errors)))
+    for notice in abridged(notices):
+        progress.notice(notice)
     return deck
 
 
-def gather_deck(source: Path | None) -> tuple[Deck, list[str], list[str]]:
-    """The cards that can be read, the errors that stop play, and warnings."""
-    errors: list[str] = []
-    warnings: list[str] = []
-    whole = Path(os.path.realpath(source)) if source else None
-    name = re.sub(r"(?i)\.zip$", "", whole.name) if whole else "Halfsaid"
-    try:
-        folder = _folder(source)
-        files = deck_files.list_files(folder)
-        if source and folder != source:
-            files += left_packed(source)
-    except HalfsaidError as error:
-        return Deck(name, whole, ()), [str(error)], []
+def abridged(messages: Sequence[str]) -> list[str]:
+    if (more := len(messages) - _MOST_TOLD) <= 0:
+        return list(messages)
+    return [*messages[:_MOST_TOLD], f"And {more:,} more: `halfsaid deck check` lists them all."]
 
-    paths = _name_pictures(files, errors)
-    digests = {}
-    for card, path in paths.items():
-        try:
-            digests[card] = deck_files.check_picture(path)
-        except HalfsaidError as error:
-            errors.append(str(error))
-    if not (paths or errors):
-        errors.append(f"{folder} holds no pictures (JPEG, PNG, WebP, GIF, BMP, TIFF, AVIF, HEIC).")
 
-    finder = CardFinder(paths)
-    stems = (deck_files.NOTES, deck_files.SECOND_NOTES)
-    notes, second = (
-        read_notes((f for f in files if deck_files.is_table(f, stem)), finder, errors, warnings)
-        for stem in stems
+def gather_deck(source: Source, progress: Progress = SILENT) -> Gathered:
+    places = places_of(source)
+    parts = [read_folder(place, progress) if place else _built_in() for place in places]
+    decks = [deck for deck, _ in parts]
+    deck = decks[0] if len(decks) == 1 else _mixed(places, decks)
+    return Gathered(
+        _with_ids(deck, source.ids) if isinstance(source, AsDealt) else deck,
+        [text for _, findings in parts for text in findings.errors],
+        [text for _, findings in parts for text in findings.warnings],
+        [text for _, findings in parts for text in findings.notices],
     )
-    warnings += [
-        f"{path} is not a picture that can be a card, and is left out."
-        for path in files
-        if not (deck_files.is_picture(path) or deck_files.is_table(path, *stems))
-    ]
-    cards = tuple(
-        Card(card, paths[card].absolute(), digest, notes.get(card), second.get(card))
-        for card, digest in digests.items()
-    )
-    if source and folder != source:
-        # Name the user's zip, not its copy in the cache.
-        errors, warnings = (
-            [text.replace(str(folder), str(source)) for text in texts]
-            for texts in (errors, warnings)
-        )
-    return Deck(name, whole, cards), errors, warnings
 
 
-def _folder(source: Path | None) -> Path:
-    if source is None:
-        return _BUILT_IN
-    try:
-        source.stat()
-    except OSError as error:
-        raise HalfsaidError(f"There is no deck at {source}: {error.strerror}.") from None
-    return source if source.is_dir() else unpack(source)
+def as_dealt(source: Source, ids: Sequence[str]) -> Source:
+    """What to load for a saved game with these cards: `source` itself, if it has them all."""
+    deck = gather_deck(source).deck
+    return source if set(ids) <= set(deck.ids) else AsDealt(places_of(source), tuple(ids))
 
 
-def _name_pictures(files: Sequence[Path], errors: list[str]) -> dict[str, Path]:
-    paths: dict[str, Path] = {}
-    for path in filter(deck_files.is_picture, files):
-        card = unicodedata.normalize("NFC", path.stem)
-        # Control characters would drive a terminal; undecodable bytes cannot be saved.
-        if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in card):
-            errors.append(f"The name {path.name!r} in {path.parent} is not plain text. Rename it.")
-        elif paths.setdefault(card, path) != path:
-            errors.append(f"{paths[card]} and {path} would both be card {card!r}. Rename one.")
-    return paths
+@cache
+def _built_in() -> tuple[Deck, Findings]:
+    return read_folder(None, SILENT)
+
+
+def _mixed(places: Sequence[Place], decks: Sequence[Deck]) -> Deck:
+    """An id that two decks use gets its deck's name in front."""
+    uses = Counter(card.id for deck in decks for card in (*deck.cards, *deck.backs))
+    taken, names = set(uses), Counter[str]()
+
+    def renamed(cards: Sequence[Card], name: str) -> Iterator[Card]:
+        for card in cards:
+            own = card.id
+            while uses[card.id] > 1 and own in taken:
+                own = f"{name}/{own}"
+            taken.add(own)
+            yield replace(card, id=own)
+
+    cards: list[Card] = []
+    backs: list[Card] = []
+    for place, deck in zip(places, decks, strict=True):
+        names[name := file_name(place)] += 1
+        if names[name] > 1:
+            name = f"{name} {names[name]}"
+        cards += renamed(deck.cards, name)
+        backs += renamed(deck.backs, name)
+    return Deck(name_of(places), tuple(places), tuple(cards), tuple(backs))
+
+
+def _with_ids(deck: Deck, ids: Sequence[str]) -> Deck:
+    """A card may since have been taken for a back, or gained or lost a namesake."""
+    wanted = set(ids)
+    cards = {card.id: card for card in (*deck.cards, *deck.backs) if card.id in wanted}
+    spare: dict[str, list[Card]] = defaultdict(list)
+    # Of namesakes, the one that was dealt is the one that has been there longest.
+    for card in sorted((*deck.cards, *deck.backs), key=_arrival):
+        if card.id not in wanted:
+            for name in endings(card.path):
+                spare[name].append(card)
+    for name in sorted(wanted - cards.keys()):
+        if spare[name]:
+            cards[name] = replace(spare[name][0], id=name)
+    return replace(deck, cards=tuple(cards.values()), backs=()) if cards else deck
+
+
+def _arrival(card: Card) -> int:
+    with contextlib.suppress(OSError):
+        return card.path.stat().st_ctime_ns
+    return 0

@@ -1,12 +1,27 @@
-"""Finding the card that a cell in a table means."""
+"""Naming cards, and finding the one that a cell in a table means."""
 
+import os
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
+from pathlib import Path
 
 from halfsaid.cards.deck_files import PICTURE_SUFFIXES
+
+
+def ids_of(pictures: Iterable[Path]) -> dict[Path, str]:
+    """The file's name, after its folder's only where another folder has the same name in it."""
+    namesakes = defaultdict(list)
+    for path in pictures:
+        namesakes[_composed(path.stem)].append(path)
+    ids = {}
+    for paths in namesakes.values():
+        shared = os.path.commonpath([path.parent for path in paths])
+        for path in paths:
+            ids[path] = _composed(path.with_suffix("").relative_to(shared).as_posix())
+    return ids
 
 
 class CardFinder:
@@ -19,7 +34,7 @@ class CardFinder:
             self._alike[_loose(card)].append(card)
 
     def find(self, name: str) -> str | None:
-        name = unicodedata.normalize("NFC", name)
+        name = _composed(name)
         stem, dot, suffix = name.rpartition(".")
         spellings = [name, stem] if dot + suffix.lower() in PICTURE_SUFFIXES else [name]
         for spelling in spellings:
@@ -28,6 +43,32 @@ class CardFinder:
             if len(alike := self._alike.get(_loose(spelling), [])) == 1:
                 return alike[0]
         return None
+
+
+class PictureFinder:
+    """Finds pictures by name, with as many of their folders in front as the writer likes."""
+
+    def __init__(self, ids: Mapping[Path, str]) -> None:
+        self._named: dict[str, set[str]] = defaultdict(set)
+        for path, card in ids.items():
+            for name in endings(path):
+                self._named[name].add(card)
+        self._finder = CardFinder(self._named)
+
+    def find(self, name: str) -> list[str]:
+        """The ids of all that fit."""
+        found = self._finder.find(name)
+        return sorted(self._named[found]) if found else []
+
+
+def endings(path: Path) -> list[str]:
+    """`c`, `b/c` and `a/b/c` for a/b/c.png."""
+    parts = _composed(path.with_suffix("").as_posix()).split("/")
+    return ["/".join(parts[start:]) for start in reversed(range(len(parts)))]
+
+
+def _composed(name: str) -> str:
+    return unicodedata.normalize("NFC", name)
 
 
 def _loose(name: str) -> str:

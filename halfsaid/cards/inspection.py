@@ -1,13 +1,24 @@
 """Everything that is wrong with a deck, at once."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from halfsaid.cards.decks import Deck, gather_deck
-from halfsaid.engine import GAMES, Rules
+from halfsaid.cards.findings import some
+from halfsaid.cards.folders import how_to_cut
+from halfsaid.cards.sources import Source
+from halfsaid.cards.text import printable
+from halfsaid.engine import GAMES, Match, Rules
+from halfsaid.errors import HalfsaidError
+from halfsaid.progress import SILENT, Progress
 
-_NAMED = 8
+# So few pictures are more likely sheets of cards than cards.
+_MOST_SHEETS = 4
+_NEEDS = {
+    game: {players: Rules(game, players).cards_needed for players in kind.players}
+    for game, kind in GAMES.items()
+    if kind.played_with == "pictures"
+}
+_FEWEST = min(min(need.values()) for need in _NEEDS.values())
 
 
 @dataclass(frozen=True)
@@ -20,34 +31,53 @@ class DeckReport:
     seats: dict[str, int]
 
 
-def inspect_deck(source: Path | None = None) -> DeckReport:
-    deck, errors, warnings = gather_deck(source)
-    needs = {
-        game: {players: Rules(game, players).cards_needed for players in kind.players}
-        for game, kind in GAMES.items()
-        if kind.played_with == "pictures"
-    }
-    seats = {
-        game: max((players for players, cards in need.items() if cards <= len(deck)), default=0)
-        for game, need in needs.items()
-    }
-    if deck.cards and not any(seats.values()):
-        fewest = min(min(need.values()) for need in needs.values())
-        errors.append(f"The smallest game needs {fewest} cards, and the deck has {len(deck)}.")
+def inspect_deck(source: Source = None, progress: Progress = SILENT) -> DeckReport:
+    deck, errors, warnings, notices = gather_deck(source, progress)
+    if deck.cards and (shortfall := too_small(deck)):
+        errors.append(shortfall)
     if deck.cards and not deck.has_notes:
         warnings.append(
             "The deck has no notes (a cards.csv with card, description, themes), "
-            "so bots need a CLIP model to play it."
+            "so bots see only its pictures. `halfsaid deck describe` writes notes."
         )
-    elif bare := [card.id for card in deck.cards if not card.notes]:
-        warnings.append(f"Cards with no notes: {_some(bare)}.")
-    if deck.has_second_notes and (bare := [c.id for c in deck.cards if not c.second_notes]):
-        warnings.append(f"Cards with no second notes: {_some(bare)}.")
+    return DeckReport(deck, tuple(errors), (*notices, *warnings, *doubts(deck)), seats(deck))
+
+
+def seats(deck: Deck) -> dict[str, int]:
+    return {
+        game: max((players for players, cards in need.items() if cards <= len(deck)), default=0)
+        for game, need in _NEEDS.items()
+    }
+
+
+def doubts(deck: Deck) -> list[str]:
+    found = []
+    if deck.has_notes and (bare := [card.id for card in deck if not card.notes]):
+        found.append(f"Cards with no notes: {some(bare)}.")
+    if deck.has_second_notes and (bare := [card.id for card in deck if not card.second_notes]):
+        found.append(f"Cards with no second notes: {some(bare)}.")
     if unlistable := [card for card in deck.ids if ";" in card]:
-        warnings.append(f"A name with ';' cannot be used in rounds or hands: {_some(unlistable)}.")
-    return DeckReport(deck, tuple(errors), tuple(warnings), seats)
+        found.append(f"A name with ';' cannot be used in rounds or hands: {some(unlistable)}.")
+    return list(map(printable, found))
 
 
-def _some(ids: Sequence[str]) -> str:
-    more = f" and {len(ids) - _NAMED:,} more" if len(ids) > _NAMED else ""
-    return ", ".join(ids[:_NAMED]) + more
+def too_small(deck: Deck) -> str | None:
+    """Why no game can be played with it."""
+    if len(deck) >= _FEWEST:
+        return None
+    cause = f"The smallest game needs {_FEWEST} cards, and the deck has {len(deck)}."
+    return cause + _sheet_hint(deck)
+
+
+def check_size(deck: Deck, rules: Rules) -> None:
+    """Dealing refuses a deck that is too small for the table."""
+    try:
+        Match(rules, deck.ids, 0)
+    except HalfsaidError as error:
+        raise HalfsaidError(f"{error}{_sheet_hint(deck)}") from None
+
+
+def _sheet_hint(deck: Deck) -> str:
+    if deck.has_notes or not 0 < len(deck) <= _MOST_SHEETS:
+        return ""
+    return printable(f" Cut a sheet of cards up with: {how_to_cut(deck.cards[0].path)}")

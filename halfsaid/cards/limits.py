@@ -2,7 +2,7 @@
 
 MEGABYTE = 1_000_000
 
-MOST_PIXELS = 120_000_000
+MOST_PIXELS = 300_000_000
 MOST_PICTURE_BYTES = 400 * MEGABYTE
 MOST_CARDS = 5_000
 # Pictures or not, in a deck's folder and its subfolders.

@@ -1,15 +1,26 @@
 """What `cards.csv` says about each card."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from halfsaid.cards.ids import CardFinder
+from halfsaid.cards.findings import Findings
+from halfsaid.cards.ids import PictureFinder
 from halfsaid.cards.tables import Row, read_table
 from halfsaid.engine.words import check_text
 from halfsaid.errors import HalfsaidError
 
 COLUMNS = ("card", "description", "themes", "clues")
+_ALIASES = {
+    "card": (
+        "file name", "file", "image file", "image filename", "image name", "image path",
+        "file path", "path", "image", "img", "picture", "photo", "card id", "image id", "id",
+        "card name", "name", "card number", "number",
+    ),
+    "description": ("caption", "desc", "alt text", "alt", "text", "prompt"),
+    "themes": ("tags", "keywords", "associations", "topics", "labels"),
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -26,52 +37,55 @@ def themes_cell(themes: Iterable[str]) -> str:
 
 
 def read_notes(
-    paths: Iterable[Path], finder: CardFinder, errors: list[str], warnings: list[str]
-) -> dict[str, Notes]:
-    """Notes by card id. What is wrong with them is added to `errors` and `warnings`."""
-    found: dict[str, tuple[Notes, Row]] = {}
+    paths: Iterable[Path], root: Path, ids: Mapping[Path, str], findings: Findings
+) -> dict[str, Notes | None]:
+    """By id, for each card that has a row. `ids` has the pictures' paths from `root`."""
+    listed: dict[str, Notes | None] = {}
+    found: dict[tuple[bool, str], tuple[Notes, Row]] = {}
+    whole = None
     for path in paths:
         try:
-            table = _read(path)
+            table = read_rows(path)
         except HalfsaidError as error:
-            errors.append(str(error))
+            findings.errors.append(str(error))
             continue
-        warnings += _doubts(path, table)
+        findings.warnings += _doubts(path, table)
+        whole = whole or PictureFinder(ids)
+        search = _Search(path.parent.relative_to(root), ids, whole)
+        strays = []
         for row, notes in table:
-            card = finder.find(row["card"])
-            if card is None:
-                cause = f"no picture is called {row['card']!r}" if row["card"] else "it has no card"
-                warnings.append(str(row.error(f"{cause}, so these notes are not used")))
-            elif notes.description or notes.themes:
-                earlier, where = found.setdefault(card, (notes, row))
+            cards, is_near = search.find(row["card"])
+            if len(cards) != 1:
+                strays.append(cause := _stray(row["card"], cards))
+                findings.warnings.append(str(row.error(f"{cause}, so these notes are not used")))
+                continue
+            listed[card := cards[0]] = None
+            if notes.description or notes.themes:
+                earlier, where = found.setdefault((is_near, card), (notes, row))
                 if earlier != notes:
                     place = f"row {where.number} of {where.path.name}"
-                    errors.append(str(row.error(f"{card!r} has other notes in {place}")))
+                    findings.errors.append(str(row.error(f"{card!r} has other notes in {place}")))
             elif notes.clues:
-                warnings.append(
-                    str(row.error("clues are not used without a description or themes"))
-                )
-    return {card: notes for card, (notes, _) in found.items()}
+                cause = "clues are not used without a description or themes"
+                findings.warnings.append(str(row.error(cause)))
+        if (matched := len(table) - len(strays)) < min(len(strays), len(search.near) / 2):
+            findings.notices.append(
+                f"{path} matches {f'only {matched}' if matched else 'none'} of the pictures: "
+                f"{strays[0]}. Each row must name a picture's file."
+            )
+    # Notes in a picture's own folder come last, and win.
+    return listed | {card: found[is_near, card][0] for is_near, card in sorted(found)}
 
 
-def _doubts(path: Path, table: list[tuple[Row, Notes]]) -> Iterator[str]:
-    for column in ("description", "themes"):
-        if not any(row[column] for row, _ in table):
-            yield f"{path} gives no {column}: that column is missing, misnamed or empty."
-    for row, notes in table:
-        if len(notes.clues) == 1 and notes.clues[0].count(",") > 1:
-            yield str(row.error("'clues' is read as one clue. Put ';' between clues"))
-
-
-def _read(path: Path) -> list[tuple[Row, Notes]]:
-    rows = read_table(path, COLUMNS[:1], COLUMNS[1:])
+def read_rows(path: Path) -> list[tuple[Row, Notes]]:
+    rows = read_table(path, COLUMNS[:1], COLUMNS[1:], _ALIASES)
     # One theme may hold a comma, but a file with no semicolon at all is listing with them.
     by_comma = not any(";" in row["themes"] for row in rows)
     table = []
     for row in rows:
         themes, clues = row.items("themes"), row.items("clues")
         if by_comma:
-            themes = [theme for part in row["themes"].split(",") if (theme := part.strip())]
+            themes = [theme for part in re.split("[,\n]", row["themes"]) if (theme := part.strip())]
         try:
             check_text(row["description"], "description", may_be_empty=True)
             for theme in themes:
@@ -83,3 +97,41 @@ def _read(path: Path) -> list[tuple[Row, Notes]]:
         lists = (tuple(dict.fromkeys(items)) for items in (themes, clues))
         table.append((row, Notes(row["description"], *lists)))
     return table
+
+
+class _Search:
+    """A table names the pictures beside it first, then those below it, then any."""
+
+    def __init__(self, folder: Path, ids: Mapping[Path, str], whole: PictureFinder) -> None:
+        self.near = {path: card for path, card in ids.items() if path.is_relative_to(folder)}
+        beside = {path: card for path, card in self.near.items() if path.parent == folder}
+        self._finders = (PictureFinder(beside), PictureFinder(self.near), whole)
+        self._folders = {part for path in ids for part in path.parent.parts}
+
+    def find(self, name: str) -> tuple[list[str], bool]:
+        """The cards that fit, and whether they are in or below the table's folder."""
+        parts = name.replace("\\", "/").split("/")
+        spellings = [name, "/".join(parts)]
+        # Folders that the deck lacks are those of the machine where the table was written.
+        while len(parts) > 1 and parts.pop(0) not in self._folders:
+            spellings.append("/".join(parts))
+        for spelling in dict.fromkeys(spellings):
+            for finder in self._finders:
+                if cards := finder.find(spelling):
+                    return cards, finder is not self._finders[-1]
+        return [], False
+
+
+def _stray(name: str, cards: list[str]) -> str:
+    if cards:
+        return f"several pictures are called {name!r} (write its folder too, as in {cards[-1]!r})"
+    return f"no picture is called {name!r}" if name else "a row names no card"
+
+
+def _doubts(path: Path, table: list[tuple[Row, Notes]]) -> Iterator[str]:
+    for column in ("description", "themes"):
+        if not any(row[column] for row, _ in table):
+            yield f"{path} gives no {column}: that column is missing, misnamed or empty."
+    for row, notes in table:
+        if len(notes.clues) == 1 and notes.clues[0].count(",") > 1:
+            yield str(row.error("'clues' is read as one clue. Put ';' between clues"))

@@ -2,20 +2,29 @@
 
 import contextlib
 import io
+import statistics
+import threading
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
+from PIL.JpegImagePlugin import JpegImageFile
 
 from halfsaid.cards import limits
 from halfsaid.errors import HalfsaidError
 
 # Chosen on the Dixit base cards: copies scored above 0.99, and different cards below 0.5.
 SAME_PICTURE = 0.9
+CARD_SHAPE = 2 / 3
 
+_NEARLY = 0.07
+_SHAPES_SAMPLED = 40
+# Threads that each held such a picture could run out of memory.
+_HUGE_PIXELS = 60_000_000
+_ONE_HUGE_AT_A_TIME = threading.Lock()
 _WEB_SIDE = 900
 _SMALL_WEBP = 300_000
 _GRID = 12
@@ -24,19 +33,15 @@ _WHITE = (255, 255, 255)
 _FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF")
 _HEIC_BRANDS = (b"ftyphei", b"ftyphev", b"ftypmif", b"ftypmsf")
 
-# Our own limit stands in for Pillow's warning, and a photo with damaged EXIF is still a card.
+# Our own limit stands in for Pillow's, and a photo with damaged EXIF is still a card.
+Image.MAX_IMAGE_PIXELS = limits.MOST_PIXELS
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 warnings.filterwarnings("ignore", category=UserWarning, module="PIL.TiffImagePlugin")
 
 
 def open_picture(path: Path, longest: int | None = None) -> Image.Image:
     """Upright sRGB on white, with no metadata, and no side over `longest`."""
-    with _opened(path) as source:
-        if longest:
-            # A JPEG can be decoded straight to a half, a quarter or an eighth.
-            scale = min(1, 2 * longest / max(source.size))
-            source.draft(None, (int(source.width * scale) or 1, int(source.height * scale) or 1))
-        source.load()
+    with _decoded(path, longest) as source:
         picture = _eight_bit(source)
         if longest:
             picture.thumbnail((longest, longest), Image.Resampling.LANCZOS)
@@ -47,6 +52,26 @@ def open_picture(path: Path, longest: int | None = None) -> Image.Image:
         picture = _srgb(picture, source.info.get("icc_profile"))
         picture.info.clear()
         return picture
+
+
+def check_picture(path: Path) -> None:
+    """Raises what `open_picture` would, for the least work."""
+    with _decoded(path, 1, "L"):
+        pass
+
+
+def usual_shape(paths: Sequence[Path]) -> float:
+    """Width over height, for frames that suit most of these pictures."""
+    shapes = []
+    for path in paths[:: len(paths) // _SHAPES_SAMPLED + 1]:
+        with contextlib.suppress(HalfsaidError), _opened(path) as source:
+            # Pillow gives a TIFF's size upright, and decodes a PNG to look for more EXIF.
+            is_read = source.format != "TIFF" and "exif" in source.info
+            with contextlib.suppress(Exception):
+                is_turned = is_read and source.getexif().get(ExifTags.Base.Orientation, 1) > 4
+                shapes.append((source.width / source.height) ** (-1 if is_turned else 1))
+    shape = statistics.median_low(shapes or [CARD_SHAPE])
+    return CARD_SHAPE if abs(shape - CARD_SHAPE) < _NEARLY else min(max(shape, 0.5), 2)
 
 
 def web_copy(path: Path) -> tuple[bytes, str]:
@@ -73,12 +98,48 @@ def thumbprint(path: Path) -> NDArray[np.float32]:
 
 
 @contextlib.contextmanager
+def _decoded(path: Path, longest: int | None, mode: str | None = None) -> Iterator[Image.Image]:
+    with _opened(path) as source, contextlib.ExitStack() as turn:
+        if source.width * source.height > _HUGE_PIXELS:
+            turn.enter_context(_ONE_HUGE_AT_A_TIME)
+        try:
+            source = _load(source, longest, mode)
+        except OSError:
+            if not (isinstance(source, JpegImageFile) and (whole := _ended(path.read_bytes()))):
+                raise
+            source = _load(_jpeg(whole), longest, mode)
+        yield source
+
+
+def _load(source: Image.Image, longest: int | None, mode: str | None) -> Image.Image:
+    if longest:
+        # A JPEG can be decoded straight to a half, a quarter or an eighth.
+        scale = min(1, longest / max(source.size))
+        source.draft(mode, (round(source.width * scale) or 1, round(source.height * scale) or 1))
+    source.load()
+    return source
+
+
+def _jpeg(content: bytes) -> Image.Image:
+    return Image.open(io.BytesIO(content), formats=["JPEG"])
+
+
+def _ended(content: bytes) -> bytes | None:
+    """A JPEG with its end marker, if it lacks no more: noise in that place then changes nothing."""
+    content = content.removesuffix(b"\xff")
+    whole, noisy = (content + noise + b"\xff\xd9" for noise in (b"", bytes(range(1, 255))))
+    first, second = (_load(_jpeg(each), 1, None).tobytes() for each in (whole, noisy))
+    return whole if first == second else None
+
+
+@contextlib.contextmanager
 def _opened(path: Path) -> Iterator[Image.Image]:
     too_large = f"{path} has more than the limit of {limits.MOST_PIXELS // 10**6} megapixels."
     try:
         with path.open("rb") as file:
-            formats = _formats(path, file.read(12))
-            source = Image.open(file, formats=formats)
+            if not (start := file.read(12)):
+                raise HalfsaidError(f"{path} is an empty file.")
+            source = Image.open(file, formats=_formats(path, start))
             if source.width * source.height > limits.MOST_PIXELS:
                 raise HalfsaidError(too_large)
             yield source

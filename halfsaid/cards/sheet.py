@@ -8,7 +8,7 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from halfsaid.cards.decks import Card, Deck
-from halfsaid.cards.pictures import open_picture
+from halfsaid.cards.pictures import open_picture, usual_shape
 from halfsaid.errors import HalfsaidError
 from halfsaid.home import write_atomically
 
@@ -33,7 +33,7 @@ def draw_sheet(deck: Deck, out: Path, *, labels: bool = True) -> None:
         raise HalfsaidError(f"{out} is one of the deck's cards. Choose another name.")
     columns = _columns(len(deck))
     width = min(_CARD_WIDTH, _WIDEST // columns)
-    height, gap = width * 3 // 2, width // 16
+    height, gap = round(width / usual_shape([card.path for card in deck])), width // 16
     type_size = max(9, width // 13)
     across, down = width + gap, height + gap + (type_size * 3 // 2 if labels else 0)
     size = (gap + columns * across, gap + math.ceil(len(deck) / columns) * down)
@@ -41,8 +41,8 @@ def draw_sheet(deck: Deck, out: Path, *, labels: bool = True) -> None:
     pen, font = ImageDraw.Draw(sheet), _font(type_size)
     for place, card in enumerate(sorted(deck.cards, key=_counting_order)):
         left, top = gap + place % columns * across, gap + place // columns * down
-        picture = ImageOps.pad(open_picture(card.path, height), (width, height), color=_TABLE)
-        sheet.paste(picture, (left, top))
+        picture = open_picture(card.path, max(width, height))
+        sheet.paste(ImageOps.pad(picture, (width, height), color=_TABLE), (left, top))
         if labels:
             middle = (left + width // 2, top + height + type_size * 5 // 4)
             pen.text(middle, _shortened(card.id, font, width), _INK, font, anchor="ms")

@@ -1,5 +1,6 @@
 """One reader and one writer for every table: rounds, hands, notes, pairs and Dibs files."""
 
+import contextlib
 import itertools
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -8,8 +9,9 @@ from numbers import Number
 from pathlib import Path
 
 from halfsaid.cards import limits
-from halfsaid.cards.grids import read_grid, row_error
+from halfsaid.cards.grids import Header, read_grid, row_error
 from halfsaid.cards.text import tidy
+from halfsaid.cards.workbooks import Cell
 from halfsaid.errors import HalfsaidError
 from halfsaid.home import write_atomically
 
@@ -42,11 +44,20 @@ class Row:
         return row_error(self.path, self.number, cause)
 
 
-def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = ()) -> list[Row]:
-    """The rows under the header of a CSV, TSV or xlsx file. Only empty rows are left out."""
-    header, records = read_grid(path, required, optional)
+def read_table(
+    path: Path,
+    required: Sequence[str],
+    optional: Sequence[str] = (),
+    aliases: Mapping[str, Sequence[str]] | None = None,
+) -> list[Row]:
+    """The rows under the header of a CSV, TSV or xlsx file. Only empty rows are left out.
+
+    `aliases` gives other headings for a column, the best first, for a file that lacks its own.
+    """
     columns = (*required, *optional)
-    places = {c: place for c in columns if (place := header.place_of(c, path)) is not None}
+    headings = {column: (column, *(aliases or {}).get(column, ())) for column in columns}
+    header, records = _grid(path, [headings[c] for c in required], [headings[c] for c in optional])
+    places = {c: place for c in columns if (place := _place(header, headings[c], path)) is not None}
     gaps = {column: place + 1 for column, place in places.items() if header.is_unnamed(place + 1)}
     rows: list[Row] = []
     for number, cells in enumerate(records, header.number + 1):
@@ -64,6 +75,31 @@ def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = ()
         spilt = tuple(c for c, gap in gaps.items() if gap < len(cells) and str(cells[gap]).strip())
         rows.append(Row(path, number, values, spilt))
     return rows
+
+
+def _grid(
+    path: Path, required: Sequence[Sequence[str]], optional: Sequence[Sequence[str]]
+) -> tuple[Header, Iterable[Sequence[Cell]]]:
+    others = list(itertools.chain(*optional))
+    own, *aliased = itertools.product(*required)
+    try:
+        return read_grid(path, own, others)
+    except HalfsaidError:
+        grids = []
+        for headings in aliased:
+            with contextlib.suppress(HalfsaidError):
+                grid = read_grid(path, headings, others)
+                # An everyday word such as 'name' makes a header only beside another heading.
+                if _place(grid[0], others, path) is not None:
+                    grids.append(grid)
+        if not grids:
+            raise
+        return min(grids, key=lambda grid: grid[0].number)
+
+
+def _place(header: Header, headings: Sequence[str], path: Path) -> int | None:
+    places = (header.place_of(heading, path) for heading in headings)
+    return next((place for place in places if place is not None), None)
 
 
 def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -24,6 +24,7 @@ _LEAST_COHERENCE = 0.3
 _RARE = re.compile("[^\x00-\x7fÀ-ÿŒœŠšŽž‘’“”„«»–—…€£¥°¡¿•·™©®µ²³¼½¾§±´\xa0]")
 _SIGN_IN_WORD = re.compile("[A-Za-zà-ÿšž][^\x00-\x7fÀ-ÿŒœŠšŽž’´·–—…\xa0](?=[a-z])")
 _CAPITAL_IN_WORD = re.compile("[a-z][À-ÖØ-ÞŒŠŽ]")
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def read_text(path: Path) -> str:
@@ -66,6 +67,11 @@ def lines_of(text: str) -> Iterator[str]:
 def tidy(text: str) -> str:
     """With accents composed, and no outer spaces or the no-break ones of pasted text."""
     return unicodedata.normalize("NFC", text).replace("\xa0", " ").strip()
+
+
+def printable(text: str) -> str:
+    """With whatever would drive a terminal spelt out, as in `\\x1b`."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def _decode(content: bytes) -> str | None:

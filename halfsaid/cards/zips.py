@@ -30,9 +30,13 @@ _COUNTS = ((b"PK\x05\x06", 10, 2), (b"PK\x06\x06", 32, 8))
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError)
 
 
+def unpacked_at(path: Path) -> Path:
+    return cache_dir() / "decks" / digest_of(path, limits.MOST_ZIP_BYTES)[:24]
+
+
 def unpack(path: Path) -> Path:
     """The folder that holds the zip's pictures and notes. Nothing else in it is unpacked."""
-    folder = cache_dir() / "decks" / digest_of(path, limits.MOST_ZIP_BYTES)[:24]
+    folder = unpacked_at(path)
     try:
         _check_index(path)
         with zipfile.ZipFile(path) as archive:
@@ -40,7 +44,8 @@ def unpack(path: Path) -> Path:
             if not _is_whole(folder, entries):
                 _extract(archive, entries, folder)
     except _DAMAGE as error:
-        raise HalfsaidError(f"{path} is not a folder or a sound zip ({error}).") from None
+        mend = "Give a folder of pictures, such as JPEG or PNG, or a zip of one"
+        raise HalfsaidError(f"{path} is not a folder or a sound zip ({error}). {mend}.") from None
     except OSError as error:
         cause = error.strerror or error
         raise HalfsaidError(f"Cannot unpack {path} into {folder.parent}: {cause}.") from None

@@ -5,12 +5,20 @@ from typing import Annotated
 
 import typer
 
+from halfsaid.cards.text import printable
+from halfsaid.cli.console import check_out, showing_progress
 from halfsaid.engine import GAMES
 
 app = typer.Typer(help="Check, show or export a deck.", no_args_is_help=True)
 
 _Folder = Annotated[Path | None, typer.Argument(help="A folder or zip. Default: our own deck.")]
-_Deck = Annotated[Path | None, typer.Option(help="The same, as an option.", metavar="DIR")]
+_Deck = Annotated[
+    list[Path] | None, typer.Option(help="The same, as an option. Repeat to mix.", metavar="DIR")
+]
+
+
+def _decks(folder: Path | None, others: list[Path] | None) -> list[Path]:
+    return ([folder] if folder else []) + (others or [])
 
 
 @app.command()
@@ -19,13 +27,15 @@ def check(folder: _Folder = None, deck: _Deck = None) -> None:
     from halfsaid.cards.inspection import inspect_deck
     from halfsaid.models.neighbours import twin_pictures
 
-    report = inspect_deck(folder or deck)
+    with showing_progress() as progress:
+        report = inspect_deck(_decks(folder, deck), progress)
     noted = sum(card.notes is not None for card in report.deck)
     print(f"{report.deck.name}: {len(report.deck)} cards, {noted} with notes.")
     for game, most in report.seats.items():
         print(f"  {GAMES[game].title}: {f'up to {most} players' if most else 'too few cards'}")
     for first, second in twin_pictures(report.deck):
-        print(f"Warning: {first.path.name} and {second.path.name} are near-duplicate pictures.")
+        pair = f"{first.id}{first.path.suffix} and {second.id}{second.path.suffix}"
+        print(f"Warning: {printable(pair)} are near-duplicate pictures.")
     for warning in report.warnings:
         print(f"Warning: {warning}")
     for error in report.errors:
@@ -43,9 +53,9 @@ def sheet(
     """Draw every card on one contact sheet."""
     from halfsaid.cards.decks import load_deck
     from halfsaid.cards.sheet import draw_sheet
-    from halfsaid.cli.console import check_out
 
-    cards = load_deck(folder or deck)
+    with showing_progress() as progress:
+        cards = load_deck(_decks(folder, deck), progress)
     check_out(out, *(card.path for card in cards))
     draw_sheet(cards, out, labels=labels)
     print(f"Drew {len(cards)} cards on {out}.")

@@ -34,7 +34,9 @@ def _value(kind: Any, panel: str, metavar: str, text: str) -> tuple[Any, object]
 
 
 _SETUP: _Options = {
-    "deck": _value(Path, _SEEING, "DIR", "A folder or zip of pictures. Default: our own deck."),
+    "deck": _value(
+        list[Path], _SEEING, "DIR", "A folder, a zip, or built-in (default). Repeat to mix decks."
+    ),
     "model": _value(str, _SEEING, "M", "ARCH/TAG, hf-hub:ORG/NAME, a folder, or notes (no CLIP)."),
     "encoder": _value(str, _SEEING, "E", "large (default), small, multilingual, or a hub name."),
     "memory": _value(Path, _SEEING, "FILE", "A memory written by `learn`."),

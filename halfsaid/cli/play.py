@@ -1,10 +1,9 @@
 """halfsaid play"""
 
-import dataclasses
 import threading
 import webbrowser
 from enum import StrEnum
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -16,6 +15,9 @@ from halfsaid.engine import Rules
 from halfsaid.engine.rules import rule_set
 from halfsaid.errors import HalfsaidError
 from halfsaid.progress import Progress
+
+if TYPE_CHECKING:
+    from halfsaid.solo import Session
 
 
 class _Strength(StrEnum):
@@ -85,8 +87,8 @@ def play(
         raise HalfsaidError("--referee-ties is for --game dibs.")
     if referee_ties and not terminal:
         raise HalfsaidError("--referee-ties needs --terminal. The page has a switch of its own.")
-    saved = None if resume is None else find_save(resume, over=False)
     with showing_progress() as progress:
+        saved = None if resume is None else _resumed(resume, setup, progress)
         if not terminal:
             _serve(setup, rules, names, seed, saved, port, not no_browser, progress)
             return
@@ -98,17 +100,31 @@ def play(
 
         backstage = Backstage(progress)
         if saved:
-            session = Session.resume(saved)
-            # A deck may have moved since, or the game may go on with another device.
-            changes = {name: value for name, value in vars(setup).items() if value}
-            setup = dataclasses.replace(session.setup, **changes)
-            session.seat_bots(load_kit(session.rules, setup, backstage))
+            session = saved
+            session.seat_bots(load_kit(session.rules, session.setup, backstage))
         else:
             rules = rules or Rules()
-            check_table(rules, setup, names)
+            check_table(rules, setup, names, progress)
             kit = load_kit(rules, setup, backstage)
             session = Session.start(rules, kit, bots=names, seed=seed, referees_ties=referee_ties)
         playing.play(session, backstage, pictures)
+
+
+def _resumed(name: str, given: Setup, progress: Progress) -> "Session":
+    from halfsaid.cards.decks import load_deck
+    from halfsaid.cards.sources import why_gone
+    from halfsaid.solo import Session
+
+    session = Session.resume(find_save(name, over=False))
+    session.choose(given)
+    if session.rules.kind.played_with == "pictures":
+        if not given.deck and (gone := why_gone(session.chosen.deck)):
+            raise HalfsaidError(
+                f"{gone} Say where it is with --deck, "
+                f"or delete the game with `halfsaid saves delete {session.id}`."
+            )
+        session.check_cards(load_deck(session.setup.deck, progress).ids)
+    return session
 
 
 def _bot_names(bots: str | None, strength: _Strength | None) -> list[str] | None:
@@ -127,7 +143,7 @@ def _serve(
     rules: Rules | None,
     bots: list[str] | None,
     seed: int | None,
-    saved: str | None,
+    saved: "Session | None",
     port: int | None,
     open_browser: bool,
     progress: Progress,
@@ -137,13 +153,13 @@ def _serve(
 
     def announce(url: str) -> None:
         if saved:
-            url += f"#/game/{saved}"
+            url += f"#/game/{saved.id}"
             if open_browser:
                 threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
         print(url, flush=True)
         progress.notice("The table is at that address. Ctrl-C closes it; every move is saved.")
 
-    check_table(rules or Rules(), setup, bots)
+    check_table(rules or Rules(), setup, bots, progress)
     serve(
         setup=setup,
         rules=rules,
@@ -153,4 +169,5 @@ def _serve(
         open_browser=open_browser and not saved,
         announce=announce,
         progress=progress,
+        resumed=saved.id if saved else None,
     )

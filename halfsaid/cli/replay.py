@@ -25,7 +25,8 @@ def replay(
         int | None, typer.Option(metavar="N", help="A tournament's game, as in games.csv.")
     ] = None,
     deck: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Default: the deck that the record names.")
+        list[Path] | None,
+        typer.Option(metavar="DIR", help="Default: the decks that the record names."),
     ] = None,
     thinking: Annotated[bool, typer.Option("--thinking", help="Show the bots' notes.")] = False,
     pause: Annotated[bool, typer.Option(help="In a terminal, wait after each round.")] = True,
@@ -39,7 +40,7 @@ def replay(
     Replay(match, cards, pictures, thinking=thinking, pausing=pause).show()
 
 
-def _record(source: str, game: int | None, deck: Path | None) -> Record:
+def _record(source: str, game: int | None, deck: list[Path] | None) -> Record:
     from halfsaid.solo import NoSuchGame, saves
 
     path = Path(source)
@@ -70,15 +71,15 @@ def _record(source: str, game: int | None, deck: Path | None) -> Record:
     return record
 
 
-def _deck(record: Record, named: Path | None) -> "Deck | None":
+def _deck(record: Record, named: list[Path] | None) -> "Deck | None":
     """A record is worth showing even when its pictures are gone."""
-    from halfsaid.cards.decks import load_deck
+    from halfsaid.cards.decks import as_dealt, load_deck
 
     setup = record.about.get("setup")
     kept = setup.get("deck") if isinstance(setup, dict) else None
     try:
-        deck = load_deck(named or (Path(kept) if isinstance(kept, str) else None))
-    except (HalfsaidError, ValueError):
+        deck = load_deck(as_dealt(named or kept, record.cards))
+    except (HalfsaidError, ValueError, TypeError):
         if named:
             raise
         deck = None

@@ -1,11 +1,13 @@
 """halfsaid saves"""
 
 import time
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from halfsaid.cards.sources import Source, name_of, why_gone
 from halfsaid.cli.console import check_out, err, out, write_text
 from halfsaid.engine import GAMES
 from halfsaid.errors import HalfsaidError
@@ -43,18 +45,28 @@ def _list() -> None:
     from rich.table import Table
 
     from halfsaid.solo import saved_games
+    from halfsaid.solo.saves import saved_decks
 
-    games = saved_games()
+    games, decks = saved_games(), saved_decks()
     if not games:
         err.print("There are no saved games yet. `halfsaid play` starts one.")
         return
-    table = Table("Id", "Played", "Game", "Players", "Score", "State", box=box.SIMPLE_HEAD)
+    titles = ("Id", "Played", "Game", "Players", "Score", "State", "Deck")
+    table = Table(*titles, box=box.SIMPLE_HEAD, collapse_padding=True)
     table.show_edge = False
-    table.columns[0].no_wrap = True
+    for column in table.columns[:-1]:
+        column.no_wrap = True
     for game in games:
         played = time.strftime("%Y-%m-%d %H:%M", time.localtime(game.played))
-        table.add_row(game.id, played, *_about(game))
+        table.add_row(game.id, played, *_about(game), _deck(game, decks))
     out.print(table)
+
+
+def _deck(game: "SavedGame", decks: Mapping[str, Source]) -> str:
+    kind = GAMES.get(game.game)
+    if not (kind and kind.played_with == "pictures" and game.id in decks):
+        return ""
+    return name_of(decks[game.id]) + (" (gone)" if why_gone(decks[game.id]) else "")
 
 
 def _about(game: "SavedGame") -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """Saved games: a record each, with a summary so that listing them replays nothing."""
 
+import contextlib
 import json
 import secrets
 import sqlite3
@@ -7,6 +8,7 @@ import time
 from collections import Counter
 from typing import NamedTuple
 
+from halfsaid.cards.sources import Source, places_of
 from halfsaid.engine import DixitView, Match, Record
 from halfsaid.errors import HalfsaidError
 from halfsaid.solo.characters import PERSON
@@ -46,6 +48,20 @@ class SavedGame(NamedTuple):
 def saved_games() -> list[SavedGame]:
     """The last one played comes first."""
     return _latest(-1)
+
+
+def saved_decks() -> dict[str, Source]:
+    """By the game's id, as its setup stores them. A damaged save has none."""
+    with transaction() as database:
+        rows = database.execute(
+            "SELECT id, CAST(json_extract(record, '$.about.setup') AS BLOB) FROM games "
+            "WHERE json_valid(record)"
+        ).fetchall()
+    decks: dict[str, Source] = {}
+    for game, setup in rows:
+        with contextlib.suppress(ValueError, TypeError, KeyError):
+            decks[game] = places_of(json.loads(setup)["deck"])
+    return decks
 
 
 def heard_lately() -> list[str]:

@@ -4,13 +4,13 @@ import contextlib
 import dataclasses
 import itertools
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from halfsaid.agent.kit import Kit
 from halfsaid.agent.setup import Setup
-from halfsaid.cards.decks import Deck, load_deck
+from halfsaid.cards.decks import Deck, as_dealt, load_deck
 from halfsaid.engine import (
     REFEREE,
     Actor,
@@ -64,8 +64,8 @@ class Session:
         self.id = game
         self.rules = record.rules
         try:
-            # Give it to `load_kit`, to resume with the same deck and models.
-            self.setup = Setup(**record.about["setup"])
+            # As chosen when the game began, for a rematch.
+            self.chosen = Setup(**record.about["setup"])
             # For seats 1 onwards.
             self.bots: tuple[str, ...] = tuple(record.about["bots"])
             self.referees_ties = bool(record.about["referees_ties"])
@@ -117,6 +117,29 @@ class Session:
         return self._kit
 
     @cached_property
+    def setup(self) -> Setup:
+        """Give it to `load_kit`, to resume with the same cards and models."""
+        if self.rules.kind.played_with != "pictures":
+            return self.chosen
+        deck = as_dealt(self.chosen.deck, self._match.record.cards)
+        return dataclasses.replace(self.chosen, deck=deck)
+
+    def choose(self, given: Setup) -> None:
+        """Go on with the options that are set in `given`: a deck may have moved, say."""
+        changes = {name: value for name, value in vars(given).items() if value}
+        self.chosen = dataclasses.replace(self.chosen, **changes)
+        for stale in ("setup", "deck"):
+            vars(self).pop(stale, None)
+
+    def check_cards(self, cards: Iterable[str]) -> None:
+        missing = sorted(set(self._match.record.cards) - set(cards))
+        if missing and self.rules.kind.played_with == "pictures":
+            raise HalfsaidError(
+                f"The deck has changed since this game began: the card {missing[0]!r} is gone "
+                "or damaged. Put it back to go on."
+            )
+
+    @cached_property
     def deck(self) -> Deck:
         """The pictures, in a game that has them."""
         deck: Deck | None = getattr(self._kit, "deck", None)
@@ -124,12 +147,7 @@ class Session:
 
     def seat_bots(self, kit: Kit) -> None:
         record = self._match.record
-        missing = sorted(set(record.cards) - set(kit.cards))
-        if missing and self.rules.kind.played_with == "pictures":
-            raise HalfsaidError(
-                f"The deck has changed since this game began: the card {missing[0]!r} is gone. "
-                "Put it back to go on."
-            )
+        self.check_cards(kit.cards)
         heard = saves.heard_lately()
         seated: dict[Actor, Bot] = {
             seat: kit.bot(name, self.rules, record.seed * 16 + seat, explain=True, heard=heard)

@@ -5,16 +5,22 @@ import dataclasses
 import itertools
 import threading
 from collections.abc import Iterator, Sequence
+from typing import Any
+
+from starlette.exceptions import HTTPException
 
 from halfsaid.agent.kit import Kit
 from halfsaid.agent.setup import Setup
-from halfsaid.engine import Rules
+from halfsaid.cards.decks import load_deck
+from halfsaid.cards.sources import name_of, places_of, why_gone
+from halfsaid.engine import GAMES, Rules
 from halfsaid.errors import HalfsaidError
 from halfsaid.models.speech import Transcriber
 from halfsaid.progress import Progress
-from halfsaid.solo import Session
+from halfsaid.solo import Session, saved_games
+from halfsaid.solo.saves import saved_decks
 from halfsaid.web.kits import Kits, PageProgress
-from halfsaid.web.shelf import Shelf
+from halfsaid.web.shelf import Keys, Shelf
 
 _STRENGTHS = ("easy", "normal", "hard")
 _MOST_OPEN = 8
@@ -29,17 +35,20 @@ class House:
         bots: Sequence[str] | None,
         seed: int | None,
         progress: Progress,
+        resumed: str | None = None,
     ) -> None:
+        """`resumed` is a saved game that goes on with the options that are set in `setup`."""
         self.rules = rules or Rules()
         # The page picks one of these by name, so it cannot have a file or a plugin loaded.
         self.line_ups: dict[str, Sequence[str]] = {name: [name] for name in _STRENGTHS}
         self.line_up = ", ".join(bots or ["normal"])
         self.line_ups[self.line_up] = bots or ["normal"]
-        self.shelf = Shelf(setup.deck)
         self.progress = PageProgress(progress)
+        self.shelf = Shelf(setup.deck, self.progress)
         self.transcriber = Transcriber(setup.device)
         self.page_is_open = threading.Event()
         self._setup = setup
+        self._resumed = resumed
         self._seeds = itertools.repeat(None) if seed is None else itertools.count(seed)
         self._kits = Kits(self.progress)
         self._open: dict[str, tuple[Session, threading.Lock]] = {}
@@ -49,6 +58,8 @@ class House:
         """Load the one-click game's kit, but not yet: importing torch would hold up the page."""
         self.page_is_open.wait(_HEAD_START_SECONDS)
         try:
+            # For its notices, which the home screen shows.
+            load_deck(self._setup.deck, self.progress)
             self._kits.get(self.rules, self._setup)
         except HalfsaidError as error:
             self.progress.fail(str(error))
@@ -58,23 +69,46 @@ class House:
         kit = self._kits.ready(self.rules, self._setup)
         return kit.sources if kit else ()
 
-    def start(self, rules: Rules, line_up: str, deck: str, referees_ties: bool) -> str:
+    def start(self, rules: Rules, line_up: str, decks: Keys, referees_ties: bool) -> str:
         if line_up not in self.line_ups:
             raise HalfsaidError(f"The bots can be {' or '.join(self.line_ups)}.")
         setup = self._setup
-        if (source := self.shelf.source(deck)) != setup.deck:
+        chosen, given = self.shelf.places(decks), set(places_of(setup.deck))
+        if set(chosen) != given:
             # A memory belongs to the deck that it was given with.
-            setup = dataclasses.replace(setup, deck=source, memory=None)
+            memory = setup.memory if given <= set(chosen) else None
+            setup = dataclasses.replace(setup, deck=chosen, memory=memory)
         return self._start(rules, setup, self.line_ups[line_up], referees_ties)
 
     def rematch(self, game: str) -> str:
         old, _ = self._find(game)
-        return self._start(old.rules, old.setup, old.bots, old.referees_ties)
+        _check_deck(old)
+        return self._start(old.rules, old.chosen, old.bots, old.referees_ties)
+
+    def export(self, game: str) -> tuple[Session, str]:
+        """A record outlives its deck."""
+        session, lock = self._find(game)
+        with lock:
+            return session, session.export()
+
+    def saved(self) -> list[dict[str, Any]]:
+        """Each saved game, with its deck's name and, if that is gone, why."""
+        decks, listed = saved_decks(), []
+        if self._resumed and self._setup.deck:
+            decks[self._resumed] = self._setup.deck
+        for game in saved_games():
+            kind = GAMES.get(game.game)
+            about: dict[str, str | None] = {"deck": None, "deck_gone": None}
+            if kind and kind.played_with == "pictures" and game.id in decks:
+                about = {"deck": name_of(decks[game.id]), "deck_gone": why_gone(decks[game.id])}
+            listed.append(game._asdict() | about)
+        return listed
 
     @contextlib.contextmanager
     def session(self, game: str, *, seated: bool = False) -> Iterator[Session]:
         """One request at a time for each game. Only `seated` waits for the models."""
         session, lock = self._find(game)
+        _check_deck(session)
         kit: Kit | None = None
         if seated:
             kit = session.kit or self._kits.get(session.rules, session.setup)
@@ -92,8 +126,19 @@ class House:
 
     def _find(self, game: str, new: Session | None = None) -> tuple[Session, threading.Lock]:
         with self._opening:
-            found = self._open.pop(game, None) or (new or Session.resume(game), threading.Lock())
+            found = self._open.pop(game, None) or (new or self._resume(game), threading.Lock())
             self._open[game] = found
             if len(self._open) > _MOST_OPEN:
                 del self._open[next(iter(self._open))]
             return found
+
+    def _resume(self, game: str) -> Session:
+        session = Session.resume(game)
+        if game == self._resumed:
+            session.choose(self._setup)
+        return session
+
+
+def _check_deck(session: Session) -> None:
+    if session.rules.kind.played_with == "pictures" and (gone := why_gone(session.chosen.deck)):
+        raise HTTPException(410, f"{gone} This game cannot be opened without it.")

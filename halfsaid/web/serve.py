@@ -30,9 +30,10 @@ def serve(
     open_browser: bool,
     announce: Callable[[str], None],
     progress: Progress,
+    resumed: str | None = None,
 ) -> None:
     """Until interrupted. `rules` and `bots` preselect the one-click game."""
-    house = House(setup, rules, bots, seed, progress)
+    house = House(setup, rules, bots, seed, progress, resumed)
     with _listen(port or 0) as listener:
         port = listener.getsockname()[1]
         config = uvicorn.Config(

@@ -1,69 +1,101 @@
 """The decks that the page may choose, and their pictures. The page never sees or names a path."""
 
 import functools
-import shutil
-from collections.abc import Iterable
-from pathlib import Path
+import os
+from collections.abc import Iterable, Sequence
+from typing import Any
 from urllib.parse import urlencode
 
 from starlette.exceptions import HTTPException
 
-from halfsaid.cards.decks import Card, Deck, load_deck
-from halfsaid.cards.pictures import web_copy
+from halfsaid.cards.decks import Card, Deck, Gathered, abridged, gather_deck
+from halfsaid.cards.inspection import doubts, too_small
+from halfsaid.cards.pictures import usual_shape, web_copy
+from halfsaid.cards.sources import BUILT_IN, Place, Source, name_of, places_of
 from halfsaid.errors import HalfsaidError
-from halfsaid.web.uploads import kept_decks
+from halfsaid.progress import Progress
+from halfsaid.web import uploads
 
-BUILT_IN = "built-in"
-_GIVEN = "given"
+# Of one deck, or of several to shuffle together.
+Keys = str | Sequence[str]
+
+_SAMPLES = 3
 
 _web_copy = functools.lru_cache(maxsize=128)(lambda card: web_copy(card.path))
 
 
 class Shelf:
-    def __init__(self, given: Path | None) -> None:
-        self._fixed: dict[str, Path | None] = {BUILT_IN: None} | ({_GIVEN: given} if given else {})
-        self.usual = _GIVEN if given else BUILT_IN
-        self._decks: dict[Path | None, Deck] = {}
+    def __init__(self, given: Source, progress: Progress) -> None:
+        keys = {
+            place: f"given-{number}".removesuffix("-1") if place else BUILT_IN
+            for number, place in enumerate(places_of(given), 1)
+        }
+        self._fixed: dict[str, Place] = {BUILT_IN: None} | {key: p for p, key in keys.items()}
+        usual = list(keys.values())
+        self.usual: Keys = usual if len(usual) > 1 else usual[0]
+        self._progress = progress
+        self._decks: dict[Place, Gathered] = {}
+        self._shapes: dict[str, float] = {}
         self._shown: dict[tuple[str, str], Card] = {}
 
-    def sources(self) -> dict[str, Path | None]:
-        return self._fixed | kept_decks()
+    def sources(self) -> dict[str, Place]:
+        return self._fixed | uploads.kept_decks()
 
-    def source(self, key: str) -> Path | None:
+    def source(self, key: str) -> Place:
         sources = self.sources()
         if key not in sources:
             raise HTTPException(404, "There is no such deck here.")
         return sources[key]
 
-    def deck(self, key: str) -> Deck:
-        source = self.source(key)
-        if source not in self._decks:
-            self._decks[source] = load_deck(source)
-        return self._decks[source]
+    def places(self, keys: Keys) -> list[Place]:
+        return [self.source(key) for key in ([keys] if isinstance(keys, str) else keys)]
 
-    def is_upload(self, key: str) -> bool:
-        return key not in self._fixed
+    def deck(self, key: str) -> Deck:
+        return self._gathered(self.source(key)).deck
+
+    def describe(self, key: str) -> dict[str, Any]:
+        source = self.source(key)
+        about = {"key": key, "name": name_of(source), "removable": key not in self._fixed}
+        try:
+            deck, _, warnings, notices = self._gathered(source)
+        except HalfsaidError as error:
+            return about | {"error": str(error)}
+        shortfall = too_small(deck)
+        return about | {
+            "cards": len(deck),
+            "notes": deck.has_notes,
+            "noted": sum(card.notes is not None for card in deck),
+            "too_small": shortfall and _pathless(shortfall, source, deck),
+            "notices": [_pathless(text, source, deck) for text in abridged(notices)],
+            "warnings": [_pathless(t, source, deck) for t in abridged(doubts(deck) + warnings)],
+            "samples": list(self.show(deck, deck.ids[:_SAMPLES]).values()),
+        }
+
+    def rename(self, key: str, name: str) -> None:
+        if (source := self.source(key)) is None or key in self._fixed:
+            raise HalfsaidError("Only a deck that was added on this page can be renamed.")
+        uploads.rename(source, name)
 
     def remove(self, key: str) -> None:
-        source = self.source(key)
-        if source is None or not self.is_upload(key):
+        if (source := self.source(key)) is None or key in self._fixed:
             raise HalfsaidError("Only a deck that was added on this page can be removed.")
-        try:
-            shutil.rmtree(source.parent)
-        except OSError as error:
-            raise HalfsaidError(f"Cannot remove {source}: {error.strerror}.") from None
+        uploads.remove(source)
         self._decks.pop(source, None)
+        self._shown = {name: card for name, card in self._shown.items() if card.path.exists()}
 
-    def show(self, deck: Deck, cards: Iterable[str]) -> dict[str, dict[str, str]]:
-        """An address and alt text for each card.
+    def show(self, deck: Deck, cards: Iterable[str]) -> dict[str, dict[str, Any]]:
+        """An address and alt text for each card, and the shape of the deck's frames.
 
         The whole deck is served from then on, so that asking for a picture tells nothing of a game.
         """
         self._shown.update(((card.id, _version(card)), card) for card in deck)
+        if deck.fingerprint not in self._shapes:
+            self._shapes[deck.fingerprint] = usual_shape([card.path for card in deck])
         return {
             card.id: {
                 "url": f"/api/picture?{urlencode({'card': card.id, 'version': _version(card)})}",
                 "alt": (card.notes and card.notes.description) or card.id,
+                "shape": self._shapes[deck.fingerprint],
             }
             for card in (deck[name] for name in cards if name in deck)
         }
@@ -73,6 +105,22 @@ class Shelf:
             raise HTTPException(404, "There is no such card.")
         return _web_copy(self._shown[card, version])
 
+    def _gathered(self, source: Place) -> Gathered:
+        if source not in self._decks:
+            gathered = gather_deck(source, self._progress)
+            if gathered.errors:
+                message = "\n".join(abridged(gathered.errors))
+                raise HalfsaidError(_pathless(message, source, gathered.deck))
+            self._decks[source] = gathered
+        return self._decks[source]
+
 
 def _version(card: Card) -> str:
     return card.digest[:16]
+
+
+def _pathless(message: str, source: Place, deck: Deck) -> str:
+    """Files are named from the deck's folder."""
+    if source:
+        message = message.replace(f"{source}{os.sep}", "").replace(str(source), source.name)
+    return message.replace(str(deck.cards[0].path), deck.cards[0].path.name) if deck else message

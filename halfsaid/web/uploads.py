@@ -1,6 +1,7 @@
 """A deck that is dropped on the page: a zip, or pictures with their notes, one file a request."""
 
 import contextlib
+import itertools
 import os
 import re
 import secrets
@@ -13,9 +14,13 @@ from starlette.exceptions import HTTPException
 
 from halfsaid.cards import limits
 from halfsaid.cards.deck_files import NOTES, SECOND_NOTES, is_clutter, is_picture, is_table
-from halfsaid.cards.decks import load_deck
+from halfsaid.cards.decks import abridged, gather_deck
+from halfsaid.cards.sources import NAME_FILE, name_of, uploads_folder
+from halfsaid.cards.zips import unpacked_at
+from halfsaid.engine.words import check_text
 from halfsaid.errors import HalfsaidError
-from halfsaid.home import data_dir
+from halfsaid.home import write_atomically
+from halfsaid.progress import Progress
 
 _UNFINISHED = ".part-"
 _ABANDONED_SECONDS = 24 * 3600
@@ -24,11 +29,12 @@ _UNSAFE = re.compile(
     r'[\x00-\x1f\x7f/\\:*?"<>|]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.IGNORECASE
 )
 _LONGEST_NAME = 240
+_LONGEST_TITLE = 80
 
 
 def kept_decks() -> dict[str, Path]:
     """Each is the one folder or zip in a folder named for its key."""
-    found = sorted(_root().glob("*/*"), key=lambda path: path.name)
+    found = sorted(uploads_folder().glob("*/*"), key=lambda path: path.name)
     return {
         path.parent.name: path
         for path in found
@@ -36,21 +42,45 @@ def kept_decks() -> dict[str, Path]:
     }
 
 
+def rename(source: Path, name: str) -> None:
+    name = " ".join(name.split())
+    if not 0 < len(name) <= _LONGEST_TITLE:
+        raise HalfsaidError(f"A deck’s name has from 1 to {_LONGEST_TITLE} characters.")
+    check_text(name, "deck’s name")
+    write_atomically(source.with_name(NAME_FILE), name.encode())
+
+
+def remove(source: Path) -> None:
+    """All but its name, by which its saved games say what is gone."""
+    _remove_unpacked(source)
+    try:
+        if source.is_dir():
+            shutil.rmtree(source)
+        else:
+            source.unlink()
+    except OSError as error:
+        raise HalfsaidError(f"Cannot remove {name_of(source)}: {error.strerror}.") from None
+    with contextlib.suppress(OSError):
+        source.parent.rmdir()
+
+
 class Upload:
     def __init__(self) -> None:
         self.key = secrets.token_hex(6)
-        self._draft = _root() / f"{_UNFINISHED}{self.key}"
+        self._draft = uploads_folder() / f"{_UNFINISHED}{self.key}"
         self._files = self._draft / ".files"
         self._count = self._bytes = 0
         with self._or_discard():
-            for old in _root().glob(f"{_UNFINISHED}*"):
+            for old in uploads_folder().glob(f"{_UNFINISHED}*"):
                 if time.time() - old.stat().st_mtime > _ABANDONED_SECONDS:
                     shutil.rmtree(old, ignore_errors=True)
             self._files.mkdir(parents=True)
 
     async def add(self, name: str, chunks: AsyncIterable[bytes]) -> None:
+        """`name` may have the file's folders in front, with `/` after each."""
         with self._or_discard():
-            _check_name(name)
+            for part in name.split("/"):
+                _check_name(part)
             kind = PurePath(name)
             if not (is_picture(kind) or is_table(kind, NOTES, SECOND_NOTES) or _is_zip(kind)):
                 raise HalfsaidError(f"{name} is not a picture, a zip or {NOTES}.csv.")
@@ -59,6 +89,7 @@ class Upload:
             self._count += is_picture(kind)
             if self._count > limits.MOST_CARDS:
                 raise HalfsaidError(f"A deck may have {limits.MOST_CARDS:,} cards at most.")
+            (self._files / name).parent.mkdir(parents=True, exist_ok=True)
             with (self._files / name).open("xb") as file:
                 async for chunk in chunks:
                     self._bytes += len(chunk)
@@ -67,22 +98,26 @@ class Upload:
                         raise HTTPException(413, f"A deck may take {most:,} MB at most.")
                     file.write(chunk)
 
-    def finish(self, name: str) -> None:
-        """It goes on the shelf only if it can be played with. A zip keeps its own name."""
+    def finish(self, name: str | None, progress: Progress) -> None:
+        """It goes on the shelf only if it has a card. With no name given, a zip keeps its own."""
         with self._or_discard():
-            files = list(self._files.iterdir())
+            files = [path for path in self._files.rglob("*") if path.is_file()]
             if not any(map(_is_zip, files)):
+                name = _unused_name() if name is None else name
                 _check_name(name)
                 source = self._files.rename(self._draft / name)
             elif len(files) == 1:
                 source = files[0].rename(self._draft / files[0].name)
+                shutil.rmtree(self._files)
+                if name is not None:
+                    rename(source, name)
             else:
                 raise HalfsaidError("Add one zip by itself, or pictures without a zip.")
-            try:
-                load_deck(source)
-            except HalfsaidError as error:
-                raise HalfsaidError(str(error).replace(f"{self._draft}{os.sep}", "")) from None
-            self._draft.rename(_root() / self.key)
+            if errors := gather_deck(source, progress).errors:
+                _remove_unpacked(source)
+                message = "\n".join(abridged(errors))
+                raise HalfsaidError(message.replace(f"{self._draft}{os.sep}", ""))
+            self._draft.rename(uploads_folder() / self.key)
 
     @contextlib.contextmanager
     def _or_discard(self) -> Iterator[None]:
@@ -92,12 +127,27 @@ class Upload:
             shutil.rmtree(self._draft, ignore_errors=True)
             if isinstance(error, OSError):
                 cause = error.strerror or error
-                raise HalfsaidError(f"Cannot keep the deck in {_root()}: {cause}.") from None
+                raise HalfsaidError(
+                    f"Cannot keep the deck in {uploads_folder()}: {cause}."
+                ) from None
             raise
 
 
-def _root() -> Path:
-    return data_dir().absolute() / "decks"
+def _unused_name() -> str:
+    taken = {name for place in kept_decks().values() for name in (place.name, name_of(place))}
+    names = (f"My pictures {number}".removesuffix(" 1") for number in itertools.count(1))
+    return next(name for name in names if name not in taken)
+
+
+def _remove_unpacked(source: Path) -> None:
+    """Unless the same zip was added twice."""
+    if not source.is_file():
+        return
+    with contextlib.suppress(HalfsaidError):
+        copy = unpacked_at(source)
+        others = (place for place in kept_decks().values() if place != source and place.is_file())
+        if copy not in map(unpacked_at, others):
+            shutil.rmtree(copy, ignore_errors=True)
 
 
 def _is_zip(path: PurePath) -> bool:

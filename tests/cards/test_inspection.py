@@ -10,8 +10,10 @@ def test_every_problem_is_collected(folder, paint):
         file.write("fox,a fox,\nbad,a broken card,\n")
     report = inspect_deck(folder)
     assert report.deck.ids == ("007", "a;b", "cat", "dog")
-    errors = ["both be card 'cat'", "bad.png is damaged", "needs 21 cards"]
+    errors = ["both be card 'cat'", "needs 21 cards"]
     warnings = [
+        "bad.png is damaged",
+        "not read: drawing.svg",
         "row 4: no picture is called 'fox'",
         "drawing.svg",
         "no notes: 007, a;b",
@@ -37,7 +39,26 @@ def test_a_missing_deck_is_reported_not_raised(tmp_path):
 
 
 def test_notes_that_are_likely_to_be_misread_get_a_warning(folder):
-    (folder / "cards.csv").write_text('card,description,tags,clues\ncat,a cat,x,"a, b, c"', "utf-8")
+    (folder / "cards.csv").write_text(
+        'card,description,moods,clues\ncat,a cat,x,"a, b, c"', "utf-8"
+    )
     misnamed, listed, *_ = inspect_deck(folder).warnings
     assert "cards.csv gives no themes" in misnamed
     assert "row 2: 'clues' is read as one clue" in listed
+
+
+def test_a_lone_sheet_is_pointed_to_import(tmp_path, paint):
+    paint(tmp_path / "sheet.png")
+    (error,) = inspect_deck(tmp_path).errors
+    assert f"deck import {tmp_path / 'sheet.png'} --out" in error
+
+
+def test_no_name_drives_the_terminal(tmp_path, paint, command):
+    folder = tmp_path / "deck\x1b[2J"
+    for name in ("a\x1b[31m.png", "b\x9b/twin.png", "c.png", "d\x1b/e.png"):
+        paint(folder / name)
+    for name in ("f\x1b.txt", "g\x1b.svg", "h\x07.jpg", "d\x1b/cards.csv"):
+        (folder / name).write_bytes(b"x")
+    _, out, err = command("deck", "check", folder)
+    assert "a\\x1b[31m.png" in out
+    assert (out + err).replace("\n", "").isprintable()

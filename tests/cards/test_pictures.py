@@ -9,7 +9,14 @@ from hypothesis import strategies as st
 from PIL import Image, ImageCms
 
 from halfsaid.cards import limits
-from halfsaid.cards.pictures import SAME_PICTURE, open_picture, thumbprint, web_copy
+from halfsaid.cards.pictures import (
+    SAME_PICTURE,
+    check_picture,
+    open_picture,
+    thumbprint,
+    usual_shape,
+    web_copy,
+)
 from halfsaid.errors import HalfsaidError
 
 RED = (200, 30, 30)
@@ -91,7 +98,7 @@ def test_heic_needs_its_extra(tmp_path, monkeypatch):
 
 
 @pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
-@pytest.mark.parametrize("side", [11_000, 20_000])
+@pytest.mark.parametrize("side", [18_000, 30_000])
 def test_too_many_pixels_are_refused_from_the_header(tmp_path, side):
     Image.new("1", (1, 1)).save(path := tmp_path / "a.bmp")
     content = path.read_bytes()
@@ -106,6 +113,40 @@ def test_a_picture_cut_short_is_named(tmp_path, paint, name):
     path.write_bytes(path.read_bytes()[: path.stat().st_size * 3 // 4])
     with pytest.raises(HalfsaidError, match=f"{name} is .*damaged"):
         open_picture(path, 32)
+    with pytest.raises(HalfsaidError, match=f"{name} is .*damaged"):
+        check_picture(path)
+
+
+@pytest.mark.parametrize("options", [{}, {"progressive": True}, {"restart_marker_rows": 1}])
+@pytest.mark.parametrize("lost", [1, 2])
+def test_a_jpeg_that_lacks_only_its_end_marker_is_read(tmp_path, paint, options, lost):
+    Image.open(paint(tmp_path / "a.png", size=(200, 300))).save(
+        path := tmp_path / "a.jpg", **options
+    )
+    whole = [open_picture(path, longest).tobytes() for longest in (None, 40)]
+    path.write_bytes(path.read_bytes()[:-lost])
+    check_picture(path)
+    assert [open_picture(path, longest).tobytes() for longest in (None, 40)] == whole
+
+
+def test_a_photo_of_200_megapixels_is_scaled_down(tmp_path):
+    Image.new("L", (16320, 12240), 90).save(path := tmp_path / "phone.jpg")
+    assert open_picture(path, 400).size == (400, 300)
+
+
+@pytest.mark.parametrize(
+    ("sizes", "shape"),
+    [([(30, 20), (30, 20), (20, 30)], 1.5), ([(20, 20)], 1), ([(70, 100)], 2 / 3), ([(90, 9)], 2)],
+)
+def test_frames_suit_most_pictures(tmp_path, paint, sizes, shape):
+    paths = [paint(tmp_path / f"{at}.png", size=size) for at, size in enumerate(sizes)]
+    assert usual_shape(paths) == shape
+
+
+@pytest.mark.parametrize("name", ["a.jpg", "a.png", "a.webp", "a.tif", "a.avif"])
+def test_frames_follow_a_photo_that_is_turned(tmp_path, name):
+    Image.new("RGB", (20, 30)).save(tmp_path / name, exif=turned_exif())
+    assert usual_shape([tmp_path / name]) == pytest.approx(1.5)
 
 
 @given(

@@ -61,8 +61,9 @@ def test_nothing_is_written_outside(pack, tmp_path, name):
 
 
 def test_a_broken_picture_is_named_within_the_zip(pack):
-    with pytest.raises(HalfsaidError, match=r"Pets\.zip.bad\.png is damaged"):
-        load_deck(pack({"bad.png": "x"}))
+    path = pack({"bad.png": "x"})
+    (notice,) = gather_deck(path).notices
+    assert f"{path / 'bad.png'} is damaged" in notice
 
 
 def test_a_damaged_zip_leaves_nothing_half_unpacked(pack, tmp_path):

@@ -1,10 +1,18 @@
 import io
+import shutil
 import zipfile
 
 import pytest
 from PIL import Image
 
+from halfsaid.agent.setup import Setup
 from halfsaid.cards import limits
+from halfsaid.cards.decks import load_deck
+from halfsaid.engine import Rules
+from halfsaid.progress import SILENT
+from halfsaid.solo import Session
+from halfsaid.solo.database import transaction
+from halfsaid.web.house import House
 
 
 def png(shade=0):
@@ -30,16 +38,41 @@ def upload(client, files, **naming):
     return client.post(path, json=naming)
 
 
-def test_a_zip_is_shelved_shown_resized_and_removed(client):
+def test_a_zip_is_shelved_shown_resized_and_removed(client, house):
     deck = upload(client, [("Été 東京.zip", zipped({"a/é 1.PNG": png(), "b.png": png(9)}))]).json()
     assert (deck["name"], deck["cards"], deck["notes"]) == ("Été 東京", 2, False)
     assert client.get("/api/decks").json()["decks"][1] == deck
     assert Image.open(io.BytesIO(client.get(deck["samples"][1]["url"]).content)).size == (900, 450)
     assert "needs at least" in client.post("/api/games", json={"deck": deck["key"]}).json()["error"]
 
+    assert deck["samples"][0]["shape"] == 2
+    assert "needs 21 cards" in deck["too_small"]
+    unpacked = house.shelf.deck(deck["key"]).cards[0].path
+    assert str(unpacked.parent) not in deck["too_small"]
+
     assert client.delete("/api/decks/built-in").status_code == 400
     client.delete(f"/api/decks/{deck['key']}").raise_for_status()
     assert [deck["key"] for deck in client.get("/api/decks").json()["decks"]] == ["built-in"]
+    assert not unpacked.exists()
+    assert client.get(deck["samples"][1]["url"]).status_code == 404
+
+
+def test_a_deck_says_what_is_left_out_and_takes_a_name(client, home):
+    files = [("a/1.png", png()), ("b/1.png", png(9)), ("b/2.png", b""), ("back.png", png(5))]
+    files.append(("cards.csv", b"Image,Caption\nant.png,an ant"))
+    deck, again = (upload(client, files).json() for _ in range(2))
+    assert (deck["name"], deck["cards"], again["name"]) == ("My pictures", 2, "My pictures 2")
+    empty, unmatched, back = deck["notices"]
+    assert empty == "Left out: b/2.png is an empty file."
+    assert unmatched.startswith("cards.csv matches none") and back.startswith("back.png is named")
+    assert str(home) not in str(deck)
+
+    path = f"/api/decks/{deck['key']}"
+    client.post(path, json={"name": " Rome: 1/2 "}).raise_for_status()
+    for refused in (" ", "x" * 81, "\x1b[2J"):
+        assert client.post(path, json={"name": refused}).status_code == 400
+    assert client.post("/api/decks/built-in", json={"name": "Mine"}).status_code == 400
+    assert "Rome: 1/2" in [each["name"] for each in client.get("/api/decks").json()["decks"]]
 
 
 @pytest.mark.parametrize(
@@ -50,7 +83,8 @@ def test_a_zip_is_shelved_shown_resized_and_removed(client):
         ([("a.png", png())], {"name": ".."}, "cannot be the name"),
         ([("bot.py", b"")], {}, "not a picture"),
         ([("a.png", png()), ("a.png", png())], {}, "Two files"),
-        ([("a.png", png()), ("b.png", png()[:99])], {}, "b.png is a damaged"),
+        ([("b.png", png()[:99])], {}, "b.png is a damaged"),
+        ([("a//b.png", png())], {}, "cannot be the name"),
         ([("a.png", png()), ("b.zip", zipped({}))], {}, "one zip by itself"),
         ([("a.zip", zipped({"../out.png": png()}))], {}, "outside the zip"),
         ([], {}, "no pictures"),
@@ -68,3 +102,26 @@ def test_a_bad_deck_is_explained_and_leaves_nothing(client, home, files, naming,
 def test_limits_count_the_whole_deck(client, monkeypatch, limit, value):
     monkeypatch.setattr(limits, limit, value)
     assert "at most" in upload(client, [("a.png", png()), ("b.png", png())]).json()["error"]
+
+
+def test_a_save_opens_with_its_card_back_and_its_moved_deck(home, house, tmp_path):
+    ours = house.shelf.deck("built-in")
+    kit = house._kits.get(Rules(), house._setup)
+    game = Session.start(Rules(), kit).id
+    moved = shutil.copytree(ours.cards[0].path.parent, tmp_path / "moved")
+    # As if it had been dealt from a folder that is gone, with a back among the cards.
+    shutil.copy(ours.cards[0].path, moved / "back.webp")
+    with transaction() as database:
+        database.execute(
+            "UPDATE games SET record = json_set(replace(record, ?, ?), '$.about.setup.deck', ?)",
+            (f'"{ours.ids[0]}"', '"back"', str(tmp_path / "old")),
+        )
+    assert [(g["deck"], g["deck_gone"]) for g in house.saved()] == [
+        ("old", "The deck old has been moved or deleted.")
+    ]
+    told = House(Setup(deck=moved), None, None, None, SILENT, resumed=game)
+    assert [(g["deck"], g["deck_gone"]) for g in told.saved()] == [("moved", None)]
+    with told.session(game) as session:
+        assert session.deck["back"].path == moved / "back.webp"
+        assert set(load_deck(session.setup.deck).ids) == {"back", *ours.ids[1:]}
+        assert session.setup.to_json()["deck"] == str(moved)

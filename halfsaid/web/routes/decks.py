@@ -1,23 +1,21 @@
 """Decks, their pictures, and what the bots remember of the person."""
 
-from typing import Any
-
 from fastapi import APIRouter, HTTPException, Request, Response
 
-from halfsaid.errors import HalfsaidError
 from halfsaid.models.dibs.rulings import forget_rulings, load_rulings
 from halfsaid.solo import impressions
 from halfsaid.web.routes import Body, TheHouse, reply
-from halfsaid.web.shelf import Shelf
 from halfsaid.web.uploads import Upload
 
 router = APIRouter()
 
-_SAMPLES = 3
-
 
 class _Naming(Body):
-    name: str = "My pictures"
+    name: str | None = None
+
+
+class _Renaming(Body):
+    name: str
 
 
 class _Switch(Body):
@@ -32,7 +30,13 @@ def picture(house: TheHouse, card: str, version: str) -> Response:
 
 @router.get("/decks")
 def decks(house: TheHouse) -> Response:
-    return reply(decks=[_describe(house.shelf, key) for key in house.shelf.sources()])
+    return reply(decks=[house.shelf.describe(key) for key in house.shelf.sources()])
+
+
+@router.post("/decks/{key}")
+def rename_deck(house: TheHouse, key: str, naming: _Renaming) -> Response:
+    house.shelf.rename(key, naming.name)
+    return reply(**house.shelf.describe(key))
 
 
 @router.delete("/decks/{key}")
@@ -58,8 +62,9 @@ async def add_file(request: Request, key: str, name: str) -> Response:
 def finish_upload(house: TheHouse, request: Request, key: str, naming: _Naming) -> Response:
     upload = _upload(request, key)
     del request.app.state.uploads[key]
-    upload.finish(naming.name)
-    return reply(**_describe(house.shelf, key))
+    with house.progress.working() as progress:
+        upload.finish(naming.name, progress)
+    return reply(**house.shelf.describe(key))
 
 
 @router.get("/memory")
@@ -98,19 +103,3 @@ def _upload(request: Request, key: str) -> Upload:
     if upload is None:
         raise HTTPException(404, "That upload is not under way. Add the deck again.")
     return upload
-
-
-def _describe(shelf: Shelf, key: str) -> dict[str, Any]:
-    about = {"key": key, "removable": shelf.is_upload(key)}
-    try:
-        deck = shelf.deck(key)
-    except HalfsaidError as error:
-        source = shelf.source(key)
-        return about | {"name": source.name if source else key, "error": str(error)}
-    samples = list(shelf.show(deck, deck.ids[:_SAMPLES]).values())
-    return about | {
-        "name": deck.name,
-        "cards": len(deck),
-        "notes": deck.has_notes,
-        "samples": samples,
-    }

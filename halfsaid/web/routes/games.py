@@ -11,7 +11,7 @@ from halfsaid.engine import DibsView, DixitView, Move, Name, Rules
 from halfsaid.engine.dibs_view import LINES
 from halfsaid.engine.words import check_text
 from halfsaid.errors import HalfsaidError
-from halfsaid.solo import Session, delete_game, saved_games
+from halfsaid.solo import Session, delete_game
 from halfsaid.web.house import House
 from halfsaid.web.routes import Body, TheHouse, reply
 
@@ -25,7 +25,7 @@ _IMPLIED = ("sides", "decoys_each", "most_votes", "clue_kinds", "last_round", "w
 class _Order(Body):
     rules: dict[str, Any] | None = None
     bots: str | None = None
-    deck: str | None = None
+    deck: str | list[str] | None = None
     referees_ties: bool = False
 
 
@@ -44,8 +44,8 @@ class _Draft(Body):
 
 
 @router.get("")
-def listing() -> Response:
-    return reply(games=saved_games())
+def listing(house: TheHouse) -> Response:
+    return reply(games=house.saved())
 
 
 @router.post("")
@@ -91,10 +91,10 @@ def rematch(house: TheHouse, game: str) -> Response:
 
 @router.get("/{game}/export")
 def export(house: TheHouse, game: str) -> Response:
-    with house.session(game) as session:
-        name = f"halfsaid-{session.rules.game}-{session.id}.json"
-        headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-        return Response(session.export(), media_type="application/json", headers=headers)
+    session, record = house.export(game)
+    name = f"halfsaid-{session.rules.game}-{session.id}.json"
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return Response(record, media_type="application/json", headers=headers)
 
 
 @router.post("/{game}/coach")

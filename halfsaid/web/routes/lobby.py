@@ -3,12 +3,12 @@
 from fastapi import APIRouter, Request, Response
 from starlette.concurrency import run_in_threadpool
 
+from halfsaid.cards.sources import BUILT_IN
 from halfsaid.engine import GAMES
 from halfsaid.engine.words import LONGEST_TEXT
 from halfsaid.solo import statistics
 from halfsaid.solo.characters import CHARACTERS
 from halfsaid.web.routes import TheHouse, reply
-from halfsaid.web.shelf import BUILT_IN
 
 router = APIRouter()
 

@@ -18,11 +18,17 @@ export function picture(card, { decorative = false } = {}) {
   const fit = ({ target }) => {
     // Cropping a photograph to a card's shape could hide what the clue is about.
     const shape = target.naturalWidth / target.naturalHeight;
-    target.classList.toggle("whole", Math.abs(shape - 2 / 3) > 0.07);
+    target.classList.toggle("whole", Math.abs(shape / card.shape - 1) > 0.105);
   };
   return h(
     "img.picture",
-    { src: card.url, alt: decorative ? "" : card.alt, draggable: "false", onload: fit },
+    {
+      src: card.url,
+      alt: decorative ? "" : card.alt,
+      draggable: "false",
+      "--shape": card.shape,
+      onload: fit,
+    },
   );
 }
 

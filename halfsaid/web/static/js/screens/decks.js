@@ -1,75 +1,148 @@
-// Choosing a deck, and adding one from a zip, a folder or loose pictures.
+// Choosing one deck or several, and adding, renaming and removing the person's own.
 
-import { post, remove, send } from "../api.js";
+import { post, remove } from "../api.js";
 import { announce, h, icon, iconButton, put } from "../dom.js";
-import { ask, attempt, progressBar } from "../overlays.js";
-import { picture } from "../parts.js";
+import { ask, attempt, dialog, progressBar } from "../overlays.js";
+import { picture, toggle } from "../parts.js";
 import { count } from "../words.js";
+import { gather, upload } from "./upload.js";
 
-const USEFUL = /^[^.~].*\.(jpe?g|jpe|jfif|png|webp|gif|bmp|tiff?|avif|hei[cf]|zip)$|^cards(-second)?\.(csv|tsv|xlsx)$/i;
+const MOST_NAMED = 3;
 
-export function deckChooser(decks, order) {
+// An upload outlasts the screen that began it: { done, step, onstep }.
+let arriving = null;
+
+/**
+ * Keeps `order.deck`, a list of keys, and calls `onchange` when it alters that unasked.
+ * Its `settled()` waits for an upload, and resolves to whether that went well.
+ */
+export function deckChooser(decks, order, onchange) {
   const shelf = h("div.decks");
+  const mixer = h("div.mixer");
+  const findings = h("div.findings");
   const status = h("div.upload", { role: "status" });
+  const playable = () => decks.filter((deck) => !("error" in deck));
+  const chosen = () => decks.filter(({ key }) => order.deck.includes(key));
+  let mixing = order.deck.length > 1;
+  let awaited = null;
 
   const discard = attempt(async (deck) => {
-    if (!(await ask(`Remove ${deck.name}?`, "Saved games that use this deck will no longer open.", "Remove"))) {
-      return;
-    }
+    const cost = "Its pictures leave Halfsaid, and its saved games will no longer open.";
+    if (!(await ask(`Remove ${deck.name}?`, cost, "Remove"))) return;
     await remove(`decks/${deck.key}`);
     decks.splice(decks.indexOf(deck), 1);
-    if (order.deck === deck.key) order.deck = decks[0].key;
+    put(status);
     draw();
+    announce(`${deck.name} is removed.`);
+    shelf.querySelector(":checked").focus();
   });
 
+  async function rename(deck) {
+    if (!(await askName(deck))) return;
+    draw();
+    shelf.children[decks.indexOf(deck)].querySelector("button").focus();
+  }
+
+  function pick(key, input) {
+    const others = mixing ? order.deck.filter((each) => each !== key) : [];
+    // A game needs one deck at least.
+    input.checked ||= !others.length;
+    order.deck = input.checked ? [...others, key] : others;
+    report();
+  }
+
   function box(deck) {
-    const about = deck.error ?? `${count(deck.cards, "card")}${deck.notes ? "" : " · no notes, so it needs CLIP"}`;
     const choice = {
-      type: "radio",
+      type: mixing ? "checkbox" : "radio",
       name: "deck",
-      checked: deck.key === order.deck,
+      checked: order.deck.includes(deck.key),
       disabled: "error" in deck,
+      onchange: ({ target }) => pick(deck.key, target),
     };
     return h(
       "div.deck",
       h(
         "label",
-        h("input.unseen", { ...choice, onchange: () => (order.deck = deck.key) }),
+        h("input.unseen", choice),
         h("span.stack", deck.samples?.map((card) => picture(card, { decorative: true }))),
-        h("span", h("b", deck.name), h("small", about)),
+        h("span", h("b", deck.name), h("small", summary(deck))),
       ),
-      deck.removable && iconButton("bin", `Remove ${deck.name}`, () => discard(deck)),
+      deck.removable && [
+        iconButton("quill", `Rename ${deck.name}`, () => rename(deck)),
+        iconButton("bin", `Remove ${deck.name}`, () => discard(deck)),
+      ],
     );
   }
 
-  const draw = () => put(shelf, decks.map(box));
+  function report() {
+    const some = chosen();
+    const total = some.reduce((sum, deck) => sum + deck.cards, 0);
+    put(
+      findings,
+      some.length > 1
+        ? h("p.quiet", `${count(total, "card")} from ${some.length} decks.`)
+        : some[0].too_small &&
+          h("p.warning", `${some[0].too_small} You can shuffle it in with another deck.`),
+      some.map(remarks),
+    );
+  }
 
-  const add = attempt(async (gathering, name) => {
+  function mix(on) {
+    mixing = on;
+    if (!on) order.deck = order.deck.slice(-1);
+    put(shelf, decks.map(box));
+    report();
+  }
+
+  function draw() {
+    const keys = playable().map(({ key }) => key);
+    order.deck = order.deck.filter((key) => keys.includes(key));
+    if (!order.deck.length) order.deck = keys.slice(0, 1);
+    mix(mixing && keys.length > 1);
+    const hint = "Choose as many as you like, for one game.";
+    put(mixer, keys.length > 1 && toggle("Shuffle decks together", hint, mixing, mix));
+    onchange();
+  }
+
+  async function receive() {
+    arriving.onstep = (step) => put(status, progressBar(step));
+    arriving.onstep(arriving.step);
     try {
-      const deck = await upload(await gathering, name, (step) => put(status, progressBar(step)));
-      decks.push(deck);
-      order.deck = deck.key;
+      const deck = await arriving.done;
+      if (!decks.some(({ key }) => key === deck.key)) decks.push(deck);
+      order.deck = [...order.deck, deck.key];
       draw();
-      announce(`${deck.name} is ready.`);
-      put(
-        status,
-        deck.left > 0 && h("p.quiet", `Left out: ${count(deck.left, "file")} of other kinds.`),
-      );
+      announce(deck.too_small ?? `${deck.name} is ready.`);
+      put(status, deck.left.length > 0 && h("p.quiet", leftBehind(deck)));
+      return true;
     } catch (error) {
       put(status, h("p.warning", error.message));
+      status.scrollIntoView({ block: "nearest" });
+      return false;
+    } finally {
+      arriving = awaited = null;
     }
-  });
+  }
 
-  function onchange({ target }) {
-    add([...target.files]);
+  function add(gathering) {
+    if (arriving) return;
+    const onstep = (step) => arriving?.onstep((arriving.step = step));
+    arriving = {
+      step: { task: "Copying the pictures" },
+      done: gathering.then((given) => upload(given, onstep)),
+    };
+    awaited = receive();
+  }
+
+  function onchoose({ target }) {
+    if (target.files.length) add(gather([...target.files]));
     target.value = "";
   }
 
   function ondrop({ dataTransfer }) {
     zone.classList.remove("over");
     const entries = [...dataTransfer.items].map((item) => item.webkitGetAsEntry()).filter(Boolean);
-    if (!entries.some((entry) => entry.isDirectory)) add([...dataTransfer.files]);
-    else add(filesOf(entries), entries.length === 1 ? entries[0].name : undefined);
+    add(gather([...dataTransfer.files], entries));
   }
 
   const zone = h(
@@ -79,7 +152,7 @@ export function deckChooser(decks, order) {
       ondragover: () => zone.classList.add("over"),
       ondragleave: () => zone.classList.remove("over"),
     },
-    h("input.unseen", { type: "file", multiple: true, onchange }),
+    h("input.unseen", { type: "file", multiple: true, onchange: onchoose }),
     icon("upload"),
     h(
       "span",
@@ -90,35 +163,56 @@ export function deckChooser(decks, order) {
       ),
     ),
   );
-  return h("fieldset", h("legend", "Deck"), draw(), zone, status);
+  draw();
+  if (arriving) awaited = receive();
+  const chooser = h("fieldset", h("legend", "Deck"), shelf, findings, mixer, zone, status);
+  return Object.assign(chooser, { settled: async () => (await awaited) ?? true });
 }
 
-async function upload(given, name, report) {
-  const files = given.filter((file) => USEFUL.test(file.name));
-  if (!files.length) throw new Error("There is no picture or zip among those files.");
-  const { key } = await post("uploads");
-  for (const [done, file] of files.entries()) {
-    report({ task: "Copying the pictures", done, total: files.length });
-    await send(`uploads/${key}?${new URLSearchParams({ name: file.name })}`, file);
-  }
-  report({ task: "Looking at the pictures" });
-  return { ...(await post(`uploads/${key}`, { name })), left: given.length - files.length };
+function summary(deck) {
+  if ("error" in deck) return deck.error.split("\n")[0];
+  const notes = deck.noted < deck.cards && (deck.noted ? `${deck.noted} with notes` : "pictures only");
+  return [count(deck.cards, "card"), deck.too_small ? "too few" : notes].filter(Boolean).join(" · ");
 }
 
-async function filesOf(entries) {
-  const files = [];
-  for (const entry of entries) {
-    if (entry.name.startsWith(".")) continue;
-    if (entry.isFile) {
-      files.push(await new Promise((resolve, reject) => entry.file(resolve, reject)));
-      continue;
-    }
-    // A reader hands over a folder in batches.
-    const reader = entry.createReader();
-    const batch = () => new Promise((resolve, reject) => reader.readEntries(resolve, reject));
-    for (let some = await batch(); some.length; some = await batch()) {
-      files.push(...(await filesOf(some)));
+/** What `deck check` would say, with the lesser part folded away. */
+function remarks({ name, notices, warnings }) {
+  const folded = [...notices.slice(MOST_NAMED), ...warnings];
+  return [
+    notices.slice(0, MOST_NAMED).map((text) => h("p.warning", text)),
+    folded.length > 0 &&
+    h("details", h("summary", `More about ${name}`), folded.map((text) => h("p.quiet", text))),
+  ];
+}
+
+function leftBehind({ left, notes }) {
+  const more = left.length > MOST_NAMED ? "…" : "";
+  const isTable = !notes && left.some((name) => /\.(csv|tsv|xlsx)$/i.test(name));
+  const named = left.slice(0, MOST_NAMED).join(", ");
+  const hint = isTable ? " Notes are read from a file called cards.csv." : "";
+  return `Left out: ${count(left.length, "file")} of other kinds (${named}${more}).${hint}`;
+}
+
+/** Resolves to whether the deck was renamed. */
+function askName(deck) {
+  const input = h(
+    "input",
+    { type: "text", value: deck.name, required: true, maxlength: 80, "aria-label": "Name" },
+  );
+  const problem = h("p.warning", { role: "alert" });
+  async function onsubmit(event) {
+    event.preventDefault();
+    try {
+      deck.name = (await post(`decks/${deck.key}`, { name: input.value })).name;
+      box.close("renamed");
+    } catch (error) {
+      put(problem, error.message);
     }
   }
-  return files;
+  const save = h("div.actions", h("button.button.primary", "Rename"));
+  const form = h("form", { onsubmit }, h("div.field", input), problem, save);
+  const box = dialog("Name this deck", "narrow", form);
+  input.focus();
+  input.select();
+  return new Promise((resolve) => box.addEventListener("close", () => resolve(box.returnValue)));
 }

@@ -15,7 +15,9 @@ export async function home(signal) {
   signal.throwIfAborted();
   const { games, usual, covers } = choices;
   const title = games[usual.rules.game].title;
-  const open = saved.games.find((game) => game.won === null && game.game in games);
+  const open = saved.games.find(
+    (game) => game.won === null && game.game in games && !game.deck_gone,
+  );
   const status = h("div.readiness", { role: "status" });
   const fanned = (card, at) =>
     h("span", { "--at": at - (FAN - 1) / 2 }, picture(card, { decorative: true }));

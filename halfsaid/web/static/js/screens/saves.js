@@ -1,10 +1,18 @@
 import { get, lobby, remove } from "../api.js";
-import { h, icon, iconButton, show } from "../dom.js";
+import { button, h, icon, iconButton, show } from "../dom.js";
 import { ask, attempt } from "../overlays.js";
 import { empty, face, siteBar } from "../parts.js";
 import { count, when } from "../words.js";
 
 const MOST_FACES = 4;
+
+/** Resolves to whether the person went through with it. */
+export async function deleteGame(id) {
+  const cost = "It will leave your statistics too. This cannot be undone.";
+  if (!(await ask("Delete this game?", cost, "Delete"))) return false;
+  await remove(`games/${id}`);
+  return true;
+}
 
 export async function saves(signal) {
   const [{ games, characters }, saved] = await Promise.all([lobby(), get("games")]);
@@ -18,13 +26,8 @@ export async function saves(signal) {
     const standing = over
       ? (game.won === 1 ? "You won" : game.won ? "A shared win" : "Finished")
       : `${step} ${game.round}`;
-    const discard = attempt(async () => {
-      if (!(await ask("Delete this game?", "It will leave your statistics too. This cannot be undone.", "Delete"))) {
-        return;
-      }
-      await remove(`games/${game.id}`);
-      await saves(signal);
-    });
+    const discard = attempt(async () => (await deleteGame(game.id)) && saves(signal));
+    const gone = game.deck_gone;
     const download = {
       href: `/api/games/${game.id}/export`,
       download: true,
@@ -40,18 +43,20 @@ export async function saves(signal) {
         h(
           "p.quiet",
           kind && `${game.players} players · ${count(game.scores[0], score)} · `,
+          game.deck && `${game.deck} · `,
           when(game.played),
         ),
+        gone && h("p.warning", gone),
       ),
       h(
         "div.actions",
-        over
-          ? [
-            h("a.button", { href: `#/game/${game.id}/replay` }, "Replay"),
-            h("a.button.round", download, icon("download")),
-          ]
-          : h("a.button.primary", { href: `#/game/${game.id}` }, "Continue"),
-        iconButton("bin", "Delete", discard),
+        !gone &&
+          (over
+            ? h("a.button", { href: `#/game/${game.id}/replay` }, "Replay")
+            : h("a.button.primary", { href: `#/game/${game.id}` }, "Continue")),
+        gone && button("", discard, icon("bin"), "Delete"),
+        over && h("a.button.round", download, icon("download")),
+        !gone && iconButton("bin", "Delete", discard),
       ),
     );
   }

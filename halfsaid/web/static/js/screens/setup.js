@@ -1,7 +1,7 @@
 import { get, lobby } from "../api.js";
 import { button, h, icon, put, show } from "../dom.js";
 import { startGame } from "../game.js";
-import { attempt } from "../overlays.js";
+import { attempt, patiently, toast } from "../overlays.js";
 import { face, pills, siteBar, toggle } from "../parts.js";
 import { howToPlay } from "../rulebook.js";
 import { capital } from "../words.js";
@@ -24,22 +24,30 @@ const SWITCHES = {
   penalty: ["Penalty", "Losing a vote costs a token.", true],
 };
 const USUAL_LENGTH = { target: 30, rounds: 8 };
+const MOST_LENGTH = 1000;
 
 export async function setup(signal, wanted) {
   const [choices, { decks }] = await Promise.all([lobby(), get("decks")]);
   signal.throwIfAborted();
   const { games, usual, characters } = choices;
-  const order = { bots: usual.bots, deck: usual.deck };
-  const deck = deckChooser(decks, order);
+  // The choices stay with this entry of the history, for Back and for a reload.
+  const kept = history.state?.order;
+  const order = { bots: usual.bots, deck: [usual.deck].flat(), ...kept };
+  if (!choices.line_ups.includes(order.bots)) order.bots = usual.bots;
+  const keep = () => signal.aborted || history.replaceState({ order }, "");
+  const deck = deckChooser(decks, order, keep);
   const options = h("div.options");
   const guide = h("aside.panel.paper");
 
   function choose(game) {
     const kind = games[game];
-    const rules = game === usual.rules.game
-      ? { ...usual.rules }
-      : { game, players: kind.usual_players };
-    Object.assign(order, { rules, referees_ties: false });
+    if (order.rules?.game !== game) {
+      order.rules = game === usual.rules.game
+        ? { ...usual.rules }
+        : { game, players: kind.usual_players };
+      order.referees_ties = false;
+    }
+    const { rules } = order;
     const seating = h("div.options");
     const seat = () => put(seating, firstPlayer(kind, rules, characters), switches(kind, order));
     const resize = (players) => {
@@ -64,7 +72,7 @@ export async function setup(signal, wanted) {
     put(guide, h("h2", `How to play ${kind.title}`), howToPlay(game));
   }
 
-  const first = Object.hasOwn(games, wanted) ? wanted : usual.rules.game;
+  const first = order.rules?.game ?? (Object.hasOwn(games, wanted) ? wanted : usual.rules.game);
   const tile = (game, at) =>
     h(
       "label.tile",
@@ -74,18 +82,23 @@ export async function setup(signal, wanted) {
       ),
       gameTile(choices, game, at),
     );
-  const start = button(
-    "primary large",
-    attempt(() => startGame("games", order)),
-    icon("play"),
-    "Start the game",
-  );
+  async function begin() {
+    if (deck.isConnected && !(await patiently("Waiting for your pictures", deck.settled()))) return;
+    if (signal.aborted) return;
+    const wrong = options.querySelector(".number :invalid");
+    if (!wrong) return startGame("games", order);
+    wrong.focus();
+    toast(`Choose from 1 to ${MOST_LENGTH} ${wrong.parentElement.textContent}.`);
+  }
+
+  const start = button("primary large", attempt(begin), icon("play"), "Start the game");
   choose(first);
   show(
     "Set up a game",
     siteBar(),
     h(
       "main.page.wide",
+      { onchange: keep, oninput: keep },
       h("h1", "Set up a game"),
       h("div.tiles", { role: "radiogroup", "aria-label": "Game" }, Object.keys(games).map(tile)),
       h("div.setup", h("section.panel", options), h("div.guide", guide, h("div.go", start))),
@@ -128,11 +141,8 @@ function switches(kind, order) {
 function length(kind, rules) {
   const number = (name, label) => {
     const oninput = ({ target }) => (rules[name] = Number(target.value));
-    return h(
-      "label.number",
-      h("input", { type: "number", min: 1, max: 1000, value: rules[name], oninput }),
-      label,
-    );
+    const limits = { type: "number", required: true, min: 1, max: MOST_LENGTH };
+    return h("label.number", h("input", { ...limits, value: rules[name], oninput }), label);
   };
   if (kind.options.includes("laps")) {
     const laps = [...new Set([1, 2, 3, rules.laps ?? 1])].map(
@@ -160,7 +170,7 @@ function length(kind, rules) {
   const group = pills(
     "The game ends",
     ends,
-    Object.keys(USUAL_LENGTH).find((name) => rules[name]) ?? null,
+    Object.keys(USUAL_LENGTH).find((name) => rules[name] != null) ?? null,
     end,
   );
   group.lastChild.append(ask());

@@ -1,0 +1,72 @@
+"""A deck and its cards, once they are read."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from halfsaid.cards.notes import Notes
+from halfsaid.cards.sources import Source
+
+
+@dataclass(frozen=True)
+class Card:
+    id: str
+    path: Path
+    digest: str
+    notes: Notes | None = None
+    second_notes: Notes | None = None
+
+
+@dataclass(frozen=True)
+class Deck:
+    """`source` is None for the built-in deck. Cards are kept sorted by id."""
+
+    name: str
+    source: Source
+    cards: tuple[Card, ...]
+    # Pictures that are not dealt, but in a saved game that holds them already.
+    backs: tuple[Card, ...] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "cards", tuple(sorted(self.cards, key=lambda card: card.id)))
+
+    @cached_property
+    def ids(self) -> tuple[str, ...]:
+        return tuple(card.id for card in self.cards)
+
+    @cached_property
+    def has_notes(self) -> bool:
+        return any(card.notes for card in self.cards)
+
+    @cached_property
+    def has_second_notes(self) -> bool:
+        return any(card.second_notes for card in self.cards)
+
+    @cached_property
+    def clues(self) -> tuple[tuple[str, ...], ...]:
+        """For each card, those that its notes list."""
+        return tuple(card.notes.clues if card.notes else () for card in self.cards)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Of the pictures alone, whatever they are called."""
+        digests = "".join(sorted(card.digest for card in self.cards))
+        return hashlib.sha256(digests.encode("utf-8")).hexdigest()
+
+    @cached_property
+    def _by_id(self) -> dict[str, Card]:
+        return {card.id: card for card in self.cards}
+
+    def __getitem__(self, card: str) -> Card:
+        return self._by_id[card]
+
+    def __contains__(self, card: object) -> bool:
+        return card in self._by_id
+
+    def __iter__(self) -> Iterator[Card]:
+        return iter(self.cards)
+
+    def __len__(self) -> int:
+        return len(self.cards)

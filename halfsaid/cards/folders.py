@@ -1,0 +1,150 @@
+"""Reading one deck: a folder of pictures and notes, or a zip of one."""
+
+import os
+import shlex
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import astuple
+from pathlib import Path
+
+from halfsaid.cards import deck_files
+from halfsaid.cards.contents import Card, Deck
+from halfsaid.cards.deck_files import NOTES, SECOND_NOTES, is_picture, is_table
+from halfsaid.cards.findings import Findings, some
+from halfsaid.cards.ids import ids_of
+from halfsaid.cards.notes import read_notes
+from halfsaid.cards.sources import Place, name_of
+from halfsaid.cards.text import printable
+from halfsaid.cards.zips import left_packed, unpack
+from halfsaid.errors import HalfsaidError
+from halfsaid.progress import Progress
+
+_BUILT_IN = Path(__file__).with_name("deck")
+_KINDS = "JPEG, PNG, WebP, GIF, BMP, TIFF, AVIF, HEIC"
+_UNREAD_PICTURES = frozenset(
+    {".svg", ".psd", ".ai", ".eps", ".xcf", ".kra", ".jxl", ".jp2", ".tga", ".dds", ".ico", ".exr",
+     ".raw", ".dng", ".cr2", ".cr3", ".nef", ".arw", ".orf", ".raf", ".rw2"}
+)  # fmt: skip
+
+
+def read_folder(place: Place, progress: Progress) -> tuple[Deck, Findings]:
+    """The cards that can be read, and what is wrong with the rest."""
+    findings, folder = Findings(), place
+    cards: list[Card] = []
+    backs: list[Card] = []
+    try:
+        folder = _folder(place)
+        files = deck_files.list_files(folder)
+        unread = [f for f in files if not (is_picture(f) or is_table(f, NOTES, SECOND_NOTES))]
+        if place and folder != place:
+            unread += left_packed(place)
+        cards, backs = _read(folder, files, findings, progress)
+        _report_unread(unread, any(card.notes for card in cards), findings)
+        if not cards:
+            findings = Findings([_why_empty(folder, files, unread, findings)])
+    except HalfsaidError as error:
+        findings.errors.append(str(error))
+    # Name the user's zip, not its copy in the cache.
+    copy, own = (str(folder), str(place)) if place else ("", "")
+    told = ([printable(text.replace(copy, own)) for text in texts] for texts in astuple(findings))
+    source = Path(os.path.realpath(place)) if place else None
+    return Deck(name_of(place), source, tuple(cards), tuple(backs)), Findings(*told)
+
+
+def how_to_cut(file: object) -> str:
+    return f"halfsaid deck import {shlex.quote(str(file))} --out DIR"
+
+
+def _folder(place: Place) -> Path:
+    if place is None:
+        return _BUILT_IN
+    try:
+        place.stat()
+    except OSError as error:
+        raise HalfsaidError(f"There is no deck at {place}: {error.strerror}.") from None
+    if place.is_dir():
+        return place
+    if _is_pdf(place):
+        raise HalfsaidError(f"{place} is a PDF. Cut it into cards with: {how_to_cut(place)}")
+    if is_picture(place):
+        raise HalfsaidError(
+            f"{place} is one picture, and a deck is a folder of them. "
+            f"Cut a sheet of cards up with: {how_to_cut(place)}"
+        )
+    return unpack(place)
+
+
+def _read(
+    folder: Path, files: Sequence[Path], findings: Findings, progress: Progress
+) -> tuple[list[Card], list[Card]]:
+    """The cards, and the card backs."""
+    # Broken pictures are named too, so that no id changes when one breaks.
+    ids = ids_of(path.relative_to(folder) for path in files if is_picture(path))
+    digests = _sound({folder / path: card for path, card in ids.items()}, findings, progress)
+    notes, second = (
+        read_notes((path for path in files if is_table(path, stem)), folder, ids, findings)
+        for stem in (NOTES, SECOND_NOTES)
+    )
+    cards, backs = [], []
+    for card, (path, digest) in digests.items():
+        made = Card(card, path.absolute(), digest, notes.get(card), second.get(card))
+        if deck_files.is_card_back(path) and card not in notes and card not in second:
+            backs.append(made)
+            findings.notices.append(
+                f"{path} is named like a card back, and is left out. "
+                f"To deal it, rename it or list it in {NOTES}.csv."
+            )
+        else:
+            cards.append(made)
+    return cards, backs
+
+
+def _sound(
+    ids: Mapping[Path, str], findings: Findings, progress: Progress
+) -> dict[str, tuple[Path, str]]:
+    """Each card's file and digest."""
+    sound: dict[str, tuple[Path, str]] = {}
+    for path, result in deck_files.check_pictures(list(ids), progress).items():
+        card = ids[path]
+        # Control characters would drive a terminal; undecodable bytes cannot be saved.
+        if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in card):
+            findings.notices.append(f"Left out: the name of {path} is not plain text. Rename it.")
+        elif isinstance(result, HalfsaidError):
+            findings.notices.append(f"Left out: {result}")
+        elif (first := sound.setdefault(card, (path, result))[0]) != path:
+            findings.errors.append(f"{first} and {path} would both be card {card!r}. Rename one.")
+    return sound
+
+
+def _report_unread(unread: Sequence[Path], has_notes: bool, findings: Findings) -> None:
+    if pictures := [path.name for path in unread if path.suffix.lower() in _UNREAD_PICTURES]:
+        mend = "Save such pictures as JPEG or PNG"
+        findings.notices.append(f"Left out, as their kind is not read: {some(pictures)}. {mend}.")
+    for path in unread:
+        if path.suffix.lower() in deck_files.TABLE_SUFFIXES and not has_notes:
+            mend = f"If it holds notes, name it {NOTES}{path.suffix}"
+            findings.notices.append(f"{path} is not read. {mend}.")
+        else:
+            findings.warnings.append(
+                f"{path} is not a picture that can be a card, and is left out."
+            )
+
+
+def _why_empty(
+    folder: Path, files: Sequence[Path], unread: Sequence[Path], findings: Findings
+) -> str:
+    if pdf := next(filter(_is_pdf, unread), None):
+        return f"{folder} holds no pictures, but a PDF. Cut it into cards with: {how_to_cut(pdf)}"
+    if kinds := sorted({path.suffix.lower() for path in unread} & _UNREAD_PICTURES):
+        mend = f"Save its {some(kinds)} files as JPEG or PNG"
+        return f"{folder} holds no pictures of a kind that can be read. {mend}."
+    if any(map(is_picture, files)):
+        cause = findings.notices[0].removeprefix("Left out: ")
+        return f"No picture in {folder} can be a card: {cause}"
+    if packed := next((path for path in unread if path.suffix.lower() == ".zip"), None):
+        return f"{folder} holds no pictures, but a zip. Give {packed} as the deck."
+    return f"{folder} holds no pictures. Save the cards there in one of these formats: {_KINDS}."
+
+
+def _is_pdf(path: Path) -> bool:
+    return path.suffix.lower() == ".pdf"

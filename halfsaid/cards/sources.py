@@ -1,0 +1,92 @@
+"""Where a game's cards come from: one deck or several, and what each is called."""
+
+import contextlib
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from halfsaid.cards.text import printable
+from halfsaid.home import data_dir
+
+BUILT_IN = "built-in"
+# Beside a deck that was added on the page. Its path is in saves, so renaming cannot move it.
+NAME_FILE = ".name"
+
+# A folder or a zip. None is the built-in deck.
+Place = Path | None
+
+
+@dataclass(frozen=True)
+class AsDealt:
+    """Decks whose cards keep the ids that they had when a saved game was dealt."""
+
+    places: tuple[Place, ...]
+    ids: tuple[str, ...]
+
+
+Source = Path | str | Sequence[Path | str | None] | AsDealt | None
+
+
+def places_of(source: Source) -> tuple[Place, ...]:
+    """Each once, and at least one."""
+    if isinstance(source, AsDealt):
+        return source.places
+    given = [source] if source is None or isinstance(source, str | os.PathLike) else source
+    places = {place and os.path.realpath(place): place for place in map(_place, given)}
+    return tuple(places.values()) or (None,)
+
+
+def settled(source: Source) -> Source:
+    """Hashable and absolute, so that a save opens from any folder. One deck stands alone."""
+    if isinstance(source, AsDealt):
+        return source
+    places = tuple(place and place.absolute() for place in places_of(source))
+    return places if len(places) > 1 else places[0]
+
+
+def stored(source: Source) -> list[str | None] | str | None:
+    paths = [str(place) if place else None for place in places_of(source)]
+    return paths if len(paths) > 1 else paths[0]
+
+
+def uploads_folder() -> Path:
+    return data_dir().absolute() / "decks"
+
+
+def is_upload(place: Place) -> bool:
+    return place is not None and place.parent.parent == uploads_folder()
+
+
+def why_gone(source: Source) -> str | None:
+    """For a saved game, in words with no path in them."""
+    for place in places_of(source):
+        if place and not os.path.exists(place):  # noqa: PTH110  (Path's raises if it is barred)
+            fate = "was removed" if is_upload(place) else "has been moved or deleted"
+            return f"The deck {name_of(place)} {fate}."
+    return None
+
+
+def file_name(place: Place) -> str:
+    if place is None:
+        return BUILT_IN
+    return printable(re.sub(r"(?i)\.zip$", "", Path(os.path.realpath(place)).name))
+
+
+def name_of(source: Source) -> str:
+    return " + ".join(map(_name, places_of(source)))
+
+
+def _name(place: Place) -> str:
+    if place and is_upload(place):
+        with contextlib.suppress(OSError):
+            return printable(place.with_name(NAME_FILE).read_text("utf-8", "replace"))
+    return file_name(place) if place else "Halfsaid"
+
+
+def _place(given: Path | str | None) -> Place:
+    if given is None:
+        return None
+    path = Path(os.path.expanduser(given))  # noqa: PTH111  (Path's raises for an unknown user)
+    return None if str(path) == BUILT_IN and not path.exists() else path
