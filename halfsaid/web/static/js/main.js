@@ -3,15 +3,16 @@
 import { button, h, loadDrawings, show } from "./dom.js";
 import { play } from "./game.js";
 import { guardInput } from "./input.js";
-import { dismissToast } from "./overlays.js";
+import { attempt, dismissToast } from "./overlays.js";
 import { empty, siteBar } from "./parts.js";
 import { home } from "./screens/home.js";
 import { memory } from "./screens/memory.js";
-import { saves } from "./screens/saves.js";
+import { deleteGame, saves } from "./screens/saves.js";
 import { setup } from "./screens/setup.js";
 import { statistics } from "./screens/statistics.js";
 
 const SCREENS = new Map(Object.entries({ new: setup, game: play, saves, statistics, memory }));
+const DECK_GONE = 410;
 
 let visit = new AbortController();
 
@@ -28,7 +29,13 @@ async function route() {
   } catch (error) {
     if (signal.aborted) return;
     if (error.status === undefined) throw error;
-    const again = h("div.actions", button("primary", route, "Try again"));
+    const discard = attempt(async () => (await deleteGame(rest[0])) && (location.hash = "#/saves"));
+    const again = h(
+      "div.actions",
+      error.status === DECK_GONE
+        ? button("danger", discard, "Delete this game")
+        : button("primary", route, "Try again"),
+    );
     show(
       "",
       siteBar(),

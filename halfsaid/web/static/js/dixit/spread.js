@@ -60,7 +60,7 @@ export function spread(sight, cards, options) {
     );
   }
 
-  const row = arrowKeys(layOut(label, cards.map(slot)), ".card");
+  const row = arrowKeys(layOut(sight, label, cards.map(slot)), ".card");
   /** Show what is picked: a list of [card, words, look]. */
   row.mark = (marks) => {
     for (const control of row.querySelectorAll(".card[aria-pressed]")) {
@@ -82,16 +82,19 @@ export function faceDown(sight, own, total) {
       { "--at": at },
       h("div.mat", at < own.length ? picture(sight.pictures[own[at]]) : h("span.picture.back")),
     );
-  return layOut("The cards so far", Array.from({ length: total }, slot));
+  return layOut(sight, "The cards so far", Array.from({ length: total }, slot));
 }
 
-function layOut(label, slots) {
+function layOut(sight, label, slots) {
   const n = slots.length;
-  const rows = n > 8 ? 2 : 1;
+  const frame = Object.values(sight.pictures)[0]?.shape;
+  const wide = frame > 1.2;
+  const rows = n > (wide && innerHeight > 760 ? 4 : 8) ? 2 : 1;
   const shape = {
     "--columns": Math.ceil(n / rows),
     "--rows": rows,
-    "--narrow-columns": n > 4 ? 3 : 2,
+    "--narrow-columns": n > 4 && !wide ? 3 : 2,
+    "--shape": frame,
   };
   return h("ul.spread", { "aria-label": label, ...shape }, slots);
 }
