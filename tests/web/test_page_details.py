@@ -94,6 +94,18 @@ def test_a_task_s_progress_never_runs_backwards(page):
     assert shown == [-1, 0.5, 0.5, 0.25, 0.5, 0.75]
 
 
+def test_saved_games_tell_a_draw_from_a_shared_win(page, client):
+    client.post("/api/games", json={})
+    (saved,) = client.get("/api/games").json()["games"]
+    games = [
+        saved | {"won": 1 / 4, "scores": [9] * 4},
+        saved | {"won": 1 / 3, "scores": [9, 9, 9, 2]},
+    ]
+    page.route("**/api/games", lambda route: route.fulfill(json={"games": games}))
+    page.goto("/#/saves")
+    expect(page.locator(".save .badge")).to_have_text(["A draw", "A shared win"])
+
+
 def test_the_memory_switch_shows_what_is_saved(page):
     page.goto("/#/memory")
     page.route("**/api/memory", lambda route: route.fulfill(status=507, json={"error": "Full."}))

@@ -96,7 +96,7 @@ function layOut(sight, label, slots) {
     "--narrow-columns": n > 4 && !wide ? 3 : 2,
     "--shape": frame,
   };
-  return h("ul.spread", { "aria-label": label, ...shape }, slots);
+  return h("ul.spread", { "aria-label": label, class: rows > 1 && "two-rows", ...shape }, slots);
 }
 
 export function zoom(sight, cards, start, options) {

@@ -23,8 +23,9 @@ export async function saves(signal) {
     const title = kind?.title ?? "A damaged save";
     const over = game.won !== null;
     const [step, score] = kind?.played_with === "pictures" ? ["Round", "point"] : ["Turn", "lock"];
+    const drawn = game.won > 0 && game.won < 1 && new Set(game.scores).size === 1;
     const standing = over
-      ? (game.won === 1 ? "You won" : game.won ? "A shared win" : "Finished")
+      ? (drawn ? "A draw" : game.won === 1 ? "You won" : game.won ? "A shared win" : "Finished")
       : `${step} ${game.round}`;
     const discard = attempt(async () => (await deleteGame(game.id)) && saves(signal));
     const gone = game.deck_gone;
@@ -39,7 +40,7 @@ export async function saves(signal) {
       h("span.faces", game.scores.slice(0, MOST_FACES).map((_, seat) => face(characters, seat))),
       h(
         "div",
-        h("h2", title, kind && h("span.badge", { class: game.won ? "gold" : "" }, standing)),
+        h("h2", title, kind && h("span.badge", { class: game.won && !drawn ? "gold" : "" }, standing)),
         h(
           "p.quiet",
           kind && `${game.players} players · ${count(game.scores[0], score)} · `,
