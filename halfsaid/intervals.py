@@ -40,10 +40,11 @@ def student(units: Array) -> Array:
 def unseen(value: Array, units: Array, least: float, most: Array | float) -> tuple[Array, Array]:
     """Where a mean would lie if the units that so small a sample can miss were all at one end.
 
-    Where a figure has no end, they are taken to differ by 1: a point, or a word.
+    Unless the figure has both ends, they are taken to differ by 1: a point, or a word.
     """
     missed = 1 - _TAIL ** (1 / np.maximum(units, 1))
-    down, up = (np.where(np.isfinite(end), np.abs(value - end), 1) for end in (least, most))
+    has_ends = np.isfinite(most - least)
+    down, up = (np.where(has_ends, np.abs(value - end), 1) for end in (least, most))
     return value - missed * down, value + missed * up
 
 

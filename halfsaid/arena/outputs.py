@@ -60,7 +60,7 @@ def about_win_rates(summary: dict[str, Any]) -> str:
     side = "seat" if sides == summary["players"] else "team"
     several = [bot for bot in summary["bots"] if bot["best_win_rate"] < 1]
     limits = [f"{bot['name']} cannot pass {bot['best_win_rate']:.1%}" for bot in several]
-    return f"A win rate is for each {side} played, and equal bots would each win 1 in {sides}." + (
+    return f"A win rate is for each {side} played, and the fair share is 1 in {sides}." + (
         f" Holding several {side}s, {'; '.join(limits)}." if limits else ""
     )
 

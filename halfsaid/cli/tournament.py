@@ -82,7 +82,7 @@ def _show(summary: dict[str, Any]) -> None:
 
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, padding=0)
     table.add_column("Bot", overflow="fold")
-    for heading in ("Played", "Win rate", "Fair share", "Mean score", "Rating"):
+    for heading in ("Played", "Win rate", "Fair", "Mean score", "Rating"):
         table.add_column(heading, justify="right", overflow="fold")
     for bot in summary["bots"]:
         fair = f"{summary['fair_share']:.1%}"
