@@ -4,10 +4,10 @@ from typing import Any
 
 from halfsaid.engine.errors import IllegalMove, MalformedMove
 from halfsaid.engine.moves import Vote
+from halfsaid.engine.round_keys import NEEDED, known_keys
 from halfsaid.engine.rules import Rules, rule_set
 from halfsaid.engine.scoring import check_vote, score_round, totals
 
-_FIELDS = ("game", "players", "storyteller", "cards", "votes")
 _Cards = dict[int, tuple[str, ...]]
 
 
@@ -15,7 +15,8 @@ def tally(data: object) -> dict[str, int]:
     """Each player's points for the round. Raises, with the reason, if it was not legal."""
     if not isinstance(data, dict):
         raise MalformedMove("A round must be a JSON object.")
-    if missing := [name for name in _FIELDS if name not in data]:
+    data = known_keys(data)
+    if missing := [name for name in NEEDED if name not in data]:
         raise MalformedMove(f"The round has no '{missing[0]}'.")
     if rule_set(data["game"]).played_with != "pictures":
         raise MalformedMove(f"{rule_set(data['game']).title} has no rounds to score.")

@@ -1,14 +1,15 @@
 """Whatever data comes in, only a HalfsaidError comes out.
 
 Wholly random data is refused at the first check, so these also damage sound data in one place.
+Sound data itself must be accepted, or refusing everything would pass.
 """
 
 import copy
 import json
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from halfsaid.engine import GAMES, Match, Move, Record
@@ -19,6 +20,7 @@ from tests.engine.test_tally import LEGAL
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 RECORDS = [json.loads((FIXTURES / f"record-1-{game}.json").read_bytes()) for game in GAMES]
 MOVES = list({e["move"]["type"]: e["move"] for r in RECORDS for e in r["moves"]}.values())
+ROUNDS = [data for data, _ in LEGAL.values()]
 
 WORDS = st.sampled_from(["", "a", "b", "A", "B", "referee", "type", "red", "\ud800", *GAMES])
 ATOMS = st.none() | st.booleans() | st.integers(-1, 17) | st.integers() | st.floats() | WORDS
@@ -43,10 +45,25 @@ def damaged(draw, sound):
     return data
 
 
+def always_with(sound):
+    """Runs a property on each of these too, and there lets no refusal pass."""
+
+    def decorate(test):
+        for data in sound:
+            test = example(data=data, refusal=nullcontext())(test)
+        return test
+
+    return decorate
+
+
+ALLOWED = st.just(suppress(HalfsaidError))
+
+
 @settings(max_examples=120)
-@given(damaged(RECORDS))
-def test_a_record_is_refused_or_replays_and_saves_again(data):
-    with suppress(HalfsaidError):
+@given(data=damaged(RECORDS), refusal=ALLOWED)
+@always_with(RECORDS)
+def test_a_record_is_refused_or_replays_and_saves_again(data, refusal):
+    with refusal:
         match = Match.replay(Record.loads(json.dumps(data)))
         assert len(json.loads(match.record.dumps())["moves"]) == len(data["moves"])
         assert sorted(match._game._all_cards()) == sorted(data["cards"])
@@ -60,16 +77,18 @@ def test_noise_is_never_a_record(text):
 
 
 @settings(max_examples=200)
-@given(damaged(MOVES) | JSON)
-def test_a_move_is_refused_or_read_faithfully(data):
-    with suppress(HalfsaidError):
+@given(data=damaged(MOVES) | JSON, refusal=ALLOWED)
+@always_with(MOVES)
+def test_a_move_is_refused_or_read_faithfully(data, refusal):
+    with refusal:
         assert Move.from_json(data).to_json().items() >= data.items()
 
 
 @settings(max_examples=200)
-@given(damaged([data for data, _ in LEGAL.values()]) | JSON)
-def test_a_round_is_refused_or_scored_for_every_player(data):
-    with suppress(HalfsaidError):
+@given(data=damaged(ROUNDS) | JSON, refusal=ALLOWED)
+@always_with(ROUNDS)
+def test_a_round_is_refused_or_scored_for_every_player(data, refusal):
+    with refusal:
         points = tally(data)
         assert list(points) == data["players"]
         assert min(points.values()) >= 0

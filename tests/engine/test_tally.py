@@ -148,3 +148,40 @@ def test_rounds_that_the_engine_played_score_the_same(game, players):
             "red": reveal.red,
         }
         assert tuple(tally(data).values()) == reveal.points
+
+
+ONE_FINDER = round_of("dixit", "- A B B")
+
+
+@pytest.mark.parametrize("key", ["lone_finder", "lone-finder", "Lone Finder", "loneFinder"])
+@pytest.mark.parametrize("game", ["dixit", "DIXIT", "Dixit-Odyssey"])
+def test_keys_and_games_are_read_in_any_spelling(key, game):
+    data = {name.title(): value for name, value in (ONE_FINDER | {"game": game}).items()}
+    assert tally(data | {key: True}) == {"a": 4, "b": 6, "c": 0, "d": 0}
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        {"lone_findr": 1},
+        {"lonfindr": "yes"},
+        {"double_points": True},
+        {"variants": ["x"]},
+        {"with": ["Lone finder"]},
+        {"extras": {"lone_finder": True}},
+        {"red_token": "A"},
+    ],
+)
+def test_an_unknown_key_that_may_count_is_refused(extra):
+    with pytest.raises(HalfsaidError, match=f"no key called '{min(extra)}'"):
+        tally(ONE_FINDER | extra)
+
+
+def test_a_key_in_two_spellings_is_refused():
+    with pytest.raises(HalfsaidError, match="'lone_finder' is given twice"):
+        tally(ONE_FINDER | {"lone_finder": False, "Lone-Finder": True})
+
+
+def test_keys_that_cannot_count_are_passed_over():
+    notes = {"id": 7, "round": 2, "date": "May", "clue": "lone finder", "mime-and-song": True}
+    assert tally(ONE_FINDER | notes) == {"a": 3, "b": 5, "c": 0, "d": 0}
