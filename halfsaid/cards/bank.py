@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from halfsaid.cards import limits
-from halfsaid.cards.text import lines_of, read_text, tidy
+from halfsaid.cards.clue_files import read_entries
 from halfsaid.engine.words import check_text, is_mime
 from halfsaid.errors import HalfsaidError
 
@@ -91,17 +91,12 @@ def _merged(clues: Iterable[Clue]) -> tuple[Clue, ...]:
 
 
 def _read(path: Path, kind: str) -> Iterator[Clue]:
-    count = 0
-    for number, line in enumerate(lines_of(read_text(path)), 1):
-        line = tidy(line)
-        if not line or re.match(r"#+(\s|$)", line):
-            continue
-        if (count := count + 1) > limits.MOST_CLUES:
+    for count, (place, text, gloss) in enumerate(read_entries(path), 1):
+        if count > limits.MOST_CLUES:
             raise HalfsaidError(f"{path} has more than the limit of {limits.MOST_CLUES:,} clues.")
-        text, _, gloss = (part.strip() for part in line.partition("|"))
         try:
             check_text(text, "clue")
             check_text(gloss, "gloss", may_be_empty=True)
         except HalfsaidError as error:
-            raise HalfsaidError(f"{path}, line {number}: {error}") from None
+            raise HalfsaidError(f"{path}, {place}: {error}") from None
         yield Clue(text, "mime" if is_mime(text) else kind, gloss)

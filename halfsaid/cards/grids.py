@@ -38,7 +38,7 @@ class Header(NamedTuple):
     def is_repeated_by(self, cells: Sequence[Cell]) -> bool:
         """Files joined end to end have their header again."""
         pairs = itertools.zip_longest(cells, self.names, fillvalue="")
-        return len(cells) > 1 and all(_name(cell) == name for cell, name in pairs)
+        return all(_name(cell) == name for cell, name in pairs)
 
 
 def read_grid(
@@ -65,7 +65,11 @@ def _candidates(records: Iterable[Sequence[Cell]]) -> Iterator[Header]:
 
 
 def _missing(header: Header, columns: Sequence[str]) -> list[str]:
-    return [column for column in columns if _name(column) not in header.names]
+    return [column for column in columns if not _spellings(column) & set(header.names)]
+
+
+def _spellings(column: str) -> set[str]:
+    return {_name(column), _name(column) + "s"}
 
 
 def _no_header(path: Path, headers: Sequence[Header], required: Sequence[str]) -> HalfsaidError:
@@ -156,7 +160,8 @@ def _records(path: Path, text: str, header: Header, delimiter: str) -> Iterator[
             yield cells
     except csv.Error as error:
         cause = (
-            "a cell is far too long, or its opening quote is never closed"
+            "a cell is far too long, or its opening quote is never closed. A cell may have "
+            f"{csv.field_size_limit():,} characters, and a line {_LONGEST_LINE:,}"
             if "limit" in str(error)
             else "a cell opens with a quote that is never closed, or has text after its end. "
             "Quote the whole cell, and double any quotes inside it"

@@ -1,6 +1,6 @@
 """A user's text file, in whatever encoding their machine saved it."""
 
-import codecs
+import contextlib
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -9,21 +9,15 @@ from pathlib import Path
 from halfsaid.cards import limits
 from halfsaid.errors import HalfsaidError
 
-# UTF-32's mark begins with UTF-16's, so it comes first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
-_SAMPLE = 65_536
-_WESTERN = ("cp1252", "mac_roman", "cp850")
-_OTHER_SCRIPTS = ("cp1251", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "gbk", "cp949", "cp950")
-_LEAST_COHERENCE = 0.3
-_RARE = re.compile("[^\x00-\x7fÀ-ÿŒœŠšŽž‘’“”„«»–—…€£¥°¡¿•·™©®µ²³¼½¾§±´\xa0]")
-_SIGN_IN_WORD = re.compile("[A-Za-zà-ÿšž][^\x00-\x7fÀ-ÿŒœŠšŽž’´·–—…\xa0](?=[a-z])")
-_CAPITAL_IN_WORD = re.compile("[a-z][À-ÖØ-ÞŒŠŽ]")
+# How far chardet's word for each encoding is trusted. On a line or two it takes `déjà vu` for
+# Cyrillic, so the rarer encodings must be that much surer than the usual ones.
+_ENCODINGS = {
+    **dict.fromkeys(("cp1252", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"), 1.0),
+    **dict.fromkeys(("utf-32", "utf-32-le", "utf-32-be"), 1.0),
+    **dict.fromkeys(("cp1250", "cp1254"), 0.65),
+    **dict.fromkeys(("mac-roman", "cp1251", "koi8-r", "cp1253", "cp1255", "cp1256"), 0.125),
+    **dict.fromkeys(("cp932", "gb18030", "cp949", "big5hkscs"), 0.125),
+}
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -69,6 +63,7 @@ def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", text).replace("\xa0", " ").strip()
 
 
+<<<<<<< HEAD
 def printable(text: str) -> str:
     """With whatever would drive a terminal spelt out, as in `\\x1b`."""
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
@@ -88,40 +83,21 @@ def _decode(content: bytes) -> str | None:
         return content.decode("utf-8")
     except UnicodeDecodeError:
         return _decode_legacy(content)
+=======
+def _decode(content: bytes) -> str:
+    # Our own files are UTF-8, and start-up should not wait for chardet.
+    with contextlib.suppress(UnicodeError):
+        if b"\0" not in content:
+            return content.decode("utf-8")
+    import chardet
+>>>>>>> 0c36574 (Read clues from spreadsheets, and leave encodings to chardet)
 
-
-def _decode_legacy(content: bytes) -> str | None:
-    lines = content.splitlines(keepends=True)
-    foreign = [line for line in lines if not line.isascii()]
-    legacy = [line for line in foreign if not _is_utf8(line)]
-    sample = b"".join(legacy)[:_SAMPLE]
-    runs = re.findall(rb"[\x80-\xff]+", sample)
-    # Accents stand alone among plain letters; other scripts fill whole words.
-    if sum(len(run) for run in runs if len(run) > 3) > sum(map(len, runs)) / 2:
-        from charset_normalizer import from_bytes
-
-        guess = from_bytes(sample, cp_isolation=list(_OTHER_SCRIPTS)).best()
-        # Unless it reads like a language, a guess is as likely to be another script.
-        is_sure = guess is not None and guess.coherence >= _LEAST_COHERENCE
-        return content.decode(guess.encoding) if guess and is_sure else None
-    encoding = min(_WESTERN, key=lambda name: _oddness(sample.decode(name, "replace")))
-    if len(_SIGN_IN_WORD.findall(sample.decode(encoding, "replace"))) > max(1, len(runs) // 10):
-        # Central European, most likely, whose encodings cannot be told apart.
-        return None
-    if len(legacy) > len(foreign) / 2:
-        return content.decode(encoding)
-    # A UTF-8 file to which another program has added lines.
-    return "".join(line.decode("utf-8" if _is_utf8(line) else encoding) for line in lines)
-
-
-def _is_utf8(line: bytes) -> bool:
-    try:
-        line.decode("utf-8")
-    except UnicodeDecodeError:
-        return False
-    return True
-
-
-def _oddness(text: str) -> int:
-    """How much of a text is unlike Western European writing."""
-    return sum(len(odd.findall(text)) for odd in (_RARE, _SIGN_IN_WORD, _CAPITAL_IN_WORD))
+    guesses = chardet.detect_all(
+        content,
+        ignore_threshold=True,
+        max_bytes=len(content),
+        compat_names=False,
+        include_encodings=_ENCODINGS,
+    )
+    best = max(guesses, key=lambda g: g["confidence"] * _ENCODINGS.get(str(g["encoding"]), 0))
+    return content.decode(best["encoding"] or "cp1252")

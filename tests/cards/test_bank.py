@@ -1,6 +1,7 @@
 from collections import Counter
 from importlib.resources import files
 
+import openpyxl
 import pytest
 
 from halfsaid.cards import limits
@@ -34,6 +35,46 @@ def test_a_users_file_replaces_the_bank(write):
         Clue("🐺🌕", "mime", "howling"),
     )
     assert [clue.meaning for clue in bank] == ["café noir, coffee", "#1 fan", "howling"]
+
+
+SAID = ["tick, tock", 'say "cheese"']
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("c.csv", '\ufeffclue\r\n"tick, tock"\r\n"say ""cheese"""\r\n'),
+        ("c.csv", '"tick, tock"\n"say ""cheese"""\n'),
+        ("c.csv", '"tick, tock",,\n,,\n"say ""cheese""",,\n'),
+        ("c.csv", 'tick, tock\nsay "cheese"\n'),
+        ("c.csv", 'Our party;\n\nid;Clues\n1;tick, tock\n2;"say\n""cheese"""\n'),
+        ("c.txt", 'Clue\n"tick, tock"\n"say ""cheese"""\n'),
+        ("c.txt", '# Clues\ntick, tock\nsay "cheese"\n'),
+    ],
+)
+def test_a_spreadsheets_header_and_quotes_are_not_clues(write, name, text):
+    assert [clue.text for clue in load_bank(write(text, name), replace=True)] == SAID
+
+
+def test_a_workbook_of_clues_and_glosses(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["Gloss", "Clue"], ["time", SAID[0]], [None, f"{SAID[1]} | a photo"]):
+        book.active.append(row)
+    book.save(tmp_path / "c.xlsx")
+    bank = load_bank(tmp_path / "c.xlsx", replace=True)
+    assert bank == (Clue(SAID[0], "words", "time"), Clue(SAID[1], "words", "a photo"))
+
+
+def test_plain_lines_keep_their_quotes_and_the_word_clue(write):
+    lines = ["no clue, sorry", '"Hello, world"', "Clue"]
+    assert [
+        clue.text for clue in load_bank(write("\n".join(lines), "c.txt"), replace=True)
+    ] == lines
+
+
+def test_columns_with_no_header_are_not_run_together(write):
+    with pytest.raises(HalfsaidError, match="several columns and no header"):
+        load_bank(write("wolf,howling\nmoon,\n", "c.csv"))
 
 
 def test_a_users_file_adds_to_the_bank(write):

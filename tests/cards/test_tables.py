@@ -67,9 +67,9 @@ def test_a_lone_column_keeps_its_lists(write, text):
     assert [row.items("hand") for row in read_table(write(text), ["hand"])] == [["1", "2", "3"]]
 
 
-def test_a_lone_column_keeps_its_commas_and_a_row_like_its_header(write):
-    rows = read_table(write("clue\ntick, tock\nclue\n"), ["clue"])
-    assert [row["clue"] for row in rows] == ["tick, tock", "clue"]
+def test_a_lone_column_keeps_its_commas(write):
+    rows = read_table(write("clue\ntick, tock\nno clue\n"), ["clue"])
+    assert [row["clue"] for row in rows] == ["tick, tock", "no clue"]
 
 
 def test_accents_are_composed(write):
@@ -97,8 +97,8 @@ def test_an_error_has_the_row_that_a_spreadsheet_shows(write):
         ("clue,table,,\nlove,1,2,3\n", "row 2: the column after 'table' has a value but no header"),
         ('clue,table\n"open,1\nb,2\n', "row 2: a cell opens with a quote"),
         ('clue,table\n"Hi" he said,1\n', "row 2: a cell opens with a quote"),
-        pytest.param("clue,table\n" + "a" * 200_000, "row 2: .*far too long", id="long cell"),
-        pytest.param("clue,table\n" + "," * 1_000_001, "row 2: .*far too long", id="long row"),
+        pytest.param("clue,table\n" + "a" * 200_000, "row 2: .*too long.*131,072", id="long cell"),
+        pytest.param("clue,table\n" + "," * 1_000_001, "row 2: .*1,000,000", id="long row"),
         (b"\xd0\xcf\x11\xe0", "old xls"),
         (b"PK\x03\x04 and no more", "damaged"),
     ],
@@ -195,3 +195,9 @@ def test_any_bytes_give_rows_or_a_message(tmp_path_factory, start, rest):
         assert str(path) in str(error)
     else:
         assert all(row["clue"] == row["clue"].strip() for row in rows)
+
+
+@pytest.mark.parametrize("header", ["hand", "Hand;", '"hands"'])
+def test_a_one_column_header_may_be_repeated(write, header):
+    rows = read_table(write(f"{header}\n1;2;3\n{header}\n4;5;6\n"), ("hand",))
+    assert [row["hand"] for row in rows] == ["1;2;3", "4;5;6"]

@@ -8,16 +8,16 @@ WESTERN = "clue\ncafé crème\nüber alles, mañana\n"
 
 
 @pytest.mark.parametrize(
-    "encoding",
-    ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "mac_roman",
-     "cp850"],
-)  # fmt: skip
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
 def test_western_text_in_any_encoding(write, encoding):
     assert read_text(write(WESTERN.encode(encoding))) == WESTERN
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "mac_roman"])
-@pytest.mark.parametrize("text", ["it’s “late” – isn’t it…", "a café", "Größe"])
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-16", "utf-32"])
+@pytest.mark.parametrize(
+    "text", ["it’s “late” – isn’t it…", "café", "Größe", "déjà vu", "naïve", "£5", "BM à la carte"]
+)
 def test_a_few_accents_or_curly_quotes_are_enough(write, text, encoding):
     assert read_text(write(text.encode(encoding))) == text
 
@@ -27,22 +27,23 @@ def test_cp1252_signs_are_not_taken_for_another_encodings_letters(write, text):
     assert read_text(write(text.encode("cp1252"))) == text
 
 
-def test_another_script_in_a_legacy_encoding(write):
-    text = "Тише едешь, дальше будешь.\nВ гостях хорошо, а дома лучше.\nСтарый друг\n"
-    assert read_text(write(text.encode("cp1251"))) == text
-
-
 @pytest.mark.parametrize(
     ("text", "encoding"),
-    [("猿も木から落ちる\n花より団子\n", "cp932"), ("miłość\nmały książę\ngorąca głowa", "cp1250")],
+    [
+        ("clue\nláska\nštěstí\nčervená řeka\n", "cp1250"),
+        ("miłość\nmały książę\ngorąca głowa", "cp1250"),
+        ("любовь\nмечта\n", "cp1251"),
+        ("Тише едешь, дальше будешь.\n", "koi8-r"),
+        ("猿も木から落ちる\n花より団子\n", "cp932"),
+    ],
 )
-def test_an_encoding_that_cannot_be_told_is_not_guessed(write, text, encoding):
-    with pytest.raises(HalfsaidError, match="Save it as UTF-8"):
-        read_text(write(text.encode(encoding)))
+def test_a_short_file_in_another_languages_encoding(write, text, encoding):
+    assert read_text(write(text.encode(encoding))) == text
 
 
-def test_a_cp1252_line_added_to_a_utf8_file(write):
-    assert read_text(write("crème\n".encode() + "café\n".encode("cp1252"))) == "crème\ncafé\n"
+def test_an_accent_far_down_a_file_is_seen(write):
+    text = "the morning after\n" * 20_000 + "touché\n"
+    assert read_text(write(text.encode("cp1252"))) == text
 
 
 def test_line_ends_and_dos_ending(write):

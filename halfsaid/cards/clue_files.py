@@ -1,0 +1,71 @@
+"""A file of clues: plain lines, or a table saved from a spreadsheet."""
+
+import csv
+import itertools
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from halfsaid.cards.tables import read_table
+from halfsaid.cards.text import decode, lines_of, read_bytes, tidy
+from halfsaid.cards.workbooks import is_workbook
+from halfsaid.errors import HalfsaidError
+
+_COMMENT = re.compile(r"#+(\s|$)")
+_HEADER = re.compile(r'(^|[,;\t|])\s*"?\s*clues?\s*"?\s*([,;\t|]|$)', re.IGNORECASE)
+# Below a title or two. Any further down, it is a clue.
+_HEADER_WITHIN = 4
+_ONE_CELL = re.compile(r'"((?:[^"]|"")*)"[,;\t]*|(.*?)[,;\t]*')
+
+
+class Entry(NamedTuple):
+    # Such as "line 3".
+    place: str
+    text: str
+    gloss: str
+
+
+def read_entries(path: Path) -> Iterator[Entry]:
+    """Without comments and empty lines."""
+    content = read_bytes(path)
+    entries = _rows(path) if is_workbook(content, path) else _in_text(path, decode(content, path))
+    for place, cell, gloss in entries:
+        if cell and not _COMMENT.match(cell):
+            text, _, beside = (part.strip() for part in cell.partition("|"))
+            yield Entry(place, text, gloss or beside)
+
+
+def _in_text(path: Path, text: str) -> Iterator[Entry]:
+    is_table = path.suffix.lower() in (".csv", ".tsv")
+    written = (line for line in map(tidy, lines_of(text)) if line and not _COMMENT.match(line))
+    first = list(itertools.islice(written, _HEADER_WITHIN))
+    if any(map(_HEADER.search, first[: None if is_table else 1])):
+        yield from _rows(path)
+        return
+    if is_table and _have_columns(first):
+        raise HalfsaidError(
+            f"{path} has several columns and no header. Put 'clue' above the clues, and 'gloss' "
+            "above their glosses."
+        )
+    for number, line in enumerate(map(tidy, lines_of(text)), 1):
+        if is_table and (cell := _ONE_CELL.fullmatch(line)):
+            line = tidy(cell[2] if cell[1] is None else cell[1].replace('""', '"'))
+        yield Entry(f"line {number}", line, "")
+
+
+def _have_columns(lines: list[str]) -> bool:
+    """A comma that someone typed in a clue has a space after it, and a spreadsheet's has none."""
+    for delimiter in ",;\t":
+        rows = list(csv.reader((line[:10_000] for line in lines), delimiter=delimiter))
+        beside = [cell for row in rows for cell in row[1:]]
+        if all(row[1:] for row in rows) and any(cell[:1].strip() for cell in beside):
+            return True
+    return False
+
+
+def _rows(path: Path) -> Iterator[Entry]:
+    for row in read_table(path, ("clue",), ("gloss",)):
+        # A cell may hold line ends.
+        text, gloss = (" ".join(row[column].split()) for column in ("clue", "gloss"))
+        yield Entry(f"row {row.number}", text, gloss)
