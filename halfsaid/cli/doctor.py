@@ -59,8 +59,4 @@ def doctor() -> None:
     for model in models:
         print(f"{'at hand' if model.at_hand else 'not here':<9}{model.repo}\n{'':<9}{model.use}")
     if not all(model.at_hand for model in models):
-        print(
-            "\nA model is downloaded when it is first needed. If this machine cannot reach the hub,"
-            "\nrun `hf download NAME` on one that can, and copy the folder that it makes"
-            f"\n(models--...) into {hub.hub_cache()}."
-        )
+        print(f"\nA model is downloaded when it is first needed. Or {hub.by_hand('NAME')}")

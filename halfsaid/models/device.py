@@ -1,6 +1,8 @@
 """Where, and how precisely, torch runs."""
 
 import contextlib
+import functools
+import logging
 import os
 from collections.abc import Iterator
 
@@ -18,18 +20,38 @@ def check_device(name: str | None) -> None:
 
 
 def pick_device(name: str | None) -> str:
+    if name is None or name == "auto":
+        return _best_device()
+    if cause := _fault_of(name):
+        raise HalfsaidError(f"The device {name!r} cannot be used ({cause}). Try cpu.")
+    return name
+
+
+@functools.cache
+def _best_device() -> str:
+    """torch calls a card available even when it no longer has code for it."""
     import torch
 
-    if name in (None, "auto"):
-        if torch.cuda.is_available():
-            return "cuda"
-        return "mps" if torch.backends.mps.is_available() else "cpu"
+    for name, backend in (("cuda", torch.cuda), ("mps", torch.backends.mps)):
+        if backend.is_available():
+            if not (cause := _fault_of(name)):
+                return name
+            # Printed on standard error, once, whichever model asked first.
+            logging.getLogger(__name__).warning(
+                "The device %s cannot be used (%s), so the models run on the CPU.", name, cause
+            )
+    return "cpu"
+
+
+def _fault_of(name: str) -> str | None:
+    import torch
+
     try:
-        torch.ones(1, device=name).cpu()
+        square = torch.ones(2, 2, device=name)
+        (square @ square).cpu()
     except Exception as error:
-        cause = str(error).partition("\n")[0][:160]
-        raise HalfsaidError(f"The device {name!r} cannot be used ({cause}). Try cpu.") from None
-    return str(name)
+        return str(error).strip().partition("\n")[0][:160] or type(error).__name__
+    return None
 
 
 def has_bf16(device: str) -> bool:

@@ -20,11 +20,7 @@ class ModelUnavailable(HalfsaidError):
     """A model is neither on this machine nor to be had from the hub."""
 
     def __init__(self, repo: str, cause: str) -> None:
-        super().__init__(
-            f"Cannot get the model {repo}: {cause}. Try again, or run `hf download {repo}` on a "
-            f"machine that can and copy its models--{repo.replace('/', '--')} folder into "
-            f"{hub_cache()}."
-        )
+        super().__init__(f"Cannot get the model {repo}: {cause}. Try again, or {by_hand(repo)}")
         self.repo, self.cause = repo, cause
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -47,6 +43,17 @@ def hub_cache() -> Path:
     from huggingface_hub import constants
 
     return Path(constants.HF_HUB_CACHE)
+
+
+def by_hand(repo: str) -> str:
+    """How to bring a model to a machine with no network.
+
+    A model's own folder in the cache holds only links to its weights, so a whole cache must travel.
+    """
+    return (
+        f"run `hf download {repo} --cache-dir carried` on a machine that can reach the hub, and "
+        f"copy everything in `carried` into {hub_cache()}."
+    )
 
 
 def own_folder(name: str) -> Path | None:
@@ -120,6 +127,8 @@ def _cause(error: BaseException) -> str:
         return f"the hub {said} (HTTP {status})"
     if error.__cause__ and isinstance(error, FileNotFoundError):
         return _cause(error.__cause__)
+    if isinstance(error, ValueError) and "proxy" in str(error):
+        return "the proxy in ALL_PROXY or HTTPS_PROXY is not an http, https or socks5 address"
     if isinstance(error, OSError):
         return error.strerror or str(error).partition("\n")[0]
     return f"the connection to the hub failed ({str(error) or type(error).__name__})"

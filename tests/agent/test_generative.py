@@ -217,6 +217,26 @@ def test_nothing_is_taken_from_openais_variables(server, monkeypatch):
     assert "private" not in path + str(headers)
 
 
+def test_a_socks_proxy_is_used_and_one_of_no_known_kind_is_named(server, monkeypatch):
+    class BehindProxy(Handler):
+        def handle(self):
+            self.rfile.read(3)
+            self.wfile.write(b"\5\0")
+            self.rfile.read(self.rfile.read(5)[-1] + 2)
+            self.wfile.write(b"\5\0\0\1" + bytes(6))
+            super().handle()
+
+    server.RequestHandlerClass = BehindProxy
+    for name in [name for name in os.environ if name.upper().endswith("_PROXY")]:
+        monkeypatch.delenv(name)
+    endpoint = replace(server.endpoint, url="http://model.invalid")
+    monkeypatch.setenv("ALL_PROXY", f"socks5h://127.0.0.1:{server.server_port}")
+    assert endpoint.ask("a") == "Hope"
+    monkeypatch.setenv("ALL_PROXY", f"socks4://127.0.0.1:{server.server_port}")
+    with pytest.raises(HalfsaidError, match="proxy in ALL_PROXY"):
+        endpoint.ask("b")
+
+
 def test_passing_failures_are_tried_again(server):
     server.answers = [(429, "busy"), "drop", said("Hope")]
     assert server.endpoint.ask("a") == "Hope"

@@ -3,10 +3,13 @@
 import hashlib
 import json
 import os
+import re
+import shutil
 import subprocess
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -98,6 +101,34 @@ def test_a_cold_cache_says_what_to_fetch_and_where_to_put_it(mock_hub, tmp_path)
     assert "HTTP 403" in said
     assert "hf download our/model" in said
     assert str(tmp_path / "hub") in said
+
+
+@pytest.mark.parametrize("keeping_links", [True, False])
+def test_the_advice_for_a_machine_with_no_network_works(
+    mock_hub, tmp_path, monkeypatch, keeping_links
+):
+    monkeypatch.chdir(tmp_path)
+    mock_hub.status = 403
+    advice = re.search(r"run `hf (.*?)`.* in `(.*?)` into (.*)\.", mock_hub.run("-c", FETCH)[1])
+    command, carried, cache = advice.groups()
+    mock_hub.status = 200
+    assert mock_hub.run("-m", "huggingface_hub.cli.hf", *command.split())[0] == 0
+    # The real hub's large files are kept like this, outside the model's folder.
+    blob = next(Path(carried).rglob("model.safetensors")).resolve()
+    Path(carried, "blobs").mkdir(exist_ok=True)
+    blob.rename(Path(carried, "blobs", "weights"))
+    blob.symlink_to(Path("..", "..", "blobs", "weights"))
+    shutil.copytree(carried, cache, symlinks=keeping_links, dirs_exist_ok=True)
+    shutil.rmtree(carried)
+    mock_hub.status = 403
+    assert mock_hub.run("-c", FETCH) == (0, "102400\n")
+
+
+def test_a_proxy_of_no_known_kind_is_named(mock_hub):
+    unknown = (
+        "import os; os.environ.update(all_proxy='socks4://127.0.0.1', NO_PROXY='', no_proxy='')"
+    )
+    assert "the proxy in ALL_PROXY" in mock_hub.run("-c", unknown + FETCH)[1]
 
 
 def test_only_the_default_model_falls_back_to_notes(mock_hub, bare_deck, tmp_path):

@@ -2,7 +2,10 @@ import os
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+
+import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 PROJECT = """
@@ -30,11 +33,27 @@ def test_run_sets_up_once_and_again_when_stale(tmp_path):
     (tmp_path / "halfsaid" / "__init__.py").write_text(program, "utf-8")
     script = tmp_path / "scripts" / "run"
     assert os.access(script, os.X_OK)
-    code, out, err = run(script, "a b")
-    assert (code, out, "Creating .venv" in err) == (3, "['a b']\n", True)
+    with ThreadPoolExecutor() as threads:
+        both = list(threads.map(run, [script] * 2, ["a b"] * 2))
+    assert [done[:2] for done in both] == [(3, "['a b']\n")] * 2
+    said = "".join(done[2] for done in both)
+    assert [said.count(word) for word in ("Creating", "Installing", "Waiting")] == [1, 1, 1]
+    assert "Successfully" not in said
     assert run(script) == (3, "[]\n", "")
     (tmp_path / "pyproject.toml").write_text(PROJECT + "# changed\n", "utf-8")
     assert run(script)[2].startswith("Installing")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends Ctrl-C to a process group")
+def test_ctrl_c_is_left_to_the_program_where_the_script_must_wait_for_it():
+    program = "import os, signal, sys; signal.signal(2, lambda *_: sys.exit(130)); os.killpg(0, 2)"
+    script = (
+        "import sys, environment as e; e._WINDOWS = True; e.program = lambda _: sys.executable; "
+        f"e.hand_over('python', '-c', {program!r})"
+    )
+    command = [sys.executable, "-c", script]
+    done = subprocess.run(command, cwd=ROOT / "scripts", capture_output=True, process_group=0)
+    assert (done.returncode, done.stderr) == (130, b"")
 
 
 def test_the_painter_redraws_only_what_changed(tmp_path):

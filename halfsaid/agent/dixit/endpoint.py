@@ -184,7 +184,9 @@ class Endpoint:
                 ) as got:
                     for chunk in got.iter_bytes():
                         if len(body := body + chunk) > _MOST_BYTES:
-                            raise EndpointError(f"{self._name} sent far more than was asked for.")
+                            raise EndpointError(
+                                f"{self._name} sent far more than the 1 MB allowed."
+                            )
                         # The client times each read, so a trickle would go on for ever.
                         if time.monotonic() > deadline:
                             raise late
