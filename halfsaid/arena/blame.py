@@ -9,6 +9,7 @@ import traceback
 from pathlib import Path
 from typing import NamedTuple
 
+from halfsaid.cards.text import printable
 from halfsaid.engine import IllegalMove, MalformedMove
 from halfsaid.errors import HalfsaidError
 
@@ -128,11 +129,7 @@ class blamed:
             if traceback.extract_tb(error.__traceback__)[-1].name == "tell":
                 kind = "illegal"
         stack = "".join(traceback.format_exception(error))[-50_000:]
-        return Failure(self._name, kind, _printable(" ".join(message.split())[:300]), _utf8(stack))
-
-
-def _printable(text: str) -> str:
-    return "".join(letter if letter.isprintable() else "?" for letter in text)
+        return Failure(self._name, kind, printable(" ".join(message.split())[:300]), _utf8(stack))
 
 
 def _utf8(text: str) -> str:

@@ -12,10 +12,10 @@ from halfsaid.arena.schedule import Schedule
 from halfsaid.arena.scorer import Scorer
 from halfsaid.arena.settings import Settings, schedule_of
 from halfsaid.arena.store import Store
+from halfsaid.cards.text import printable_lines
 from halfsaid.engine import Rules
 from halfsaid.home import replacing, write_atomically
 from halfsaid.intervals import CONFIDENCE
-from halfsaid.printable import printable
 
 FAILURES = "failures.log"
 FILES = ("games.csv", "summary.json", "report.html", FAILURES)
@@ -91,7 +91,7 @@ def _write_failures(path: Path, store: Store, schedule: Schedule) -> list[dict[s
         deal = game // schedule.rotations
         entries.append(f"Game {game} (deal {deal}): {failure}\n{failure.traceback}\n")
     if entries:
-        write_atomically(path, printable("".join(entries)).encode())
+        write_atomically(path, printable_lines("".join(entries)).encode())
     else:
         path.unlink(missing_ok=True)
     return [

@@ -69,6 +69,10 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
+def printable_lines(text: str) -> str:
+    return "\n".join(map(printable, text.expandtabs().split("\n")))
+
+
 def _decode(content: bytes) -> str | None:
     for mark, encoding in _MARKS:
         if content.startswith(mark):

@@ -12,9 +12,9 @@ from rich import progress as bars
 from rich.console import Console
 from rich.text import Text
 
+from halfsaid.cards.text import printable_lines
 from halfsaid.errors import HalfsaidError
 from halfsaid.home import write_atomically
-from halfsaid.printable import printable
 from halfsaid.progress import Progress
 
 
@@ -22,7 +22,7 @@ class _PlainConsole(Console):
     """A message may quote a file's name, which must not drive the terminal."""
 
     def render_str(self, text: str, **options: Any) -> Text:
-        return super().render_str(printable(text), **options)
+        return super().render_str(printable_lines(text), **options)
 
 
 # Clues and names are text, never markup.
@@ -52,7 +52,7 @@ class _Bars(Progress):
                     transient=True,
                     redirect_stdout=False,
                 )
-                self._bar.add_task(printable(task), total=None)
+                self._bar.add_task(printable_lines(task), total=None)
                 self._bar.start()
             else:
                 self.notice(f"{task}...")

@@ -17,10 +17,10 @@ from halfsaid.cards.decks import Deck
 from halfsaid.cards.pictures import open_picture
 from halfsaid.cards.rounds import PANEL
 from halfsaid.cards.tables import read_table, write_table
+from halfsaid.cards.text import printable_lines
 from halfsaid.engine import GAMES
 from halfsaid.errors import HalfsaidError
 from halfsaid.home import write_atomically
-from halfsaid.printable import printable
 
 FAILURES = "failures.log"
 _CLUES = "clues.csv"
@@ -182,7 +182,7 @@ def _write_failures(failures: _Failures, folder: Path) -> None:
         for deal, failure in some.items()
     ]
     if entries:
-        _write(folder / FAILURES, printable("".join(entries)))
+        _write(folder / FAILURES, printable_lines("".join(entries)))
     else:
         (folder / FAILURES).unlink(missing_ok=True)
 
