@@ -63,7 +63,6 @@ def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", text).replace("\xa0", " ").strip()
 
 
-<<<<<<< HEAD
 def printable(text: str) -> str:
     """With whatever would drive a terminal spelt out, as in `\\x1b`."""
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
@@ -73,28 +72,12 @@ def printable_lines(text: str) -> str:
     return "\n".join(map(printable, text.expandtabs().split("\n")))
 
 
-def _decode(content: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if content.startswith(mark):
-            return content.decode(encoding)
-    sample = content[:_SAMPLE]
-    if b"\0" in sample:
-        even, odd = sample[::2].count(0), sample[1::2].count(0)
-        if max(even, odd) < len(sample) / 8:
-            return None
-        return content.decode("utf-16-be" if even > odd else "utf-16-le")
-    try:
-        return content.decode("utf-8")
-    except UnicodeDecodeError:
-        return _decode_legacy(content)
-=======
 def _decode(content: bytes) -> str:
     # Our own files are UTF-8, and start-up should not wait for chardet.
     with contextlib.suppress(UnicodeError):
         if b"\0" not in content:
             return content.decode("utf-8")
     import chardet
->>>>>>> 0c36574 (Read clues from spreadsheets, and leave encodings to chardet)
 
     guesses = chardet.detect_all(
         content,
