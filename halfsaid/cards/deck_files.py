@@ -20,6 +20,9 @@ PICTURE_SUFFIXES = frozenset(
 )  # fmt: skip
 NOTES = "cards"
 SECOND_NOTES = "cards-second"
+# A model's notes, where they could not join the user's file. They only fill its gaps.
+ADDED_NOTES = "cards-described"
+ALL_NOTES = (NOTES, SECOND_NOTES, ADDED_NOTES)
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 _CLUTTER = ("thumbs.db", "desktop.ini", "__macosx", "@eadir", "$recycle.bin")
 _BACK = re.compile(

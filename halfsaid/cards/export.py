@@ -1,6 +1,7 @@
 """A deck written out as a folder that `--deck` reads."""
 
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 
 from halfsaid.cards.deck_files import NOTES, SECOND_NOTES
@@ -12,25 +13,29 @@ from halfsaid.home import write_atomically
 
 
 def export_deck(deck: Deck, folder: Path) -> None:
-    """Writes nothing if that would replace a file that differs."""
+    with tempfile.TemporaryDirectory() as scratch:
+        pictures = {card.id + card.path.suffix: card.path for card in deck.cards}
+        copy_into(folder, pictures | {t.name: t for t in _write_notes(deck, Path(scratch))})
+
+
+def copy_into(folder: Path, originals: Mapping[str, Path]) -> None:
+    """By their new names. Writes nothing if that would replace a file that differs."""
+    copies = {folder / name: original for name, original in originals.items()}
     try:
         if folder.exists() and not folder.is_dir():
             raise HalfsaidError(f"{folder} is a file, not a folder.")
-        with tempfile.TemporaryDirectory() as scratch:
-            copies = {folder / (card.id + card.path.suffix): card.path for card in deck.cards}
-            copies |= {folder / table.name: table for table in _write_notes(deck, Path(scratch))}
-            for copy, original in copies.items():
-                if copy.exists() and copy.read_bytes() != original.read_bytes():
-                    raise HalfsaidError(
-                        f"{copy} is there already, and differs. Nothing was written: "
-                        "choose another folder."
-                    )
-            for copy, original in copies.items():
-                if not copy.exists():
-                    write_atomically(copy, original.read_bytes())
+        for copy, original in copies.items():
+            if copy.exists() and copy.read_bytes() != original.read_bytes():
+                raise HalfsaidError(
+                    f"{copy} is there already, and differs. Nothing was written: "
+                    "choose another folder."
+                )
+        for copy, original in copies.items():
+            if not copy.exists():
+                write_atomically(copy, original.read_bytes())
     except OSError as error:
         cause = f"{error.filename}: {error.strerror}"
-        raise HalfsaidError(f"Cannot export the deck to {folder} ({cause}).") from None
+        raise HalfsaidError(f"Cannot write the deck to {folder} ({cause}).") from None
 
 
 def _write_notes(deck: Deck, folder: Path) -> list[Path]:

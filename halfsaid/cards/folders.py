@@ -9,10 +9,10 @@ from pathlib import Path
 
 from halfsaid.cards import deck_files
 from halfsaid.cards.contents import Card, Deck
-from halfsaid.cards.deck_files import NOTES, SECOND_NOTES, is_picture, is_table
+from halfsaid.cards.deck_files import ALL_NOTES, NOTES, is_picture, is_table
 from halfsaid.cards.findings import Findings, some
 from halfsaid.cards.ids import ids_of
-from halfsaid.cards.notes import read_notes
+from halfsaid.cards.notes import filled_in, read_notes
 from halfsaid.cards.sources import Place, name_of
 from halfsaid.cards.text import printable
 from halfsaid.cards.zips import left_packed, unpack
@@ -35,7 +35,7 @@ def read_folder(place: Place, progress: Progress) -> tuple[Deck, Findings]:
     try:
         folder = _folder(place)
         files = deck_files.list_files(folder)
-        unread = [f for f in files if not (is_picture(f) or is_table(f, NOTES, SECOND_NOTES))]
+        unread = [f for f in files if not (is_picture(f) or is_table(f, *ALL_NOTES))]
         if place and folder != place:
             unread += left_packed(place)
         cards, backs = _read(folder, files, findings, progress)
@@ -81,13 +81,14 @@ def _read(
     # Broken pictures are named too, so that no id changes when one breaks.
     ids = ids_of(path.relative_to(folder) for path in files if is_picture(path))
     digests = _sound({folder / path: card for path, card in ids.items()}, findings, progress)
-    notes, second = (
+    notes, second, added = (
         read_notes((path for path in files if is_table(path, stem)), folder, ids, findings)
-        for stem in (NOTES, SECOND_NOTES)
+        for stem in ALL_NOTES
     )
     cards, backs = [], []
     for card, (path, digest) in digests.items():
-        made = Card(card, path.absolute(), digest, notes.get(card), second.get(card))
+        own = filled_in(notes.get(card), added.get(card))
+        made = Card(card, path.absolute(), digest, own, second.get(card))
         if deck_files.is_card_back(path) and card not in notes and card not in second:
             backs.append(made)
             findings.notices.append(

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from halfsaid.cards.deck_files import ADDED_NOTES, is_table
 from halfsaid.cards.findings import Findings
 from halfsaid.cards.ids import PictureFinder
 from halfsaid.cards.tables import Row, read_table
@@ -36,6 +37,12 @@ def themes_cell(themes: Iterable[str]) -> str:
     return ";\n".join(themes)
 
 
+def filled_in(own: Notes | None, added: Notes | None) -> Notes | None:
+    if not (own and added):
+        return own or added
+    return Notes(own.description or added.description, own.themes or added.themes, own.clues)
+
+
 def read_notes(
     paths: Iterable[Path], root: Path, ids: Mapping[Path, str], findings: Findings
 ) -> dict[str, Notes | None]:
@@ -49,7 +56,8 @@ def read_notes(
         except HalfsaidError as error:
             findings.errors.append(str(error))
             continue
-        findings.warnings += _doubts(path, table)
+        if not is_table(path, ADDED_NOTES):
+            findings.warnings += _doubts(path, table)
         whole = whole or PictureFinder(ids)
         search = _Search(path.parent.relative_to(root), ids, whole)
         strays = []

@@ -104,8 +104,12 @@ def _place(header: Header, headings: Sequence[str], path: Path) -> int | None:
 
 def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """UTF-8 CSV in which no text is taken for a formula."""
-    lines = (",".join(map(_written, row)) + "\n" for row in itertools.chain([header], rows))
+    lines = map(csv_line, itertools.chain([header], rows))
     write_atomically(path, "".join(lines).encode("utf-8", "backslashreplace"))
+
+
+def csv_line(row: Sequence[object]) -> str:
+    return ",".join(map(_written, row)) + "\n"
 
 
 def _written(value: object) -> str:

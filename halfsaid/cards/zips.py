@@ -10,8 +10,7 @@ from pathlib import Path, PurePosixPath
 
 from halfsaid.cards import limits
 from halfsaid.cards.deck_files import (
-    NOTES,
-    SECOND_NOTES,
+    ALL_NOTES,
     digest_of,
     is_clutter,
     is_picture,
@@ -60,7 +59,7 @@ def left_packed(path: Path) -> list[Path]:
 
 
 def _is_wanted(name: PurePosixPath) -> bool:
-    return is_picture(name) or is_table(name, NOTES, SECOND_NOTES)
+    return is_picture(name) or is_table(name, *ALL_NOTES)
 
 
 def _too_many(path: Path) -> HalfsaidError:

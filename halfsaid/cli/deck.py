@@ -1,4 +1,4 @@
-"""halfsaid deck check, sheet and export"""
+"""halfsaid deck check, sheet, export, import and describe"""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,10 +6,11 @@ from typing import Annotated
 import typer
 
 from halfsaid.cards.text import printable
-from halfsaid.cli.console import check_out, showing_progress
+from halfsaid.cli.console import check_out, counted, showing_progress
 from halfsaid.engine import GAMES
+from halfsaid.errors import HalfsaidError
 
-app = typer.Typer(help="Check, show or export a deck.", no_args_is_help=True)
+app = typer.Typer(help="Check, show, export, import or describe a deck.", no_args_is_help=True)
 
 _Folder = Annotated[Path | None, typer.Argument(help="A folder or zip. Default: our own deck.")]
 _Deck = Annotated[
@@ -70,3 +71,47 @@ def export(folder: Annotated[Path, typer.Argument(help="Where to write it.")]) -
     cards = load_deck()
     export_deck(cards, folder)
     print(f"Wrote {len(cards)} cards and their notes to {folder}.")
+
+
+@app.command("import")
+def cut_up(
+    file: Annotated[Path, typer.Argument(help="A sheet of cards: a picture or a PDF.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The deck folder to put them in.")],
+    grid: Annotated[
+        str | None,
+        typer.Option(metavar="10x7", help="Columns and rows. Default: as the sheet shows them."),
+    ] = None,
+) -> None:
+    """Cut a sprite sheet or a print-and-play PDF into cards. Blank cells are dropped."""
+    from halfsaid.cards.cutting import import_cards, read_grid_option
+
+    with showing_progress() as progress:
+        cards = import_cards(file, out, None if grid is None else read_grid_option(grid), progress)
+    print(printable(f"Wrote {counted(cards, 'card')} to {out}. `halfsaid deck sheet` shows them."))
+
+
+@app.command()
+def describe(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder of pictures.")],
+    llm_url: Annotated[str, typer.Option(metavar="URL", help="An OpenAI-compatible endpoint.")],
+    llm_model: Annotated[str, typer.Option(metavar="NAME", help="A model there that can see.")],
+    llm_max_tokens: Annotated[
+        int | None, typer.Option(metavar="N", help="Tokens a reply, with reasoning. Default: 4096.")
+    ] = None,
+) -> None:
+    """Have a vision model write notes for the cards that have no themes. Run it again to resume."""
+    from halfsaid.agent.describing import describe_deck
+    from halfsaid.agent.dixit.endpoint import MAX_TOKENS, Endpoint
+    from halfsaid.cards.findings import some
+
+    budget = MAX_TOKENS if llm_max_tokens is None else llm_max_tokens
+    endpoint = Endpoint(llm_url, llm_model, max_tokens=budget)
+    with showing_progress() as progress:
+        written, kept, failed = describe_deck(folder, endpoint, progress)
+    for path, cards in written.items():
+        print(printable(f"Added model-written notes for {counted(cards, 'card')} to {path}."))
+    if kept:
+        print(f"{counted(kept, 'card')} had themes already.")
+    if failed:
+        left = f"Still to describe: {some(list(failed))}. Run this again to go on."
+        raise HalfsaidError(printable(f"{list(failed.values())[-1]} {left}"))

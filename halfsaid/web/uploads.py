@@ -13,7 +13,7 @@ from pathlib import Path, PurePath
 from starlette.exceptions import HTTPException
 
 from halfsaid.cards import limits
-from halfsaid.cards.deck_files import NOTES, SECOND_NOTES, is_clutter, is_picture, is_table
+from halfsaid.cards.deck_files import ALL_NOTES, NOTES, is_clutter, is_picture, is_table
 from halfsaid.cards.decks import abridged, gather_deck
 from halfsaid.cards.sources import NAME_FILE, name_of, uploads_folder
 from halfsaid.cards.zips import unpacked_at
@@ -82,7 +82,7 @@ class Upload:
             for part in name.split("/"):
                 _check_name(part)
             kind = PurePath(name)
-            if not (is_picture(kind) or is_table(kind, NOTES, SECOND_NOTES) or _is_zip(kind)):
+            if not (is_picture(kind) or is_table(kind, *ALL_NOTES) or _is_zip(kind)):
                 raise HalfsaidError(f"{name} is not a picture, a zip or {NOTES}.csv.")
             if (self._files / name).exists():
                 raise HalfsaidError(f"Two files are called {name}. Rename one.")

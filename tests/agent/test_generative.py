@@ -1,20 +1,11 @@
 import base64
-import contextlib
 import io
 import json
-import os
 import pickle
 import random
-import socket
-import subprocess
-import sys
-import threading
-import time
 import uuid
 from dataclasses import replace
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-import httpx
 import pytest
 from PIL import Image
 
@@ -25,6 +16,7 @@ from halfsaid.agent.dixit.turn import tell
 from halfsaid.agent.setup import Setup
 from halfsaid.engine import Match, Rules
 from halfsaid.errors import HalfsaidError
+from tests.agent.endpoints import fetch, said, serving
 
 SMALL = Setup(model="notes", encoder="small")
 RULES = Rules("dixit", 4)
@@ -33,49 +25,6 @@ REAL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 
 REASONING = "Thinking Process:\n\n1.  **Analyze the Request:**\n    * Game: Dixit\n2.  **Draft"
-
-
-def said(text, finish="stop", **more):
-    choice = {"message": {"content": text, **more}, "finish_reason": finish}
-    return 200, json.dumps({"choices": [choice]})
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        server = self.server
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        server.requests.append((self.path, self.headers, body))
-        answer = server.answers[min(len(server.requests), len(server.answers)) - 1]
-        answer = answer(body) if callable(answer) else answer
-        if answer == "hang":
-            server.closing.wait()
-        if answer in ("hang", "drop"):
-            return
-        status, text = (200, "") if answer == "trickle" else answer
-        self.send_response(status)
-        self.send_header("Location", "/elsewhere")
-        self.end_headers()
-        with contextlib.suppress(OSError):
-            self.wfile.write(text.encode())
-            while answer == "trickle" and not server.closing.wait(0.02):
-                self.wfile.write(b" ")
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture
-def server(monkeypatch):
-    """Gives its `answers` in order, and the last one ever after."""
-    monkeypatch.delenv("HALFSAID_LLM_KEY", raising=False)
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as made:
-        made.requests, made.answers, made.closing = [], [said("Hope")], threading.Event()
-        # A model of its own, since the cache outlives the test.
-        made.endpoint = Endpoint(f"http://127.0.0.1:{made.server_port}", uuid.uuid4().hex, pause=0)
-        threading.Thread(target=made.serve_forever, args=(0.01,), daemon=True).start()
-        yield made
-        made.closing.set()
-        made.shutdown()
 
 
 @pytest.fixture(scope="module")
@@ -326,34 +275,9 @@ def test_a_pickled_kit_plays_a_game(server):
 
 @pytest.fixture
 def real_server(tmp_path):
-    from huggingface_hub import snapshot_download
-    from huggingface_hub.errors import HfHubHTTPError
-
-    try:
-        snapshot_download(REAL_MODEL, allow_patterns=["*.json", "*.txt", "model.safetensors"])
-    except HfHubHTTPError as error:
-        if error.response.status_code not in (401, 403, 404):
-            raise
-        pytest.skip(f"the hub refuses {REAL_MODEL}")
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    command = [sys.executable, "-m", "transformers.cli.transformers", "serve", REAL_MODEL]
-    command += ["--host", "127.0.0.1", "--port", str(port), "--dtype", "float32"]
-    log, url = tmp_path / "server.log", f"http://127.0.0.1:{port}"
-    environment = os.environ | {"OMP_NUM_THREADS": "1", "HF_HUB_OFFLINE": "1"}
-    with log.open("wb") as file:
-        process = subprocess.Popen(command, stdout=file, stderr=file, env=environment)
-    try:
-        for _ in range(600):
-            assert process.poll() is None, log.read_text(encoding="utf-8")
-            with contextlib.suppress(httpx.TransportError):
-                httpx.get(f"{url}/health", trust_env=False)
-                break
-            time.sleep(0.5)
+    fetch(REAL_MODEL)
+    with serving(REAL_MODEL, tmp_path) as url:
         yield url
-    finally:
-        process.kill()
-        process.wait()
 
 
 def test_a_real_server_gives_a_legal_clue(kit, real_server, monkeypatch):

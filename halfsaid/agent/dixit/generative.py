@@ -32,7 +32,7 @@ _EXAMPLE_CLUES = (
     "The long way home", "Low tide",
 )  # fmt: skip
 _EXAMPLE = (_TASK.format(notes=_EXAMPLE_NOTES), "\n".join(_EXAMPLE_CLUES))
-_MARKER = re.compile(r"^(?:[-*•]\s+|(?:clue\s*)?\d{1,2}[.):]\s+|clue:\s*)", re.IGNORECASE)
+_MARKER = re.compile(r"^(?:[-*•]\s+|(?:clue\s*)?\d{1,3}[.):]\s+|clue:\s*)", re.IGNORECASE)
 # What a model adds to explain itself.
 _ASIDE = re.compile(r"\s+[-–—]\s.*|\s+\(.*|(?<=\*\*):.*|:\*\*.*")
 _WRAPPING = " \t\"'‘’“”*_`[],."
@@ -79,7 +79,7 @@ class Generative:
         if card.notes and card.notes.themes:
             lines.append(f"Its themes: {', '.join(card.notes.themes[:_MOST_THEMES])}")
         prompt = _TASK.format(notes="\n".join(lines))
-        reply = self.endpoint.ask(prompt, _jpeg(card) if self.picture else None, _EXAMPLE)
+        reply = self.endpoint.ask(prompt, jpeg_of(card) if self.picture else None, _EXAMPLE)
         return [clue for clue in clues_in(reply) if clue not in _EXAMPLE_CLUES]
 
 
@@ -99,7 +99,7 @@ def from_setup(setup: Setup, deck: Deck) -> Generative:
     return Generative(endpoint, setup.llm_picture)
 
 
-def clues_in(reply: str) -> list[str]:
+def clues_in(reply: str, most: int = 2 * _ASKED_FOR) -> list[str]:
     """Plain lines, since servers ignore a request for JSON that they do not support."""
     lines = [line.strip() for line in without_reasoning(reply).splitlines()]
     # Where there is a list, what stands round it is chatter.
@@ -111,10 +111,10 @@ def clues_in(reply: str) -> list[str]:
         is_frame = clue.endswith(":") or line.startswith(("```", "#", "The picture", "Its themes"))
         if is_short and not is_frame and clue.isprintable() and any(map(str.isalnum, clue)):
             clues.setdefault(clue_key(clue), clue)
-    return list(clues.values())[: 2 * _ASKED_FOR]
+    return list(clues.values())[:most]
 
 
-def _jpeg(card: Card) -> bytes:
+def jpeg_of(card: Card) -> bytes:
     from halfsaid.cards.pictures import open_picture
 
     content = io.BytesIO()

@@ -3,7 +3,7 @@
 import { get, post, send } from "../api.js";
 
 const PICTURE = /\.(jpe?g|jpe|jfif|png|webp|gif|bmp|tiff?|avif|hei[cf])$/i;
-const NOTES = /^cards(-second)?\.(csv|tsv|xlsx)$/i;
+const NOTES = /^cards(-second|-described)?\.(csv|tsv|xlsx)$/i;
 const CLUTTER = /^(\.|~\$|(thumbs\.db|desktop\.ini|__macosx|@eadir|\$recycle\.bin)$)/i;
 // What the server refuses in a name, since some system cannot have it.
 const UNSAFE = /[\x00-\x1f\x7f/\\:*?"<>|]|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))/gi;

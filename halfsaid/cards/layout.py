@@ -1,0 +1,183 @@
+"""Where the cards lie on a sheet: inside its margins, and between its gutters or seams."""
+
+import itertools
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+Box = tuple[int, int, int, int]
+# From its first pixel to the one after its last.
+Span = tuple[int, int]
+_Pixels = NDArray[np.int16]
+
+# Colours this close in every channel are one colour, as scans and JPEG blur them.
+_SAME_COLOUR = 20
+_SAMPLES = 400
+_FLAT = 0.97
+# Crop marks and specks cover less of a line than this share of what cards cover.
+_FAINT = 0.12
+# How much sharper than the lines round it a seam is, on a scale of 0 to 8.
+_SEAM = 1.6
+_MOST_ACROSS = 20
+_LEAST_PIXELS = 24
+_WIDEST_GUTTER = 0.2
+_LONGEST_SHAPE = 2.5
+
+
+class Grid(NamedTuple):
+    columns: int
+    rows: int
+
+
+class Layout(NamedTuple):
+    across: list[Span]
+    down: list[Span]
+
+    @property
+    def boxes(self) -> list[Box]:
+        """In reading order."""
+        return [(x, y, right, bottom) for y, bottom in self.down for x, right in self.across]
+
+
+def find_layout(sheet: Image.Image, grid: Grid | None) -> Layout:
+    """With no `grid`, a sheet that shows no cuts is one card."""
+    columns, rows = (_lines(sheet, (0, 0, *sheet.size), axis) for axis in (0, 1))
+    paper = _paper(columns)
+    paper = _paper(rows) if paper is None else paper
+    across, down = _bands(columns, paper), _bands(rows, paper)
+    # Each way is looked at again without the other's margins.
+    columns = _lines(sheet, (0, down[0][0], sheet.width, down[-1][1]), 0)
+    rows = _lines(sheet, (across[0][0], 0, across[-1][1], sheet.height), 1)
+    layout = Layout(
+        _spans(columns, across, grid and grid.columns), _spans(rows, down, grid and grid.rows)
+    )
+    if grid or is_card_shaped(layout.boxes[0]):
+        return layout
+    return Layout([(across[0][0], across[-1][1])], [(down[0][0], down[-1][1])])
+
+
+def area(box: Box) -> int:
+    return max(box[2] - box[0], 0) * max(box[3] - box[1], 0)
+
+
+def is_card_shaped(box: Box) -> bool:
+    width, height = box[2] - box[0], box[3] - box[1]
+    return max(width, height) <= _LONGEST_SHAPE * min(width, height)
+
+
+def is_blank(cell: Image.Image) -> bool:
+    """Of one colour, but for cutting lines round its edge."""
+    x, y = cell.width // 12, cell.height // 12
+    inner = cell.resize((64, 64), Image.Resampling.BOX, (x, y, cell.width - x, cell.height - y))
+    pixels = np.asarray(inner, np.int16).reshape(-1, 3)
+    return bool(_same(pixels, np.median(pixels, axis=0)).mean() > 0.997)
+
+
+def ink_share(cell: Image.Image) -> float:
+    """How much of it is not near white."""
+    pixels = np.asarray(cell.resize((64, 64), Image.Resampling.NEAREST))
+    return float((pixels.min(axis=2) < 200).mean())
+
+
+def _lines(sheet: Image.Image, box: Box, axis: int) -> _Pixels:
+    """Every column (axis 0) or row of the box, each as a sample of its pixels."""
+    size = (box[2] - box[0], _SAMPLES) if axis == 0 else (_SAMPLES, box[3] - box[1])
+    pixels = np.asarray(sheet.resize(size, Image.Resampling.NEAREST, box), np.int16)
+    return pixels.swapaxes(0, 1) if axis == 0 else pixels
+
+
+def _same(pixels: _Pixels, colour: NDArray[np.number]) -> NDArray[np.bool_]:
+    return np.asarray(np.abs(pixels - colour).max(axis=-1) <= _SAME_COLOUR)
+
+
+def _paper(lines: _Pixels) -> _Pixels | None:
+    """The colour of the margins, if there are any. A scan may have a shadow at its very edge."""
+    for inset in (0, len(lines) // 60):
+        sides = lines[[inset, -1 - inset]]
+        colour: _Pixels = np.median(sides, axis=(0, 1)).astype(np.int16)
+        if _same(sides, colour).mean(axis=1).min() > 0.9:
+            return colour
+    return None
+
+
+def _bands(lines: _Pixels, paper: _Pixels | None) -> list[Span]:
+    """The stretches that are printed on, less narrow ones such as a title."""
+    if paper is None:
+        return [(0, len(lines))]
+    ink = 1 - _same(lines, paper).mean(axis=1)
+    runs = _runs(ink > _FAINT * np.quantile(ink, 0.9))
+    longest = max((end - start for start, end in runs), default=0)
+    return [run for run in runs if run[1] - run[0] > 0.4 * longest] or [(0, len(lines))]
+
+
+def _runs(marks: NDArray[np.bool_]) -> list[Span]:
+    ends = np.flatnonzero(np.diff(marks, prepend=False, append=False)).tolist()
+    return list(zip(ends[::2], ends[1::2], strict=True))
+
+
+def _spans(lines: _Pixels, bands: list[Span], count: int | None) -> list[Span]:
+    sizes = [end - start for start, end in bands]
+    start, end, length = bands[0][0], bands[-1][1], len(lines)
+    is_even = len(bands) > 1 and min(sizes) > 0.85 * max(sizes)
+    # There may be fewer than were asked for, if the sheet has room for blank ones.
+    if is_even and (not count or len(bands) <= count < 1.1 * length / (bands[1][0] - start)):
+        return bands
+    seams = _Seams(lines)
+    if count is None:
+        counts = range(min(_MOST_ACROSS, (end - start) // _LEAST_PIXELS), 1, -1)
+        count = next((n for n in counts if seams.strength((start, end), n) >= _SEAM), 1)
+        return seams.cut((start, end), count)
+    # The last cells may be blank, and what looks like a margin may be part of the cards.
+    extents = [(start, end), (start, max(end, length - start)), (0, length)]
+    fitting = (extent for extent in extents if seams.strength(extent, count) >= _SEAM)
+    return seams.cut(next(fitting, extents[0]), count)
+
+
+class _Seams:
+    """How plainly each line of a sheet parts one card from the next."""
+
+    def __init__(self, lines: _Pixels) -> None:
+        self._colours = np.median(lines, axis=1).astype(np.int16)
+        self._flat = _same(lines, self._colours[:, None]).mean(axis=1) > _FLAT
+        # Across a few pixels, since a scan's edges are soft.
+        self._reach = reach = 1 + len(lines) // 1500
+        steps = np.abs(lines[reach:] - lines[:-reach]).max(axis=2)
+        # Damped, so that a long faint edge counts for more than a short bright one.
+        self._steps = np.pad(np.sqrt(steps.clip(max=64), dtype=np.float32).mean(axis=1), (reach, 0))
+
+    def strength(self, extent: Span, count: int) -> float:
+        """That of one of the weaker cuts. Those with nothing on either side do not count."""
+        cells = list(itertools.pairwise(_cuts(extent, count)))
+        blank = [self._flat[start:end].mean() > 0.9 for start, end in cells]
+        strengths = sorted(
+            self._at(end, end - start)
+            for at, (start, end) in enumerate(cells[:-1])
+            if not (blank[at] and blank[at + 1])
+        )
+        return strengths[len(strengths) // 4] if strengths else 0
+
+    def cut(self, extent: Span, count: int) -> list[Span]:
+        """Equal cells, less their gutters if every cut falls on a plain line."""
+        cuts = _cuts(extent, count)
+        gutter = min((self._plain_width(cut) for cut in cuts[1:-1]), default=0)
+        gutter *= gutter <= _WIDEST_GUTTER * (cuts[1] - cuts[0])
+        starts = _cuts((extent[0], extent[1] + gutter), count)
+        return [(start, end - gutter) for start, end in itertools.pairwise(starts)]
+
+    def _at(self, cut: int, cell: int) -> float:
+        if 0 < self._plain_width(cut) <= _WIDEST_GUTTER * cell:
+            return _SEAM
+        near = self._steps[max(cut - self._reach, 0) : cut + 2 * self._reach + 1]
+        around = self._steps[max(cut - cell // 6, 0) : cut + cell // 6 + 1]
+        return float(near.max() - np.quantile(around, 0.6))
+
+    def _plain_width(self, cut: int) -> int:
+        """Of the stripe of one colour that a cut falls in."""
+        plain = self._flat & _same(self._colours, self._colours[min(cut, len(self._flat) - 1)])
+        return next((end - start for start, end in _runs(plain) if start <= cut < end), 0)
+
+
+def _cuts(extent: Span, count: int) -> list[int]:
+    return [round(place) for place in np.linspace(*extent, count + 1).tolist()]
