@@ -28,8 +28,8 @@ def guess(
 
     if out:
         check_out(out, rounds, setup.memory)
-    deck = load_deck(setup.deck)
     with showing_progress() as progress:
+        deck = load_deck(setup.deck, progress)
         played = read_rounds(rounds, deck, progress=progress)
         sight = open_sight(deck, setup, progress)
         guesses = guess_rounds(sight, deck, played, progress)

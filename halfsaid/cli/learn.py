@@ -25,8 +25,8 @@ def learn(
     from halfsaid.models.sentences import SentenceEncoder
 
     check_out(out, *rounds)
-    deck = load_deck(setup.deck)
     with showing_progress() as progress:
+        deck = load_deck(setup.deck, progress)
         played = [
             each
             for path in rounds

@@ -36,11 +36,11 @@ def tell(
     if players not in GAMES["odyssey"].players:
         raise HalfsaidError(f"--players must be from 3 to 12, not {players}.")
     rules = Rules("odyssey", players)
-    deck = load_deck(setup.deck)
-    held = read_hands(hands, deck)
     results: list[dict[str, Any]] = []
     # What a user's strategy prints is not a result.
     with contextlib.redirect_stdout(sys.stderr), showing_progress() as progress:
+        deck = load_deck(setup.deck, progress)
+        held = read_hands(hands, deck)
         choose = find_strategy(strategy, setup, deck)
         kit = DixitKit(setup, progress)
         progress.notice(f"Telling with {' + '.join(kit.sources)}.")

@@ -1,6 +1,7 @@
 import base64
 import io
 import json
+import os
 import pickle
 import random
 import uuid
@@ -16,7 +17,7 @@ from halfsaid.agent.dixit.turn import tell
 from halfsaid.agent.setup import Setup
 from halfsaid.engine import Match, Rules
 from halfsaid.errors import HalfsaidError
-from tests.agent.endpoints import fetch, said, serving
+from tests.agent.endpoints import Handler, fetch, said, serving
 
 SMALL = Setup(model="notes", encoder="small")
 RULES = Rules("dixit", 4)
