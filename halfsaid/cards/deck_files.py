@@ -115,7 +115,7 @@ def check_pictures(paths: Sequence[Path], progress: Progress) -> dict[Path, str 
 
 
 def _check(path: Path) -> tuple[str | HalfsaidError, bool]:
-    """Only decoding finds a picture cut short, so those that passed are remembered."""
+    """Most kinds must be decoded to be checked, so those that passed are remembered."""
     try:
         digest = digest_of(path, limits.MOST_PICTURE_BYTES)
         passed = cache_dir() / "sound-pictures-1" / digest

@@ -51,11 +51,16 @@ def gather_deck(source: Source, progress: Progress = SILENT) -> Gathered:
     parts = [read_folder(place, progress) if place else _built_in() for place in places]
     decks = [deck for deck, _ in parts]
     deck = decks[0] if len(decks) == 1 else _mixed(places, decks)
+    notices = [text for _, findings in parts for text in findings.notices]
+    if isinstance(source, AsDealt):
+        deck = _with_ids(deck, source.ids)
+    else:
+        notices += [text for _, findings in parts for text in findings.backs]
     return Gathered(
-        _with_ids(deck, source.ids) if isinstance(source, AsDealt) else deck,
+        deck,
         [text for _, findings in parts for text in findings.errors],
         [text for _, findings in parts for text in findings.warnings],
-        [text for _, findings in parts for text in findings.notices],
+        notices,
     )
 
 

@@ -12,6 +12,8 @@ class Findings:
     errors: list[str] = field(default_factory=list)
     # Told whenever the deck is loaded.
     notices: list[str] = field(default_factory=list)
+    # Likewise, but not for a saved game, which may hold such a card.
+    backs: list[str] = field(default_factory=list)
     # Told when it is checked.
     warnings: list[str] = field(default_factory=list)
 

@@ -13,7 +13,7 @@ from halfsaid.cards.deck_files import ALL_NOTES, NOTES, is_picture, is_table
 from halfsaid.cards.findings import Findings, some
 from halfsaid.cards.ids import ids_of
 from halfsaid.cards.notes import filled_in, read_notes
-from halfsaid.cards.sources import Place, name_of
+from halfsaid.cards.sources import Place, is_upload, name_of
 from halfsaid.cards.text import printable
 from halfsaid.cards.zips import left_packed, unpack
 from halfsaid.errors import HalfsaidError
@@ -44,15 +44,22 @@ def read_folder(place: Place, progress: Progress) -> tuple[Deck, Findings]:
             findings = Findings([_why_empty(folder, files, unread, findings)])
     except HalfsaidError as error:
         findings.errors.append(str(error))
-    # Name the user's zip, not its copy in the cache.
-    copy, own = (str(folder), str(place)) if place else ("", "")
-    told = ([printable(text.replace(copy, own)) for text in texts] for texts in astuple(findings))
+    told = ([_worded(text, place, folder) for text in texts] for texts in astuple(findings))
     source = Path(os.path.realpath(place)) if place else None
     return Deck(name_of(place), source, tuple(cards), tuple(backs)), Findings(*told)
 
 
 def how_to_cut(file: object) -> str:
     return f"halfsaid deck import {shlex.quote(str(file))} --out DIR"
+
+
+def _worded(message: str, place: Place, folder: Place) -> str:
+    """With the user's zip for its copy in the cache, and no path that they never chose."""
+    if place:
+        message = message.replace(str(folder), str(place))
+        if is_upload(place):
+            message = message.replace(f"{place}{os.sep}", "").replace(str(place), place.name)
+    return printable(message)
 
 
 def _folder(place: Place) -> Path:
@@ -91,7 +98,7 @@ def _read(
         made = Card(card, path.absolute(), digest, own, second.get(card))
         if deck_files.is_card_back(path) and card not in notes and card not in second:
             backs.append(made)
-            findings.notices.append(
+            findings.backs.append(
                 f"{path} is named like a card back, and is left out. "
                 f"To deal it, rename it or list it in {NOTES}.csv."
             )
@@ -140,7 +147,7 @@ def _why_empty(
         mend = f"Save its {some(kinds)} files as JPEG or PNG"
         return f"{folder} holds no pictures of a kind that can be read. {mend}."
     if any(map(is_picture, files)):
-        cause = findings.notices[0].removeprefix("Left out: ")
+        cause = (findings.notices + findings.backs)[0].removeprefix("Left out: ")
         return f"No picture in {folder} can be a card: {cause}"
     if packed := next((path for path in unread if path.suffix.lower() == ".zip"), None):
         return f"{folder} holds no pictures, but a zip. Give {packed} as the deck."

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import re
 import statistics
 import threading
 import warnings
@@ -31,6 +32,9 @@ _GRID = 12
 _WHITE = (255, 255, 255)
 # Named, so that a file cannot reach Pillow's rarer decoders, such as Ghostscript, by its content.
 _FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF")
+# But for those that only restart the decoder.
+_JPEG_MARKER = re.compile(rb"\xff[^\x00\xd0-\xd7\xff]")
+_JPEG_END = b"\xff\xd9"
 _HEIC_BRANDS = (b"ftyphei", b"ftyphev", b"ftypmif", b"ftypmsf")
 
 # Our own limit stands in for Pillow's, and a photo with damaged EXIF is still a card.
@@ -56,6 +60,13 @@ def open_picture(path: Path, longest: int | None = None) -> Image.Image:
 
 def check_picture(path: Path) -> None:
     """Raises what `open_picture` would, for the least work."""
+    with _opened(path) as source:
+        if isinstance(source, JpegImageFile) and source.fp:
+            # Between its header and its end marker, no damage stops a JPEG from being decoded.
+            start, content = source.fp.tell(), path.read_bytes()
+            if (marker := _JPEG_MARKER.search(content, start)) and marker[0] == _JPEG_END:
+                _load(_jpeg(content[:start] + _JPEG_END), 1, "L")
+                return
     with _decoded(path, 1, "L"):
         pass
 
@@ -127,7 +138,7 @@ def _jpeg(content: bytes) -> Image.Image:
 def _ended(content: bytes) -> bytes | None:
     """A JPEG with its end marker, if it lacks no more: noise in that place then changes nothing."""
     content = content.removesuffix(b"\xff")
-    whole, noisy = (content + noise + b"\xff\xd9" for noise in (b"", bytes(range(1, 255))))
+    whole, noisy = (content + noise + _JPEG_END for noise in (b"", bytes(range(1, 255))))
     first, second = (_load(_jpeg(each), 1, None).tobytes() for each in (whole, noisy))
     return whole if first == second else None
 

@@ -159,7 +159,11 @@ def _serve(
         print(url, flush=True)
         progress.notice("The table is at that address. Ctrl-C closes it; every move is saved.")
 
-    check_table(rules or Rules(), setup, bots, progress)
+    if saved and setup.deck:
+        # The deck need only seat the saved game.
+        check_table(saved.rules, saved.setup, None, progress)
+    else:
+        check_table(rules or Rules(), setup, bots, progress)
     serve(
         setup=setup,
         rules=rules,

@@ -2,7 +2,6 @@
 
 import contextlib
 import itertools
-import os
 import re
 import secrets
 import shutil
@@ -115,8 +114,7 @@ class Upload:
                 raise HalfsaidError("Add one zip by itself, or pictures without a zip.")
             if errors := gather_deck(source, progress).errors:
                 _remove_unpacked(source)
-                message = "\n".join(abridged(errors))
-                raise HalfsaidError(message.replace(f"{self._draft}{os.sep}", ""))
+                raise HalfsaidError("\n".join(abridged(errors)))
             self._draft.rename(uploads_folder() / self.key)
 
     @contextlib.contextmanager

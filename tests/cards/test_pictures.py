@@ -129,6 +129,25 @@ def test_a_jpeg_that_lacks_only_its_end_marker_is_read(tmp_path, paint, options,
     assert [open_picture(path, longest).tobytes() for longest in (None, 40)] == whole
 
 
+@given(st.floats(0, 1), st.binary(min_size=1, max_size=3), st.booleans(), st.booleans())
+def test_a_jpeg_passes_its_check_only_if_it_opens(
+    tmp_path_factory, place, damage, marker, restarts
+):
+    picture = Image.radial_gradient("L").resize((64, 64)).convert("RGB")
+    picture.save(content := io.BytesIO(), "JPEG", restart_marker_rows=int(restarts))
+    content.seek(int(place * content.tell()))
+    content.write(b"\xff" * marker + damage)
+    (path := tmp_path_factory.getbasetemp() / "damaged.jpg").write_bytes(content.getvalue())
+    verdicts = set()
+    for attempt in (check_picture, open_picture):
+        try:
+            attempt(path)
+            verdicts.add("sound")
+        except HalfsaidError:
+            verdicts.add("damaged")
+    assert len(verdicts) == 1
+
+
 def test_a_photo_of_200_megapixels_is_scaled_down(tmp_path):
     Image.new("L", (16320, 12240), 90).save(path := tmp_path / "phone.jpg")
     assert open_picture(path, 400).size == (400, 300)
