@@ -153,5 +153,7 @@ def _is_zip(path: PurePath) -> bool:
 
 
 def _check_name(name: str) -> None:
-    if not 0 < len(name.encode()) <= _LONGEST_NAME or is_clutter(name) or _UNSAFE.search(name):
+    if len(name.encode()) > _LONGEST_NAME:
+        raise HalfsaidError(f"A file's name may have {_LONGEST_NAME} bytes. Rename {name!r:.80}.")
+    if not name or is_clutter(name) or _UNSAFE.search(name):
         raise HalfsaidError(f"{name!r:.80} cannot be the name of a file. Rename it.")

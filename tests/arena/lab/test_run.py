@@ -74,7 +74,9 @@ def test_the_summary_follows_from_clues_csv(result, folder):
 
 def test_a_strategy_differs_from_itself_by_nothing(lab):
     [pair] = lab({"named": "balanced", "passed": balanced}).summary["differences"]
-    assert (pair["found_share_interval"], pair["points_p"]) == ([0, 0], 1)
+    assert (pair["found_share"], pair["points_p"]) == (0, 1)
+    # Twenty hands that agree do not show that all would.
+    assert pair["found_share_interval"] == pytest.approx([-0.168, 0.168], abs=0.001)
 
 
 def test_results_depend_on_the_seed_and_not_on_the_company(lab, result):
