@@ -77,20 +77,19 @@ class Dibs(Game):
                 self._end_turn()
             case "call", moves.Call() as call:
                 self._make_call(call)
-            case "answer" | "press", moves.Accept():
-                self._say(actor, "accept" if self._phase == "answer" else "concede")
+            case "answer" | "press", moves.Accept(reason):
+                self._argue(actor, "accept" if self._phase == "answer" else "concede", reason)
                 self._count_call()
-            case "answer", moves.Challenge():
-                self._say(actor, "challenge")
+            case "answer", moves.Challenge(reason):
+                self._argue(actor, "challenge", reason)
                 self._enter("defend", self._representative)
             case "defend", moves.Withdraw():
                 self._say(actor, "withdraw")
                 self._end_turn()
-            case "defend", moves.Insist():
-                self._say(actor, "insist")
-                self._enter("press", self._challenger)
-            case "press", moves.Challenge():
-                self._say(actor, "press")
+            case "defend", moves.Insist(reason):
+                self._insist(reason)
+            case "press", moves.Challenge(reason):
+                self._argue(actor, "press", reason)
                 self._enter("ballot", *range(self.rules.players))
             case "ballot", moves.Ballot(upheld):
                 self._cast(actor, upheld)
@@ -109,6 +108,17 @@ class Dibs(Game):
             space = self._call.space
             details |= {"space": space, "category": self._board[space].category}
         self._history += (Event(self._turn, actor, kind, self._thing, **details),)
+
+    def _argue(self, actor: Actor, kind: str, reason: str) -> None:
+        check_text(reason, "reason", may_be_empty=True)
+        self._say(actor, kind, reason=reason)
+
+    def _insist(self, more: str) -> None:
+        assert self._call
+        self._argue(self._representative, "insist", more)
+        space, reason = self._call.space, self._call.reason
+        self._call = moves.Call(space, "\n".join(filter(None, (reason, more))))
+        self._enter("press", self._challenger)
 
     def _name(self, thing: str) -> None:
         check_text(thing, "thing")

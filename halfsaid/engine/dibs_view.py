@@ -58,6 +58,7 @@ class DibsView(NamedTuple):
     challenger: int
     board: tuple[Space, ...]
     thing: str | None
+    # What was added to its reason after a challenge follows on a new line.
     call: moves.Call | None
     # This seat's own ballot in the open vote.
     ballot: bool | None
@@ -77,6 +78,17 @@ class DibsView(NamedTuple):
     def removable_spaces(self) -> list[int]:
         team = self.representative % 2
         return [at for at, s in enumerate(self.board) if s.team == team and not s.locked]
+
+    def threats(self, team: int) -> list[tuple[int, tuple[int, ...]]]:
+        """Each space whose locking would win the game for the team, with the line it would make."""
+        ours = {at for at, space in enumerate(self.board) if space.locked and space.team == team}
+        gaps = ((set(line) - ours, line) for line in LINES if not self.line)
+        return [
+            (at, line)
+            for gap, line in gaps
+            for at in gap
+            if len(gap) == 1 and not self.board[at].locked
+        ]
 
     def random_move(self, rng: random.Random, say: Callable[[], str]) -> moves.Move:
         if self.phase == "name":

@@ -91,18 +91,28 @@ class Stop(Move):
 
 
 @dataclass(frozen=True, slots=True)
-class Accept(Move):
+class _Answer(Move):
+    """Dibs: a step of a challenge, which may come with words."""
+
+    reason: str = ""
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: value for name, value in Move.to_json(self).items() if value}
+
+
+@dataclass(frozen=True, slots=True)
+class Accept(_Answer):
     """Dibs: let a call stand, at once or after hearing it defended."""
 
 
 @dataclass(frozen=True, slots=True)
-class Challenge(Move):
+class Challenge(_Answer):
     """Dibs: doubt a call. Made again after the defence, it brings the vote."""
 
 
 @dataclass(frozen=True, slots=True)
-class Insist(Move):
-    """Dibs: stand by a challenged call."""
+class Insist(_Answer):
+    """Dibs: stand by a challenged call. The reason is added to the call's."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,7 +13,9 @@ from halfsaid.engine import (
     IllegalMove,
     Insist,
     Lock,
+    Match,
     Name,
+    Record,
     Remove,
     Rules,
     Space,
@@ -262,3 +264,17 @@ def test_an_empty_pile_is_rebuilt_from_the_discards():
     match = start(spare=0)
     board = turn(match, 0, 1, 2).board
     assert sorted(space.category for space in board) == sorted(match.record.cards)
+
+
+def test_a_challenged_caller_may_add_to_their_reason():
+    match = Match(Rules("dibs", 2, first=0), [f"category {n}" for n in range(16)], 0)
+    said = [(0, Name("owl")), (0, Call(0, "It hoots.")), (1, Challenge("Hardly."))]
+    for actor, move in said:
+        match.apply(actor, move)
+    with pytest.raises(IllegalMove, match="control characters"):
+        match.apply(0, Insist("\x1b[2J"))
+    match.apply(0, Insist("All night."))
+    view = Match.replay(Record.loads(match.record.dumps())).view(1)
+    assert (view.phase, view.call.reason) == ("press", "It hoots.\nAll night.")
+    assert [event.reason for event in view.history[1:]] == ["It hoots.", "Hardly.", "All night."]
+    assert Insist().to_json() == {"type": "insist"}
