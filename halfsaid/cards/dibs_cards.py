@@ -43,6 +43,15 @@ class Label(NamedTuple):
     verdict: str
 
 
+class Claim(NamedTuple):
+    """That a thing fits a category."""
+
+    thing: str
+    category: str
+    # What was added after a challenge stands on a line of its own.
+    reason: str = ""
+
+
 class DibsCards(NamedTuple):
     categories: tuple[Category, ...] = ()
     things: tuple[Thing, ...] = ()
@@ -53,11 +62,6 @@ class DibsCards(NamedTuple):
 def built_in() -> DibsCards:
     """Model-labelled in full: a pair that has no label is a no."""
     return read_cards(_FOLDER / "categories.csv", _FOLDER / "things.csv")
-
-
-def rare_words() -> list[str]:
-    """Real things, outside the table, that might pass for nonsense or for slips of the finger."""
-    return (_FOLDER / "words.txt").read_text(encoding="utf-8").split()
 
 
 def read_cards(categories_file: Path | None, things_file: Path | None) -> DibsCards:
@@ -104,12 +108,16 @@ def _add(labels: dict[tuple[str, str], Label], label: Label, row: Row) -> None:
         raise row.error(f"{pair} are labelled both {first.verdict} and {label.verdict}")
 
 
-def read_pairs(path: Path) -> list[tuple[str, str]]:
-    """(thing, category) for each row."""
-    return [
-        (_text(row, "thing", row["thing"]), _text(row, "category", row["category"]))
-        for row in read_table(path, ("thing", "category"))
-    ]
+def read_claims(path: Path) -> list[Claim]:
+    claims = []
+    for row in read_table(path, ("thing", "category"), ("reason",)):
+        thing, category = (_text(row, column, row[column]) for column in ("thing", "category"))
+        try:
+            check_text(row["reason"], "reason", may_be_empty=True)
+        except IllegalMove as error:
+            raise row.error(f"a{str(error)[1:]}") from None
+        claims.append(Claim(thing, category, row["reason"]))
+    return claims
 
 
 def _rows(path: Path | None, kind: str, *optional: str) -> Iterator[Row]:

@@ -1,18 +1,28 @@
 """halfsaid judge"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from halfsaid.agent.setup import Setup
 from halfsaid.cli.console import check_out, showing_progress, write_lines
 from halfsaid.cli.options import with_setup
+from halfsaid.progress import Progress
+
+if TYPE_CHECKING:
+    from halfsaid.cards.dibs_cards import Claim
+    from halfsaid.models.dibs.referee import Referee
 
 
-@with_setup("encoder", "device", "categories_file", "things_file")
+@with_setup(
+    "encoder", "device", "categories_file", "things_file", "llm_url", "llm_model", "llm_max_tokens"
+)
 def judge(
-    pairs: Annotated[Path, typer.Argument(help="A table with the columns thing and category.")],
+    pairs: Annotated[
+        Path,
+        typer.Argument(help="A table with the columns thing, category and, if you like, reason."),
+    ],
     setup: Setup,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="JSON Lines. Default: standard output.")
@@ -22,24 +32,45 @@ def judge(
     seed: Annotated[int, typer.Option(help="Has no effect: judging involves no chance.")] = 0,
 ) -> None:
     """Ask the Dibs referee the chance that each thing fits its category. 0.5 or more is yes."""
-    from halfsaid.cards.dibs_cards import read_cards, read_pairs
+    from halfsaid.cards.dibs_cards import read_cards, read_claims
     from halfsaid.models.dibs.referee import Referee
     from halfsaid.models.dibs.rulings import load_rulings
 
     if out:
         check_out(out, pairs, setup.categories_file, setup.things_file)
-    asked = read_pairs(pairs)
+    asked = read_claims(pairs)
     own = read_cards(setup.categories_file, setup.things_file)
     with showing_progress() as progress:
         if not asked:
             progress.notice(f"{pairs} has a header but no pairs.")
         referee = Referee(own, setup.encoder, setup.device, progress)
         referee.set_rulings(load_rulings() if rulings else {})
-        chances = referee.chances(asked)
-    write_lines(
-        out,
-        (
-            {"thing": thing, "category": category, "chance": chance}
-            for (thing, category), chance in zip(asked, chances, strict=True)
-        ),
-    )
+        lines = _lines(referee, asked, setup, progress)
+    write_lines(out, lines)
+
+
+def _lines(
+    referee: "Referee", claims: "list[Claim]", setup: Setup, progress: Progress
+) -> list[dict[str, Any]]:
+    from halfsaid.agent.dibs.endpoint_referee import endpoint_referee
+
+    if endpoint := endpoint_referee(setup, referee):
+        rulings = []
+        for claim in claims:
+            rulings.append(endpoint.rule(claim))
+            progress.step("Asking the referee", len(rulings), len(claims))
+    else:
+        rulings = referee.rule(claims)
+    lines = []
+    for (thing, category, reason), ruling in zip(claims, rulings, strict=True):
+        line: dict[str, Any] = {"thing": thing, "category": category, "chance": ruling.chance}
+        if reason:
+            line["reason"] = reason
+        if reason and not endpoint:
+            line["finding"] = ruling.hearing.finding
+        if not endpoint and (taken_as := referee.taken_as(thing)) != thing:
+            line["taken_as"] = taken_as
+        if ruling.models:
+            line["models"] = ruling.models
+        lines.append(line)
+    return lines

@@ -3,9 +3,10 @@
 from halfsaid.agent.dibs.kit import DibsKit
 from halfsaid.agent.dixit.kit import DixitKit
 from halfsaid.agent.kit import Kit
-from halfsaid.engine import Ballot, DibsView, Move, Name, View
+from halfsaid.engine import Ballot, DibsView, Move, Name, Rules, View
+from halfsaid.errors import HalfsaidError
 from halfsaid.models.dibs.rulings import load_rulings, remember_ruling
-from halfsaid.solo import impressions
+from halfsaid.solo import dibs_guide, impressions
 
 
 def brief(kit: Kit) -> None:
@@ -16,13 +17,21 @@ def brief(kit: Kit) -> None:
         kit.set_rulings(load_rulings())
 
 
+def opening(kit: Kit, rules: Rules, seed: int) -> Rules:
+    return dibs_guide.with_early_turn(rules, seed) if isinstance(kit, DibsKit) else rules
+
+
 def check_move(kit: Kit | None, view: View, move: Move) -> None:
     if isinstance(kit, DibsKit) and isinstance(view, DibsView) and isinstance(move, Name):
         kit.check_unnamed(move.thing, view)
 
 
 def note_ruling(view: View, verdict: Move) -> None:
+    """Once the verdict has been saved."""
     assert isinstance(view, DibsView) and isinstance(verdict, Ballot) and view.thing and view.call
     category = view.board[view.call.space].category
     assert category
-    remember_ruling(view.thing, category, verdict.upheld)
+    try:
+        remember_ruling(view.thing, category, verdict.upheld)
+    except HalfsaidError as error:
+        raise HalfsaidError(f"Your verdict stands, but will not be remembered. {error}") from None

@@ -89,7 +89,8 @@ class Session:
     ) -> "Session":
         """The person takes seat 0, and `bots` (default: normal) repeat to fill the others."""
         rules = dataclasses.replace(rules, humans=(PERSON,))
-        match = Match(rules, kit.cards, secrets.randbits(52) if seed is None else seed)
+        seed = secrets.randbits(52) if seed is None else seed
+        match = Match(familiarity.opening(kit, rules, seed), kit.cards, seed)
         names = list(itertools.islice(itertools.cycle(bots or ["normal"]), rules.players - 1))
         match.record.about = {
             "names": [character.name for character in CHARACTERS[: rules.players]],
@@ -193,8 +194,8 @@ class Session:
             view = match.view(actor)
             match.apply(actor, move)
             familiarity.check_move(self._kit, view, move)
-            if actor == REFEREE:
-                familiarity.note_ruling(view, move)
+        if actor == REFEREE:
+            familiarity.note_ruling(view, move)
 
     def answer(self, moves: int | None = None) -> None:
         """Let the bots move until only the person is due, or for so many moves."""

@@ -15,7 +15,7 @@ from halfsaid.errors import HalfsaidError
 from halfsaid.solo import NoSuchGame, SaveError, StaleMove
 from halfsaid.web.guard import Guard, refusal
 from halfsaid.web.house import House
-from halfsaid.web.routes import decks, games, lobby
+from halfsaid.web.routes import decks, dibs, games, lobby
 
 _STATIC = Path(__file__).with_name("static")
 _STATUS: dict[type, int] = {NoSuchGame: 404, StaleMove: 409, SaveError: 507}
@@ -29,7 +29,7 @@ def create_app(house: House, port: int) -> ASGIApp:
     app = FastAPI(openapi_url=None)
     app.state.house = house
     app.state.uploads = {}
-    for routes in (lobby, games, decks):
+    for routes in (lobby, games, dibs, decks):
         app.include_router(routes.router, prefix="/api")
     app.mount("/static", StaticFiles(directory=_STATIC))
     app.add_api_route("/", _page, methods=["GET", "HEAD"])

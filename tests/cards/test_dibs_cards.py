@@ -1,6 +1,6 @@
 import pytest
 
-from halfsaid.cards.dibs_cards import Label, built_in, read_cards, read_pairs
+from halfsaid.cards.dibs_cards import Label, built_in, read_cards, read_claims
 from halfsaid.errors import HalfsaidError
 
 
@@ -76,4 +76,4 @@ def test_a_bad_file_is_refused_with_its_cause(tmp_path, text, message):
 
 def test_a_pair_needs_both_halves(tmp_path):
     with pytest.raises(HalfsaidError, match="row 3: a category cannot be empty"):
-        read_pairs(write(tmp_path / "p.csv", "thing,category\ncat,flies\ndog,\n"))
+        read_claims(write(tmp_path / "p.csv", "thing,category\ncat,flies\ndog,\n"))

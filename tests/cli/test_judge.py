@@ -1,6 +1,10 @@
 import json
 import subprocess
 import sys
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
 
 from halfsaid.models.dibs.rulings import remember_ruling
 
@@ -36,3 +40,46 @@ def test_a_mistake_gets_one_message(home):
     assert "Traceback" not in run.stderr
     assert "no pairs" in judge(home, "thing,category\n").stderr
     assert "also an input" in judge(home, "thing,category\n", "--out", "pairs.csv").stderr
+
+
+def test_reasons_are_weighed_and_slips_are_shown(home, command):
+    rows = "chicken,flies,\nchicken,flies,I made that up\nelefant,is large,\n"
+    (home / "pairs.csv").write_text(f"thing,category,reason\n{rows}", encoding="utf-8")
+    _, out, _ = command("judge", home / "pairs.csv", "--encoder", "small")
+    lines = [json.loads(line) for line in out.splitlines()]
+    assert verdicts(out) == [True, False, True]
+    assert lines[0].keys() == {"thing", "category", "chance"}
+    assert (lines[1]["finding"], lines[2]["taken_as"]) == ("confession", "elephant")
+
+
+@pytest.fixture
+def endpoint():
+    """Replies with the call's reason, so that a test chooses the ruling."""
+
+    class Echo(BaseHTTPRequestHandler):
+        def do_POST(self):
+            request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            prompt = request["messages"][-1]["content"]
+            call = json.loads(next(line for line in prompt.splitlines() if line.startswith("{")))
+            choice = {"message": {"content": call["reason"]}, "finish_reason": "stop"}
+            self.send_response(200)
+            self.send_header("Content-Type", "application/json")
+            self.end_headers()
+            self.wfile.write(json.dumps({"choices": [choice]}).encode())
+
+    with HTTPServer(("127.0.0.1", 0), Echo) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/v1"
+        server.shutdown()
+
+
+def test_a_language_model_may_referee_instead(home, command, endpoint):
+    def ask(*replies):
+        rows = "".join(f'pig,flies,"{reply}"\n' for reply in replies)
+        (home / "pairs.csv").write_text(f"thing,category,reason\n{rows}", encoding="utf-8")
+        return command("judge", home / "pairs.csv", "--llm-url", endpoint, "--llm-model", "m")
+
+    _, out, _ = ask("85", "Score: 10/100.", "0.7", "Yes, on 4 legs", "Pigs weigh 90 kg.\n5")
+    assert [json.loads(line)["chance"] for line in out.splitlines()] == [0.85, 0.1, 0.7, 0.95, 0.05]
+    status, out, err = ask("Who can say?")
+    assert status and not out and "gave no ruling" in err

@@ -7,6 +7,7 @@ import sys
 import pytest
 from rich.cells import cell_len
 
+from halfsaid.cli.terminal.dibs import _objects_within
 from halfsaid.engine import Give, Tell, Vote
 from halfsaid.models.dibs.rulings import load_rulings
 from halfsaid.solo import PERSON, Session, saved_games, saves
@@ -131,6 +132,26 @@ def test_the_person_referees_a_tie():
     # Enough to get past Ember's turn, whose thinking is secret until then.
     run = play("--resume", "last", typed=["accept", "/why"] * 16)
     assert re.search(rf"{re.escape(category)}\? Ember gave it \d+%", run.text)
+
+
+def test_a_newcomer_is_introduced_warned_and_heard():
+    options = ("--game", "dibs", "--players", 3, "--seed", 1)
+    typed = ["elefant", "type again", "xqzvt", "keep", "1", "1 I have one at home"]
+    run = play(*options, typed=typed)
+    assert "Your team is you and Sage" in run.text
+    assert "Taken as “elephant”" in run.text and "named “elefant”" not in run.text
+    assert "stood by the call. “I have one at home”" in run.text
+    assert "Your first game" not in play(*options).text
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows reads the console itself")
+def test_a_plain_call_passes_unless_enter_is_pressed(monkeypatch):
+    reading, writing = os.pipe()
+    with os.fdopen(reading) as keyboard, os.fdopen(writing, "w") as keys:
+        monkeypatch.setattr("sys.stdin", keyboard)
+        assert not _objects_within(0.01)
+        print(file=keys, flush=True)
+        assert _objects_within(60)
 
 
 @pytest.mark.parametrize("how", ["end of input", "Ctrl-C"])

@@ -130,6 +130,31 @@ def test_the_person_referees_a_tie_and_the_ruling_is_kept(kits):
     assert saved_games()[0].deeds == {"called": 1, "counted": 1}
 
 
+def test_a_verdict_that_is_not_saved_leaves_no_ruling(kits, monkeypatch):
+    session = Session.start(Rules("dibs", 2, first=0), kits["dibs"], seed=1, referees_ties=True)
+    for move in (Name("xqzzyv"), Call(0), Insist(), Ballot(True)):
+        session.move(move, session.sight().state)
+        session.answer()
+
+    def overtaken(*_, **__):
+        raise StaleMove
+
+    monkeypatch.setattr("halfsaid.solo.saves.update", overtaken)
+    with pytest.raises(StaleMove):
+        session.move(Ballot(True), session.sight().state)
+    assert load_rulings() == {}
+
+
+@pytest.mark.parametrize("players", [4, 7, 12])
+def test_the_person_has_an_early_turn_in_dibs(kits, play, players):
+    for seed in range(2):
+        session = Session.start(Rules("dibs", players), kits["dibs"], seed=seed)
+        sight = play(session, until=lambda sight: sight.view.representative == 0)
+        assert sight.view.turn <= 2
+    chosen = Session.start(Rules("dibs", players, first=2), kits["dibs"])
+    assert chosen.sight().view.representative == 2
+
+
 def test_bots_do_not_repeat_the_clues_of_recent_games(kits, play):
     def clues():
         session = Session.start(Rules(first=1, rounds=2), kits["dixit"], seed=5)

@@ -96,6 +96,16 @@ def dixit_move(page, now, look=lambda name: None):
     play(page, answers[now])
 
 
+def ask_about_every_call(page):
+    """No call passes by itself, under a click that is on its way."""
+    page.evaluate(
+        """async () => {
+            const { draft } = await import("/static/js/drafts.js");
+            draft("dibs").set("passing", false);
+        }"""
+    )
+
+
 def dibs_move(page, now, look=lambda name: None, *, challenging=False):
     """Takes the coach's advice, and prefers spaces that it can lock."""
     if now == "name":

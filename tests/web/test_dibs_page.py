@@ -4,6 +4,8 @@ from playwright.sync_api import expect
 
 from halfsaid.cards.dibs_cards import built_in
 from tests.web.player import (
+    ask_about_every_call,
+    begin,
     dibs_move,
     fits_the_window,
     phase,
@@ -18,6 +20,8 @@ from tests.web.player import (
 def test_a_game_is_played_to_a_win_and_replayed(page):
     threats = []
     start(page, "dibs", 2, "You", "Easy")
+    press(page, "Let’s play")
+    ask_about_every_call(page)
     met = to_the_end(page, dibs_move, lambda now: threats.append(page.locator(".threat").count()))
     assert {"name", "call", "answer", "lock"} <= set(met)
     assert any(threats)
@@ -36,22 +40,49 @@ def test_a_game_is_played_to_a_win_and_replayed(page):
     assert phase(page) == "over"
 
 
+def in_sight(page, selector):
+    """Whether the last of these is whole in the window, with nothing over it."""
+    return page.locator(selector).last.evaluate(
+        """part => {
+            const { left, right, top, bottom } = part.getBoundingClientRect();
+            const at = (y) => document.elementFromPoint((left + right) / 2, y);
+            return [top + 2, bottom - 2].every((y) => part.contains(at(y)));
+        }"""
+    )
+
+
 def test_a_person_argues_votes_and_referees_on_a_phone(page):
-    page.set_viewport_size({"width": 390, "height": 844})
+    page.set_viewport_size({"width": 390, "height": 664})
     start(page, "dibs", 2, "You", "I referee ties")
-    phase(page)
+    expect(page.get_by_role("dialog")).to_contain_text("You play for the Suns")
+    page.keyboard.press("Enter")
+    expect(page.get_by_label("Your thing")).to_be_focused()
+    ask_about_every_call(page)
+    assert in_sight(page, ".team .badge")
     page.keyboard.type("xqzzyv")
+    page.reload()
+    expect(page.get_by_label("Your thing")).to_have_value("xqzzyv")
+    page.keyboard.press("Enter")
+    expect(page.locator(".doubt")).to_contain_text("The bots don't know that")
     assert strike(page, "Enter") == "call"
     for key in ("ArrowDown", "ArrowDown", "Enter", "ArrowUp", "ArrowRight", "Enter"):
         page.keyboard.press(key)
     expect(page.locator(".space").nth(5)).to_have_attribute("aria-pressed", "true")
-    strike(page, "Enter")
+    page.keyboard.type("Trust me")
+    page.reload()
+    expect(page.get_by_label("Your reason")).to_have_value("Trust me")
+    play(page, "Dibs!")
+    phase(page)
+    page.get_by_label("Add to your reason").fill("I have one at home")
     for asked, answer in (("defend", "Stand by it"), ("ballot", "It fits"), ("verdict", "It fits")):
         assert phase(page) == asked
         assert fits_the_window(page)
+        assert in_sight(page, ".desk .primary") and in_sight(page, ".line")
         play(page, answer)
     assert phase(page) == "call"
     expect(page.locator(".tally")).to_contain_text("A tie")
+    expect(page.locator(".insist")).to_contain_text("I have one at home")
+    expect(page.locator(".last-vote")).to_contain_text("1 for, 1 against, upheld by the referee")
     expect(page.locator(".space.sun")).to_have_count(1)
     play(page, "End my turn")
 
@@ -71,8 +102,22 @@ def test_a_person_argues_votes_and_referees_on_a_phone(page):
     expect(page.locator(".rulings")).to_have_count(0)
 
 
+def test_the_coach_stays_up_and_plain_calls_pass(page, client):
+    begin(page, client, game="dibs", players=7)
+    press(page, "Let’s play")
+    dibs_move(page, "name")
+    dibs_move(page, phase(page))
+    assert phase(page) == "call"
+    expect(page.locator(".odds:not(:empty)")).to_have_count(15)
+    play(page, "End my turn")
+    assert phase(page) == "answer"
+    expect(page.locator(".odds:not(:empty)")).to_have_count(0)
+    page.get_by_label("Let plain calls pass").check()
+    expect(page.locator(".space.moon").first).to_be_visible()
+
+
 def test_every_category_is_shown_whole_on_a_phone(page):
-    page.set_viewport_size({"width": 390, "height": 844})
+    page.set_viewport_size({"width": 390, "height": 664})
     start(page, "dibs", 2, "You")
     phase(page)
     cut = page.evaluate(
@@ -81,7 +126,8 @@ def test_every_category_is_shown_whole_on_a_phone(page):
             const cut = [];
             while (categories.length) {
                 const spaces = categories.splice(0, 16).map(category => ({category, team: null}));
-                const drawn = board({view: {board: spaces, line: []}, lines: []}).firstChild;
+                const view = {board: spaces, line: [], history: []};
+                const drawn = board({view, guide: {threats: []}}).firstChild;
                 document.querySelector(".board").replaceWith(drawn);
                 await new Promise(done => new ResizeObserver(done).observe(drawn));
                 cut.push(...[...drawn.querySelectorAll(".category")].filter(label =>

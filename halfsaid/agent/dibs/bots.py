@@ -5,16 +5,18 @@ import random
 import zlib
 from collections.abc import Sequence
 from statistics import NormalDist
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from halfsaid.agent.dibs import board
 from halfsaid.agent.dibs.knowledge import Knowledge
-from halfsaid.agent.dibs.reasons import reason
+from halfsaid.agent.dibs.reasons import reason, reply
 from halfsaid.engine import DibsView, Move, Reasoned, moves
 from halfsaid.models.arrays import Floats, Ints
+from halfsaid.models.dibs.hearing import Finding
 from halfsaid.models.dibs.learner import sigmoid
+from halfsaid.models.dibs.referee import Ruling
 
 
 class Level(NamedTuple):
@@ -29,12 +31,14 @@ class Level(NamedTuple):
     cheek: float
     # The spread of its own opinions round the referee's, in log odds.
     quirk: float
+    # How far it falls for a reason that the referee does not believe.
+    gullibility: float
 
 
 LEVELS = {
-    "easy": Level(0.15, 4, 3, 0.2, 0.45, 0.8),
-    "balanced": Level(0.6, 20, 5, 0.6, 0.35, 0.65),
-    "hard": Level(1.0, 100_000, 16, 0.8, 0.3, 0.5),
+    "easy": Level(0.15, 4, 3, 0.2, 0.45, 0.8, 0.7),
+    "balanced": Level(0.6, 20, 5, 0.6, 0.35, 0.65, 0),
+    "hard": Level(1.0, 100_000, 16, 0.8, 0.3, 0.5, 0),
 }
 LEVELS["normal"] = LEVELS["balanced"]
 
@@ -66,7 +70,7 @@ def best_things(
 
 
 def unnamed(knowledge: Knowledge, view: DibsView) -> Ints:
-    return np.delete(np.arange(len(knowledge.things)), knowledge.rows(view.named))
+    return np.delete(np.arange(len(knowledge.things)), knowledge.ruled_out(view.named))
 
 
 def _dice(seed: int, *about: object) -> random.Random:
@@ -76,6 +80,15 @@ def _dice(seed: int, *about: object) -> random.Random:
 def _called(view: DibsView) -> tuple[str, str]:
     assert view.thing and view.call
     return view.thing, view.board[view.call.space].category or ""
+
+
+def _note(belief: float, ruling: Ruling | None = None) -> dict[str, Any]:
+    note: dict[str, Any] = {"belief": round(belief, 3)}
+    if ruling and ruling.hearing.finding != Finding.UNHEARD:
+        note["reason"] = ruling.hearing.finding.value
+    if ruling and ruling.models:
+        note["models"] = list(ruling.models)
+    return note
 
 
 class DibsBot:
@@ -89,12 +102,10 @@ class DibsBot:
         self._known[knowledge.rows(heard)] = 1
 
     def act(self, view: DibsView) -> Move | Reasoned:
-        move, belief = self._decide(view)
-        if self._explain and belief is not None:
-            return Reasoned(move, {"belief": round(belief, 3)})
-        return move
+        move, note = self._decide(view)
+        return Reasoned(move, note) if self._explain and note else move
 
-    def _decide(self, view: DibsView) -> tuple[Move, float | None]:
+    def _decide(self, view: DibsView) -> tuple[Move, dict[str, Any] | None]:
         team = view.representative % 2
         if view.phase == "name":
             return self._name(view), None
@@ -106,27 +117,43 @@ class DibsBot:
         if view.phase == "lock":
             # It always pays: even the lock that blocks the last line leaves eight each, a draw.
             return moves.Lock(), None
-        belief = self._belief(*_called(view))
-        if view.phase == "defend":
-            return moves.Insist() if belief >= 0.5 else moves.Withdraw(), belief
-        if view.phase in ("answer", "press"):
-            bar = _DOUBTFUL if view.phase == "answer" else _SURELY_NOT
-            # With the game at stake, any doubt at all is worth a vote.
-            if board.would_win(view.board, team, view.call.space):
-                bar = 0.5
-            return moves.Challenge() if belief < bar else moves.Accept(), belief
-        return moves.Ballot(belief >= 0.5), belief
+        return self._weigh(view)
 
-    def _belief(self, thing: str, category: str) -> float:
+    def _weigh(self, view: DibsView) -> tuple[Move, dict[str, Any]]:
+        assert view.call
+        ruling = self._knowledge.ruling(view)
+        finding, sway, pull, _ = ruling.hearing
+        credulity = self._level.gullibility * (pull - sway) if pull > max(sway, 0) else 0
+        belief = self._belief(*_called(view), ruling.chance, credulity)
+        note = _note(belief, ruling)
+        if view.phase == "defend":
+            return moves.Insist() if belief >= 0.5 else moves.Withdraw(), note
+        if view.phase == "ballot":
+            return moves.Ballot(belief >= 0.5), note
+        bar = _DOUBTFUL if view.phase == "answer" else _SURELY_NOT
+        # With the game at stake, any doubt at all is worth a vote.
+        if board.would_win(view.board, view.representative % 2, view.call.space):
+            bar = 0.5
+        accepts = belief >= bar
+        if finding == Finding.UNHEARD:
+            return moves.Accept() if accepts else moves.Challenge(), note
+        is_taken_in = accepts and self._belief(*_called(view), ruling.chance) < bar
+        dice = _dice(self._seed, len(view.history))
+        words = reply(finding, accepts=accepts, is_taken_in=is_taken_in, rng=dice)
+        # A reason is answered once, unless something has been added to it.
+        if view.phase == "press" and view.history and not view.history[-1].reason:
+            words = ""
+        return moves.Accept(words) if accepts else moves.Challenge(words), note
+
+    def _belief(self, thing: str, category: str, chance: float, credulity: float = 0) -> float:
         """The referee's chance, moved by an opinion that stays the same all game."""
-        chance = self._knowledge.belief(thing, category)
         if chance in (0, 1):
             return chance
         draw = zlib.crc32(repr((thing, self._entropy, category)).encode("utf-8", "replace"))
         # A CRC is linear, so unmixed it would tie two bots' opinions together.
         uniform = ((draw * (self._entropy | 1)) % 2**64 >> 32) / 2**32
         opinion = self._level.quirk * _NORMAL.inv_cdf(0.005 + 0.99 * uniform)
-        return 1 / (1 + (1 / chance - 1) * math.exp(-opinion))
+        return 1 / (1 + (1 / chance - 1) * math.exp(-opinion - credulity))
 
     def _name(self, view: DibsView) -> Move:
         rows = unnamed(self._knowledge, view)
@@ -140,12 +167,13 @@ class DibsBot:
         best = best_things(self._knowledge, view, rows, self._level.blocking, 1)
         return moves.Name(best[0]) if best else moves.Stop()
 
-    def _call(self, view: DibsView) -> tuple[Move, float | None]:
+    def _call(self, view: DibsView) -> tuple[Move, dict[str, Any] | None]:
         assert view.thing
         team = view.representative % 2
         beliefs = np.zeros(len(view.board))
         for at in view.callable_spaces:
-            beliefs[at] = self._belief(view.thing, view.board[at].category or "")
+            pair = view.thing, view.board[at].category or ""
+            beliefs[at] = self._belief(*pair, self._knowledge.belief(*pair))
         order = board.call_order(view.board, team, self._level.blocking, _stands(beliefs))
         # A stretch comes last, when withdrawing it costs nothing.
         cheeky = _dice(self._seed, view.turn).random() < self._level.cheek
@@ -162,9 +190,8 @@ class DibsBot:
         at, belief = calls[0], float(beliefs[calls[0]])
         lines = self._knowledge.reasons.get(view.board[at].category or "", ())
         dice = _dice(self._seed, view.turn, at)
-        return moves.Call(
-            at, reason(lines, self._knowledge.phrase(view.thing), belief, dice)
-        ), belief
+        words = reason(lines, self._knowledge.phrase(view.thing), belief, dice)
+        return moves.Call(at, words), _note(belief)
 
 
 class RandomBot:
@@ -185,5 +212,5 @@ class RefereeBot:
         self._knowledge = knowledge
 
     def act(self, view: DibsView) -> Reasoned:
-        chance = self._knowledge.belief(*_called(view))
-        return Reasoned(moves.Ballot(chance >= 0.5), {"belief": chance})
+        ruling = self._knowledge.ruling(view)
+        return Reasoned(moves.Ballot(ruling.chance >= 0.5), _note(ruling.chance, ruling))

@@ -1,20 +1,35 @@
 """The categories, the referee and the bots of Ultimate Dibs."""
 
+import contextlib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from halfsaid.agent.dibs.bots import LEVELS, DibsBot, RandomBot, RefereeBot, best_things, unnamed
+from halfsaid.agent.dibs.endpoint_referee import endpoint_referee
 from halfsaid.agent.dibs.knowledge import Knowledge
 from halfsaid.agent.kit import Kit
 from halfsaid.agent.setup import Setup
 from halfsaid.cards.dibs_cards import Category, DibsCards, built_in, read_cards
 from halfsaid.engine import REFEREE, Actor, Bot, DibsView, IllegalMove, Rules
+from halfsaid.engine.words import thing_key
 from halfsaid.errors import HalfsaidError
 from halfsaid.models.cache import key_of
 from halfsaid.models.dibs.referee import Referee
+from halfsaid.models.hub import ModelUnavailable
 from halfsaid.progress import SILENT, Progress
 
 BOTS = ("balanced", "random", "easy", "normal", "hard")
+_PLAINLY_TRUE = 0.9
+_NAMES = "If it is a name, give it a capital."
+
+
+class Naming(NamedTuple):
+    """What the bots make of a thing, for the person to know before they name it."""
+
+    taken_as: str
+    # To be put to the person, who may keep the thing or type again. Empty if there is no doubt.
+    warning: str = ""
 
 
 def pile_of(own: DibsCards, setup: Setup) -> list[Category]:
@@ -32,10 +47,13 @@ class DibsKit(Kit):
         own = read_cards(setup.categories_file, setup.things_file)
         dealt = pile_of(own, setup)
         self._referee = Referee(own, setup.encoder, setup.device, progress)
-        self._knowledge = Knowledge(self._referee, own, dealt)
+        self._endpoint = endpoint_referee(setup, self._referee)
+        self._knowledge = Knowledge(self._referee, own, dealt, self._endpoint)
         self.cards = tuple(category.name for category in dealt)
         self.setup = replace(setup, encoder=self._referee.encoder_name)
         self.sources = self._referee.sources
+        if self._endpoint:
+            self.sources += (self._endpoint.source,)
         self._take_fingerprint({})
 
     def _take_fingerprint(self, rulings: Mapping[tuple[str, str], bool]) -> None:
@@ -43,6 +61,7 @@ class DibsKit(Kit):
         self.fingerprint = key_of(
             (known.things, known.own_things, known.reasons, known.percent.tobytes()),
             (self.setup.encoder, LEVELS, sorted(rulings.items())),
+            self._endpoint and self._endpoint.source,
         )
 
     def bot(
@@ -66,17 +85,66 @@ class DibsKit(Kit):
         return {REFEREE: RefereeBot(self._knowledge)}
 
     def warm_up(self) -> None:
-        self._referee.warm_up()
+        # An endpoint does the work of both models.
+        if not self._endpoint:
+            self._referee.warm_up()
+
+    @property
+    def notice(self) -> str | None:
+        return self._referee.language.absence
 
     def chance(self, thing: str, category: str) -> float:
         """That any thing fits any category. 0.5 or more is yes."""
         return self._knowledge.chance(thing, category)
 
+    def chances(self, view: DibsView) -> list[float | None]:
+        """For each space that can be called, that the named thing fits it, before any reason."""
+        assert view.thing
+        chances: list[float | None] = [None] * len(view.board)
+        spaces = view.callable_spaces
+        pairs = [(view.thing, view.board[at].category or "") for at in spaces]
+        for at, chance in zip(spaces, self._referee.chances(pairs), strict=True):
+            chances[at] = chance
+        return chances
+
+    def is_plainly_true(self, view: DibsView) -> bool:
+        """Whether the table itself bears the open call out. Needs no model."""
+        assert view.thing and view.call
+        category = view.board[view.call.space].category or ""
+        is_known = category in self.cards and self._knowledge.rows([view.thing])
+        return bool(is_known) and self.chance(view.thing, category) >= _PLAINLY_TRUE
+
+    def naming(self, thing: str, view: DibsView) -> Naming:
+        """Raises if the thing has been named already."""
+        self.check_unnamed(thing, view)
+        if self._endpoint:
+            return Naming(thing)
+        try:
+            sense, taken_as = self._referee.sense(thing), self._referee.taken_as(thing)
+        except ModelUnavailable:
+            return Naming(thing, "The bots don't know that, and will let its calls through.")
+        if not sense.words:
+            return Naming(thing, f"The bots don't know that, and will doubt every call. {_NAMES}")
+        if sense.is_corrected:
+            advice = "" if thing[:1].isupper() else f" {_NAMES}"
+            return Naming(taken_as, f"Taken as “{taken_as}”.{advice}")
+        if sense.is_strange:
+            return Naming(thing, "The bots don't know that name, so they will guess. Reasons help.")
+        return Naming(thing)
+
     def check_unnamed(self, thing: str, view: DibsView) -> None:
-        """The rules know only spelling. The referee knows that 'my dogs' are the dog again."""
+        """The rules know only spelling. The referee knows that 'my big dogs' are the dog again."""
+        typed = {thing_key(e.thing): e.thing for e in view.history if e.kind == "name" and e.thing}
         for earlier in view.named:
-            if self._referee.same(thing, earlier):
+            pair = thing, typed.get(earlier, earlier)
+            if self._referee.same(*pair) or self._referee.same(*map(self._spelt_right, pair)):
                 raise IllegalMove(f"{earlier!r:.80} has been named already in this game.")
+
+    def _spelt_right(self, thing: str) -> str:
+        if not self._endpoint:
+            with contextlib.suppress(ModelUnavailable):
+                return self._referee.taken_as(thing)
+        return thing
 
     def suggest(self, view: DibsView, count: int = 3) -> list[str]:
         """Things not yet named that would serve the representative well, best first."""

@@ -4,19 +4,30 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from halfsaid.cards.dibs_cards import Category, DibsCards, Thing, built_in
-from halfsaid.engine import Space
+from halfsaid.agent.dibs.endpoint_referee import EndpointReferee
+from halfsaid.agent.dibs.reasons import is_stock
+from halfsaid.agent.dixit.endpoint import EndpointError
+from halfsaid.cards.dibs_cards import Category, Claim, DibsCards, Thing, built_in
+from halfsaid.engine import DibsView, Space
 from halfsaid.engine.words import thing_key
 from halfsaid.models.arrays import Floats, Ints
-from halfsaid.models.dibs.referee import Referee
+from halfsaid.models.dibs.referee import Referee, Ruling
 from halfsaid.models.hub import ModelUnavailable
 
 _BENEFIT_OF_THE_DOUBT = 0.7
 
 
 class Knowledge:
-    def __init__(self, referee: Referee, own: DibsCards, dealt: Sequence[Category]) -> None:
-        self._referee = referee
+    def __init__(
+        self,
+        referee: Referee,
+        own: DibsCards,
+        dealt: Sequence[Category],
+        endpoint: EndpointReferee | None,
+    ) -> None:
+        self._referee, self._endpoint = referee, endpoint
+        # Remembered, or each voter would wait for the endpoint in turn.
+        self._unanswered: Claim | None = None
         things = {referee.key(thing.name): thing for thing in own.things}
         # The user's things come first.
         self.own_things = len(things)
@@ -44,11 +55,17 @@ class Knowledge:
         """Of those that the bots could name, in any spelling."""
         return [row for thing in things if (row := self._row(thing)) is not None]
 
+    def ruled_out(self, named: Iterable[str]) -> list[int]:
+        """The rows that may not be named again: the dog, after 'a big dog'."""
+        known = self._rows
+        return self.rows(t if t in known else self._referee.noun(t) for t in named)
+
     def phrase(self, thing: str) -> str:
         row = self._row(thing)
         return thing if row is None else self.things[row].phrase
 
     def chance(self, thing: str, category: str) -> float:
+        """Without a reason."""
         row, column = self._row(thing), self._columns.get(category)
         if row is None or column is None:
             return self._referee.chances([(thing, category)])[0]
@@ -56,11 +73,45 @@ class Knowledge:
 
     def belief(self, thing: str, category: str) -> float:
         """As `chance`, but a game goes on even if a model cannot be had."""
+        row, column = self._row(thing), self._columns.get(category)
+        if row is None or column is None:
+            return self._ruling(Claim(thing, category), may_listen=False).chance
+        return int(self.percent[row, column]) / 100
+
+    def ruling(self, view: DibsView) -> Ruling:
+        """On the open call, with its reason."""
+        assert view.thing and view.call
+        thing, category, reason = (
+            view.thing,
+            view.board[view.call.space].category or "",
+            view.call.reason,
+        )
+        is_person = view.representative in view.rules.humans
+        if not is_person and is_stock(reason, self.reasons.get(category, ()), self.phrase(thing)):
+            reason = ""
+        claim = Claim(thing, category, reason)
+        is_routine = not reason and self._row(thing) is not None
+        if (
+            self._endpoint
+            and claim != self._unanswered
+            and (view.phase == "verdict" or not is_routine)
+        ):
+            try:
+                return self._endpoint.rule(claim)
+            except EndpointError as error:
+                self._unanswered = claim
+                self._referee.notice(f"{error} The built-in referee rules in its place.")
+        if is_routine:
+            return Ruling(self.belief(thing, category))
+        # Games between bots on the table's things load no model, whatever the bots say.
+        return self._ruling(claim, may_listen=is_person)
+
+    def _ruling(self, claim: Claim, *, may_listen: bool) -> Ruling:
         try:
-            return self.chance(thing, category)
+            return self._referee.rule([claim], may_listen=may_listen)[0]
         except ModelUnavailable as error:
             self._referee.notice(f"{error} Until then, things unknown to the bots are let through.")
-            return _BENEFIT_OF_THE_DOUBT
+            return Ruling(_BENEFIT_OF_THE_DOUBT)
 
     def on_board(self, rows: Ints, board: Sequence[Space]) -> Floats:
         """Things by spaces."""

@@ -1,7 +1,9 @@
-"""What a bot says for a call."""
+"""What a bot says for a call, and in answer to a reason."""
 
 import random
 from collections.abc import Sequence
+
+from halfsaid.models.dibs.hearing import Finding
 
 _PLAIN = (
     "That's {thing} all over",
@@ -11,13 +13,43 @@ _PLAIN = (
 )
 _HEDGES = ("Hear me out.", "Bear with me.", "Think about it.", "It counts, I reckon.")
 _CHEEK = ("A long shot, I know.", "Don't laugh.", "Worth a try.", "Use your imagination.")
+# By what was made of the reason, and whether the bot lets the call stand.
+_REPLIES = {
+    (Finding.SOUND, True): ("Well argued.", "Good point.", "You've convinced me."),
+    (Finding.SOUND, False): ("That may be so, but it isn't enough.", "True, and still a stretch."),
+    (Finding.TO_THE_POINT, True): ("That would do it.", "Nicely put.", "No arguing with that."),
+    (Finding.REPEATS, True): ("That's no argument, but it fits.", "You only said it again. Fine."),
+    (Finding.REPEATS, False): ("Saying it doesn't make it so.", "That's the claim, not a reason."),
+    (Finding.BESIDE_THE_POINT, True): ("I don't follow, but it fits.", "Odd reason, fair call."),
+    (Finding.BESIDE_THE_POINT, False): ("What has that to do with it?", "That's beside the point."),
+    (Finding.DOUBTFUL, True): ("I'll take your word for it.", "If you say so."),
+    (Finding.DOUBTFUL, False): ("I'm not sure that's true.", "I'd need to see that for myself."),
+    (Finding.UNTRUE, True): ("I doubt your story, but it fits.", "I don't believe that, but fine."),
+    (Finding.UNTRUE, False): ("You made that up.", "I don't believe a word of it."),
+    (Finding.CONFESSION, True): ("You're too modest. It fits.",),
+    (Finding.CONFESSION, False): ("You've said yourself that it doesn't fit.", "So you admit it!"),
+}
+_TAKEN_IN = ("Really? I never knew that.", "Well, you do sound sure.")
 
 
 def reason(lines: Sequence[str], phrase: str, belief: float, rng: random.Random) -> str:
     """A bot does not hide it when it is stretching."""
-    line = rng.choice(lines or _PLAIN)
+    line = _filled(rng.choice(lines or _PLAIN), phrase)
+    return line if belief >= 0.65 else f"{rng.choice(_HEDGES if belief >= 0.45 else _CHEEK)} {line}"
+
+
+def is_stock(said: str, lines: Sequence[str], phrase: str) -> bool:
+    """Whether it is a line that bots say of any thing, which is patter and no argument."""
+    return any(said.endswith(_filled(line, phrase)) for line in lines or _PLAIN)
+
+
+def reply(finding: Finding, *, accepts: bool, is_taken_in: bool, rng: random.Random) -> str:
+    """Empty where no reason was weighed."""
+    return rng.choice(_TAKEN_IN if is_taken_in else _REPLIES.get((finding, accepts), ("",)))
+
+
+def _filled(line: str, phrase: str) -> str:
     if line.startswith("{thing}"):
         line = phrase[:1].upper() + phrase[1:] + line.removeprefix("{thing}")
     line = line.replace("{thing}", phrase[:200], 3)
-    line += "" if line.endswith((".", "?", "!")) else "."
-    return line if belief >= 0.65 else f"{rng.choice(_HEDGES if belief >= 0.45 else _CHEEK)} {line}"
+    return line if line.endswith((".", "?", "!")) else f"{line}."

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from halfsaid.cli.terminal.screen import Screen, one_line, percent
 from halfsaid.engine import Accept, Ballot, Call, Challenge, DibsView, Event, Insist, Withdraw
-from halfsaid.engine.dibs_view import LINES, SIDE
+from halfsaid.engine.dibs_view import SIDE
 from halfsaid.solo import Thought
 
 # Letters as well as colours, for terminals and eyes that lack the colours.
@@ -46,29 +46,23 @@ _MOVES = {
 }
 
 
-def threats(view: DibsView, team: int) -> list[int]:
-    """The spaces whose locking would win the game for the team."""
-    locked = {at for at, space in enumerate(view.board) if space.locked and space.team == team}
-    gaps = (set(line) - locked for line in LINES)
-    return sorted({at for gap in gaps if len(gap) == 1 for at in gap if not view.board[at].locked})
-
-
-def show_board(screen: Screen, view: DibsView) -> None:
+def show_board(screen: Screen, view: DibsView, chances: Sequence[float | None] = ()) -> None:
+    """`chances` are the coach's, one a space."""
     width = min(screen.console.width, _WIDEST)
     table = Table(box=box.ROUNDED, show_header=False, show_lines=True, width=width)
     for _ in range(SIDE):
         table.add_column(ratio=1, overflow="fold")
     table.expand = True
     for start in range(0, len(view.board), SIDE):
-        table.add_row(*(_space(view, at) for at in range(start, start + SIDE)))
+        table.add_row(*(_space(view, at, chances) for at in range(start, start + SIDE)))
     screen.console.print(table)
     for team, mark in enumerate(TEAMS):
-        if not view.line and (spaces := threats(view, team)):
+        if spaces := sorted({at for at, _ in view.threats(team)}):
             where = " or ".join(f"[{at + 1}]" for at in spaces)
             screen.say(f"Team {mark} would win by locking {where}.", style=f"bold {_COLOURS[team]}")
 
 
-def _space(view: DibsView, at: int) -> Text:
+def _space(view: DibsView, at: int, chances: Sequence[float | None]) -> Text:
     category, team, locked = view.board[at]
     text = Text.assemble((f"[{at + 1}]", "bold"))
     if team is not None:
@@ -76,6 +70,8 @@ def _space(view: DibsView, at: int) -> Text:
         text.append(" ").append(
             f"{TEAMS[team]} {state}", f"bold {_COLOURS[team]}" + " reverse" * locked
         )
+    if chances and (chance := chances[at]) is not None and at in view.callable_spaces:
+        text.append(f" {percent(chance)}", "green" if chance >= 0.5 else "dim")
     style = "dim" if locked or category is None else ""
     return text.append("\n" + one_line(category or "(card gone)"), style)
 

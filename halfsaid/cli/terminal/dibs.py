@@ -1,14 +1,20 @@
 """The person's part in Ultimate Dibs."""
 
+import select
+import sys
+import time
+
 from halfsaid.agent.dibs.kit import DibsKit
 from halfsaid.cli.terminal import board
-from halfsaid.cli.terminal.asking import Command, numbers
+from halfsaid.cli.terminal.asking import Command, is_live, numbers
 from halfsaid.cli.terminal.backstage import Backstage
 from halfsaid.cli.terminal.screen import Screen, listed, one_line, percent
-from halfsaid.cli.terminal.seat import Seat
+from halfsaid.cli.terminal.seat import Back, Seat
 from halfsaid.engine import DibsView, Move, Space, moves
+from halfsaid.engine.words import check_text
 from halfsaid.errors import HalfsaidError
 from halfsaid.solo import PERSON, Session, Sight
+from halfsaid.solo.dibs_guide import Guide, guide
 
 _HINTS = 5
 
@@ -28,15 +34,28 @@ class DibsSeat(Seat):
         self._told = sum(event.turn < view.turn for event in view.history)
         self._begun = 0
         self._in_sight: tuple[Space, ...] = ()
+        self._is_introduced = False
+        # The coach's figures, which stay on the board through the turn.
+        self._chances: list[float | None] = []
 
     def commands(self) -> list[Command]:
         def show(_: str) -> None:
-            board.show_board(self.screen, _view(self.session.sight()))
+            board.show_board(self.screen, _view(self.session.sight()), self._chances)
 
         return [Command("/board", "Show the board again.", show)]
 
+    def _guide(self, sight: Sight) -> Guide:
+        names = [character.name for character in sight.characters]
+        return guide(_view(sight), self._kit, names, has_moved=bool(sight.last_move))
+
     def catch_up(self, sight: Sight) -> None:
         view = _view(sight)
+        if not self._is_introduced and (introduction := self._guide(sight).introduction):
+            self.screen.heading("Your first game")
+            for paragraph in introduction:
+                self.screen.say(paragraph)
+            self.asker.pause("Press Enter to begin.")
+        self._is_introduced = True
         for event in view.history[self._told :]:
             if isinstance(event.actor, int):
                 self._begin_turn(event.turn, event.actor)
@@ -49,7 +68,7 @@ class DibsSeat(Seat):
 
     def _begin_turn(self, turn: int, representative: int) -> None:
         if turn > self._begun:
-            self._begun, self._in_sight = turn, ()
+            self._begun, self._in_sight, self._chances = turn, (), []
             board.show_turn(self.screen, turn, representative)
 
     def decide(self, sight: Sight) -> Move:
@@ -57,12 +76,12 @@ class DibsSeat(Seat):
         needs_board = view.phase in ("name", "call", "penalty") or not self._in_sight
         if needs_board and view.board != self._in_sight:
             self._in_sight = view.board
-            board.show_board(self.screen, view)
+            board.show_board(self.screen, view, self._chances)
         hint = [Command("/hint", "Ask the coach for ideas.", lambda _: self._hint(view))]
         if view.phase == "name":
             return self.asker.ask(
                 "Name a thing. (/hint for ideas, /pass to pass)",
-                lambda answer: moves.Stop() if _is_pass(answer) else moves.Name(answer),
+                lambda answer: moves.Stop() if _is_pass(answer) else self._name(view, answer),
                 in_words=True,
                 commands=[*hint, Command("/pass", "Give up this turn.", str)],
                 own=["/pass"],
@@ -80,22 +99,39 @@ class DibsSeat(Seat):
                 f"Which of their tokens do you take off: {spaces}?",
                 lambda answer: moves.Remove(_space(view, answer)),
             )
-        return self._weigh_call(view)
+        return self._weigh_call(view, self._guide(sight))
 
-    def _weigh_call(self, view: DibsView) -> Move:
+    def _name(self, view: DibsView, thing: str) -> Move:
+        check_text(thing, "thing")
+        with self.backstage.thinking():
+            warning = self._kit.naming(thing, view).warning
+        if warning and not self.asker.choose(
+            one_line(warning), {"keep": True, "type again": False}
+        ):
+            raise Back
+        return moves.Name(thing)
+
+    def _weigh_call(self, view: DibsView, advice: Guide) -> Move:
         assert view.call
         at, choose = view.call.space, self.asker.choose
         claim = f"“{one_line(view.thing)}”: {one_line(view.board[at].category)}?"
         if view.phase == "answer":
-            self.screen.say(_stake(view, at), style="dim")
+            if advice.passes_in and is_live():
+                self.screen.say(f"{advice.stake} Press Enter to object.", style="dim")
+                if not _objects_within(advice.passes_in):
+                    return moves.Accept()
+            else:
+                self.screen.say(advice.stake, style="dim")
             return choose(claim, {"accept": moves.Accept(), "challenge": moves.Challenge()})
         if view.phase == "press":
             options = {"let it stand": moves.Accept(), "vote": moves.Challenge()}
             return choose("Let it stand, or put it to the vote?", options)
         if view.phase == "defend":
-            is_exposed = self.rules.penalty and view.removable_spaces
-            question = "Do you stand by it?" + " A lost vote costs a token." * bool(is_exposed)
-            return choose(question, {"insist": moves.Insist(), "withdraw": moves.Withdraw()})
+            return self.asker.ask(
+                f"Do you stand by it?{' A lost vote costs a token.' * advice.risks_token}\n"
+                "[1]\xa0insist  [2]\xa0withdraw  (To add to your reason: 1 and then your words.)",
+                _defence,
+            )
         if view.phase == "lock":
             question = f"Lock [{at + 1}] for good?"
             return choose(question, {"yes": moves.Lock(True), "no": moves.Lock(False)})
@@ -111,10 +147,10 @@ class DibsSeat(Seat):
                 ideas = listed(f"“{one_line(thing)}”" for thing in self._kit.suggest(view))
                 lines = [f"Worth naming: {ideas}." if ideas else "Every thing I know is named."]
             else:
-                categories = {at: view.board[at].category or "" for at in view.callable_spaces}
-                chance = {at: self._kit.chance(view.thing, c) for at, c in categories.items()}
+                self._chances = self._kit.chances(view)
+                chance = {at: known for at, known in enumerate(self._chances) if known is not None}
                 lines = [
-                    f"{percent(chance[at]):>4} for [{at + 1}] {one_line(categories[at])}"
+                    f"{percent(chance[at]):>4} for [{at + 1}] {one_line(view.board[at].category)}"
                     for at in sorted(chance, key=lambda at: -chance[at])[:_HINTS]
                 ]
         for line in lines:
@@ -156,10 +192,26 @@ def _call(view: DibsView, answer: str) -> Move:
         raise HalfsaidError("Type a space from 1 to 16, as in: 7 it gleams. Or stop.") from None
 
 
-def _stake(view: DibsView, at: int) -> str:
-    team, holder = view.representative % 2, view.board[at].team
-    if holder != team:
-        deed = "place a token on" if holder is None else "flip your token on"
-        return f"If it stands, they {deed} [{at + 1}]."
-    wins = at in board.threats(view, team)
-    return f"If it stands, they may lock [{at + 1}]" + " and WIN" * wins + "."
+def _defence(answer: str) -> Move:
+    word, _, more = answer.partition(" ")
+    word = word.casefold().rstrip(".,:")
+    if word == "1" or (word and "insist".startswith(word)):
+        return moves.Insist(more)
+    if not more and (word == "2" or (word and "withdraw".startswith(word))):
+        return moves.Withdraw()
+    raise HalfsaidError("Type insist or withdraw, or its number, as in: 1 it has a pouch.")
+
+
+def _objects_within(seconds: float) -> bool:
+    """Whether Enter is pressed in time. The line is then spent."""
+    if sys.platform == "win32":
+        import msvcrt
+
+        deadline = time.monotonic() + seconds
+        while not (is_pressed := msvcrt.kbhit()) and time.monotonic() < deadline:
+            time.sleep(0.05)
+    else:
+        is_pressed = bool(select.select([sys.stdin], [], [], seconds)[0])
+    if is_pressed:
+        sys.stdin.readline()
+    return is_pressed

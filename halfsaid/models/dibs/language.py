@@ -1,11 +1,13 @@
-"""A language model's opinion of whether a thing fits a category. Slow, so every answer is kept."""
+"""Whether one sentence follows from another, by an entailment model. Slow, so answers are kept."""
 
-import struct
+import functools
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from halfsaid.errors import HalfsaidError
 from halfsaid.models import cache, hub
 from halfsaid.models.arrays import Floats
 from halfsaid.models.device import inference, pick_device
@@ -14,49 +16,102 @@ from halfsaid.models.sentences import quiet_transformers
 from halfsaid.progress import Progress
 
 LANGUAGE_MODEL = "facebook/bart-large-mnli"
+_BULK = 40
+_MOST_TOKENS = 128
 
 
 class LanguageModel:
+    """Gives no answer, and says so, while it is loading elsewhere or if it cannot be had."""
+
     def __init__(self, device: str | None, progress: Progress) -> None:
         self._device, self._progress = device, progress
         self._parts: tuple[Any, Any] | None = None
+        self._failed = False
+        # Set by whoever is about to call `load` from a thread, so that no one waits for it.
+        self.in_background = False
+        # Pairs of sentences answered so far, from the cache or not.
+        self.passes = 0
 
-    def log_odds(self, phrases: Sequence[str], claim: str) -> Floats:
-        """That each thing bears the claim out ('It has wings.') rather than contradicts it."""
-        premises = [f"It is {phrase}." for phrase in phrases]
-        keys = [cache.key_of(LANGUAGE_MODEL, premise, claim) for premise in premises]
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._device, Progress())
+
+    @property
+    def is_loaded(self) -> bool:
+        return self._parts is not None
+
+    @property
+    def absence(self) -> str | None:
+        """Why the model is not answering just now."""
+        if self._failed:
+            return "The entailment model could not be loaded, so reasons count for little."
+        if self.in_background and not self._parts:
+            return "The entailment model is still loading, so reasons count for little."
+        return None
+
+    def load(self) -> None:
+        if self._parts or self._failed:
+            return
+        try:
+            # Not under the lock, or the encoder would wait for the download.
+            folder = hub.fetch(LANGUAGE_MODEL, progress=self._progress).parent
+            with TORCH_LOCK:
+                self._parts = _loaded(folder, pick_device(self._device))
+        except HalfsaidError as error:
+            self._failed = True
+            self._progress.notice(
+                f"{error} Until then, new things and categories are judged by likeness alone, "
+                "and reasons count for little."
+            )
+
+    def logits(self, pairs: Sequence[tuple[str, str]], *, wait: bool = False) -> Floats | None:
+        """For each (premise, claim): of contradiction, of neither, and of entailment."""
+        if self.absence and not wait:
+            if not self._failed:
+                self._progress.notice(self.absence)
+            return None
+        keys = [cache.key_of(LANGUAGE_MODEL, "logits", *pair) for pair in pairs]
         known = cache.recall(keys)
-        if missing := {k: p for k, p in zip(keys, premises, strict=True) if k not in known}:
-            answers = self._ask(list(missing.values()), claim)
-            made = {key: struct.pack("<f", a) for key, a in zip(missing, answers, strict=True)}
+        if missing := {k: pair for k, pair in zip(keys, pairs, strict=True) if k not in known}:
+            self.load()
+            if not self._parts:
+                return None
+            answers = self._ask(list(missing.values())).astype("<f4")
+            made = {key: answer.tobytes() for key, answer in zip(missing, answers, strict=True)}
             cache.keep(made, self._progress)
             known |= made
-        return np.frombuffer(b"".join(known[key] for key in keys), "<f4").astype(float)
+        self.passes += len(pairs)
+        kept = np.frombuffer(b"".join(known[key] for key in keys), "<f4")
+        return kept.reshape(-1, 3).astype(float)
 
-    def _load(self) -> tuple[Any, Any]:
-        folder = hub.fetch(LANGUAGE_MODEL, progress=self._progress).parent
-        from transformers import AutoModelForSequenceClassification, AutoTokenizer
+    def log_odds(self, pairs: Sequence[tuple[str, str]], *, wait: bool = False) -> Floats | None:
+        """That each premise bears its claim out rather than contradicts it."""
+        logits = self.logits(pairs, wait=wait)
+        return None if logits is None else logits[:, 2] - logits[:, 0]
 
-        quiet_transformers()
-        device = pick_device(self._device)
-        with hub.loading(LANGUAGE_MODEL):
-            model = AutoModelForSequenceClassification.from_pretrained(folder)
-            return model.to(device).eval(), AutoTokenizer.from_pretrained(folder)
+    def _ask(self, pairs: list[tuple[str, str]]) -> Floats:
+        import torch
 
-    def _ask(self, premises: list[str], claim: str) -> Floats:
-        with TORCH_LOCK:
-            model, tokenizer = self._parts = self._parts or self._load()
-            import torch
+        assert self._parts
+        model, tokenizer = self._parts
+        # The model finds the end of a pair by counting these, so none may be typed in.
+        texts = [[pair[side].replace("<", " ") for pair in pairs] for side in range(2)]
+        answers, is_bulk, done = np.zeros((len(pairs), 3)), len(pairs) >= _BULK, 0
+        with TORCH_LOCK, inference(pick_device(self._device), bulk=is_bulk):
+            tokens = tokenizer(*texts, truncation=True, max_length=_MOST_TOKENS)["input_ids"]
+            for batch in batches_by_length([len(ids) for ids in tokens]):
+                ids = torch.tensor([tokens[at] for at in batch], device=model.device)
+                answers[batch] = model(input_ids=ids).logits.float().cpu().numpy()
+                if is_bulk:
+                    self._progress.step("Weighing calls", done := done + len(batch), len(pairs))
+        return answers
 
-            # The model finds the end of a pair by counting these, so none may be typed in.
-            texts = [
-                [t.replace("<", " ") for t in ts] for ts in (premises, [claim] * len(premises))
-            ]
-            tokens = tokenizer(*texts, truncation=True, max_length=128)["input_ids"]
-            answers = np.zeros(len(premises))
-            with inference(pick_device(self._device), bulk=len(premises) > 8):
-                for batch in batches_by_length([len(ids) for ids in tokens]):
-                    ids = torch.tensor([tokens[at] for at in batch], device=model.device)
-                    no, _, yes = model(input_ids=ids).logits.float().cpu().numpy().T
-                    answers[batch] = yes - no
-            return answers
+
+@functools.lru_cache(maxsize=1)
+def _loaded(folder: Path, device: str) -> tuple[Any, Any]:
+    """One copy for every kit in the process: it takes 1.6 GB."""
+    from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
+    quiet_transformers()
+    with hub.loading(LANGUAGE_MODEL):
+        model = AutoModelForSequenceClassification.from_pretrained(folder)
+        return model.to(device).eval(), AutoTokenizer.from_pretrained(folder)

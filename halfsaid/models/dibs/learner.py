@@ -20,6 +20,11 @@ def sigmoid(logits: Floats) -> Floats:
     return chances
 
 
+def logit(chances: Floats) -> Floats:
+    logits: Floats = np.log(chances / (1 - chances))
+    return logits
+
+
 def kernel(some: Floats, others: Floats) -> Floats:
     alike: Floats = np.exp(_SHARPNESS * (some @ others.T - 1))
     return alike

@@ -4,19 +4,17 @@ The language model is asked about a sample of the table's things, and its answer
 the rest by likeness. That is nine times less work than asking about all, and evens out its slips.
 """
 
-import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from halfsaid.cards.dibs_cards import built_in
-from halfsaid.errors import HalfsaidError
 from halfsaid.models.arrays import Floats, unit
 from halfsaid.models.dibs.language import LanguageModel
 from halfsaid.models.dibs.learner import Learner, sigmoid
 from halfsaid.models.dibs.table import Table
-from halfsaid.models.dibs.wording import contrary, gist, plain, without_negation
+from halfsaid.models.dibs.wording import as_claim, contrary, gist, predicate, without_negation
 from halfsaid.models.sentences import SentenceEncoder
 from halfsaid.progress import Progress
 
@@ -25,9 +23,6 @@ _AT_RANDOM, _LIKELIEST = 80, 48
 _RIDGE = 1.0
 # A thing fits when it stands this many deviations above the average thing.
 _BAR = 0.7
-_VERBS = frozenset(
-    "is has can could would will might may should must does was goes cant wont isnt".split()  # noqa: SIM905
-)
 
 
 class Reading(NamedTuple):
@@ -46,17 +41,17 @@ class Newcomers:
         table: Table,
         learner: Learner,
         encoder: SentenceEncoder,
-        device: str | None,
+        language: LanguageModel,
         progress: Progress,
     ) -> None:
-        self._table, self._encoder, self._progress = table, encoder, progress
-        self._language: LanguageModel | None = LanguageModel(device, progress)
+        self._table, self._encoder, self._language = table, encoder, language
         self._wordings = encoder.embed([_framed(w) for w in table.wordings], progress, "Reading")
         names = encoder.embed([_framed(name) for name in table.categories])
         self._centre = names.mean(0)
         self._names = unit(names - self._centre)
-        self._mean, self._spread = table.chances.mean(0), table.chances.std(0)
-        self._features = self._described(learner.vectors, table.chances)
+        everyday = table.chances[: table.everyday]
+        self._mean, self._spread = everyday.mean(0), everyday.std(0)
+        self._features = self._described(learner.vectors[: table.everyday], everyday)
 
     def _described(self, vectors: Floats, chances: Floats) -> Floats:
         """Things by their embeddings and by what else is true of them."""
@@ -87,7 +82,7 @@ class Newcomers:
         sample = np.linspace(0, len(scores) - 1, _AT_RANDOM).astype(int)
         likeliest = [row for row in np.argsort(-scores, kind="stable") if row not in sample]
         rows = [*sample, *likeliest[: 3 * _LIKELIEST : 3]]
-        answers = self._ask([built_in().things[row].phrase for row in rows], _claim(category))
+        answers = self._ask([built_in().things[row].phrase for row in rows], as_claim(category))
         if answers is None:
             return Reading(2 * hunch, -2 * (scores.mean() + _BAR))
         asked, level = self._features[rows], answers[:_AT_RANDOM].mean()
@@ -100,7 +95,7 @@ class Newcomers:
         logits = asked @ weights + offset
         slope = logits.std() / max(answers.std(), 1e-9)
         line = (float(slope), float(logits.mean() - slope * answers.mean()))
-        return Reading(weights, float(offset), _claim(category), line)
+        return Reading(weights, float(offset), as_claim(category), line)
 
     def chances(
         self, reading: Reading, vectors: Floats, chances: Floats, outside: Mapping[int, str]
@@ -115,38 +110,12 @@ class Newcomers:
         return np.clip(sigmoid(logits), 0.02, 0.95)
 
     def _ask(self, phrases: list[str], claim: str) -> Floats | None:
-        if self._language:
-            try:
-                return self._language.log_odds(phrases, claim)
-            except HalfsaidError as error:
-                self._language = None
-                self._progress.notice(
-                    f"{error} Until then, new categories are judged less well, by likeness alone."
-                )
-        return None
+        return self._language.log_odds([(f"It is {p}.", claim) for p in phrases], wait=True)
 
     def _scaled(self, weights: Floats) -> Floats:
         scaled: Floats = weights / max((self._features @ weights).std(), 1e-9)
         return scaled
 
 
-def _predicate(category: str) -> str:
-    """Cards say 'is red', but people also write 'Red' and 'Things that are red'."""
-    text = re.sub(r"(?i)^(?:it|(?:things?|something|anything)(?: that| which)?) ", "", category)
-    text = re.sub(
-        r"^(?:are|have)\b", lambda m: "is" if m[0] == "are" else "has", text.strip(" .?!")
-    )
-    first = plain(text).partition(" ")[0]
-    is_verb = first in _VERBS or (first.endswith("s") and not first.endswith(("ss", "us")))
-    # A lone plural with a capital is a heading, such as 'Birds', and not a verb, such as 'flies'.
-    is_verb = is_verb and not (text.istitle() and " " not in text)
-    text = text[:1].lower() + text[1:]
-    return text if is_verb else f"is {text}"
-
-
 def _framed(category: str) -> str:
-    return f"something that {_predicate(category)}"
-
-
-def _claim(category: str) -> str:
-    return f"It {_predicate(category)}."
+    return f"something that {predicate(category)}"

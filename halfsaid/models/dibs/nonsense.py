@@ -21,6 +21,7 @@ _EXAMPLES = 600
 # Made-up words score about -1 and real ones about 1. A doubtful word is let through.
 _LEAST_SENSE = -0.1
 _RIDGE = 0.3
+_UNSPEAKABLE = re.compile(r"^[^aeiouy]+$|[^aeiouyhrl]{5}|q[^uai]|^[^aeiouys]{4}")
 _EMPTY = re.compile(r"an?|the|some|and|or|of|it|is|blah|lorem|ipsum|foo|nothing|\d+|(.)\1{2,}")
 
 
@@ -52,6 +53,12 @@ class NonsenseDetector:
         vector = self._learner.embed([word], SILENT)
         signs = self._signs([word], kernel(vector, self._vectors) @ self._weights)
         return bool((signs @ self._mix)[0] < _LEAST_SENSE)
+
+
+def is_unspeakable(word: str) -> bool:
+    """Not even a name, which may be as odd as it likes."""
+    runs = (row[at : at + 5] for row in KEYBOARD for at in range(len(row) - 4))
+    return bool(_UNSPEAKABLE.search(word)) or any(run in word for run in runs)
 
 
 def is_empty(words: str) -> bool:

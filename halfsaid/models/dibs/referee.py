@@ -2,29 +2,66 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from halfsaid.cards.dibs_cards import DibsCards, built_in
+from halfsaid.cards.dibs_cards import Claim, DibsCards, built_in
+from halfsaid.cards.dibs_knowledge import lookalikes, modifiers
 from halfsaid.models.arrays import Floats
 from halfsaid.models.device import check_device
 from halfsaid.models.dibs.guesswork import Guesswork
-from halfsaid.models.dibs.language import LANGUAGE_MODEL
+from halfsaid.models.dibs.hearing import UNHEARD, Hearing, Known, Listener
+from halfsaid.models.dibs.language import LANGUAGE_MODEL, LanguageModel
+from halfsaid.models.dibs.learner import logit, sigmoid
 from halfsaid.models.dibs.newcomers import Reading
-from halfsaid.models.dibs.nonsense import is_empty
+from halfsaid.models.dibs.nonsense import is_empty, is_unspeakable
+from halfsaid.models.dibs.phrases import Phrase, Phrases
 from halfsaid.models.dibs.table import CHANCES, Table
-from halfsaid.models.dibs.wording import bare, gist, singulars, without_negation
+from halfsaid.models.dibs.wording import (
+    as_claim,
+    as_premise,
+    bare,
+    capitalised,
+    gist,
+    singulars,
+    without_negation,
+)
 from halfsaid.models.hub import ModelUnavailable
-from halfsaid.models.sentences import full_name
+from halfsaid.models.sentences import SentenceEncoder, full_name
 from halfsaid.progress import SILENT, Progress
 
-# What a thing is taken for: a row of the table, other words, or None for nonsense.
-_Sense = int | str | None
+# How far 'a bicycle with a basket' is taken to be simply a bicycle.
+_NOUN_WEIGHT = 0.55
+# What a unit of the entailment model's log odds adds to the learner's, and the most that it may.
+# Chosen on inventive calls and on people's judgments: see the manual.
+_ENTAILMENT_WEIGHT, _ENTAILMENT_REACH = 0.45, 3.2
 # A column of the table or a new rule, and whether the category is its opposite.
 _Meaning = tuple[int | Reading, bool]
 # By thing's key, then by category's: the chance of the category without its negation.
 _Verdicts = dict[str, dict[object, float]]
+
+
+class Sense(NamedTuple):
+    """What a thing is taken for."""
+
+    # Bare, with slips put right. Empty for nonsense.
+    words: str
+    phrase: Phrase
+    is_corrected: bool = False
+    # A name that the referee has not met, and cannot even take for a word.
+    is_strange: bool = False
+
+
+class Ruling(NamedTuple):
+    # With the reason weighed. 0.5 or more is yes.
+    chance: float
+    hearing: Hearing = UNHEARD
+    # The models that it rested on.
+    models: tuple[str, ...] = ()
+
+
+_NONSENSE = Sense("", Phrase("", None, (), True))
 
 
 class Referee:
@@ -38,7 +75,10 @@ class Referee:
         """`own` holds a user's things, which are never nonsense, and their labels."""
         check_device(device)
         own = own or DibsCards()
-        self.table = Table(built_in())
+        self.table = Table(built_in(), lookalikes())
+        self.language = LanguageModel(device, progress)
+        self._phrases = Phrases(self.table, modifiers())
+        self._listener = Listener(self.table, self.language)
         self.encoder_name = full_name(encoder)
         self._device, self._progress = device, progress
         self._own_things: dict[str, str] = {}
@@ -49,8 +89,8 @@ class Referee:
         self._labels = self._verdicts({(t, c): CHANCES[verdict] for t, c, verdict in own.labels})
         self._mention_strays(own)
         self._rulings: _Verdicts = {}
-        self._senses: dict[str, _Sense] = {}
-        self._learned: dict[str, Floats] = {}
+        self._senses: dict[str, Sense] = {}
+        self._learned: dict[Sense, Floats] = {}
         self._meanings: dict[str, _Meaning] = {}
         self._failure: ModelUnavailable | None = None
         if self.encoder_name != full_name(None):
@@ -75,7 +115,8 @@ class Referee:
         if self._failure:
             raise self._failure
         try:
-            return Guesswork(self.table, self.encoder_name, self._device, self._progress)
+            encoder = SentenceEncoder(self.encoder_name, self._device, self._progress)
+            return Guesswork(self.table, encoder, self.language, self._progress)
         except ModelUnavailable as error:
             self._failure = error
             raise
@@ -87,7 +128,7 @@ class Referee:
         used = {
             "the Dibs table": True,
             self.encoder_name: bool(readings or self._learned),
-            LANGUAGE_MODEL: any(reading.claim for reading in readings),
+            LANGUAGE_MODEL: bool(self.language.passes),
         }
         return tuple(source for source in used if used[source])
 
@@ -95,8 +136,13 @@ class Referee:
         self._progress.notice(message)
 
     def warm_up(self) -> None:
-        self._guesswork.encoder.load()
-        _ = self._guesswork.detector
+        """From a thread. Rulings made meanwhile do not wait for the entailment model."""
+        self.language.in_background = True
+        try:
+            self._guesswork.encoder.load()
+            _ = self._guesswork.detector
+        finally:
+            self.language.load()
 
     def key(self, thing: str) -> str:
         """Equal for one thing in any case or number, or by another name. Needs no model."""
@@ -107,9 +153,14 @@ class Referee:
         row = self.table.row(words)
         return words if row is None else bare(self.table.things[row])
 
+    def noun(self, thing: str) -> str:
+        """The key of a thing without its adjectives. Needs no model."""
+        key = self.key(thing)
+        return key if key in self._own_things else self.key(self._phrases.noun(key))
+
     def same(self, thing: str, other: str) -> bool:
-        """Needs no model."""
-        ours, theirs = self.key(thing), self.key(other)
+        """Whether naming one rules out the other. Needs no model."""
+        ours, theirs = self.noun(thing), self.noun(other)
         if self.table.row(ours) is not None or self.table.row(theirs) is not None:
             # The table tells 'glasses' from 'glass'.
             return ours == theirs
@@ -120,48 +171,100 @@ class Referee:
 
     def chances(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         """For each (thing, category), the chance that it fits. 0.5 or more is yes."""
+        return [ruling.chance for ruling in self.rule([Claim(*pair) for pair in pairs])]
+
+    def rule(self, claims: Sequence[Claim], *, may_listen: bool = True) -> list[Ruling]:
+        """Without `may_listen`, no model is asked about a reason for a thing in the table."""
+        silent = self._in_silence([(claim.thing, claim.category) for claim in claims])
+        rulings = [silent[claim.thing, claim.category] for claim in claims]
+        # Nothing sways a ruling of the person's, or helps nonsense.
+        argued = [at for at, c in enumerate(claims) if c.reason and 0 < rulings[at].chance < 1]
+        for at in argued:
+            claim, (chance, _, models) = claims[at], rulings[at]
+            # A new thing has had a pass already.
+            passes = 2 if self.is_new(claim.thing) else 3 * may_listen
+            facts = self._by_category([self.sense(claim.thing)])[0]
+            hearing = self._listener.hear(claim, Known(chance, facts, passes))
+            swayed = sigmoid(logit(np.array(chance)) + hearing.sway)
+            models += (LANGUAGE_MODEL,) * (hearing.by_model and LANGUAGE_MODEL not in models)
+            rulings[at] = Ruling(float(swayed.clip(0.01, 0.99).round(2)), hearing, models)
+        return rulings
+
+    def _in_silence(self, pairs: Sequence[tuple[str, str]]) -> dict[tuple[str, str], Ruling]:
         asked: dict[str, list[str]] = {}
         for thing, category in dict.fromkeys(pairs):
             asked.setdefault(category, []).append(thing)
-        self._learn([thing for thing, _ in pairs])
-        self._understand(list(asked))
-        found = {
-            (thing, category): float(chance)
-            for category, things in asked.items()
-            for thing, chance in zip(things, self.grid(things, [category])[:, 0], strict=True)
-        }
-        return [found[pair] for pair in pairs]
+        self._by_category([self.sense(thing) for thing, _ in pairs])
+        meanings = self._understand(list(asked))
+        rulings, open_pairs = {}, []
+        for (category, things), (meaning, _) in zip(asked.items(), meanings, strict=True):
+            for thing, chance in zip(things, self.grid(things, [category])[:, 0], strict=True):
+                is_guess = self.is_new(thing) and self.given(thing, category) is None
+                rulings[thing, category] = Ruling(
+                    float(chance), models=(self.encoder_name,) * is_guess
+                )
+                # A new category has had the model's opinion already.
+                if is_guess and isinstance(meaning, int) and abs(logit(chance)) < _ENTAILMENT_REACH:
+                    open_pairs.append((thing, category))
+        sentences = [(as_premise(self.taken_as(t)), as_claim(c)) for t, c in open_pairs]
+        if sentences and (answers := self.language.log_odds(sentences)) is not None:
+            learned = logit(np.array([rulings[pair].chance for pair in open_pairs]))
+            said = np.clip(
+                _ENTAILMENT_WEIGHT * (answers + 1), -_ENTAILMENT_REACH, _ENTAILMENT_REACH
+            )
+            blended = sigmoid(learned + said).clip(0.02, 0.98).round(2)
+            for pair, chance in zip(open_pairs, blended.tolist(), strict=True):
+                rulings[pair] = Ruling(chance, models=(self.encoder_name, LANGUAGE_MODEL))
+        return rulings
 
     def grid(self, things: Sequence[str], categories: Sequence[str]) -> Floats:
-        """Things by categories."""
-        senses = self._learn(things)
+        """Things by categories. For speed, no entailment model is asked about a new thing."""
+        senses = [self.sense(thing) for thing in things]
         meanings = self._understand(categories)
-        real = [at for at, sense in enumerate(senses) if sense is not None]
+        real = [at for at, sense in enumerate(senses) if sense.words]
         grid = np.zeros((len(things), len(categories)))
         if real:
             grid[real] = self._estimates([senses[at] for at in real], meanings)
-        for verdicts in filter(None, (self._labels, self._rulings)):
+        if self._labels or self._rulings:
             keys = [self._category_key(category) for category in categories]
-            for row, (thing, sense) in enumerate(zip(things, senses, strict=True)):
-                meant = self.table.things[sense] if isinstance(sense, int) else sense or thing
-                given = verdicts.get(self.key(meant), {}) | verdicts.get(self.key(thing), {})
+            for row, thing in enumerate(things):
+                given = self._given_for(thing)
                 for column, (key, negated) in enumerate(keys if given else ()):
                     if key in given:
                         grid[row, column] = abs(negated - given[key])
         return grid.round(2)
 
-    def _estimates(self, senses: Sequence[Any], meanings: Sequence[_Meaning]) -> Floats:
-        table = self.table
-        rows = np.array(
-            [self._learned[s] if type(s) is str else table.chances_of(s) for s in senses]
-        )
-        outside = {at: sense for at, sense in enumerate(senses) if type(sense) is str}
+    def given(self, thing: str, category: str, *, as_typed: bool = False) -> float | None:
+        """The chance by the person's rulings and labels, if any. `as_typed` needs no model."""
+        if not (self._labels or self._rulings):
+            return None
+        given, (key, negated) = self._given_for(thing, as_typed), self._category_key(category)
+        return round(abs(negated - given[key]), 2) if key in given else None
+
+    def _given_for(self, thing: str, as_typed: bool = False) -> dict[object, float]:
+        keys = (self.key(thing if as_typed else self.sense(thing).words), self.key(thing))
+        return {
+            category: chance
+            for verdicts in (self._labels, self._rulings)
+            for key in keys
+            for category, chance in verdicts.get(key, {}).items()
+        }
+
+    def _estimates(self, senses: Sequence[Sense], meanings: Sequence[_Meaning]) -> Floats:
+        rows = self._by_category(senses)
+        everyday = range(self.table.everyday)
+        outside = {
+            at: sense.words
+            for at, sense in enumerate(senses)
+            if sense.words != sense.phrase.rest
+            or not (sense.phrase.is_whole and sense.phrase.row in everyday)
+        }
         vectors = None
         columns = []
         for meaning, negated in meanings:
             if isinstance(meaning, Reading):
                 if vectors is None:
-                    words = [s if type(s) is str else bare(table.things[s]) for s in senses]
+                    words = [sense.words for sense in senses]
                     vectors = self._guesswork.learner.embed(words, self._progress)
                 column = self._guesswork.newcomers.chances(meaning, vectors, rows, outside)
             else:
@@ -169,27 +272,66 @@ class Referee:
             columns.append(1 - column if negated else column)
         return np.column_stack(columns)
 
-    def _learn(self, things: Sequence[str]) -> list[_Sense]:
-        for thing in things:
-            if thing not in self._senses:
-                self._senses[thing] = self._sense(thing)
-        senses = [self._senses[thing] for thing in things]
-        if new := sorted({s for s in senses if isinstance(s, str) and s not in self._learned}):
-            self._learned |= zip(new, self._guesswork.chances(new), strict=True)
-        return senses
+    def _by_category(self, senses: Sequence[Sense]) -> Floats:
+        """Things by the table's categories."""
+        new = [s for s in dict.fromkeys(senses) if not (s.phrase.is_whole or s in self._learned)]
+        if new:
+            self._learned |= zip(new, self._guesswork.chances([s.words for s in new]), strict=True)
+        rows = np.zeros((len(senses), len(self.table.categories)))
+        for at, sense in enumerate(senses):
+            phrase, learned = sense.phrase, self._learned.get(sense)
+            noun = learned if phrase.row is None else self.table.chances_of(phrase.row)
+            if noun is not None:
+                noun = noun if learned is None else learned + _NOUN_WEIGHT * (noun - learned)
+                rows[at] = self._phrases.modified(noun, phrase)
+        return rows
 
-    def _sense(self, thing: str) -> _Sense:
-        words = self.key(thing)
+    def is_new(self, thing: str) -> bool:
+        """Whether models must guess at it. The user's own things are learned once, as a table."""
+        sense = self.sense(thing)
+        return not (sense.phrase.is_whole or sense.words in self._own_things)
+
+    def taken_as(self, thing: str) -> str:
+        """As it was typed, unless a slip was put right."""
+        words, phrase, is_corrected, _ = self.sense(thing)
+        if not is_corrected:
+            return thing
+        is_plain = phrase.is_whole and phrase.rest == words and phrase.row is not None
+        return self.table.things[phrase.row or 0] if is_plain else words
+
+    def sense(self, thing: str) -> Sense:
+        if thing not in self._senses:
+            self._senses[thing] = self._sense(thing)
+        return self._senses[thing]
+
+    def _sense(self, thing: str) -> Sense:
+        words, names = self.key(thing), capitalised(thing)
         if (row := self.table.row(words)) is not None:
-            return row
+            return Sense(words, Phrase(words, row, (), True))
         if words and words in self._own_things:
-            return words
+            return Sense(words, self._phrases.read(words))
         if is_empty(words):
-            return None
-        words = self._guesswork.mended(words)
-        if (row := self.table.row(words)) is not None:
-            return row
-        return None if self._guesswork.is_nonsense(words) else words
+            return _NONSENSE
+        if (phrase := self._phrases.read(words)).is_whole and not names >= set(words.split()):
+            return Sense(words, phrase)
+        mended = self._guesswork.mended(words, names)
+        if (row := self.table.row(mended)) is not None:
+            return Sense(mended, Phrase(mended, row, (), True), is_corrected=True)
+        phrase = self._phrases.read(mended)
+        # By the main noun: 'a red xqzt' is nothing, but 'a xqzt hat' is a hat.
+        nouns = self._phrases.head(phrase.rest)
+        noun = next((word for word in reversed(nouns) if not word.isdigit()), "")
+        is_strange = self._guesswork.is_strange(noun)
+        if is_strange and (noun not in names or is_unspeakable(noun)):
+            return _NONSENSE
+        if names >= {noun, words.split()[0]}:
+            # The Pink Panther is a pink panther of a kind, but Tiger Lily is no lily.
+            kept = phrase if phrase.is_whole else Phrase(mended, None, (), False)
+            phrase = kept._replace(is_whole=False)
+        elif phrase.row is None and mended == phrase.rest:
+            mended = self._guesswork.singular(mended)
+            return Sense(mended, phrase, phrase.rest != words, is_strange)
+        return Sense(mended, phrase, mended != words, is_strange)
 
     def _understand(self, categories: Sequence[str]) -> list[_Meaning]:
         new = [category for category in categories if category not in self._meanings]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from string import ascii_lowercase
 
-from halfsaid.cards.dibs_cards import rare_words
+from halfsaid.cards.dibs_knowledge import rare_words
 from halfsaid.models import hub
 from halfsaid.models.dibs.wording import singulars
 
@@ -20,14 +20,19 @@ _LONGEST = 40
 
 
 class Speller:
-    def __init__(self, things: Iterable[str], encoder_name: str) -> None:
+    def __init__(self, things: Iterable[str], names: Iterable[str], encoder_name: str) -> None:
         self._things = {thing.replace(" ", ""): thing for thing in (*rare_words(), *things)}
+        self._names = {name.replace(" ", ""): name for name in names}
         self._by_ear = {_by_ear(squashed): thing for squashed, thing in self._things.items()}
         self.common = _vocabulary(encoder_name)
         self.words = self.common | {w for thing in self._things.values() for w in thing.split()}
+        self._in_names = {word for name in self._names.values() for word in name.split()}
 
     def knows(self, word: str) -> bool:
-        return any(form in self.words or self._is_compound(form) for form in singulars(word))
+        return any(
+            form in self.words or form in self._in_names or self._is_compound(form)
+            for form in singulars(word)
+        )
 
     def _is_compound(self, word: str) -> bool:
         """Such as 'hairnet'."""
@@ -36,17 +41,23 @@ class Speller:
             for at in range(3, min(len(word) - 2, _LONGEST))
         )
 
-    def mended(self, words: str) -> str | None:
-        """The known thing that is one slip away. A real word is never taken for a slip."""
+    def mended(self, words: str, *, is_name: bool = False) -> str | None:
+        """The known thing that is one slip away. A real word is never taken for a slip.
+
+        Nor is a name, except for another name, or for a long word with two letters swapped.
+        """
         squashed = words.replace(" ", "")
         if not _SHORTEST <= len(squashed) <= _LONGEST or all(map(self.knows, words.split())):
             return None
         for form in singulars(squashed):
-            for meant in _slips(form):
-                if meant in self._things:
+            for meant in _swaps(form) if is_name else _slips(form):
+                if meant in self._things and (not is_name or len(form) >= _SHORTEST_BY_EAR):
                     return self._things[meant]
-            if len(form) >= _SHORTEST_BY_EAR and _by_ear(form) in self._by_ear:
-                return self._by_ear[_by_ear(form)]
+            if len(form) >= _SHORTEST_BY_EAR:
+                if not is_name and _by_ear(form) in self._by_ear:
+                    return self._by_ear[_by_ear(form)]
+                if meant_name := next(filter(None, map(self._names.get, _slips(form))), None):
+                    return meant_name
         return None
 
 
@@ -61,10 +72,19 @@ def _vocabulary(encoder_name: str) -> set[str]:
     return {w for w in words if re.fullmatch("[a-z]{3,}", w) and re.search("[aeiouy]", w)}
 
 
+def _cuts(word: str) -> list[tuple[str, str]]:
+    """People seldom get the first letter wrong."""
+    return [(word[:at], word[at:]) for at in range(1, len(word))]
+
+
+def _swaps(word: str) -> Iterator[str]:
+    return (left + right[1] + right[0] + right[2:] for left, right in _cuts(word)[:-1])
+
+
 def _slips(word: str) -> Iterator[str]:
-    """What might have been meant, likeliest first. People seldom get the first letter wrong."""
-    cuts = [(word[:at], word[at:]) for at in range(1, len(word))]
-    yield from (left + right[1] + right[0] + right[2:] for left, right in cuts[:-1])
+    """What might have been meant, likeliest first."""
+    cuts = _cuts(word)
+    yield from _swaps(word)
     yield from (left + left[-1] + right for left, right in (*cuts, (word, "")))
     yield from (left + right[1:] for left, right in cuts if left[-1] == right[0])
     if len(word) > _SHORTEST:

@@ -1,8 +1,11 @@
 """The built-in labels as chances. Needs no model."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from halfsaid.cards.dibs_cards import DibsCards
+from halfsaid.cards.dibs_knowledge import Lookalikes
 from halfsaid.models.arrays import Floats
 from halfsaid.models.dibs.wording import bare, gist, names_a_kind, singulars
 
@@ -10,14 +13,19 @@ CHANCES = {"yes": 0.96, "arguable": 0.55, "no": 0.03}
 _ARGUABLE = (0.42, 0.72)
 _MOST_FOR_A_NO = 0.3
 _RIDGE = 30.0
+_LABELS = {"yes": 1.0, "arguable": 0.5, "no": 0.0}
 
 
 class Table:
-    def __init__(self, cards: DibsCards) -> None:
-        self.things = tuple(thing.name for thing in cards.things)
+    def __init__(self, cards: DibsCards, lookalikes: Sequence[Lookalikes] = ()) -> None:
+        names = [(thing.name, *thing.also) for thing in cards.things]
+        # The first rows, which were labelled one by one.
+        self.everyday = len(names)
+        names += [each for group in lookalikes for each in group.names]
+        self.things = tuple(name for name, *_ in names)
         self.categories = tuple(category.name for category in cards.categories)
         # Names come after other names, so that they win a clash.
-        self.rows = {bare(n): at for at, thing in enumerate(cards.things) for n in thing.also}
+        self.rows = {bare(other): at for at, (_, *also) in enumerate(names) for other in also}
         self.rows |= {bare(name): at for at, name in enumerate(self.things)}
         self._squashed = {name.replace(" ", ""): at for name, at in self.rows.items()}
         self.wordings = {
@@ -30,8 +38,13 @@ class Table:
         row = {name: at for at, name in enumerate(self.things)}
         labels = np.zeros((len(self.things), len(self.categories)))
         for thing, category, verdict in cards.labels:
-            labels[row[thing], self.wordings[category]] = 1 if verdict == "yes" else 0.5
-        self._percent = np.rint(100 * _graded(labels)).astype(np.uint8)
+            labels[row[thing], self.wordings[category]] = _LABELS[verdict]
+        for group in lookalikes:
+            shared = labels[row[group.like]].copy() if group.like else np.zeros(labels.shape[1])
+            for category, verdict in group.changes.items():
+                shared[self.wordings[category]] = _LABELS[verdict]
+            labels[[row[name] for name, *_ in group.names]] = shared
+        self._percent = np.rint(100 * _graded(labels, self.everyday)).astype(np.uint8)
 
     @property
     def chances(self) -> Floats:
@@ -44,10 +57,15 @@ class Table:
 
     def row(self, words: str) -> int | None:
         """Of a bare thing, in either number, with or without its spaces."""
-        for form in (*singulars(words), words + "s"):
+        for form in singulars(words):
             if (at := self._squashed.get(form.replace(" ", ""))) is not None:
                 return at
-        return None
+        # A chip is one of the chips, but a skittle is not one of the Skittles.
+        at = self._squashed.get(words.replace(" ", "") + "s")
+        return None if at is None or self.is_name(at) else at
+
+    def is_name(self, row: int) -> bool:
+        return row >= self.everyday and not self.things[row].islower()
 
     def column(self, category: str) -> tuple[int, bool] | None:
         """The column that says the same, and whether it says the opposite instead."""
@@ -58,10 +76,11 @@ class Table:
         return (found[0], found[1] != negated) if found else None
 
 
-def _graded(labels: Floats) -> Floats:
+def _graded(labels: Floats, everyday: int) -> Floats:
     """Tells near misses from hopeless calls, by what a thing's other labels lead one to expect."""
-    centred = labels - labels.mean(0)
-    precision = np.linalg.inv(centred.T @ centred + _RIDGE * np.eye(labels.shape[1]))
+    centred = labels - labels[:everyday].mean(0)
+    taught = centred[:everyday]
+    precision = np.linalg.inv(taught.T @ taught + _RIDGE * np.eye(labels.shape[1]))
     # Every column's ridge regression on all the others, in one step.
     expected = np.clip(labels - centred @ precision / np.diag(precision), 0, 1)
     low, high = _ARGUABLE

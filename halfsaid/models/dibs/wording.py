@@ -36,6 +36,9 @@ _TURNING = re.compile(
     r"summer|winter|spring|autumn|indoors|outdoors|day|night|dead|red|pink|green|blue|white|"
     r"black|brown|yellow|orange|gold|purple|grey|silver"
 )
+_VERBS = frozenset(
+    "is has can could would will might may should must does was goes cant wont isnt wouldnt".split()  # noqa: SIM905
+)
 
 
 def plain(text: str) -> str:
@@ -105,3 +108,35 @@ def contrary(category: str, other: str) -> bool:
     """Whether two wordings that sound alike may differ in sense."""
     ours, theirs = ({_SAME.get(w, w) for w in plain(text).split()} for text in (category, other))
     return any(_TURNING.fullmatch(word) for word in ours ^ theirs)
+
+
+def predicate(category: str) -> str:
+    """Cards say 'is red', but people also write 'Red' and 'Things that are red'."""
+    text = re.sub(r"(?i)^(?:it|(?:things?|something|anything)(?: that| which)?) ", "", category)
+    text = re.sub(
+        r"^(?:are|have)\b", lambda m: "is" if m[0] == "are" else "has", text.strip(" .?!")
+    )
+    first = plain(text).partition(" ")[0]
+    is_verb = first in _VERBS or (first.endswith("s") and not first.endswith(("ss", "us")))
+    # A lone plural with a capital is a heading, such as 'Birds', and not a verb, such as 'flies'.
+    is_verb = is_verb and not (text.istitle() and " " not in text)
+    text = text[:1].lower() + text[1:]
+    return text if is_verb else f"is {text}"
+
+
+def as_claim(category: str) -> str:
+    return f"It {predicate(category)}."
+
+
+def as_premise(thing: str) -> str:
+    """'It is a wombat.' An article is added only where one is plainly missing."""
+    text = " ".join(thing.split()).strip(" .!?") if plain(thing) else bare(thing)
+    needs_article = text[:1].islower() and bare(text) == plain(text) and not text.endswith("s")
+    article = "an " if text[:1] in "aeiou" else "a "
+    return f"It is {article * needs_article}{text}."
+
+
+def capitalised(thing: str) -> set[str]:
+    """The plain words that were typed as names are. Shouting does not count."""
+    words = re.findall(r"[^\W_][\w'’]*", thing)
+    return {plain(word) for word in words if word[0].isupper() and not thing.isupper()}

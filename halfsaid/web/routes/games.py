@@ -5,19 +5,18 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Response
 from pydantic import Field
 
-from halfsaid.agent.dibs.kit import DibsKit
 from halfsaid.agent.dixit.kit import DixitKit
 from halfsaid.engine import DibsView, DixitView, Move, Name, Rules
 from halfsaid.engine.dibs_view import LINES
 from halfsaid.engine.words import check_text
 from halfsaid.errors import HalfsaidError
 from halfsaid.solo import Session, delete_game
+from halfsaid.solo.dibs_guide import guide
 from halfsaid.web.house import House
 from halfsaid.web.routes import Body, TheHouse, reply
 
 router = APIRouter(prefix="/games")
 
-_IDEAS = 4
 # What the rules imply, so that the page need not work it out again.
 _IMPLIED = ("sides", "decoys_each", "most_votes", "clue_kinds", "last_round", "winning_score")
 
@@ -113,29 +112,13 @@ def coach(house: TheHouse, game: str, draft: _Draft) -> Response:
     return reply(share=share, cut_short=kit.cuts_short(draft.clue))
 
 
-@router.get("/{game}/hints")
-def hints(house: TheHouse, game: str) -> Response:
-    """Dibs: things to name or, once one is named, its chance of fitting each open space."""
-    with house.session(game, seated=True) as session:
-        kit, sight = session.briefed_kit(), session.sight()
-    view = sight.view
-    calling = sight.your_turn and view.phase in ("name", "call")
-    if not (calling and isinstance(kit, DibsKit) and isinstance(view, DibsView)):
-        raise HalfsaidError("Hints are for when you are naming a thing or calling dibs.")
-    if view.thing is None:
-        return reply(things=kit.suggest(view, _IDEAS))
-    return reply(
-        chances=[
-            float(kit.chance(view.thing, category)) if category and not locked else None
-            for category, _, locked in view.board
-        ]
-    )
-
-
 def _sight(house: House, session: Session, at: int | None = None) -> Response:
     sight, rules = session.sight(at), session.rules
     view = sight.view
     extra: dict[str, object] = {"lines": LINES}
+    if isinstance(view, DibsView):
+        names = [character.name for character in sight.characters]
+        extra["guide"] = guide(view, session.kit, names, has_moved=bool(sight.last_move))
     if isinstance(view, DixitView):
         past = (card for reveal in view.history for card in reveal.table)
         seen = sorted({*view.hand, *view.given, *view.table, *past})

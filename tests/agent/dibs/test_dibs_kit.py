@@ -121,6 +121,40 @@ def test_bots_go_by_their_belief_about_a_typed_thing(kit, phase, sound, hopeless
     assert bot.act(called(kit, phase, "xqzvt", "is man-made")) == hopeless
 
 
+def argued(kit, thing, category, reason):
+    view = called(kit, "answer", thing, category)
+    return view._replace(rules=Rules("dibs", 2, humans=(0,)), call=moves.Call(0, reason))
+
+
+def test_bots_answer_to_what_was_said(kit):
+    bot = kit.bot("normal", RULES, 1)
+    pair = "frying pan", "is dangerous"
+    assert bot.act(argued(kit, *pair, "")) == moves.Challenge()
+    swayed = bot.act(argued(kit, *pair, "The hot fat can give you a nasty burn."))
+    unmoved = bot.act(argued(kit, *pair, "Everybody knows it is dangerous."))
+    assert (type(swayed), type(unmoved)) == (moves.Accept, moves.Challenge)
+    assert swayed.reason and unmoved.reason
+
+
+def test_only_easy_bots_fall_for_a_lie(kit):
+    view = argued(kit, "walrus", "flies", "It has big feathered wings and soars over the sea.")
+
+    def taken_in(name):
+        return sum(type(kit.bot(name, RULES, seed).act(view)) is moves.Accept for seed in range(20))
+
+    assert taken_in("easy") > 3
+    assert taken_in("normal") == taken_in("hard") == 0
+
+
+def test_naming_warns_of_a_change_or_a_doubt(kit):
+    view = Match(RULES, kit.cards, 0).view(0)
+    assert kit.naming("a dead parrot", view) == ("a dead parrot", "")
+    assert kit.naming("elefant", view).warning.startswith("Taken as “elephant”.")
+    assert "don't know that" in kit.naming("xqzvt", view).warning
+    with pytest.raises(HalfsaidError, match="named already"):
+        kit.naming("a pink elefant", view._replace(named=("elephant",)))
+
+
 def test_bots_differ_on_an_arguable_call_and_explain_it(kit):
     view = called(kit, "ballot", "chicken", "flies")
     answers = [kit.bot("balanced", RULES, seed, explain=True).act(view) for seed in range(30)]
@@ -132,6 +166,7 @@ def test_things_named_in_any_spelling_or_heard_are_avoided(kit):
     view = Match(RULES, kit.cards, 0).view(0)
     first, second, third = kit.suggest(view)
     assert kit.suggest(view._replace(named=(first + "s",)), 2) == [second, third]
+    assert first not in kit.suggest(view._replace(named=(f"enormous {first}",)))
     best = kit.bot("hard", RULES, 0).act(view).thing
     assert kit.bot("hard", RULES, 0, heard=[best]).act(view).thing != best
 

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from halfsaid.cards.dibs_cards import DibsCards, Label, Thing, built_in
+from halfsaid.cards.dibs_cards import Claim, DibsCards, Label, Thing, built_in
+from halfsaid.cards.dibs_knowledge import lookalikes, modifiers
 from halfsaid.models.dibs import language
 from halfsaid.models.dibs.referee import Referee
 from halfsaid.progress import Progress
@@ -104,9 +105,81 @@ def test_things_outside_the_table(referee, thing, fits, misses):
     ],
 )  # fmt: skip
 def test_other_wordings_need_no_language_model(referee, wording, category, negated):
+    passes = referee.language.passes
     said, known = referee.grid(["wasp", "car", "apple", "scarf"], [wording, category]).T
     assert said == pytest.approx(1 - known if negated else known)
-    assert language.LANGUAGE_MODEL not in referee.sources
+    assert referee.language.passes == passes
+
+
+@pytest.mark.parametrize(
+    ("thing", "fits", "misses"),
+    [
+        ("a chocolate teapot", "is edible", "would survive a washing machine"),
+        ("a dead parrot", "has wings", "is alive"),
+        ("Darth Vader", "is dangerous", "would fit in a shoebox"),
+        ("teachers", "has legs", "is edible"),
+        ("marmite", "is edible", "is an animal"),
+        ("a toy elephant", "has legs", "is heavy"),
+        ("a paper boat", "would burn on a bonfire", "is heavy"),
+        ("a giant inflatable banana", "is large", "is edible"),
+        ("a house on fire", "is hot", "is cold"),
+        ("a boat made of bread", "is edible", "has metal in it"),
+        ("a herd of mice", "is an animal", "fits in a pocket"),
+    ],
+)
+def test_the_table_settles_these_without_a_model(referee, thing, fits, misses):
+    yes, no = referee.rule([Claim(thing, fits), Claim(thing, misses)])
+    assert yes.chance >= 0.5 > no.chance
+    assert yes.models == no.models == ()
+
+
+def test_a_word_for_a_things_purpose_is_not_its_material(referee):
+    assert referee.grid(["a cheese grater", "a bread knife"], ["is edible"]).max() < 0.5
+
+
+def test_every_lookalike_finds_its_own_place(referee):
+    for group in lookalikes():
+        for names in group.names:
+            rows = {referee.table.row(referee.key(name)) for name in names}
+            assert [referee.table.things[row] for row in rows] == [names[0]]
+    changed = {category for each in modifiers() for category in (*each.changes, *each.where)}
+    assert changed <= set(referee.table.categories)
+
+
+@pytest.mark.parametrize(
+    ("typed", "taken_as"),
+    [
+        ("elefant", "elephant"), ("Darth Vadar", "Darth Vader"),
+        ("a wooden elefant", "wooden elephant"),
+        ("Marmott", "Marmott"), ("Pengwyn", "Pengwyn"), ("aardvarks", "aardvarks"),
+    ],
+)  # fmt: skip
+def test_a_slip_is_put_right_and_a_name_is_not(referee, typed, taken_as):
+    assert referee.taken_as(typed) == taken_as
+
+
+@pytest.mark.parametrize(
+    ("thing", "other", "is_same"),
+    [
+        ("dog", "a very big dog", True), ("red bus", "blue buses", True),
+        ("dog", "a sulky dog in a hat", True), ("quoll", "an enormous quoll", True),
+        ("dog", "hot dog", False), ("lion", "sea lion", False),
+        ("cup of tea", "cup of coffee", False), ("king of Spain", "king of France", False),
+    ],
+)  # fmt: skip
+def test_an_adjective_does_not_make_a_new_thing(referee, thing, other, is_same):
+    assert referee.same(thing, other) is is_same
+
+
+def test_no_ruling_waits_for_a_model_that_is_loading():
+    notices = []
+    progress = Progress()
+    progress.notice = notices.append
+    referee = Referee(encoder="small", progress=progress)
+    referee.language.in_background = True
+    (ruling,) = referee.rule([Claim("wombat", "is cute", "It has a round furry face.")])
+    assert language.LANGUAGE_MODEL not in ruling.models
+    assert "still loading" in notices[0]
 
 
 @pytest.fixture
@@ -164,14 +237,15 @@ def test_rulings_beat_labels_and_labels_beat_the_table():
 @settings(max_examples=40)
 @given(thing=st.text(max_size=30))
 def test_any_text_gets_a_chance(referee, thing):
-    assert 0 <= chance(referee, thing, "is hard") <= 1
+    assert 0 <= referee.grid([thing], ["is hard"])[0, 0] <= 1
+    assert referee.same(thing, thing) or not referee.noun(thing)
 
 
-def test_it_agrees_with_people(shared_data):
-    """With the small encoder, for time. The benchmark measures the default one."""
+def test_it_agrees_with_people(shared_data, without_language_model):
+    """With the small encoder alone, for time. The benchmark measures the default models."""
     with (shared_data / "dibs-check.csv").open(encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
-    referee = Referee(encoder="small")
+    referee, _ = without_language_model
     said = np.array(referee.chances([(r["thing"], r["category"]) for r in rows])) >= 0.5
     fits = np.array([r["fits"] == "1" for r in rows])
     assert (said[fits].mean() + (~said[~fits]).mean()) / 2 >= 0.8

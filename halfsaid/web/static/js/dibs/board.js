@@ -9,6 +9,7 @@ export const TEAMS = [
 ];
 const SIDE = 4;
 const SMALLEST_TYPE = 70;
+const RECENT_EVENTS = 6;
 
 export function token(team, locked = false) {
   return h(
@@ -20,8 +21,8 @@ export function token(team, locked = false) {
 
 /** `before` is the board as it was last drawn, so that only what changed is animated. */
 export function board(sight, before) {
-  const { view } = sight;
-  const threats = sight.outcome ? [] : threatened(sight);
+  const { view, guide } = sight;
+  const threats = sight.outcome ? [] : guide.threats;
 
   function space({ category, team, locked }, at) {
     const old = before?.[at];
@@ -82,15 +83,16 @@ export function board(sight, before) {
     { viewBox: `0 0 ${SIDE} ${SIDE}`, preserveAspectRatio: "none", "aria-hidden": "true" },
     strokes,
   );
-  const frame = h("div", h("div.board", lines, grid), !sight.outcome && warning(threats));
+  const below = !sight.outcome && [lastVote(view), warning(threats, guide.team)];
+  const frame = h("div", h("div.board", lines, grid), below);
 
-  /** Let the person pick among the spaces that pass the test. */
-  frame.offer = (test, onpick) => {
+  /** Let the person pick among some spaces, of which one may be picked already. */
+  frame.offer = (offered, picked, onpick) => {
     grid.classList.add("picking");
     for (const [at, control] of spaces.entries()) {
-      if (!test(view.board[at])) continue;
+      if (!offered.includes(at)) continue;
       control.disabled = false;
-      control.ariaPressed = false;
+      control.ariaPressed = at === picked;
       control.onclick = () => {
         for (const other of spaces) if (!other.disabled) other.ariaPressed = other === control;
         onpick(at);
@@ -99,7 +101,7 @@ export function board(sight, before) {
   };
   frame.showOdds = (chances) => {
     for (const [at, chance] of chances.entries()) {
-      if (chance === null) continue;
+      if (chance === null || !guide.callable_spaces.includes(at)) continue;
       put(
         spaces[at].querySelector(".odds"),
         percent(chance),
@@ -122,31 +124,34 @@ function shrinkToFit(label) {
   label.style.overflowWrap = "anywhere";
 }
 
-function threatened({ view, lines }) {
-  return lines.flatMap((line) => {
-    const open = line.filter((at) => !view.board[at].locked);
-    const teams = new Set(
-      line.filter((at) => view.board[at].locked).map((at) => view.board[at].team),
-    );
-    return open.length === 1 && teams.size === 1
-      ? [{ line, open: open[0], team: [...teams][0] }]
-      : [];
-  });
-}
-
 function stroke(line, team, look) {
   const centre = (at) => [(at % SIDE) + 0.5, Math.floor(at / SIDE) + 0.5];
   const [[x1, y1], [x2, y2]] = [centre(line[0]), centre(line.at(-1))];
   return svg("line", { x1, y1, x2, y2, class: `${look} ${TEAMS[team].sign}` });
 }
 
-function warning(threats) {
+function lastVote({ history }) {
+  const recent = history.slice(-RECENT_EVENTS);
+  const at = recent.findLastIndex(({ kind }) => kind === "vote");
+  if (at < 0) return null;
+  const { ballots, upheld } = recent[at];
+  const ayes = ballots.filter(Boolean).length;
+  const verdict = upheld ?? recent[at + 1]?.upheld;
+  const result = verdict == null ? "a tie" : verdict ? "upheld" : "thrown out";
+  return h(
+    "p.last-vote",
+    `Last vote: ${ayes} for, ${ballots.length - ayes} against, `,
+    h("b", result, upheld === null && verdict != null && " by the referee"),
+  );
+}
+
+function warning(threats, ours) {
   const teams = new Set(threats.map(({ team }) => team));
   if (!teams.size) {
     return h("p.threats.quiet", "Win a space twice to lock it. Three locks in a line win.");
   }
   const words = teams.size === 2
     ? "Both teams are"
-    : teams.has(0) ? "Your team is" : "The Moons are";
+    : teams.has(ours) ? "Your team is" : `The ${TEAMS[1 - ours].name} are`;
   return h("p.threats", icon("crown"), `${words} one lock from winning.`);
 }

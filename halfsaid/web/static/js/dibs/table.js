@@ -2,15 +2,20 @@
 
 import { get } from "../api.js";
 import { announce, button, h, icon, iconButton, put, show } from "../dom.js";
+import { draft } from "../drafts.js";
 import { afterwards, winners } from "../ending.js";
-import { attempt } from "../overlays.js";
+import { attempt, dialog } from "../overlays.js";
 import { face } from "../parts.js";
 import { count } from "../words.js";
 import { TEAMS, board, token } from "./board.js";
 import { conversation } from "./talk.js";
-import { turn } from "./turns.js";
+import { coached, turn } from "./turns.js";
 
+// In milliseconds: by what was last said, or else by the phase.
+const BEATS_AFTER = { vote: 2400, verdict: 2000 };
 const BEATS = { ballot: 200, call: 1100 };
+const BEAT_A_LETTER = 30;
+const LONGEST_BEAT = 3000;
 const BEAT = 800;
 
 export function dibsTable(game) {
@@ -24,6 +29,7 @@ export function dibsTable(game) {
   // While a finished game is replayed: the earlier state that is on show, and its controls.
   let earlier = null;
   let controls = null;
+  let introduction = null;
   // Each question takes the keyboard to its heading, which lies beyond the board.
   desk.addEventListener("keydown", (event) => {
     const space = field.querySelector(".space[aria-pressed=true]") ??
@@ -41,6 +47,7 @@ export function dibsTable(game) {
     before = view.board;
     put(teams, sight.implied.sides.map((side, team) => bench(sight, side, team)));
     put(field, spaces);
+    if (!earlier && !sight.outcome) spaces.showOdds(coached(sight).get("chances", []));
     const fresh = talk.follow(sight);
     desk.dataset.phase = earlier ? "replay" : sight.bots_due ? "wait" : view.phase;
     if (earlier) {
@@ -59,11 +66,40 @@ export function dibsTable(game) {
     if (!top) show(game.kind.title, (top = game.bar(h("span"))), main);
     put(top.querySelector(".where span"), `Turn ${view.turn}`);
     talk.toEnd();
+    if (!earlier && introduce(sight)) return;
     if (earlier || sight.bots_due) return announce(fresh);
     const heading = desk.querySelector("h1");
     heading.tabIndex = -1;
     (desk.querySelector("[data-start]") ?? heading).focus({ preventScroll: true });
     announce(`${fresh} ${heading.textContent}`);
+  }
+
+  /** Returns whether the introduction is being read, which holds the game up. */
+  function introduce({ id, guide }) {
+    const seen = draft(`${id} introduction`);
+    if (introduction || !guide.introduction.length || seen.get("read")) return !!introduction;
+    introduction = dialog(
+      `You play for the ${TEAMS[guide.team].name}`,
+      "narrow introduction",
+      guide.introduction.map((paragraph) => h("p", paragraph)),
+      h("div.actions", button("primary", () => introduction.close(), "Let’s play")),
+    );
+    introduction.querySelector(".primary").focus({ preventScroll: true });
+    introduction.addEventListener("close", () => {
+      introduction = null;
+      seen.set("read", true);
+      game.run();
+    });
+    game.signal.addEventListener("abort", () => introduction?.remove());
+    return true;
+  }
+
+  function beat({ history, phase }) {
+    const last = history.at(-1);
+    const reading = Math.min(BEAT_A_LETTER * (last?.reason.length ?? 0), LONGEST_BEAT);
+    // A vote's result is followed at once by what it brings about.
+    const after = history.slice(-2).map(({ kind }) => BEATS_AFTER[kind] ?? 0);
+    return phase === "ballot" ? BEATS.ballot : Math.max(BEATS[phase] ?? BEAT, reading, ...after);
   }
 
   function replay(from = 0) {
@@ -109,13 +145,13 @@ export function dibsTable(game) {
   return {
     draw,
     replay,
-    isHeld: () => false,
-    pace: () => ({ moves: 1, beat: BEATS[game.sight.view.phase] ?? BEAT }),
+    isHeld: () => introduction !== null,
+    pace: () => ({ moves: 1, beat: beat(game.sight.view) }),
   };
 }
 
 function bench(sight, side, team) {
-  const { view, characters } = sight;
+  const { view, characters, guide } = sight;
   const acting = !sight.outcome && view.representative % 2 === team;
   const member = (seat) =>
     h(
@@ -130,7 +166,7 @@ function bench(sight, side, team) {
     h(
       "div",
       h("b", TEAMS[team].name),
-      team === 0 && h("span.badge", "Your team"),
+      team === guide.team && h("span.badge", "Your team"),
       h("small", count(view.scores[team], "lock")),
     ),
     h("span.faces", side.map(member)),

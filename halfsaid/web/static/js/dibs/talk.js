@@ -19,6 +19,14 @@ const SAYINGS = {
   concede: ["Oh, go on then."],
   press: ["Then let’s vote."],
 };
+// Before words of the speaker's own.
+const PLAINLY = {
+  accept: "I’ll allow it. ",
+  challenge: "Challenge! ",
+  insist: "I stand by it. ",
+  concede: "I’ll let it stand. ",
+  press: "Let’s vote. ",
+};
 const CHANGES = { place: "take", flip: "steal", keep: "keep", lock: "lock" };
 
 export function conversation() {
@@ -82,6 +90,7 @@ function render(sight, event, index) {
     h("span", "The referee ", h("b", event.upheld ? "upholds the call" : "throws the call out")),
   );
   else if (kind === "vote") line = tally(sight, event);
+  else if (event.reason) line = say(PLAINLY[kind], h("i", event.reason));
   else line = say(SAYINGS[kind][index % SAYINGS[kind].length]);
   return h("div.line", { class: kind }, opening, line);
 }
