@@ -29,6 +29,21 @@ def shared_data():
     return folder
 
 
+@pytest.fixture(scope="session")
+def default_clip():
+    """Its name, once its weights are here. In CI, a test that needs them never skips."""
+    from halfsaid.models import hub
+    from halfsaid.models.clip_files import DEFAULT_CLIP
+
+    try:
+        hub.fetch(DEFAULT_CLIP)
+    except hub.ModelUnavailable as error:
+        if os.environ.get("CI"):
+            raise
+        pytest.skip(f"{DEFAULT_CLIP} cannot be fetched: {error.cause}")
+    return DEFAULT_CLIP
+
+
 @pytest.fixture
 def home(tmp_path, monkeypatch):
     """Saves and memories of the test's own, beside the shared cache."""

@@ -12,8 +12,8 @@ from halfsaid.cards.dibs_cards import read_cards
 from halfsaid.cards.inspection import check_size
 from halfsaid.engine import Rules
 from halfsaid.errors import HalfsaidError
+from halfsaid.models.defaults import check_can_see
 from halfsaid.models.memory_file import Memory
-from halfsaid.models.sight import check_can_see
 from halfsaid.progress import SILENT, Progress
 
 

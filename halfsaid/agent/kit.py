@@ -20,6 +20,11 @@ class Kit(ABC):
     # Changes when anything that decides a bot's move does.
     fingerprint: str
 
+    @property
+    def notice(self) -> str | None:
+        """One line for the person, while the bots make do with less than they should have."""
+        return None
+
     @abstractmethod
     def bot(
         self,

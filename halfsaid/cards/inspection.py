@@ -7,8 +7,7 @@ from halfsaid.cards.findings import some
 from halfsaid.cards.folders import how_to_cut
 from halfsaid.cards.sources import Source
 from halfsaid.cards.text import printable
-from halfsaid.engine import GAMES, Match, Rules
-from halfsaid.errors import HalfsaidError
+from halfsaid.engine import GAMES, Match, Rules, RulesError
 from halfsaid.progress import SILENT, Progress
 
 # So few pictures are more likely sheets of cards than cards.
@@ -73,8 +72,8 @@ def check_size(deck: Deck, rules: Rules) -> None:
     """Dealing refuses a deck that is too small for the table."""
     try:
         Match(rules, deck.ids, 0)
-    except HalfsaidError as error:
-        raise HalfsaidError(f"{error}{_sheet_hint(deck)}") from None
+    except RulesError as error:
+        raise RulesError(f"{error}{_sheet_hint(deck)}") from None
 
 
 def _sheet_hint(deck: Deck) -> str:

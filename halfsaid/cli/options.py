@@ -37,8 +37,18 @@ _SETUP: _Options = {
     "deck": _value(
         list[Path], _SEEING, "DIR", "A folder, a zip, or built-in (default). Repeat to mix decks."
     ),
-    "model": _value(str, _SEEING, "M", "ARCH/TAG, hf-hub:ORG/NAME, a folder, or notes (no CLIP)."),
-    "encoder": _value(str, _SEEING, "E", "large (default), small, multilingual, or a hub name."),
+    "model": _value(
+        str,
+        _SEEING,
+        "M",
+        "A SigLIP model's ORG/NAME, ARCH/TAG, hf-hub:ORG/NAME, a folder, or notes (no CLIP).",
+    ),
+    "encoder": _value(
+        str,
+        _SEEING,
+        "E",
+        "large (default), small, multilingual, a hub name, or spelling (no model).",
+    ),
     "memory": _value(Path, _SEEING, "FILE", "A memory written by `learn`."),
     "device": _value(str, _SEEING, "D", "cpu, cuda or mps. Default: the best there is."),
     "clues_file": _value(Path, _SEEING, "FILE", "More clues for storytellers, one a line."),

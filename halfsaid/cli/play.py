@@ -101,11 +101,11 @@ def play(
         backstage = Backstage(progress)
         if saved:
             session = saved
-            session.seat_bots(load_kit(session.rules, session.setup, backstage))
+            session.seat_bots(load_kit(session.rules, session.setup, backstage, at_once=True))
         else:
             rules = rules or Rules()
             check_table(rules, setup, names, progress)
-            kit = load_kit(rules, setup, backstage)
+            kit = load_kit(rules, setup, backstage, at_once=True)
             session = Session.start(rules, kit, bots=names, seed=seed, referees_ties=referee_ties)
         playing.play(session, backstage, pictures)
 

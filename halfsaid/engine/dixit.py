@@ -9,7 +9,7 @@ from halfsaid.engine.moves import Choose, Confer, Give, Move, Tell, Vote
 from halfsaid.engine.rules import Rules
 from halfsaid.engine.scoring import SOURCE_OF, check_vote, score_round, totals
 from halfsaid.engine.shuffles import Shuffles
-from halfsaid.engine.words import check_text, is_mime
+from halfsaid.engine.words import check_clue
 
 
 class Dixit(Game):
@@ -89,14 +89,7 @@ class Dixit(Game):
 
     def _tell(self, seat: int, move: Tell) -> None:
         rules = self.rules
-        check_text(move.clue, "clue")
-        if move.kind not in rules.clue_kinds:
-            kinds = ", ".join(rules.clue_kinds)
-            raise IllegalMove(
-                f"A clue's kind in this game is one of {kinds}; not {move.kind!r:.40}."
-            )
-        if move.kind == "mime" and not is_mime(move.clue):
-            raise IllegalMove("A mime is made of emoji only.")
+        check_clue(move.clue, move.kind, rules.clue_kinds)
         if rules.kind.with_crowd:
             if move.card is not None:
                 raise IllegalMove("In Party the clue comes first, without a card.")

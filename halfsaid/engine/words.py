@@ -30,6 +30,16 @@ def check_text(text: str, what: str, *, may_be_empty: bool = False) -> None:
         raise IllegalMove(f"A {what} cannot hold control characters.")
 
 
+def check_clue(clue: str, kind: str, kinds: tuple[str, ...]) -> None:
+    check_text(clue, "clue")
+    if kind not in kinds:
+        raise IllegalMove(
+            f"A clue's kind in this game is one of {', '.join(kinds)}; not {kind!r:.40}."
+        )
+    if kind == "mime" and not is_mime(clue):
+        raise IllegalMove("A mime is made of emoji only.")
+
+
 def is_mime(text: str) -> bool:
     return bool(_EMOJI_ONLY.fullmatch(text) and _VISIBLE.search(text))
 

@@ -1,7 +1,8 @@
 """How a table of people answers a clue. The constants were chosen on people's rounds."""
 
 import functools
-from math import comb, prod
+from math import comb, log, prod
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,20 +10,35 @@ from halfsaid.engine import Rules
 from halfsaid.engine.scoring import telling_points
 from halfsaid.models.arrays import Floats, softmax
 
-# Weights of: a constant, the card's fit, the decoys' pull, the log of the cards that compete.
-_WITHOUT_MEMORY = np.array([0.6, 0.71, -1.46, -0.87])
-_WITH_MEMORY = np.array([0.52, 0.51, -1.92, -0.89])
+
+class Evidence(NamedTuple):
+    """What a deck's fits rest on, which decides how far they foretell what people do."""
+
+    # From 0 for pictures alone, to 1 for 300 themes a card.
+    richness: float = 0.0
+    # From 0 for no memory, towards 1.
+    trust: float = 0.0
+
+
+# Weights of: a constant, the card's fit damped, its fit, the decoys' pull, and the log of the cards
+# that compete. The last two were chosen on independent listeners, and are taken off for a clue that
+# a model chose. It overrates what it picks. And it lacks a person's credit: their clue was thought
+# of for the card, so it fits even where the model cannot see that it does.
+_PIXELS = (0.7, 0.69, 0.11, -5.07, -0.86, 0.72, 1.5)
+_EIGHT_THEMES = (0.73, 0.54, 0.17, -5.43, -0.89, 0.4, 1.5)
+_RICH_NOTES = (0.62, 0.3, 0.32, -3.59, -0.9, 0.0, 1.3)
+_MEMORY = (0.62, 0.55, 0.0, -4.57, -0.92, 0.25, 1.5)
+# Of pictures alone, of eight themes and of 300.
+RICHNESS = (0, 0.365, 1)
 _TRUST_WHEN_CHOSEN = 0.8
+_CREDIT_FADES_BY = 0.7
+# Some people always miss a card, and some always stumble on it: this share of what chance gives.
+_LEAST_OF_CHANCE, _MOST_SHARE = 0.15, 0.95
 _MOST_PULL = 1.5
 # People err together: the correlation between two voters' finding the card.
 _TOGETHER = 0.19
 # How far a card's being a likely decoy counts against it.
 _DECOY_DISCOUNT = 0.05
-
-# A person's clue was thought of for the card, so it fits even where the model cannot see that it
-# does. A clue that a model chose has no such credit. Both were chosen on independent listeners.
-_CREDIT = 1.5
-_CREDIT_FADES_BY = 0.7
 
 _SHARES = np.linspace(0, 1, 101)
 
@@ -32,42 +48,58 @@ def pull_of(fit: Floats) -> Floats:
     return np.exp(np.minimum(fit, _MOST_PULL))
 
 
-def share_found(fit: Floats, pull: Floats, rivals: float | Floats, trust: float) -> Floats:
+def share_found(fit: Floats, pull: Floats, rivals: float, evidence: Evidence) -> Floats:
     """Of the voters, for a clue that a person told.
 
     `pull` is the mean of `pull_of` over the cards that may be decoys. `rivals` is how many other
     cards a voter may choose.
     """
-    base, by_fit, by_pull, by_rivals = _weights(trust)
-    odds = (
-        by_fit * np.arcsinh(2 * fit) + by_pull * np.log(pull) + (base + by_rivals * np.log(rivals))
-    )
-    return np.asarray(1 / (1 + np.exp(-odds)))
+    return _share(_log_odds(fit, pull, rivals, _weights(evidence)), rivals)
+
+
+def _log_odds(fit: Floats, pull: Floats, rivals: float, weights: list[float]) -> Floats:
+    base, by_damped, by_fit, by_pull, by_rivals, *_ = weights
+    fitting = by_damped * np.arcsinh(2 * fit) + by_fit * fit
+    return np.asarray(fitting + by_pull * np.log(pull) + (base + by_rivals * log(rivals)))
+
+
+def _share(log_odds: Floats, rivals: float) -> Floats:
+    least = _LEAST_OF_CHANCE / (rivals + 1)
+    return np.asarray(least + (_MOST_SHARE - least) / (1 + np.exp(-log_odds)))
 
 
 @functools.cache
-def _weights(trust: float) -> list[float]:
-    along = min(1.0, trust / _TRUST_WHEN_CHOSEN)
-    return list(map(float, _WITHOUT_MEMORY + along * (_WITH_MEMORY - _WITHOUT_MEMORY)))
+def _weights(evidence: Evidence) -> list[float]:
+    cases = np.array([_PIXELS, _EIGHT_THEMES, _RICH_NOTES]).T
+    plain = np.array([np.interp(evidence.richness, RICHNESS, weights) for weights in cases])
+    # Rich notes keep their say beside a memory.
+    along = min(1.0, evidence.trust / _TRUST_WHEN_CHOSEN) ** 2 * (1 - evidence.richness**2 / 2)
+    return list(map(float, plain + along * (np.array(_MEMORY) - plain)))
+
+
+def rivals_under(rules: Rules) -> int:
+    """How many cards besides the storyteller's a voter may choose."""
+    voters = len(rules.sides) - 1
+    return voters + 1 if rules.kind.teams == "pairs" else (voters - 1) * rules.decoys_each
 
 
 class Audience:
     """The voters that a storyteller faces under these rules."""
 
-    def __init__(self, rules: Rules, trust: float) -> None:
+    def __init__(self, rules: Rules, evidence: Evidence) -> None:
         voters = len(rules.sides) - 1
-        rivals = voters + 1 if rules.kind.teams == "pairs" else (voters - 1) * rules.decoys_each
-        # Half of those who may cast a second vote are taken to do so.
-        self._rivals = rivals * 2 / (1 + rules.most_votes)
-        self._trust = trust
+        # A second decoy from one hand is a weaker rival than the first.
+        self._rivals = rivals_under(rules) / rules.most_votes / rules.decoys_each**0.3
+        self._weights = _weights(evidence)
         points = [telling_points(rules, count, voters) for count in range(voters + 1)]
         self._points = finders(voters) @ np.array(points)
 
     def share(self, fit: Floats, pull: Floats) -> Floats:
         """Of the voters who find the card, for a clue that a model chose."""
-        found = share_found(fit, pull, self._rivals, self._trust)
-        credit = np.exp(_CREDIT * np.exp(-np.maximum(fit, 0) / _CREDIT_FADES_BY))
-        return np.asarray(found / (found + (1 - found) * credit))
+        *_, overrating, credit = self._weights
+        log_odds = _log_odds(fit, pull, self._rivals, self._weights) - overrating
+        log_odds -= credit * np.exp(np.maximum(fit, 0) / -_CREDIT_FADES_BY)
+        return _share(log_odds, self._rivals)
 
     def points(self, share: Floats) -> Floats:
         """What the storyteller can expect."""

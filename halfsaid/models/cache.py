@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import re
 import sqlite3
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -79,6 +80,9 @@ def _carry_on(error: Exception, progress: Progress) -> None:
 
 def file_digest(path: Path) -> str:
     """Of the content. Remembered by size and time, since weights take seconds to read."""
+    # The hub links to a large file by its SHA-256.
+    if path.is_symlink() and re.fullmatch("[0-9a-f]{64}", name := path.readlink().name):
+        return name
     stat = path.stat()
     key = key_of("digest", str(path.resolve()), stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
     if known := recall([key]):

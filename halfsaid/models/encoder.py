@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from halfsaid.errors import HalfsaidError
-from halfsaid.models import cache, hub
+from halfsaid.models import cache, hub, precomputed
 from halfsaid.models.arrays import Floats, unit
 from halfsaid.models.device import check_device, inference, pick_device
 from halfsaid.progress import SILENT, Progress
@@ -33,6 +33,13 @@ def batches_by_length(lengths: Sequence[int]) -> Iterator[list[int]]:
             yield indices[start : start + size]
 
 
+def quiet_transformers() -> None:
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+
+
 class Encoder(ABC):
     """Texts to unit vectors. torch is imported only when a text is not in the cache."""
 
@@ -48,7 +55,7 @@ class Encoder(ABC):
         return self.__dict__ | {"_parts": None}
 
     def load(self) -> Any:
-        """Done on first need. Call it from a thread to have it ready sooner."""
+        """Done on first need."""
         with TORCH_LOCK:
             if self._parts is None:
                 device = pick_device(self._device)
@@ -56,11 +63,20 @@ class Encoder(ABC):
                     self._parts = self._load(device)
         return self._parts
 
+    def warm_up(self) -> None:
+        """Call it from a thread, to have the first clue read sooner."""
+        self.load()
+        with TORCH_LOCK, inference(pick_device(self._device), bulk=False):
+            list(self._encode(["a clue"]))
+
+    def text_key(self, text: str) -> str:
+        return cache.key_of(self.key, "text", text)
+
     def embed(
         self, texts: Sequence[str], progress: Progress = SILENT, task: str = "Reading"
     ) -> Floats:
         """One row a text. There must be at least one."""
-        keys = [cache.key_of(self.key, "text", text) for text in texts]
+        keys = [self.text_key(text) for text in texts]
         return self._through_cache(keys, texts, self._encode, _BULK, progress, task)
 
     def cuts_short(self, text: str) -> bool:
@@ -84,7 +100,8 @@ class Encoder(ABC):
         progress: Progress,
         task: str,
     ) -> Floats:
-        known = cache.recall(keys)
+        known = precomputed.vectors(self.key, keys)
+        known |= cache.recall([key for key in keys if key not in known])
         missing = {key: item for key, item in zip(keys, items, strict=True) if key not in known}
         if missing:
             order, done = list(missing), 0

@@ -12,7 +12,8 @@ from halfsaid.models import cache
 from halfsaid.progress import SILENT, Progress
 
 WEIGHTS = ("model.safetensors", "pytorch_model.bin")
-_SETTINGS = ["*.json", "vocab.txt", "merges.txt", "*.model"]
+# With the small layers that some sentence encoders keep in folders of their own.
+_SETTINGS = ["*.json", "vocab.txt", "merges.txt", "*.model", "[0-9]_*/*"]
 _PROBE_SECONDS = 5
 
 
@@ -66,8 +67,7 @@ def key_in(folder: Path | None, key: str) -> str:
     """A user may change the tokenizer or pooling in a folder of their own, and keep the weights."""
     if folder is None:
         return key
-    patterns = (*_SETTINGS, "1_Pooling/*.json")
-    files = sorted(file for pattern in patterns for file in folder.glob(pattern) if file.is_file())
+    files = sorted(file for pattern in _SETTINGS for file in folder.glob(pattern) if file.is_file())
     return cache.key_of(key, [cache.file_digest(file) for file in files])
 
 

@@ -15,12 +15,11 @@ class Model(NamedTuple):
 
 def inventory() -> list[Model]:
     uses = {
-        clip_files.DEFAULT_REPO: "CLIP. Without it, bots read a deck's notes.",
+        clip_files.DEFAULT_CLIP: "Looks at the pictures. Without it, bots read a deck's notes.",
         ENCODERS["large"]: "Reads notes, clues and Dibs things.",
         ENCODERS["small"]: "--encoder small, and the lab's panel.",
         ENCODERS["multilingual"]: "--encoder multilingual.",
         speech.DEFAULT_WHISPER: "Clues that are spoken or sung.",
         LANGUAGE_MODEL: "Dibs categories that the referee has never seen.",
     }
-    files = (*clip_files.WEIGHTS, *hub.WEIGHTS)
-    return [Model(repo, use, bool(hub.at_hand(repo, files))) for repo, use in uses.items()]
+    return [Model(repo, use, bool(hub.at_hand(repo))) for repo, use in uses.items()]

@@ -1,4 +1,4 @@
-"""How alike two clues are, in meaning and in spelling: the memory's kernel."""
+"""How alike two clues are, in meaning and in spelling."""
 
 import re
 import zlib
@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from halfsaid.models.arrays import Floats
+from halfsaid.models.arrays import Floats, unit
 
 _BUCKETS = 1 << 20
+_VECTOR_WIDTH = 512
 # Chosen on people's rounds.
 _SHARPNESS = 2.0
 _SPELLING_WEIGHT = 0.3
@@ -37,6 +38,16 @@ def count_pieces(texts: Sequence[str]) -> Any:
         ends.append(len(columns))
     ones = np.ones(len(columns), np.float32)
     return sparse.csr_array((ones, np.asarray(columns), ends), shape=(len(texts), _BUCKETS))
+
+
+def spelling_vectors(texts: Sequence[str]) -> Floats:
+    """Unit vectors that stand in for meanings where there is no model."""
+    pieces = count_pieces(texts).tocoo()
+    vectors = np.zeros((len(texts), _VECTOR_WIDTH), np.float32)
+    # With signs, pieces that share a place cancel as often as they add.
+    signs = pieces.col // _VECTOR_WIDTH % 2 * 2 - 1
+    np.add.at(vectors, (pieces.row, pieces.col % _VECTOR_WIDTH), signs)
+    return unit(vectors)
 
 
 def rarity_of(pieces: Any) -> Floats:

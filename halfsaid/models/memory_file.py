@@ -34,7 +34,7 @@ class Memory:
         header = json.dumps({"format": _FORMAT, **about}).encode()
         arrays = {name: getattr(self, name).astype(np.float16, copy=False) for name in _ARRAYS}
         with replacing(path) as file:
-            np.savez(file, allow_pickle=False, about=np.frombuffer(header, np.uint8), **arrays)
+            np.savez(file, about=np.frombuffer(header, np.uint8), **arrays)
 
     @classmethod
     def load(cls, path: Path) -> "Memory":

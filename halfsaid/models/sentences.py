@@ -1,13 +1,13 @@
 """Sentence encoders, which read notes, clues and Dibs things."""
 
-import json
+import logging
 import os
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from halfsaid.errors import HalfsaidError
 from halfsaid.models import cache, hub
-from halfsaid.models.encoder import Batches, Encoder, batches_by_length
+from halfsaid.models.encoder import Batches, Encoder, batches_by_length, quiet_transformers
 from halfsaid.progress import SILENT, Progress
 
 ENCODERS = {
@@ -15,6 +15,9 @@ ENCODERS = {
     "small": "sentence-transformers/all-MiniLM-L6-v2",
     "multilingual": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
 }
+DEFAULT_ENCODER = ENCODERS["large"]
+# In place of a model's name: notes are read by their spelling alone.
+NO_ENCODER = "spelling"
 # The length that these models were trained on.
 _MOST_TOKENS = 128
 
@@ -22,17 +25,12 @@ _MOST_TOKENS = 128
 def full_name(name: str | None) -> str:
     """A hub name or a folder, from one of those, a key of ENCODERS, or None for the default."""
     name = name or os.environ.get("HALFSAID_ENCODER") or "large"
+    if name == NO_ENCODER:
+        return name
     name = ENCODERS.get(name, name.removeprefix("hf-hub:"))
     if folder := hub.own_folder(name):
         return str(folder)
     return name if "/" in name else f"sentence-transformers/{name}"
-
-
-def quiet_transformers() -> None:
-    import transformers
-
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
 
 
 def _weights(name: str, progress: Progress) -> Path:
@@ -44,44 +42,49 @@ def _weights(name: str, progress: Progress) -> Path:
     raise HalfsaidError(f"{name} is not a sentence encoder: it has no {hub.WEIGHTS[0]}.")
 
 
-class _Parts(NamedTuple):
-    model: Any
-    tokenizer: Any
-    pools_first_token: bool
-
-
 class SentenceEncoder(Encoder):
     def __init__(
         self, name: str | None = None, device: str | None = None, progress: Progress = SILENT
     ) -> None:
         name = full_name(name)
+        if name == NO_ENCODER:
+            raise HalfsaidError(
+                f"--encoder {NO_ENCODER} only reads the notes of picture cards, and this needs a "
+                f"model: {', '.join(ENCODERS)}, a hub name or a folder."
+            )
         digest = cache.file_digest(_weights(name, progress))
-        key = cache.key_of("sentences-1", digest, _MOST_TOKENS)
+        key = cache.key_of("sentences-2", digest, _MOST_TOKENS)
         super().__init__(name, hub.key_in(hub.own_folder(name), key), device)
 
-    def _load(self, device: str) -> _Parts:
+    def _load(self, device: str) -> Any:
         import torch
-        from transformers import AutoModel, AutoTokenizer
+        from sentence_transformers import SentenceTransformer
 
         quiet_transformers()
+        logging.getLogger("sentence_transformers").setLevel(logging.ERROR)
         folder = _weights(self.name, SILENT).parent
-        pooling = folder / "1_Pooling" / "config.json"
-        settings = json.loads(pooling.read_bytes()) if pooling.is_file() else {}
-        return _Parts(
-            AutoModel.from_pretrained(folder, dtype=torch.float32).to(device).eval(),
-            AutoTokenizer.from_pretrained(folder),
-            settings.get("pooling_mode_cls_token", False),
+        model = SentenceTransformer(
+            str(folder), device=device, local_files_only=True, model_kwargs={"dtype": torch.float32}
         )
+        # Without its files, transformers makes a tokenizer for which every word is unknown.
+        if len(model.tokenizer) <= len(model.tokenizer.all_special_ids):
+            raise HalfsaidError(
+                f"The model {self.name} lacks its tokenizer, such as tokenizer.json."
+            )
+        model.max_seq_length = min(model.max_seq_length, _MOST_TOKENS)
+        return model
 
     def _encode(self, texts: list[str]) -> Batches:
-        import torch
+        model = self.load()
+        for batch in batches_by_length(self._lengths(texts)):
+            some = [texts[index] for index in batch]
+            vectors = model.encode(
+                some, batch_size=len(some), convert_to_tensor=True, show_progress_bar=False
+            )
+            yield batch, vectors.float().cpu().numpy()
 
-        model, tokenizer, pools_first_token = self.load()
-        tokens = tokenizer(texts, truncation=True, max_length=_MOST_TOKENS)["input_ids"]
-        for batch in batches_by_length([len(ids) for ids in tokens]):
-            ids = torch.tensor([tokens[index] for index in batch], device=model.device)
-            states = model(input_ids=ids).last_hidden_state.float()
-            yield batch, (states[:, 0] if pools_first_token else states.mean(1)).cpu().numpy()
+    def _lengths(self, texts: list[str]) -> list[int]:
+        return [len(ids) for ids in self.load().tokenizer(texts)["input_ids"]]
 
     def _is_too_long(self, text: str) -> bool:
-        return len(self.load().tokenizer(text)["input_ids"]) > _MOST_TOKENS
+        return self._lengths([text])[0] > int(self.load().max_seq_length)

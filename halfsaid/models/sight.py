@@ -1,33 +1,33 @@
-"""How well clues fit cards: the sources, blended."""
+"""How well clues fit cards: the sources, blended. Every weight was chosen on people's rounds."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
-from halfsaid.cards.bank import reference_clues
 from halfsaid.cards.decks import Deck
-from halfsaid.errors import HalfsaidError
 from halfsaid.models import cache
-from halfsaid.models.clip import Clip
-from halfsaid.models.clip_files import DEFAULT_CLIP, fetch_default
-from halfsaid.models.hub import ModelUnavailable
-from halfsaid.models.meanings import Meanings, standard, standardised
+from halfsaid.models.arrays import Floats
+from halfsaid.models.audience import Evidence
+from halfsaid.models.defaults import NO_CLIP, open_clip, settle_encoder
+from halfsaid.models.likeness import spelling_vectors
+from halfsaid.models.meanings import Meanings
 from halfsaid.models.memory import MemorySense
 from halfsaid.models.memory_file import Memory
-from halfsaid.models.senses import NotesSense, PictureSense, Scores
-from halfsaid.models.sentences import SentenceEncoder, full_name
+from halfsaid.models.notes_sense import NotesSense
+from halfsaid.models.senses import PictureSense, Scores, picture_fit
+from halfsaid.models.sentences import NO_ENCODER, SentenceEncoder, full_name
 from halfsaid.models.wording import in_words
 from halfsaid.progress import SILENT, Progress
 
-# Log odds for one standard deviation. Chosen on people's rounds with notes; CLIP borrows them.
-_SENSE_ALONE = 0.31
-_SENSE_BESIDE_MEMORY = 0.02
-_MEMORY = 0.2
-# More weight on a middling score than on an extreme one, which is often one loud round.
-_MEMORY_DAMPED = 0.48
-_PRIOR = 0.8
-
+# Raise it with any change to the arithmetic, which cached results depend on.
+_METHOD = 2
+_RICH_THEMES = 300
+_LEAST_FOR_PICTURES = 0.1
+_SURFACE = 0.31
+_PRIOR = 0.82
+# A card that no source sees ranks here among the others, and is then chosen about its fair share.
+_UNSEEN_QUANTILE = 0.8
 _CLUES_AT_ONCE = 1000
 
 
@@ -47,39 +47,55 @@ class Sight:
     ) -> None:
         learned = Memory.load(memory) if memory else None
         self._readers: dict[str, Meanings] = {}
-        self._senses: list[NotesSense | PictureSense] = []
-        clip = _open_clip(deck, model, device, progress)
+        clip = open_clip(deck, model, device, progress)
+        encoder = encoder or (learned.encoder if learned else None)
         # What was really used, for a resume to keep to.
-        self.model = clip.name if clip else "notes"
-        self.encoder = full_name(encoder or (learned.encoder if learned else None))
-        self._memory = None
+        self.model = clip.name if clip else NO_CLIP
+        self.encoder = settle_encoder(encoder, progress) if deck.has_notes else full_name(encoder)
+        self.reads_second_notes = second_notes and deck.has_second_notes
+        self.notes, self._memory = None, None
         if learned and memory:
             reader = self._reader(learned.encoder, device, progress)
             self._memory = MemorySense(learned, memory, deck, reader, progress)
         if deck.has_notes:
-            second = second_notes and deck.has_second_notes
-            notes = [(second and card.second_notes) or card.notes for card in deck]
-            reader = self._reader(self.encoder, device, progress)
-            name = "second notes" if second else "notes"
-            self._senses.append(NotesSense(reader, notes, name, progress))
-            if not clip and None in notes:
-                progress.notice(f"Bots cannot see the {notes.count(None)} cards without notes.")
-        if clip:
-            self._senses.append(PictureSense(clip, deck.cards, progress))
-        used = [*reversed(self._senses), *filter(None, [self._memory])]
+            self.notes = self._open_notes(deck, device, progress)
+        self._pictures = PictureSense(clip, deck.cards, progress) if clip else None
+        used = [source for source in (self._pictures, self.notes, self._memory) if source]
         self.sources = tuple(source.name for source in used)
-        weights = (_SENSE_ALONE, _SENSE_BESIDE_MEMORY, _MEMORY, _MEMORY_DAMPED, _PRIOR)
-        self.trust = self._memory.trust if self._memory else 0.0
-        self.key = cache.key_of([source.key for source in used], weights, self.trust)
-        # For comparing clues with each other.
-        self.meanings = self._senses[0].meanings
-        self.encoders = list({s.meanings.key: s.meanings.encoder for s in used}.values())
-        self._norms = cache.cached_arrays("norms", self.key, self._measure, progress)["norms"]
+        self.key = cache.key_of(_METHOD, [source.key for source in used])
+        readers = {s.meanings.key: s.meanings.encoder for s in used if s.meanings}
+        self.encoders = list(readers.values())
+        comparing = self.notes or self._pictures
+        self.comparer = comparing.meanings if comparing else None
+        self._set_weights(self.notes.counts if self.notes else np.zeros(len(deck), int))
+        if blind := self._unseen.sum():
+            progress.notice(f"Bots cannot see cards without notes: {blind} of the {len(deck)}.")
 
     def _reader(self, name: str, device: str | None, progress: Progress) -> Meanings:
         if name not in self._readers:
             self._readers[name] = Meanings(SentenceEncoder(name, device, progress), progress)
         return self._readers[name]
+
+    def _open_notes(self, deck: Deck, device: str | None, progress: Progress) -> NotesSense:
+        second = self.reads_second_notes
+        notes = [(second and card.second_notes) or card.notes for card in deck]
+        reader = None
+        if self.encoder != NO_ENCODER:
+            reader = self._reader(self.encoder, device, progress)
+        return NotesSense(notes, reader, "second notes" if second else "notes", progress)
+
+    def _set_weights(self, themes: np.ndarray) -> None:
+        """Card by card: rich notes leave the picture little to add, and yield less to memory."""
+        rich = np.minimum(np.log(np.maximum(themes, 1)) / np.log(_RICH_THEMES), 1)
+        trust = self._memory.trust * self._memory.known if self._memory else np.zeros(len(themes))
+        looking = np.maximum((1 - rich) ** 1.6, _LEAST_FOR_PICTURES) * bool(self._pictures)
+        self._for_notes = (1 - 0.3 * looking) * np.maximum(0, 1 - trust**1.5 * (1.45 - rich))
+        self._for_pictures = looking * (1 - 0.9 * trust)
+        self._for_memory = (1.15 - 0.37 * rich) * trust ** (0.6 + 0.28 * rich)
+        # Two sources of surface agree a little, so their sum has about this spread.
+        self._for_surface = _SURFACE / np.where((themes > 0) & bool(self._pictures), 1.6, 1)
+        self._unseen = (themes == 0) & (looking == 0) & (trust == 0)
+        self.evidence = Evidence(float(rich.mean()), float(trust.mean()))
 
     def cuts_short(self, clue: str) -> bool:
         """Whether an encoder would ignore the end of this clue."""
@@ -89,61 +105,71 @@ class Sight:
         """Whether the memory was learned from this very clue, among others."""
         return self._memory is not None and in_words(clue) in self._memory.texts
 
-    def _sense(self, texts: Sequence[str]) -> Scores:
-        return Scores(*np.sum([sense.scores(texts) for sense in self._senses], axis=0))
-
-    def _measure(self) -> cache.Arrays:
-        return {"norms": np.stack([standard(part) for part in self._sense(reference_clues())])}
+    def vectors(self, texts: Sequence[str]) -> Floats:
+        """Unit vectors, for comparing clues with each other."""
+        return self.comparer.of(texts) if self.comparer else spelling_vectors(texts)
 
     def see(
-        self, texts: Sequence[str], progress: Progress = SILENT, task: str = "Reading the clues"
+        self, texts: Sequence[str], progress: Progress = SILENT, ignoring: Sequence[str] = ()
     ) -> Scores:
-        """Clues by cards. There must be at least one clue."""
-        if len(texts) <= _CLUES_AT_ONCE and progress is SILENT:
-            return self._see(texts)
-        for encoder in self.encoders:
-            encoder.embed(texts, progress, task)
-        starts = range(0, len(texts), _CLUES_AT_ONCE)
-        return Scores(*np.hstack([self._see(texts[at : at + _CLUES_AT_ONCE]) for at in starts]))
+        """Clues by cards. There must be at least one clue. `ignoring` is as in `NotesSense`."""
+        if progress is not SILENT:
+            for encoder in self.encoders:
+                encoder.embed(texts, progress, f"Reading the clues with {encoder.name}")
+        parts = []
+        for rows in _batches(len(texts)):
+            noted = self.notes.scores(texts[rows], ignoring[rows]) if self.notes else None
+            looked = self._pictures.likeness(texts[rows]) if self._pictures else None
+            parts.append(self._blend(texts[rows], noted, looked))
+        return Scores(*np.hstack(parts))
 
-    def _see(self, texts: Sequence[str]) -> Scores:
-        sensed, surface = map(standardised, self._sense(texts), self._norms)
-        fit = _SENSE_ALONE * sensed
+    def see_bank(
+        self, texts: Sequence[str], noted: Scores | None, themes_from: int, progress: Progress
+    ) -> Scores:
+        """As `see`, given the notes' scores. The texts from `themes_from` are the cards' themes."""
+        looked = None
+        if pictures := self._pictures:
+            pictures.meanings.encoder.embed(texts[:themes_from], progress, "Reading the clue bank")
+            looked = self._extended(pictures.likeness(texts[:themes_from]), texts)
+        if self._memory:
+            self._memory.meanings.encoder.embed(texts, progress, "Recalling the clue bank")
+        parts = [
+            self._blend(
+                texts[rows],
+                Scores(noted.fit[rows], noted.surface[rows]) if noted else None,
+                None if looked is None else looked[rows],
+            )
+            for rows in _batches(len(texts))
+        ]
+        return Scores(*np.hstack(parts))
+
+    def _extended(self, looked: Floats, texts: Sequence[str]) -> Floats:
+        """CLIP would take many minutes over the themes, so they follow from the bank's."""
+        if len(looked) == len(texts):
+            return looked
+        known, others = np.split(self.vectors(texts), [len(looked)])
+        ridge = known.T @ known + np.eye(known.shape[1], dtype=np.float32)
+        return np.vstack([looked, others @ np.linalg.solve(ridge, known.T @ looked)])
+
+    def _blend(self, texts: Sequence[str], noted: Scores | None, looked: Floats | None) -> Scores:
+        fit, surface = np.zeros((2, len(texts), len(self._unseen)), np.float32)
+        if noted:
+            fit += self._for_notes * noted.fit
+            surface += self._for_surface * noted.surface
+        if looked is not None:
+            fit += self._for_pictures * picture_fit(looked)
+            surface += self._for_surface * looked
         if memory := self._memory:
-            fit -= (_SENSE_ALONE - _SENSE_BESIDE_MEMORY) * self.trust * memory.known * sensed
             recalled = memory.scores(texts)
-            fit += self.trust**0.7 * (_MEMORY * recalled + _MEMORY_DAMPED * np.arcsinh(recalled))
+            # More weight on a middling score than on an extreme one, which is often one loud round.
+            fit += self._for_memory * (0.25 * recalled + 0.3 * np.arcsinh(recalled))
             fit += _PRIOR * memory.prior
-        return Scores(fit.astype(np.float32), _SENSE_ALONE * surface)
+        if self._unseen.any():
+            seen = fit[:, ~self._unseen]
+            fit[:, self._unseen] = np.quantile(seen, _UNSEEN_QUANTILE, axis=1, keepdims=True)
+            fit -= fit.mean(axis=1, keepdims=True)
+        return Scores(fit, surface)
 
 
-def _no_notes(deck: Deck) -> str:
-    return f"the deck {deck.name} has no notes (a cards.csv headed card, description, themes)"
-
-
-def check_can_see(deck: Deck, model: str | None) -> None:
-    if model == "notes" and not deck.has_notes:
-        raise HalfsaidError(f"--model notes leaves the bots blind: {_no_notes(deck)}.")
-
-
-def _open_clip(
-    deck: Deck, model: str | None, device: str | None, progress: Progress
-) -> Clip | None:
-    check_can_see(deck, model)
-    if model == "notes":
-        return None
-    try:
-        if model is None and deck.has_notes:
-            fetch_default(progress)
-        return Clip(DEFAULT_CLIP if model is None else model, device, progress)
-    except ModelUnavailable as error:
-        if not deck.has_notes:
-            raise HalfsaidError(f"The bots need CLIP, since {_no_notes(deck)}. {error}") from None
-        if model is not None:
-            raise HalfsaidError(f"{error} --model notes plays without it.") from None
-        progress.notice(
-            f"CLIP ({DEFAULT_CLIP}) could not be fetched: {error.cause}. The bots will read the "
-            f"cards' notes instead of looking at the pictures. --model {DEFAULT_CLIP} tries again, "
-            "--model FOLDER uses a copy that you have, and --model notes skips this notice."
-        )
-        return None
+def _batches(count: int) -> list[slice]:
+    return [slice(start, start + _CLUES_AT_ONCE) for start in range(0, count, _CLUES_AT_ONCE)]

@@ -9,8 +9,7 @@ import numpy as np
 from halfsaid.errors import HalfsaidError
 from halfsaid.models import hub
 from halfsaid.models.device import inference, pick_device
-from halfsaid.models.encoder import TORCH_LOCK
-from halfsaid.models.sentences import quiet_transformers
+from halfsaid.models.encoder import TORCH_LOCK, quiet_transformers
 from halfsaid.progress import SILENT, Progress
 
 _RATE = 16_000

@@ -9,7 +9,7 @@ import torch
 
 from halfsaid.models.encoder import Batches, batches_by_length
 
-_STOCK_BATCH = 64
+_STOCK_BATCH = 16
 
 
 def _tower(model: Any) -> Any | None:

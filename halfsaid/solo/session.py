@@ -50,6 +50,8 @@ class Sight(NamedTuple):
     thoughts: tuple[Thought, ...]
     # What the bots see with.
     sources: tuple[str, ...]
+    # One line, while that is less than they should have.
+    notice: str | None
     # The person's latest move, after the state that it was made at. It settles a lost reply.
     last_move: tuple[int, Move] | None
 
@@ -149,7 +151,7 @@ class Session:
     def seat_bots(self, kit: Kit) -> None:
         record = self._match.record
         self.check_cards(kit.cards)
-        heard = saves.heard_lately()
+        heard, self._sources = saves.heard_lately(), kit.sources
         seated: dict[Actor, Bot] = {
             seat: kit.bot(name, self.rules, record.seed * 16 + seat, explain=True, heard=heard)
             for seat, name in enumerate(self.bots, 1)
@@ -162,6 +164,9 @@ class Session:
         """The kit, knowing the person as of now. Ask this one for coaching."""
         if self._kit is None:
             raise HalfsaidError("The bots have not taken their seats yet.")
+        if self._sources != self._kit.sources:
+            # A model has arrived.
+            self.seat_bots(self._kit)
         familiarity.brief(self._kit)
         return self._kit
 
@@ -181,7 +186,8 @@ class Session:
             match.outcome(),
             CHARACTERS[: self.rules.players],
             open_thoughts(match),
-            self._sources,
+            self._kit.sources if self._kit else self._sources,
+            self._kit.notice if self._kit and not match.outcome() else None,
             own[-1] if own else None,
         )
 
@@ -202,6 +208,8 @@ class Session:
         self.briefed_kit()
         # If another process answered first, its moves stand.
         with contextlib.suppress(saves.StaleMove), self._saving() as match:
+            about = match.record.about
+            about["sources"] = list(dict.fromkeys([*about["sources"], *self._sources]))
             for _ in itertools.islice(itertools.count(), moves):
                 actor = next((actor for actor in match.due() if actor in self._seated), None)
                 if actor is None:

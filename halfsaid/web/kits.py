@@ -73,7 +73,7 @@ class Kits:
             if kit := self.ready(rules, setup):
                 return kit
             with self._progress.working() as progress:
-                kit = load_kit(rules, setup, progress)
+                kit = load_kit(rules, setup, progress, at_once=True)
             filed = {(rules.kind.played_with, key): kit for key in (setup, kit.setup)}
             self._kits = dict(list((self._kits | filed).items())[-_MOST_ENTRIES:])
         threading.Thread(target=self._warm_up, args=(kit,), daemon=True).start()

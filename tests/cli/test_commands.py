@@ -197,7 +197,10 @@ def test_deck_check_fails_only_for_what_stops_play(command, tmp_path):
     assert "up to 12 players" in out
     shutil.copy(folder / "cards.csv", folder / "broken.png")
     code, out, _ = command("deck", "check", folder)
-    assert (code, "broken.png" in out) == (1, True)
+    assert (code, "broken.png" in out) == (0, True)
+    (folder / "cards.csv").write_text("no header here", "utf-8")
+    code, out, _ = command("deck", "check", folder)
+    assert (code, "cards.csv" in out) == (1, True)
 
 
 def test_deck_sheet(command, bare_deck, tmp_path):

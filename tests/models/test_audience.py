@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from halfsaid.engine import Rules
-from halfsaid.models.audience import Audience, chances, finders, share_found
+from halfsaid.models.audience import Audience, Evidence, chances, finders, share_found
 
 SHARES = np.linspace(0, 1, 101)
 
@@ -17,16 +17,16 @@ def test_people_err_together(voters):
 
 @pytest.mark.parametrize("players", range(3, 13))
 def test_half_the_table_scores_best(players):
-    assert Audience(Rules("odyssey", players), 0).points(SHARES).argmax() == 50
+    assert Audience(Rules("odyssey", players), Evidence()).points(SHARES).argmax() == 50
 
 
 def test_what_makes_a_card_harder_to_find():
     def share(fit=1.0, pull=1.0, players=4):
-        return Audience(Rules("dixit", players), 0).share(np.array(fit), np.array(pull))
+        return Audience(Rules("dixit", players), Evidence()).share(np.array(fit), np.array(pull))
 
     for harder in (share(fit=0.5), share(pull=1.3), share(players=6)):
         assert harder < share()
-    assert share() < share_found(np.array(1.0), np.array(1.0), 2, 0)
+    assert share() < share_found(np.array(1.0), np.array(1.0), 2, Evidence())
 
 
 def test_a_card_that_no_one_would_give_as_a_decoy_gains():

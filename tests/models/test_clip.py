@@ -5,6 +5,7 @@ import numpy as np
 import open_clip
 import pytest
 import torch
+import transformers
 
 from halfsaid.agent.dixit.kit import DixitKit
 from halfsaid.agent.setup import Setup
@@ -33,7 +34,10 @@ def test_cards_are_found_from_pixels_alone(tiny_clip, bare_deck):
 
 def test_bots_vote_for_the_picture_that_a_clue_names(tiny_clip, bare_deck):
     kit = DixitKit(Setup(deck=bare_deck, model=str(tiny_clip)))
-    rules, name_of = Rules("dixit", 3, first=0), {card: name for name, card in CARD_OF.items()}
+    rules, name_of = (
+        Rules("dixit", 3, first=0, humans=(0,)),
+        {card: name for name, card in CARD_OF.items()},
+    )
     found = []
     for seed in range(30):
         match = Match(rules, kit.cards, seed)
@@ -97,7 +101,8 @@ def test_a_siglip_folder_brings_its_own_tokenizer(bare_deck, tmp_path):
 def test_a_listed_architecture_gets_its_tags_settings(tmp_path, monkeypatch):
     listed = clip_files._listing("ViT-B-32/openai")
     assert listed["config"]["model_cfg"]["quick_gelu"] is True
-    assert clip_files._listing(clip_files.DEFAULT_CLIP)["hf_hub"] == clip_files.DEFAULT_REPO + "/"
+    assert clip_files._listing("ViT-B-32/laion2b_s34b_b79k")["hf_hub"].startswith("laion/")
+    assert clip_files._listing("google/siglip-base-patch16-224") == {}
     (tmp_path / "Tiny.json").write_text(json.dumps(CONFIG), "utf-8")
     open_clip.add_model_config(tmp_path / "Tiny.json")
     weights = save(open_clip.CLIP(**CONFIG), CONFIG, tmp_path) / clip_files.WEIGHTS[0]
@@ -123,7 +128,7 @@ def test_the_cache_is_keyed_by_the_weights_that_are_loaded(tiny_clip, tmp_path, 
     for name in names:
         (tmp_path / name).touch()
     loaded = open_clip.factory._find_checkpoint_in_dir(tmp_path)
-    assert str(clip_files.find_clip(str(tmp_path)).weights) == loaded
+    assert str(clip_files.find_clip(str(tmp_path)).weights[0]) == loaded
 
 
 def test_a_folder_keeps_one_name_wherever_a_game_resumes(tiny_clip, monkeypatch):
@@ -156,12 +161,21 @@ def test_a_wrong_name_is_explained(name, said):
         Clip(name)
 
 
-def test_the_default_pretrained_model():
-    try:
-        clip_files.fetch_default(hub.SILENT)
-    except hub.ModelUnavailable as error:
-        pytest.skip(f"pretrained CLIP cannot be fetched: {error.cause}")
-    deck, clip = load_deck(), Clip(clip_files.DEFAULT_CLIP)
-    cards = [deck[card] for card in ("peacock-watch", "snowman-holiday", "whale-library")]
-    fits = clip.embed(["a peacock", "a snowman on a beach", "a whale"]) @ clip.look(cards).T
-    assert fits.argmax(axis=1).tolist() == [0, 1, 2]
+def test_a_text_tower_from_transformers_is_read_from_the_folder(tmp_path):
+    tower = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2}
+    transformers.BertConfig(**tower, intermediate_size=16).save_pretrained(tmp_path)
+    text = {"hf_model_name": str(tmp_path), "hf_model_pretrained": False, "hf_proj_type": "linear"}
+    text["hf_pooler_type"] = "mean_pooler"
+    model = open_clip.CustomTextCLIP(**CONFIG | {"text_cfg": text})
+    on_hub = dict.fromkeys(("hf_model_name", "hf_tokenizer_name"), "nobody/nothing")
+    save(model, CONFIG | {"text_cfg": text | on_hub}, tmp_path)
+    for name in ("tokenizer.json", "tokenizer_config.json"):
+        shutil.copy(hub.fetch("sentence-transformers/all-MiniLM-L6-v2").parent / name, tmp_path)
+    assert Clip(str(tmp_path)).embed(["ein Hund"]).shape == (1, 32)
+
+
+def test_a_model_that_cannot_read_is_refused(tiny_clip, tmp_path):
+    shutil.copytree(tiny_clip, tmp_path, dirs_exist_ok=True)
+    (tmp_path / clip_files.CONFIG).write_text('{"model_cfg": {"embed_dim": 32}}', "utf-8")
+    with pytest.raises(HalfsaidError, match="no text_cfg"):
+        Clip(str(tmp_path))

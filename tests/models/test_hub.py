@@ -15,7 +15,6 @@ from types import SimpleNamespace
 import pytest
 
 from halfsaid.models import hub
-from halfsaid.models.sentences import ENCODERS
 
 COMMIT = "a" * 40
 FILES = {"config.json": b"{}", "model.safetensors": bytes(range(256)) * 400}
@@ -135,7 +134,7 @@ def test_only_the_default_model_falls_back_to_notes(mock_hub, bare_deck, tmp_pat
     mock_hub.status = 403
     rounds = tmp_path / "rounds.csv"
     rounds.write_text("clue,table\nsnow,snowman-holiday;fox-court\n", "utf-8")
-    guess = ("-m", "halfsaid", "guess", rounds, "--encoder", hub.fetch(ENCODERS["small"]).parent)
+    guess = ("-m", "halfsaid", "guess", rounds, "--encoder", "spelling")
     code, said = mock_hub.run(*guess)
     assert (code, said.count("HTTP 403")) == (0, 1)
     assert "read the cards' notes" in said

@@ -1,12 +1,44 @@
 """How much of a table of bots would find a card, by playing the round out many times."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from halfsaid.agent.dixit.tastes import FANCY_IN_GIVING
 from halfsaid.engine import Rules
 from halfsaid.models.arrays import Floats
+from halfsaid.models.audience import Audience, Evidence, rivals_under
 
-_ROUNDS = 400
+_ROUNDS = 1000
+# Nonsense fits some card or other by luck. So much for a clue with a known word, and without.
+_LUCKY_FIT = {True: 0.35, False: 1.0}
+_CLEAR_OF_CHANCE = 0.08
+# A clue is balanced while it can expect this share of the most points that a clue can.
+_GOOD_ENOUGH = 0.85
+
+
+class Advice(NamedTuple):
+    # Of normal bots, who would find the card.
+    share: float
+    # A sentence.
+    verdict: str
+
+
+def advise(share: float, fit: float, has_known_word: bool, rules: Rules) -> Advice:
+    """The larger the table, the less a guess finds, and the wider the band that splits it."""
+    chance = rules.most_votes / (rivals_under(rules) + 1)
+    points, best = Audience(rules, Evidence()).points(np.array([share, 0.5]))
+    if share < chance + _CLEAR_OF_CHANCE:
+        return Advice(
+            share, f"That is no better than a guess, which finds it {chance:.0%} of the time."
+        )
+    if fit < _LUCKY_FIT[has_known_word]:
+        return Advice(
+            share, "That is luck: with no real link to your card, it is no better than a guess."
+        )
+    if points >= _GOOD_ENOUGH * best:
+        return Advice(share, "Nicely balanced.")
+    return Advice(share, "Perhaps too plain." if share > 0.5 else "Perhaps too obscure.")
 
 
 def share_of_bots(card: float, unseen: Floats, fancy: float, rules: Rules) -> float:

@@ -69,7 +69,7 @@ def guess_rounds(
         fit = fits[clues[played.clue]]
         laid = fit[[column[card] for card in played.table]]
         pull = (audience.pull_of(fit).sum() - audience.pull_of(laid)) / (len(fit) - 1)
-        shares = audience.share_found(laid, pull, max(1, len(laid) - 2), sight.trust)
+        shares = audience.share_found(laid, pull, max(1, len(laid) - 2), sight.evidence)
         guesses.append(Guess(audience.chances(laid, fit), shares))
     return guesses
 

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from halfsaid.agent import plugins
-from halfsaid.agent.dixit import endpoint, generative
-from halfsaid.agent.dixit.coach import share_of_bots
-from halfsaid.agent.dixit.phrasebook import Phrasebook
+from halfsaid.agent.dixit import arrival, endpoint, generative
+from halfsaid.agent.dixit.coach import Advice, advise, share_of_bots
+from halfsaid.agent.dixit.phrasebook import Phrasebook, stems
 from halfsaid.agent.dixit.player import Player, RandomPlayer, discards
 from halfsaid.agent.dixit.shortlists import Shortlists
 from halfsaid.agent.dixit.strategies import STRATEGIES, balanced, obvious
@@ -18,13 +18,18 @@ from halfsaid.agent.dixit.tastes import Tastes, Temperament
 from halfsaid.agent.dixit.turn import Strategy, Turn
 from halfsaid.agent.kit import Kit
 from halfsaid.agent.setup import Setup
-from halfsaid.cards.bank import load_bank, with_listed
 from halfsaid.cards.decks import Deck, load_deck
-from halfsaid.engine import Bot, DixitView, Match, Rules
+from halfsaid.cards.inspection import check_size
+from halfsaid.cards.repertoire import repertoire_of
+from halfsaid.engine import Bot, DixitView, Rules
 from halfsaid.errors import HalfsaidError
 from halfsaid.models import cache
 from halfsaid.models.acquaintance import Impression
+from halfsaid.models.bank_scores import BankReading
+from halfsaid.models.defaults import NO_CLIP
+from halfsaid.models.sentences import NO_ENCODER
 from halfsaid.models.sight import Sight
+from halfsaid.models.wording import in_words
 from halfsaid.progress import SILENT, Progress
 
 _USUAL = Temperament(fancy=0.6)
@@ -66,31 +71,62 @@ def open_sight(deck: Deck, setup: Setup, progress: Progress = SILENT) -> Sight:
 
 class DixitKit(Kit):
     def __init__(
-        self, setup: Setup, progress: Progress = SILENT, rules: Rules | None = None
+        self,
+        setup: Setup,
+        progress: Progress = SILENT,
+        rules: Rules | None = None,
+        *,
+        at_once: bool = False,
     ) -> None:
+        """With `at_once`, default models that the deck can start without are left to `warm_up`."""
         if setup.llm_url:
             endpoint.check_url(setup.llm_url)
-        self.deck = load_deck(setup.deck)
+        self.deck = load_deck(setup.deck, progress)
         self.cards = self.deck.ids
         if rules:
-            # Dealing refuses a deck that is too small, before the slow work.
-            Match(rules, self.cards, 0)
-        bank = load_bank(setup.clues_file, replace=setup.only_clues_file)
-        if not setup.only_clues_file:
-            bank = with_listed(bank, (clue for clues in self.deck.clues for clue in clues))
-        sight = open_sight(self.deck, setup, progress)
-        self._book = Phrasebook(self.deck, bank, sight, progress)
-        self._lists: dict[Rules, Shortlists] = {}
-        self.sources = sight.sources
-        self.setup = replace(setup, model=sight.model, encoder=sight.encoder)
-        self.fingerprint = cache.key_of(
-            self._book.key, self.cards, self.deck.fingerprint, self.deck.clues, bank
+            check_size(self.deck, rules)
+        self._repertoire = repertoire_of(
+            self.deck,
+            setup.clues_file,
+            only_file=setup.only_clues_file,
+            # A reader of the second notes is there to listen.
+            themes=not setup.second_notes,
         )
+        self._awaited: list[tuple[Setup, Progress]] = []
+        stages = arrival.stages(setup) if at_once and self.deck.has_notes else []
+        if stages and (sight := self._early_sight(stages[0])):
+            self._awaited = [(stage, progress) for stage in stages[1:]]
+            self.setup = stages[-1]
+        else:
+            sight = open_sight(self.deck, setup, progress)
+            self.setup = replace(setup, model=sight.model, encoder=sight.encoder)
+        self._take_up(sight, progress)
+
+    def _early_sight(self, stage: Setup) -> Sight | None:
+        """Only where the bots' own clues have been worked out beforehand."""
+        shipped = BankReading(Sight(self.deck, model=NO_CLIP, encoder=NO_ENCODER), self._repertoire)
+        return open_sight(self.deck, stage) if shipped.shipped_by else None
+
+    def _take_up(self, sight: Sight, progress: Progress) -> None:
+        book = Phrasebook(self.deck, self._repertoire, sight, progress)
+        self._book, self._lists = book, dict[Rules, Shortlists]()
+        self.fingerprint = cache.key_of(
+            book.key, self.cards, self.deck.fingerprint, self.deck.clues, self._repertoire.clues
+        )
+        self.sources = book.sources
+
+    @property
+    def notice(self) -> str | None:
+        if not (notes := self._book.sight.notes) or notes.meanings:
+            return None
+        return arrival.WAITING if self._awaited else arrival.BY_SPELLING
 
     def _shortlists(self, rules: Rules) -> Shortlists:
-        if rules not in self._lists:
-            self._lists[rules] = Shortlists(self._book, rules)
-        return self._lists[rules]
+        # In this order, lists of an older book can only be filed where none will look again.
+        lists, book = self._lists, self._book
+        if rules not in lists:
+            lists[rules] = Shortlists(book, rules)
+        return lists[rules]
 
     def bot(
         self,
@@ -120,19 +156,22 @@ class DixitKit(Kit):
         """A storyteller's position outside a game."""
         return Turn(self._shortlists(rules), rules, hand, rng, heard)
 
-    def declare(self, clues: Iterable[str], progress: Progress = SILENT) -> None:
+    def declare(
+        self, clues: Iterable[str], progress: Progress = SILENT, *, by_person: bool = False
+    ) -> None:
         """Embed clues now, so that a copy of this kit can use them without an encoder."""
-        self._book.declare(clues, progress)
+        self._book.declare(clues, progress, by_person=by_person)
 
-    def coach(self, view: DixitView, card: str, clue: str) -> float:
-        """The share of normal bots that would find the card, from what this seat knows."""
+    def coach(self, view: DixitView, card: str, clue: str) -> Advice:
+        """How a person's clue would fare with normal bots, from what this seat knows."""
         if card not in view.hand:
             raise HalfsaidError(f"The card {card!r:.80} is not in your hand.")
-        gone = {*view.hand, *discards(view, len(self.deck))}
-        cards = [card, *(other for other in self.cards if other not in gone)]
-        sensed = Tastes(self._book, Temperament(), 0).sense(clue, cards)
-        fancy = Tastes(self._book, _USUAL, 0).fancy
-        return share_of_bots(sensed[0], np.array(sensed[1:]), fancy, view.rules)
+        book, gone = self._book, {*view.hand, *discards(view, len(self.deck))}
+        others = [other for other in self.cards if other not in gone]
+        sensed = Tastes(book, Temperament(), 0).sense(clue, [card, *others], by_person=True)
+        share = share_of_bots(sensed[0], np.array(sensed[1:]), _USUAL.fancy, view.rules)
+        fit = book.scores(clue, by_person=True).fit[book.column[card]]
+        return advise(share, fit, not book.stems.isdisjoint(stems(in_words(clue))), view.rules)
 
     def cuts_short(self, clue: str) -> bool:
         return self._book.sight.cuts_short(clue)
@@ -142,5 +181,17 @@ class DixitKit(Kit):
         self._book.acquaint(impressions)
 
     def warm_up(self) -> None:
+        while self._awaited:
+            stage, progress = self._awaited[0]
+            try:
+                sight = open_sight(self.deck, stage, progress)
+                for encoder in sight.encoders:
+                    encoder.warm_up()
+            except HalfsaidError as error:
+                progress.notice(f"The bots play on with what they have. {error}")
+                self._awaited = []
+            else:
+                self._take_up(sight, progress)
+                del self._awaited[0]
         for encoder in self._book.sight.encoders:
-            encoder.load()
+            encoder.warm_up()

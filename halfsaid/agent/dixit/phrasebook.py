@@ -1,24 +1,23 @@
-"""The clue bank as numbers: every clue's fit to every card, worked out once."""
+"""What bots can say, as numbers: every clue's fit to every card, worked out once."""
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 import numpy as np
 
-from halfsaid.cards.bank import Clue, clue_key, load_bank
+from halfsaid.cards.bank import clue_key, load_bank
 from halfsaid.cards.decks import Deck
-from halfsaid.models import cache
+from halfsaid.cards.repertoire import Repertoire
 from halfsaid.models.acquaintance import Acquaintance, Impression
 from halfsaid.models.arrays import Floats, unit
-from halfsaid.models.neighbours import find_twins
+from halfsaid.models.bank_scores import BankReading
 from halfsaid.models.senses import Scores
 from halfsaid.models.sight import Sight
 from halfsaid.models.wording import in_words
 from halfsaid.progress import SILENT, Progress
 
-# Clues whose meanings have this cosine say the same thing.
-_TWIN = 0.5
-# The same test for a clue from outside the bank, on its fits to the cards.
+# A clue from outside the bank has a twin where their fits to the cards have this cosine.
 _TWIN_BY_FIT = 0.85
 _MOST_STRANGERS = 20_000
 _SMALL_WORDS = {"the", "and", "with", "from", "into", "over", "under", "its", "his", "her", "while"}
@@ -30,56 +29,67 @@ def stems(text: str) -> set[str]:
 
 
 class Phrasebook:
-    """Only a clue that is new needs an encoder."""
+    """The bank's clues and then the cards' themes. Only a clue that is new needs an encoder."""
 
-    def __init__(self, deck: Deck, bank: Sequence[Clue], sight: Sight, progress: Progress) -> None:
-        self.deck, self.bank, self.sight = deck, bank, sight
-        self.texts = tuple(clue.text for clue in bank)
+    def __init__(
+        self, deck: Deck, repertoire: Repertoire, sight: Sight, progress: Progress
+    ) -> None:
+        self.deck, self.sight = deck, sight
+        self.bank, self.themes_from, self.themes = repertoire
+        self.texts = tuple(clue.text for clue in self.bank)
         self.column = {card: at for at, card in enumerate(deck.ids)}
         self.row = {text: at for at, text in enumerate(self.texts)}
         self._row_by_key = {clue_key(text): at for at, text in enumerate(self.texts)}
         usual = {clue.text for clue in load_bank()}
         # The rows of the user's own clues.
-        self.added = [at for at, text in enumerate(self.texts) if text not in usual]
-        meanings = [clue.meaning for clue in bank]
-        self.key = cache.key_of(sight.key, meanings, _TWIN)
-
-        def build() -> cache.Arrays:
-            read = [in_words(meaning) for meaning in meanings]
-            seen = sight.see(read, progress, "Reading the clue bank")
-            return {**seen._asdict(), "twins": find_twins(sight.meanings.of(read), _TWIN)}
-
-        arrays = cache.cached_arrays("bank", self.key, build, progress)
-        self.fit, self.surface, self._twins = arrays["fit"], arrays["surface"], arrays["twins"]
-        self._strangers: dict[str, Scores] = {}
+        self.added = [at for at in range(self.themes_from) if self.texts[at] not in usual]
+        reading = BankReading(sight, repertoire)
+        self.key, self.sources = reading.key, sight.sources
+        if reading.shipped_by not in (None, sight.encoder):
+            self.sources += (f"notes ({reading.shipped_by}, for the bots' own clues only)",)
+        self.fit, self.surface, self._twins = reading.scores(progress)
+        # By the clue, and whether a theme in its very words counts.
+        self._strangers: dict[tuple[str, bool], Scores] = {}
         self._declared = 0
         self._acquaintance: Acquaintance | None = None
         self._recalled: dict[str, Floats] = {}
 
+    @cached_property
+    def stems(self) -> set[str]:
+        """Of every word that bots can say."""
+        return stems(" ".join(self.texts))
+
     def _meaning(self, clue: str) -> str:
         return in_words(self.bank[self.row[clue]].meaning if clue in self.row else clue)
 
-    def prepare(self, clues: Iterable[str], progress: Progress = SILENT) -> None:
+    def prepare(
+        self, clues: Iterable[str], progress: Progress = SILENT, *, by_person: bool = False
+    ) -> None:
         """Embed in one batch those clues that are new."""
-        new = [c for c in dict.fromkeys(clues) if c not in self.row and c not in self._strangers]
+        new = [
+            clue
+            for clue in dict.fromkeys(clues)
+            if (by_person or clue not in self.row) and (clue, by_person) not in self._strangers
+        ]
         if new:
-            seen = self.sight.see([in_words(clue) for clue in new], progress)
-            self._strangers |= zip(new, map(Scores, *seen), strict=True)
+            ignoring = () if by_person or self.sight.reads_second_notes else new
+            seen = self.sight.see([self._meaning(clue) for clue in new], progress, ignoring)
+            self._strangers |= zip(((c, by_person) for c in new), map(Scores, *seen), strict=True)
 
-    def declare(self, clues: Iterable[str], progress: Progress = SILENT) -> None:
+    def declare(self, clues: Iterable[str], progress: Progress, *, by_person: bool) -> None:
         """Prepare clues, and keep them for good."""
-        self.prepare(clues, progress)
+        self.prepare(clues, progress, by_person=by_person)
         self._declared = len(self._strangers)
 
-    def scores(self, clue: str) -> Scores:
-        """One clue against the whole deck."""
-        if (at := self.row.get(clue)) is not None:
+    def scores(self, clue: str, by_person: bool = False) -> Scores:
+        """One clue against the whole deck. A person, unlike a bot, has not read the notes."""
+        if not by_person and (at := self.row.get(clue)) is not None:
             return Scores(self.fit[at], self.surface[at])
-        if clue not in self._strangers:
+        if (clue, by_person) not in self._strangers:
             if len(self._strangers) > self._declared + _MOST_STRANGERS:
                 self._strangers = dict(list(self._strangers.items())[: self._declared])
-            self.prepare([clue])
-        return self._strangers[clue]
+            self.prepare([clue], by_person=by_person)
+        return self._strangers[clue, by_person]
 
     def recall(self, clue: str) -> Floats | None:
         """What the person has shown of this clue before, in log odds for each card."""
@@ -87,7 +97,7 @@ class Phrasebook:
         if acquaintance is None:
             return None
         if clue not in recalled:
-            meaning = self.sight.meanings.of([self._as_remembered(clue)])[0]
+            meaning = self.sight.vectors([self._as_remembered(clue)])[0]
             recalled[clue] = acquaintance.recall(meaning, len(self.deck))
         return recalled[clue]
 
@@ -101,7 +111,7 @@ class Phrasebook:
         self._recalled, self._acquaintance = {}, None
         if kept:
             self._acquaintance = Acquaintance(
-                self.sight.meanings.of([self._as_remembered(each.clue) for each in kept]),
+                self.sight.vectors([self._as_remembered(each.clue) for each in kept]),
                 [self.column[each.card] for each in kept],
                 [each.how for each in kept],
             )
@@ -120,7 +130,8 @@ class Phrasebook:
         """Whether a clue of the bank is a near twin of one from outside it."""
         for clue in said:
             if clue not in self.row:
-                pair = unit(np.stack([self.fit[row], self.scores(clue).fit]))
+                theirs = self._strangers.get((clue, True)) or self.scores(clue)
+                pair = unit(np.stack([self.fit[row], theirs.fit]))
                 if pair[0] @ pair[1] >= _TWIN_BY_FIT:
                     return True
         return False

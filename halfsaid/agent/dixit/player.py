@@ -4,14 +4,15 @@ import random
 
 from halfsaid.agent.dixit import strategies, votes
 from halfsaid.agent.dixit.shortlists import Shortlists
-from halfsaid.agent.dixit.tastes import Tastes, Temperament
+from halfsaid.agent.dixit.tastes import Tastes, Temperament, chances
 from halfsaid.agent.dixit.turn import Strategy, Turn, kind_of, tell
 from halfsaid.engine import Choose, Confer, DixitView, Give, Move, Reasoned, Tell, Vote
 from halfsaid.engine.dixit_view import STRENGTHS
 from halfsaid.models.arrays import Floats
 
-# The fits, in log odds, from which a match is fair and strong.
-_FAIR, _STRONG = 0.5, 1.0
+# A match is fair, and strong, when it beats this share of the deck. The best of four cards is then
+# weak, fair and strong about equally often, whatever the bots see with.
+_FAIR, _STRONG = 0.7, 0.87
 
 
 class Player:
@@ -37,14 +38,18 @@ class Player:
     def act(self, view: DixitView) -> Move | Reasoned:
         if view.clue is None:
             return self._tell(view)
+        by_person = view.storyteller in view.rules.humans
         if view.phase == "vote":
-            return self._vote(view, view.clue)
+            return self._vote(view, view.clue, by_person)
         if view.phase == "choose":
             own, partner = (STRENGTHS.index(said or "weak") for said in view.strengths)
             return Choose(view.seat if own >= partner else view.rules.partner(view.seat))
-        sensed = self._tastes.sense(view.clue, view.hand, giving=True)
+        sensed = self._tastes.sense(view.clue, view.hand, by_person=by_person, giving=True)
         if view.phase == "confer":
-            return Confer(STRENGTHS[(max(sensed) >= _FAIR) + (max(sensed) >= _STRONG)])
+            best = self._book.column[view.hand[sensed.index(max(sensed))]]
+            fit = self._book.scores(view.clue, by_person).fit
+            beaten = float((fit < fit[best]).mean())
+            return Confer(STRENGTHS[(beaten >= _FAIR) + (beaten >= _STRONG)])
         ranked = sorted(zip(sensed, view.hand, strict=True), reverse=True)
         return Give(tuple([card for _, card in ranked[: view.rules.decoys_each]]))
 
@@ -67,19 +72,22 @@ class Player:
         others = [{"clue": c, "share": share} for c, share in zip(passed, shares, strict=True)]
         return Reasoned(move, {"aimed": aimed, "passed": others})
 
-    def _vote(self, view: DixitView, clue: str) -> Move | Reasoned:
+    def _vote(self, view: DixitView, clue: str, by_person: bool) -> Move | Reasoned:
         cards = view.votable
-        sensed = self._tastes.sense(clue, cards)
+        sensed = self._tastes.sense(clue, cards, by_person=by_person)
         if view.rules.kind.with_crowd:
             move = votes.with_crowd(view, sensed)
         elif view.rules.most_votes == 2:
-            move = votes.one_or_two(view, cards, self._tastes.chances(clue, sensed))
+            move = votes.one_or_two(view, cards, self._chances(clue, by_person, sensed))
         else:
             move = Vote((cards[sensed.index(max(sensed))],))
         if not self._explain:
             return move
-        chances = dict(zip(cards, _rounded(self._tastes.chances(clue, sensed)), strict=True))
-        return Reasoned(move, {"chances": [chances.get(card, 0.0) for card in view.table]})
+        likely = dict(zip(cards, _rounded(self._chances(clue, by_person, sensed)), strict=True))
+        return Reasoned(move, {"chances": [likely.get(card, 0.0) for card in view.table]})
+
+    def _chances(self, clue: str, by_person: bool, sensed: list[float]) -> Floats:
+        return chances(self._book.scores(clue, by_person), sensed)
 
 
 class RandomPlayer(Player):

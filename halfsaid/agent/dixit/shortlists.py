@@ -1,27 +1,41 @@
 """Each card's candidate clues, chosen ahead of play so that a move never reads the whole bank."""
 
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from halfsaid.agent.dixit.phrasebook import Phrasebook, stems
+from halfsaid.cards.bank import load_bank
 from halfsaid.cards.decks import Card
 from halfsaid.engine import Rules
 from halfsaid.models.arrays import Floats, Ints
 from halfsaid.models.audience import Audience, pull_of
+from halfsaid.models.bank_scores import bank_kin
 
+_SPOKEN = ("words", "sound")
 # How far down a card's ranking of the bank a clue may be, as a share of the bank.
-_APT_BAND = 0.004
-_LEAST_APT = 16
+_APT_BAND = 0.003
+_LEAST_APT = 12
+# A clue that fits while all its kin do not is likely a fluke, and makes no sense to people.
+_KIN = 1.5
 # A memory ranks clues better, so the band may reach this much further.
 _FURTHER_WITH_MEMORY = 0.4
 # The fit at which a clue that the user added is a candidate.
 _PLAIN = 0.9
 _VAGUE_BAND = (0.2, 0.3)
 _LENGTH = 30
+# A card with many themes keeps this share of its candidates, where that is more.
+_KEPT_SHARE = 1 / 3
+_LONGEST = 120
+_FIRST_THEMES = 20
+_PLAINEST = 10
 _ACTED_LENGTH = 3
 
+# In points, for the square of the distance from half the table. A large table is split by almost
+# any clue, so points alone would not keep a storyteller there.
+_AIM = 6.0
 # In points. A clue should be seen to fit once the card is shown, yet not name what is in it.
 _APTNESS = 0.15
 _APT_ENOUGH = 1.4
@@ -43,23 +57,48 @@ class Shortlist(NamedTuple):
 class Shortlists:
     def __init__(self, book: Phrasebook, rules: Rules) -> None:
         self.book = book
-        self.audience = Audience(rules, book.sight.trust)
-        kinds = np.array([clue.kind for clue in book.bank])
-        self._spoken = np.flatnonzero(np.isin(kinds, ("words", "sound")))
+        self.audience = Audience(rules, book.sight.evidence)
+        self._kinds = np.array([clue.kind for clue in book.bank])
+        # These three are of the bank alone: a theme is told only for its own card.
+        kinds = self._kinds[: book.themes_from]
+        self._spoken = np.flatnonzero(np.isin(kinds, _SPOKEN))
         self.allowed: list[int] = np.flatnonzero(np.isin(kinds, rules.clue_kinds)).tolist()
         self._acted = np.setdiff1d(self.allowed, self._spoken)
         self._bands: dict[tuple[int, float, float], Ints] = {}
 
-    def _ranked(self, rows: Ints, start: float, stop: float, least: int) -> Ints:
+    def _ranked(
+        self, rows: Ints, start: float, stop: float, least: int, fits: Iterable[Floats] = ()
+    ) -> Ints:
         """For each card, a band of its ranking of these clues."""
         first = int(start * len(rows))
         band = slice(first, max(first + least, int(stop * len(rows))))
-        ranks = (np.argsort(-fit[rows], kind="stable")[band] for fit in self.book.fit.T)
+        ranks = (np.argsort(-fit[rows], kind="stable")[band] for fit in fits or self.book.fit.T)
         return np.stack([rows[rank] for rank in ranks])
+
+    def _supported(self) -> Iterator[Floats]:
+        """For each card, each of the bank's fits, drawn towards those of the clue's kin."""
+        has_bank = self.book.texts[: len(load_bank())] == tuple(clue.text for clue in load_bank())
+        kin = bank_kin()[: None if has_bank else 0]
+        for fit in self.book.fit[: self.book.themes_from].T:
+            yield fit + _KIN * np.concatenate([fit[kin].mean(axis=1), fit[len(kin) :] / 2])
 
     @cached_property
     def best(self) -> Ints:
         return self._ranked(self._spoken, 0, 0, _LENGTH)
+
+    @cached_property
+    def plain(self) -> list[list[int]]:
+        """For each card, the clues that anyone would think of first."""
+        return [
+            best[:_PLAINEST] + themes[:_FIRST_THEMES]
+            for best, themes in zip(self.best.tolist(), self._themes, strict=True)
+        ]
+
+    @cached_property
+    def _themes(self) -> list[list[int]]:
+        spoken = np.isin(self._kinds, _SPOKEN).tolist()
+        found = (map(self.book.find, themes) for themes in self.book.themes)
+        return [[row for row in rows if row is not None and spoken[row]] for rows in found]
 
     @cached_property
     def faint(self) -> Ints:
@@ -81,19 +120,20 @@ class Shortlists:
 
     @cached_property
     def spoken(self) -> Shortlist:
-        return self._balanced(self._spoken, _LEAST_APT, _LENGTH)
+        candidates = zip(self._candidates(self._spoken, _LEAST_APT), self._themes, strict=True)
+        return self._balanced([list(dict.fromkeys(a + b)) for a, b in candidates], _LENGTH)
 
     @cached_property
     def acted(self) -> Shortlist | None:
         """Mimes and songs, where the rules allow them."""
         if not len(self._acted):
             return None
-        return self._balanced(self._acted, _ACTED_LENGTH, _ACTED_LENGTH)
+        return self._balanced(self._candidates(self._acted, _ACTED_LENGTH), _ACTED_LENGTH)
 
     def _candidates(self, among: Ints, least: int) -> list[list[int]]:
         """For each card: the clues that its notes list, or else those that fit it best."""
         book, allowed = self.book, set(among.tolist())
-        band = _APT_BAND * (1 + _FURTHER_WITH_MEMORY * book.sight.trust)
+        band = _APT_BAND * (1 + _FURTHER_WITH_MEMORY * book.sight.evidence.trust)
         lists = [
             [row for row in map(book.find, clues) if row is not None and row in allowed]
             for clues in book.deck.clues
@@ -104,12 +144,21 @@ class Shortlists:
         return [
             list(dict.fromkeys((listed or best.tolist()) + theirs[fit[theirs] >= _PLAIN].tolist()))
             for listed, best, theirs, fit in zip(
-                lists, self._ranked(among, 0, band, least), added, book.fit.T, strict=True
+                lists,
+                self._ranked(among, 0, band, least, self._supported()),
+                added,
+                book.fit.T,
+                strict=True,
             )
         ]
 
-    def _balanced(self, among: Ints, least: int, length: int) -> Shortlist:
-        book, candidates = self.book, self._candidates(among, least)
+    def worth(self, share: Floats) -> Floats:
+        """In points."""
+        return self.audience.points(share) - _AIM * (share - 0.5) ** 2
+
+    def _balanced(self, candidates: list[list[int]], least: int) -> Shortlist:
+        book = self.book
+        counts = [max(least, min(int(len(rows) * _KEPT_SHARE), _LONGEST)) for rows in candidates]
         pulls, uses = pull_of(book.fit).sum(axis=1), np.bincount(np.concatenate(candidates))
         kept_rows, kept_style = [], []
         for column, (card, rows) in enumerate(zip(book.deck, candidates, strict=True)):
@@ -117,9 +166,9 @@ class Shortlists:
             pull = (pulls[rows] - pull_of(fit)) / max(1, len(book.deck) - 1)
             style = _APTNESS * np.minimum(fit, _APT_ENOUGH) - _WORN * np.log2(uses[rows])
             style -= _faults(card, [book.texts[row] for row in rows])
-            worth = self.audience.points(self.audience.share(fit, pull)) + style
+            worth = self.worth(self.audience.share(fit, pull)) + style
             # A card with too few has its best ones again.
-            kept = np.resize(np.argsort(-worth, kind="stable"), length)
+            kept = np.resize(np.argsort(-worth, kind="stable")[: counts[column]], max(counts))
             kept_rows.append(np.array(rows)[kept])
             # Style chooses among a card's clues. Left whole, it would have the same few cards told.
             kept_style.append(style[kept] - _EVENNESS * style[kept].mean())

@@ -13,13 +13,12 @@ _WEIGHED = 3
 # every game would hear the same clues.
 _CLOSE_ENOUGH = 0.2
 _ACTED_SHARE = 0.4
-_OBVIOUS = 10
 # The plain similarity band: about two standard deviations above an unrelated clue.
 _BAND = (0.6, 0.9)
 
 
 def balanced(turn: Turn) -> tuple[str, str]:
-    """The best expected score against the decoys that the table may hold."""
+    """A clue that half the table should find, against the decoys that it may hold."""
     lists, book = turn._lists, turn._book
     shortlist = lists.acted if lists.acted and turn.rng.random() < _ACTED_SHARE else lists.spoken
     stride = -(-shortlist.rows.shape[1] // _WEIGHED)
@@ -28,7 +27,7 @@ def balanced(turn: Turn) -> tuple[str, str]:
     rows = shortlist.rows[columns, drawn]
     share = lists.audience.share(book.fit[rows, columns[:, None]], turn._pull(book.fit[rows]))
     turn._weighed = lambda card: [book.texts[row] for row in rows[turn.hand.index(card)]]
-    worth = lists.audience.points(share) + shortlist.style[columns, drawn]
+    worth = lists.worth(share) + shortlist.style[columns, drawn]
     luck = np.array([turn.rng.expovariate(1) for _ in range(rows.size)]).reshape(rows.shape)
     worth -= _CLOSE_ENOUGH * np.log(luck + 1e-12)
     return _pick(turn, rows, worth) or literal(turn)
@@ -43,7 +42,7 @@ def literal(turn: Turn) -> tuple[str, str]:
 def obvious(turn: Turn) -> tuple[str, str]:
     """As a beginner tells: any card, and often something that is plainly in it."""
     place = turn.rng.randrange(len(turn.hand))
-    rows = turn._lists.best[turn._columns[place], :_OBVIOUS].tolist()
+    rows = turn._lists.plain[turn._columns[place]]
     return _any_of(turn, turn.hand[place], rows) or random(turn)
 
 

@@ -1,5 +1,6 @@
 """How one bot's sense of a clue differs from the next one's, so that they do not vote as a bloc."""
 
+import functools
 import random
 import zlib
 from collections.abc import Sequence
@@ -12,22 +13,32 @@ import numpy as np
 from halfsaid.agent.dixit.phrasebook import Phrasebook
 from halfsaid.models import audience
 from halfsaid.models.arrays import Floats
+from halfsaid.models.senses import Scores
 
 # Drawing noise for every move would cost more than the move. Bots read it from different places.
 _POOL_SIZE = 1 << 15
 _draw = random.Random(0).random
 _POOL = [NormalDist().inv_cdf(_draw()) for _ in range(_POOL_SIZE)]
 
-# The fit from which a clue all but names its card.
-_PLAIN = 1.7
+# The fit, and the likeness to what is shown, from which a clue all but names its card.
+_PLAIN_FIT, _PLAIN_SURFACE = 2.4, 1.7
+# A bot's clue was picked for its fit as all the bots see it, so they would find it far more often
+# than people. Their tastes count this many times more for it, by the notes' richness. Chosen so
+# that about half of them find the card at every table.
+_FANCY_AMONG_BOTS = (1.65, 1.9, 1.0)
 # A decoy is for others to vote for, so a bot sets most of its own associations aside.
 FANCY_IN_GIVING = 0.3
 
 
 def _felt(fit: float, surface: float) -> float:
     """People find a card ever more slowly as its fit grows, until it is plain to see."""
-    most = fit if fit > surface else surface
-    return 0.7 * asinh(2 * fit) + (most - _PLAIN if most > _PLAIN else 0)
+    plain = max(fit - _PLAIN_FIT, surface - _PLAIN_SURFACE)
+    return 0.7 * asinh(2 * fit) + (plain if plain > 0 else 0)
+
+
+@functools.cache
+def _among_bots(evidence: audience.Evidence) -> float:
+    return float(np.interp(evidence.richness, audience.RICHNESS, _FANCY_AMONG_BOTS))
 
 
 class Temperament(NamedTuple):
@@ -48,18 +59,21 @@ class Tastes:
         self._book = book
         self._temperament = temperament
         self._salt = zlib.crc32(str(seed).encode())
-        # Memory spreads the fits wider, and tastes must keep up.
-        self.fancy = temperament.fancy * (1 + book.sight.trust * 0.3)
 
-    def sense(self, clue: str, cards: Sequence[str], *, giving: bool = False) -> list[float]:
+    def sense(
+        self, clue: str, cards: Sequence[str], *, by_person: bool, giving: bool = False
+    ) -> list[float]:
         """How well each card fits the clue, as this bot sees it."""
-        book, (_, favourites, literalness) = self._book, self._temperament
+        book, (fancy, favourites, literalness) = self._book, self._temperament
         columns = [book.column[card] for card in cards]
-        fit, surface = book.scores(clue)
+        fit, surface = book.scores(clue, by_person)
         if literalness:
             fit = fit + literalness * (surface - fit)
         start = (zlib.crc32(clue.encode(errors="replace"), self._salt) * 2654435761) >> 16
-        fancy = self.fancy * FANCY_IN_GIVING if giving else self.fancy
+        if giving:
+            fancy *= FANCY_IN_GIVING
+        elif not (by_person or book.sight.reads_second_notes):
+            fancy *= _among_bots(book.sight.evidence)
         fit_of, surface_of = fit.item, surface.item
         sensed = [
             _felt(fit_of(at), surface_of(at)) + fancy * _POOL[(start + at) % _POOL_SIZE]
@@ -72,8 +86,8 @@ class Tastes:
             sensed = [value + recalled.item(at) for value, at in zip(sensed, columns, strict=True)]
         return sensed
 
-    def chances(self, clue: str, sensed: list[float]) -> Floats:
-        """That each of the sensed cards is the storyteller's."""
-        fit, surface = self._book.scores(clue)
-        deck = np.array(list(map(_felt, fit.tolist(), surface.tolist())))
-        return audience.chances(np.array(sensed), deck)
+
+def chances(scores: Scores, sensed: list[float]) -> Floats:
+    """That each of the sensed cards is the storyteller's."""
+    deck = np.array(list(map(_felt, scores.fit.tolist(), scores.surface.tolist())))
+    return audience.chances(np.array(sensed), deck)

@@ -1,6 +1,7 @@
 """One round of a real game, dealt alike for every strategy."""
 
 import hashlib
+from dataclasses import replace
 from typing import NamedTuple
 
 from halfsaid.agent.dixit.kit import DixitKit
@@ -56,6 +57,10 @@ class Deal(NamedTuple):
             return self
         swap = {card: hand[0], hand[0]: card}
         return self._replace(cards=tuple(swap.get(each, each) for each in self.cards))
+
+    def told_by_person(self) -> "Deal":
+        """A person has not read the bots' notes, so a theme in the clue's very words counts."""
+        return self._replace(rules=replace(self.rules, humans=(STORYTELLER,)))
 
     def judge(self, told: Tell, kit: DixitKit) -> Verdict:
         """The kit's bots lay their decoys and vote, with tastes that are this deal's own."""

@@ -23,7 +23,7 @@ CAUTION = (
     "The row for people is too low. The panel chooses its decoys with the model that it votes "
     "with, so a clue that this model does not understand is found less often than by chance."
 )
-_ONE_VOTE = Rules("dixit", 6)
+_ONE_VOTE = Rules("dixit", 6, humans=(0,))
 
 
 class Played(NamedTuple):
@@ -62,7 +62,9 @@ def retell(played: Sequence[Played], deals: Sequence[Deal]) -> Answers:
     random.Random(seed_for(deals[0].seed, PEOPLE)).shuffle(theirs)
     return Answers(
         {
-            deal.number: Told(deal.holding(each.card), Tell(each.round.clue, each.card), None)
+            deal.number: Told(
+                deal.holding(each.card).told_by_person(), Tell(each.round.clue, each.card), None
+            )
             for deal, each in zip(deals, theirs, strict=False)
         }
     )
@@ -75,7 +77,7 @@ def agreement(
     voted = [each for each in played if each.round.votes]
     if not voted:
         return None
-    panel.declare([each.round.clue for each in voted], progress)
+    panel.declare([each.round.clue for each in voted], progress, by_person=True)
     rows = [_compare(each, panel, seed_for(seed, PEOPLE, at)) for at, each in enumerate(voted)]
     tellers = dict.fromkeys(row.teller for row in rows)
     learned = set(Memory.load(panel.setup.memory).texts) if panel.setup.memory else set()

@@ -145,7 +145,8 @@ def _judge(
 ) -> list[Trial]:
     told = [answers.told[deal.number] for deal in kept if deal.number in answers.told]
     for reader in (kit, judges):
-        reader.declare([each.move.clue for each in told], progress)
+        for by_person in {False, name == people.PEOPLE}:
+            reader.declare([each.move.clue for each in told], progress, by_person=by_person)
     bank = set(kit.turn(kept[0].rules, (), random.Random(0)).bank)
     trials = []
     for done, each in enumerate(told, 1):

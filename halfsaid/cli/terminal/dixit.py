@@ -13,7 +13,7 @@ from halfsaid.cli.terminal.screen import Screen, percent
 from halfsaid.cli.terminal.seat import BACK, Seat
 from halfsaid.engine import Choose, Confer, DixitView, Give, Move, Tell, Vote
 from halfsaid.engine.dixit_view import STRENGTHS
-from halfsaid.engine.words import check_text, is_mime
+from halfsaid.engine.words import check_clue, check_text, is_mime
 from halfsaid.errors import HalfsaidError
 from halfsaid.solo import PERSON, Session, Sight
 
@@ -171,9 +171,7 @@ class DixitSeat(Seat):
             else:
                 mimed = self.rules.mime_and_song and is_mime(answer)
                 move = Tell(answer, card, "mime" if mimed else "words")
-            check_text(move.clue, "clue")
-            if move.kind == "mime" and not is_mime(move.clue):
-                raise HalfsaidError("A mime is made of emoji only.")
+            check_clue(move.clue, move.kind, self.rules.clue_kinds)
             return move
 
         while True:
@@ -196,9 +194,9 @@ class DixitSeat(Seat):
         check_text(clue, "clue")
         with self.backstage.thinking():
             self.session.briefed_kit()
-            share = self._kit.coach(view, card, clue)
+            share, verdict = self._kit.coach(view, card, clue)
         self.screen.say(
             ("Coach", "bold green"),
-            f": about {percent(share)} of the table would find it. Aim for about half.",
+            f": about {percent(share)} of the table would find it. {verdict}",
         )
         self._flag(clue)

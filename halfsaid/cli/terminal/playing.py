@@ -36,9 +36,13 @@ def play(session: Session, backstage: Backstage, pictures: str) -> None:
 
 
 def _to_the_end(session: Session, seat: Seat) -> None:
+    notice = None
     while True:
         # What the person has just done is shown before the bots go on.
         sight = session.sight()
+        if sight.notice != notice and not sight.outcome:
+            seat.screen.say(sight.notice or "The bots' models have arrived.", style="yellow")
+        notice = sight.notice
         seat.catch_up(sight)
         if sight.outcome:
             show_outcome(seat.screen, session.rules, sight.outcome)

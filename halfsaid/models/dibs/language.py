@@ -11,8 +11,7 @@ from halfsaid.errors import HalfsaidError
 from halfsaid.models import cache, hub
 from halfsaid.models.arrays import Floats
 from halfsaid.models.device import inference, pick_device
-from halfsaid.models.encoder import TORCH_LOCK, batches_by_length
-from halfsaid.models.sentences import quiet_transformers
+from halfsaid.models.encoder import TORCH_LOCK, batches_by_length, quiet_transformers
 from halfsaid.progress import Progress
 
 LANGUAGE_MODEL = "facebook/bart-large-mnli"

@@ -8,7 +8,7 @@ from pydantic import Field
 from halfsaid.agent.dixit.kit import DixitKit
 from halfsaid.engine import DibsView, DixitView, Move, Name, Rules
 from halfsaid.engine.dibs_view import LINES
-from halfsaid.engine.words import check_text
+from halfsaid.engine.words import check_clue
 from halfsaid.errors import HalfsaidError
 from halfsaid.solo import Session, delete_game
 from halfsaid.solo.dibs_guide import guide
@@ -40,6 +40,7 @@ class _Answer(Body):
 class _Draft(Body):
     clue: str
     card: str | None = None
+    kind: str = "words"
 
 
 @router.get("")
@@ -98,9 +99,9 @@ def export(house: TheHouse, game: str) -> Response:
 
 @router.post("/{game}/coach")
 def coach(house: TheHouse, game: str, draft: _Draft) -> Response:
-    """Whether a clue would be cut short and, given a card, what share of normal bots finds it."""
-    check_text(draft.clue, "clue")
+    """Whether a clue would be cut short and, given a card, how it would fare."""
     with house.session(game, seated=True) as session:
+        check_clue(draft.clue, draft.kind, session.rules.clue_kinds)
         kit, sight = session.briefed_kit(), session.sight()
     view = sight.view
     telling = sight.your_turn and view.phase == "tell"
@@ -108,8 +109,8 @@ def coach(house: TheHouse, game: str, draft: _Draft) -> Response:
         raise HalfsaidError("The coach helps only while you are thinking of a clue.")
     if draft.card is not None and draft.card not in view.hand:
         raise HalfsaidError("That card is not in your hand.")
-    share = None if draft.card is None else float(kit.coach(view, draft.card, draft.clue))
-    return reply(share=share, cut_short=kit.cuts_short(draft.clue))
+    share, verdict = (None, None) if draft.card is None else kit.coach(view, draft.card, draft.clue)
+    return reply(share=share, verdict=verdict, cut_short=kit.cuts_short(draft.clue))
 
 
 def _sight(house: House, session: Session, at: int | None = None) -> Response:

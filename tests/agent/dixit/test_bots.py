@@ -6,26 +6,26 @@ import numpy as np
 import pytest
 
 from halfsaid.agent.dixit import votes
+from halfsaid.agent.dixit.coach import advise
 from halfsaid.agent.dixit.kit import DixitKit
 from halfsaid.agent.dixit.player import discards
 from halfsaid.agent.dixit.turn import tell
 from halfsaid.agent.setup import Setup
-from halfsaid.cards.bank import load_bank
+from halfsaid.cards.bank import clue_key, load_bank
 from halfsaid.cards.decks import load_deck
 from halfsaid.cards.export import export_deck
 from halfsaid.cards.tables import write_table
-from halfsaid.engine import Choose, Give, Match, Rules, RulesError, Tell
+from halfsaid.engine import Choose, Confer, Give, Match, Rules, RulesError, Tell
 from halfsaid.errors import HalfsaidError
 from halfsaid.models.acquaintance import Impression
 
-SMALL = {"model": "notes", "encoder": "small"}
 NAMES = ("balanced", "literal", "vague", "band", "random", "easy", "normal", "hard")
 TABLE = ("snowman-holiday", "fox-court", "whale-library", "wolf-stairs")
 
 
 @pytest.fixture(scope="module")
 def kit():
-    return DixitKit(Setup(**SMALL))
+    return DixitKit(Setup(model="notes"))
 
 
 def play(kit, rules, names, seed, **options):
@@ -98,8 +98,14 @@ def test_tastes_are_stable_and_differ(kit):
 
 def test_easy_bots_see_the_picture_and_miss_the_allusion(kit):
     assert ballots(kit, "a fox judge in a wig", "easy")["fox-court"] > 90
-    allusion = "Twelve Angry Men"
-    assert ballots(kit, allusion, "easy")["fox-court"] < ballots(kit, allusion)["fox-court"] - 15
+    easy, normal = (
+        sum(
+            ballots(kit, clue, name)["fox-court"]
+            for clue in ("Animal Farm", "a foregone conclusion")
+        )
+        for name in ("easy", "normal")
+    )
+    assert easy < normal - 30
 
 
 def test_the_decoy_is_the_card_that_fits(kit):
@@ -112,7 +118,7 @@ def test_partners_confer_and_the_stronger_gives(kit):
     bot = kit.bot("hard", rules, 0)
     said = [
         bot.act(view(kit, rules, phase="confer", clue=clue, hand=TABLE[:1])).strength
-        for clue in ("a melting snowman", "quarterly tax return")
+        for clue in ("a melting snowman", "a spider at work")
     ]
     assert said == ["strong", "weak"]
     for strengths, giver in ((("fair", "strong"), 4), (("strong", "weak"), 1)):
@@ -149,14 +155,58 @@ def told(kit, name, count=500, rules=None, heard=()):
 
 
 def test_clues_and_cards_are_varied(kit):
-    tellings = [telling for telling, _ in told(kit, "balanced")]
-    assert len({telling.clue for telling in tellings}) >= 350
-    assert len({telling.card for telling in tellings}) >= 70
+    tellings = [telling for telling, _ in told(kit, "balanced", 2000)]
+    assert len({telling.clue for telling in tellings}) >= 1500
+    assert len({telling.card for telling in tellings}) == 84
 
 
-def test_balanced_keeps_to_the_clues_that_a_card_lists(kit):
+def test_balanced_keeps_to_a_cards_themes_and_the_clues_that_it_lists(kit):
     assert {clue for clues in kit.deck.clues for clue in clues} <= {c.text for c in load_bank()}
-    assert all(clue in kit.deck[card].notes.clues for (card, clue, _), _ in told(kit, "balanced"))
+    for (card, clue, _), _ in told(kit, "balanced", 100):
+        notes = kit.deck[card].notes
+        assert clue_key(clue) in map(clue_key, (*notes.clues, *notes.themes))
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        Rules("dixit", 3),
+        Rules("dixit", 6),
+        Rules("odyssey", 7),
+        Rules("odyssey", 12),
+        Rules("team", 8),
+    ],
+)
+def test_about_half_of_normal_bots_find_the_card(kit, rules):
+    games = (play(kit, rules, ["normal"], seed).view(0).history for seed in range(40))
+    found = [each.card in votes for game in games for each in game for votes in each.votes if votes]
+    assert 0.4 < np.mean(found) < 0.6
+
+
+def test_a_theme_counts_for_a_person_who_hits_on_it_and_not_for_a_bot_that_quotes_it(kit):
+    clue, rules = "Catan", Rules(humans=(0,))
+    holders = [card.id for card in kit.deck if clue in card.notes.themes]
+    table = (holders[0], *TABLE[:3])
+
+    def found(rules):
+        asked = view(kit, rules, phase="vote", clue=clue, table=table)
+        return sum(
+            kit.bot("normal", rules, seed).act(asked).cards == table[:1] for seed in range(100)
+        )
+
+    assert found(rules) > found(Rules()) + 10
+
+
+def test_the_three_answers_in_a_conference_are_all_common(kit):
+    games = (play(kit, Rules("team", 8), ["normal"], seed).record.entries for seed in range(10))
+    said = Counter(e.move.strength for game in games for e in game if isinstance(e.move, Confer))
+    assert len(said) == 3
+    assert min(said.values()) > 0.25 * said.total()
+
+
+def test_an_exported_deck_plays_the_same(kit, tmp_path):
+    export_deck(kit.deck, tmp_path)
+    assert DixitKit(Setup(model="notes", deck=tmp_path)).fingerprint == kit.fingerprint
 
 
 def clues_for(kit, card):
@@ -170,7 +220,7 @@ def test_a_deck_may_list_clues_of_its_own(tmp_path):
     listed = {"fox-court": "Aunt Zelda's jury;THE THAW!"}
     rows = [(c.id, c.notes.description, listed.get(c.id, "")) for c in deck]
     write_table(tmp_path / "cards.csv", ("card", "description", "clues"), rows)
-    own = DixitKit(Setup(**SMALL, deck=tmp_path))
+    own = DixitKit(Setup(model="notes", deck=tmp_path))
     assert clues_for(own, "fox-court") == {"Aunt Zelda's jury", "the thaw"}
     assert len(clues_for(own, "wolf-stairs")) >= 10
 
@@ -178,7 +228,11 @@ def test_a_deck_may_list_clues_of_its_own(tmp_path):
 def test_a_users_added_clue_is_told_though_no_card_lists_it(tmp_path):
     added = ["a rigged trial", "the jury is hungry", "a courtroom farce", "guilty of being poultry"]
     (tmp_path / "clues.txt").write_text("\n".join(added), "utf-8")
-    own = DixitKit(Setup(**SMALL, clues_file=tmp_path / "clues.txt"))
+    deck = load_deck()
+    export_deck(deck, tmp_path / "deck")
+    rows = [(c.id, c.notes.description, ";".join(c.notes.clues)) for c in deck]
+    write_table(tmp_path / "deck" / "cards.csv", ("card", "description", "clues"), rows)
+    own = DixitKit(Setup(model="notes", deck=tmp_path / "deck", clues_file=tmp_path / "clues.txt"))
     unlisted = clues_for(own, "fox-court") - set(own.deck["fox-court"].notes.clues)
     assert set() < unlisted <= set(added)
 
@@ -194,7 +248,8 @@ def test_balanced_aims_between_its_foils(kit):
 def test_bots_mime_and_sing_only_when_allowed(kit):
     def kinds(rules):
         return {
-            kit._book.bank[kit._book.row[t.clue]].kind for t, _ in told(kit, "balanced", 200, rules)
+            kit._book.bank[kit._book.row[t.clue]].kind
+            for t, _ in told(kit, "balanced", 2000, rules)
         }
 
     assert kinds(Rules(mime_and_song=True)) == {"words", "sound", "mime", "song"}
@@ -237,13 +292,31 @@ def test_a_clue_told_once_is_recalled_at_once(kit):
 def test_the_coach_rates_a_plain_clue_above_a_stray_one(kit):
     seat = view(kit, Rules(), hand=TABLE)
     plain, stray = (kit.coach(seat, TABLE[0], clue) for clue in ("a melting snowman", "tax return"))
-    assert plain > stray + 0.25
+    assert plain.share > stray.share + 0.25
+    assert plain.verdict == "Perhaps too plain."
     assert kit.cuts_short("snow " * 300)
+
+
+@pytest.mark.parametrize("players", [3, 4, 12])
+@pytest.mark.parametrize("clue", ["asdfgh", "hmm", "xkcdvb"])
+def test_the_coach_calls_nonsense_no_better_than_a_guess(kit, players, clue):
+    for card in kit.cards:
+        seat = view(kit, Rules("odyssey", players), hand=(card,))
+        assert "no better than a guess" in kit.coach(seat, card, clue).verdict
+
+
+def test_the_coachs_band_follows_the_table():
+    def verdict(share, players):
+        return advise(share, 1.0, True, Rules("odyssey", players)).verdict
+
+    assert "no better than a guess, which finds it 33%" in verdict(0.35, 4)
+    assert verdict(0.35, 12) == verdict(0.5, 4) == verdict(0.73, 12) == "Nicely balanced."
+    assert verdict(0.73, 3) == "Perhaps too plain."
 
 
 def test_a_tiny_bank_of_ones_own_still_finishes_a_game(tmp_path):
     (tmp_path / "clues.txt").write_text("dawn\nfear\nhome\n", "utf-8")
-    own = DixitKit(Setup(**SMALL, clues_file=tmp_path / "clues.txt", only_clues_file=True))
+    own = DixitKit(Setup(model="notes", clues_file=tmp_path / "clues.txt", only_clues_file=True))
     clues = [reveal.clue for reveal in play(own, Rules("dixit", 6), NAMES, 0).view(0).history]
     assert sorted(clues[:3]) == sorted(set(clues)) == ["dawn", "fear", "home"]
 

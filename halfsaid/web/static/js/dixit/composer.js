@@ -75,7 +75,7 @@ export function composer(game) {
 
   const coach = attempt(async () => {
     if (problem()) return warn(problem());
-    const asked = { clue: clue(), card };
+    const asked = { clue: clue(), card, kind };
     const { share, verdict, cut_short } = await patiently(
       "The coach is thinking",
       post(`${game.path}/coach`, asked),

@@ -1,0 +1,110 @@
+"""How well the bots guess: on rounds that people played, and on oblique clues for our own deck."""
+
+import csv
+import tempfile
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from figures import DATA, base_decks, show
+from scipy.stats import hypergeom
+
+from halfsaid.agent.dixit.guessing import Guess, compare, guess_rounds, mark
+from halfsaid.cards.decks import Deck, load_deck
+from halfsaid.cards.rounds import Round, read_rounds
+from halfsaid.models.learning import learn
+from halfsaid.models.sentences import SentenceEncoder
+from halfsaid.models.sight import Sight
+
+_FOLDS = 5
+_EXTREMES = 150
+
+
+def _oblique() -> None:
+    deck = load_deck()
+    with Path(__file__).with_name("oblique.csv").open(encoding="utf-8") as file:
+        told = [(deck.ids.index(row["card"]), row["clue"]) for row in csv.DictReader(file)]
+    cards, clues = zip(*told, strict=True)
+    for what, sight, target in (
+        ("", Sight(deck), "75%"),
+        (", with no model", Sight(deck, model="notes", encoder="spelling"), ""),
+    ):
+        # The second leaves out any theme that the writers happened to word alike.
+        for how, ignoring in ((what, ()), (f"{what}, unquoted", clues)):
+            fit = sight.see(clues, ignoring=ignoring).fit
+            ahead = (fit > fit[range(len(told)), cards][:, None]).sum(axis=1)
+            first = hypergeom.pmf(0, len(deck) - 1, ahead, 11).mean()
+            show(f"Oblique clues: the card out of twelve{how}", f"{first:.1%}", target)
+
+
+def _report(what: str, rounds: Sequence[Round], guesses: Sequence[Guess], target: str) -> None:
+    marks, people = mark(rounds, guesses), compare(rounds, guesses)
+    assert marks and people
+    show(what, str(marks.accuracy), target)
+    errors = sorted(
+        (guess.shares[at], guess.shares[at] - votes[at] / sum(votes))
+        for (_, table, card, votes, _), guess in zip(rounds, guesses, strict=True)
+        if votes and card
+        for at in [table.index(card)]
+    )
+    ends = max(abs(np.mean(some, axis=0)[1]) for some in (errors[:_EXTREMES], errors[-_EXTREMES:]))
+    fifths = max(abs(ours - real) for ours, real in people.calibration)
+    show("  share off by: worst fifth, worst end", f"{fifths:.3f}, {ends:.3f}", "0.05 in a fifth")
+
+
+def _mixed(rich: Deck, other: Deck, rounds: Sequence[Round], what: str, model: str | None) -> None:
+    """Every other card keeps its 300 themes. A fair bot picks those as often as they are told."""
+    cards = [pair[at % 2] for at, pair in enumerate(zip(rich, other, strict=True))]
+    deck, favoured = replace(rich, cards=tuple(cards)), set(rich.ids[::2])
+    guesses = guess_rounds(Sight(deck, model=model), deck, rounds)
+    picks = [
+        each.table[guess.chances.argmax()] for each, guess in zip(rounds, guesses, strict=True)
+    ]
+    picked = np.mean([card in favoured for card in picks])
+    told = np.mean([each.target in favoured for each in rounds])
+    show(f"Cards with 300 themes among {what}: picked, told", f"{picked:.1%}, {told:.1%}")
+
+
+def _on_peoples_rounds(folder: Path) -> None:
+    decks = {themes: load_deck(path) for themes, path in base_decks(folder).items()}
+    files = sorted(DATA.glob("rounds-*.csv"))
+    rounds = [each for path in files for each in read_rounds(path, decks[8])]
+    for what, themes, model, encoder, target in (
+        ("Pixels alone", 0, None, None, "0.355"),
+        ("8 themes, no CLIP", 8, "notes", None, "0.397"),
+        ("8 themes", 8, None, None, ""),
+        ("300 themes, no model", 300, "notes", "spelling", ""),
+        ("300 themes, no CLIP", 300, "notes", None, ""),
+        ("300 themes", 300, None, None, "0.473"),
+    ):
+        sight = Sight(decks[themes], model=model, encoder=encoder)
+        _report(what, rounds, guess_rounds(sight, decks[themes], rounds), target)
+    _mixed(decks[300], decks[8], rounds, "8", None)
+    _mixed(decks[300], decks[0], rounds, "none", None)
+    _mixed(decks[300], decks[0], rounds, "none, no CLIP", "notes")
+    folds = [rounds[fold::_FOLDS] for fold in range(_FOLDS)]
+    for number, fold in enumerate(folds):
+        taught = [each for other in folds if other is not fold for each in other]
+        learn(taught, decks[8], SentenceEncoder()).save(folder / f"memory-{number}")
+    for themes, deck in decks.items():
+        guesses = [
+            guess
+            for number, fold in enumerate(folds)
+            for guess in guess_rounds(Sight(deck, memory=folder / f"memory-{number}"), deck, fold)
+        ]
+        unseen = [each for fold in folds for each in fold]
+        _report(f"{themes} themes and a memory", unseen, guesses, "0.520" * (themes == 300))
+
+
+def main() -> None:
+    _oblique()
+    if not DATA.is_dir():
+        print(f"The rest needs people's rounds in {DATA}.")
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        _on_peoples_rounds(Path(folder))
+
+
+if __name__ == "__main__":
+    main()
