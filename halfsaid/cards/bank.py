@@ -15,6 +15,7 @@ from halfsaid.errors import HalfsaidError
 _FOLDER = Path(__file__).with_name("clues")
 _FILES = {"words": "words.txt", "sound": "sounds.txt", "mime": "mimes.txt", "song": "songs.txt"}
 _ARTICLE = re.compile(r"^\W*(?:an?|the)\s+(?=\W*\w)")
+_NOT_LETTERS = re.compile(r"[^a-z0-9 ]")
 # An emoji is the same with or without its joiners and its request for colour.
 _UNSEEN = re.compile("[\\s\u200d\ufe0f]")
 
@@ -64,14 +65,18 @@ def reference_clues() -> tuple[str, ...]:
     return tuple(clue.text for clue in _read(_FOLDER / "reference.txt", "words"))
 
 
+@functools.lru_cache(maxsize=50_000)
 def clue_key(text: str) -> str:
     """Equal for clues that differ only in case, punctuation, spacing or a leading article."""
     if not is_mime(text):
         plain = _ARTICLE.sub("", unicodedata.normalize("NFKC", text).casefold())
-        kept = "".join(c for c in plain if unicodedata.category(c)[0] not in "PZC")
-        if key := _UNSEEN.sub("", kept):
+        if key := _UNSEEN.sub("", _NOT_LETTERS.sub(_if_a_symbol, plain)):
             return key
     return _UNSEEN.sub("", text)
+
+
+def _if_a_symbol(found: re.Match[str]) -> str:
+    return "" if unicodedata.category(found[0])[0] in "PZC" else found[0]
 
 
 @functools.cache

@@ -18,6 +18,7 @@ PICTURE_SUFFIXES = frozenset(
     {".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".avif",
      ".heic", ".heif"}
 )  # fmt: skip
+OUR_DECK = Path(__file__).with_name("deck")
 NOTES = "cards"
 SECOND_NOTES = "cards-second"
 # A model's notes, where they could not join the user's file. They only fill its gaps.
@@ -120,7 +121,7 @@ def _check(path: Path) -> tuple[str | HalfsaidError, bool]:
         digest = digest_of(path, limits.MOST_PICTURE_BYTES)
         passed = cache_dir() / "sound-pictures-1" / digest
         with contextlib.suppress(OSError):
-            if passed.exists():
+            if path.parent == OUR_DECK or passed.exists():
                 return digest, False
         from halfsaid.cards.pictures import check_picture
 

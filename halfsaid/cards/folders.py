@@ -19,7 +19,6 @@ from halfsaid.cards.zips import left_packed, unpack
 from halfsaid.errors import HalfsaidError
 from halfsaid.progress import Progress
 
-_BUILT_IN = Path(__file__).with_name("deck")
 _KINDS = "JPEG, PNG, WebP, GIF, BMP, TIFF, AVIF, HEIC"
 _UNREAD_PICTURES = frozenset(
     {".svg", ".psd", ".ai", ".eps", ".xcf", ".kra", ".jxl", ".jp2", ".tga", ".dds", ".ico", ".exr",
@@ -64,7 +63,7 @@ def _worded(message: str, place: Place, folder: Place) -> str:
 
 def _folder(place: Place) -> Path:
     if place is None:
-        return _BUILT_IN
+        return deck_files.OUR_DECK
     try:
         place.stat()
     except OSError as error:

@@ -1,5 +1,6 @@
 """How alike two clues are, in meaning and in spelling."""
 
+import functools
 import re
 import zlib
 from array import array
@@ -26,15 +27,19 @@ class Texts(NamedTuple):
         return Texts(self.meanings[rows], self.spellings[rows])
 
 
+@functools.lru_cache(maxsize=20_000)
+def _pieces(word: str) -> tuple[int, ...]:
+    pieces = [f"<{word}>"[at : at + 4] + "~" for at in range(len(word) - 1)]
+    return tuple(zlib.crc32(piece.encode()) % _BUCKETS for piece in (word, *pieces))
+
+
 def count_pieces(texts: Sequence[str]) -> Any:
     """Words and their four-letter pieces, which catch names that an encoder does not know."""
     from scipy import sparse
 
     columns, ends = array("i"), [0]
     for text in texts:
-        words = re.findall(r"\w+", text.casefold())
-        pieces = [f"<{word}>"[at : at + 4] + "~" for word in words for at in range(len(word) - 1)]
-        columns.extend({zlib.crc32(piece.encode()) % _BUCKETS for piece in words + pieces})
+        columns.extend(set().union(*map(_pieces, re.findall(r"\w+", text.casefold()))))
         ends.append(len(columns))
     ones = np.ones(len(columns), np.float32)
     return sparse.csr_array((ones, np.asarray(columns), ends), shape=(len(texts), _BUCKETS))

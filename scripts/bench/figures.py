@@ -1,6 +1,8 @@
 """What the benchmarks share."""
 
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 # Other people's data, which is not part of the project.
@@ -9,6 +11,12 @@ DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
 
 def show(what: str, figure: str, target: str = "") -> None:
     print(f"{what:<62}{figure:>14}   {target and f'target: {target}'}".rstrip(), flush=True)
+
+
+def import_open_clip() -> float:
+    """Seconds, in a new process."""
+    code = "import time; t = time.perf_counter(); import open_clip; print(time.perf_counter() - t)"
+    return float(subprocess.check_output([sys.executable, "-c", code]))
 
 
 def base_decks(folder: Path) -> dict[int, Path]:

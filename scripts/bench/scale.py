@@ -7,6 +7,7 @@ import contextlib
 import multiprocessing
 import os
 import random
+import statistics
 import tempfile
 import threading
 import time
@@ -27,7 +28,7 @@ from halfsaid.engine import Match, Rules
 from halfsaid.models.learning import learn
 from halfsaid.models.sentences import SentenceEncoder
 
-_GAMES = 300
+_GAMES = 100
 
 
 def _phrases(count: int, seed: int) -> list[str]:
@@ -36,8 +37,8 @@ def _phrases(count: int, seed: int) -> list[str]:
     return [" ".join(rng.sample(words, 3)) for _ in range(count)]
 
 
-def _play(folder: Path, cards: int, clues: int) -> tuple[float, float]:
-    """Seconds to get ready, and then for a game."""
+def _kit(folder: Path, cards: int, clues: int) -> tuple[DixitKit, float]:
+    """And the seconds until its first game has been played."""
     rng, themes = random.Random(0), _phrases(cards * 9, 1)
     notes = [(n, themes[n], ";".join(themes[cards + n :: cards])) for n in range(cards)]
     write_table(folder / "deck" / "cards.csv", ("card", "description", "themes"), notes)
@@ -48,15 +49,30 @@ def _play(folder: Path, cards: int, clues: int) -> tuple[float, float]:
     setup = Setup(
         deck=folder / "deck", model="notes", encoder="small", clues_file=bank, only_clues_file=True
     )
-    start, rules = time.perf_counter(), Rules("odyssey", 4)
-    kit, ends = DixitKit(setup), []
-    for seed in range(_GAMES + 1):
+    start = time.perf_counter()
+    kit = DixitKit(setup)
+    _seconds_a_game(kit, 1)
+    return kit, time.perf_counter() - start
+
+
+def _seconds_a_game(kit: DixitKit, games: int = _GAMES) -> float:
+    start, rules = time.process_time(), Rules("odyssey", 4)
+    for seed in range(games):
         Match(rules, kit.cards, seed).play({s: kit.bot("balanced", rules, s) for s in range(4)})
-        ends.append(time.perf_counter())
-    return ends[0] - start, (ends[-1] - ends[0]) / _GAMES
+    return (time.process_time() - start) / games
 
 
-def _learn(folder: Path, count: int) -> tuple[float, float]:
+def _start(folder: Path, cards: int, clues: int) -> float:
+    return _kit(folder, cards, clues)[1]
+
+
+def _game_against_usual(folder: Path, cards: int, clues: int) -> float:
+    """The two take turns, so that both meet the same noise."""
+    usual, large = _kit(folder / "usual", 84, 4_000)[0], _kit(folder / "large", cards, clues)[0]
+    return statistics.median(_seconds_a_game(large) / _seconds_a_game(usual) for _ in range(20))
+
+
+def _learn(folder: Path, count: int) -> float:
     rng, deck = random.Random(0), load_deck()
     tables = [tuple(rng.sample(deck.ids, 5)) for _ in range(count)]
     # As in people's rounds, about a quarter have an explanation.
@@ -67,11 +83,11 @@ def _learn(folder: Path, count: int) -> tuple[float, float]:
     ]
     start = time.perf_counter()
     learn(rounds, deck, SentenceEncoder("small")).save(folder / "memory")
-    return time.perf_counter() - start, 0.0
+    return time.perf_counter() - start
 
 
-def _watched(case: Callable[..., tuple[float, float]], *sizes: int) -> tuple[float, ...]:
-    """The case's two times, and the peak of memory with the faiss process counted."""
+def _watched(case: Callable[..., float], *sizes: int) -> tuple[float, ...]:
+    """The case's figure, and the peak of memory with the faiss process counted."""
     peak, process = 0, psutil.Process()
 
     def watch() -> None:
@@ -85,23 +101,23 @@ def _watched(case: Callable[..., tuple[float, float]], *sizes: int) -> tuple[flo
         os.environ["HALFSAID_HOME"] = folder
         SentenceEncoder("small").embed(reference_clues())
         threading.Thread(target=watch, daemon=True).start()
-        return (*case(Path(folder), *sizes), peak)
+        return case(Path(folder), *sizes), peak
 
 
-def _measure(case: Callable[..., tuple[float, float]], *sizes: int) -> tuple[float, ...]:
+def _measure(case: Callable[..., float], *sizes: int) -> tuple[float, ...]:
     with multiprocessing.get_context("spawn").Pool(1) as pool:
         return pool.apply(_watched, (case, *sizes))
 
 
 def main() -> None:
-    usual, large = _measure(_play, 84, 4_000), _measure(_play, 840, 40_000)
+    usual, large = _measure(_start, 84, 4_000), _measure(_start, 840, 40_000)
     show("840 cards and 40,000 clues: time to start", f"{large[0] / usual[0]:.1f}x", "10x")
-    show("  peak memory", f"{large[2] / usual[2]:.1f}x", "10x")
-    show("  a game", f"{large[1] / usual[1]:.1f}x")
-    show("100,000 clues: a game", f"{_measure(_play, 84, 100_000)[1] / usual[1]:.1f}x", "1x")
+    show("  peak memory", f"{large[1] / usual[1]:.1f}x", "10x")
+    show("  a game", f"{_measure(_game_against_usual, 840, 40_000)[0]:.1f}x")
+    show("100,000 clues: a game", f"{_measure(_game_against_usual, 84, 100_000)[0]:.1f}x", "1x")
     few, many = _measure(_learn, 12_000), _measure(_learn, 120_000)
     show("Learning 120,000 rounds against 12,000: time", f"{many[0] / few[0]:.1f}x", "near 10x")
-    show("  peak memory", f"{many[2] / 1e9:.1f} GB", "4 GB")
+    show("  peak memory", f"{many[1] / 1e9:.1f} GB", "4 GB")
 
 
 if __name__ == "__main__":

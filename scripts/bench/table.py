@@ -11,23 +11,19 @@ from pathlib import Path
 from unittest import mock
 
 import httpx
-from figures import show
+from figures import import_open_clip, show
 
 from halfsaid.agent.loading import load_kit
 from halfsaid.agent.setup import Setup
 from halfsaid.engine import DixitView, Rules, Tell
+from halfsaid.models.clip import Clip
 from halfsaid.models.sentences import SentenceEncoder
 from halfsaid.solo import Session, database
 
 _STARTS = 3
 _CLUES = 30
 _WORDS = ("lantern", "harbour", "winter", "promise", "stranger", "orchard", "echo", "thread")
-_PLAY = ("-m", "halfsaid", "play", "--model", "notes", "--no-browser")
-
-
-def _import_open_clip() -> float:
-    code = "import time; t = time.perf_counter(); import open_clip; print(time.perf_counter() - t)"
-    return float(subprocess.check_output([sys.executable, "-c", code]))
+_PLAY = ("-m", "halfsaid", "play", "--no-browser")
 
 
 def _first_page() -> float:
@@ -47,7 +43,7 @@ def _first_page() -> float:
                 else:
                     client.get("/api/lobby").raise_for_status()
                     return time.perf_counter() - started
-            raise SystemExit("The server did not start: try `halfsaid play --model notes`.")
+            raise SystemExit("The server did not start: try `halfsaid play`.")
         finally:
             server.kill()
             server.wait()
@@ -59,12 +55,13 @@ def _new_clue() -> str:
 
 
 def _answers(players: int) -> tuple[float, float]:
-    """Every bot's decoy and vote, saved; and the encoder alone on a clue like it."""
+    """Every bot's decoy and vote, saved; and the encoders alone on a clue like it."""
     rules = Rules("odyssey", players, first=0)
-    kit = load_kit(rules, Setup(model="notes"))
+    kit = load_kit(rules, Setup())
     kit.warm_up()
-    encoder = SentenceEncoder(kit.setup.encoder)
-    encoder.load()
+    encoders = [Clip(str(kit.setup.model)), SentenceEncoder(kit.setup.encoder)]
+    for encoder in encoders:
+        encoder.warm_up()
     answering, encoding = [], []
     for seed in range(_CLUES):
         session = Session.start(rules, kit, seed=seed)
@@ -78,7 +75,8 @@ def _answers(players: int) -> tuple[float, float]:
         assert session.sight().view.phase == "tell"
 
         started = time.perf_counter()
-        encoder.embed([_new_clue()])
+        for encoder in encoders:
+            encoder.embed([_new_clue()])
         encoding.append(time.perf_counter() - started)
     return statistics.median(answering), statistics.median(encoding)
 
@@ -96,7 +94,7 @@ def main() -> None:
     ):
         answers = {players: _answers(players) for players in (5, 12)}
     page = statistics.median(_first_page() for _ in range(_STARTS))
-    importing = statistics.median(_import_open_clip() for _ in range(_STARTS))
+    importing = statistics.median(import_open_clip() for _ in range(_STARTS))
     _report("First page", page, "import open_clip", importing, 0.5)
     for players, (answering, encoding) in answers.items():
         _report(f"Answers at {players} players", answering, "encoding the clue", encoding, 2)
