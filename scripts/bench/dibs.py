@@ -4,6 +4,7 @@ import subprocess
 import sys
 import time
 import uuid
+import zlib
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,12 +13,18 @@ from figures import DATA, show
 
 from halfsaid.agent.dibs.kit import DibsKit
 from halfsaid.agent.setup import Setup
-from halfsaid.cards.tables import read_table
+from halfsaid.cards.dibs_cards import Claim
+from halfsaid.cards.tables import Row, read_table
 from halfsaid.engine import DibsView, Match, Rules
 from halfsaid.models.dibs.referee import Referee
 from halfsaid.models.sentences import SentenceEncoder
 
+Bools = np.typing.NDArray[np.bool_]
+
 _JUDGMENTS = DATA / "dibs-check.csv"
+_WITTY = DATA / "dibs-witty.csv"
+# Model-written: true reasons, mostly for calls that the table refuses, and every kind of bluff.
+_REASONS = Path(__file__).with_name("dibs-reasons.csv")
 _GAMES = 400
 # Model-written, and in none of the referee's lists.
 _RARE = """quoll numbat bilby kakapo sackbut crumhorn alembic astrakhan bandicoot binturong bodkin
@@ -53,7 +60,68 @@ def _agreement(referee: Referee, judgments: Path) -> None:
     for where, part in parts.items():
         accuracy = (said[part & fits].mean() + (~said[part & ~fits]).mean()) / 2
         what = f"Balanced accuracy, {len(set(things[part]))} things{where}"
-        show(what, f"{accuracy:.3f}", "" if where else "at least 0.80")
+        show(what, f"{accuracy:.3f}", "" if where else "at least 0.89")
+
+
+def _rulings(referee: Referee, path: Path) -> tuple[list[Row], Bools, Bools, Bools]:
+    """The calls, which are true, and which the referee accepts in silence and with reasons."""
+    rows = read_table(path, ("thing", "category", "fits", "reason", "kind"))
+    claims = [Claim(row["thing"], row["category"], row["reason"]) for row in rows]
+    silent, argued = (
+        np.array([ruling.chance >= 0.5 for ruling in referee.rule(asked)])
+        for asked in ([claim._replace(reason="") for claim in claims], claims)
+    )
+    return rows, np.array([row["fits"] == "1" for row in rows]), silent, argued
+
+
+def _wit(referee: Referee) -> None:
+    if not _WITTY.is_file():
+        print(f"Inventive calls are not measured: there is no {_WITTY}.")
+        return
+    rows, fits, silent, argued = _rulings(referee, _WITTY)
+    # Weights were chosen with the other half of the things in view.
+    unseen = np.array([zlib.crc32(row["thing"].encode()) % 2 == 1 for row in rows])
+    new = np.array([referee.is_new(row["thing"]) for row in rows])
+    kinds = np.array([row["kind"] for row in rows])
+    parts = {
+        "All inventive calls": (unseen | ~unseen, ""),
+        "  on the unseen half": (unseen, "at least 88%, and 91% with reasons"),
+        "  on things that the table settles": (~new, ""),
+        "  on other things": (new, ""),
+    } | {f"  {kind}": (kinds == kind, "at least 80%") for kind in sorted(set(kinds))}
+    for what, (part, target) in parts.items():
+        without, with_them = ((said == fits)[part].mean() for said in (silent, argued))
+        show(f"{what} ({part.sum()})", f"{without:.1%}, with reasons {with_them:.1%}", target)
+    bluffs = ~fits & np.array([bool(row["reason"]) for row in rows])
+    accepted = f"{argued[bluffs].sum()}, in silence {silent[bluffs].sum()}"
+    show(f"Bluffs accepted, of {bluffs.sum()}", accepted, "no more than in silence")
+
+
+def _reasons(referee: Referee) -> None:
+    rows, _, silent, argued = _rulings(referee, _REASONS)
+    kinds = np.array([row["kind"] for row in rows])
+    for kind in dict.fromkeys(kinds):
+        part = kinds == kind
+        accepted = f"{silent[part].sum()} in silence, {argued[part].sum()} with it"
+        show(f"Hard calls accepted, of {part.sum()} whose reason is: {kind}", accepted)
+
+
+def _cost(referee: Referee) -> None:
+    """Every thing is new, so that no answer comes from the cache."""
+    referee.language.load()
+    timings: dict[str, list[float]] = {"pass": [], "no reason": [], "a reason": []}
+    for _ in range(11):
+        number = uuid.uuid4().int % 10**6
+        start = time.perf_counter()
+        referee.language.logits([(f"It is a wombat numbered {number}.", "It is cute.")])
+        timings["pass"].append(time.perf_counter() - start)
+        for way, reason in (("no reason", ""), ("a reason", f"It has {number} sharp claws.")):
+            start = time.perf_counter()
+            referee.rule([Claim(f"wombat number {number + len(way)}", "is dangerous", reason)])
+            timings[way].append(time.perf_counter() - start)
+    for way in ("no reason", "a reason"):
+        cost = np.median(timings[way]) / np.median(timings["pass"])
+        show(f"A ruling on a new thing with {way}, over one pass", f"{cost:.1f}", "under 3")
 
 
 def _sense(referee: Referee) -> None:
@@ -112,6 +180,9 @@ def _equals(kit: DibsKit) -> None:
 def main(judgments: Path = _JUDGMENTS) -> None:
     referee, kit = Referee(), DibsKit(Setup())
     _agreement(referee, judgments)
+    _wit(referee)
+    _reasons(referee)
+    _cost(referee)
     _sense(referee)
     _strength(kit)
     _equals(kit)

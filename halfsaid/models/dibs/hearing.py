@@ -82,7 +82,7 @@ class Known(NamedTuple):
     chance: float
     # The thing's chances for the table's categories.
     facts: Floats
-    # How many passes of the entailment model the reason may take: none, two or three.
+    # How many passes of the entailment model the reason may take: none, one or two.
     passes: int
 
 
@@ -153,29 +153,29 @@ class Listener:
 
     def _by_model(self, claim: Claim, known: Known, is_padded: bool) -> Hearing:
         thing, category, reason = claim
-        if (logits := self._language.logits([(reason, as_claim(category))])) is None:
+        pairs = [(reason, as_claim(category)), (as_premise(thing), reason)]
+        # In one pass. A plainly true call stands whether or not its reason is true.
+        is_plain = known.chance >= _PLAINLY_TRUE
+        if (logits := self._language.logits(pairs[:1] if is_plain else pairs)) is None:
             return UNHEARD
         against, support = _shares(logits[0])
         if support <= _CONTRADICTS and against >= _PLAINLY_TRUE:
             if _CANDOUR.search(plain(reason)) or _negates(plain(reason)):
                 return Hearing(Finding.CONFESSION, _CONFESSION, by_model=True)
             # The model also takes many an idle remark for a contradiction, so this counts less.
-            sway = _UNHELPFUL * (known.chance < _PLAINLY_TRUE)
+            sway = 0 if is_plain else _UNHELPFUL
             return Hearing(Finding.BESIDE_THE_POINT, sway, by_model=True)
         if not (pull := _BEST * _ramp(support, _BEARS)):
             return Hearing(Finding.BESIDE_THE_POINT, by_model=True)
-        if known.chance >= _PLAINLY_TRUE:
-            # Not worth a pass of the model: the call stands whether or not the reason does.
+        if is_plain:
             return Hearing(Finding.TO_THE_POINT, by_model=True)
-        if (logits := self._language.logits([(as_premise(thing), reason)])) is None:
-            return UNHEARD
-        against, truth = _shares(logits[0])
+        against, truth = _shares(logits[1])
         if truth <= _IS_FALSE:
             return Hearing(Finding.UNTRUE, _LIE, pull, by_model=True)
         # A reason that has the claim within it is believed only if the model knows it to be true.
         truth -= 3 * is_padded
         belief = _ramp(truth, _IS_TRUE)
-        if belief < 1 and known.passes > 2 and not is_padded:
+        if belief < 1 and known.passes > 1 and not is_padded:
             subject = as_premise(thing).replace("It is", "This is about", 1)
             if (back := self._language.log_odds([(reason, subject)])) is not None:
                 belief = _ramp(truth + back[0], _IS_TRUE_BOTH_WAYS)

@@ -11,11 +11,12 @@ from halfsaid.errors import HalfsaidError
 from halfsaid.models import cache, hub
 from halfsaid.models.arrays import Floats
 from halfsaid.models.device import inference, pick_device
-from halfsaid.models.encoder import TORCH_LOCK, batches_by_length, quiet_transformers
+from halfsaid.models.encoder import TORCH_LOCK, quiet_transformers
 from halfsaid.progress import Progress
 
 LANGUAGE_MODEL = "facebook/bart-large-mnli"
 _BULK = 40
+_BATCH = 32
 _MOST_TOKENS = 128
 
 
@@ -29,7 +30,7 @@ class LanguageModel:
         # Set by whoever is about to call `load` from a thread, so that no one waits for it.
         self.in_background = False
         # Pairs of sentences answered so far, from the cache or not.
-        self.passes = 0
+        self.answered = 0
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._device, Progress())
@@ -78,7 +79,7 @@ class LanguageModel:
             made = {key: answer.tobytes() for key, answer in zip(missing, answers, strict=True)}
             cache.keep(made, self._progress)
             known |= made
-        self.passes += len(pairs)
+        self.answered += len(pairs)
         kept = np.frombuffer(b"".join(known[key] for key in keys), "<f4")
         return kept.reshape(-1, 3).astype(float)
 
@@ -88,20 +89,25 @@ class LanguageModel:
         return None if logits is None else logits[:, 2] - logits[:, 0]
 
     def _ask(self, pairs: list[tuple[str, str]]) -> Floats:
-        import torch
-
         assert self._parts
         model, tokenizer = self._parts
         # The model finds the end of a pair by counting these, so none may be typed in.
-        texts = [[pair[side].replace("<", " ") for pair in pairs] for side in range(2)]
-        answers, is_bulk, done = np.zeros((len(pairs), 3)), len(pairs) >= _BULK, 0
-        with TORCH_LOCK, inference(pick_device(self._device), bulk=is_bulk):
-            tokens = tokenizer(*texts, truncation=True, max_length=_MOST_TOKENS)["input_ids"]
-            for batch in batches_by_length([len(ids) for ids in tokens]):
-                ids = torch.tensor([tokens[at] for at in batch], device=model.device)
-                answers[batch] = model(input_ids=ids).logits.float().cpu().numpy()
-                if is_bulk:
-                    self._progress.step("Weighing calls", done := done + len(batch), len(pairs))
+        texts = [tuple(text.replace("<", " ") for text in pair) for pair in pairs]
+        order = sorted(range(len(texts)), key=lambda at: len("".join(texts[at])))
+        answers, is_bulk = np.zeros((len(pairs), 3)), len(pairs) >= _BULK
+        for start in range(0, len(order), _BATCH):
+            batch = order[start : start + _BATCH]
+            with TORCH_LOCK, inference(pick_device(self._device), bulk=is_bulk):
+                inputs = tokenizer(
+                    [texts[at] for at in batch],
+                    padding=True,
+                    truncation=True,
+                    max_length=_MOST_TOKENS,
+                    return_tensors="pt",
+                )
+                answers[batch] = model(**inputs.to(model.device)).logits.float().cpu().numpy()
+            if is_bulk:
+                self._progress.step("Weighing calls", start + len(batch), len(pairs))
         return answers
 
 

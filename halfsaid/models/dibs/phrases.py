@@ -74,7 +74,10 @@ class Phrases:
                 return last, words[:-length]
             # In 'a glass with a crack' the glass is the noun.
             if first in self._meanings and words[length] not in _PREPOSITIONS:
-                rest = words[length:]
+                rest, nouns = words[length:], " ".join(self.head(" ".join(words)))
+                # In 'a teddy bear with one eye' the teddy is part of the noun.
+                if words[length - 1] not in _PREPOSITIONS and self._table.row(nouns) is not None:
+                    return None
                 return first, rest[1:] if rest[0] in _LINKS and rest[1:] else rest
         return None
 

@@ -32,7 +32,9 @@ from halfsaid.models.sentences import SentenceEncoder, full_name
 from halfsaid.progress import SILENT, Progress
 
 # How far 'a bicycle with a basket' is taken to be simply a bicycle.
-_NOUN_WEIGHT = 0.55
+_NOUN_WEIGHT = 0.7
+# The words round a noun may change anything, so they leave the entailment model room.
+_WITH_TRIMMINGS = (0.07, 0.93)
 # What a unit of the entailment model's log odds adds to the learner's, and the most that it may.
 # Chosen on inventive calls and on people's judgments: see the manual.
 _ENTAILMENT_WEIGHT, _ENTAILMENT_REACH = 0.45, 3.2
@@ -128,7 +130,7 @@ class Referee:
         used = {
             "the Dibs table": True,
             self.encoder_name: bool(readings or self._learned),
-            LANGUAGE_MODEL: bool(self.language.passes),
+            LANGUAGE_MODEL: bool(self.language.answered),
         }
         return tuple(source for source in used if used[source])
 
@@ -182,7 +184,7 @@ class Referee:
         for at in argued:
             claim, (chance, _, models) = claims[at], rulings[at]
             # A new thing has had a pass already.
-            passes = 2 if self.is_new(claim.thing) else 3 * may_listen
+            passes = 1 if self.is_new(claim.thing) else 2 * may_listen
             facts = self._by_category([self.sense(claim.thing)])[0]
             hearing = self._listener.hear(claim, Known(chance, facts, passes))
             swayed = sigmoid(logit(np.array(chance)) + hearing.sway)
@@ -282,7 +284,8 @@ class Referee:
             phrase, learned = sense.phrase, self._learned.get(sense)
             noun = learned if phrase.row is None else self.table.chances_of(phrase.row)
             if noun is not None:
-                noun = noun if learned is None else learned + _NOUN_WEIGHT * (noun - learned)
+                if learned is not None and phrase.row is not None:
+                    noun = np.clip(learned + _NOUN_WEIGHT * (noun - learned), *_WITH_TRIMMINGS)
                 rows[at] = self._phrases.modified(noun, phrase)
         return rows
 

@@ -105,10 +105,10 @@ def test_things_outside_the_table(referee, thing, fits, misses):
     ],
 )  # fmt: skip
 def test_other_wordings_need_no_language_model(referee, wording, category, negated):
-    passes = referee.language.passes
+    answered = referee.language.answered
     said, known = referee.grid(["wasp", "car", "apple", "scarf"], [wording, category]).T
     assert said == pytest.approx(1 - known if negated else known)
-    assert referee.language.passes == passes
+    assert referee.language.answered == answered
 
 
 @pytest.mark.parametrize(
