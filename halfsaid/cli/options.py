@@ -55,7 +55,9 @@ _SETUP: _Options = {
     "only_clues_file": _flag(_SEEING, "--only-clues-file", "Drop the built-in clues."),
     "categories_file": _value(Path, _SEEING, "FILE", "Dibs categories of your own."),
     "things_file": _value(Path, _SEEING, "FILE", "Dibs things of your own."),
-    "llm_url": _value(str, _SEEING, "URL", "An OpenAI-compatible endpoint, for `generative`."),
+    "llm_url": _value(
+        str, _SEEING, "URL", "An OpenAI-compatible endpoint, for `generative` or Dibs."
+    ),
     "llm_model": _value(str, _SEEING, "NAME", "The model to ask for there."),
     "llm_picture": _flag(_SEEING, "--llm-picture", "Send it the picture as well as the notes."),
     "llm_max_tokens": _value(int, _SEEING, "N", "Tokens a reply, with reasoning. Default: 4096."),

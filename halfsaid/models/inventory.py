@@ -20,6 +20,6 @@ def inventory() -> list[Model]:
         ENCODERS["small"]: "--encoder small, and the lab's panel.",
         ENCODERS["multilingual"]: "--encoder multilingual.",
         speech.DEFAULT_WHISPER: "Clues that are spoken or sung.",
-        LANGUAGE_MODEL: "Dibs categories that the referee has never seen.",
+        LANGUAGE_MODEL: "Dibs: reasons, new things and new categories.",
     }
     return [Model(repo, use, bool(hub.at_hand(repo))) for repo, use in uses.items()]

@@ -35,6 +35,7 @@ class DibsSeat(Seat):
         self._begun = 0
         self._in_sight: tuple[Space, ...] = ()
         self._is_introduced = False
+        self._lets_pass = is_live()
         # The coach's figures, which stay on the board through the turn.
         self._chances: list[float | None] = []
 
@@ -42,7 +43,14 @@ class DibsSeat(Seat):
         def show(_: str) -> None:
             board.show_board(self.screen, _view(self.session.sight()), self._chances)
 
-        return [Command("/board", "Show the board again.", show)]
+        def switch(_: str) -> None:
+            self._lets_pass = is_live() and not self._lets_pass
+            self.screen.say(f"Plain calls {'pass' if self._lets_pass else 'wait for you'} now.")
+
+        return [
+            Command("/board", "Show the board again.", show),
+            Command("/wait", "Whether plainly true calls wait for your answer.", switch),
+        ]
 
     def _guide(self, sight: Sight) -> Guide:
         names = [character.name for character in sight.characters]
@@ -116,7 +124,7 @@ class DibsSeat(Seat):
         at, choose = view.call.space, self.asker.choose
         claim = f"“{one_line(view.thing)}”: {one_line(view.board[at].category)}?"
         if view.phase == "answer":
-            if advice.passes_in and is_live():
+            if advice.passes_in and self._lets_pass:
                 self.screen.say(f"{advice.stake} Press Enter to object.", style="dim")
                 if not _objects_within(advice.passes_in):
                     return moves.Accept()

@@ -94,6 +94,7 @@ class Referee:
         self._senses: dict[str, Sense] = {}
         self._learned: dict[Sense, Floats] = {}
         self._meanings: dict[str, _Meaning] = {}
+        self._is_warm = False
         self._failure: ModelUnavailable | None = None
         if self.encoder_name != full_name(None):
             # One that the user has named is checked now, and not in the middle of a game.
@@ -125,12 +126,12 @@ class Referee:
 
     @property
     def sources(self) -> tuple[str, ...]:
-        """What the answers so far have rested on."""
+        """What the answers so far have rested on, and what has been loaded for the next."""
         readings = [m for m, _ in self._meanings.values() if isinstance(m, Reading)]
         used = {
             "the Dibs table": True,
-            self.encoder_name: bool(readings or self._learned),
-            LANGUAGE_MODEL: bool(self.language.answered),
+            self.encoder_name: bool(readings or self._learned or self._is_warm),
+            LANGUAGE_MODEL: bool(self.language.answered or self.language.is_loaded),
         }
         return tuple(source for source in used if used[source])
 
@@ -138,11 +139,10 @@ class Referee:
         self._progress.notice(message)
 
     def warm_up(self) -> None:
-        """From a thread. Rulings made meanwhile do not wait for the entailment model."""
-        self.language.in_background = True
         try:
             self._guesswork.encoder.load()
             _ = self._guesswork.detector
+            self._is_warm = True
         finally:
             self.language.load()
 
