@@ -97,6 +97,7 @@ def play(
         from halfsaid.cli.terminal import playing
         from halfsaid.cli.terminal.backstage import Backstage
         from halfsaid.solo import Session
+        from halfsaid.solo.dibs_guide import can_tie
 
         backstage = Backstage(progress)
         if saved:
@@ -104,6 +105,8 @@ def play(
             session.seat_bots(load_kit(session.rules, session.setup, backstage, at_once=True))
         else:
             rules = rules or Rules()
+            if referee_ties and not can_tie(rules.players):
+                progress.notice(f"{rules.players} votes cannot tie, so you will not referee.")
             check_table(rules, setup, names, progress)
             kit = load_kit(rules, setup, backstage, at_once=True)
             session = Session.start(rules, kit, bots=names, seed=seed, referees_ties=referee_ties)

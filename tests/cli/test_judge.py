@@ -6,6 +6,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
+from halfsaid.agent.dibs.kit import DibsKit
+from halfsaid.agent.setup import Setup
+from halfsaid.engine import Accept, Call, Challenge, Match, Name, Rules, Space
 from halfsaid.models.dibs.rulings import remember_ruling
 
 
@@ -83,3 +86,14 @@ def test_a_language_model_may_referee_instead(home, command, endpoint):
     assert [json.loads(line)["chance"] for line in out.splitlines()] == [0.85, 0.1, 0.7, 0.95, 0.05]
     status, out, err = ask("Who can say?")
     assert status and not out and "gave no ruling" in err
+
+
+@pytest.mark.parametrize(("reply", "answer"), [("99", Accept), ("Trust me", Challenge)])
+def test_bots_follow_the_language_model_while_it_answers(home, endpoint, reply, answer):
+    kit, rules = DibsKit(Setup(llm_url=endpoint, llm_model="m")), Rules("dibs", 2, first=0)
+    match = Match(rules, kit.cards, 0)
+    match.apply(0, Name("pig"))
+    match.apply(0, Call(0, reply))
+    view = match.view(1)._replace(board=(Space("flies"),) * 16)
+    assert type(kit.bot("hard", rules, 0).act(view)) is answer
+    assert kit.sources[-1] == f"m at {endpoint}"

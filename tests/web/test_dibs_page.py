@@ -116,6 +116,13 @@ def test_the_coach_stays_up_and_plain_calls_pass(page, client):
     expect(page.locator(".space.moon").first).to_be_visible()
 
 
+def test_refereeing_is_offered_only_where_a_vote_can_tie(page):
+    page.goto("/#/new/dibs")
+    for players, offered in ((4, 1), (7, 0)):
+        page.get_by_role("group", name="Players").get_by_text(str(players), exact=True).click()
+        expect(page.get_by_text("I referee ties")).to_have_count(offered)
+
+
 def test_every_category_is_shown_whole_on_a_phone(page):
     page.set_viewport_size({"width": 390, "height": 664})
     start(page, "dibs", 2, "You")

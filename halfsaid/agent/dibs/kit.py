@@ -43,8 +43,6 @@ def pile_of(own: DibsCards, setup: Setup) -> list[Category]:
 
 
 class DibsKit(Kit):
-    notice: str | None = None
-
     def __init__(self, setup: Setup, progress: Progress = SILENT) -> None:
         own = read_cards(setup.categories_file, setup.things_file)
         dealt = pile_of(own, setup)
@@ -90,13 +88,15 @@ class DibsKit(Kit):
         # An endpoint does the work of both models.
         if self._endpoint:
             return
-        language = self._referee.language
-        language.in_background = True
-        self.notice = language.absence
+        self._referee.language.in_background = True
         try:
             self._referee.warm_up()
         finally:
-            self.sources, self.notice = self._referee.sources, language.absence
+            self.sources = self._referee.sources
+
+    @property
+    def notice(self) -> str | None:
+        return self._referee.language.absence
 
     def chance(self, thing: str, category: str) -> float:
         """That any thing fits any category. 0.5 or more is yes."""

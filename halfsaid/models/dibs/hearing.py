@@ -12,6 +12,7 @@ from halfsaid.models.dibs.language import LanguageModel
 from halfsaid.models.dibs.table import Table
 from halfsaid.models.dibs.wording import as_claim, as_premise, plain, stem
 
+# These were chosen on model-written calls, as docs/dibs.md tells.
 # In log odds. The best reason just overturns a plain no, and a confession a plain yes.
 _BEST, _LIE, _CONFESSION, _UNHELPFUL = 5.2, -1.0, -4.0, -1.5
 # The entailment model's log odds, from where they start to count to where they count in full.

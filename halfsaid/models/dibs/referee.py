@@ -36,7 +36,7 @@ _NOUN_WEIGHT = 0.7
 # The words round a noun may change anything, so they leave the entailment model room.
 _WITH_TRIMMINGS = (0.07, 0.93)
 # What a unit of the entailment model's log odds adds to the learner's, and the most that it may.
-# Chosen on inventive calls and on people's judgments: see the manual.
+# Chosen on model-written inventive calls, as docs/dibs.md tells.
 _ENTAILMENT_WEIGHT, _ENTAILMENT_REACH = 0.45, 3.2
 # A column of the table or a new rule, and whether the category is its opposite.
 _Meaning = tuple[int | Reading, bool]
@@ -140,7 +140,7 @@ class Referee:
 
     def warm_up(self) -> None:
         try:
-            self._guesswork.encoder.load()
+            self._guesswork.encoder.warm_up()
             _ = self._guesswork.detector
             self._is_warm = True
         finally:

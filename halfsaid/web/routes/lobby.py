@@ -8,6 +8,7 @@ from halfsaid.engine import GAMES
 from halfsaid.engine.words import LONGEST_TEXT
 from halfsaid.solo import statistics
 from halfsaid.solo.characters import CHARACTERS
+from halfsaid.solo.dibs_guide import can_tie
 from halfsaid.web.routes import TheHouse, reply
 
 router = APIRouter()
@@ -39,6 +40,7 @@ def lobby(house: TheHouse) -> Response:
                 "usual_players": kind.usual_players,
                 "options": kind.options,
                 "played_with": kind.played_with,
+                "can_tie": [n for n in kind.players if game == "dibs" and can_tie(n)],
             }
             for game, kind in GAMES.items()
         },

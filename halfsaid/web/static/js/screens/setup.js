@@ -53,6 +53,7 @@ export async function setup(signal, wanted) {
     const resize = (players) => {
       rules.players = players;
       if (rules.first >= players) rules.first = null;
+      order.referees_ties &&= kind.can_tie.includes(players);
       seat();
     };
     seat();
@@ -110,10 +111,12 @@ function firstPlayer(kind, rules, characters) {
   const seats = characters.slice(0, rules.players).map(
     ({ name }, seat) => [seat, [face(characters, seat), name]],
   );
-  const legend = kind.played_with === "pictures" ? "Who tells first" : "Who starts";
+  const [legend, unchosen] = kind.played_with === "pictures"
+    ? ["Who tells first", "Anyone"]
+    : ["Who starts", "You, or just before you"];
   return pills(
     legend,
-    [[null, "Anyone"], ...seats],
+    [[null, unchosen], ...seats],
     rules.first ?? null,
     (seat) => (rules.first = seat),
   );
@@ -133,7 +136,7 @@ function switches(kind, order) {
     "fieldset.switches",
     h("legend", "Variants"),
     offered.map(rule),
-    kind.played_with === "categories" &&
+    kind.can_tie.includes(rules.players) &&
       toggle("I referee ties", hint, order.referees_ties, (on) => (order.referees_ties = on)),
   );
 }
