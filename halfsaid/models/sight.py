@@ -26,8 +26,6 @@ _RICH_THEMES = 300
 _LEAST_FOR_PICTURES = 0.1
 _SURFACE = 0.31
 _PRIOR = 0.82
-# A card that no source sees ranks here among the others, and is then chosen about its fair share.
-_UNSEEN_QUANTILE = 0.8
 _CLUES_AT_ONCE = 1000
 
 
@@ -68,7 +66,7 @@ class Sight:
         comparing = self.notes or self._pictures
         self.comparer = comparing.meanings if comparing else None
         self._set_weights(self.notes.counts if self.notes else np.zeros(len(deck), int))
-        if blind := self._unseen.sum():
+        if not clip and (blind := self._unnoted.sum()):
             progress.notice(f"Bots cannot see cards without notes: {blind} of the {len(deck)}.")
 
     def _reader(self, name: str, device: str | None, progress: Progress) -> Meanings:
@@ -94,7 +92,10 @@ class Sight:
         self._for_memory = (1.15 - 0.37 * rich) * trust ** (0.6 + 0.28 * rich)
         # Two sources of surface agree a little, so their sum has about this spread.
         self._for_surface = _SURFACE / np.where((themes > 0) & bool(self._pictures), 1.6, 1)
-        self._unseen = (themes == 0) & (looking == 0) & (trust == 0)
+        self._unnoted = themes == 0
+        # A card without notes ranks here among the others, and is chosen about as often as told.
+        poverty = 1 - rich.sum() / max(1, np.count_nonzero(themes))
+        self._unnoted_rank = 0.9 - poverty * (0.16 if self._pictures else 0.06)
         self.evidence = Evidence(float(rich.mean()), float(trust.mean()))
 
     def cuts_short(self, clue: str) -> bool:
@@ -152,9 +153,15 @@ class Sight:
         return np.vstack([looked, others @ np.linalg.solve(ridge, known.T @ looked)])
 
     def _blend(self, texts: Sequence[str], noted: Scores | None, looked: Floats | None) -> Scores:
-        fit, surface = np.zeros((2, len(texts), len(self._unseen)), np.float32)
+        fit, surface = np.zeros((2, len(texts), len(self._unnoted)), np.float32)
         if noted:
             fit += self._for_notes * noted.fit
+            if (unnoted := self._unnoted).any():
+                level = np.quantile(
+                    noted.fit[:, ~unnoted], self._unnoted_rank, axis=1, keepdims=True
+                )
+                fit[:, unnoted] = self._for_notes[unnoted] * level
+                fit -= fit.mean(axis=1, keepdims=True)
             surface += self._for_surface * noted.surface
         if looked is not None:
             fit += self._for_pictures * picture_fit(looked)
@@ -164,10 +171,6 @@ class Sight:
             # More weight on a middling score than on an extreme one, which is often one loud round.
             fit += self._for_memory * (0.25 * recalled + 0.3 * np.arcsinh(recalled))
             fit += _PRIOR * memory.prior
-        if self._unseen.any():
-            seen = fit[:, ~self._unseen]
-            fit[:, self._unseen] = np.quantile(seen, _UNSEEN_QUANTILE, axis=1, keepdims=True)
-            fit -= fit.mean(axis=1, keepdims=True)
         return Scores(fit, surface)
 
 
