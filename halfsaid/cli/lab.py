@@ -9,7 +9,8 @@ from rich.table import Column, Table
 
 from halfsaid.agent.setup import Setup
 from halfsaid.cli import console
-from halfsaid.cli.options import TELLING, with_setup
+from halfsaid.cli.options import TELLING, with_setup, with_variants
+from halfsaid.engine.rules import GAMES, VARIANTS
 from halfsaid.errors import HalfsaidError
 
 
@@ -19,11 +20,15 @@ def _option(metavar: str, text: str, panel: str | None = None) -> Any:
 
 _PANEL = "The panel"
 _FAILING = "Strategies that fail"
+# Each hand is a single round, so only the switches that add to a round are offered.
+_SWITCHES = [n for n, v in VARIANTS.items() if v.default is False and GAMES[v.games[0]].uses_deck]
 
 
+@with_variants(*_SWITCHES)
 @with_setup(*TELLING)
 def lab(
     setup: Setup,
+    variants: dict[str, Any],
     strategies: Annotated[
         str, _option("A,B,…", "Also vague, band, generative, FILE.py:NAME or module:NAME.")
     ] = "literal,balanced,random",
@@ -33,12 +38,6 @@ def lab(
     game: Annotated[
         str | None, _option("G", "dixit, odyssey or team. Default: dixit, or odyssey above six.")
     ] = None,
-    lone_finder: Annotated[
-        bool, typer.Option("--lone-finder", help="A lone finder and the storyteller get 4.")
-    ] = False,
-    mime_and_song: Annotated[
-        bool, typer.Option("--mime-and-song", help="Clues may be emoji or songs.")
-    ] = False,
     seed: Annotated[int, _option("N", "Fixes the hands and the panel's tastes.")] = 0,
     rounds: Annotated[
         Path | None, _option("FILE", "People's rounds, to check the panel and score their clues.")
@@ -65,8 +64,6 @@ def lab(
             clues=clues,
             players=players,
             game=game,
-            lone_finder=lone_finder,
-            mime_and_song=mime_and_song,
             seed=seed,
             setup=setup,
             panel=Panel(encoder=panel_encoder, model=panel_model, memory=panel_memory),
@@ -75,6 +72,7 @@ def lab(
             time_limit=time_limit,
             max_failures=max_failures,
             progress=progress,
+            **variants,
         )
     _show(result.summary)
     console.err.print(f"The report is {out / 'report.html'}.")

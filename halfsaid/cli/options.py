@@ -10,6 +10,8 @@ import typer
 
 from halfsaid.agent.setup import Setup
 from halfsaid.engine import GAMES
+from halfsaid.engine.rules import VARIANTS
+from halfsaid.presenter.catalogue import say
 
 _Command = Callable[..., None]
 _Options = Mapping[str, tuple[Any, object]]
@@ -75,18 +77,18 @@ def game_option(text: str) -> Any:
     )
 
 
-_RULES: _Options = {
-    "lone_finder": _flag(_VARIANTS, "--lone-finder", "A lone finder and the storyteller get 4."),
-    "mime_and_song": _flag(_VARIANTS, "--mime-and-song", "Clues may be emoji or songs."),
-    "three_player": (
-        _option(bool, _VARIANTS, "Dixit for three: give two cards each (default) or one."),
-        True,
-    ),
-    "target": _value(int, _VARIANTS, "N", "End when someone has this many points."),
-    "rounds": _value(int, _VARIANTS, "N", "End after this many rounds."),
-    "laps": (_option(int, _VARIANTS, "Party, Team: times that everyone tells.", metavar="N"), 1),
-    "first": _value(int, _VARIANTS, "SEAT", "Who starts, from seat 0. Default: the seed decides."),
-    "penalty": (_option(bool, _VARIANTS, "Dibs: a lost vote costs a token (default)."), True),
+def _variant(name: str) -> tuple[Any, object]:
+    variant = VARIANTS[name]
+    text = f"{', '.join(game.title() for game in variant.games)}. {say(f'variant.{name}.help')}"
+    if not variant.is_switch:
+        return _option(int | None, _VARIANTS, text, metavar="N"), variant.default
+    if variant.default:
+        return _option(bool, _VARIANTS, f"{text} On by default."), True
+    return _flag(_VARIANTS, f"--{name.replace('_', '-')}", text)
+
+
+_RULES: _Options = {name: _variant(name) for name in VARIANTS} | {
+    "first": _value(int, _VARIANTS, "SEAT", "Who starts, from seat 0. Default: the seed decides.")
 }
 
 
@@ -121,5 +123,6 @@ def _changed(**values: object) -> dict[str, object]:
     return {name: value for name, value in values.items() if value != _RULES[name][1]}
 
 
-# The command takes `variants: dict[str, Any]`: the keywords for `Rules` that the user changed.
-with_variants = _gather("variants", _RULES, _changed)
+def with_variants(*names: str) -> Callable[..., _Command]:
+    """The command takes `variants`: the keywords for `Rules` that the user changed."""
+    return _gather("variants", {name: _RULES[name] for name in names or _RULES}, _changed)

@@ -50,7 +50,7 @@ def _option(metavar: str, text: str, **limits: Any) -> Any:
 
 
 @with_setup(*EVERY_GAME)
-@with_variants
+@with_variants()
 def play(
     setup: Setup,
     variants: dict[str, Any],
@@ -83,7 +83,7 @@ def play(
         raise HalfsaidError(
             "A saved game keeps its rules, bots and seed, so --resume cannot change them."
         )
-    if referee_ties and not (rules and rules.kind.played_with == "categories"):
+    if referee_ties and not (rules and rules.kind.has_referee):
         raise HalfsaidError("--referee-ties is for --game dibs.")
     if referee_ties and not terminal:
         raise HalfsaidError("--referee-ties needs --terminal. The page has a switch of its own.")
@@ -120,7 +120,7 @@ def _resumed(name: str, given: Setup, progress: Progress) -> "Session":
 
     session = Session.resume(find_save(name, over=False))
     session.choose(given)
-    if session.rules.kind.played_with == "pictures":
+    if session.rules.kind.uses_deck:
         if not given.deck and (gone := why_gone(session.chosen.deck)):
             raise HalfsaidError(
                 f"{gone} Say where it is with --deck, "

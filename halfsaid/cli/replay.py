@@ -36,7 +36,7 @@ def replay(
     from halfsaid.cli.terminal.replaying import Replay
 
     match = Match.replay(_record(source, game, deck))
-    cards = _deck(match.record, deck) if match.rules.kind.played_with == "pictures" else None
+    cards = _deck(match.record, deck) if match.rules.kind.uses_deck else None
     Replay(match, cards, pictures, thinking=thinking, pausing=pause).show()
 
 

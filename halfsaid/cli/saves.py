@@ -11,6 +11,7 @@ from halfsaid.cards.sources import Source, name_of, why_gone
 from halfsaid.cli.console import check_out, err, out, write_text
 from halfsaid.engine import GAMES
 from halfsaid.errors import HalfsaidError
+from halfsaid.presenter.families import term
 
 if TYPE_CHECKING:
     from halfsaid.solo import SavedGame
@@ -64,7 +65,7 @@ def _list() -> None:
 
 def _deck(game: "SavedGame", decks: Mapping[str, Source]) -> str:
     kind = GAMES.get(game.game)
-    if not (kind and kind.played_with == "pictures" and game.id in decks):
+    if not (kind and kind.uses_deck and game.id in decks):
         return ""
     return name_of(decks[game.id]) + (" (gone)" if why_gone(decks[game.id]) else "")
 
@@ -73,7 +74,7 @@ def _about(game: "SavedGame") -> tuple[str, ...]:
     if game.game not in GAMES:
         return "", "", "", "damaged"
     if game.won is None:
-        state = f"{'round' if GAMES[game.game].played_with == 'pictures' else 'turn'} {game.round}"
+        state = f"{term(GAMES[game.game], 'step').lower()} {game.round}"
     else:
         state = {0.0: "lost", 1.0: "won"}.get(game.won, "tied")
     return game.game, str(game.players), str(game.scores[0]), state

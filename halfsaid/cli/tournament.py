@@ -19,7 +19,7 @@ def _option(metavar: str, text: str) -> Any:
 
 
 @with_setup(*EVERY_GAME)
-@with_variants
+@with_variants()
 def tournament(
     context: typer.Context,
     setup: Setup,

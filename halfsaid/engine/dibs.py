@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from halfsaid.engine import moves
-from halfsaid.engine.dibs_view import LINES, SIDE, DibsView, Event, Space
+from halfsaid.engine.dibs_view import LINES, SIDE, DibsView, Event, EventKind, Space
 from halfsaid.engine.errors import IllegalMove
-from halfsaid.engine.game import REFEREE, Actor, Game, Outcome, shares
+from halfsaid.engine.game import REFEREE, Actor, Game, Outcome, Phase, shares
 from halfsaid.engine.rules import Rules
 from halfsaid.engine.shuffles import Shuffles
 from halfsaid.engine.words import check_text, thing_key
@@ -66,68 +66,70 @@ class Dibs(Game):
         self._thing: str | None = None
         self._call: moves.Call | None = None
         self._ballots: dict[Actor, bool] = {}
-        self._enter("name", self._representative)
+        self._enter(Phase.NAME, self._representative)
 
     def _apply(self, actor: Actor, move: moves.Move) -> None:
+        # Phases by their text, since an enum's members are slow to look up.
         match self._phase, move:
             case "name", moves.Name(thing):
                 self._name(thing)
             case "name" | "call", moves.Stop():
-                self._say(actor, "stop" if self._thing else "pass")
+                self._say(actor, EventKind.STOP if self._thing else EventKind.PASS)
                 self._end_turn()
             case "call", moves.Call() as call:
                 self._make_call(call)
             case "answer" | "press", moves.Accept(reason):
-                self._argue(actor, "accept" if self._phase == "answer" else "concede", reason)
+                is_first = self._phase == "answer"
+                self._argue(actor, EventKind.ACCEPT if is_first else EventKind.CONCEDE, reason)
                 self._count_call()
             case "answer", moves.Challenge(reason):
-                self._argue(actor, "challenge", reason)
-                self._enter("defend", self._representative)
+                self._argue(actor, EventKind.CHALLENGE, reason)
+                self._enter(Phase.DEFEND, self._representative)
             case "defend", moves.Withdraw():
-                self._say(actor, "withdraw")
+                self._say(actor, EventKind.WITHDRAW)
                 self._end_turn()
             case "defend", moves.Insist(reason):
                 self._insist(reason)
             case "press", moves.Challenge(reason):
-                self._argue(actor, "press", reason)
-                self._enter("ballot", *range(self.rules.players))
+                self._argue(actor, EventKind.PRESS, reason)
+                self._enter(Phase.BALLOT, *range(self.rules.players))
             case "ballot", moves.Ballot(upheld):
                 self._cast(actor, upheld)
             case "verdict", moves.Ballot(upheld):
-                self._say(actor, "verdict", upheld=upheld)
+                self._say(actor, EventKind.VERDICT, upheld=upheld)
                 self._settle(upheld)
             case "lock", moves.Lock(lock):
-                self._take_space("lock" if lock else "keep")
+                self._take_space(EventKind.LOCK if lock else EventKind.KEEP)
             case "penalty", moves.Remove(space):
                 self._remove(space)
             case _:
                 raise self._misplaced(move)
 
-    def _say(self, actor: Actor, kind: str, **details: Any) -> None:
-        if self._call and "space" not in details:
-            space = self._call.space
-            details |= {"space": space, "category": self._board[space].category}
-        self._history += (Event(self._turn, actor, kind, self._thing, **details),)
+    def _say(self, actor: Actor, kind: EventKind, at: int | None = None, **details: Any) -> None:
+        if self._call and at is None:
+            at = self._call.space
+        category = None if at is None else self._board[at].category
+        self._history += (Event(self._turn, actor, kind, self._thing, at, category, **details),)
 
-    def _argue(self, actor: Actor, kind: str, reason: str) -> None:
+    def _argue(self, actor: Actor, kind: EventKind, reason: str) -> None:
         check_text(reason, "reason", may_be_empty=True)
         self._say(actor, kind, reason=reason)
 
     def _insist(self, more: str) -> None:
         assert self._call
-        self._argue(self._representative, "insist", more)
+        self._argue(self._representative, EventKind.INSIST, more)
         space, reason = self._call.space, self._call.reason
         self._call = moves.Call(space, "\n".join(filter(None, (reason, more))))
-        self._enter("press", self._challenger)
+        self._enter(Phase.PRESS, self._challenger)
 
     def _name(self, thing: str) -> None:
         check_text(thing, "thing")
-        if thing_key(thing) in self._named:
+        if (key := thing_key(thing)) in self._named:
             raise IllegalMove(f"{thing!r:.80} has been named already in this game.")
-        self._named += (thing_key(thing),)
+        self._named += (key,)
         self._thing = thing
-        self._say(self._representative, "name")
-        self._enter("call", self._representative)
+        self._say(self._representative, EventKind.NAME)
+        self._enter(Phase.CALL, self._representative)
 
     def _space(self, at: int) -> Space:
         if at not in range(len(self._board)):
@@ -142,8 +144,8 @@ class Dibs(Game):
         if space.category is None:
             raise IllegalMove("That space's card has gone this turn.")
         self._call = call
-        self._say(self._representative, "call", reason=call.reason)
-        self._enter("answer", self._challenger)
+        self._say(self._representative, EventKind.CALL, reason=call.reason)
+        self._enter(Phase.ANSWER, self._challenger)
 
     def _cast(self, actor: Actor, upheld: bool) -> None:
         self._ballots[actor] = upheld
@@ -152,17 +154,18 @@ class Dibs(Game):
         ballots = tuple(self._ballots[seat] for seat in range(self.rules.players))
         self._ballots = {}
         lead = 2 * sum(ballots) - len(ballots)
-        self._say(self._representative, "vote", ballots=ballots, upheld=lead > 0 if lead else None)
+        result = lead > 0 if lead else None
+        self._say(self._representative, EventKind.VOTE, ballots=ballots, upheld=result)
         if lead:
             self._settle(lead > 0)
         else:
-            self._enter("verdict", REFEREE)
+            self._enter(Phase.VERDICT, REFEREE)
 
     def _settle(self, upheld: bool) -> None:
         if upheld:
             self._count_call()
         elif self.rules.penalty and self.view(REFEREE).removable_spaces:
-            self._enter("penalty", self._challenger)
+            self._enter(Phase.PENALTY, self._challenger)
         else:
             self._end_turn()
 
@@ -170,7 +173,7 @@ class Dibs(Game):
         space = self._space(at)
         if space.team != self._team or space.locked:
             raise IllegalMove("The penalty takes an unlocked token of the team that lost the vote.")
-        self._say(self._challenger, "remove", space=at, category=space.category)
+        self._say(self._challenger, EventKind.REMOVE, at)
         self._board[at] = Space(space.category)
         self._end_turn()
 
@@ -178,19 +181,19 @@ class Dibs(Game):
         assert self._call
         holder = self._board[self._call.space].team
         if holder == self._team:
-            self._enter("lock", self._representative)
+            self._enter(Phase.LOCK, self._representative)
         else:
-            self._take_space("place" if holder is None else "flip")
+            self._take_space(EventKind.PLACE if holder is None else EventKind.FLIP)
 
-    def _take_space(self, how: str) -> None:
+    def _take_space(self, how: EventKind) -> None:
         assert self._call
         at = self._call.space
         category = self._board[at].category
         assert category
         self._say(self._representative, how)
         self._call = None
-        self._enter("call", self._representative)
-        if how == "lock":
+        self._enter(Phase.CALL, self._representative)
+        if how is EventKind.LOCK:
             self._board[at] = Space(category, self._team, locked=True)
             self._count_locks()
         else:

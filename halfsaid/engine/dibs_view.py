@@ -2,10 +2,11 @@
 
 import random
 from collections.abc import Callable
+from enum import auto
 from typing import NamedTuple
 
 from halfsaid.engine import moves
-from halfsaid.engine.game import Actor
+from halfsaid.engine.game import NO_SEAT, Actor, Choices, Phase, Word
 from halfsaid.engine.rules import Rules
 from halfsaid.engine.words import thing_key
 
@@ -27,16 +28,20 @@ class Space(NamedTuple):
     locked: bool = False
 
 
-class Event(NamedTuple):
-    """One thing said or done in the open.
+class EventKind(Word):
+    NAME, PASS, STOP, CALL, ACCEPT, CHALLENGE = auto(), auto(), auto(), auto(), auto(), auto()
+    INSIST, WITHDRAW, CONCEDE, PRESS = auto(), auto(), auto(), auto()
+    VERDICT, REMOVE = auto(), auto()
+    # By the rules, with the representative as actor.
+    VOTE, PLACE, FLIP, KEEP, LOCK = auto(), auto(), auto(), auto(), auto()
 
-    By an actor: name, pass, stop, call, accept, challenge, insist, withdraw, concede, press,
-    verdict, remove. By the rules, with the representative as actor: vote, place, flip, keep, lock.
-    """
+
+class Event(NamedTuple):
+    """One thing said or done in the open."""
 
     turn: int
     actor: Actor
-    kind: str
+    kind: EventKind
     thing: str | None = None
     space: int | None = None
     category: str | None = None
@@ -49,8 +54,7 @@ class Event(NamedTuple):
 class DibsView(NamedTuple):
     rules: Rules
     seat: Actor
-    # name, call, answer, defend, press, ballot, verdict, lock, penalty or over.
-    phase: str
+    phase: Phase
     due: tuple[Actor, ...]
     turn: int
     representative: int
@@ -78,6 +82,35 @@ class DibsView(NamedTuple):
     def removable_spaces(self) -> list[int]:
         team = self.representative % 2
         return [at for at, s in enumerate(self.board) if s.team == team and not s.locked]
+
+    @property
+    def choices(self) -> Choices:
+        match self.phase if self.seat in self.due else None:
+            case Phase.NAME:
+                return Choices((moves.Stop(),), "name")
+            case Phase.CALL:
+                return Choices((moves.Stop(),), "call", spaces=tuple(self.callable_spaces))
+            case Phase.PENALTY:
+                return Choices((), "remove", spaces=tuple(self.removable_spaces))
+            case Phase.ANSWER | Phase.PRESS:
+                return Choices((moves.Accept(), moves.Challenge()))
+            case Phase.DEFEND:
+                return Choices((moves.Insist(), moves.Withdraw()))
+            case Phase.LOCK:
+                return Choices((moves.Lock(True), moves.Lock(False)))
+            case Phase.BALLOT | Phase.VERDICT:
+                return Choices((moves.Ballot(True), moves.Ballot(False)))
+        return Choices()
+
+    def public(self) -> "DibsView":
+        return self._replace(seat=NO_SEAT, ballot=None)
+
+    @property
+    def call_would_win(self) -> bool:
+        """Whether the open call, if it stands, lets its team lock a line."""
+        team = self.representative % 2
+        held = (at for at, _ in self.threats(team) if self.board[at].team == team)
+        return self.call is not None and self.call.space in held
 
     def threats(self, team: int) -> list[tuple[int, tuple[int, ...]]]:
         """Each space whose locking would win the game for the team, with the line it would make."""

@@ -4,12 +4,15 @@ from collections.abc import Sequence
 
 from halfsaid.engine.dixit_view import STRENGTHS, DixitView, Reveal
 from halfsaid.engine.errors import IllegalMove
-from halfsaid.engine.game import Actor, Game, Outcome, shares
+from halfsaid.engine.game import Actor, Game, Outcome, Phase, shares
 from halfsaid.engine.moves import Choose, Confer, Give, Move, Tell, Vote
 from halfsaid.engine.rules import Rules
 from halfsaid.engine.scoring import SOURCE_OF, check_vote, score_round, totals
 from halfsaid.engine.shuffles import Shuffles
 from halfsaid.engine.words import check_clue
+
+# An enum's members are slow to look up, and every move needs these.
+_TELL, _GIVE, _VOTE, _CONFER, _CHOOSE = map(Phase, ("tell", "give", "vote", "confer", "choose"))
 
 
 class Dixit(Game):
@@ -30,7 +33,7 @@ class Dixit(Game):
         if type(actor) is not int or actor not in self._seats:
             raise IllegalMove(f"There is no seat {actor!r}.")
         rules = self.rules
-        blind = self._phase == "tell" and actor == self._storyteller and rules.kind.with_crowd
+        blind = self._phase is _TELL and actor == self._storyteller and rules.kind.with_crowd
         heard: tuple[str | None, str | None] = (None, None)
         giver = None
         if self._in_pairs:
@@ -69,20 +72,20 @@ class Dixit(Game):
         self._votes: dict[int, Vote] = {}
         self._strengths: dict[int, str] = {}
         self._givers: dict[int, int] = {}
-        self._enter("tell", storyteller)
+        self._enter(_TELL, storyteller)
 
     def _apply(self, actor: Actor, move: Move) -> None:
         assert isinstance(actor, int)
         phase = self._phase
-        if phase == "give" and isinstance(move, Give):
+        if phase is _GIVE and isinstance(move, Give):
             self._give(actor, move)
-        elif phase == "vote" and isinstance(move, Vote):
+        elif phase is _VOTE and isinstance(move, Vote):
             self._vote(actor, move)
-        elif phase == "tell" and isinstance(move, Tell):
+        elif phase is _TELL and isinstance(move, Tell):
             self._tell(actor, move)
-        elif phase == "confer" and isinstance(move, Confer):
+        elif phase is _CONFER and isinstance(move, Confer):
             self._confer(actor, move)
-        elif phase == "choose" and isinstance(move, Choose):
+        elif phase is _CHOOSE and isinstance(move, Choose):
             self._choose(actor, move)
         else:
             raise self._misplaced(move)
@@ -100,11 +103,11 @@ class Dixit(Game):
         self._clue, self._clue_kind = move.clue, move.kind
         if self._in_pairs:
             self._givers[seat % len(rules.sides)] = partner = rules.partner(seat)
-            self._enter("confer", *(other for other in self._others if other != partner))
+            self._enter(_CONFER, *(other for other in self._others if other != partner))
         elif rules.kind.with_crowd:
-            self._enter("give", seat, *self._others)
+            self._enter(_GIVE, seat, *self._others)
         else:
-            self._enter("give", *self._others)
+            self._enter(_GIVE, *self._others)
 
     def _confer(self, seat: int, move: Confer) -> None:
         if move.strength not in STRENGTHS:
@@ -112,7 +115,7 @@ class Dixit(Game):
         self._strengths[seat] = move.strength
         if self._was_last(seat):
             firsts = self._others[: len(self.rules.sides) - 1]
-            self._enter("choose", *map(self._decider, firsts))
+            self._enter(_CHOOSE, *map(self._decider, firsts))
 
     def _decider(self, first: int) -> int:
         humans, partner = self.rules.humans, self.rules.partner(first)
@@ -123,7 +126,7 @@ class Dixit(Game):
             raise IllegalMove("The giver must be one of your team.")
         self._givers[seat % len(self.rules.sides)] = move.giver
         if self._was_last(seat):
-            self._enter("give", *(s for s in self._others if s in self._givers.values()))
+            self._enter(_GIVE, *(s for s in self._others if s in self._givers.values()))
 
     def _give(self, seat: int, move: Give) -> None:
         wanted = self.rules.decoys_each
@@ -136,11 +139,11 @@ class Dixit(Game):
         laid = [card for _, cards in sorted(self._given.items()) for card in cards]
         self._table = tuple(self._shuffle(laid))
         if self.rules.kind.with_crowd:
-            self._enter("vote", self._storyteller, *self._others)
+            self._enter(_VOTE, self._storyteller, *self._others)
         elif self._in_pairs:
-            self._enter("vote", *(other for other in self._others if other not in self._given))
+            self._enter(_VOTE, *(other for other in self._others if other not in self._given))
         else:
-            self._enter("vote", *self._others)
+            self._enter(_VOTE, *self._others)
 
     def _lay(self, seat: int, cards: tuple[str, ...]) -> None:
         hand = self._hands[seat]

@@ -4,7 +4,7 @@ import random
 from collections.abc import Callable
 from typing import NamedTuple
 
-from halfsaid.engine.game import Actor
+from halfsaid.engine.game import NO_SEAT, Actor, Choices, Phase
 from halfsaid.engine.moves import Choose, Confer, Give, Move, Tell, Vote
 from halfsaid.engine.rules import Rules
 from halfsaid.engine.scoring import Award
@@ -34,8 +34,7 @@ class Reveal(NamedTuple):
 class DixitView(NamedTuple):
     rules: Rules
     seat: int
-    # tell, confer, choose, give, vote or over.
-    phase: str
+    phase: Phase
     due: tuple[Actor, ...]
     storyteller: int
     # Empty for Party's storyteller until the clue is given.
@@ -57,6 +56,30 @@ class DixitView(NamedTuple):
     def votable(self) -> list[str]:
         barred = () if self.rules.kind.with_crowd else self.given
         return [card for card in self.table if card not in barred]
+
+    @property
+    def choices(self) -> Choices:
+        rules, seat = self.rules, self.seat
+        match self.phase if seat in self.due else None:
+            case Phase.TELL:
+                return Choices((), "tell", self.hand, clue_kinds=rules.clue_kinds)
+            case Phase.CONFER:
+                return Choices(tuple(map(Confer, STRENGTHS)))
+            case Phase.CHOOSE:
+                return Choices((Choose(seat), Choose(rules.partner(seat))))
+            case Phase.GIVE:
+                return Choices((), "give", self.hand, rules.decoys_each, rules.decoys_each)
+            case Phase.VOTE:
+                red = self.table if seat == self.storyteller else ()
+                return Choices((), "vote", tuple(self.votable), 1, rules.most_votes, red)
+        return Choices()
+
+    def public(self) -> "DixitView":
+        return DixitView(
+            self.rules, NO_SEAT, self.phase, self.due, self.storyteller, (), self.clue,
+            self.clue_kind, self.table, (), None, (None, None), None, self.scores, self.pile_size,
+            self.history,
+        )  # fmt: skip
 
     def random_move(self, rng: random.Random, say: Callable[[], str]) -> Move:
         if self.phase == "give":

@@ -4,6 +4,7 @@ import random
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from enum import StrEnum, auto
 from typing import Any, Final, Literal, NamedTuple, Protocol
 
 from halfsaid.engine.errors import IllegalMove, RulesError
@@ -12,6 +13,37 @@ from halfsaid.engine.rules import Rules
 
 REFEREE: Final = "referee"
 Actor = int | Literal["referee"]
+# The seat of a view that anyone may see.
+NO_SEAT: Final = -1
+
+
+class Word(StrEnum):
+    """Equal to its text and printed as it, so that bots and stored data need not know of it."""
+
+    __repr__ = str.__repr__
+
+
+class Phase(Word):
+    TELL, CONFER, CHOOSE, GIVE, VOTE = auto(), auto(), auto(), auto(), auto()
+    NAME, CALL, ANSWER, DEFEND, PRESS = auto(), auto(), auto(), auto(), auto()
+    BALLOT, VERDICT, LOCK, PENALTY = auto(), auto(), auto(), auto()
+    OVER = auto()
+
+
+class Choices(NamedTuple):
+    """The legal moves of a view. There are none unless its actor is due."""
+
+    # Those that are ready to play.
+    moves: tuple[Move, ...] = ()
+    # The type of the move that is made of the player's own words, or of picks from the rest.
+    compose: str | None = None
+    cards: tuple[str, ...] = ()
+    least: int = 1
+    most: int = 1
+    # Where the red token may go, if it must be placed.
+    red: tuple[str, ...] = ()
+    clue_kinds: tuple[str, ...] = ()
+    spaces: tuple[int, ...] = ()
 
 
 class Outcome(NamedTuple):
@@ -44,11 +76,16 @@ class View(Protocol):
     @property
     def seat(self) -> Actor: ...
     @property
-    def phase(self) -> str: ...
+    def phase(self) -> Phase: ...
     @property
     def due(self) -> tuple[Actor, ...]: ...
     @property
     def scores(self) -> tuple[int, ...]: ...
+    @property
+    def choices(self) -> Choices: ...
+
+    def public(self) -> "View":
+        """What someone without a seat may know."""
 
     def random_move(self, rng: random.Random, say: Callable[[], str]) -> Move:
         """Any legal move of an actor who is due. `say` supplies a clue or a thing."""
@@ -80,7 +117,7 @@ class Game(ABC):
                 f"{rules.cards_needed} cards, and the deck has {len(cards)}."
             )
         self.rules = rules
-        self._phase = ""
+        self._phase = Phase.OVER
         self._due: tuple[Actor, ...] = ()
         self._outcome: Outcome | None = None
 
@@ -115,7 +152,7 @@ class Game(ABC):
     def _all_cards(self) -> list[str]:
         """Every card, wherever it lies."""
 
-    def _enter(self, phase: str, *due: Actor) -> None:
+    def _enter(self, phase: Phase, *due: Actor) -> None:
         self._phase, self._due = phase, due
 
     def _was_last(self, actor: Actor) -> bool:
@@ -126,7 +163,7 @@ class Game(ABC):
 
     def _end(self, outcome: Outcome) -> None:
         self._outcome = outcome
-        self._enter("over")
+        self._enter(Phase.OVER)
 
     def _misplaced(self, move: Move) -> IllegalMove:
         name = type(move).__name__.lower()

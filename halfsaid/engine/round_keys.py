@@ -5,12 +5,13 @@ import re
 from typing import Any
 
 from halfsaid.engine.errors import MalformedMove
-from halfsaid.engine.rules import GAMES
+from halfsaid.engine.rules import GAMES, VARIANTS
 
 NEEDED = ("game", "players", "storyteller", "cards", "votes")
-_OPTIONAL = ("red", "lone_finder", "three_player")
+SCORING = tuple(name for name, variant in VARIANTS.items() if variant.changes == "points")
+_OPTIONAL = ("red", *sorted(SCORING))
 # Rules that do not touch a round's points, and room for notes.
-_IDLE = ("mime_and_song", "penalty", "target", "rounds", "laps", "first", "humans", "clue", "note")
+_IDLE = (*VARIANTS, "first", "humans", "clue", "note")
 _OF_RULES = re.compile(
     "lone|finder|threeplayer|3player|variant|rule|option|setting|scoring|bonus|redtoken|redcard"
 )
@@ -49,7 +50,7 @@ def known_keys(data: dict[str, Any]) -> dict[str, Any]:
 
 def _may_count(key: str, value: object) -> bool:
     """A switch, a word of the rules, a slip for an optional key, or a variant given as a value."""
-    variants = [_plain(name) for name in _OPTIONAL[1:]]
+    variants = [_plain(name) for name in SCORING]
     values = value if isinstance(value, list | dict) else [value]
     return bool(
         isinstance(value, bool)

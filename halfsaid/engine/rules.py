@@ -1,10 +1,10 @@
 """The five rule sets, as data, and the variants chosen for one game."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, field, fields
 from functools import cached_property
 from types import MappingProxyType
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from halfsaid.engine.errors import RulesError
 
@@ -15,10 +15,10 @@ _MOST_ROUNDS = 1000
 class RuleSet:
     """What sets one game apart from the others."""
 
+    name: str
     title: str
     players: range
     usual_players: int
-    options: tuple[str, ...]
     played_with: Literal["pictures", "categories"] = "pictures"
     teams: Literal["none", "pairs", "halves"] = "none"
     hand: int = 0
@@ -26,30 +26,48 @@ class RuleSet:
     second_vote_from: int | None = None
     target: int | None = None
     with_crowd: bool = False
+    uses_deck: bool = True
+    has_referee: bool = False
+
+    @cached_property
+    def options(self) -> tuple[str, ...]:
+        return tuple(name for name, variant in VARIANTS.items() if self.name in variant.games)
 
 
-_CLASSIC = ("lone_finder", "mime_and_song", "target", "rounds")
-
-GAMES: Mapping[str, RuleSet] = MappingProxyType(
-    {
-        "dixit": RuleSet("Dixit", range(3, 7), 4, ("three_player", *_CLASSIC), hand=6),
-        "odyssey": RuleSet(
-            "Odyssey", range(3, 13), 5, _CLASSIC,
-            hand=6, fooling_cap=3, second_vote_from=7, target=30,
-        ),
-        "party": RuleSet(
-            "Party", range(6, 13), 6, ("mime_and_song", "laps"), hand=5, with_crowd=True
-        ),
-        "team": RuleSet(
-            "Team", range(6, 13, 2), 6, ("lone_finder", "mime_and_song", "laps"),
-            teams="pairs", hand=4, fooling_cap=3,
-        ),
-        "dibs": RuleSet(
-            "Ultimate Dibs", range(2, 13), 4, ("penalty",),
-            played_with="categories", teams="halves",
-        ),
-    }
+_RULE_SETS = (
+    RuleSet("dixit", "Dixit", range(3, 7), 4, hand=6),
+    RuleSet(
+        "odyssey", "Odyssey", range(3, 13), 5, hand=6, fooling_cap=3, second_vote_from=7, target=30
+    ),
+    RuleSet("party", "Party", range(6, 13), 6, hand=5, with_crowd=True),
+    RuleSet("team", "Team", range(6, 13, 2), 6, teams="pairs", hand=4, fooling_cap=3),
+    RuleSet(
+        "dibs", "Ultimate Dibs", range(2, 13), 4,
+        played_with="categories", teams="halves", uses_deck=False, has_referee=True,
+    ),
 )  # fmt: skip
+GAMES: Mapping[str, RuleSet] = MappingProxyType({kind.name: kind for kind in _RULE_SETS})
+
+
+class Variant(NamedTuple):
+    """A switch, or a number from 1. Its wording is `variant.NAME` in the presenter's catalogue."""
+
+    default: bool | int | None
+    # Those in which it can be changed.
+    games: tuple[str, ...]
+    # "points" are those of a single round.
+    changes: Literal["points", "play", "length"]
+    # The one size of table at which it matters.
+    players: int | None = None
+
+    @property
+    def is_switch(self) -> bool:
+        return isinstance(self.default, bool)
+
+
+def _variant(default: Any, games: str, changes: Any, players: int | None = None) -> Any:
+    declared = Variant(default, tuple(games.split()), changes, players)
+    return field(default=default, metadata={"variant": declared})
 
 
 def rule_set(game: object) -> RuleSet:
@@ -71,13 +89,13 @@ class Rules:
     first: int | None = None
     # Two rulings let a person speak for their team.
     humans: tuple[int, ...] = ()
-    three_player: bool = True
-    lone_finder: bool = False
-    mime_and_song: bool = False
-    target: int | None = None
-    rounds: int | None = None
-    laps: int = 1
-    penalty: bool = True
+    three_player: bool = _variant(True, "dixit", "points", players=3)
+    lone_finder: bool = _variant(False, "dixit odyssey team", "points")
+    mime_and_song: bool = _variant(False, "dixit odyssey party team", "play")
+    target: int | None = _variant(None, "dixit odyssey", "length")
+    rounds: int | None = _variant(None, "dixit odyssey", "length")
+    laps: int = _variant(1, "party team", "length")
+    penalty: bool = _variant(True, "dibs", "play")
 
     def __post_init__(self) -> None:
         kind = rule_set(self.game)
@@ -92,14 +110,14 @@ class Rules:
         for seat in (*self.humans, *([] if self.first is None else [self.first])):
             if not _is_within(seat, range(self.players)):
                 raise RulesError(f"There is no seat {seat!r}: seats are 0 to {self.players - 1}.")
-        for option in fields(self)[4:]:
-            value = getattr(self, option.name)
-            if type(value) is type(option.default) and value == option.default:
+        for option, variant in VARIANTS.items():
+            value = getattr(self, option)
+            if type(value) is type(variant.default) and value == variant.default:
                 continue
-            name = option.name.replace("_", " ")
-            if option.name not in kind.options:
+            name = option.replace("_", " ")
+            if option not in kind.options:
                 raise RulesError(f"The '{name}' rule cannot be changed in {kind.title}.")
-            if isinstance(option.default, bool):
+            if variant.is_switch:
                 if not isinstance(value, bool):
                     raise RulesError(f"'{name}' must be true or false, not {value!r}.")
             elif not _is_within(value, range(1, _MOST_ROUNDS + 1)):
@@ -150,6 +168,17 @@ class Rules:
             return 16
         return self.players * self.hand_size + self.ends_with_pile
 
+    @cached_property
+    def in_force(self) -> tuple[str, ...]:
+        """The variants that are on and matter at this table, even where they cannot be changed."""
+        return tuple(
+            name
+            for name, variant in VARIANTS.items()
+            if getattr(self, name)
+            and variant.players in (None, self.players)
+            and GAMES[variant.games[0]].played_with == self.kind.played_with
+        )
+
     def partner(self, seat: int) -> int:
         """In Team, the seat opposite."""
         return (seat + self.players // 2) % self.players
@@ -164,3 +193,8 @@ class Rules:
         if unknown := data.keys() - {option.name for option in fields(cls)}:
             raise RulesError(f"There is no rule called {min(map(str, unknown))!r}.")
         return cls(**data)
+
+
+VARIANTS: Mapping[str, Variant] = MappingProxyType(
+    {option.name: option.metadata["variant"] for option in fields(Rules) if option.metadata}
+)

@@ -4,7 +4,7 @@ from typing import Any
 
 from halfsaid.engine.errors import IllegalMove, MalformedMove
 from halfsaid.engine.moves import Vote
-from halfsaid.engine.round_keys import NEEDED, known_keys
+from halfsaid.engine.round_keys import NEEDED, SCORING, known_keys
 from halfsaid.engine.rules import Rules, rule_set
 from halfsaid.engine.scoring import check_vote, score_round, totals
 
@@ -28,13 +28,9 @@ def tally(data: object) -> dict[str, int]:
     # Dixit may turn the three-player rule off, which shows in the number of cards.
     singly = len(names) == 3 and all(len(cards) == 1 for cards in given.values())
     optional = "three_player" in rule_set(data["game"]).options
-    lone = data.get("lone_finder")
-    rules = Rules(
-        data["game"],
-        len(names),
-        three_player=data.get("three_player", not (singly and optional)),
-        lone_finder=False if lone is None else lone,
-    )
+    variants = {name: data[name] for name in SCORING if data.get(name) is not None}
+    variants.setdefault("three_player", not (singly and optional))
+    rules = Rules(data["game"], len(names), **variants)
     table = _check_cards(rules, names, teller, given)
     red = data.get("red")
     if red is not None and not rules.kind.with_crowd:

@@ -21,6 +21,10 @@ def opening(kit: Kit, rules: Rules, seed: int) -> Rules:
     return dibs_guide.with_early_turn(rules, seed) if isinstance(kit, DibsKit) else rules
 
 
+def guide(kit: Kit | None, view: View, *, has_moved: bool) -> dibs_guide.Guide | None:
+    return dibs_guide.guide(view, kit, has_moved=has_moved) if isinstance(view, DibsView) else None
+
+
 def check_move(kit: Kit | None, view: View, move: Move) -> None:
     if isinstance(kit, DibsKit) and isinstance(view, DibsView) and isinstance(move, Name):
         kit.check_unnamed(move.thing, view)

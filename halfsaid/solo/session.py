@@ -26,9 +26,12 @@ from halfsaid.engine import (
     View,
 )
 from halfsaid.errors import HalfsaidError
+from halfsaid.presenter.families import Scene, present
+from halfsaid.presenter.names import Names
 from halfsaid.solo import familiarity, impressions, saves
 from halfsaid.solo.characters import CHARACTERS, PERSON, Character
 from halfsaid.solo.database import transaction
+from halfsaid.solo.dibs_guide import Guide
 from halfsaid.solo.thoughts import Thought, open_thoughts
 
 
@@ -54,6 +57,7 @@ class Sight(NamedTuple):
     notice: str | None
     # The person's latest move, after the state that it was made at. It settles a lost reply.
     last_move: tuple[int, Move] | None
+    scene: Scene
 
 
 class Session:
@@ -75,6 +79,7 @@ class Session:
         except (KeyError, TypeError):
             raise RecordError("The save is damaged: it does not say who played.") from None
         self._own: set[Actor] = {PERSON, REFEREE} if self.referees_ties else {PERSON}
+        self.names = Names([each.name for each in CHARACTERS[: self.rules.players]], PERSON)
         self._match = Match.replay(record)
         self._kit: Kit | None = None
         self._seated: dict[Actor, Bot] = {}
@@ -189,7 +194,11 @@ class Session:
             self._kit.sources if self._kit else self._sources,
             self._kit.notice if self._kit and not match.outcome() else None,
             own[-1] if own else None,
+            present(match.view(next(iter(due & self._own), PERSON)), self.names, match.outcome()),
         )
+
+    def guide(self, sight: Sight) -> Guide | None:
+        return familiarity.guide(self._kit, sight.view, has_moved=bool(sight.last_move))
 
     def move(self, move: Move, state: int) -> None:
         """The person's move, saved when this returns. `StaleMove` if the game has moved on."""

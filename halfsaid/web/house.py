@@ -99,7 +99,7 @@ class House:
         for game in saved_games():
             kind = GAMES.get(game.game)
             about: dict[str, str | None] = {"deck": None, "deck_gone": None}
-            if kind and kind.played_with == "pictures" and game.id in decks:
+            if kind and kind.uses_deck and game.id in decks:
                 about = {"deck": name_of(decks[game.id]), "deck_gone": why_gone(decks[game.id])}
             listed.append(game._asdict() | about)
         return listed
@@ -140,5 +140,5 @@ class House:
 
 
 def _check_deck(session: Session) -> None:
-    if session.rules.kind.played_with == "pictures" and (gone := why_gone(session.chosen.deck)):
+    if session.rules.kind.uses_deck and (gone := why_gone(session.chosen.deck)):
         raise HTTPException(410, f"{gone} This game cannot be opened without it.")

@@ -167,7 +167,7 @@ def _equals(kit: DibsKit) -> None:
         views = _play(kit, (name, name), _GAMES)
         turns = sum(view.turn for view in views)
         cost = (time.perf_counter() - start) / turns / np.median(timings)
-        kinds = [event.kind for view in views for event in view.history]
+        kinds = [str(event.kind) for view in views for event in view.history]
         taken = sum(kind in ("place", "flip", "lock", "keep") for kind in kinds)
         lines = np.mean([bool(view.line) for view in views])
         show(f"{name} against itself: games that end with a line", f"{lines:.1%}", "at least 95%")

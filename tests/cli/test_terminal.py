@@ -24,11 +24,11 @@ def own_moves(kind):
 @pytest.mark.parametrize(
     ("options", "signs"),
     [
-        ("", ["Dixit for 4", "the last card was drawn", "decoy drew"]),
+        ("", ["Dixit for 4", "the last card was drawn", "fooled"]),
         ("--players 3 --rounds 3 --lone-finder", ["Which two cards", "And the second card?"]),
         ("--players 3 --no-three-player --target 8", ["Which card do you give", "8 points were"]),
-        ("--game odyssey --players 12 --mime-and-song", ["Name two", "with a single vote"]),
-        ("--game party", ["before you see your hand", "(red token)", "on the same card"]),
+        ("--game odyssey --players 12 --mime-and-song", ["Name two", "a single vote"]),
+        ("--game party", ["before you see your hand", "(red token)", "in a crowd of"]),
         ("--game team --laps 2", ["Teams: you and Puddle;", "Who gives a card?", "Round 12 of 12"]),
         ("--game dibs --strength easy", ["Team O: you and Sage.", "LOCKED", "would win by"]),
         ("--game dibs --players 2 --no-penalty", ["put it to the vote", "The referee ruled"]),
@@ -67,7 +67,7 @@ def test_slips_are_asked_again_and_move_nothing():
     run = play("--first", 0, "--seed", 1, typed=typed)
     assert run.status == 0
     assert run.text.count("Which card will you tell of?") == len(slips) + 2
-    assert "You said: “[bold]home[/] :smile:”" in run.text
+    assert "You say: “[bold]home[/] :smile:”" in run.text
     assert "\x1b" not in run.out
     hand = Session.resume(saved_games()[0].id).sight(at=0).view.hand
     assert own_moves(Tell) == [Tell("[bold]home[/] :smile:", hand[1])]
@@ -104,7 +104,7 @@ def test_coach_long_clue_and_thinking():
     assert len(own_moves(Tell)) == 1 and not own_moves(Give)
     assert len(re.findall(r"\w+ weighed \[\d\] \d+%", run.text)) == 3
     # Ember has told the next clue by now, and what it hopes for is still secret.
-    assert "Ember said" in run.text and "Ember expected" not in run.text
+    assert "Ember says" in run.text and "Ember expected" not in run.text
     assert "/look N Enlarge" in run.text
 
 

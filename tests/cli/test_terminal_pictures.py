@@ -12,6 +12,7 @@ from halfsaid.cards.decks import load_deck
 from halfsaid.cards.pictures import open_picture
 from halfsaid.cli.terminal.pictures import best_way, graphic, half_blocks
 from halfsaid.cli.terminal.screen import Screen
+from halfsaid.presenter.names import Names
 
 
 @pytest.fixture(scope="module")
@@ -85,7 +86,7 @@ def test_the_way_suits_the_terminal(environment, way):
 @pytest.mark.parametrize("columns", [30, 80, 200])
 def test_pictures_stand_beside_their_descriptions(deck, columns, capsys, monkeypatch):
     monkeypatch.setenv("COLUMNS", str(columns))
-    screen = Screen([], deck, "blocks")
+    screen = Screen(Names([]), deck, "blocks")
     screen.cards(deck.ids[:5])
     screen.look("5")
     shown = Text.from_ansi(capsys.readouterr().out).plain
@@ -97,7 +98,7 @@ def test_pictures_stand_beside_their_descriptions(deck, columns, capsys, monkeyp
 
 def test_graphics_are_placed_over_their_blanks(deck, capsys, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
-    Screen([], deck, "iterm").cards(deck.ids[:2])
+    Screen(Names([]), deck, "iterm").cards(deck.ids[:2])
     shown = capsys.readouterr().out
     places = re.findall(r"\x1b7\x1b\[(\d+)A\x1b\[(\d+)G", shown)
     assert [column for _, column in places] == ["1", "41"]
@@ -110,5 +111,5 @@ def test_no_color_means_no_pictures(deck, no_colour, capsys, monkeypatch):
     monkeypatch.setattr("halfsaid.cli.terminal.pictures.cell_size", lambda: (10, 20))
     monkeypatch.setenv("TERM", "screen-256color")
     monkeypatch.setenv("NO_COLOR", no_colour)
-    Screen([], deck).cards(deck.ids[:1])
+    Screen(Names([]), deck).cards(deck.ids[:1])
     assert ("▀" in capsys.readouterr().out) is not bool(no_colour)

@@ -18,6 +18,7 @@ from fastapi.testclient import TestClient
 from halfsaid.agent.setup import Setup
 from halfsaid.cli import main
 from halfsaid.cli.app import app
+from halfsaid.engine.rules import VARIANTS
 from halfsaid.progress import SILENT
 from halfsaid.web.app import create_app
 from halfsaid.web.house import House
@@ -70,7 +71,9 @@ def python_names():
             parts |= {part for part in dir(thing) if part[0] != "_"} - inherited
         if inspect.isclass(thing) or inspect.isfunction(thing):
             with contextlib.suppress(ValueError):
-                parts |= {f"{part}=" for part in inspect.signature(thing).parameters}
+                taken = list(inspect.signature(thing).parameters)
+                # `**variants` stands for a keyword for each.
+                parts |= {f"{part}=" for part in taken + [*VARIANTS] * (taken[-1:] == ["variants"])}
     return found
 
 

@@ -51,14 +51,14 @@ def test_what_a_strategy_and_the_lab_are_shown_to_read():
         card, clue = turn.hand[0], turn.bank[0]
         notes = turn.deck[card].notes
         assert notes.description and notes.themes and notes.clues and turn.deck[card].path
-        assert (turn.players, turn.rules.game, list(turn.heard)) == (4, "dixit", [])
+        assert (turn.players, turn.rules.lone_finder, list(turn.heard)) == (4, True, [])
         assert isinstance(turn.rng, random.Random)
         for figures in (turn.fit, turn.share, turn.expected_points):
             assert figures([clue]).shape == (1, 6)
         return card, clue
 
     setup, panel = Setup(model="notes", encoder="small"), Panel(encoder="small")
-    result = run_lab({"mine": strategy}, clues=2, setup=setup, panel=panel)
+    result = run_lab({"mine": strategy}, clues=2, setup=setup, panel=panel, lone_finder=True)
     assert [(bool(t.clue), t.panel.finders >= 0) for t in result.trials["mine"]] == [
         (True, True)
     ] * 2

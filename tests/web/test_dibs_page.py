@@ -134,7 +134,7 @@ def test_every_category_is_shown_whole_on_a_phone(page):
             while (categories.length) {
                 const spaces = categories.splice(0, 16).map(category => ({category, team: null}));
                 const view = {board: spaces, line: [], history: []};
-                const drawn = board({view, guide: {threats: []}}).firstChild;
+                const drawn = board({view, scene: {threats: []}}).firstChild;
                 document.querySelector(".board").replaceWith(drawn);
                 await new Promise(done => new ResizeObserver(done).observe(drawn));
                 cut.push(...[...drawn.querySelectorAll(".category")].filter(label =>

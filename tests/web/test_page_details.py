@@ -1,9 +1,15 @@
 """Keys, clicks, layout and the Memory screen, in Chromium."""
 
 import itertools
+import re
 
 from playwright.sync_api import expect
 
+from halfsaid.engine import Match
+from halfsaid.engine.game import plain
+from halfsaid.presenter.families import present
+from halfsaid.presenter.names import Names
+from halfsaid.solo import saves
 from tests.web.player import PHONE, begin, dixit_move, fits_the_window, phase, press
 
 NOTICE = "Until their models arrive, the bots read your clues by spelling."
@@ -151,3 +157,39 @@ def test_memory_shows_and_forgets_the_deck_that_is_selected(page):
     expect(heading).to_have_text(f"0 memories of {names[2]}")
     expect(heading).to_be_focused()
     assert wiped == ["C"]
+
+
+def test_help_follows_the_rules_that_are_chosen(page):
+    page.goto("/#/new/odyssey")
+    guide = page.locator(".guide")
+    expect(guide).to_contain_text("reaches 30")
+    page.get_by_text("At a score").click()
+    page.get_by_role("spinbutton").fill("10")
+    page.get_by_text("Lone finder").click()
+    expect(guide).to_contain_text(re.compile("get 4.*reaches 10"))
+    press(page, "Start the game")
+    press(page, "How to play")
+    expect(page.get_by_role("dialog")).to_contain_text(re.compile("get 4.*reaches 10"))
+
+
+def test_the_page_takes_its_seat_from_the_reply(page, client):
+    def seen_from(seat, **rules):
+        game = client.post("/api/games", json={"rules": rules | {"first": 2}}).json()["id"]
+        view = Match.replay(saves.read(game)).view(2)
+        view = view.public() if seat is None else view
+        names = ["Ann", "Bo", "Cy", "Di"]
+        reply = client.get(f"/api/games/{game}").json() | {"bots_due": False, "guide": None}
+        reply["characters"] = [{"name": name, "animal": "fox"} for name in names]
+        reply |= plain({"view": view, "scene": present(view, Names(names, seat))})
+        page.route(f"**/api/games/{game}", lambda route: route.fulfill(json=reply))
+        page.goto(f"/#/game/{game}")
+
+    heading = page.locator("main h1")
+    seen_from(2)
+    expect(heading).to_have_text("You are the storyteller")
+    expect(page.locator(".seat .name")).to_contain_text(["Ann", "Bo", "You", "Di"])
+    seen_from(None)
+    expect(heading).to_have_text("Cy is thinking of a clue")
+    seen_from(None, game="dibs")
+    expect(heading).to_have_text("Cy is thinking of a thing")
+    expect(page.get_by_text("Your team")).to_have_count(0)

@@ -13,6 +13,7 @@ from halfsaid.cards.decks import Deck
 from halfsaid.cards.rounds import PANEL, Round, read_rounds
 from halfsaid.cards.tables import read_table
 from halfsaid.engine import DixitView, Rules, Tell, Vote
+from halfsaid.engine.game import Phase
 from halfsaid.intervals import mean, spearman
 from halfsaid.models.memory_file import Memory
 from halfsaid.models.wording import in_words
@@ -104,7 +105,7 @@ def _compare(played: Played, panel: DixitKit, seed: int) -> _Compared:
     finders = 0
     for seat, own in enumerate(owned):
         view = DixitView(
-            rules=_ONE_VOTE, seat=1, phase="vote", due=(1,), storyteller=0, hand=(), clue=clue,
+            rules=_ONE_VOTE, seat=1, phase=Phase.VOTE, due=(1,), storyteller=0, hand=(), clue=clue,
             clue_kind="words", table=table, given=own, vote=None, strengths=(None, None),
             giver=None, scores=(), pile_size=0, history=(),
         )  # fmt: skip

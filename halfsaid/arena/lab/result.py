@@ -19,6 +19,7 @@ from halfsaid.cards.rounds import PANEL
 from halfsaid.cards.tables import read_table, write_table
 from halfsaid.cards.text import printable_lines
 from halfsaid.engine import GAMES
+from halfsaid.engine.rules import VARIANTS
 from halfsaid.errors import HalfsaidError
 from halfsaid.home import write_atomically
 
@@ -129,6 +130,7 @@ class LabResult:
                 gallery.setdefault(trial.deal, []).append((name, trial))
         return render(
             "lab.html",
+            switches=[name for name, variant in VARIANTS.items() if variant.default is False],
             **self.summary,
             game=GAMES[self.summary["settings"]["rules"]["game"]].title,
             deck=self.deck,

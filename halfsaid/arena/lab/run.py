@@ -31,8 +31,6 @@ def run_lab(
     clues: int = 1000,
     players: int | None = None,
     game: str | None = None,
-    lone_finder: bool = False,
-    mime_and_song: bool = False,
     seed: int = 0,
     setup: Setup | None = None,
     panel: Panel | None = None,
@@ -41,12 +39,13 @@ def run_lab(
     time_limit: float = TIME_LIMIT,
     max_failures: int | None = None,
     progress: Progress = SILENT,
+    **variants: bool,
 ) -> result.LabResult:
     """Compare strategies: names, functions of a turn or whole bots, in a list or a dict by name.
 
     The other arguments are the options of `halfsaid lab`. Nothing is written without `out`.
     """
-    rules = _rules(game, players, lone_finder, mime_and_song)
+    rules = _rules(game, players, variants)
     _check_limits(clues, time_limit, max_failures)
     folder, rounds = Path(out) if out else None, Path(rounds) if rounds else None
     entered = tellers.gather(strategies, time_limit)
@@ -113,7 +112,7 @@ def run_lab(
     return outcome
 
 
-def _rules(game: str | None, players: int | None, lone_finder: bool, mime_and_song: bool) -> Rules:
+def _rules(game: str | None, players: int | None, variants: dict[str, bool]) -> Rules:
     if players is None:
         players = GAMES["team"].usual_players if game == "team" else 4
     if game is None:
@@ -122,7 +121,7 @@ def _rules(game: str | None, players: int | None, lone_finder: bool, mime_and_so
         raise HalfsaidError(
             f"The lab needs a game with a card to find: dixit, odyssey or team, not {game!r}."
         )
-    rules = Rules(game, players, first=0, lone_finder=lone_finder, mime_and_song=mime_and_song)
+    rules = Rules.from_json(variants | {"game": game, "players": players, "first": 0})
     return rules if game == "team" else replace(rules, rounds=1)
 
 

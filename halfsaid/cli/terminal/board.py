@@ -6,9 +6,11 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
-from halfsaid.cli.terminal.screen import Screen, one_line, percent
+from halfsaid.cli.terminal.screen import Screen, one_line, percent, stressed
 from halfsaid.engine import Accept, Ballot, Call, Challenge, DibsView, Event, Insist, Withdraw
-from halfsaid.engine.dibs_view import SIDE
+from halfsaid.engine.dibs_view import SIDE, EventKind
+from halfsaid.presenter.catalogue import listed, say
+from halfsaid.presenter.dibs import narrate
 from halfsaid.solo import Thought
 
 # Letters as well as colours, for terminals and eyes that lack the colours.
@@ -16,23 +18,6 @@ TEAMS = ("O", "X")
 _COLOURS = ("cyan", "yellow")
 _WIDEST = 112
 
-_SAID = {
-    "name": "named {thing}.",
-    "pass": "passed.",
-    "stop": "stopped there.",
-    "call": "called dibs on {space}, {category}.",
-    "accept": "accepted.",
-    "challenge": "challenged it as a stretch.",
-    "insist": "stood by the call.",
-    "withdraw": "withdrew the call, which ends the turn.",
-    "concede": "let it stand after all.",
-    "press": "put it to the vote.",
-    "remove": "took the token off {space} as the penalty.",
-    "place": "placed a token on {space}.",
-    "flip": "flipped the token on {space}.",
-    "keep": "kept {space} without locking it.",
-    "lock": "LOCKED {space}.",
-}
 _MOVES = {
     "call": Call,
     "accept": Accept,
@@ -58,8 +43,10 @@ def show_board(screen: Screen, view: DibsView, chances: Sequence[float | None] =
     screen.console.print(table)
     for team, mark in enumerate(TEAMS):
         if spaces := sorted({at for at, _ in view.threats(team)}):
-            where = " or ".join(f"[{at + 1}]" for at in spaces)
-            screen.say(f"Team {mark} would win by locking {where}.", style=f"bold {_COLOURS[team]}")
+            where = listed((f"[{at + 1}]" for at in spaces), "or")
+            screen.say(
+                say("dibs.warning.where", mark=mark, spaces=where), style=f"bold {_COLOURS[team]}"
+            )
 
 
 def _space(view: DibsView, at: int, chances: Sequence[float | None]) -> Text:
@@ -78,33 +65,17 @@ def _space(view: DibsView, at: int, chances: Sequence[float | None]) -> Text:
 
 def show_turn(screen: Screen, turn: int, representative: int) -> None:
     team = TEAMS[representative % 2]
-    screen.heading(f"Turn {turn}: {screen.whom([representative])} for team {team}")
+    screen.heading(f"Turn {turn}: {screen.names.whom(representative)} for team {team}")
 
 
 def show_event(screen: Screen, event: Event) -> None:
     colour = _COLOURS[event.actor % 2] if isinstance(event.actor, int) else "magenta"
-    name = (screen.name(event.actor), f"bold {colour}")
-    if event.kind == "call":
+    name = f"{screen.names.label(event.actor)} " * (event.kind is not EventKind.VOTE)
+    if event.kind is EventKind.CALL:
         screen.say()
-    if event.kind == "vote":
-        sides = [
-            screen.whom(seat for seat, ballot in enumerate(event.ballots) if ballot is side)
-            for side in (True, False)
-        ]
-        result = {True: "The call stands.", False: "The call falls.", None: "A tie."}[event.upheld]
-        votes = f"For: {sides[0] or 'no one'}. Against: {sides[1] or 'no one'}. "
-        screen.say(votes, (result, "bold"))
-    elif event.kind == "verdict":
-        screen.say(name, f" ruled that the call {'stands' if event.upheld else 'falls'}.")
-    else:
-        words = _SAID[event.kind].format(
-            thing=f"“{one_line(event.thing)}”",
-            space=f"[{(event.space or 0) + 1}]",
-            category=f"“{one_line(event.category)}”",
-        )
-        screen.say(name, " ", (words, "bold" if event.kind in ("name", "lock") else ""))
-        if event.reason:
-            screen.say(f"  “{one_line(event.reason)}”", style="italic")
+    screen.say((name, f"bold {colour}"), stressed(narrate(event, screen.names)))
+    if event.reason:
+        screen.say(f"  “{one_line(event.reason)}”", style="italic")
 
 
 def show_thinking(screen: Screen, events: Sequence[Event], thoughts: Sequence[Thought]) -> None:
@@ -114,7 +85,7 @@ def show_thinking(screen: Screen, events: Sequence[Event], thoughts: Sequence[Th
             screen.say(f"“{one_line(call.thing)}”: {one_line(call.category)}?", style="bold")
         beliefs = {thought.actor: thought.note.get("belief") for thought in about}
         for actor, belief in beliefs.items():
-            screen.say(f"  {screen.name(actor)} gave it {percent(belief)}.")
+            screen.say(f"  {screen.names.label(actor)} gave it {percent(belief)}.")
 
 
 def _by_call(
@@ -124,7 +95,7 @@ def _by_call(
     waiting = [thought for thought in thoughts if isinstance(thought.move, tuple(_MOVES.values()))]
     calls: list[tuple[Event, list[Thought]]] = []
     for event in events:
-        if event.kind == "call":
+        if event.kind is EventKind.CALL:
             calls.append((event, []))
         actors = range(len(event.ballots)) if event.ballots else (event.actor,)
         for _ in actors:

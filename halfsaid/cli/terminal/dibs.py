@@ -3,159 +3,141 @@
 import select
 import sys
 import time
+from collections.abc import Iterator, Sequence
+from typing import cast
 
 from halfsaid.agent.dibs.kit import DibsKit
 from halfsaid.cli.terminal import board
 from halfsaid.cli.terminal.asking import Command, is_live, numbers
-from halfsaid.cli.terminal.backstage import Backstage
-from halfsaid.cli.terminal.screen import Screen, listed, one_line, percent
+from halfsaid.cli.terminal.screen import Screen, one_line, percent, stressed
 from halfsaid.cli.terminal.seat import Back, Seat
-from halfsaid.engine import DibsView, Move, Space, moves
+from halfsaid.engine import DibsView, Match, Move, Space, moves
+from halfsaid.engine.dibs_view import EventKind
+from halfsaid.engine.game import Phase
 from halfsaid.engine.words import check_text
 from halfsaid.errors import HalfsaidError
-from halfsaid.solo import PERSON, Session, Sight
-from halfsaid.solo.dibs_guide import Guide, guide
+from halfsaid.presenter.catalogue import listed
+from halfsaid.presenter.dibs import DibsScene
+from halfsaid.presenter.prompts import Prompt
+from halfsaid.solo import Thought
 
 _HINTS = 5
 
 
-def _view(sight: Sight) -> DibsView:
-    assert isinstance(sight.view, DibsView)
-    return sight.view
+class DibsSeat(Seat[DibsView, DibsScene, DibsKit]):
+    # How many events have been shown, and the last turn whose heading has.
+    _told: int | None = None
+    _begun = 0
+    # Whether even plainly true calls wait for an answer.
+    _waits = False
+    _in_sight: tuple[Space, ...] = ()
+    # The coach's figures, which stay on the board through the turn.
+    _chances: Sequence[float | None] = ()
 
-
-class DibsSeat(Seat):
-    def __init__(self, session: Session, screen: Screen, backstage: Backstage) -> None:
-        super().__init__(session, screen, backstage)
-        assert isinstance(session.kit, DibsKit)
-        self._kit = session.kit
-        view = _view(session.sight())
-        # A resumed game begins with the turn that is being played.
-        self._told = sum(event.turn < view.turn for event in view.history)
-        self._begun = 0
-        self._in_sight: tuple[Space, ...] = ()
-        self._is_introduced = False
-        self._lets_pass = is_live()
-        # The coach's figures, which stay on the board through the turn.
-        self._chances: list[float | None] = []
+    @staticmethod
+    def replay(screen: Screen, match: Match, thoughts: Sequence[Thought]) -> Iterator[None]:
+        view, entries = cast(DibsView, match.view(0)), enumerate(match.record.entries)
+        # Each of these moves is one of these events, and every turn begins with one.
+        places = (at for at, entry in entries if type(entry.move) in (moves.Name, moves.Stop))
+        kinds = (EventKind.NAME, EventKind.PASS, EventKind.STOP)
+        for at, opener in zip(places, (e for e in view.history if e.kind in kinds), strict=True):
+            if opener.kind is EventKind.STOP:
+                continue
+            before = cast(DibsView, Match.replay(match.record, at).view(0))
+            board.show_turn(screen, before.turn, before.representative)
+            board.show_board(screen, before)
+            events = [event for event in view.history if event.turn == before.turn]
+            for event in events:
+                board.show_event(screen, event)
+            board.show_thinking(screen, events, [t for t in thoughts if t.round == before.turn])
+            yield
+        board.show_board(screen, view)
 
     def commands(self) -> list[Command]:
         def show(_: str) -> None:
-            board.show_board(self.screen, _view(self.session.sight()), self._chances)
+            board.show_board(self.screen, self.now()[0], self._chances)
 
         def switch(_: str) -> None:
-            self._lets_pass = is_live() and not self._lets_pass
-            self.screen.say(f"Plain calls {'pass' if self._lets_pass else 'wait for you'} now.")
+            self._waits = not (is_live() and self._waits)
+            self.screen.say(f"Plain calls {'wait for you' if self._waits else 'pass'} now.")
 
         return [
             Command("/board", "Show the board again.", show),
             Command("/wait", "Whether plainly true calls wait for your answer.", switch),
         ]
 
-    def _guide(self, sight: Sight) -> Guide:
-        names = [character.name for character in sight.characters]
-        return guide(_view(sight), self._kit, names, has_moved=bool(sight.last_move))
-
-    def catch_up(self, sight: Sight) -> None:
-        view = _view(sight)
-        if not self._is_introduced and (introduction := self._guide(sight).introduction):
-            self.screen.heading("Your first game")
-            for paragraph in introduction:
-                self.screen.say(paragraph)
-            self.asker.pause("Press Enter to begin.")
-        self._is_introduced = True
+    def catch_up(self, view: DibsView, scene: DibsScene) -> None:
+        if self._told is None:
+            # A resumed game begins with the turn that is being played.
+            self._told = sum(event.turn < view.turn for event in view.history)
+            if (guide := self.session.guide(self.session.sight())) and guide.is_newcomer:
+                self.screen.heading("Your first game")
+                self.screen.say("\n".join(scene.introduction))
+                self.asker.pause("Press Enter to begin.")
         for event in view.history[self._told :]:
             if isinstance(event.actor, int):
                 self._begin_turn(event.turn, event.actor)
             board.show_event(self.screen, event)
         self._told = len(view.history)
-        if sight.outcome:
+        if scene.ending:
             board.show_board(self.screen, view)
-        elif view.phase == "name" and view.representative == PERSON:
-            self._begin_turn(view.turn, PERSON)
+        elif scene.prompt and view.phase is Phase.NAME:
+            self._begin_turn(view.turn, view.representative)
 
     def _begin_turn(self, turn: int, representative: int) -> None:
         if turn > self._begun:
             self._begun, self._in_sight, self._chances = turn, (), []
             board.show_turn(self.screen, turn, representative)
 
-    def decide(self, sight: Sight) -> Move:
-        view = _view(sight)
-        needs_board = view.phase in ("name", "call", "penalty") or not self._in_sight
+    def decide(self, view: DibsView, scene: DibsScene, prompt: Prompt) -> Move:
+        compose, question = prompt.choices.compose, one_line(prompt.question)
+        needs_board = compose or not self._in_sight
         if needs_board and view.board != self._in_sight:
             self._in_sight = view.board
             board.show_board(self.screen, view, self._chances)
         hint = [Command("/hint", "Ask the coach for ideas.", lambda _: self._hint(view))]
-        if view.phase == "name":
+        if compose == "name":
             return self.asker.ask(
-                "Name a thing. (/hint for ideas, /pass to pass)",
+                question,
                 lambda answer: moves.Stop() if _is_pass(answer) else self._name(view, answer),
                 in_words=True,
                 commands=[*hint, Command("/pass", "Give up this turn.", str)],
                 own=["/pass"],
             )
-        if view.phase == "call":
-            return self.asker.ask(
-                f"Call dibs for “{one_line(view.thing)}”: a space's number and why, or stop.",
-                lambda answer: _call(view, answer),
-                commands=hint,
-                own=["/stop"],
-            )
-        if view.phase == "penalty":
-            spaces = listed(f"[{at + 1}]" for at in view.removable_spaces).replace(" and ", " or ")
-            return self.asker.ask(
-                f"Which of their tokens do you take off: {spaces}?",
-                lambda answer: moves.Remove(_space(view, answer)),
-            )
-        return self._weigh_call(view, self._guide(sight))
+        if compose == "call":
+            return self.asker.ask(question, lambda a: _call(view, a), commands=hint, own=["/stop"])
+        if compose == "remove":
+            return self.asker.ask(question, lambda answer: moves.Remove(_space(view, answer)))
+        if view.phase is Phase.DEFEND:
+            menu = "[1]\xa0insist  [2]\xa0withdraw  (To add to your reason: 1 and then your words.)"
+            return self.asker.ask(f"{question}\n{menu}", _defence)
+        guide = self.session.guide(self.session.sight())
+        if guide and guide.passes_in and is_live() and not self._waits:
+            self.screen.say(stressed(prompt.advice), " Press Enter to object.", style="dim")
+            if not _objects_within(guide.passes_in):
+                return moves.Accept()
+        elif view.phase in (Phase.ANSWER, Phase.VERDICT):
+            self.screen.say(stressed(prompt.advice), style="dim")
+        return self.answer(prompt)
 
     def _name(self, view: DibsView, thing: str) -> Move:
         check_text(thing, "thing")
         with self.backstage.thinking():
-            warning = self._kit.naming(thing, view).warning
+            warning = self.kit.naming(thing, view).warning
         if warning and not self.asker.choose(
             one_line(warning), {"keep": True, "type again": False}
         ):
             raise Back
         return moves.Name(thing)
 
-    def _weigh_call(self, view: DibsView, advice: Guide) -> Move:
-        assert view.call
-        at, choose = view.call.space, self.asker.choose
-        claim = f"“{one_line(view.thing)}”: {one_line(view.board[at].category)}?"
-        if view.phase == "answer":
-            if advice.passes_in and self._lets_pass:
-                self.screen.say(f"{advice.stake} Press Enter to object.", style="dim")
-                if not _objects_within(advice.passes_in):
-                    return moves.Accept()
-            else:
-                self.screen.say(advice.stake, style="dim")
-            return choose(claim, {"accept": moves.Accept(), "challenge": moves.Challenge()})
-        if view.phase == "press":
-            options = {"let it stand": moves.Accept(), "vote": moves.Challenge()}
-            return choose("Let it stand, or put it to the vote?", options)
-        if view.phase == "defend":
-            return self.asker.ask(
-                f"Do you stand by it?{' A lost vote costs a token.' * advice.risks_token}\n"
-                "[1]\xa0insist  [2]\xa0withdraw  (To add to your reason: 1 and then your words.)",
-                _defence,
-            )
-        if view.phase == "lock":
-            question = f"Lock [{at + 1}] for good?"
-            return choose(question, {"yes": moves.Lock(True), "no": moves.Lock(False)})
-        if view.phase == "verdict":
-            self.screen.say("You referee this tie, and the bots will remember your ruling.")
-        title = "Your ruling" if view.phase == "verdict" else "Your vote"
-        return choose(f"{title}. {claim}", {"yes": moves.Ballot(True), "no": moves.Ballot(False)})
-
     def _hint(self, view: DibsView) -> None:
         with self.backstage.thinking():
             self.session.briefed_kit()
             if view.thing is None:
-                ideas = listed(f"“{one_line(thing)}”" for thing in self._kit.suggest(view))
+                ideas = listed(f"“{one_line(thing)}”" for thing in self.kit.suggest(view))
                 lines = [f"Worth naming: {ideas}." if ideas else "Every thing I know is named."]
             else:
-                self._chances = self._kit.chances(view)
+                self._chances = self.kit.chances(view)
                 chance = {at: known for at, known in enumerate(self._chances) if known is not None}
                 lines = [
                     f"{percent(chance[at]):>4} for [{at + 1}] {one_line(view.board[at].category)}"
@@ -172,7 +154,7 @@ class DibsSeat(Seat):
         self.screen.say(f"In turn {turn}:")
         board.show_thinking(
             self.screen,
-            [event for event in _view(sight).history if event.turn == turn],
+            [event for event in self.now()[0].history if event.turn == turn],
             [thought for thought in sight.thoughts if thought.round == turn],
         )
 

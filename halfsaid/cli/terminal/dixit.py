@@ -1,21 +1,24 @@
 """The person's part in Dixit, Odyssey, Party and Team."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import cast
 
 from rich.text import Text
 
 from halfsaid.agent.dixit.kit import DixitKit
-from halfsaid.cli.console import counted
 from halfsaid.cli.terminal.asking import Command, numbers
-from halfsaid.cli.terminal.backstage import Backstage
 from halfsaid.cli.terminal.reveals import show_clue, show_reveal, show_thinking
-from halfsaid.cli.terminal.screen import Screen, percent
+from halfsaid.cli.terminal.screen import Screen, one_line, percent
 from halfsaid.cli.terminal.seat import BACK, Seat
-from halfsaid.engine import Choose, Confer, DixitView, Give, Move, Tell, Vote
-from halfsaid.engine.dixit_view import STRENGTHS
+from halfsaid.engine import DixitView, Give, Match, Move, Tell, Vote
+from halfsaid.engine.game import Choices
 from halfsaid.engine.words import check_clue, check_text, is_mime
 from halfsaid.errors import HalfsaidError
-from halfsaid.solo import PERSON, Session, Sight
+from halfsaid.presenter.catalogue import say
+from halfsaid.presenter.dixit import DixitScene
+from halfsaid.presenter.prompts import Prompt
+from halfsaid.presenter.rounds import present_round
+from halfsaid.solo import Thought
 
 _KINDS = {
     "/sound": "Give a sound, spelt out, as your clue.",
@@ -25,20 +28,19 @@ _KINDS = {
 _CUT_SHORT = "That clue will be cut short: the bots read only its beginning."
 
 
-def _view(sight: Sight) -> DixitView:
-    assert isinstance(sight.view, DixitView)
-    return sight.view
+class DixitSeat(Seat[DixitView, DixitScene, DixitKit]):
+    _revealed = _begun = 0
+    _in_sight: Sequence[str] = ()
 
-
-class DixitSeat(Seat):
-    def __init__(self, session: Session, screen: Screen, backstage: Backstage) -> None:
-        super().__init__(session, screen, backstage)
-        assert isinstance(session.kit, DixitKit)
-        self._kit = session.kit
-        # A resumed game begins with a reminder of the last round.
-        self._revealed = max(len(_view(session.sight()).history) - 1, 0)
-        self._begun = 0
-        self._in_sight: Sequence[str] = ()
+    @staticmethod
+    def replay(screen: Screen, match: Match, thoughts: Sequence[Thought]) -> Iterator[None]:
+        view = cast(DixitView, match.view(0))
+        for number, reveal in enumerate(view.history, 1):
+            shown = present_round(view.rules, reveal, number, screen.names)
+            screen.heading(shown.heading)
+            show_reveal(screen, view.rules, reveal, shown)
+            show_thinking(screen, reveal, [each for each in thoughts if each.round == number])
+            yield
 
     def commands(self) -> list[Command]:
         return [
@@ -47,47 +49,39 @@ class DixitSeat(Seat):
             Command("/scores", "The scores so far.", lambda _: self._show_scores()),
         ]
 
-    def catch_up(self, sight: Sight) -> None:
-        view = _view(sight)
-        for reveal in view.history[self._revealed :]:
-            self._revealed += 1
+    def catch_up(self, view: DixitView, scene: DixitScene) -> None:
+        if not self._begun:
+            # A resumed game begins with a reminder of the last round.
+            self._revealed = max(len(view.history) - 1, 0)
+        for at in range(self._revealed, len(view.history)):
+            self._revealed = at + 1
             self.screen.heading(f"Round {self._revealed}: the reveal")
-            show_reveal(self.screen, self.rules, reveal)
+            show_reveal(self.screen, self.rules, view.history[at], scene.rounds[at])
             self.asker.pause("Enter to go on, or /why for the bots' thinking.")
             self._in_sight = ()
-        if not sight.outcome and self._begun <= self._revealed:
+        if not scene.ending and self._begun <= self._revealed:
             self._begun = self._revealed + 1
-            self._begin_round(view)
+            self.screen.heading(", ".join(filter(None, (scene.heading, scene.goal))))
+            if scene.role:
+                self.screen.say(scene.role)
 
-    def _begin_round(self, view: DixitView) -> None:
-        title = f"Round {self._begun}"
-        if self.rules.last_round:
-            title += f" of {self.rules.last_round}"
-        elif self.rules.ends_with_pile:
-            title += f", {counted(view.pile_size, 'card')} in the pile"
-        self.screen.heading(title)
-        if view.storyteller == PERSON:
-            self.screen.say("You are the storyteller.")
-        elif self.rules.kind.teams == "pairs" and self.rules.partner(PERSON) == view.storyteller:
-            self.screen.say("Your partner is the storyteller, so you add a card and do not vote.")
-
-    def decide(self, sight: Sight) -> Move:
-        view = _view(sight)
-        if view.clue is None:
-            return self._tell(view)
+    def decide(self, view: DixitView, scene: DixitScene, prompt: Prompt) -> Move:
+        choices, question = prompt.choices, one_line(prompt.question)
+        if not (scene.speaker and view.clue):
+            return self._tell(view, choices, question)
         self._show(view)
-        show_clue(self.screen, view.storyteller, view.clue, view.clue_kind or "words")
-        partner = self.rules.partner(PERSON)
-        if view.phase == "confer":
-            question = f"Tell {self.screen.name(partner)}: how good is your best match?"
-            return self.asker.choose(question, {said: Confer(said) for said in STRENGTHS})
-        if view.phase == "choose":
-            name = self.screen.name(partner)
-            return self.asker.choose(
-                f"{name}'s match is {view.strengths[1]}. Who gives a card? The other votes.",
-                {"me": Choose(PERSON), name: Choose(partner)},
-            )
-        return self._give(view) if view.phase == "give" else self._vote(view)
+        show_clue(self.screen, scene.speaker, view.clue)
+        if prompt.answers:
+            return self.answer(prompt)
+        cards = self._pick(question, choices.cards, choices.most)
+        while len(cards) < choices.least:
+            (second,) = self._pick("And the second card?", choices.cards)
+            if second in cards:
+                self.screen.say("Pick two different cards.", style="yellow")
+            else:
+                cards += (second,)
+        red = self._pick(say("dixit.ask.red.question"), choices.red) if choices.red else ()
+        return Give(cards) if choices.compose == "give" else Vote(cards, *red)
 
     def explain(self) -> None:
         sight = self.session.sight()
@@ -97,12 +91,12 @@ class DixitSeat(Seat):
         if not thoughts:
             raise HalfsaidError("The bots noted nothing in the last round.")
         self.screen.say(f"In round {self._revealed}:")
-        show_thinking(self.screen, _view(sight).history[self._revealed - 1], thoughts)
+        show_thinking(self.screen, self.now()[0].history[self._revealed - 1], thoughts)
 
     def _show_scores(self) -> None:
         scores = self.session.sight().view.scores
         for side in sorted(self.rules.sides, key=lambda side: -scores[side[0]]):
-            self.screen.say((f"{scores[side[0]]:>4}  ", "bold"), self.screen.names(side))
+            self.screen.say((f"{scores[side[0]]:>4}  ", "bold"), self.screen.names.label(*side))
 
     def _show(self, view: DixitView) -> None:
         cards = view.table or view.hand
@@ -112,56 +106,33 @@ class DixitSeat(Seat):
             yours = Text("Your card", "bold yellow")
             self.screen.cards(cards, [yours if card in view.given else Text() for card in cards])
 
-    def _pick(
-        self, question: str, cards: Sequence[str], most: int = 1, barred: Sequence[str] = ()
-    ) -> tuple[str, ...]:
+    def _pick(self, question: str, allowed: Sequence[str], most: int = 1) -> tuple[str, ...]:
+        """By their numbers among the cards in sight."""
+        cards = self._in_sight
+
         def read(answer: str) -> tuple[str, ...]:
             picked = tuple(cards[place] for place in numbers(answer, len(cards)))
             if len(picked) > most:
                 raise HalfsaidError("Pick one card." if most == 1 else "Pick no more than two.")
             if len(set(picked)) < len(picked):
                 raise HalfsaidError("Pick two different cards.")
-            if set(picked) & set(barred):
+            if set(picked) - set(allowed):
                 raise HalfsaidError("You cannot vote for your own card.")
             return picked
 
         return self.asker.ask(f"{question} (1-{len(cards)})", read)
 
-    def _give(self, view: DixitView) -> Give:
-        if self.rules.decoys_each == 1:
-            return Give(self._pick("Which card do you give for this clue?", view.hand))
-        cards = self._pick("Which two cards do you give for this clue?", view.hand, 2)
-        while len(cards) < 2:
-            (second,) = self._pick("And the second card?", view.hand)
-            if second in cards:
-                self.screen.say("Pick two different cards.", style="yellow")
-            else:
-                cards += (second,)
-        return Give(cards)
-
-    def _vote(self, view: DixitView) -> Vote:
-        if self.rules.kind.with_crowd:
-            cards = self._pick("Which card will most players vote for?", view.table)
-            if view.storyteller != PERSON:
-                return Vote(cards)
-            question = "Which card gets your red token, so that its voters score nothing?"
-            return Vote(cards, *self._pick(question, view.table))
-        question = f"Which card is {self.screen.whose(view.storyteller)}?"
-        if self.rules.most_votes == 2:
-            question += " Name two, or one for an extra point."
-        return Vote(self._pick(question, view.table, self.rules.most_votes, view.given))
-
-    def _tell(self, view: DixitView) -> Tell:
-        kinds = [word for word in _KINDS if word[1:] in self.rules.clue_kinds]
+    def _tell(self, view: DixitView, choices: Choices, question: str) -> Tell:
+        kinds = [word for word in _KINDS if word[1:] in choices.clue_kinds]
         commands = [Command(f"{word} CLUE", _KINDS[word], str) for word in kinds]
-        card, question = None, "Your clue, before you see your hand?"
-        if view.hand:
+        card = None
+        if choices.cards:
             self._show(view)
-            (card,) = self._pick("Which card will you tell of?", view.hand)
+            (card,) = self._pick(question, choices.cards)
             question = f"Your clue for [{view.hand.index(card) + 1}]? (/coach CLUE tries one out)"
             about = "How much of the table would find your card."
             commands += [Command("/coach CLUE", about, lambda c: self._coach(view, card, c)), BACK]
-        if self.rules.mime_and_song:
+        if "/mime" in kinds:
             self.screen.say("Emoji alone make a mime, and /song LINE sings.", style="dim")
 
         def read(answer: str) -> Tell:
@@ -169,9 +140,9 @@ class DixitSeat(Seat):
             if word.casefold() in kinds:
                 move = Tell(rest, card, word[1:].casefold())
             else:
-                mimed = self.rules.mime_and_song and is_mime(answer)
+                mimed = "/mime" in kinds and is_mime(answer)
                 move = Tell(answer, card, "mime" if mimed else "words")
-            check_clue(move.clue, move.kind, self.rules.clue_kinds)
+            check_clue(move.clue, move.kind, choices.clue_kinds)
             return move
 
         while True:
@@ -183,7 +154,7 @@ class DixitSeat(Seat):
 
     def _flag(self, clue: str) -> bool:
         with self.backstage.thinking():
-            is_cut = self._kit.cuts_short(clue)
+            is_cut = self.kit.cuts_short(clue)
         if is_cut:
             self.screen.say(_CUT_SHORT, style="yellow")
         return is_cut
@@ -194,7 +165,7 @@ class DixitSeat(Seat):
         check_text(clue, "clue")
         with self.backstage.thinking():
             self.session.briefed_kit()
-            share, verdict = self._kit.coach(view, card, clue)
+            share, verdict = self.kit.coach(view, card, clue)
         self.screen.say(
             ("Coach", "bold green"),
             f": about {percent(share)} of the table would find it. {verdict}",

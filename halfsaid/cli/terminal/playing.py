@@ -1,12 +1,13 @@
 """A solo game from its first question to its last."""
 
+from typing import Any
+
 from halfsaid.cli.terminal.asking import Leave
 from halfsaid.cli.terminal.backstage import Backstage
-from halfsaid.cli.terminal.dibs import DibsSeat
-from halfsaid.cli.terminal.dixit import DixitSeat
+from halfsaid.cli.terminal.families import seat_for
 from halfsaid.cli.terminal.screen import Screen, one_line
 from halfsaid.cli.terminal.seat import Back, Seat
-from halfsaid.cli.terminal.summary import rules_in_brief, show_outcome, show_table
+from halfsaid.cli.terminal.summary import show_ending, show_rules, show_table
 from halfsaid.engine import IllegalMove
 from halfsaid.solo import Session, StaleMove
 
@@ -14,16 +15,14 @@ from halfsaid.solo import Session, StaleMove
 def play(session: Session, backstage: Backstage, pictures: str) -> None:
     """The bots must be seated. However it ends, the person is told how to come back."""
     assert session.kit
-    rules, sight = session.rules, session.sight()
-    has_pictures = rules.kind.played_with == "pictures"
-    names = [character.name for character in sight.characters]
-    screen = Screen(names, session.deck if has_pictures else None, pictures)
-    seat = (DixitSeat if has_pictures else DibsSeat)(session, screen, backstage)
+    rules = session.rules
+    screen = Screen(session.names, session.deck if rules.kind.uses_deck else None, pictures)
+    seat = seat_for(rules)(session, session.kit, screen, backstage)
     with backstage.warming(session.kit):
         try:
             show_table(screen, rules, session.kit.sources)
-            screen.say(rules_in_brief(rules))
-            tip = "/look N enlarges a card. " * has_pictures
+            show_rules(screen, rules)
+            tip = "/look N enlarges a card. " * rules.kind.uses_deck
             screen.say(f"{tip}/help lists the commands. Every move is saved.", style="dim")
             _to_the_end(session, seat)
         except Leave:
@@ -35,7 +34,7 @@ def play(session: Session, backstage: Backstage, pictures: str) -> None:
             _say_goodbye(session, screen)
 
 
-def _to_the_end(session: Session, seat: Seat) -> None:
+def _to_the_end(session: Session, seat: Seat[Any, Any, Any]) -> None:
     notice = None
     while True:
         # What the person has just done is shown before the bots go on.
@@ -43,16 +42,16 @@ def _to_the_end(session: Session, seat: Seat) -> None:
         if sight.notice != notice and not sight.outcome:
             seat.screen.say(sight.notice or "The bots' models have arrived.", style="yellow")
         notice = sight.notice
-        seat.catch_up(sight)
-        if sight.outcome:
-            show_outcome(seat.screen, session.rules, sight.outcome)
+        seat.catch_up(sight.view, sight.scene)
+        if sight.scene.ending:
+            show_ending(seat.screen, session.rules, sight.scene.ending)
             return
-        if sight.bots_due:
+        if sight.bots_due or not sight.scene.prompt:
             with seat.backstage.thinking():
                 session.answer()
             continue
         try:
-            session.move(seat.decide(sight), sight.state)
+            session.move(seat.decide(sight.view, sight.scene, sight.scene.prompt), sight.state)
         except Back:
             pass
         except (IllegalMove, StaleMove) as error:

@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import zip_longest
 
 from PIL import Image
@@ -13,16 +13,16 @@ from rich.text import Text
 from halfsaid.cards.decks import Deck
 from halfsaid.cards.pictures import open_picture
 from halfsaid.cli.terminal import pictures
-from halfsaid.engine import Actor
 from halfsaid.errors import HalfsaidError
+from halfsaid.presenter.catalogue import Marked
+from halfsaid.presenter.names import Names
 
-_YOU = "You"
 _GAP = 2
 _NARROWEST_TILE = 38
 _MOST_ACROSS = 3
 _LONGEST_SIDE = 1200
 _TALLEST_BLOCKS = 40
-_PLAINER = str.maketrans("“”\xa0", '"" ')
+_PLAINER = str.maketrans("“”’\xa0", '""\' ')
 # Records come from anywhere, and these characters would drive the terminal or reverse a line.
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -31,9 +31,9 @@ def one_line(text: object) -> str:
     return " ".join(_CONTROLS.sub(" ", str(text)).split())
 
 
-def listed(words: Iterable[object]) -> str:
-    *few, last = list(map(str, words)) or [""]
-    return f"{', '.join(few)} and {last}" if few else last
+def stressed(pieces: Marked) -> Text:
+    safe = (re.sub(r"\s+", " ", _CONTROLS.sub(" ", piece)) for piece in pieces)
+    return Text.assemble(*((piece, "bold" * (at % 2)) for at, piece in enumerate(safe)))
 
 
 def percent(share: object) -> str:
@@ -42,9 +42,9 @@ def percent(share: object) -> str:
 
 
 class Screen:
-    def __init__(self, names: Sequence[str], deck: Deck | None = None, way: str = "auto") -> None:
+    def __init__(self, names: Names, deck: Deck | None = None, way: str = "auto") -> None:
         """`way` is how to draw pictures, as `--pictures` names it."""
-        self._names = [one_line(name) for name in names]
+        self.names = names._replace(by_seat=[one_line(name) for name in names.by_seat])
         self._deck = deck
         self._shown: Sequence[str] = ()
         self._captions: Sequence[Text] = ()
@@ -69,20 +69,6 @@ class Screen:
     def heading(self, title: str) -> None:
         self.console.print()
         self.console.rule(Text(title, "bold"), style="magenta")
-
-    def name(self, actor: Actor) -> str:
-        return self._names[actor] if isinstance(actor, int) else "The referee"
-
-    def names(self, seats: Iterable[int]) -> str:
-        """As the subject of a sentence."""
-        return listed(map(self.name, seats))
-
-    def whom(self, seats: Iterable[int]) -> str:
-        """Within a sentence."""
-        return listed("you" if name == _YOU else name for name in map(self.name, seats))
-
-    def whose(self, seat: int) -> str:
-        return "Your" if self.name(seat) == _YOU else f"{self.name(seat)}'s"
 
     def cards(
         self, cards: Sequence[str], captions: Sequence[Text] = (), *, small: bool = False

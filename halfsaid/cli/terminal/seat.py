@@ -1,13 +1,20 @@
 """The person's seat: what every game's questions have in common."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import Any, Generic, TypeVar
 
 from halfsaid.cli.terminal.asking import Asker, Command
 from halfsaid.cli.terminal.backstage import Backstage
-from halfsaid.cli.terminal.screen import Screen
-from halfsaid.cli.terminal.summary import rules_in_brief
-from halfsaid.engine import Move
-from halfsaid.solo import Session, Sight
+from halfsaid.cli.terminal.screen import Screen, one_line
+from halfsaid.cli.terminal.summary import show_rules
+from halfsaid.engine import Match, Move
+from halfsaid.presenter.prompts import Prompt
+from halfsaid.solo import Session, Thought
+
+_View = TypeVar("_View")
+_Scene = TypeVar("_Scene")
+_Kit = TypeVar("_Kit")
 
 
 class Back(Exception):
@@ -21,27 +28,39 @@ def _back(_: str) -> None:
 BACK = Command("/back", "Pick again.", _back)
 
 
-class Seat(ABC):
-    def __init__(self, session: Session, screen: Screen, backstage: Backstage) -> None:
-        self.session, self.screen, self.backstage = session, screen, backstage
-        self.rules = session.rules
-        brief = rules_in_brief(self.rules)
+class Seat(ABC, Generic[_View, _Scene, _Kit]):
+    def __init__(self, session: Session, kit: _Kit, screen: Screen, backstage: Backstage) -> None:
+        self.session, self.kit, self.screen, self.backstage = session, kit, screen, backstage
+        self.rules = rules = session.rules
         shared = [
             Command("/why", "What the bots were thinking last time.", lambda _: self.explain()),
-            Command("/rules", "The rules in brief.", lambda _: screen.say(brief)),
+            Command("/rules", "The rules in force.", lambda _: show_rules(screen, rules)),
         ]
         self.asker = Asker(screen, [*self.commands(), *shared])
+
+    def now(self) -> tuple[_View, _Scene]:
+        sight: Any = self.session.sight()
+        return sight.view, sight.scene
+
+    def answer(self, prompt: Prompt) -> Move:
+        options = {one_line(answer.word): answer.move for answer in prompt.answers}
+        return self.asker.choose(one_line(prompt.question), options)
+
+    @staticmethod
+    @abstractmethod
+    def replay(screen: Screen, match: Match, thoughts: Sequence[Thought]) -> Iterator[None]:
+        """Show a recorded game, yielding after each round or turn."""
 
     @abstractmethod
     def commands(self) -> list[Command]:
         """Those that work at every question."""
 
     @abstractmethod
-    def catch_up(self, sight: Sight) -> None:
+    def catch_up(self, view: _View, scene: _Scene) -> None:
         """Show what has happened since the last call."""
 
     @abstractmethod
-    def decide(self, sight: Sight) -> Move:
+    def decide(self, view: _View, scene: _Scene, prompt: Prompt) -> Move:
         """Ask for a move. May raise `Back`, to be asked again."""
 
     @abstractmethod

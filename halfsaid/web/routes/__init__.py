@@ -1,12 +1,13 @@
 """The JSON routes under /api, and what they share."""
 
 import json
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import Depends, Request, Response
 from pydantic import BaseModel, ConfigDict
 
-from halfsaid.engine.game import plain
+from halfsaid.engine.game import Phase, plain
+from halfsaid.errors import HalfsaidError
 from halfsaid.web.house import House
 
 
@@ -20,6 +21,15 @@ async def _house(request: Request) -> House:
 
 
 TheHouse = Annotated[House, Depends(_house)]
+
+
+def own_turn(house: House, game: str, refusal: str, *phases: Phase) -> tuple[Any, Any]:
+    """The kit and the view, which are those of the family that the phases belong to."""
+    with house.session(game, seated=True) as session:
+        kit, sight = session.briefed_kit(), session.sight()
+    if not (sight.your_turn and sight.view.phase in phases):
+        raise HalfsaidError(refusal)
+    return kit, sight.view
 
 
 def reply(**fields: object) -> Response:

@@ -3,11 +3,9 @@
 from fastapi import APIRouter, Response
 
 from halfsaid.agent.dibs.kit import DibsKit
-from halfsaid.engine import DibsView
+from halfsaid.engine.game import Phase
 from halfsaid.engine.words import check_text
-from halfsaid.errors import HalfsaidError
-from halfsaid.web.house import House
-from halfsaid.web.routes import Body, TheHouse, reply
+from halfsaid.web.routes import Body, TheHouse, own_turn, reply
 
 router = APIRouter(prefix="/games")
 
@@ -22,7 +20,8 @@ class _Thing(Body):
 def hints(house: TheHouse, game: str) -> Response:
     """Things to name or, once one is named, its chance of fitting each open space."""
     refusal = "Hints are for when you are naming a thing or calling dibs."
-    kit, view = _own_turn(house, game, ("name", "call"), refusal)
+    kit: DibsKit
+    kit, view = own_turn(house, game, refusal, Phase.NAME, Phase.CALL)
     if view.thing is None:
         return reply(things=kit.suggest(view, _IDEAS))
     return reply(chances=kit.chances(view))
@@ -32,17 +31,6 @@ def hints(house: TheHouse, game: str) -> Response:
 def naming(house: TheHouse, game: str, typed: _Thing) -> Response:
     """What the bots would take a thing for. It names nothing."""
     check_text(typed.thing, "thing")
-    kit, view = _own_turn(house, game, ("name",), "It is not your turn to name a thing.")
+    kit: DibsKit
+    kit, view = own_turn(house, game, "It is not your turn to name a thing.", Phase.NAME)
     return reply(**kit.naming(typed.thing, view)._asdict())
-
-
-def _own_turn(
-    house: House, game: str, phases: tuple[str, ...], refusal: str
-) -> tuple[DibsKit, DibsView]:
-    with house.session(game, seated=True) as session:
-        kit, sight = session.briefed_kit(), session.sight()
-    view = sight.view
-    is_asked = sight.your_turn and view.phase in phases
-    if not (is_asked and isinstance(kit, DibsKit) and isinstance(view, DibsView)):
-        raise HalfsaidError(refusal)
-    return kit, view

@@ -6,18 +6,18 @@ from fastapi import APIRouter, Response
 from pydantic import Field
 
 from halfsaid.agent.dixit.kit import DixitKit
-from halfsaid.engine import DibsView, DixitView, Move, Name, Rules
+from halfsaid.engine import Move, Name, Rules
 from halfsaid.engine.dibs_view import LINES
+from halfsaid.engine.game import Phase
 from halfsaid.engine.words import check_clue
 from halfsaid.errors import HalfsaidError
+from halfsaid.presenter.families import how_to_play
 from halfsaid.solo import Session, delete_game
-from halfsaid.solo.dibs_guide import guide
 from halfsaid.web.house import House
-from halfsaid.web.routes import Body, TheHouse, reply
+from halfsaid.web.routes import Body, TheHouse, own_turn, reply
 
 router = APIRouter(prefix="/games")
 
-# What the rules imply, so that the page need not work it out again.
 _IMPLIED = ("sides", "decoys_each", "most_votes", "clue_kinds", "last_round", "winning_score")
 
 
@@ -100,13 +100,10 @@ def export(house: TheHouse, game: str) -> Response:
 @router.post("/{game}/coach")
 def coach(house: TheHouse, game: str, draft: _Draft) -> Response:
     """Whether a clue would be cut short and, given a card, how it would fare."""
-    with house.session(game, seated=True) as session:
-        check_clue(draft.clue, draft.kind, session.rules.clue_kinds)
-        kit, sight = session.briefed_kit(), session.sight()
-    view = sight.view
-    telling = sight.your_turn and view.phase == "tell"
-    if not (telling and isinstance(kit, DixitKit) and isinstance(view, DixitView)):
-        raise HalfsaidError("The coach helps only while you are thinking of a clue.")
+    refusal = "The coach helps only while you are thinking of a clue."
+    kit: DixitKit
+    kit, view = own_turn(house, game, refusal, Phase.TELL)
+    check_clue(draft.clue, draft.kind, view.choices.clue_kinds)
     if draft.card is not None and draft.card not in view.hand:
         raise HalfsaidError("That card is not in your hand.")
     share, verdict = (None, None) if draft.card is None else kit.coach(view, draft.card, draft.clue)
@@ -115,18 +112,13 @@ def coach(house: TheHouse, game: str, draft: _Draft) -> Response:
 
 def _sight(house: House, session: Session, at: int | None = None) -> Response:
     sight, rules = session.sight(at), session.rules
-    view = sight.view
-    extra: dict[str, object] = {"lines": LINES}
-    if isinstance(view, DibsView):
-        names = [character.name for character in sight.characters]
-        extra["guide"] = guide(view, session.kit, names, has_moved=bool(sight.last_move))
-    if isinstance(view, DixitView):
-        past = (card for reveal in view.history for card in reveal.table)
-        seen = sorted({*view.hand, *view.given, *view.table, *past})
-        extra = {"pictures": house.shelf.show(session.deck, seen)}
+    cards = sight.scene.cards
     return reply(
         **sight._asdict(),
-        implied={name: getattr(rules, name) for name in _IMPLIED},
+        guide=session.guide(sight),
+        help=how_to_play(rules),
+        pictures=house.shelf.show(session.deck, cards) if cards else {},
         bots=session.bots,
-        **extra,
+        implied={name: getattr(rules, name) for name in _IMPLIED},
+        lines=LINES,
     )

@@ -1,11 +1,14 @@
 """What the page needs outside a game: the choices, progress, statistics and speech."""
 
+from typing import Any
+
 from fastapi import APIRouter, Request, Response
 from starlette.concurrency import run_in_threadpool
 
 from halfsaid.cards.sources import BUILT_IN
-from halfsaid.engine import GAMES
+from halfsaid.engine import GAMES, Rules
 from halfsaid.engine.words import LONGEST_TEXT
+from halfsaid.presenter.families import how_to_play, on_offer
 from halfsaid.solo import statistics
 from halfsaid.solo.characters import CHARACTERS
 from halfsaid.solo.dibs_guide import can_tie
@@ -40,7 +43,9 @@ def lobby(house: TheHouse) -> Response:
                 "usual_players": kind.usual_players,
                 "options": kind.options,
                 "played_with": kind.played_with,
-                "can_tie": [n for n in kind.players if game == "dibs" and can_tie(n)],
+                "uses_deck": kind.uses_deck,
+                "can_tie": [n for n in kind.players if kind.has_referee and can_tie(n)],
+                **on_offer(kind),
             }
             for game, kind in GAMES.items()
         },
@@ -50,6 +55,11 @@ def lobby(house: TheHouse) -> Response:
         covers=list(covers.values()),
         longest_text=LONGEST_TEXT,
     )
+
+
+@router.post("/help")
+def explain(rules: dict[str, Any]) -> Response:
+    return reply(**how_to_play(Rules.from_json(rules))._asdict())
 
 
 @router.get("/progress")

@@ -46,6 +46,9 @@ export function icon(name) {
   return svg("svg.icon", { "aria-hidden": "true" }, drawing);
 }
 
+/** The presenter's text in pieces: plain, stressed, plain and so on. */
+export const marked = (pieces) => pieces.map((piece, at) => (at % 2 ? h("b", piece) : piece));
+
 export function button(look, onclick, ...content) {
   return h("button.button", { type: "button", class: look, onclick }, content);
 }

@@ -9,6 +9,8 @@ import { bar } from "./parts.js";
 import { openRules } from "./rulebook.js";
 import { list } from "./words.js";
 
+// Each family of games is registered here, and nowhere else on the page.
+const TABLES = { pictures: dixitTable, categories: dibsTable };
 const STALE = 409;
 const SERVER_ERROR = 500;
 const NOTICE_MILLISECONDS = 4000;
@@ -50,10 +52,15 @@ class Game {
     this.path = `games/${sight.id}`;
     this.kind = choices.games[sight.view.rules.game];
     this.trouble = null;
-    // A table has draw(), replay(at), isHeld() while the person reads, and pace() for the bots.
-    this.table = this.kind.played_with === "pictures" ? dixitTable(this) : dibsTable(this);
+    // A table has keys, draw(), replay(at), isHeld() while the person reads, and pace() for bots.
+    this.table = TABLES[this.kind.played_with](this);
     this.move = attempt((move) => this.#move(move));
     this.rematch = attempt(() => startGame(`${this.path}/rematch`));
+  }
+
+  /** What the person is asked, once the bots have had their turn. */
+  get prompt() {
+    return this.sight.bots_due ? null : this.sight.scene.prompt;
   }
 
   /** Draw, and go on drawing for as long as bots are due. */
@@ -170,7 +177,7 @@ class Game {
       [h("b", title), " · ", where],
       buttons,
       iconButton("eye", "What the bots see with", attempt(() => this.#about())),
-      iconButton("help", "How to play", () => openRules(this.sight.view.rules.game, title)),
+      iconButton("help", "How to play", () => openRules(this.sight.help, this.table.keys)),
     );
     top.append(this.#notice);
     return top;

@@ -6,10 +6,9 @@ export const percent = (share) => `${Math.round(100 * share)}%`;
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const quoted = (text) => `“${text}”`;
 
-/** For the middle of a sentence. */
-export const who = (sight, seat) => (seat === 0 ? "you" : sight.characters[seat].name);
-export const whose = (sight, seat) => (seat === 0 ? "your" : `${who(sight, seat)}’s`);
-export const names = (sight, seats) => list(seats.map((seat) => who(sight, seat)));
+/** The reader's seat is in the reply. An onlooker has none. */
+export const isOwn = (sight, ...seats) => seats.includes(sight.view.seat);
+export const who = (sight, seat) => (isOwn(sight, seat) ? "You" : sight.characters[seat].name);
 
 export function when(seconds) {
   const style = { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" };

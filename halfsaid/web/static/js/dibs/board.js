@@ -1,28 +1,24 @@
 // The sixteen spaces, with their tokens, locks and the lines that are one lock from winning.
 
-import { arrowKeys, h, icon, put, svg } from "../dom.js";
+import { arrowKeys, h, icon, marked, put, svg } from "../dom.js";
 import { percent } from "../words.js";
 
-export const TEAMS = [
-  { name: "Suns", sign: "sun" },
-  { name: "Moons", sign: "moon" },
-];
+export const SIGNS = ["sun", "moon"];
 const SIDE = 4;
 const SMALLEST_TYPE = 70;
-const RECENT_EVENTS = 6;
 
 export function token(team, locked = false) {
   return h(
     "span.counter",
-    { class: TEAMS[team].sign, "aria-hidden": "true" },
-    icon(locked ? "lock" : TEAMS[team].sign),
+    { class: SIGNS[team], "aria-hidden": "true" },
+    icon(locked ? "lock" : SIGNS[team]),
   );
 }
 
 /** `before` is the board as it was last drawn, so that only what changed is animated. */
 export function board(sight, before) {
-  const { view, guide } = sight;
-  const threats = sight.outcome ? [] : guide.threats;
+  const { view, scene } = sight;
+  const { teams, threats } = scene;
 
   function space({ category, team, locked }, at) {
     const old = before?.[at];
@@ -30,7 +26,7 @@ export function board(sight, before) {
       ...new Set(threats.filter((threat) => threat.open === at).map((threat) => threat.team)),
     ];
     const look = {
-      [TEAMS[team]?.sign ?? "free"]: true,
+      [SIGNS[team] ?? "free"]: true,
       locked,
       gone: category === null,
       called: view.call?.space === at && view.phase !== "penalty",
@@ -40,8 +36,8 @@ export function board(sight, before) {
     };
     const holder = team === null
       ? ""
-      : `, ${locked ? "locked" : "held"} by the ${TEAMS[team].name}`;
-    const stakes = wins.map((side) => `, a lock here wins for the ${TEAMS[side].name}`).join("");
+      : `, ${locked ? "locked" : "held"} by the ${teams[team]}`;
+    const stakes = wins.map((side) => `, a lock here wins for the ${teams[side]}`).join("");
     return h(
       "li",
       { "--at": before ? 0 : at },
@@ -60,7 +56,7 @@ export function board(sight, before) {
           wins.map(
             (side) => h(
               "span",
-              { class: TEAMS[side].sign, title: `A lock here wins for the ${TEAMS[side].name}` },
+              { class: SIGNS[side], title: `A lock here wins for the ${teams[side]}` },
               icon("crown"),
             ),
           ),
@@ -83,7 +79,7 @@ export function board(sight, before) {
     { viewBox: `0 0 ${SIDE} ${SIDE}`, preserveAspectRatio: "none", "aria-hidden": "true" },
     strokes,
   );
-  const below = !sight.outcome && [lastVote(view), warning(threats, guide.team)];
+  const below = !sight.outcome && [scene.last_vote && h("p.last-vote", marked(scene.last_vote)), warning(scene)];
   const frame = h("div", h("div.board", lines, grid), below);
 
   /** Let the person pick among some spaces, of which one may be picked already. */
@@ -101,7 +97,7 @@ export function board(sight, before) {
   };
   frame.showOdds = (chances) => {
     for (const [at, chance] of chances.entries()) {
-      if (chance === null || !guide.callable_spaces.includes(at)) continue;
+      if (chance === null || !scene.open_spaces.includes(at)) continue;
       put(
         spaces[at].querySelector(".odds"),
         percent(chance),
@@ -127,31 +123,9 @@ function shrinkToFit(label) {
 function stroke(line, team, look) {
   const centre = (at) => [(at % SIDE) + 0.5, Math.floor(at / SIDE) + 0.5];
   const [[x1, y1], [x2, y2]] = [centre(line[0]), centre(line.at(-1))];
-  return svg("line", { x1, y1, x2, y2, class: `${look} ${TEAMS[team].sign}` });
+  return svg("line", { x1, y1, x2, y2, class: `${look} ${SIGNS[team]}` });
 }
 
-function lastVote({ history }) {
-  const recent = history.slice(-RECENT_EVENTS);
-  const at = recent.findLastIndex(({ kind }) => kind === "vote");
-  if (at < 0) return null;
-  const { ballots, upheld } = recent[at];
-  const ayes = ballots.filter(Boolean).length;
-  const verdict = upheld ?? recent[at + 1]?.upheld;
-  const result = verdict == null ? "a tie" : verdict ? "upheld" : "thrown out";
-  return h(
-    "p.last-vote",
-    `Last vote: ${ayes} for, ${ballots.length - ayes} against, `,
-    h("b", result, upheld === null && verdict != null && " by the referee"),
-  );
-}
-
-function warning(threats, ours) {
-  const teams = new Set(threats.map(({ team }) => team));
-  if (!teams.size) {
-    return h("p.threats.quiet", "Win a space twice to lock it. Three locks in a line win.");
-  }
-  const words = teams.size === 2
-    ? "Both teams are"
-    : teams.has(ours) ? "Your team is" : `The ${TEAMS[1 - ours].name} are`;
-  return h("p.threats", icon("crown"), `${words} one lock from winning.`);
+function warning({ threats, warning: words }) {
+  return threats.length ? h("p.threats", icon("crown"), words) : h("p.threats.quiet", words);
 }

@@ -7,7 +7,7 @@ import { afterwards, winners } from "../ending.js";
 import { attempt, dialog } from "../overlays.js";
 import { face } from "../parts.js";
 import { count } from "../words.js";
-import { TEAMS, board, token } from "./board.js";
+import { SIGNS, board, token } from "./board.js";
 import { conversation } from "./talk.js";
 import { coached, turn } from "./turns.js";
 
@@ -17,6 +17,11 @@ const BEATS = { ballot: 200, call: 1100 };
 const BEAT_A_LETTER = 30;
 const LONGEST_BEAT = 3000;
 const BEAT = 800;
+const KEYS = [
+  ["Arrows", "Move about the board"],
+  ["Enter", "Pick a space"],
+  ["Tab", "Reach the answers"],
+];
 
 export function dibsTable(game) {
   const talk = conversation();
@@ -49,7 +54,7 @@ export function dibsTable(game) {
     put(field, spaces);
     if (!earlier && !sight.outcome) spaces.showOdds(coached(sight).get("chances", []));
     const fresh = talk.follow(sight);
-    desk.dataset.phase = earlier ? "replay" : sight.bots_due ? "wait" : view.phase;
+    desk.dataset.phase = earlier ? "replay" : !game.prompt && !sight.outcome ? "wait" : view.phase;
     if (earlier) {
       if (!controls.isConnected) put(desk, controls);
     } else if (sight.outcome) {
@@ -64,10 +69,10 @@ export function dibsTable(game) {
 
     // The page stays up between moves, so that the conversation keeps its place.
     if (!top) show(game.kind.title, (top = game.bar(h("span"))), main);
-    put(top.querySelector(".where span"), `Turn ${view.turn}`);
+    put(top.querySelector(".where span"), sight.scene.heading);
     talk.toEnd();
     if (!earlier && introduce(sight)) return;
-    if (earlier || sight.bots_due) return announce(fresh);
+    if (earlier || !(game.prompt || sight.outcome)) return announce(fresh);
     const heading = desk.querySelector("h1");
     heading.tabIndex = -1;
     (desk.querySelector("[data-start]") ?? heading).focus({ preventScroll: true });
@@ -75,13 +80,13 @@ export function dibsTable(game) {
   }
 
   /** Returns whether the introduction is being read, which holds the game up. */
-  function introduce({ id, guide }) {
+  function introduce({ id, guide, scene }) {
     const seen = draft(`${id} introduction`);
-    if (introduction || !guide.introduction.length || seen.get("read")) return !!introduction;
+    if (introduction || !guide?.is_newcomer || seen.get("read")) return !!introduction;
     introduction = dialog(
-      `You play for the ${TEAMS[guide.team].name}`,
+      `You play for the ${scene.teams[scene.team]}`,
       "narrow introduction",
-      guide.introduction.map((paragraph) => h("p", paragraph)),
+      scene.introduction.map((paragraph) => h("p", paragraph)),
       h("div.actions", button("primary", () => introduction.close(), "Let’s play")),
     );
     introduction.querySelector(".primary").focus({ preventScroll: true });
@@ -143,6 +148,7 @@ export function dibsTable(game) {
   }
 
   return {
+    keys: KEYS,
     draw,
     replay,
     isHeld: () => introduction !== null,
@@ -151,8 +157,8 @@ export function dibsTable(game) {
 }
 
 function bench(sight, side, team) {
-  const { view, characters, guide } = sight;
-  const acting = !sight.outcome && view.representative % 2 === team;
+  const { view, characters, scene } = sight;
+  const acting = scene.acting === team;
   const member = (seat) =>
     h(
       "span",
@@ -161,12 +167,12 @@ function bench(sight, side, team) {
     );
   return h(
     "div.team",
-    { class: `${TEAMS[team].sign} ${acting ? "acting" : ""}` },
+    { class: `${SIGNS[team]} ${acting ? "acting" : ""}` },
     token(team),
     h(
       "div",
-      h("b", TEAMS[team].name),
-      team === guide.team && h("span.badge", "Your team"),
+      h("b", scene.teams[team]),
+      team === scene.team && h("span.badge", "Your team"),
       h("small", count(view.scores[team], "lock")),
     ),
     h("span.faces", side.map(member)),

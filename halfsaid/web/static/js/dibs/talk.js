@@ -1,33 +1,11 @@
 // The calls, reasons, challenges and votes of a game, as a conversation.
 
-import { h, icon } from "../dom.js";
+import { h, icon, marked } from "../dom.js";
 import { face } from "../parts.js";
-import { capital, percent, quoted, who } from "../words.js";
-import { TEAMS, token } from "./board.js";
+import { percent, who } from "../words.js";
+import { SIGNS, token } from "./board.js";
 
-const SAYINGS = {
-  pass: ["I pass."],
-  stop: ["That will do.", "I’ll stop there.", "Enough for now."],
-  accept: ["Fair enough.", "I’ll allow it.", "No argument here.", "True."],
-  challenge: [
-    "That’s a stretch. I challenge!",
-    "Surely not. Challenge!",
-    "I’m not convinced. Challenge!",
-  ],
-  insist: ["I stand by it."],
-  withdraw: ["All right, I take it back."],
-  concede: ["Oh, go on then."],
-  press: ["Then let’s vote."],
-};
-// Before words of the speaker's own.
-const PLAINLY = {
-  accept: "I’ll allow it. ",
-  challenge: "Challenge! ",
-  insist: "I stand by it. ",
-  concede: "I’ll let it stand. ",
-  press: "Let’s vote. ",
-};
-const CHANGES = { place: "take", flip: "steal", keep: "keep", lock: "lock" };
+const TOKEN_MOVES = ["place", "flip", "keep", "lock", "remove"];
 
 export function conversation() {
   const log = h("div.talk", { role: "region", "aria-label": "The conversation", tabindex: 0 });
@@ -53,49 +31,25 @@ export function conversation() {
 }
 
 function render(sight, event, index) {
-  const { kind, actor, thing, category } = event;
-  const team = actor % 2;
-  const say = (...words) =>
-    h(
-      "div.said",
-      { class: TEAMS[team].sign },
-      face(sight.characters, actor),
-      h("p.bubble", h("small", capital(who(sight, actor)), " "), words),
-    );
-  const fact = (...words) => h("p.fact", words);
+  const { kind, actor, reason } = event;
+  const { team, words } = sight.scene.talk[index];
   const opening = (kind === "name" || kind === "pass") && h("p.turn", `Turn ${event.turn}`);
+  const fact = (sign) => h("p.fact", sign, h("span", marked(words)));
 
   let line;
-  if (kind === "name") line = say("My thing: ", h("b.thing", thing));
-  else if (kind === "call") line = say(
-    "Dibs on ",
-    h("b", quoted(category)),
-    "! ",
-    event.reason && h("i", event.reason),
+  if (TOKEN_MOVES.includes(kind)) line = fact(token(team, kind === "lock"));
+  else if (kind === "verdict") line = fact(icon("scales"));
+  else if (kind === "vote") line = tally(sight, event, words);
+  else line = h(
+    "div.said",
+    { class: SIGNS[team] },
+    face(sight.characters, actor),
+    h("p.bubble", h("small", who(sight, actor), " "), marked(words), reason && h("i", " ", reason)),
   );
-  else if (kind in CHANGES) line = fact(
-    token(team, kind === "lock"),
-    h("span", `The ${TEAMS[team].name} ${CHANGES[kind]} `, h("b", quoted(category))),
-  );
-  else if (kind === "remove") line = fact(
-    token(1 - team),
-    h(
-      "span",
-      `Penalty: the ${TEAMS[1 - team].name} lose a token`,
-      category && [" from ", h("b", quoted(category))],
-    ),
-  );
-  else if (kind === "verdict") line = fact(
-    icon("scales"),
-    h("span", "The referee ", h("b", event.upheld ? "upholds the call" : "throws the call out")),
-  );
-  else if (kind === "vote") line = tally(sight, event);
-  else if (event.reason) line = say(PLAINLY[kind], h("i", event.reason));
-  else line = say(SAYINGS[kind][index % SAYINGS[kind].length]);
   return h("div.line", { class: kind }, opening, line);
 }
 
-function tally(sight, { ballots, upheld }) {
+function tally(sight, { ballots }, result) {
   const side = (label, cast) => {
     const seats = ballots.flatMap((ballot, seat) => (ballot === cast ? [seat] : []));
     return h(
@@ -104,12 +58,7 @@ function tally(sight, { ballots, upheld }) {
       h("span.faces", seats.map((seat) => face(sight.characters, seat, { named: true }))),
     );
   };
-  return h(
-    "div.tally",
-    side("It fits", true),
-    h("b", upheld === null ? "A tie" : upheld ? "Upheld" : "Thrown out"),
-    side("A stretch", false),
-  );
+  return h("div.tally", side("It fits", true), h("b", result), side("A stretch", false));
 }
 
 /** Once a turn is over, a bot owns up to how sure it was of each call. */

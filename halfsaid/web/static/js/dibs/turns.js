@@ -1,15 +1,15 @@
 // What the person is asked in each phase of Ultimate Dibs.
 
 import { get, post } from "../api.js";
-import { button, h, icon, put } from "../dom.js";
+import { button, h, icon, marked, put } from "../dom.js";
 import { draft, turnDraft } from "../drafts.js";
 import { attempt, patiently } from "../overlays.js";
 import { dots } from "../parts.js";
-import { capital, quoted, who } from "../words.js";
-import { TEAMS } from "./board.js";
+import { capital, quoted } from "../words.js";
 import { countdown } from "./countdown.js";
 
-const ask = (title, advice) => [h("h1", title), h("p.advice", advice)];
+const ask = ({ title, advice }, claim) =>
+  [h("h1", title), claim, advice.join("") !== "" && h("p.advice", marked(advice))];
 const actions = (...controls) => h("div.actions", controls);
 // Not as a sentence, since a thing may be plural or lack its article.
 const claimed = ({ thing, board }, space) =>
@@ -19,67 +19,20 @@ const claimed = ({ thing, board }, space) =>
 export const coached = ({ id, view }) => draft(`${id} coach`, view.turn);
 
 export function turn(game, board) {
-  const { sight } = game;
-  const { view, guide } = sight;
-  if (sight.bots_due) return waiting(game);
-  if (view.phase === "name") return name(game);
-  if (view.phase === "call") return call(game, board);
-  if (view.phase === "penalty") return penalty(game, board);
-  if (view.phase === "defend") return defend(game);
+  const { sight, prompt } = game;
+  const { view, guide, scene } = sight;
+  if (!prompt) return [h("h1.waiting", scene.waiting, dots()), game.trouble];
+  const special = { name, call, penalty, defend }[view.phase];
+  if (special) return special(game, board);
 
-  const answer = (look, label, move) => button(look, () => game.move(move), label);
-  const claim = h("span.claim", claimed(view, view.call.space));
-  const caller = who(sight, view.representative);
-  const ballots = [
-    answer("", "It’s a stretch", { type: "ballot", upheld: false }),
-    answer("primary", "It fits", { type: "ballot", upheld: true }),
-  ];
-  const [title, advice, ...answers] = {
-    answer: [
-      `${caller} calls dibs. Does it fit?`,
-      guide.stake,
-      answer("", "Challenge", { type: "challenge" }),
-      answer("primary", "Accept", { type: "accept" }),
-    ],
-    press: [
-      `${caller} stands by it`,
-      guide.stake,
-      answer("", "Let it stand", { type: "accept" }),
-      answer("primary", "Put it to the vote", { type: "challenge" }),
-    ],
-    ballot: ["Everyone votes", "Say what you honestly think.", ...ballots],
-    verdict: ["A tie. You are the referee", "The bots will remember your ruling.", ...ballots],
-    lock: [
-      "Lock this space?",
-      "You hold it already. Locked, it is yours for good and counts towards a line.",
-      answer("", "Leave it open", { type: "lock", lock: false }),
-      answer("primary", [icon("lock"), "Lock it"], { type: "lock", lock: true }),
-    ],
-  }[view.phase];
+  // The answer that takes things forward stands last.
+  const [first, last] = view.phase === "press" ? prompt.answers : prompt.answers.toReversed();
+  const answer = (look, { move, label }) =>
+    button(look, () => game.move(move), move.lock === true && icon("lock"), label);
   return [
-    h("h1", title),
-    claim,
-    advice && h("p.advice", advice),
-    actions(answers),
-    guide.passes_in && countdown(game, guide.passes_in, () => game.move({ type: "accept" })),
-  ].filter(Boolean);
-}
-
-function waiting(game) {
-  const { sight } = game;
-  const { phase, due } = sight.view;
-  const actor = due.find((each) => each !== sight.view.seat);
-  const doing = {
-    name: "is thinking of a thing",
-    call: "is eyeing the board",
-    penalty: "is choosing a token",
-  }[phase] ?? "is weighing it up";
-  const title = phase === "ballot"
-    ? "The votes are coming in"
-    : `${phase === "verdict" ? "The referee" : who(sight, actor)} ${doing}`;
-  return [
-    h("h1.waiting", title, dots()),
-    game.trouble,
+    ask(prompt, h("span.claim", claimed(view, view.call.space))),
+    actions(answer("", first), answer("primary", last)),
+    guide?.passes_in && countdown(game, guide.passes_in, () => game.move(last.move)),
   ];
 }
 
@@ -150,7 +103,7 @@ function name(game) {
   });
   return form(
     check,
-    ask("Your turn: name a thing", "Think of one thing that fits several spaces."),
+    ask(game.prompt),
     h("div.field", field),
     ideas,
     actions(
@@ -163,13 +116,13 @@ function name(game) {
 
 function call(game, board) {
   const { sight } = game;
-  const { view, guide } = sight;
+  const { view } = sight;
   const kept = turnDraft(sight);
   let space = kept.get("space");
   const claim = h("span.claim", claimed(view, space));
   const field = keptField(game, "reason", "Your reason", "Because… (a true reason can sway them)");
   const submit = h("button.button.primary", { type: "submit", disabled: space === null }, "Dibs!");
-  board.offer(guide.callable_spaces, space, (at) => {
+  board.offer(game.prompt.choices.spaces, space, (at) => {
     kept.set("space", (space = at));
     put(claim, claimed(view, at));
     submit.disabled = false;
@@ -182,8 +135,7 @@ function call(game, board) {
   });
   return form(
     () => space !== null && game.move({ type: "call", space, reason: field.value.trim() }),
-    h("h1", "Pick a space that it fits"),
-    claim,
+    ask(game.prompt, claim),
     h("div.field", field),
     actions(
       button("", coach, icon("bulb"), "Coach"),
@@ -194,40 +146,32 @@ function call(game, board) {
 }
 
 function defend(game) {
-  const { sight } = game;
-  const { view, guide } = sight;
+  const { view } = game.sight;
+  const [stand, withdraw] = game.prompt.answers;
   const field = keptField(game, "reason", "Add to your reason", "Add to your reason, if you like");
   const insist = () => {
     const reason = field.value.trim();
-    game.move(reason ? { type: "insist", reason } : { type: "insist" });
+    game.move(reason ? { ...stand.move, reason } : stand.move);
   };
-  const risk = guide.risks_token ? " and a token" : "";
   return form(
     insist,
-    h("h1", `${who(sight, view.challenger)} challenges you`),
-    h("span.claim", claimed(view, view.call.space)),
-    h("p.advice", `Withdrawing ends the turn. A lost vote costs the turn${risk}.`),
+    ask(game.prompt, h("span.claim", claimed(view, view.call.space))),
     h("div.field", field),
     actions(
-      button("", () => game.move({ type: "withdraw" }), "Withdraw"),
-      h("button.button.primary", { type: "submit" }, "Stand by it"),
+      button("", () => game.move(withdraw.move), withdraw.label),
+      h("button.button.primary", { type: "submit" }, stand.label),
     ),
   );
 }
 
 function penalty(game, board) {
-  const { guide } = game.sight;
   let space = null;
   const confirm = button("primary", () => game.move({ type: "remove", space }), "Take this token");
   confirm.disabled = true;
-  board.offer(guide.removable_spaces, space, (at) => {
+  board.offer(game.prompt.choices.spaces, space, (at) => {
     space = at;
     confirm.disabled = false;
     confirm.focus();
   });
-  const theirs = TEAMS[1 - guide.team].name;
-  return [
-    ask("You won the challenge", `Pick one of the ${theirs}’ tokens to take off the board.`),
-    actions(confirm),
-  ];
+  return [ask(game.prompt), actions(confirm)];
 }

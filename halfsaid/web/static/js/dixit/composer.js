@@ -20,8 +20,8 @@ const SAFELY_SHORT = 60;
 const CUT_SHORT = "That clue is long: the bots will read only its beginning.";
 
 export function composer(game) {
-  const { view, implied } = game.sight;
-  const needsCard = view.hand.length > 0;
+  const { cards, clue_kinds } = game.prompt.choices;
+  const needsCard = cards.length > 0;
   const draft = turnDraft(game.sight);
   let card = draft.get("card");
   let kind = draft.get("kind", "words");
@@ -112,12 +112,12 @@ export function composer(game) {
     field.focus();
   });
 
-  const kinds = implied.clue_kinds.map((name) => button("", () => setKind(name), capital(name)));
+  const kinds = clue_kinds.map((name) => button("", () => setKind(name), capital(name)));
   function setKind(name) {
     kind = name;
     draft.set("kind", kind);
     field.value = texts[medium()];
-    kinds.forEach((control, at) => (control.ariaPressed = implied.clue_kinds[at] === name));
+    kinds.forEach((control, at) => (control.ariaPressed = clue_kinds[at] === name));
     field.placeholder = EXAMPLES[name];
     emoji.hidden = name !== "mime";
     mic.hidden = name === "mime";

@@ -3,10 +3,8 @@
 import { button, h, icon, svg } from "../dom.js";
 import { afterwards, winners } from "../ending.js";
 import { face, picture } from "../parts.js";
-import { capital, count, quoted, who } from "../words.js";
-import { voterCount, votersFor } from "./reveal.js";
+import { count, isOwn, quoted } from "../words.js";
 
-const SOURCES = { telling: "telling", finding: "guessing", fooling: "fooling" };
 const CHART = { width: 440, height: 270, left: 30, right: 24, top: 16, bottom: 26 };
 const MARKER = 22;
 
@@ -27,27 +25,17 @@ export function ending(game, replay) {
 }
 
 function standings(sight) {
-  const { scores, points } = sight.outcome;
-  const sides = sight.implied.sides.toSorted((a, b) => scores[b[0]] - scores[a[0]]);
+  const sides = sight.scene.ending.standings;
 
-  function row(side) {
-    const [first] = side;
-    const parts = Object.entries(SOURCES).filter(([source]) => points[source][first]);
+  function row({ side, label, rank, score, points }) {
+    const parts = Object.entries(points).filter(([, gained]) => gained);
     return h(
       "li",
-      { class: first === 0 ? "own" : "" },
-      h("span.rank", 1 + sides.findIndex(([other]) => scores[other] === scores[first])),
+      { class: isOwn(sight, ...side) ? "own" : "" },
+      h("span.rank", rank),
       h("span.faces", side.map((seat) => face(sight.characters, seat))),
-      h(
-        "div",
-        h("b", side.map((seat) => capital(who(sight, seat))).join(" & ")),
-        sight.view.rules.game !== "party" &&
-          h(
-            "small",
-            parts.map(([source, label]) => `${points[source][first]} ${label}`).join(" · "),
-          ),
-      ),
-      h("b.points", scores[first]),
+      h("div", h("b", label), h("small", parts.map(([source, n]) => `${n} ${source}`).join(" · "))),
+      h("b.points", score),
     );
   }
 
@@ -67,7 +55,8 @@ function chart(sight) {
 
   // A face that would cover a better player's stands further to the right.
   const markers = [];
-  for (const [seat] of sight.implied.sides.toSorted(([a], [b]) => scores[b] - scores[a])) {
+  for (const { side } of sight.scene.ending.standings) {
+    const seat = side.find((each) => isOwn(sight, each)) ?? side[0];
     const cy = y(scores[seat]);
     const near = markers.filter((other) => Math.abs(other.cy - cy) < MARKER);
     let column = 0;
@@ -87,7 +76,7 @@ function chart(sight) {
       svg("text", { x: x(at + 1), y: height - 6, "text-anchor": "middle" }, at + 1),
   );
 
-  const colour = (seat) => ({ "--colour": `var(--seat-${seat})`, class: seat === 0 ? "own" : "" });
+  const colour = (seat) => ({ "--colour": `var(--seat-${seat})`, class: isOwn(sight, seat) && "own" });
 
   function line({ seat }) {
     const points = [
@@ -116,31 +105,13 @@ function chart(sight) {
   return svg("svg.chart", about, grid, rounds, markers.map(line).reverse(), markers.map(marker));
 }
 
-/** The one that came nearest to splitting the table in half or, in Party, drew the largest crowd. */
-function bestClue(sight) {
-  function judge(round) {
-    const crowd = (card) => votersFor(round, card).length;
-    const card = round.card ?? round.table.toSorted((a, b) => crowd(b) - crowd(a))[0];
-    const share = crowd(card) / voterCount(round);
-    const merit = round.card === null ? share : -Math.abs(share - 0.5);
-    return {
-      round,
-      card,
-      found: crowd(card),
-      merit: Math.round(100 * merit) + (round.storyteller === 0) / 2,
-    };
-  }
-  const { round, card, found } = sight.view.history.map(judge).reduce(
-    (best, next) => (next.merit > best.merit ? next : best),
-  );
+function bestClue({ view, scene, pictures }) {
+  const [at, credit] = scene.best;
   return h(
     "section.panel.best",
     h("h2", "Best clue"),
-    picture(sight.pictures[card]),
-    h("blockquote", h("bdi", quoted(round.clue))),
-    h(
-      "p.quiet",
-      `By ${who(sight, round.storyteller)} · ${found} of ${voterCount(round)} ${round.card === null ? "chose this card" : "found it"}`,
-    ),
+    picture(pictures[scene.rounds[at].card]),
+    h("blockquote", h("bdi", quoted(view.history[at].clue))),
+    h("p.quiet", credit),
   );
 }

@@ -2,19 +2,16 @@
 
 import { h } from "../dom.js";
 import { face } from "../parts.js";
-import { capital, who } from "../words.js";
 
-const VERBS = { words: "say", sound: "make the sound", mime: "mime", song: "sing" };
 const LONG_CLUE = 60;
 
 export function prompt(title, ...advice) {
   return h("div.prompt", h("h1", title), h("p.advice", advice));
 }
 
-/** `round` is the view or a reveal. */
-export function cluePrompt(sight, round, ...advice) {
+/** `round` is the view or a reveal, and `speaker` says who gave its clue, and how. */
+export function cluePrompt(sight, round, speaker, ...advice) {
   const { storyteller, clue, clue_kind: kind } = round;
-  const verb = storyteller === 0 ? VERBS[kind] : VERBS[kind].replace(/^\w+/, "$&s");
   return h(
     "div.prompt",
     h(
@@ -23,7 +20,7 @@ export function cluePrompt(sight, round, ...advice) {
       h(
         "h1.clue",
         { class: `${kind} ${clue.length > LONG_CLUE ? "long" : ""}` },
-        h("small", `${capital(who(sight, storyteller))} ${verb} `),
+        h("small", speaker, " "),
         h("bdi", clue),
       ),
     ),

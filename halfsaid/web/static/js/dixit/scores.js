@@ -2,7 +2,7 @@
 
 import { h, icon } from "../dom.js";
 import { face } from "../parts.js";
-import { count } from "../words.js";
+import { count, isOwn, who } from "../words.js";
 
 const USUAL_LENGTH = 30;
 const MOST_STONES = 50;
@@ -14,7 +14,7 @@ export function seats(sight, past) {
   const { storyteller, scores } = past || view;
 
   function seat(at) {
-    const due = !past && view.due.includes(at) && (at !== 0 || !sight.bots_due);
+    const due = !past && view.due.includes(at) && !(isOwn(sight, at) && sight.bots_due);
     const gained = past && past.points[at];
     return h(
       "li.seat",
@@ -26,7 +26,7 @@ export function seats(sight, past) {
       ),
       h(
         "span.name",
-        characters[at].name,
+        who(sight, at),
         h("span.unseen", at === storyteller && ", storyteller", due && ", to move", ": "),
       ),
       h("b.score", { "aria-label": count(scores[at], "point") }, scores[at]),

@@ -2,7 +2,6 @@
 
 import { announce, button, h, icon, iconButton, show } from "../dom.js";
 import { draft } from "../drafts.js";
-import { count } from "../words.js";
 import { ending } from "./ending.js";
 import { reveal } from "./reveal.js";
 import { seats, track } from "./scores.js";
@@ -12,10 +11,12 @@ import { turn } from "./turns.js";
 const BEAT = 1100;
 // A key this soon after a reveal comes up was meant for what was there before.
 const GLANCE_MILLISECONDS = 800;
-
-/** Whether the person has made a move in the round in hand. */
-const hasMoved = (view) =>
-  view.given.length > 0 || view.strengths[0] !== null || (view.storyteller === 0 && view.clue !== null);
+const KEYS = [
+  ["1 to 9, 0", "Pick a card"],
+  ["Arrows", "Move among the cards"],
+  ["Enter", "Pick a card; again to play it"],
+  ["Z", "Enlarge the card"],
+];
 
 export function dixitTable(game) {
   const played = () => game.sight.view.history.length;
@@ -24,7 +25,7 @@ export function dixitTable(game) {
   const reading = draft(`${game.sight.id} reveals`);
   let read = reading.get("read", game.sight.outcome ? played() : 0);
   reading.set("read", read);
-  const isUnread = () => read < played() && (game.sight.outcome !== null || !hasMoved(game.sight.view));
+  const isUnread = () => read < played() && (game.sight.outcome !== null || !game.sight.scene.has_moved);
   let wasLive = null;
   let readyAt = 0;
   let browsing = null;
@@ -104,7 +105,7 @@ export function dixitTable(game) {
   function draw() {
     const { sight } = game;
     fetchAhead(sight);
-    const { view, implied, outcome } = sight;
+    const { view, scene, outcome } = sight;
     const live = browsing === null && isUnread();
     if (live && wasLive === false) readyAt = performance.now() + GLANCE_MILLISECONDS;
     wasLive = live;
@@ -118,11 +119,8 @@ export function dixitTable(game) {
     onShow = new Set([...stage.querySelectorAll("[data-card]")].map((card) => card.dataset.card));
 
     const past = round && view.history[round - 1];
-    const number = `Round ${round ?? played() + 1}${implied.last_round ? ` of ${implied.last_round}` : ""}`;
-    const goal = implied.winning_score
-      ? `first to ${implied.winning_score}`
-      : !implied.last_round && !round && `${count(view.pile_size, "card")} left`;
-    const where = outcome && !round ? "The result" : [number, goal && h("span.goal", ` · ${goal}`)];
+    const { heading, goal } = round ? scene.rounds[round - 1] : scene;
+    const where = outcome && !round ? "The result" : [heading, goal && h("span.goal", ` · ${goal}`)];
     const history = played() > 0 && iconButton("rounds", "Earlier rounds", () => browse(played(), -1));
     const over = outcome && !round;
     show(
@@ -141,6 +139,7 @@ export function dixitTable(game) {
   }
 
   return {
+    keys: KEYS,
     draw,
     replay,
     isHeld: isUnread,

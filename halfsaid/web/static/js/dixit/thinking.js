@@ -5,7 +5,7 @@ import { dialog } from "../overlays.js";
 import { face, meter, picture } from "../parts.js";
 import { percent, quoted, who } from "../words.js";
 
-export function openThinking(sight, round, thoughts) {
+export function openThinking(sight, round, shown, thoughts) {
   const telling = thoughts.find(({ note }) => Number.isFinite(note.aimed));
   const votes = thoughts.filter(
     ({ note }) => note.chances?.length === round.table.length && Array.isArray(note.chances),
@@ -13,15 +13,13 @@ export function openThinking(sight, round, thoughts) {
   dialog(
     "What were they thinking?",
     "thinking",
-    telling && storyteller(sight, round, telling.note),
+    telling && storyteller(sight, round, shown, telling.note),
     votes.length > 0 && rankings(sight, round, votes),
     !telling && !votes.length && h("p", "These bots kept their thoughts to themselves."),
   );
 }
 
-function storyteller(sight, round, { aimed, passed }) {
-  const voters = round.votes.filter((cards) => cards.length);
-  const found = voters.filter((cards) => cards.includes(round.card)).length;
+function storyteller(sight, round, { found, voting }, { aimed, passed }) {
   const others = Array.isArray(passed)
     ? passed.filter((other) => Number.isFinite(other?.share))
     : [];
@@ -42,7 +40,7 @@ function storyteller(sight, round, { aimed, passed }) {
       round.card !== null &&
         h(
           "p.quiet",
-          `${found} of ${voters.length} found the card.`,
+          `${found} of ${voting} found the card.`,
           others.length > 0 && " These clues were in the running:",
         ),
       h("ul", row({ clue: round.clue, share: aimed }, true), others.map((other) => row(other))),

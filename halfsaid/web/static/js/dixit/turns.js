@@ -1,127 +1,64 @@
 // The stage for each phase of a round.
 
-import { button, h } from "../dom.js";
+import { button, h, marked } from "../dom.js";
 import { turnDraft } from "../drafts.js";
 import { dots, face, picture } from "../parts.js";
-import { capital, who } from "../words.js";
 import { composer } from "./composer.js";
 import { cluePrompt, prompt } from "./prompt.js";
 import { faceDown, spread, zoom } from "./spread.js";
 
-const STRENGTHS = {
-  weak: "I have nothing much",
-  fair: "I have something",
-  strong: "I have just the thing",
-};
-
 const stage = (phase, ...parts) => h("section.stage", { "data-phase": phase }, parts);
 const dock = (...controls) => h("div.dock", controls);
-const partnerOf = ({ implied }, seat) =>
-  implied.sides.find((side) => side.includes(seat)).find((other) => other !== seat);
+const asked = ({ sight, prompt }) =>
+  cluePrompt(sight, sight.view, sight.scene.speaker, marked(prompt.advice));
 
 export function turn(game, onShow) {
   const { sight } = game;
   const hand = (options) =>
     spread(sight, sight.view.hand, { label: "Your hand", entrance: "dealt", onShow, ...options });
-  if (sight.bots_due) return waiting(game, hand);
-  return { tell, confer, choose, give, vote }[sight.view.phase](game, hand);
+  if (!game.prompt) return waiting(game, hand);
+  return ({ tell, give, vote }[game.prompt.choices.compose] ?? answer)(game, hand);
 }
 
 function waiting(game, hand) {
   const { sight } = game;
-  const { view, implied } = sight;
+  const { view, scene } = sight;
   const foot = dock(game.trouble);
-  if (view.phase === "tell") {
-    const title = [`${who(sight, view.storyteller)} is thinking of a clue`, dots()];
-    return stage("wait", prompt(title, "Meanwhile, here is your hand."), hand(), foot);
+  if (!scene.speaker) {
+    const advice = view.hand.length > 0 && "Meanwhile, here is your hand.";
+    return stage("wait", prompt([scene.waiting, dots()], advice), hand(), foot);
   }
-  const doing = {
-    give: "The others are choosing their cards",
-    vote: "The cards are shuffled, and the others are voting",
-  };
-  const words = cluePrompt(sight, view, doing[view.phase] ?? "The teams are conferring", dots());
-  if (view.phase !== "vote" && !view.given.length) return stage("wait", words, hand(), foot);
-  const total = view.rules.game === "team"
-    ? implied.sides.length + 1
-    : 1 + (view.rules.players - 1) * implied.decoys_each;
-  return stage(
-    "wait",
-    words,
-    faceDown(sight, view.phase === "vote" ? [] : view.given, total),
-    foot,
-  );
+  const words = cluePrompt(sight, view, scene.speaker, scene.waiting, dots());
+  if (!view.table.length && !view.given.length) return stage("wait", words, hand(), foot);
+  const cards = faceDown(sight, view.table.length ? [] : view.given, scene.table_size);
+  return stage("wait", words, cards, foot);
 }
 
 function tell(game, hand) {
-  const { view } = game.sight;
+  const { sight } = game;
   const words = composer(game);
-  if (!view.hand.length) {
-    const advice = "In Party the clue comes first. Say anything: then you will see your hand.";
-    return stage(
-      "tell",
-      prompt("You are the storyteller", advice),
-      faceDown(game.sight, [], 5),
-      dock(words),
-    );
+  const heading = prompt(game.prompt.title, marked(game.prompt.advice));
+  if (!game.prompt.choices.cards.length) {
+    return stage("tell", heading, faceDown(sight, [], sight.scene.hand_size), dock(words));
   }
   const onpick = (card) => {
     cards.mark([[card, "Your card"]]);
     words.setCard(card);
   };
   const cards = hand({ onpick, onplay: words.focusClue });
-  cards.mark([[turnDraft(game.sight).get("card"), "Your card"]]);
-  const advice = "Pick a card, and give a clue that some will get and some will not.";
-  return stage("tell", prompt("You are the storyteller", advice), cards, dock(words));
+  cards.mark([[turnDraft(sight).get("card"), "Your card"]]);
+  return stage("tell", heading, cards, dock(words));
 }
 
-function confer(game, hand) {
-  const { sight } = game;
-  const partner = who(sight, partnerOf(sight, 0));
-  const say = ([strength, words]) =>
-    button(
-      "answer",
-      () => game.move({ type: "confer", strength }),
-      h("b", capital(strength)),
-      h("small", words),
-    );
-  return stage(
-    "confer",
-    cluePrompt(
-      sight,
-      sight.view,
-      h("b", `Tell ${partner}, your partner,`),
-      " how well your hand can match it.",
-    ),
-    hand(),
-    dock(Object.entries(STRENGTHS).map(say)),
-  );
-}
-
-function choose(game, hand) {
-  const { sight } = game;
-  const partner = partnerOf(sight, 0);
-  const option = (giver, title, said) =>
-    button(
-      "answer faced",
-      () => game.move({ type: "choose", giver }),
-      face(sight.characters, giver),
-      h("span", h("b", title), h("small", said)),
-    );
-  const [mine, theirs] = sight.view.strengths;
-  return stage(
-    "choose",
-    cluePrompt(
-      sight,
-      sight.view,
-      h("b", "Who gives a card?"),
-      ` ${who(sight, partner)} has a ${theirs} match. Whoever gives none will vote.`,
-    ),
-    hand(),
-    dock(
-      option(0, "I give", `A ${mine} match`),
-      option(partner, `${who(sight, partner)} gives`, `A ${theirs} match`),
-    ),
-  );
+function answer(game, hand) {
+  const { characters, view } = game.sight;
+  const option = ({ move, label, hint }) => {
+    const words = [h("b", label), h("small", hint)];
+    const play = () => game.move(move);
+    if (!("giver" in move)) return button("answer", play, words);
+    return button("answer faced", play, face(characters, move.giver), h("span", words));
+  };
+  return stage(view.phase, asked(game), hand(), dock(game.prompt.answers.map(option)));
 }
 
 /** Up to `most` cards; one more lets go of the oldest. */
@@ -146,8 +83,7 @@ function confirmer(game, label) {
 
 function give(game, hand) {
   const { sight } = game;
-  const { view, implied } = sight;
-  const wanted = implied.decoys_each;
+  const wanted = game.prompt.choices.most;
   const { control, onplay, offer } = confirmer(
     game,
     wanted === 1 ? "Give this card" : "Give these two cards",
@@ -166,27 +102,14 @@ function give(game, hand) {
   };
   const cards = hand({ onpick, onplay });
   showPicks();
-  let advice = [
-    h("b", wanted === 1 ? "Pick a decoy:" : "Pick two decoys:"),
-    ` what could pass for ${who(sight, view.storyteller)}’s card?`,
-  ];
-  if (view.rules.game === "party") {
-    advice = [
-      h("b", "Pick a card"),
-      " that suits the clue.",
-      view.history.length > 0 && ` This hand came from ${who(sight, view.rules.players - 1)}.`,
-    ];
-  } else if (partnerOf(sight, 0) === view.storyteller) {
-    advice = [h("b", "Add a decoy to your partner’s card."), " Votes on it score for your team."];
-  }
-  return stage("give", cluePrompt(sight, view, advice), cards, dock(control));
+  return stage("give", asked(game), cards, dock(control));
 }
 
 function vote(game) {
   const { sight } = game;
-  const { view, implied } = sight;
-  const party = view.rules.game === "party";
-  const hasToken = party && view.storyteller === 0;
+  const { view } = sight;
+  const { choices } = game.prompt;
+  const hasToken = choices.red.length > 0;
   const { control, onplay, offer } = confirmer(game, "Vote");
   const draft = turnDraft(sight);
   let picked = draft.get("picked", []);
@@ -206,7 +129,7 @@ function vote(game) {
 
   function onpick(card, how) {
     if (placing) red = card;
-    else picked = hasToken ? [card] : repicked(picked, card, implied.most_votes, how);
+    else picked = hasToken ? [card] : repicked(picked, card, choices.most, how);
     if (hasToken && !(red && picked.length)) hold(!red);
     draft.set("picked", picked);
     draft.set("red", red);
@@ -221,9 +144,9 @@ function vote(game) {
     else offer({ type: "vote", cards: picked, red }, `Vote for ${numbers}`);
   }
 
+  const barred = view.table.filter((card) => !choices.cards.includes(card));
   const dress = (card) =>
-    party && view.given.includes(card) && { below: h("span.caption", "Your card") };
-  const barred = party ? [] : view.given;
+    view.given.includes(card) && !barred.includes(card) && { below: h("span.caption", "Your card") };
   const options = {
     label: "The table",
     entrance: "turned",
@@ -237,24 +160,6 @@ function vote(game) {
   };
   const cards = spread(sight, view.table, options);
   showPicks();
-
-  let advice = [h("b", `Which is ${who(sight, view.storyteller)}’s card?`)];
-  if (hasToken) {
-    advice = [
-      h("b", "Vote with the crowd,"),
-      " then hide the red token on a card: votes for it score nothing.",
-    ];
-  }
-  else if (party) advice = [
-    h("b", "Vote with the crowd."),
-    " Your own card is allowed. One card hides the red token.",
-  ];
-  else if (implied.most_votes > 1) advice.push(
-    " Vote once for a bonus point, or hedge with a second vote.",
-  );
-  else if (view.rules.game === "team") advice.push(
-    ` One of these is from ${who(sight, partnerOf(sight, 0))}, your partner.`,
-  );
 
   const peek = button(
     "peek",
@@ -270,5 +175,5 @@ function vote(game) {
     { role: "group", "aria-label": "What to place" },
     pieces,
   );
-  return stage("vote", cluePrompt(sight, view, advice), cards, dock(tokens || peek, control));
+  return stage("vote", asked(game), cards, dock(tokens || peek, control));
 }

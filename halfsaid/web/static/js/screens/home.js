@@ -3,7 +3,6 @@ import { button, h, icon, put, show } from "../dom.js";
 import { startGame } from "../game.js";
 import { attempt, loading } from "../overlays.js";
 import { picture, siteBar } from "../parts.js";
-import { RULEBOOK } from "../rulebook.js";
 import { list } from "../words.js";
 
 const FAN = 5;
@@ -69,14 +68,14 @@ export async function home(signal) {
 }
 
 export function gameTile({ games, covers }, game, at) {
-  const { title, players } = games[game];
+  const { title, players, pitch } = games[game];
   return [
     picture(covers[(FAN + at) % covers.length], { decorative: true }),
     h(
       "span",
       h("b", title),
       h("small", `${players[0]}–${players.at(-1)} players`),
-      h("span.about", RULEBOOK[game].pitch),
+      h("span.about", pitch),
     ),
   ];
 }

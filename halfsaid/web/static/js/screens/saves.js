@@ -22,7 +22,7 @@ export async function saves(signal) {
     const kind = games[game.game];
     const title = kind?.title ?? "A damaged save";
     const over = game.won !== null;
-    const [step, score] = kind?.played_with === "pictures" ? ["Round", "point"] : ["Turn", "lock"];
+    const { step, point } = kind?.terms ?? {};
     const drawn = game.won > 0 && game.won < 1 && new Set(game.scores).size === 1;
     const standing = over
       ? (drawn ? "A draw" : game.won === 1 ? "You won" : game.won ? "A shared win" : "Finished")
@@ -43,7 +43,7 @@ export async function saves(signal) {
         h("h2", title, kind && h("span.badge", { class: game.won && !drawn ? "gold" : "" }, standing)),
         h(
           "p.quiet",
-          kind && `${game.players} players · ${count(game.scores[0], score)} · `,
+          kind && `${game.players} players · ${count(game.scores[0], point)} · `,
           game.deck && `${game.deck} · `,
           when(game.played),
         ),

@@ -1,4 +1,4 @@
-import { get, lobby } from "../api.js";
+import { get, lobby, post } from "../api.js";
 import { button, h, icon, put, show } from "../dom.js";
 import { startGame } from "../game.js";
 import { attempt, patiently, toast } from "../overlays.js";
@@ -8,21 +8,6 @@ import { capital } from "../words.js";
 import { deckChooser } from "./decks.js";
 import { gameTile } from "./home.js";
 
-// Each with its label, its hint and whether it is on unless changed.
-const SWITCHES = {
-  three_player: [
-    "Two decoys each",
-    "With three players: hands of seven, and five cards on the table.",
-    true,
-  ],
-  lone_finder: [
-    "Lone finder",
-    "If only one player finds the card, they and the storyteller get 4.",
-    false,
-  ],
-  mime_and_song: ["Mime and song", "A clue may be acted out in emoji, or sung.", false],
-  penalty: ["Penalty", "Losing a vote costs a token.", true],
-};
 const USUAL_LENGTH = { target: 30, rounds: 8 };
 const MOST_LENGTH = 1000;
 
@@ -68,10 +53,19 @@ export async function setup(signal, wanted) {
       ),
       length(kind, rules),
       seating,
-      kind.played_with === "pictures" && deck,
+      kind.uses_deck && deck,
     );
-    put(guide, h("h2", `How to play ${kind.title}`), howToPlay(game));
   }
+
+  let explained;
+  async function explain() {
+    const rules = JSON.stringify(order.rules);
+    if (rules === explained || options.querySelector(".number :invalid")) return;
+    explained = rules;
+    const help = await post("help", order.rules);
+    if (rules === explained) put(guide, h("h2", help.title), howToPlay(help));
+  }
+  const changed = () => (keep(), attempt(explain)());
 
   const first = order.rules?.game ?? (Object.hasOwn(games, wanted) ? wanted : usual.rules.game);
   const tile = (game, at) =>
@@ -94,12 +88,14 @@ export async function setup(signal, wanted) {
 
   const start = button("primary large", attempt(begin), icon("play"), "Start the game");
   choose(first);
+  await explain();
+  signal.throwIfAborted();
   show(
     "Set up a game",
     siteBar(),
     h(
       "main.page.wide",
-      { onchange: keep, oninput: keep },
+      { onchange: changed, oninput: changed },
       h("h1", "Set up a game"),
       h("div.tiles", { role: "radiogroup", "aria-label": "Game" }, Object.keys(games).map(tile)),
       h("div.setup", h("section.panel", options), h("div.guide", guide, h("div.go", start))),
@@ -111,12 +107,9 @@ function firstPlayer(kind, rules, characters) {
   const seats = characters.slice(0, rules.players).map(
     ({ name }, seat) => [seat, [face(characters, seat), name]],
   );
-  const [legend, unchosen] = kind.played_with === "pictures"
-    ? ["Who tells first", "Anyone"]
-    : ["Who starts", "You, or just before you"];
   return pills(
-    legend,
-    [[null, unchosen], ...seats],
+    kind.terms.first,
+    [[null, kind.terms.anyone], ...seats],
     rules.first ?? null,
     (seat) => (rules.first = seat),
   );
@@ -124,13 +117,13 @@ function firstPlayer(kind, rules, characters) {
 
 function switches(kind, order) {
   const { rules } = order;
-  const offered = kind.options.filter(
-    (name) => name in SWITCHES && (name !== "three_player" || rules.players === 3),
+  const offered = Object.entries(kind.variants).filter(
+    ([, { changes, players }]) => changes !== "length" && [null, rules.players].includes(players),
   );
-  const rule = (name) => {
-    const [label, hint, usual] = SWITCHES[name];
-    return toggle(label, hint, rules[name] ?? usual, (on) => (rules[name] = on));
-  };
+  const rule = ([name, { label, help, default: usual }]) =>
+    typeof usual === "boolean"
+      ? toggle(label, help, rules[name] ?? usual, (on) => (rules[name] = on))
+      : number(rules, name, label, usual);
   const hint = "You settle tied votes, and the bots remember your rulings.";
   return h(
     "fieldset.switches",
@@ -141,38 +134,35 @@ function switches(kind, order) {
   );
 }
 
+function number(rules, name, label, usual) {
+  const oninput = ({ target }) => (rules[name] = target.value ? Number(target.value) : usual);
+  const limits = { type: "number", required: usual !== null, min: 1, max: MOST_LENGTH };
+  return h("label.number", h("input", { ...limits, value: rules[name] ?? usual, oninput }), label);
+}
+
 function length(kind, rules) {
-  const number = (name, label) => {
-    const oninput = ({ target }) => (rules[name] = Number(target.value));
-    const limits = { type: "number", required: true, min: 1, max: MOST_LENGTH };
-    return h("label.number", h("input", { ...limits, value: rules[name], oninput }), label);
-  };
   if (kind.options.includes("laps")) {
     const laps = [...new Set([1, 2, 3, rules.laps ?? 1])].map(
       (n) => [n, ["Once", "Twice"][n - 1] ?? `${n} times`],
     );
-    return pills("Everyone tells", laps, rules.laps ?? 1, (n) => (rules.laps = n));
+    return pills(kind.variants.laps.label, laps, rules.laps ?? 1, (n) => (rules.laps = n));
   }
   if (!kind.options.includes("rounds")) return null;
   const amounts = h("div.amounts");
   const ask = () =>
     put(
       amounts,
-      rules.target != null && number("target", "points"),
-      rules.rounds != null && number("rounds", "rounds"),
+      rules.target != null && number(rules, "target", "points", USUAL_LENGTH.target),
+      rules.rounds != null && number(rules, "rounds", "rounds", USUAL_LENGTH.rounds),
     );
   const end = (by) => {
     Object.assign(rules, { target: null, rounds: null }, by && { [by]: USUAL_LENGTH[by] });
     ask();
   };
-  const ends = [
-    [null, "By the book"],
-    ["target", "At a score"],
-    ["rounds", "After so many rounds"],
-  ];
+  const ends = Object.keys(USUAL_LENGTH).map((name) => [name, kind.variants[name].label]);
   const group = pills(
     "The game ends",
-    ends,
+    [[null, "By the book"], ...ends],
     Object.keys(USUAL_LENGTH).find((name) => rules[name] != null) ?? null,
     end,
   );

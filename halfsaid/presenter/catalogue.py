@@ -1,0 +1,52 @@
+"""Messages by key, from `messages/LANGUAGE.toml`. English stands in for any that are missing."""
+
+import functools
+import os
+import tomllib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+# Text in pieces: plain, stressed, plain and so on.
+Marked = list[str]
+
+_FOLDER = Path(__file__).with_name("messages")
+
+
+@functools.cache
+def _messages(language: str) -> dict[str, Any]:
+    files = {path.stem: path for path in _FOLDER.glob("*.toml")}
+    return tomllib.loads(files[language].read_text("utf-8"))
+
+
+@functools.cache
+def entry(key: str) -> Any:
+    """As it stands in the catalogue: a message, or a list or table of them."""
+    path = key.split(".")
+    try:
+        language = os.environ.get("HALFSAID_LANGUAGE", "en")
+        return functools.reduce(dict.__getitem__, path, _messages(language))
+    except KeyError:
+        return functools.reduce(dict.__getitem__, path, _messages("en"))
+
+
+def _form(key: str, values: dict[str, Any]) -> str:
+    found = entry(key)
+    if isinstance(found, dict):
+        fits = {"you": values.get("you"), "one": values.get("count") == 1}
+        found = found[next((form for form in fits if fits[form] and form in found), "other")]
+    return str(found[values["nth"] % len(found)] if isinstance(found, list) else found)
+
+
+def say(key: str, **values: Any) -> str:
+    return _form(key, values).format(**values)
+
+
+def marked(key: str, **values: Any) -> Marked:
+    """Cut at its asterisks before it is filled in, so that a player's own stay as they are."""
+    return [piece.format(**values) for piece in _form(key, values).split("*")]
+
+
+def listed(words: Iterable[object], joint: str = "and") -> str:
+    *few, last = list(map(str, words)) or [""]
+    return say(f"list.{joint}", few=", ".join(few), last=last) if few else last

@@ -1,0 +1,35 @@
+"""What a seat is asked."""
+
+from typing import Any, NamedTuple
+
+from halfsaid.engine import Move
+from halfsaid.engine.game import Choices
+from halfsaid.presenter.catalogue import Marked, entry
+
+
+class Answer(NamedTuple):
+    move: Move
+    # To type it, to click it, and more about it.
+    word: str
+    label: str
+    hint: str = ""
+
+
+class Prompt(NamedTuple):
+    title: str
+    advice: Marked
+    # All of it in a line, to be answered by typing.
+    question: str
+    choices: Choices
+    # One for each of the choices' ready moves, where those are all that there is.
+    answers: list[Answer]
+
+
+def prompt(key: str, choices: Choices, answers: list[Answer], **values: Any) -> Prompt:
+    """A key such as `give_two` takes from `give` whatever parts it lacks."""
+    own, plain = entry(key), entry(key.partition("_")[0])
+    title, advice, question = (
+        (own.get(part) or plain.get(part, "")) for part in ("title", "advice", "question")
+    )
+    pieces = [piece.format(**values) for piece in advice.split("*")]
+    return Prompt(title.format(**values), pieces, question.format(**values), choices, answers)
