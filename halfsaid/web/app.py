@@ -13,8 +13,8 @@ from starlette.types import ASGIApp
 
 from halfsaid.errors import HalfsaidError
 from halfsaid.solo import NoSuchGame, SaveError, StaleMove
+from halfsaid.web.game_server import GameServer
 from halfsaid.web.guard import Guard, refusal
-from halfsaid.web.house import House
 from halfsaid.web.routes import decks, dibs, games, lobby
 
 _STATIC = Path(__file__).with_name("static")
@@ -23,11 +23,11 @@ _STATUS: dict[type, int] = {NoSuchGame: 404, StaleMove: 409, SaveError: 507}
 _MEDIA = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
-def create_app(house: House, port: int) -> ASGIApp:
+def create_app(server: GameServer, port: int) -> ASGIApp:
     for suffix, media in _MEDIA.items():
         mimetypes.add_type(media, suffix)
     app = FastAPI(openapi_url=None)
-    app.state.house = house
+    app.state.server = server
     app.state.uploads = {}
     for routes in (lobby, games, dibs, decks):
         app.include_router(routes.router, prefix="/api")

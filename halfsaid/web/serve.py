@@ -15,7 +15,7 @@ from halfsaid.engine import Rules
 from halfsaid.errors import HalfsaidError
 from halfsaid.progress import Progress
 from halfsaid.web.app import create_app
-from halfsaid.web.house import House
+from halfsaid.web.game_server import GameServer
 
 _LOOPBACK = "127.0.0.1"
 
@@ -33,11 +33,11 @@ def serve(
     resumed: str | None = None,
 ) -> None:
     """Until interrupted. `rules` and `bots` preselect the one-click game."""
-    house = House(setup, rules, bots, seed, progress, resumed)
+    server = GameServer(setup, rules, bots, seed, progress, resumed)
     with _listen(port or 0) as listener:
         port = listener.getsockname()[1]
         config = uvicorn.Config(
-            create_app(house, port),
+            create_app(server, port),
             log_level="warning",
             lifespan="off",
             ws="none",
@@ -47,7 +47,7 @@ def serve(
         )
         url = f"http://{_LOOPBACK}:{port}/"
         announce(url)
-        threading.Thread(target=house.prepare, daemon=True).start()
+        threading.Thread(target=server.prepare, daemon=True).start()
         if open_browser:
             # Some browsers do not return until they are closed.
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()

@@ -21,7 +21,7 @@ from halfsaid.cli.app import app
 from halfsaid.engine.rules import VARIANTS
 from halfsaid.progress import SILENT
 from halfsaid.web.app import create_app
-from halfsaid.web.house import House
+from halfsaid.web.game_server import GameServer
 
 SMALL = ("--model", "notes", "--encoder", "small")
 HAND = "snowman-holiday;fox-court;whale-library;wolf-stairs"
@@ -78,7 +78,7 @@ def python_names():
 
 
 def replies():
-    table = House(Setup(model="notes", encoder="small"), None, None, 7, SILENT)
+    table = GameServer(Setup(model="notes", encoder="small"), None, None, 7, SILENT)
     client = TestClient(create_app(table, 8000), base_url="http://127.0.0.1:8000")
     found = {}
 

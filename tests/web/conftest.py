@@ -12,36 +12,36 @@ from halfsaid.agent.setup import Setup
 from halfsaid.engine import Rules
 from halfsaid.progress import SILENT
 from halfsaid.web.app import create_app
-from halfsaid.web.house import House
+from halfsaid.web.game_server import GameServer
 from halfsaid.web.serve import _listen
 
 
 @pytest.fixture(scope="session")
-def house():
+def server():
     setup = Setup(model="notes", encoder="small")
-    house = House(setup, None, None, 7, SILENT)
+    server = GameServer(setup, None, None, 7, SILENT)
     # Here, so that no page has to outwait a cold cache.
     for game in ("dixit", "dibs"):
-        house._kits.get(Rules(game), setup).warm_up()
-    return house
+        server._kits.get(Rules(game), setup).warm_up()
+    return server
 
 
 @pytest.fixture(scope="session")
-def address(house):
+def address(server):
     with _listen(0) as listener:
         port = listener.getsockname()[1]
-        server = uvicorn.Server(uvicorn.Config(create_app(house, port), log_level="warning"))
-        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+        listening = uvicorn.Server(uvicorn.Config(create_app(server, port), log_level="warning"))
+        thread = threading.Thread(target=listening.run, args=([listener],), daemon=True)
         thread.start()
         yield f"http://127.0.0.1:{port}"
-        server.should_exit = True
+        listening.should_exit = True
         thread.join()
 
 
 @pytest.fixture
-def url(address, house, home):
+def url(address, server, home):
     # Each test gets the same deals, whichever ran before it.
-    house._seeds = itertools.count(7)
+    server._seeds = itertools.count(7)
     return address
 
 

@@ -73,11 +73,11 @@ def test_one_click_starts_a_game_and_the_home_page_leads_back_to_it(page):
     assert page.url == game
 
 
-def test_the_home_page_says_when_the_bots_cannot_be_loaded(page, house, monkeypatch, tmp_path):
-    monkeypatch.setattr(house, "_setup", Setup(deck=tmp_path / "lost"))
-    monkeypatch.setattr(house, "progress", PageProgress(SILENT))
+def test_the_home_page_says_when_the_bots_cannot_be_loaded(page, server, monkeypatch, tmp_path):
+    monkeypatch.setattr(server, "_setup", Setup(deck=tmp_path / "lost"))
+    monkeypatch.setattr(server, "progress", PageProgress(SILENT))
     page.goto("/")
-    house.prepare()
+    server.prepare()
     expect(page.locator(".readiness .warning")).to_contain_text(re.compile("could not wake.*lost"))
     expect(page.get_by_role("progressbar")).to_have_count(0)
 
@@ -207,8 +207,8 @@ def test_a_sung_clue_is_put_into_words_to_confirm(page):
     assert phase(page) == "tell"
 
 
-def test_pictures_dropped_on_the_set_up_screen_become_a_deck(page, house):
-    cards = house.shelf.deck("built-in").cards[:26]
+def test_pictures_dropped_on_the_set_up_screen_become_a_deck(page, server):
+    cards = server.shelf.deck("built-in").cards[:26]
     rows = "".join(f"{card.id} #1,{json.dumps(card.notes.description)}\n" for card in cards)
     files = {f"{card.id} #1.webp": card.path.read_bytes() for card in cards}
     files |= {"cards.csv": f"card,description\n{rows}".encode(), "read me.txt": b"hello"}

@@ -83,9 +83,9 @@ def test_no_reply_holds_what_the_seat_may_not_know(client, game, players):
     assert "once it is over" in refused(client.get(f"{path}/export"))[1]
 
 
-def test_pictures_are_served_by_id_whoever_holds_them(client, house):
+def test_pictures_are_served_by_id_whoever_holds_them(client, server):
     client.get(begin(client))
-    for card in house.shelf.deck("built-in").cards[:30]:
+    for card in server.shelf.deck("built-in").cards[:30]:
         reply = client.get("/api/picture", params={"card": card.id, "version": card.digest[:16]})
         assert reply.headers["content-type"].startswith("image/")
     for name in (str(card.path), card.path.name, "cards.csv"):
@@ -104,10 +104,10 @@ def test_empty_and_overlong_clues_are_refused(client, clue, message):
     assert message in refused(client.post(f"{path}/coach", json={"clue": clue}))[1]
 
 
-def test_the_coach_judges_only_the_persons_own_cards(client, house):
+def test_the_coach_judges_only_the_persons_own_cards(client, server):
     path = begin(client, first=0)
     hand = client.get(path).json()["view"]["hand"]
-    deck = house.shelf.deck("built-in")
+    deck = server.shelf.deck("built-in")
 
     def coach(card, clue):
         return client.post(f"{path}/coach", json={"card": card, "clue": clue})

@@ -12,7 +12,7 @@ from halfsaid.engine import Rules
 from halfsaid.progress import SILENT
 from halfsaid.solo import Session
 from halfsaid.solo.database import transaction
-from halfsaid.web.house import House
+from halfsaid.web.game_server import GameServer
 
 
 def png(shade=0):
@@ -38,7 +38,7 @@ def upload(client, files, **naming):
     return client.post(path, json=naming)
 
 
-def test_a_zip_is_shelved_shown_resized_and_removed(client, house):
+def test_a_zip_is_shelved_shown_resized_and_removed(client, server):
     deck = upload(client, [("Été 東京.zip", zipped({"a/é 1.PNG": png(), "b.png": png(9)}))]).json()
     assert (deck["name"], deck["cards"], deck["notes"]) == ("Été 東京", 2, False)
     assert client.get("/api/decks").json()["decks"][1] == deck
@@ -47,7 +47,7 @@ def test_a_zip_is_shelved_shown_resized_and_removed(client, house):
 
     assert deck["samples"][0]["shape"] == 2
     assert "needs 21 cards" in deck["too_small"]
-    unpacked = house.shelf.deck(deck["key"]).cards[0].path
+    unpacked = server.shelf.deck(deck["key"]).cards[0].path
     assert str(unpacked.parent) not in deck["too_small"]
 
     assert client.delete("/api/decks/built-in").status_code == 400
@@ -104,9 +104,9 @@ def test_limits_count_the_whole_deck(client, monkeypatch, limit, value):
     assert "at most" in upload(client, [("a.png", png()), ("b.png", png())]).json()["error"]
 
 
-def test_a_save_opens_with_its_card_back_and_its_moved_deck(home, house, tmp_path):
-    ours = house.shelf.deck("built-in")
-    kit = house._kits.get(Rules(), house._setup)
+def test_a_save_opens_with_its_card_back_and_its_moved_deck(home, server, tmp_path):
+    ours = server.shelf.deck("built-in")
+    kit = server._kits.get(Rules(), server._setup)
     game = Session.start(Rules(), kit).id
     moved = shutil.copytree(ours.cards[0].path.parent, tmp_path / "moved")
     # As if it had been dealt from a folder that is gone, with a back among the cards.
@@ -116,10 +116,10 @@ def test_a_save_opens_with_its_card_back_and_its_moved_deck(home, house, tmp_pat
             "UPDATE games SET record = json_set(replace(record, ?, ?), '$.about.setup.deck', ?)",
             (f'"{ours.ids[0]}"', '"back"', str(tmp_path / "old")),
         )
-    assert [(g["deck"], g["deck_gone"]) for g in house.saved()] == [
+    assert [(g["deck"], g["deck_gone"]) for g in server.saved()] == [
         ("old", "The deck old has been moved or deleted.")
     ]
-    told = House(Setup(deck=moved), None, None, None, SILENT, resumed=game)
+    told = GameServer(Setup(deck=moved), None, None, None, SILENT, resumed=game)
     assert [(g["deck"], g["deck_gone"]) for g in told.saved()] == [("moved", None)]
     with told.session(game) as session:
         assert session.deck["back"].path == moved / "back.webp"

@@ -8,24 +8,24 @@ from pydantic import BaseModel, ConfigDict
 
 from halfsaid.engine.game import Phase, plain
 from halfsaid.errors import HalfsaidError
-from halfsaid.web.house import House
+from halfsaid.web.game_server import GameServer
 
 
 class Body(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid")
 
 
-async def _house(request: Request) -> House:
-    house: House = request.app.state.house
-    return house
+async def _server(request: Request) -> GameServer:
+    server: GameServer = request.app.state.server
+    return server
 
 
-TheHouse = Annotated[House, Depends(_house)]
+Server = Annotated[GameServer, Depends(_server)]
 
 
-def own_turn(house: House, game: str, refusal: str, *phases: Phase) -> tuple[Any, Any]:
+def own_turn(server: GameServer, game: str, refusal: str, *phases: Phase) -> tuple[Any, Any]:
     """The kit and the view, which are those of the family that the phases belong to."""
-    with house.session(game, seated=True) as session:
+    with server.session(game, seated=True) as session:
         kit, sight = session.briefed_kit(), session.sight()
     if not (sight.your_turn and sight.view.phase in phases):
         raise HalfsaidError(refusal)

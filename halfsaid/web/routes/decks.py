@@ -4,7 +4,7 @@ from fastapi import APIRouter, HTTPException, Request, Response
 
 from halfsaid.models.dibs.rulings import forget_rulings, load_rulings
 from halfsaid.solo import impressions
-from halfsaid.web.routes import Body, TheHouse, reply
+from halfsaid.web.routes import Body, Server, reply
 from halfsaid.web.uploads import Upload
 
 router = APIRouter()
@@ -23,25 +23,25 @@ class _Switch(Body):
 
 
 @router.get("/picture")
-def picture(house: TheHouse, card: str, version: str) -> Response:
-    content, media = house.shelf.picture(card, version)
+def picture(server: Server, card: str, version: str) -> Response:
+    content, media = server.shelf.picture(card, version)
     return Response(content, media_type=media)
 
 
 @router.get("/decks")
-def decks(house: TheHouse) -> Response:
-    return reply(decks=[house.shelf.describe(key) for key in house.shelf.sources()])
+def decks(server: Server) -> Response:
+    return reply(decks=[server.shelf.describe(key) for key in server.shelf.sources()])
 
 
 @router.post("/decks/{key}")
-def rename_deck(house: TheHouse, key: str, naming: _Renaming) -> Response:
-    house.shelf.rename(key, naming.name)
-    return reply(**house.shelf.describe(key))
+def rename_deck(server: Server, key: str, naming: _Renaming) -> Response:
+    server.shelf.rename(key, naming.name)
+    return reply(**server.shelf.describe(key))
 
 
 @router.delete("/decks/{key}")
-def remove_deck(house: TheHouse, key: str) -> Response:
-    house.shelf.remove(key)
+def remove_deck(server: Server, key: str) -> Response:
+    server.shelf.remove(key)
     return reply()
 
 
@@ -59,23 +59,23 @@ async def add_file(request: Request, key: str, name: str) -> Response:
 
 
 @router.post("/uploads/{key}")
-def finish_upload(house: TheHouse, request: Request, key: str, naming: _Naming) -> Response:
+def finish_upload(server: Server, request: Request, key: str, naming: _Naming) -> Response:
     upload = _upload(request, key)
     del request.app.state.uploads[key]
-    with house.progress.working() as progress:
+    with server.progress.working() as progress:
         upload.finish(naming.name, progress)
-    return reply(**house.shelf.describe(key))
+    return reply(**server.shelf.describe(key))
 
 
 @router.get("/memory")
-def memory(house: TheHouse, deck: str) -> Response:
-    cards = house.shelf.deck(deck)
+def memory(server: Server, deck: str) -> Response:
+    cards = server.shelf.deck(deck)
     known = impressions.of_deck(cards)
     return reply(
         on=impressions.is_on(),
         total=impressions.count(),
         impressions=[{"clue": i.clue, "card": i.card, "how": i.how} for i in known],
-        pictures=house.shelf.show(cards, {impression.card for impression in known}),
+        pictures=server.shelf.show(cards, {impression.card for impression in known}),
         rulings=[[*pair, upheld] for pair, upheld in load_rulings().items()],
     )
 
@@ -87,8 +87,8 @@ def switch_memory(switch: _Switch) -> Response:
 
 
 @router.delete("/memory")
-def wipe_memory(house: TheHouse, deck: str | None = None) -> Response:
-    impressions.wipe(None if deck is None else house.shelf.deck(deck))
+def wipe_memory(server: Server, deck: str | None = None) -> Response:
+    impressions.wipe(None if deck is None else server.shelf.deck(deck))
     return reply()
 
 

@@ -13,8 +13,8 @@ from halfsaid.engine.words import check_clue
 from halfsaid.errors import HalfsaidError
 from halfsaid.presenter.families import how_to_play
 from halfsaid.solo import Session, delete_game
-from halfsaid.web.house import House
-from halfsaid.web.routes import Body, TheHouse, own_turn, reply
+from halfsaid.web.game_server import GameServer
+from halfsaid.web.routes import Body, Server, own_turn, reply
 
 router = APIRouter(prefix="/games")
 
@@ -44,22 +44,22 @@ class _Draft(Body):
 
 
 @router.get("")
-def listing(house: TheHouse) -> Response:
-    return reply(games=house.saved())
+def listing(server: Server) -> Response:
+    return reply(games=server.saved())
 
 
 @router.post("")
-def start(house: TheHouse, order: _Order) -> Response:
+def start(server: Server, order: _Order) -> Response:
     """What the order leaves out is as in the one-click game."""
-    rules = house.rules if order.rules is None else Rules.from_json(order.rules)
-    line_up, deck = order.bots or house.line_up, order.deck or house.shelf.usual
-    return reply(id=house.start(rules, line_up, deck, order.referees_ties))
+    rules = server.rules if order.rules is None else Rules.from_json(order.rules)
+    line_up, deck = order.bots or server.line_up, order.deck or server.shelf.usual
+    return reply(id=server.start(rules, line_up, deck, order.referees_ties))
 
 
 @router.get("/{game}")
-def look(house: TheHouse, game: str, at: int | None = None) -> Response:
-    with house.session(game) as session:
-        return _sight(house, session, at)
+def look(server: Server, game: str, at: int | None = None) -> Response:
+    with server.session(game) as session:
+        return _sight(server, session, at)
 
 
 @router.delete("/{game}")
@@ -69,40 +69,40 @@ def delete(game: str) -> Response:
 
 
 @router.post("/{game}/move")
-def move(house: TheHouse, game: str, play: _Play) -> Response:
+def move(server: Server, game: str, play: _Play) -> Response:
     wanted = Move.from_json(play.move)
     # Only the referee knows whether a thing has been named in other words.
-    with house.session(game, seated=isinstance(wanted, Name)) as session:
+    with server.session(game, seated=isinstance(wanted, Name)) as session:
         session.move(wanted, play.state)
-        return _sight(house, session)
+        return _sight(server, session)
 
 
 @router.post("/{game}/answer")
-def answer(house: TheHouse, game: str, wanted: _Answer) -> Response:
-    with house.session(game, seated=True) as session:
+def answer(server: Server, game: str, wanted: _Answer) -> Response:
+    with server.session(game, seated=True) as session:
         session.answer(wanted.moves)
-        return _sight(house, session)
+        return _sight(server, session)
 
 
 @router.post("/{game}/rematch")
-def rematch(house: TheHouse, game: str) -> Response:
-    return reply(id=house.rematch(game))
+def rematch(server: Server, game: str) -> Response:
+    return reply(id=server.rematch(game))
 
 
 @router.get("/{game}/export")
-def export(house: TheHouse, game: str) -> Response:
-    session, record = house.export(game)
+def export(server: Server, game: str) -> Response:
+    session, record = server.export(game)
     name = f"halfsaid-{session.rules.game}-{session.id}.json"
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
     return Response(record, media_type="application/json", headers=headers)
 
 
 @router.post("/{game}/coach")
-def coach(house: TheHouse, game: str, draft: _Draft) -> Response:
+def coach(server: Server, game: str, draft: _Draft) -> Response:
     """Whether a clue would be cut short and, given a card, how it would fare."""
     refusal = "The coach helps only while you are thinking of a clue."
     kit: DixitKit
-    kit, view = own_turn(house, game, refusal, Phase.TELL)
+    kit, view = own_turn(server, game, refusal, Phase.TELL)
     check_clue(draft.clue, draft.kind, view.choices.clue_kinds)
     if draft.card is not None and draft.card not in view.hand:
         raise HalfsaidError("That card is not in your hand.")
@@ -110,14 +110,14 @@ def coach(house: TheHouse, game: str, draft: _Draft) -> Response:
     return reply(share=share, verdict=verdict, cut_short=kit.cuts_short(draft.clue))
 
 
-def _sight(house: House, session: Session, at: int | None = None) -> Response:
+def _sight(server: GameServer, session: Session, at: int | None = None) -> Response:
     sight, rules = session.sight(at), session.rules
     cards = sight.scene.cards
     return reply(
         **sight._asdict(),
         guide=session.guide(sight),
         help=how_to_play(rules),
-        pictures=house.shelf.show(session.deck, cards) if cards else {},
+        pictures=server.shelf.show(session.deck, cards) if cards else {},
         bots=session.bots,
         implied={name: getattr(rules, name) for name in _IMPLIED},
         lines=LINES,

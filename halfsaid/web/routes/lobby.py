@@ -12,7 +12,7 @@ from halfsaid.presenter.families import how_to_play, on_offer
 from halfsaid.solo import statistics
 from halfsaid.solo.characters import CHARACTERS
 from halfsaid.solo.dibs_guide import can_tie
-from halfsaid.web.routes import TheHouse, reply
+from halfsaid.web.routes import Server, reply
 
 router = APIRouter()
 
@@ -32,9 +32,9 @@ _COVERS = (
 
 
 @router.get("/lobby")
-def lobby(house: TheHouse) -> Response:
-    covers = house.shelf.show(house.shelf.deck(BUILT_IN), _COVERS)
-    house.page_is_open.set()
+def lobby(server: Server) -> Response:
+    covers = server.shelf.show(server.shelf.deck(BUILT_IN), _COVERS)
+    server.page_is_open.set()
     return reply(
         games={
             game: {
@@ -49,8 +49,8 @@ def lobby(house: TheHouse) -> Response:
             }
             for game, kind in GAMES.items()
         },
-        usual={"rules": house.rules, "bots": house.line_up, "deck": house.shelf.usual},
-        line_ups=list(house.line_ups),
+        usual={"rules": server.rules, "bots": server.line_up, "deck": server.shelf.usual},
+        line_ups=list(server.line_ups),
         characters=CHARACTERS,
         covers=list(covers.values()),
         longest_text=LONGEST_TEXT,
@@ -63,8 +63,8 @@ def explain(rules: dict[str, Any]) -> Response:
 
 
 @router.get("/progress")
-async def progress(house: TheHouse) -> Response:
-    return reply(**house.progress.to_json(), sources=house.sources())
+async def progress(server: Server) -> Response:
+    return reply(**server.progress.to_json(), sources=server.sources())
 
 
 @router.get("/statistics")
@@ -73,7 +73,7 @@ def record() -> Response:
 
 
 @router.put("/speech")
-async def speech(house: TheHouse, request: Request) -> Response:
+async def speech(server: Server, request: Request) -> Response:
     pcm = await request.body()
-    with house.progress.working() as progress:
-        return reply(words=await run_in_threadpool(house.transcriber.transcribe, pcm, progress))
+    with server.progress.working() as progress:
+        return reply(words=await run_in_threadpool(server.transcriber.transcribe, pcm, progress))

@@ -27,7 +27,7 @@ _MOST_OPEN = 8
 _HEAD_START_SECONDS = 3
 
 
-class House:
+class GameServer:
     def __init__(
         self,
         setup: Setup,
