@@ -19,8 +19,8 @@ from halfsaid.models.speech import Transcriber
 from halfsaid.progress import Progress
 from halfsaid.solo import Session, saved_games
 from halfsaid.solo.saves import saved_decks
+from halfsaid.web.deck_library import DeckLibrary, Keys
 from halfsaid.web.kits import Kits, PageProgress
-from halfsaid.web.shelf import Keys, Shelf
 
 _STRENGTHS = ("easy", "normal", "hard")
 _MOST_OPEN = 8
@@ -44,7 +44,7 @@ class GameServer:
         self.line_up = ", ".join(bots or ["normal"])
         self.line_ups[self.line_up] = bots or ["normal"]
         self.progress = PageProgress(progress)
-        self.shelf = Shelf(setup.deck, self.progress)
+        self.library = DeckLibrary(setup.deck, self.progress)
         self.transcriber = Transcriber(setup.device)
         self.page_is_open = threading.Event()
         self._setup = setup
@@ -73,7 +73,7 @@ class GameServer:
         if line_up not in self.line_ups:
             raise HalfsaidError(f"The bots can be {' or '.join(self.line_ups)}.")
         setup = self._setup
-        chosen, given = self.shelf.places(decks), set(places_of(setup.deck))
+        chosen, given = self.library.places(decks), set(places_of(setup.deck))
         if set(chosen) != given:
             # A memory belongs to the deck that it was given with.
             memory = setup.memory if given <= set(chosen) else None

@@ -22,7 +22,7 @@ def choose(page, files):
 
 
 def test_a_deck_is_awaited_framed_renamed_and_removed(page, server):
-    cards = server.shelf.deck("built-in").cards[:25]
+    cards = server.library.deck("built-in").cards[:25]
     rows = "".join(f'{at}.png,"{card.notes.description}"\n' for at, card in enumerate(cards))
     files = {f"{at}.png": landscape(8 * at) for at in range(len(cards))}
     page.goto("/#/new/dixit")

@@ -208,7 +208,7 @@ def test_a_sung_clue_is_put_into_words_to_confirm(page):
 
 
 def test_pictures_dropped_on_the_set_up_screen_become_a_deck(page, server):
-    cards = server.shelf.deck("built-in").cards[:26]
+    cards = server.library.deck("built-in").cards[:26]
     rows = "".join(f"{card.id} #1,{json.dumps(card.notes.description)}\n" for card in cards)
     files = {f"{card.id} #1.webp": card.path.read_bytes() for card in cards}
     files |= {"cards.csv": f"card,description\n{rows}".encode(), "read me.txt": b"hello"}

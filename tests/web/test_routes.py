@@ -85,7 +85,7 @@ def test_no_reply_holds_what_the_seat_may_not_know(client, game, players):
 
 def test_pictures_are_served_by_id_whoever_holds_them(client, server):
     client.get(begin(client))
-    for card in server.shelf.deck("built-in").cards[:30]:
+    for card in server.library.deck("built-in").cards[:30]:
         reply = client.get("/api/picture", params={"card": card.id, "version": card.digest[:16]})
         assert reply.headers["content-type"].startswith("image/")
     for name in (str(card.path), card.path.name, "cards.csv"):
@@ -107,7 +107,7 @@ def test_empty_and_overlong_clues_are_refused(client, clue, message):
 def test_the_coach_judges_only_the_persons_own_cards(client, server):
     path = begin(client, first=0)
     hand = client.get(path).json()["view"]["hand"]
-    deck = server.shelf.deck("built-in")
+    deck = server.library.deck("built-in")
 
     def coach(card, clue):
         return client.post(f"{path}/coach", json={"card": card, "clue": clue})

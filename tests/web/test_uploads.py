@@ -47,7 +47,7 @@ def test_a_zip_is_shelved_shown_resized_and_removed(client, server):
 
     assert deck["samples"][0]["shape"] == 2
     assert "needs 21 cards" in deck["too_small"]
-    unpacked = server.shelf.deck(deck["key"]).cards[0].path
+    unpacked = server.library.deck(deck["key"]).cards[0].path
     assert str(unpacked.parent) not in deck["too_small"]
 
     assert client.delete("/api/decks/built-in").status_code == 400
@@ -105,7 +105,7 @@ def test_limits_count_the_whole_deck(client, monkeypatch, limit, value):
 
 
 def test_a_save_opens_with_its_card_back_and_its_moved_deck(home, server, tmp_path):
-    ours = server.shelf.deck("built-in")
+    ours = server.library.deck("built-in")
     kit = server._kits.get(Rules(), server._setup)
     game = Session.start(Rules(), kit).id
     moved = shutil.copytree(ours.cards[0].path.parent, tmp_path / "moved")

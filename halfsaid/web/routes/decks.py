@@ -24,24 +24,24 @@ class _Switch(Body):
 
 @router.get("/picture")
 def picture(server: Server, card: str, version: str) -> Response:
-    content, media = server.shelf.picture(card, version)
+    content, media = server.library.picture(card, version)
     return Response(content, media_type=media)
 
 
 @router.get("/decks")
 def decks(server: Server) -> Response:
-    return reply(decks=[server.shelf.describe(key) for key in server.shelf.sources()])
+    return reply(decks=[server.library.describe(key) for key in server.library.sources()])
 
 
 @router.post("/decks/{key}")
 def rename_deck(server: Server, key: str, naming: _Renaming) -> Response:
-    server.shelf.rename(key, naming.name)
-    return reply(**server.shelf.describe(key))
+    server.library.rename(key, naming.name)
+    return reply(**server.library.describe(key))
 
 
 @router.delete("/decks/{key}")
 def remove_deck(server: Server, key: str) -> Response:
-    server.shelf.remove(key)
+    server.library.remove(key)
     return reply()
 
 
@@ -64,18 +64,18 @@ def finish_upload(server: Server, request: Request, key: str, naming: _Naming) -
     del request.app.state.uploads[key]
     with server.progress.working() as progress:
         upload.finish(naming.name, progress)
-    return reply(**server.shelf.describe(key))
+    return reply(**server.library.describe(key))
 
 
 @router.get("/memory")
 def memory(server: Server, deck: str) -> Response:
-    cards = server.shelf.deck(deck)
+    cards = server.library.deck(deck)
     known = impressions.of_deck(cards)
     return reply(
         on=impressions.is_on(),
         total=impressions.count(),
         impressions=[{"clue": i.clue, "card": i.card, "how": i.how} for i in known],
-        pictures=server.shelf.show(cards, {impression.card for impression in known}),
+        pictures=server.library.show(cards, {impression.card for impression in known}),
         rulings=[[*pair, upheld] for pair, upheld in load_rulings().items()],
     )
 
@@ -88,7 +88,7 @@ def switch_memory(switch: _Switch) -> Response:
 
 @router.delete("/memory")
 def wipe_memory(server: Server, deck: str | None = None) -> Response:
-    impressions.wipe(None if deck is None else server.shelf.deck(deck))
+    impressions.wipe(None if deck is None else server.library.deck(deck))
     return reply()
 
 

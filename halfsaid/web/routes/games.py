@@ -52,7 +52,7 @@ def listing(server: Server) -> Response:
 def start(server: Server, order: _Order) -> Response:
     """What the order leaves out is as in the one-click game."""
     rules = server.rules if order.rules is None else Rules.from_json(order.rules)
-    line_up, deck = order.bots or server.line_up, order.deck or server.shelf.usual
+    line_up, deck = order.bots or server.line_up, order.deck or server.library.usual
     return reply(id=server.start(rules, line_up, deck, order.referees_ties))
 
 
@@ -117,7 +117,7 @@ def _sight(server: GameServer, session: Session, at: int | None = None) -> Respo
         **sight._asdict(),
         guide=session.guide(sight),
         help=how_to_play(rules),
-        pictures=server.shelf.show(session.deck, cards) if cards else {},
+        pictures=server.library.show(session.deck, cards) if cards else {},
         bots=session.bots,
         implied={name: getattr(rules, name) for name in _IMPLIED},
         lines=LINES,

@@ -33,7 +33,7 @@ _COVERS = (
 
 @router.get("/lobby")
 def lobby(server: Server) -> Response:
-    covers = server.shelf.show(server.shelf.deck(BUILT_IN), _COVERS)
+    covers = server.library.show(server.library.deck(BUILT_IN), _COVERS)
     server.page_is_open.set()
     return reply(
         games={
@@ -49,7 +49,7 @@ def lobby(server: Server) -> Response:
             }
             for game, kind in GAMES.items()
         },
-        usual={"rules": server.rules, "bots": server.line_up, "deck": server.shelf.usual},
+        usual={"rules": server.rules, "bots": server.line_up, "deck": server.library.usual},
         line_ups=list(server.line_ups),
         characters=CHARACTERS,
         covers=list(covers.values()),

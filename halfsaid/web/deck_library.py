@@ -24,7 +24,7 @@ _SAMPLES = 3
 _web_copy = functools.lru_cache(maxsize=128)(lambda card: web_copy(card.path))
 
 
-class Shelf:
+class DeckLibrary:
     def __init__(self, given: Source, progress: Progress) -> None:
         keys = {
             place: f"given-{number}".removesuffix("-1") if place else BUILT_IN
