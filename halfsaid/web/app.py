@@ -14,7 +14,7 @@ from starlette.types import ASGIApp
 from halfsaid.errors import HalfsaidError
 from halfsaid.solo import NoSuchGame, SaveError, StaleMove
 from halfsaid.web.game_server import GameServer
-from halfsaid.web.guard import Guard, refusal
+from halfsaid.web.request_filter import RequestFilter, refusal
 from halfsaid.web.routes import decks, dibs, games, lobby
 
 _STATIC = Path(__file__).with_name("static")
@@ -35,7 +35,7 @@ def create_app(server: GameServer, port: int) -> ASGIApp:
     app.add_api_route("/", _page, methods=["GET", "HEAD"])
     for kind in (HalfsaidError, HTTPException, RequestValidationError, ClientDisconnect):
         app.add_exception_handler(kind, _refuse)
-    return Guard(app, port)
+    return RequestFilter(app, port)
 
 
 async def _page() -> Response:

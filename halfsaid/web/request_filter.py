@@ -27,7 +27,7 @@ def refusal(status: int, message: str) -> Response:
     return Response(json.dumps({"error": message}), status, media_type="application/json")
 
 
-class Guard:
+class RequestFilter:
     """Other sites can make a browser call loopback, directly or through a name of their own."""
 
     def __init__(self, app: ASGIApp, port: int) -> None:
