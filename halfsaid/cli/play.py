@@ -95,22 +95,22 @@ def play(
         from halfsaid.agent.checks import check_table
         from halfsaid.agent.loading import load_kit
         from halfsaid.cli.terminal import playing
-        from halfsaid.cli.terminal.backstage import Backstage
+        from halfsaid.cli.terminal.model_loader import ModelLoader
         from halfsaid.solo import Session
         from halfsaid.solo.dibs_guide import can_tie
 
-        backstage = Backstage(progress)
+        loader = ModelLoader(progress)
         if saved:
             session = saved
-            session.seat_bots(load_kit(session.rules, session.setup, backstage, at_once=True))
+            session.seat_bots(load_kit(session.rules, session.setup, loader, at_once=True))
         else:
             rules = rules or Rules()
             if referee_ties and not can_tie(rules.players):
                 progress.notice(f"{rules.players} votes cannot tie, so you will not referee.")
             check_table(rules, setup, names, progress)
-            kit = load_kit(rules, setup, backstage, at_once=True)
+            kit = load_kit(rules, setup, loader, at_once=True)
             session = Session.start(rules, kit, bots=names, seed=seed, referees_ties=referee_ties)
-        playing.play(session, backstage, pictures)
+        playing.play(session, loader, pictures)
 
 
 def _resumed(name: str, given: Setup, progress: Progress) -> "Session":

@@ -122,7 +122,7 @@ class DibsSeat(Seat[DibsView, DibsScene, DibsKit]):
 
     def _name(self, view: DibsView, thing: str) -> Move:
         check_text(thing, "thing")
-        with self.backstage.thinking():
+        with self.loader.thinking():
             warning = self.kit.naming(thing, view).warning
         if warning and not self.asker.choose(
             one_line(warning), {"keep": True, "type again": False}
@@ -131,7 +131,7 @@ class DibsSeat(Seat[DibsView, DibsScene, DibsKit]):
         return moves.Name(thing)
 
     def _hint(self, view: DibsView) -> None:
-        with self.backstage.thinking():
+        with self.loader.thinking():
             self.session.briefed_kit()
             if view.thing is None:
                 ideas = listed(f"“{one_line(thing)}”" for thing in self.kit.suggest(view))

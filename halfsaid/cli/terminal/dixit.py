@@ -153,7 +153,7 @@ class DixitSeat(Seat[DixitView, DixitScene, DixitKit]):
                 return move
 
     def _flag(self, clue: str) -> bool:
-        with self.backstage.thinking():
+        with self.loader.thinking():
             is_cut = self.kit.cuts_short(clue)
         if is_cut:
             self.screen.say(_CUT_SHORT, style="yellow")
@@ -163,7 +163,7 @@ class DixitSeat(Seat[DixitView, DixitScene, DixitKit]):
         if not clue:
             raise HalfsaidError("Give the coach a clue to try, as in /coach a long way home.")
         check_text(clue, "clue")
-        with self.backstage.thinking():
+        with self.loader.thinking():
             self.session.briefed_kit()
             share, verdict = self.kit.coach(view, card, clue)
         self.screen.say(

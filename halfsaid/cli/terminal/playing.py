@@ -3,8 +3,8 @@
 from typing import Any
 
 from halfsaid.cli.terminal.asking import Leave
-from halfsaid.cli.terminal.backstage import Backstage
 from halfsaid.cli.terminal.families import seat_for
+from halfsaid.cli.terminal.model_loader import ModelLoader
 from halfsaid.cli.terminal.screen import Screen, one_line
 from halfsaid.cli.terminal.seat import Back, Seat
 from halfsaid.cli.terminal.summary import show_ending, show_rules, show_table
@@ -12,13 +12,13 @@ from halfsaid.engine import IllegalMove
 from halfsaid.solo import Session, StaleMove
 
 
-def play(session: Session, backstage: Backstage, pictures: str) -> None:
+def play(session: Session, loader: ModelLoader, pictures: str) -> None:
     """The bots must be seated. However it ends, the person is told how to come back."""
     assert session.kit
     rules = session.rules
     screen = Screen(session.names, session.deck if rules.kind.uses_deck else None, pictures)
-    seat = seat_for(rules)(session, session.kit, screen, backstage)
-    with backstage.warming(session.kit):
+    seat = seat_for(rules)(session, session.kit, screen, loader)
+    with loader.warming(session.kit):
         try:
             show_table(screen, rules, session.kit.sources)
             show_rules(screen, rules)
@@ -47,7 +47,7 @@ def _to_the_end(session: Session, seat: Seat[Any, Any, Any]) -> None:
             show_ending(seat.screen, session.rules, sight.scene.ending)
             return
         if sight.bots_due or not sight.scene.prompt:
-            with seat.backstage.thinking():
+            with seat.loader.thinking():
                 session.answer()
             continue
         try:

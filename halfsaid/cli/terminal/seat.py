@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Generic, TypeVar
 
 from halfsaid.cli.terminal.asking import Asker, Command
-from halfsaid.cli.terminal.backstage import Backstage
+from halfsaid.cli.terminal.model_loader import ModelLoader
 from halfsaid.cli.terminal.screen import Screen, one_line
 from halfsaid.cli.terminal.summary import show_rules
 from halfsaid.engine import Match, Move
@@ -29,8 +29,8 @@ BACK = Command("/back", "Pick again.", _back)
 
 
 class Seat(ABC, Generic[_View, _Scene, _Kit]):
-    def __init__(self, session: Session, kit: _Kit, screen: Screen, backstage: Backstage) -> None:
-        self.session, self.kit, self.screen, self.backstage = session, kit, screen, backstage
+    def __init__(self, session: Session, kit: _Kit, screen: Screen, loader: ModelLoader) -> None:
+        self.session, self.kit, self.screen, self.loader = session, kit, screen, loader
         self.rules = rules = session.rules
         shared = [
             Command("/why", "What the bots were thinking last time.", lambda _: self.explain()),

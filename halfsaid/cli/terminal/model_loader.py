@@ -17,7 +17,7 @@ _INTERRUPTED = 130
 _THINKING = "The bots are thinking"
 
 
-class Backstage(Progress):
+class ModelLoader(Progress):
     """Passes progress on, except that the loading thread must not write over a question."""
 
     def __init__(self, progress: Progress) -> None:
