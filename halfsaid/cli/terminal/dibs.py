@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import cast
 
 from halfsaid.agent.dibs.kit import DibsKit
-from halfsaid.cli.terminal import board
+from halfsaid.cli.terminal import dibs_board
 from halfsaid.cli.terminal.asking import Command, is_live, numbers
 from halfsaid.cli.terminal.screen import Screen, one_line, percent, stressed
 from halfsaid.cli.terminal.seat import Back, Seat
@@ -44,18 +44,20 @@ class DibsSeat(Seat[DibsView, DibsScene, DibsKit]):
             if opener.kind is EventKind.STOP:
                 continue
             before = cast(DibsView, Match.replay(match.record, at).view(0))
-            board.show_turn(screen, before.turn, before.representative)
-            board.show_board(screen, before)
+            dibs_board.show_turn(screen, before.turn, before.representative)
+            dibs_board.show_board(screen, before)
             events = [event for event in view.history if event.turn == before.turn]
             for event in events:
-                board.show_event(screen, event)
-            board.show_thinking(screen, events, [t for t in thoughts if t.round == before.turn])
+                dibs_board.show_event(screen, event)
+            dibs_board.show_thinking(
+                screen, events, [t for t in thoughts if t.round == before.turn]
+            )
             yield
-        board.show_board(screen, view)
+        dibs_board.show_board(screen, view)
 
     def commands(self) -> list[Command]:
         def show(_: str) -> None:
-            board.show_board(self.screen, self.now()[0], self._chances)
+            dibs_board.show_board(self.screen, self.now()[0], self._chances)
 
         def switch(_: str) -> None:
             self._waits = not (is_live() and self._waits)
@@ -77,24 +79,24 @@ class DibsSeat(Seat[DibsView, DibsScene, DibsKit]):
         for event in view.history[self._told :]:
             if isinstance(event.actor, int):
                 self._begin_turn(event.turn, event.actor)
-            board.show_event(self.screen, event)
+            dibs_board.show_event(self.screen, event)
         self._told = len(view.history)
         if scene.ending:
-            board.show_board(self.screen, view)
+            dibs_board.show_board(self.screen, view)
         elif scene.prompt and view.phase is Phase.NAME:
             self._begin_turn(view.turn, view.representative)
 
     def _begin_turn(self, turn: int, representative: int) -> None:
         if turn > self._begun:
             self._begun, self._in_sight, self._chances = turn, (), []
-            board.show_turn(self.screen, turn, representative)
+            dibs_board.show_turn(self.screen, turn, representative)
 
     def decide(self, view: DibsView, scene: DibsScene, prompt: Prompt) -> Move:
         compose, question = prompt.choices.compose, one_line(prompt.question)
         needs_board = compose or not self._in_sight
         if needs_board and view.board != self._in_sight:
             self._in_sight = view.board
-            board.show_board(self.screen, view, self._chances)
+            dibs_board.show_board(self.screen, view, self._chances)
         hint = [Command("/hint", "Ask the coach for ideas.", lambda _: self._hint(view))]
         if compose == "name":
             return self.asker.ask(
@@ -152,7 +154,7 @@ class DibsSeat(Seat[DibsView, DibsScene, DibsKit]):
             raise HalfsaidError("The bots keep their thoughts secret until a turn is over.")
         turn = sight.thoughts[-1].round
         self.screen.say(f"In turn {turn}:")
-        board.show_thinking(
+        dibs_board.show_thinking(
             self.screen,
             [event for event in self.now()[0].history if event.turn == turn],
             [thought for thought in sight.thoughts if thought.round == turn],

@@ -5,9 +5,9 @@ from typing import Any
 from halfsaid.cli.terminal.asking import Leave
 from halfsaid.cli.terminal.families import seat_for
 from halfsaid.cli.terminal.model_loader import ModelLoader
+from halfsaid.cli.terminal.opening_and_ending import show_ending, show_rules, show_table
 from halfsaid.cli.terminal.screen import Screen, one_line
 from halfsaid.cli.terminal.seat import Back, Seat
-from halfsaid.cli.terminal.summary import show_ending, show_rules, show_table
 from halfsaid.engine import IllegalMove
 from halfsaid.solo import Session, StaleMove
 

@@ -6,8 +6,8 @@ from collections import Counter
 from halfsaid.cards.decks import Deck
 from halfsaid.cli.terminal.asking import Asker, Command, Leave
 from halfsaid.cli.terminal.families import seat_for
+from halfsaid.cli.terminal.opening_and_ending import show_ending, show_table
 from halfsaid.cli.terminal.screen import Screen
-from halfsaid.cli.terminal.summary import show_ending, show_table
 from halfsaid.engine import Match, Record
 from halfsaid.presenter.endings import ending
 from halfsaid.presenter.names import Names

@@ -6,8 +6,8 @@ from typing import Any, Generic, TypeVar
 
 from halfsaid.cli.terminal.asking import Asker, Command
 from halfsaid.cli.terminal.model_loader import ModelLoader
+from halfsaid.cli.terminal.opening_and_ending import show_rules
 from halfsaid.cli.terminal.screen import Screen, one_line
-from halfsaid.cli.terminal.summary import show_rules
 from halfsaid.engine import Match, Move
 from halfsaid.presenter.prompts import Prompt
 from halfsaid.solo import Session, Thought

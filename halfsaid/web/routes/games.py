@@ -21,7 +21,7 @@ router = APIRouter(prefix="/games")
 _IMPLIED = ("sides", "decoys_each", "most_votes", "clue_kinds", "last_round", "winning_score")
 
 
-class _Order(Body):
+class _NewGame(Body):
     rules: dict[str, Any] | None = None
     bots: str | None = None
     deck: str | list[str] | None = None
@@ -49,7 +49,7 @@ def listing(server: Server) -> Response:
 
 
 @router.post("")
-def start(server: Server, order: _Order) -> Response:
+def start(server: Server, order: _NewGame) -> Response:
     """What the order leaves out is as in the one-click game."""
     rules = server.rules if order.rules is None else Rules.from_json(order.rules)
     line_up, deck = order.bots or server.line_up, order.deck or server.library.usual

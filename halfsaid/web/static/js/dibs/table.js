@@ -28,7 +28,7 @@ export function dibsTable(game) {
   const teams = h("section.teams", { "aria-label": "Teams" });
   const field = h("div.field-of-play");
   const desk = h("div.desk");
-  const main = h("main.dibs", teams, field, h("div.parley", talk, desk));
+  const main = h("main.dibs", teams, field, h("div.conversation", talk, desk));
   let top = null;
   let before = null;
   // While a finished game is replayed: the earlier state that is on show, and its controls.

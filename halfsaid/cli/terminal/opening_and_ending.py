@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich import box
 from rich.table import Table
 
-from halfsaid.cli.terminal.board import TEAMS
+from halfsaid.cli.terminal.dibs_board import TEAMS
 from halfsaid.cli.terminal.screen import Screen, one_line
 from halfsaid.engine import Rules
 from halfsaid.presenter.catalogue import listed
