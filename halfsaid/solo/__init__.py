@@ -5,10 +5,10 @@
     #     session.seat_bots(load_kit(session.rules, session.setup, progress))
     while True:
         session.answer()
-        sight = session.sight()
-        if sight.outcome:
+        snapshot = session.snapshot()
+        if snapshot.outcome:
             break
-        session.move(ask_the_person(sight.view), sight.state)
+        session.move(ask_the_person(snapshot.view), snapshot.state)
 
 What the bots have learned of the person is in `halfsaid.solo.impressions`.
 """
@@ -16,11 +16,11 @@ What the bots have learned of the person is in `halfsaid.solo.impressions`.
 from halfsaid.solo.characters import PERSON, Character
 from halfsaid.solo.database import SaveError
 from halfsaid.solo.saves import NoSuchGame, SavedGame, StaleMove, delete_game, saved_games
-from halfsaid.solo.session import Session, Sight
+from halfsaid.solo.session import Session, Snapshot
 from halfsaid.solo.statistics import Statistics, statistics
 from halfsaid.solo.thoughts import Thought
 
 __all__ = [
-    "PERSON", "Character", "NoSuchGame", "SaveError", "SavedGame", "Session", "Sight", "StaleMove",
-    "Statistics", "Thought", "delete_game", "saved_games", "statistics",
+    "PERSON", "Character", "NoSuchGame", "SaveError", "SavedGame", "Session", "Snapshot",
+    "StaleMove", "Statistics", "Thought", "delete_game", "saved_games", "statistics",
 ]  # fmt: skip

@@ -35,7 +35,7 @@ from halfsaid.solo.dibs_guide import Guide
 from halfsaid.solo.thoughts import Thought, open_thoughts
 
 
-class Sight(NamedTuple):
+class Snapshot(NamedTuple):
     """All that the person may know. `engine.game.plain` makes it JSON."""
 
     id: str
@@ -175,14 +175,14 @@ class Session:
         familiarity.brief(self._kit)
         return self._kit
 
-    def sight(self, at: int | None = None) -> Sight:
+    def snapshot(self, at: int | None = None) -> Snapshot:
         """Now, or for a replay as it was at an earlier state."""
         self._catch_up()
         match = self._match if at is None else Match.replay(self._match.record, max(at, 0))
         due = set(match.due())
         entries = enumerate(match.record.entries)
         own = [(state, entry.move) for state, entry in entries if entry.actor in self._own]
-        return Sight(
+        return Snapshot(
             self.id,
             len(match.record.entries),
             match.view(PERSON),
@@ -197,8 +197,8 @@ class Session:
             present(match.view(next(iter(due & self._own), PERSON)), self.names, match.outcome()),
         )
 
-    def guide(self, sight: Sight) -> Guide | None:
-        return familiarity.guide(self._kit, sight.view, has_moved=bool(sight.last_move))
+    def guide(self, snapshot: Snapshot) -> Guide | None:
+        return familiarity.guide(self._kit, snapshot.view, has_moved=bool(snapshot.last_move))
 
     def move(self, move: Move, state: int) -> None:
         """The person's move, saved when this returns. `StaleMove` if the game has moved on."""

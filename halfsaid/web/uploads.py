@@ -98,7 +98,7 @@ class Upload:
                     file.write(chunk)
 
     def finish(self, name: str | None, progress: Progress) -> None:
-        """It goes on the library only if it has a card. With no name given, a zip keeps its own."""
+        """It joins the library only if it has a card. With no name given, a zip keeps its own."""
         with self._or_discard():
             files = [path for path in self._files.rglob("*") if path.is_file()]
             if not any(map(_is_zip, files)):

@@ -65,14 +65,14 @@ def _answers(players: int) -> tuple[float, float]:
     answering, encoding = [], []
     for seed in range(_CLUES):
         session = Session.start(rules, kit, seed=seed)
-        view = session.sight().view
+        view = session.snapshot().view
         assert isinstance(view, DixitView)
         session.move(Tell(_new_clue(), view.hand[0]), 0)
         # A decoy and a vote each. The next round's clue is not an answer.
         started = time.perf_counter()
         session.answer(moves=2 * (players - 1))
         answering.append(time.perf_counter() - started)
-        assert session.sight().view.phase == "tell"
+        assert session.snapshot().view.phase == "tell"
 
         started = time.perf_counter()
         for encoder in encoders:

@@ -69,14 +69,14 @@ def test_slips_are_asked_again_and_move_nothing():
     assert run.text.count("Which card will you tell of?") == len(slips) + 2
     assert "You say: “[bold]home[/] :smile:”" in run.text
     assert "\x1b" not in run.out
-    hand = Session.resume(saved_games()[0].id).sight(at=0).view.hand
+    hand = Session.resume(saved_games()[0].id).snapshot(at=0).view.hand
     assert own_moves(Tell) == [Tell("[bold]home[/] :smile:", hand[1])]
 
 
 def test_own_cards_get_no_vote():
     run = play("--players", 3, "--first", 1, "--seed", 1, typed=["1 1", "1 2 3", "3, 4"])
     assert "two different cards" in run.text and "no more than two" in run.text
-    view = Session.resume(saved_games()[0].id).sight().view
+    view = Session.resume(saved_games()[0].id).snapshot().view
     own = [str(view.table.index(card) + 1) for card in own_moves(Give)[0].cards]
     assert all(f"[{number}] Your card" in run.text for number in own)
     other = view.votable[0]

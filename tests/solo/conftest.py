@@ -18,16 +18,16 @@ def kits():
 
 @pytest.fixture
 def play():
-    """Random legal moves for the person, until the game ends or `until(sight)` holds."""
+    """Random legal moves for the person, until the game ends or `until(snapshot)` holds."""
 
-    def play(session, until=lambda sight: False):
+    def play(session, until=lambda snapshot: False):
         rng = random.Random(1)
         while True:
             session.answer()
-            sight = session.sight()
-            if sight.outcome or until(sight):
-                return sight
-            move = sight.view.random_move(rng, lambda: rng.choice(["teapot", "moon", "apple"]))
-            session.move(move, sight.state)
+            snapshot = session.snapshot()
+            if snapshot.outcome or until(snapshot):
+                return snapshot
+            move = snapshot.view.random_move(rng, lambda: rng.choice(["teapot", "moon", "apple"]))
+            session.move(move, snapshot.state)
 
     return play

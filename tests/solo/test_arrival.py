@@ -23,13 +23,14 @@ from halfsaid.solo import Session
 
 rules = Rules("dixit", 4, first=0, rounds=2)
 session = Session.start(rules, load_kit(rules, at_once=True))
-notices = [session.sight().notice]
+notices = [session.snapshot().notice]
 session = Session.resume(session.id)
 session.seat_bots(load_kit(rules, session.setup, at_once=True))
 session.kit.warm_up()
-notices.append(session.sight().notice)
-while session.answer() or not (sight := session.sight()).outcome:
-    session.move(sight.view.random_move(random.Random(0), lambda: "far from home"), sight.state)
+notices.append(session.snapshot().notice)
+while session.answer() or not (snapshot := session.snapshot()).outcome:
+    move = snapshot.view.random_move(random.Random(0), lambda: "far from home")
+    session.move(move, snapshot.state)
 sources = json.loads(session.export())["about"]["sources"]
 print(json.dumps([notices, sources, "torch" in sys.modules]))
 """
@@ -69,17 +70,17 @@ def test_the_bots_improve_in_mid_game(home, default_clip, monkeypatch, play):
         patch.setattr(hub, "at_hand", lambda *_: None)
         kit = load_kit(RULES, Setup(), at_once=True)
     session = Session.start(RULES, kit, seed=1)
-    sight = session.sight()
-    session.move(Tell("a long way home", sight.view.hand[0]), sight.state)
+    snapshot = session.snapshot()
+    session.move(Tell("a long way home", snapshot.view.hand[0]), snapshot.state)
     session.answer()
-    assert "spelling" in session.sight().notice
+    assert "spelling" in session.snapshot().notice
     # No theme is spelt like this.
     snowman, clue = kit.cards.index("snowman-holiday"), "frostbitten sunbathers"
     before = kit._book.scores(clue, by_person=True).fit
     kit.warm_up()
     assert not (before == kit._book.scores(clue, by_person=True).fit).any()
     assert kit._book.scores(clue, by_person=True).fit.argmax() == snowman
-    assert session.sight().notice is None
+    assert session.snapshot().notice is None
     play(session)
     used = json.loads(session.export())["about"]["sources"]
     assert used[0] == "notes (spelling)"

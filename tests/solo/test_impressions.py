@@ -15,7 +15,7 @@ RULES = Rules(first=0, rounds=2)
 def test_clues_decoys_and_votes_are_kept_once_even_after_a_resume(kits, play):
     kit = kits["dixit"]
     session = Session.start(RULES, kit, seed=1)
-    play(session, until=lambda sight: sight.view.phase == "vote")
+    play(session, until=lambda snapshot: snapshot.view.phase == "vote")
     assert [impression.how for impression in impressions.of_deck(kit.deck)] == ["told"]
     session = Session.resume(session.id)
     session.seat_bots(kit)
@@ -52,12 +52,12 @@ def test_nothing_is_learned_while_it_is_off(kits, play):
 def test_a_private_clue_is_recalled_until_it_is_switched_off_or_wiped(kits):
     def finders():
         session = Session.start(Rules(players=6, first=0), kits["dixit"], bots=["hard"], seed=2)
-        card = session.sight().view.hand[0]
+        card = session.snapshot().view.hand[0]
         session.move(Tell("aunt Zelda's Tuesday", card), 0)
         session.answer()
-        sight = session.sight()
-        at = sight.view.history[0].table.index(card)
-        return sum(thought.note["chances"][at] for thought in sight.thoughts) / 5
+        snapshot = session.snapshot()
+        at = snapshot.view.history[0].table.index(card)
+        return sum(thought.note["chances"][at] for thought in snapshot.thoughts) / 5
 
     strangers = finders()
     assert finders() > max(0.6, strangers + 0.2)

@@ -19,7 +19,7 @@ import sys
 from halfsaid.engine import Tell
 from halfsaid.solo import Session, StaleMove
 session = Session.resume(sys.argv[1])
-card = session.sight().view.hand[0]
+card = session.snapshot().view.hand[0]
 print("ready", flush=True)
 input()
 try:
@@ -44,8 +44,8 @@ def test_saves_of_format_1_open():
     saves_file().parent.mkdir(parents=True)
     shutil.copy(Path(__file__).parents[1] / "fixtures" / "saves-1.sqlite", saves_file())
     (saved,) = saved_games()
-    sight = Session.resume(saved.id).sight()
-    assert (saved.game, saved.scores) == ("dixit", list(sight.outcome.scores))
+    snapshot = Session.resume(saved.id).snapshot()
+    assert (saved.game, saved.scores) == ("dixit", list(snapshot.outcome.scores))
     assert statistics().deeds["told"] == 1
     assert impressions.count() == 3
 
@@ -60,7 +60,7 @@ def test_two_processes_cannot_both_move(session):
         print(file=racer.stdin, flush=True)
     played = "".join(racer.communicate()[0] for racer in racers).split()
     assert [racer.returncode for racer in racers] == [0, 0]
-    assert played == [session.sight().view.clue]
+    assert played == [session.snapshot().view.clue]
 
 
 def test_on_a_full_disk_the_move_is_refused_and_can_be_made_again(session, monkeypatch):
@@ -72,22 +72,22 @@ def test_on_a_full_disk_the_move_is_refused_and_can_be_made_again(session, monke
         database.execute("PRAGMA max_page_count = 1")
         return database
 
-    before = session.sight()
+    before = session.snapshot()
     move = Tell("🌙" * 2000, before.view.hand[0])
     with monkeypatch.context() as patch:
         patch.setattr(sqlite3, "connect", cramped)
         with pytest.raises(SaveError, match=r"disk is full.*Free some space"):
             session.move(move, 0)
-    assert session.sight() == before == Session.resume(session.id).sight()
+    assert session.snapshot() == before == Session.resume(session.id).snapshot()
     session.move(move, 0)
-    assert Session.resume(session.id).sight().view.clue == move.clue
+    assert Session.resume(session.id).snapshot().view.clue == move.clue
 
 
 @pytest.mark.parametrize("kept", [1, 50, 5000, -100, -1])
 def test_a_truncated_file_is_named_and_left_alone(session, kept):
     stump = saves_file().read_bytes()[:kept]
     saves_file().write_bytes(stump)
-    for action in (saved_games, session.sight, lambda: impressions.of_deck(load_deck())):
+    for action in (saved_games, session.snapshot, lambda: impressions.of_deck(load_deck())):
         with pytest.raises(SaveError, match=r"saves\.sqlite.*move it aside"):
             action()
     assert saves_file().read_bytes() == stump

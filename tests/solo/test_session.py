@@ -38,12 +38,12 @@ SHORT = [
 @pytest.mark.parametrize("rules", SHORT, ids=lambda rules: rules.game)
 def test_every_game_is_played_resumed_exported_and_counted(kits, play, rules):
     first = Session.start(rules, kits[rules.game], seed=3)
-    midway = play(first, until=lambda sight: sight.state > 8)
+    midway = play(first, until=lambda snapshot: snapshot.state > 8)
     with pytest.raises(HalfsaidError, match="once it is over"):
         first.export()
 
     session = Session.resume(first.id)
-    assert session.sight() == midway
+    assert session.snapshot() == midway
     session.seat_bots(kits[rules.game])
     end = play(session)
 
@@ -51,18 +51,18 @@ def test_every_game_is_played_resumed_exported_and_counted(kits, play, rules):
     assert Match.replay(record).outcome() == end.outcome
     assert record.about["sources"] == list(kits[rules.game].sources)
     assert session.setup == kits[rules.game].setup
-    assert session.sight(at=midway.state) == midway
+    assert session.snapshot(at=midway.state) == midway
     assert statistics().games == [(rules.game, 1, bool(end.outcome.won[0]), end.outcome.scores[0])]
 
 
 def test_of_two_sessions_on_one_state_only_the_first_moves(kits):
     one = Session.start(Rules(first=0), kits["dixit"])
     other = Session.resume(one.id)
-    hand = one.sight().view.hand
+    hand = one.snapshot().view.hand
     one.move(Tell("first", hand[0]), 0)
     with pytest.raises(StaleMove):
         other.move(Tell("second", hand[1]), 0)
-    assert other.sight().view.clue == "first"
+    assert other.snapshot().view.clue == "first"
 
 
 def test_answers_that_lose_a_race_are_dropped(kits):
@@ -78,26 +78,26 @@ def test_answers_that_lose_a_race_are_dropped(kits):
 
     one._seated[1] = Overtaken()
     one.answer()
-    assert one.sight() == other.sight()
-    assert one.sight().view.clue not in (None, "too late")
+    assert one.snapshot() == other.snapshot()
+    assert one.snapshot().view.clue not in (None, "too late")
 
 
 def test_thoughts_are_secret_until_the_reveal(kits, play):
     session = Session.start(Rules(first=1), kits["dixit"], seed=1)
-    voting = play(session, until=lambda sight: sight.view.phase == "vote")
+    voting = play(session, until=lambda snapshot: snapshot.view.phase == "vote")
     assert voting.thoughts == ()
     session.move(Vote((voting.view.votable[0],)), voting.state)
     session.answer()
-    thoughts = session.sight().thoughts
+    thoughts = session.snapshot().thoughts
     assert [(t.round, t.actor) for t in thoughts] == [(1, 1), (1, 2), (1, 3)]
     assert "aimed" in thoughts[0].note
 
 
 def test_beliefs_are_secret_until_the_turn_is_over(kits, play):
     session = Session.start(Rules("dibs", 2, first=1), kits["dibs"], seed=1)
-    asked = play(session, until=lambda sight: sight.view.phase == "answer")
+    asked = play(session, until=lambda snapshot: snapshot.view.phase == "answer")
     assert (asked.view.turn, asked.thoughts) == (1, ())
-    later = play(session, until=lambda sight: sight.view.turn == 3)
+    later = play(session, until=lambda snapshot: snapshot.view.turn == 3)
     assert {thought.round for thought in later.thoughts} - {2} == {1}
 
 
@@ -108,32 +108,32 @@ def test_a_thing_is_named_once_in_any_number(kits, play, first, again, other):
     session = Session.start(Rules("dibs", 2, first=0), kits["dibs"], seed=1)
     session.move(Name(first), 0)
     session.move(Stop(), 1)
-    sight = play(session, until=lambda sight: sight.view.turn == 3)
+    snapshot = play(session, until=lambda snapshot: snapshot.view.turn == 3)
     with pytest.raises(HalfsaidError, match=f"'{first}' has been named already"):
-        session.move(Name(again), sight.state)
-    assert session.sight() == sight
-    session.move(Name(other), sight.state)
+        session.move(Name(again), snapshot.state)
+    assert session.snapshot() == snapshot
+    session.move(Name(other), snapshot.state)
 
 
 def test_the_person_referees_a_tie_and_the_ruling_is_kept(kits):
     session = Session.start(Rules("dibs", 2, first=0), kits["dibs"], seed=1, referees_ties=True)
-    category = session.sight().view.board[0].category
+    category = session.snapshot().view.board[0].category
     for move in (Name("xqzzyv"), Call(0), Insist(), Ballot(True)):
-        session.move(move, session.sight().state)
+        session.move(move, session.snapshot().state)
         session.answer()
-    sight = session.sight()
-    assert (sight.view.due, sight.your_turn, sight.bots_due) == ((REFEREE,), True, False)
-    session.move(Ballot(True), sight.state)
-    assert session.sight().view.board[0].team == 0
+    snapshot = session.snapshot()
+    assert (snapshot.view.due, snapshot.your_turn, snapshot.bots_due) == ((REFEREE,), True, False)
+    session.move(Ballot(True), snapshot.state)
+    assert session.snapshot().view.board[0].team == 0
     assert load_rulings() == {("xqzzyv", category): True}
-    session.move(Stop(), sight.state + 1)
+    session.move(Stop(), snapshot.state + 1)
     assert saved_games()[0].deeds == {"called": 1, "counted": 1}
 
 
 def test_a_verdict_that_is_not_saved_leaves_no_ruling(kits, monkeypatch):
     session = Session.start(Rules("dibs", 2, first=0), kits["dibs"], seed=1, referees_ties=True)
     for move in (Name("xqzzyv"), Call(0), Insist(), Ballot(True)):
-        session.move(move, session.sight().state)
+        session.move(move, session.snapshot().state)
         session.answer()
 
     def overtaken(*_, **__):
@@ -141,7 +141,7 @@ def test_a_verdict_that_is_not_saved_leaves_no_ruling(kits, monkeypatch):
 
     monkeypatch.setattr("halfsaid.solo.saves.update", overtaken)
     with pytest.raises(StaleMove):
-        session.move(Ballot(True), session.sight().state)
+        session.move(Ballot(True), session.snapshot().state)
     assert load_rulings() == {}
 
 
@@ -149,10 +149,10 @@ def test_a_verdict_that_is_not_saved_leaves_no_ruling(kits, monkeypatch):
 def test_the_person_has_an_early_turn_in_dibs(kits, play, players):
     for seed in range(2):
         session = Session.start(Rules("dibs", players), kits["dibs"], seed=seed)
-        sight = play(session, until=lambda sight: sight.view.representative == 0)
-        assert sight.view.turn <= 2
+        snapshot = play(session, until=lambda snapshot: snapshot.view.representative == 0)
+        assert snapshot.view.turn <= 2
     chosen = Session.start(Rules("dibs", players, first=2), kits["dibs"])
-    assert chosen.sight().view.representative == 2
+    assert chosen.snapshot().view.representative == 2
 
 
 def test_bots_do_not_repeat_the_clues_of_recent_games(kits, play):
@@ -167,7 +167,7 @@ def test_bots_do_not_repeat_the_clues_of_recent_games(kits, play):
 
 def test_a_sight_is_json_and_holds_no_seed(kits):
     session = Session.start(Rules(), kits["dixit"], seed=987654321)
-    assert "987654321" not in json.dumps(plain(session.sight()))
+    assert "987654321" not in json.dumps(plain(session.snapshot()))
 
 
 def test_an_unknown_bot_leaves_no_save(kits):
@@ -179,7 +179,7 @@ def test_an_unknown_bot_leaves_no_save(kits):
 def test_a_deleted_game_is_gone_for_an_open_session_too(kits):
     session = Session.start(Rules(), kits["dixit"])
     delete_game(session.id)
-    for action in (session.sight, session.answer, lambda: delete_game(session.id)):
+    for action in (session.snapshot, session.answer, lambda: delete_game(session.id)):
         with pytest.raises(NoSuchGame):
             action()
 

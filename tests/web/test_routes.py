@@ -79,7 +79,7 @@ def test_no_reply_holds_what_the_seat_may_not_know(client, game, players):
     check(client.get(path))
     while len((view := check(client.post(f"{path}/answer", json={}))).history) < 2:
         move = view.random_move(rng, lambda: "moon").to_json()
-        check(client.post(f"{path}/move", json={"state": session.sight().state, "move": move}))
+        check(client.post(f"{path}/move", json={"state": session.snapshot().state, "move": move}))
     assert "once it is over" in refused(client.get(f"{path}/export"))[1]
 
 
@@ -195,7 +195,7 @@ def test_a_move_is_saved_whole_or_refused_with_a_reason(client, game, tamperings
     path, rng = f"/api/games/{session.id}", random.Random(1)
     for tamper in tamperings:
         client.post(f"{path}/answer", json={}).raise_for_status()
-        before = session.sight()
+        before = session.snapshot()
         if before.outcome:
             break
         move = before.view.random_move(rng, lambda: "moon").to_json()
@@ -204,8 +204,8 @@ def test_a_move_is_saved_whole_or_refused_with_a_reason(client, game, tamperings
         headers = {"Content-Type": "application/json"}
         reply = client.post(f"{path}/move", content=body, headers=headers)
         if reply.status_code == 200:
-            assert reply.json()["state"] == session.sight().state == before.state + 1
+            assert reply.json()["state"] == session.snapshot().state == before.state + 1
         else:
             assert reply.status_code in (400, 409) and reply.json()["error"]
-            assert session.sight() == before
+            assert session.snapshot() == before
             assert body != json.dumps(legal)

@@ -43,12 +43,12 @@ def test_a_killed_server_comes_back_to_the_same_game(home):
     with running() as (_, client):
         assert client.base_url.host == "127.0.0.1"
         path = f"/api/games/{client.post('/api/games', json={}).json()['id']}"
-        sight = client.get(path).json()
-        assert (sight["view"]["rules"]["game"], sight["bots"]) == (
+        snapshot = client.get(path).json()
+        assert (snapshot["view"]["rules"]["game"], snapshot["bots"]) == (
             "odyssey",
             ["easy", "random"] * 3,
         )
-        move = {"type": "tell", "clue": "moon", "card": sight["view"]["hand"][0]}
+        move = {"type": "tell", "clue": "moon", "card": snapshot["view"]["hand"][0]}
         acknowledged = client.post(f"{path}/move", json={"state": 0, "move": move}).json()
     with running(client.base_url.port) as (server, client):
         assert client.get(path).json() == acknowledged

@@ -72,7 +72,7 @@ class DibsSeat(Seat[DibsView, DibsScene, DibsKit]):
         if self._told is None:
             # A resumed game begins with the turn that is being played.
             self._told = sum(event.turn < view.turn for event in view.history)
-            if (guide := self.session.guide(self.session.sight())) and guide.is_newcomer:
+            if (guide := self.session.guide(self.session.snapshot())) and guide.is_newcomer:
                 self.screen.heading("Your first game")
                 self.screen.say("\n".join(scene.introduction))
                 self.asker.pause("Press Enter to begin.")
@@ -113,7 +113,7 @@ class DibsSeat(Seat[DibsView, DibsScene, DibsKit]):
         if view.phase is Phase.DEFEND:
             menu = "[1]\xa0insist  [2]\xa0withdraw  (To add to your reason: 1 and then your words.)"
             return self.asker.ask(f"{question}\n{menu}", _defence)
-        guide = self.session.guide(self.session.sight())
+        guide = self.session.guide(self.session.snapshot())
         if guide and guide.passes_in and is_live() and not self._waits:
             self.screen.say(stressed(prompt.advice), " Press Enter to object.", style="dim")
             if not _objects_within(guide.passes_in):
@@ -149,15 +149,15 @@ class DibsSeat(Seat[DibsView, DibsScene, DibsKit]):
             self.screen.say(("Coach", "bold green"), f": {line}")
 
     def explain(self) -> None:
-        sight = self.session.sight()
-        if not sight.thoughts:
+        snapshot = self.session.snapshot()
+        if not snapshot.thoughts:
             raise HalfsaidError("The bots keep their thoughts secret until a turn is over.")
-        turn = sight.thoughts[-1].round
+        turn = snapshot.thoughts[-1].round
         self.screen.say(f"In turn {turn}:")
         dibs_board.show_thinking(
             self.screen,
             [event for event in self.now()[0].history if event.turn == turn],
-            [thought for thought in sight.thoughts if thought.round == turn],
+            [thought for thought in snapshot.thoughts if thought.round == turn],
         )
 
 

@@ -84,8 +84,8 @@ class DixitSeat(Seat[DixitView, DixitScene, DixitKit]):
         return Give(cards) if choices.compose == "give" else Vote(cards, *red)
 
     def explain(self) -> None:
-        sight = self.session.sight()
-        thoughts = [thought for thought in sight.thoughts if thought.round == self._revealed]
+        snapshot = self.session.snapshot()
+        thoughts = [thought for thought in snapshot.thoughts if thought.round == self._revealed]
         if not self._revealed:
             raise HalfsaidError("The bots keep their thoughts secret until a round is over.")
         if not thoughts:
@@ -94,7 +94,7 @@ class DixitSeat(Seat[DixitView, DixitScene, DixitKit]):
         show_thinking(self.screen, self.now()[0].history[self._revealed - 1], thoughts)
 
     def _show_scores(self) -> None:
-        scores = self.session.sight().view.scores
+        scores = self.session.snapshot().view.scores
         for side in sorted(self.rules.sides, key=lambda side: -scores[side[0]]):
             self.screen.say((f"{scores[side[0]]:>4}  ", "bold"), self.screen.names.label(*side))
 

@@ -38,20 +38,22 @@ def _to_the_end(session: Session, seat: Seat[Any, Any, Any]) -> None:
     notice = None
     while True:
         # What the person has just done is shown before the bots go on.
-        sight = session.sight()
-        if sight.notice != notice and not sight.outcome:
-            seat.screen.say(sight.notice or "The bots' models have arrived.", style="yellow")
-        notice = sight.notice
-        seat.catch_up(sight.view, sight.scene)
-        if sight.scene.ending:
-            show_ending(seat.screen, session.rules, sight.scene.ending)
+        snapshot = session.snapshot()
+        if snapshot.notice != notice and not snapshot.outcome:
+            seat.screen.say(snapshot.notice or "The bots' models have arrived.", style="yellow")
+        notice = snapshot.notice
+        seat.catch_up(snapshot.view, snapshot.scene)
+        if snapshot.scene.ending:
+            show_ending(seat.screen, session.rules, snapshot.scene.ending)
             return
-        if sight.bots_due or not sight.scene.prompt:
+        if snapshot.bots_due or not snapshot.scene.prompt:
             with seat.loader.thinking():
                 session.answer()
             continue
         try:
-            session.move(seat.decide(sight.view, sight.scene, sight.scene.prompt), sight.state)
+            session.move(
+                seat.decide(snapshot.view, snapshot.scene, snapshot.scene.prompt), snapshot.state
+            )
         except Back:
             pass
         except (IllegalMove, StaleMove) as error:
@@ -59,7 +61,7 @@ def _to_the_end(session: Session, seat: Seat[Any, Any, Any]) -> None:
 
 
 def _say_goodbye(session: Session, screen: Screen) -> None:
-    if session.sight().outcome:
+    if session.snapshot().outcome:
         words, command = "To see this game again:", f"halfsaid replay {session.id}"
     else:
         words, command = "Saved. To go on:", f"halfsaid play --terminal --resume {session.id}"

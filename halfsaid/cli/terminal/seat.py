@@ -39,8 +39,8 @@ class Seat(ABC, Generic[_View, _Scene, _Kit]):
         self.asker = Asker(screen, [*self.commands(), *shared])
 
     def now(self) -> tuple[_View, _Scene]:
-        sight: Any = self.session.sight()
-        return sight.view, sight.scene
+        snapshot: Any = self.session.snapshot()
+        return snapshot.view, snapshot.scene
 
     def answer(self, prompt: Prompt) -> Move:
         options = {one_line(answer.word): answer.move for answer in prompt.answers}

@@ -59,7 +59,7 @@ def start(server: Server, order: _NewGame) -> Response:
 @router.get("/{game}")
 def look(server: Server, game: str, at: int | None = None) -> Response:
     with server.session(game) as session:
-        return _sight(server, session, at)
+        return _snapshot(server, session, at)
 
 
 @router.delete("/{game}")
@@ -74,14 +74,14 @@ def move(server: Server, game: str, play: _Play) -> Response:
     # Only the referee knows whether a thing has been named in other words.
     with server.session(game, seated=isinstance(wanted, Name)) as session:
         session.move(wanted, play.state)
-        return _sight(server, session)
+        return _snapshot(server, session)
 
 
 @router.post("/{game}/answer")
 def answer(server: Server, game: str, wanted: _Answer) -> Response:
     with server.session(game, seated=True) as session:
         session.answer(wanted.moves)
-        return _sight(server, session)
+        return _snapshot(server, session)
 
 
 @router.post("/{game}/rematch")
@@ -110,12 +110,12 @@ def coach(server: Server, game: str, draft: _Draft) -> Response:
     return reply(share=share, verdict=verdict, cut_short=kit.cuts_short(draft.clue))
 
 
-def _sight(server: GameServer, session: Session, at: int | None = None) -> Response:
-    sight, rules = session.sight(at), session.rules
-    cards = sight.scene.cards
+def _snapshot(server: GameServer, session: Session, at: int | None = None) -> Response:
+    snapshot, rules = session.snapshot(at), session.rules
+    cards = snapshot.scene.cards
     return reply(
-        **sight._asdict(),
-        guide=session.guide(sight),
+        **snapshot._asdict(),
+        guide=session.guide(snapshot),
         help=how_to_play(rules),
         pictures=server.library.show(session.deck, cards) if cards else {},
         bots=session.bots,

@@ -35,5 +35,5 @@ export function draft(owner, state = 0) {
   };
 }
 
-/** The draft of the move that is being asked for: `turnDraft(game.sight).set("thing", text)`. */
-export const turnDraft = (sight) => draft(sight.id, sight.state);
+/** The draft of the move that is being asked for: `turnDraft(game.snapshot).set("thing", text)`. */
+export const turnDraft = (snapshot) => draft(snapshot.id, snapshot.state);

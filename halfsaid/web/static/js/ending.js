@@ -6,18 +6,18 @@ import { capital, isOwn } from "./words.js";
 
 const CONFETTI = 28;
 
-export function winners(sight) {
-  const { title, reason, is_draw: drawn, winners: seats } = sight.scene.ending;
+export function winners(snapshot) {
+  const { title, reason, is_draw: drawn, winners: seats } = snapshot.scene.ending;
   const fleck = (_, at) =>
     h("i", { "--at": at, "--across": Math.random(), "--colour": `var(--seat-${at % 12})` });
   return h(
     "div.prompt.winners",
-    isOwn(sight, ...seats) && !drawn &&
+    isOwn(snapshot, ...seats) && !drawn &&
       h("div.confetti", { "aria-hidden": "true" }, Array.from({ length: CONFETTI }, fleck)),
     h(
       "div.crowned",
       !drawn && icon("crown"),
-      h("span.faces", seats.map((seat) => face(sight.characters, seat))),
+      h("span.faces", seats.map((seat) => face(snapshot.characters, seat))),
     ),
     h("h1", title),
     h("p.advice", `${capital(reason)}.`),
@@ -28,7 +28,7 @@ export function afterwards(game, replay) {
   return [
     replay,
     h("a.button", { href: `/api/${game.path}/export`, download: true }, icon("download"), "Export"),
-    h("a.button", { href: `#/new/${game.sight.view.rules.game}` }, "New game"),
+    h("a.button", { href: `#/new/${game.snapshot.view.rules.game}` }, "New game"),
     button("primary", game.rematch, "Rematch"),
   ];
 }

@@ -21,15 +21,15 @@ export async function startGame(path, order) {
 }
 
 export async function play(signal, id, mode, at) {
-  const [sight, choices] = await Promise.all([get(`games/${id}`), lobby()]);
+  const [snapshot, choices] = await Promise.all([get(`games/${id}`), lobby()]);
   signal.throwIfAborted();
-  const game = new Game(sight, choices, signal);
+  const game = new Game(snapshot, choices, signal);
   // Another tab, or the terminal, may have moved meanwhile.
   const refresh = () => game.refresh().catch(() => {});
   addEventListener("focus", refresh, { signal });
   // What a notice says may stop being true while the person thinks.
   const watch = setInterval(
-    () => game.sight.notice && !document.hidden && refresh(),
+    () => game.snapshot.notice && !document.hidden && refresh(),
     NOTICE_MILLISECONDS,
   );
   signal.addEventListener("abort", () => clearInterval(watch));
@@ -45,12 +45,12 @@ class Game {
   /** A move is on its way. */
   sending = false;
 
-  constructor(sight, choices, signal) {
-    this.sight = sight;
+  constructor(snapshot, choices, signal) {
+    this.snapshot = snapshot;
     this.signal = signal;
     this.longestText = choices.longest_text;
-    this.path = `games/${sight.id}`;
-    this.kind = choices.games[sight.view.rules.game];
+    this.path = `games/${snapshot.id}`;
+    this.kind = choices.games[snapshot.view.rules.game];
     this.trouble = null;
     // A table has keys, draw(), replay(at), isHeld() while the person reads, and pace() for bots.
     this.table = TABLES[this.kind.played_with](this);
@@ -60,7 +60,7 @@ class Game {
 
   /** What the person is asked, once the bots have had their turn. */
   get prompt() {
-    return this.sight.bots_due ? null : this.sight.scene.prompt;
+    return this.snapshot.bots_due ? null : this.snapshot.scene.prompt;
   }
 
   /** Draw, and go on drawing for as long as bots are due. */
@@ -71,12 +71,12 @@ class Game {
     if (this.#running) return;
     this.#running = true;
     try {
-      while (this.sight.bots_due && !this.table.isHeld()) {
+      while (this.snapshot.bots_due && !this.table.isHeld()) {
         const { moves, beat } = this.table.pace();
         const answer = patiently("The bots are waking up", post(`${this.path}/answer`, { moves }));
-        const [sight] = await Promise.all([answer, pause(beat)]);
+        const [snapshot] = await Promise.all([answer, pause(beat)]);
         if (this.signal.aborted) return;
-        this.sight = sight;
+        this.snapshot = snapshot;
         this.#draw();
       }
     } catch (error) {
@@ -94,15 +94,15 @@ class Game {
   }
 
   async refresh() {
-    const sight = await get(this.path);
+    const snapshot = await get(this.path);
     if (this.#running || this.sending || this.signal.aborted) return;
-    if (sight.state > this.sight.state) {
-      if (this.#doubted === this.sight.state) dismissToast();
-      this.sight = sight;
+    if (snapshot.state > this.snapshot.state) {
+      if (this.#doubted === this.snapshot.state) dismissToast();
+      this.snapshot = snapshot;
       this.run();
-    } else if (sight.state === this.sight.state) {
+    } else if (snapshot.state === this.snapshot.state) {
       // Without a redraw, which would take the keyboard from where it is.
-      Object.assign(this.sight, { notice: sight.notice, sources: sight.sources });
+      Object.assign(this.snapshot, { notice: snapshot.notice, sources: snapshot.sources });
       this.#showNotice();
     }
   }
@@ -110,7 +110,7 @@ class Game {
   /** Put a replay's place in the address, so that a reload comes back to it. Null leaves it. */
   bookmark(at) {
     if (this.signal.aborted) return;
-    history.replaceState(null, "", `#/game/${this.sight.id}${at === null ? "" : `/replay/${at}`}`);
+    history.replaceState(null, "", `#/game/${this.snapshot.id}${at === null ? "" : `/replay/${at}`}`);
   }
 
   #draw() {
@@ -120,7 +120,7 @@ class Game {
 
   /** A notice that has gone keeps its room, so that the cards stay where they are. */
   #showNotice() {
-    const { notice } = this.sight;
+    const { notice } = this.snapshot;
     if (notice) put(this.#notice, notice);
     this.#notice.classList.toggle("gone", !notice);
   }
@@ -129,7 +129,7 @@ class Game {
     dismissToast();
     this.#setSending(true);
     try {
-      this.sight = await patiently("Playing your move", this.#send(move));
+      this.snapshot = await patiently("Playing your move", this.#send(move));
     } finally {
       this.#setSending(false);
     }
@@ -143,22 +143,22 @@ class Game {
 
   /** Resolves to the game as it then stands, or fails if that is still the same question. */
   async #send(move) {
-    const { state } = this.sight;
+    const { state } = this.snapshot;
     try {
       return await post(`${this.path}/move`, { state, move });
     } catch (error) {
       // A stale move too may have been played: a browser resends a request whose reply was lost.
       if (![NO_REPLY, STALE, SERVER_ERROR].includes(error.status)) throw error;
-      const sight = await get(this.path).catch(() => {
+      const snapshot = await get(this.path).catch(() => {
         this.#doubted = state;
         const words = "Halfsaid is not answering: start it again. Your move may have been saved.";
         throw new Refusal(words, NO_REPLY);
       });
-      if (sight.state === state) {
+      if (snapshot.state === state) {
         if (error.status !== NO_REPLY) throw error;
         throw new Refusal("Your move did not arrive. Try it again.", NO_REPLY);
       }
-      const [playedAt, played] = sight.last_move ?? [];
+      const [playedAt, played] = snapshot.last_move ?? [];
       const same = ([name, value]) => JSON.stringify(played[name]) === JSON.stringify(value);
       if (playedAt !== state || !Object.entries(move).every(same)) {
         toast(
@@ -167,7 +167,7 @@ class Game {
             : "The game has moved on since then, so that move was not played.",
         );
       }
-      return sight;
+      return snapshot;
     }
   }
 
@@ -177,7 +177,7 @@ class Game {
       [h("b", title), " · ", where],
       buttons,
       iconButton("eye", "What the bots see with", attempt(() => this.#about())),
-      iconButton("help", "How to play", () => openRules(this.sight.help, this.table.keys)),
+      iconButton("help", "How to play", () => openRules(this.snapshot.help, this.table.keys)),
     );
     top.append(this.#notice);
     return top;
@@ -188,11 +188,11 @@ class Game {
     dialog(
       "What the bots see with",
       "narrow",
-      h("ul.sources", this.sight.sources.map((source) => h("li", source))),
+      h("ul.sources", this.snapshot.sources.map((source) => h("li", source))),
       notices.map((notice) => h("p.quiet", notice)),
       h(
         "p",
-        `These bots are ${list([...new Set(this.sight.bots)])}. They know only what a player in their seat would.`,
+        `These bots are ${list([...new Set(this.snapshot.bots)])}. They know only what a player in their seat would.`,
       ),
     );
   }

@@ -7,8 +7,8 @@ export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const quoted = (text) => `“${text}”`;
 
 /** The reader's seat is in the reply. An onlooker has none. */
-export const isOwn = (sight, ...seats) => seats.includes(sight.view.seat);
-export const who = (sight, seat) => (isOwn(sight, seat) ? "You" : sight.characters[seat].name);
+export const isOwn = (snapshot, ...seats) => seats.includes(snapshot.view.seat);
+export const who = (snapshot, seat) => (isOwn(snapshot, seat) ? "You" : snapshot.characters[seat].name);
 
 export function when(seconds) {
   const style = { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" };

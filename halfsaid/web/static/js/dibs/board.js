@@ -16,8 +16,8 @@ export function token(team, locked = false) {
 }
 
 /** `before` is the board as it was last drawn, so that only what changed is animated. */
-export function board(sight, before) {
-  const { view, scene } = sight;
+export function board(snapshot, before) {
+  const { view, scene } = snapshot;
   const { teams, threats } = scene;
 
   function space({ category, team, locked }, at) {
@@ -79,7 +79,7 @@ export function board(sight, before) {
     { viewBox: `0 0 ${SIDE} ${SIDE}`, preserveAspectRatio: "none", "aria-hidden": "true" },
     strokes,
   );
-  const below = !sight.outcome && [scene.last_vote && h("p.last-vote", marked(scene.last_vote)), warning(scene)];
+  const below = !snapshot.outcome && [scene.last_vote && h("p.last-vote", marked(scene.last_vote)), warning(scene)];
   const frame = h("div", h("div.board", lines, grid), below);
 
   /** Let the person pick among some spaces, of which one may be picked already. */

@@ -46,21 +46,21 @@ export function dibsTable(game) {
   });
 
   function draw() {
-    const sight = earlier ?? game.sight;
-    const { view } = sight;
-    const spaces = board(sight, before);
+    const snapshot = earlier ?? game.snapshot;
+    const { view } = snapshot;
+    const spaces = board(snapshot, before);
     before = view.board;
-    put(teams, sight.implied.sides.map((side, team) => bench(sight, side, team)));
+    put(teams, snapshot.implied.sides.map((side, team) => bench(snapshot, side, team)));
     put(field, spaces);
-    if (!earlier && !sight.outcome) spaces.showOdds(coached(sight).get("chances", []));
-    const fresh = talk.follow(sight);
-    desk.dataset.phase = earlier ? "replay" : !game.prompt && !sight.outcome ? "wait" : view.phase;
+    if (!earlier && !snapshot.outcome) spaces.showOdds(coached(snapshot).get("chances", []));
+    const fresh = talk.follow(snapshot);
+    desk.dataset.phase = earlier ? "replay" : !game.prompt && !snapshot.outcome ? "wait" : view.phase;
     if (earlier) {
       if (!controls.isConnected) put(desk, controls);
-    } else if (sight.outcome) {
+    } else if (snapshot.outcome) {
       put(
         desk,
-        winners(sight),
+        winners(snapshot),
         h("div.actions", afterwards(game, button("", () => replay(), icon("rounds"), "Replay"))),
       );
     } else {
@@ -69,10 +69,10 @@ export function dibsTable(game) {
 
     // The page stays up between moves, so that the conversation keeps its place.
     if (!top) show(game.kind.title, (top = game.bar(h("span"))), main);
-    put(top.querySelector(".where span"), sight.scene.heading);
+    put(top.querySelector(".where span"), snapshot.scene.heading);
     talk.toEnd();
-    if (!earlier && introduce(sight)) return;
-    if (earlier || !(game.prompt || sight.outcome)) return announce(fresh);
+    if (!earlier && introduce(snapshot)) return;
+    if (earlier || !(game.prompt || snapshot.outcome)) return announce(fresh);
     const heading = desk.querySelector("h1");
     heading.tabIndex = -1;
     (desk.querySelector("[data-start]") ?? heading).focus({ preventScroll: true });
@@ -108,8 +108,8 @@ export function dibsTable(game) {
   }
 
   function replay(from = 0) {
-    if (!game.sight.outcome) return;
-    const last = game.sight.state;
+    if (!game.snapshot.outcome) return;
+    const last = game.snapshot.state;
     const slider = h(
       "input",
       { type: "range", min: 0, max: last, value: from, "aria-label": "Move", oninput: () => go(0) },
@@ -119,9 +119,9 @@ export function dibsTable(game) {
       slider.valueAsNumber += by;
       const at = slider.valueAsNumber;
       await attempt(async () => {
-        const sight = await get(`${game.path}?at=${at}`);
+        const snapshot = await get(`${game.path}?at=${at}`);
         if (at !== slider.valueAsNumber || !controls) return;
-        earlier = sight;
+        earlier = snapshot;
         game.bookmark(at);
         draw();
       })();
@@ -152,12 +152,12 @@ export function dibsTable(game) {
     draw,
     replay,
     isHeld: () => introduction !== null,
-    pace: () => ({ moves: 1, beat: beat(game.sight.view) }),
+    pace: () => ({ moves: 1, beat: beat(game.snapshot.view) }),
   };
 }
 
-function bench(sight, side, team) {
-  const { view, characters, scene } = sight;
+function bench(snapshot, side, team) {
+  const { view, characters, scene } = snapshot;
   const acting = scene.acting === team;
   const member = (seat) =>
     h(

@@ -16,60 +16,60 @@ export function conversation() {
   new ResizeObserver(log.toEnd).observe(log);
 
   /** Catch up with the game, forwards or back. Returns the new lines as text. */
-  log.follow = (sight) => {
-    const { history } = sight.view;
+  log.follow = (snapshot) => {
+    const { history } = snapshot.view;
     for (const line of lines.splice(history.length)) line.remove();
     const fresh = history.slice(lines.length).map(
-      (event, at) => render(sight, event, lines.length + at),
+      (event, at) => render(snapshot, event, lines.length + at),
     );
     lines.push(...fresh);
     log.append(...fresh);
-    addBeliefs(sight, lines);
+    addBeliefs(snapshot, lines);
     return fresh.slice(-3).map((line) => line.innerText).join(" ");
   };
   return log;
 }
 
-function render(sight, event, index) {
+function render(snapshot, event, index) {
   const { kind, actor, reason } = event;
-  const { team, words } = sight.scene.talk[index];
+  const { team, words } = snapshot.scene.talk[index];
   const opening = (kind === "name" || kind === "pass") && h("p.turn", `Turn ${event.turn}`);
   const fact = (sign) => h("p.fact", sign, h("span", marked(words)));
 
   let line;
   if (TOKEN_MOVES.includes(kind)) line = fact(token(team, kind === "lock"));
   else if (kind === "verdict") line = fact(icon("scales"));
-  else if (kind === "vote") line = tally(sight, event, words);
+  else if (kind === "vote") line = tally(snapshot, event, words);
   else line = h(
     "div.said",
     { class: SIGNS[team] },
-    face(sight.characters, actor),
-    h("p.bubble", h("small", who(sight, actor), " "), marked(words), reason && h("i", " ", reason)),
+    face(snapshot.characters, actor),
+    h("p.bubble", h("small", who(snapshot, actor), " "), marked(words), reason && h("i", " ", reason)),
   );
   return h("div.line", { class: kind }, opening, line);
 }
 
-function tally(sight, { ballots }, result) {
+function tally(snapshot, { ballots }, result) {
   const side = (label, cast) => {
     const seats = ballots.flatMap((ballot, seat) => (ballot === cast ? [seat] : []));
     return h(
       "div",
       h("small", `${label}: ${seats.length}`),
-      h("span.faces", seats.map((seat) => face(sight.characters, seat, { named: true }))),
+      h("span.faces", seats.map((seat) => face(snapshot.characters, seat, { named: true }))),
     );
   };
   return h("div.tally", side("It fits", true), h("b", result), side("A stretch", false));
 }
 
 /** Once a turn is over, a bot owns up to how sure it was of each call. */
-function addBeliefs(sight, lines) {
-  const calls = sight.thoughts.filter(
+function addBeliefs(snapshot, lines) {
+  const calls = snapshot.thoughts.filter(
     ({ move, note }) => move.type === "call" && Number.isFinite(note.belief),
   );
   const beliefs = new Map(
     calls.map(({ round, move, note }) => [`${round} ${move.space}`, note.belief]),
   );
-  sight.view.history.forEach(({ kind, turn, space }, at) => {
+  snapshot.view.history.forEach(({ kind, turn, space }, at) => {
     const belief = kind === "call" ? beliefs.get(`${turn} ${space}`) : undefined;
     if (belief === undefined || lines[at].querySelector(".belief")) return;
     lines[at].querySelector(".bubble").append(h("small.belief", `Was ${percent(belief)} sure`));

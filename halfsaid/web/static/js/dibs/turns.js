@@ -19,8 +19,8 @@ const claimed = ({ thing, board }, space) =>
 export const coached = ({ id, view }) => draft(`${id} coach`, view.turn);
 
 export function turn(game, board) {
-  const { sight, prompt } = game;
-  const { view, guide, scene } = sight;
+  const { snapshot, prompt } = game;
+  const { view, guide, scene } = snapshot;
   if (!prompt) return [h("h1.waiting", scene.waiting, dots()), game.trouble];
   const special = { name, call, penalty, defend }[view.phase];
   if (special) return special(game, board);
@@ -48,7 +48,7 @@ const hints = (game) => patiently("The coach is thinking", get(`${game.path}/hin
 
 /** What is typed in it outlasts a reload. */
 function keptField(game, name, label, placeholder) {
-  const kept = turnDraft(game.sight);
+  const kept = turnDraft(game.snapshot);
   const field = h(
     "input",
     {
@@ -115,9 +115,9 @@ function name(game) {
 }
 
 function call(game, board) {
-  const { sight } = game;
-  const { view } = sight;
-  const kept = turnDraft(sight);
+  const { snapshot } = game;
+  const { view } = snapshot;
+  const kept = turnDraft(snapshot);
   let space = kept.get("space");
   const claim = h("span.claim", claimed(view, space));
   const field = keptField(game, "reason", "Your reason", "Because… (a true reason can sway them)");
@@ -130,7 +130,7 @@ function call(game, board) {
   });
   const coach = attempt(async () => {
     const { chances } = await hints(game);
-    coached(sight).set("chances", chances);
+    coached(snapshot).set("chances", chances);
     board.showOdds(chances);
   });
   return form(
@@ -146,7 +146,7 @@ function call(game, board) {
 }
 
 function defend(game) {
-  const { view } = game.sight;
+  const { view } = game.snapshot;
   const [stand, withdraw] = game.prompt.answers;
   const field = keptField(game, "reason", "Add to your reason", "Add to your reason, if you like");
   const insist = () => {

@@ -22,7 +22,7 @@ const CUT_SHORT = "That clue is long: the bots will read only its beginning.";
 export function composer(game) {
   const { cards, clue_kinds } = game.prompt.choices;
   const needsCard = cards.length > 0;
-  const draft = turnDraft(game.sight);
+  const draft = turnDraft(game.snapshot);
   let card = draft.get("card");
   let kind = draft.get("kind", "words");
   // A mime is kept apart from the words, which the other kinds share.
@@ -81,7 +81,7 @@ export function composer(game) {
       post(`${game.path}/coach`, asked),
     );
     if (asked.clue !== clue() || asked.card !== card) return;
-    const crowd = game.sight.bots.every((bot) => bot === "normal") ? "the table" : "normal bots";
+    const crowd = game.snapshot.bots.every((bot) => bot === "normal") ? "the table" : "normal bots";
     put(
       feedback,
       meter(share),

@@ -9,31 +9,31 @@ const CHART = { width: 440, height: 270, left: 30, right: 24, top: 16, bottom: 2
 const MARKER = 22;
 
 export function ending(game, replay) {
-  const { sight } = game;
+  const { snapshot } = game;
   return h(
     "section.stage.ending",
     { "data-phase": "over" },
-    winners(sight),
+    winners(snapshot),
     h(
       "div.results",
-      standings(sight),
-      h("section.panel", h("h2", "Round by round"), chart(sight)),
-      bestClue(sight),
+      standings(snapshot),
+      h("section.panel", h("h2", "Round by round"), chart(snapshot)),
+      bestClue(snapshot),
     ),
     h("div.dock", afterwards(game, button("", replay, icon("rounds"), "Replay"))),
   );
 }
 
-function standings(sight) {
-  const sides = sight.scene.ending.standings;
+function standings(snapshot) {
+  const sides = snapshot.scene.ending.standings;
 
   function row({ side, label, rank, score, points }) {
     const parts = Object.entries(points).filter(([, gained]) => gained);
     return h(
       "li",
-      { class: isOwn(sight, ...side) ? "own" : "" },
+      { class: isOwn(snapshot, ...side) ? "own" : "" },
       h("span.rank", rank),
-      h("span.faces", side.map((seat) => face(sight.characters, seat))),
+      h("span.faces", side.map((seat) => face(snapshot.characters, seat))),
       h("div", h("b", label), h("small", parts.map(([source, n]) => `${n} ${source}`).join(" · "))),
       h("b.points", score),
     );
@@ -46,17 +46,17 @@ function standings(sight) {
   );
 }
 
-function chart(sight) {
+function chart(snapshot) {
   const { width, height, left, right, top, bottom } = CHART;
-  const { history, scores } = sight.view;
+  const { history, scores } = snapshot.view;
   const step = 5 * Math.ceil(Math.max(...scores, 1) / 25);
   const most = step * Math.ceil(Math.max(...scores, 1) / step);
   const y = (score) => height - bottom - ((height - top - bottom) * score) / most;
 
   // A face that would cover a better player's stands further to the right.
   const markers = [];
-  for (const { side } of sight.scene.ending.standings) {
-    const seat = side.find((each) => isOwn(sight, each)) ?? side[0];
+  for (const { side } of snapshot.scene.ending.standings) {
+    const seat = side.find((each) => isOwn(snapshot, each)) ?? side[0];
     const cy = y(scores[seat]);
     const near = markers.filter((other) => Math.abs(other.cy - cy) < MARKER);
     let column = 0;
@@ -76,7 +76,7 @@ function chart(sight) {
       svg("text", { x: x(at + 1), y: height - 6, "text-anchor": "middle" }, at + 1),
   );
 
-  const colour = (seat) => ({ "--colour": `var(--seat-${seat})`, class: isOwn(sight, seat) && "own" });
+  const colour = (seat) => ({ "--colour": `var(--seat-${seat})`, class: isOwn(snapshot, seat) && "own" });
 
   function line({ seat }) {
     const points = [
@@ -93,7 +93,7 @@ function chart(sight) {
       "g",
       colour(seat),
       svg("circle", { cx, cy, r }),
-      svg("use", { href: `#${sight.characters[seat].animal}`, ...box }),
+      svg("use", { href: `#${snapshot.characters[seat].animal}`, ...box }),
     );
   }
 

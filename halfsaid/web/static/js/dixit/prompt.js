@@ -10,13 +10,13 @@ export function prompt(title, ...advice) {
 }
 
 /** `round` is the view or a reveal, and `speaker` says who gave its clue, and how. */
-export function cluePrompt(sight, round, speaker, ...advice) {
+export function cluePrompt(snapshot, round, speaker, ...advice) {
   const { storyteller, clue, clue_kind: kind } = round;
   return h(
     "div.prompt",
     h(
       "div.speech",
-      face(sight.characters, storyteller),
+      face(snapshot.characters, storyteller),
       h(
         "h1.clue",
         { class: `${kind} ${clue.length > LONG_CLUE ? "long" : ""}` },

@@ -7,10 +7,10 @@ import { cluePrompt } from "./prompt.js";
 import { spread } from "./spread.js";
 import { openThinking } from "./thinking.js";
 
-export function reveal(sight, number, { live, onShow, controls }) {
-  const round = sight.view.history[number - 1];
-  const shown = sight.scene.rounds[number - 1];
-  const { characters } = sight;
+export function reveal(snapshot, number, { live, onShow, controls }) {
+  const round = snapshot.view.history[number - 1];
+  const shown = snapshot.scene.rounds[number - 1];
+  const { characters } = snapshot;
 
   function dress(card, at) {
     const owner = round.owners[at];
@@ -40,33 +40,33 @@ export function reveal(sight, number, { live, onShow, controls }) {
   }
 
   const cards = spread(
-    sight,
+    snapshot,
     round.table,
     { label: "The table", entrance: live ? "turned" : "", onShow, numbered: true, dress },
   );
-  const thoughts = sight.thoughts.filter((thought) => thought.round === number);
+  const thoughts = snapshot.thoughts.filter((thought) => thought.round === number);
   const thinking = thoughts.length > 0 && button(
     "",
-    () => openThinking(sight, round, shown, thoughts),
+    () => openThinking(snapshot, round, shown, thoughts),
     icon("bulb"),
     "What were they thinking?",
   );
   return h(
     "section.stage",
     { "data-phase": "reveal" },
-    cluePrompt(sight, round, shown.speaker, h("span.verdict", marked(shown.verdict))),
+    cluePrompt(snapshot, round, shown.speaker, h("span.verdict", marked(shown.verdict))),
     cards,
-    h("ul.ledger", { "aria-label": "Points" }, shown.gains.map((gain) => entry(sight, gain))),
+    h("ul.ledger", { "aria-label": "Points" }, shown.gains.map((gain) => entry(snapshot, gain))),
     h("div.dock", thinking, controls),
   );
 }
 
-function entry(sight, { side, label, points, reasons }) {
+function entry(snapshot, { side, label, points, reasons }) {
   const line = ([words, gained]) => h("li", reasons.length > 1 && `+${gained} `, words);
   return h(
     "li",
-    { class: isOwn(sight, ...side) ? "own" : "" },
-    h("span.faces", side.map((seat) => face(sight.characters, seat))),
+    { class: isOwn(snapshot, ...side) ? "own" : "" },
+    h("span.faces", side.map((seat) => face(snapshot.characters, seat))),
     h("div", h("b", label), h("ul", reasons.map(line))),
     h("b.points", { class: points ? "" : "none" }, points ? `+${points}` : "0"),
   );

@@ -9,12 +9,12 @@ const MOST_STONES = 50;
 const ABREAST = 3;
 
 /** Now, or as they stood after a past round. */
-export function seats(sight, past) {
-  const { view, characters, implied } = sight;
+export function seats(snapshot, past) {
+  const { view, characters, implied } = snapshot;
   const { storyteller, scores } = past || view;
 
   function seat(at) {
-    const due = !past && view.due.includes(at) && !(isOwn(sight, at) && sight.bots_due);
+    const due = !past && view.due.includes(at) && !(isOwn(snapshot, at) && snapshot.bots_due);
     const gained = past && past.points[at];
     return h(
       "li.seat",
@@ -26,7 +26,7 @@ export function seats(sight, past) {
       ),
       h(
         "span.name",
-        who(sight, at),
+        who(snapshot, at),
         h("span.unseen", at === storyteller && ", storyteller", due && ", to move", ": "),
       ),
       h("b.score", { "aria-label": count(scores[at], "point") }, scores[at]),
@@ -42,8 +42,8 @@ export function seats(sight, past) {
   );
 }
 
-export function track(sight, past) {
-  const { view, characters, implied } = sight;
+export function track(snapshot, past) {
+  const { view, characters, implied } = snapshot;
   const { scores } = past || view;
   const length = Math.max(
     implied.winning_score ?? USUAL_LENGTH,

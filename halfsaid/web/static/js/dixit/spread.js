@@ -10,7 +10,7 @@ import { picture } from "../parts.js";
  * With `onpick`, cards that are not `barred` can be picked. A click on a picked one is `onpick`
  * with `mayDrop`, and Enter on it is `onplay`. `pickWords` says what picking would do.
  */
-export function spread(sight, cards, options) {
+export function spread(snapshot, cards, options) {
   const { label, entrance, onShow, numbered, barred = [], onpick, onplay, dress } = options;
   const { pickWords = () => "Pick this card" } = options;
   const canPick = (card) => Boolean(onpick) && !barred.includes(card);
@@ -22,7 +22,7 @@ export function spread(sight, cards, options) {
     const enlarge = () => {
       focus(at);
       const pick = (chosen) => (focus(cards.indexOf(chosen)), onpick(chosen));
-      zoom(sight, cards, at, { canPick, onpick: onpick && pick, pickWords: pickWords(), numbered });
+      zoom(snapshot, cards, at, { canPick, onpick: onpick && pick, pickWords: pickWords(), numbered });
     };
     const onkeydown = (event) => {
       if (event.key !== "Enter" || event.target.ariaPressed !== "true") return;
@@ -40,7 +40,7 @@ export function spread(sight, cards, options) {
         onkeydown,
       },
       numbered && h("span.number", at + 1),
-      picture(sight.pictures[card]),
+      picture(snapshot.pictures[card]),
       h("span.marks", barred.includes(card) && h("span.mark.own", "Your card")),
     );
     const lens = h(
@@ -60,7 +60,7 @@ export function spread(sight, cards, options) {
     );
   }
 
-  const row = arrowKeys(layOut(sight, label, cards.map(slot)), ".card");
+  const row = arrowKeys(layOut(snapshot, label, cards.map(slot)), ".card");
   /** Show what is picked: a list of [card, words, look]. */
   row.mark = (marks) => {
     for (const control of row.querySelectorAll(".card[aria-pressed]")) {
@@ -75,19 +75,19 @@ export function spread(sight, cards, options) {
   return row;
 }
 
-export function faceDown(sight, own, total) {
+export function faceDown(snapshot, own, total) {
   const slot = (_, at) =>
     h(
       "li.slot.dealt",
       { "--at": at },
-      h("div.mat", at < own.length ? picture(sight.pictures[own[at]]) : h("span.picture.back")),
+      h("div.mat", at < own.length ? picture(snapshot.pictures[own[at]]) : h("span.picture.back")),
     );
-  return layOut(sight, "The cards so far", Array.from({ length: total }, slot));
+  return layOut(snapshot, "The cards so far", Array.from({ length: total }, slot));
 }
 
-function layOut(sight, label, slots) {
+function layOut(snapshot, label, slots) {
   const n = slots.length;
-  const frame = Object.values(sight.pictures)[0]?.shape;
+  const frame = Object.values(snapshot.pictures)[0]?.shape;
   const wide = frame > 1.2;
   const rows = n > (wide && innerHeight > 760 ? 4 : 8) ? 2 : 1;
   const shape = {
@@ -99,7 +99,7 @@ function layOut(sight, label, slots) {
   return h("ul.spread", { "aria-label": label, class: rows > 1 && "two-rows", ...shape }, slots);
 }
 
-export function zoom(sight, cards, start, options) {
+export function zoom(snapshot, cards, start, options) {
   const { canPick, onpick, pickWords, numbered, title = "A closer look" } = options;
   let at = start;
   const frame = h("div.frame", { "aria-live": "polite" });
@@ -108,7 +108,7 @@ export function zoom(sight, cards, start, options) {
 
   function turn(by) {
     at = (at + by + cards.length) % cards.length;
-    put(frame, picture(sight.pictures[cards[at]]));
+    put(frame, picture(snapshot.pictures[cards[at]]));
     put(place, `${numbered ? "Card " : ""}${at + 1} of ${cards.length}`);
     pick.disabled = !canPick?.(cards[at]);
   }

@@ -19,13 +19,13 @@ const KEYS = [
 ];
 
 export function dixitTable(game) {
-  const played = () => game.sight.view.history.length;
+  const played = () => game.snapshot.view.history.length;
   // How many reveals the person has moved on from. Any tab comes back to an unread one, and a
   // browser that has not seen this game begins with the last.
-  const reading = draft(`${game.sight.id} reveals`);
-  let read = reading.get("read", game.sight.outcome ? played() : 0);
+  const reading = draft(`${game.snapshot.id} reveals`);
+  let read = reading.get("read", game.snapshot.outcome ? played() : 0);
   reading.set("read", read);
-  const isUnread = () => read < played() && (game.sight.outcome !== null || !game.sight.scene.has_moved);
+  const isUnread = () => read < played() && (game.snapshot.outcome !== null || !game.snapshot.scene.has_moved);
   let wasLive = null;
   let readyAt = 0;
   let browsing = null;
@@ -45,7 +45,7 @@ export function dixitTable(game) {
   }
 
   function replay(round = 1) {
-    browse(Math.min(Math.max(round, 1), played()) || null, game.sight.outcome ? 1 : -1);
+    browse(Math.min(Math.max(round, 1), played()) || null, game.snapshot.outcome ? 1 : -1);
   }
 
   function moveOn({ detail: clicks, timeStamp }) {
@@ -66,7 +66,7 @@ export function dixitTable(game) {
     const leave = button(
       "primary",
       () => browse(null),
-      game.sight.outcome ? "Back to the result" : "Back to the game",
+      game.snapshot.outcome ? "Back to the result" : "Back to the game",
     );
     const further = steps[direction > 0 ? 1 : 0];
     (further.disabled ? leave : further).dataset.start = "";
@@ -80,7 +80,7 @@ export function dixitTable(game) {
     const control = button(
       "primary",
       moveOn,
-      game.sight.outcome ? "See the result" : "Next round",
+      game.snapshot.outcome ? "See the result" : "Next round",
       icon("next"),
     );
     control.dataset.start = "";
@@ -88,8 +88,8 @@ export function dixitTable(game) {
   }
 
   function currentTurn() {
-    if (kept?.sight !== game.sight || game.sight.bots_due) {
-      kept = { sight: game.sight, stage: turn(game, onShow) };
+    if (kept?.snapshot !== game.snapshot || game.snapshot.bots_due) {
+      kept = { snapshot: game.snapshot, stage: turn(game, onShow) };
     }
     return kept.stage;
   }
@@ -103,16 +103,16 @@ export function dixitTable(game) {
   }
 
   function draw() {
-    const { sight } = game;
-    fetchAhead(sight);
-    const { view, scene, outcome } = sight;
+    const { snapshot } = game;
+    fetchAhead(snapshot);
+    const { view, scene, outcome } = snapshot;
     const live = browsing === null && isUnread();
     if (live && wasLive === false) readyAt = performance.now() + GLANCE_MILLISECONDS;
     wasLive = live;
     const round = browsing ?? (live ? played() : null);
     let stage;
     if (round) {
-      stage = reveal(sight, round, { live, onShow, controls: live ? onward() : browser() });
+      stage = reveal(snapshot, round, { live, onShow, controls: live ? onward() : browser() });
     }
     else if (outcome) stage = ending(game, () => replay());
     else stage = currentTurn();
@@ -129,9 +129,9 @@ export function dixitTable(game) {
       h(
         "main.table",
         { class: live ? "live" : "", "aria-busy": String(game.sending) },
-        !over && seats(sight, past),
+        !over && seats(snapshot, past),
         stage,
-        track(sight, past),
+        track(snapshot, past),
       ),
     );
     scrollTo(0, 0);

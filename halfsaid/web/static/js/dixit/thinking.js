@@ -5,7 +5,7 @@ import { dialog } from "../overlays.js";
 import { face, meter, picture } from "../parts.js";
 import { percent, quoted, who } from "../words.js";
 
-export function openThinking(sight, round, shown, thoughts) {
+export function openThinking(snapshot, round, shown, thoughts) {
   const telling = thoughts.find(({ note }) => Number.isFinite(note.aimed));
   const votes = thoughts.filter(
     ({ note }) => note.chances?.length === round.table.length && Array.isArray(note.chances),
@@ -13,13 +13,13 @@ export function openThinking(sight, round, shown, thoughts) {
   dialog(
     "What were they thinking?",
     "thinking",
-    telling && storyteller(sight, round, shown, telling.note),
-    votes.length > 0 && rankings(sight, round, votes),
+    telling && storyteller(snapshot, round, shown, telling.note),
+    votes.length > 0 && rankings(snapshot, round, votes),
     !telling && !votes.length && h("p", "These bots kept their thoughts to themselves."),
   );
 }
 
-function storyteller(sight, round, { found, voting }, { aimed, passed }) {
+function storyteller(snapshot, round, { found, voting }, { aimed, passed }) {
   const others = Array.isArray(passed)
     ? passed.filter((other) => Number.isFinite(other?.share))
     : [];
@@ -33,10 +33,10 @@ function storyteller(sight, round, { found, voting }, { aimed, passed }) {
     );
   return h(
     "section.aim",
-    round.card !== null && picture(sight.pictures[round.card]),
+    round.card !== null && picture(snapshot.pictures[round.card]),
     h(
       "div",
-      h("h3", `${who(sight, round.storyteller)} aimed for ${percent(aimed)} of the table`),
+      h("h3", `${who(snapshot, round.storyteller)} aimed for ${percent(aimed)} of the table`),
       round.card !== null &&
         h(
           "p.quiet",
@@ -48,12 +48,12 @@ function storyteller(sight, round, { found, voting }, { aimed, passed }) {
   );
 }
 
-function rankings(sight, round, votes) {
+function rankings(snapshot, round, votes) {
   const column = (card, at) =>
     h(
       "th",
       { scope: "col", class: card === round.card ? "told" : "" },
-      picture(sight.pictures[card], { decorative: true }),
+      picture(snapshot.pictures[card], { decorative: true }),
       h("span", at + 1),
     );
 
@@ -70,7 +70,7 @@ function rankings(sight, round, votes) {
     };
     return h(
       "tr",
-      h("th", { scope: "row" }, h("span", face(sight.characters, actor), who(sight, actor))),
+      h("th", { scope: "row" }, h("span", face(snapshot.characters, actor), who(snapshot, actor))),
       note.chances.map(cell),
     );
   }

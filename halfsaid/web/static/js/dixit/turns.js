@@ -9,49 +9,49 @@ import { faceDown, spread, zoom } from "./spread.js";
 
 const stage = (phase, ...parts) => h("section.stage", { "data-phase": phase }, parts);
 const dock = (...controls) => h("div.dock", controls);
-const asked = ({ sight, prompt }) =>
-  cluePrompt(sight, sight.view, sight.scene.speaker, marked(prompt.advice));
+const asked = ({ snapshot, prompt }) =>
+  cluePrompt(snapshot, snapshot.view, snapshot.scene.speaker, marked(prompt.advice));
 
 export function turn(game, onShow) {
-  const { sight } = game;
+  const { snapshot } = game;
   const hand = (options) =>
-    spread(sight, sight.view.hand, { label: "Your hand", entrance: "dealt", onShow, ...options });
+    spread(snapshot, snapshot.view.hand, { label: "Your hand", entrance: "dealt", onShow, ...options });
   if (!game.prompt) return waiting(game, hand);
   return ({ tell, give, vote }[game.prompt.choices.compose] ?? answer)(game, hand);
 }
 
 function waiting(game, hand) {
-  const { sight } = game;
-  const { view, scene } = sight;
+  const { snapshot } = game;
+  const { view, scene } = snapshot;
   const foot = dock(game.trouble);
   if (!scene.speaker) {
     const advice = view.hand.length > 0 && "Meanwhile, here is your hand.";
     return stage("wait", prompt([scene.waiting, dots()], advice), hand(), foot);
   }
-  const words = cluePrompt(sight, view, scene.speaker, scene.waiting, dots());
+  const words = cluePrompt(snapshot, view, scene.speaker, scene.waiting, dots());
   if (!view.table.length && !view.given.length) return stage("wait", words, hand(), foot);
-  const cards = faceDown(sight, view.table.length ? [] : view.given, scene.table_size);
+  const cards = faceDown(snapshot, view.table.length ? [] : view.given, scene.table_size);
   return stage("wait", words, cards, foot);
 }
 
 function tell(game, hand) {
-  const { sight } = game;
+  const { snapshot } = game;
   const words = composer(game);
   const heading = prompt(game.prompt.title, marked(game.prompt.advice));
   if (!game.prompt.choices.cards.length) {
-    return stage("tell", heading, faceDown(sight, [], sight.scene.hand_size), dock(words));
+    return stage("tell", heading, faceDown(snapshot, [], snapshot.scene.hand_size), dock(words));
   }
   const onpick = (card) => {
     cards.mark([[card, "Your card"]]);
     words.setCard(card);
   };
   const cards = hand({ onpick, onplay: words.focusClue });
-  cards.mark([[turnDraft(sight).get("card"), "Your card"]]);
+  cards.mark([[turnDraft(snapshot).get("card"), "Your card"]]);
   return stage("tell", heading, cards, dock(words));
 }
 
 function answer(game, hand) {
-  const { characters, view } = game.sight;
+  const { characters, view } = game.snapshot;
   const option = ({ move, label, hint }) => {
     const words = [h("b", label), h("small", hint)];
     const play = () => game.move(move);
@@ -82,13 +82,13 @@ function confirmer(game, label) {
 }
 
 function give(game, hand) {
-  const { sight } = game;
+  const { snapshot } = game;
   const wanted = game.prompt.choices.most;
   const { control, onplay, offer } = confirmer(
     game,
     wanted === 1 ? "Give this card" : "Give these two cards",
   );
-  const draft = turnDraft(sight);
+  const draft = turnDraft(snapshot);
   let picked = draft.get("picked", []);
   const showPicks = () => {
     cards.mark(picked.map((each) => [each, "Your pick"]));
@@ -106,12 +106,12 @@ function give(game, hand) {
 }
 
 function vote(game) {
-  const { sight } = game;
-  const { view } = sight;
+  const { snapshot } = game;
+  const { view } = snapshot;
   const { choices } = game.prompt;
   const hasToken = choices.red.length > 0;
   const { control, onplay, offer } = confirmer(game, "Vote");
-  const draft = turnDraft(sight);
+  const draft = turnDraft(snapshot);
   let picked = draft.get("picked", []);
   let red = draft.get("red");
 
@@ -158,15 +158,15 @@ function vote(game) {
     pickWords: () => (placing ? "Put the red token here" : "Pick this card"),
     dress,
   };
-  const cards = spread(sight, view.table, options);
+  const cards = spread(snapshot, view.table, options);
   showPicks();
 
   const peek = button(
     "peek",
-    () => zoom(sight, view.hand, 0, { title: "Your hand" }),
+    () => zoom(snapshot, view.hand, 0, { title: "Your hand" }),
     h(
       "span.stack",
-      view.hand.slice(0, 3).map((card) => picture(sight.pictures[card], { decorative: true })),
+      view.hand.slice(0, 3).map((card) => picture(snapshot.pictures[card], { decorative: true })),
     ),
     "Your hand",
   );

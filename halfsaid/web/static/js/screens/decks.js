@@ -17,7 +17,7 @@ let arriving = null;
  * Its `settled()` waits for an upload, and resolves to whether that went well.
  */
 export function deckChooser(decks, order, onchange) {
-  const shelf = h("div.decks");
+  const boxes = h("div.decks");
   const mixer = h("div.mixer");
   const findings = h("div.findings");
   const status = h("div.upload", { role: "status" });
@@ -34,13 +34,13 @@ export function deckChooser(decks, order, onchange) {
     put(status);
     draw();
     announce(`${deck.name} is removed.`);
-    shelf.querySelector(":checked").focus();
+    boxes.querySelector(":checked").focus();
   });
 
   async function rename(deck) {
     if (!(await askName(deck))) return;
     draw();
-    shelf.children[decks.indexOf(deck)].querySelector("button").focus();
+    boxes.children[decks.indexOf(deck)].querySelector("button").focus();
   }
 
   function pick(key, input) {
@@ -90,7 +90,7 @@ export function deckChooser(decks, order, onchange) {
   function mix(on) {
     mixing = on;
     if (!on) order.deck = order.deck.slice(-1);
-    put(shelf, decks.map(box));
+    put(boxes, decks.map(box));
     report();
   }
 
@@ -165,7 +165,7 @@ export function deckChooser(decks, order, onchange) {
   );
   draw();
   if (arriving) awaited = receive();
-  const chooser = h("fieldset", h("legend", "Deck"), shelf, findings, mixer, zone, status);
+  const chooser = h("fieldset", h("legend", "Deck"), boxes, findings, mixer, zone, status);
   return Object.assign(chooser, { settled: async () => (await awaited) ?? true });
 }
 
