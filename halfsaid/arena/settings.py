@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from halfsaid import __version__
+from halfsaid.agent.families import load_kit
 from halfsaid.agent.kit import Kit
-from halfsaid.agent.loading import load_kit
 from halfsaid.agent.plugin_files import hashes
 from halfsaid.agent.plugins import locate
 from halfsaid.agent.setup import Setup

@@ -12,7 +12,7 @@ from typing import Any
 import filelock
 
 from halfsaid import __version__
-from halfsaid.agent.loading import load_kit
+from halfsaid.agent.families import load_kit
 from halfsaid.agent.setup import Setup
 from halfsaid.arena import outputs, settings, store
 from halfsaid.arena.crew import Crew, LocalCrew, cores, room_for

@@ -21,8 +21,8 @@ def guess(
     seed: Annotated[int, typer.Option(help="Has no effect: guesses involve no chance.")] = 0,
 ) -> None:
     """Guess the storyteller's card in each round, and mark the guesses where it is given."""
+    from halfsaid.agent.dixit.arrival import open_sight
     from halfsaid.agent.dixit.guessing import compare, guess_rounds, mark
-    from halfsaid.agent.dixit.kit import open_sight
     from halfsaid.cards.decks import load_deck
     from halfsaid.cards.rounds import read_rounds
 

@@ -31,8 +31,8 @@ def _show(deck: _Deck = None) -> None:
 
     from halfsaid.cards.decks import load_deck
     from halfsaid.cli.terminal.screen import one_line
-    from halfsaid.models.dibs.rulings import load_rulings
     from halfsaid.solo import impressions
+    from halfsaid.solo.rulings import load_rulings
 
     def show(titles: tuple[str, ...], rows: list[tuple[str, ...]]) -> None:
         columns = (Column(title, overflow="fold") for title in titles)
@@ -81,8 +81,8 @@ def _wipe(
 ) -> None:
     """Make the bots forget: by default every deck, and your Dibs rulings too."""
     from halfsaid.cards.decks import load_deck
-    from halfsaid.models.dibs.rulings import forget_rulings
     from halfsaid.solo import impressions
+    from halfsaid.solo.rulings import forget_rulings
 
     if deck or not rulings:
         before = impressions.count()

@@ -92,8 +92,7 @@ def play(
         if not terminal:
             _serve(setup, rules, names, seed, saved, port, not no_browser, progress)
             return
-        from halfsaid.agent.checks import check_table
-        from halfsaid.agent.loading import load_kit
+        from halfsaid.agent.families import check_table, load_kit
         from halfsaid.cli.terminal import playing
         from halfsaid.cli.terminal.model_loader import ModelLoader
         from halfsaid.solo import Session
@@ -151,7 +150,7 @@ def _serve(
     open_browser: bool,
     progress: Progress,
 ) -> None:
-    from halfsaid.agent.checks import check_table
+    from halfsaid.agent.families import check_table
     from halfsaid.web.serve import serve
 
     def announce(url: str) -> None:

@@ -47,7 +47,7 @@ def tell(
         for number, hand in enumerate(held, 1):
             turn = kit.turn(rules, hand, random.Random(f"{seed}:{number}"))
             try:
-                card, clue, _ = telling.tell(choose, turn)
+                card, clue, *_ = telling.tell(choose, turn)
                 check_text(clue, "clue")
             except (Exception, SystemExit) as error:
                 cause = error if isinstance(error, HalfsaidError) else repr(error)

@@ -3,9 +3,8 @@
 import dataclasses
 from typing import NamedTuple
 
-from halfsaid.agent.dibs.kit import DibsKit
 from halfsaid.agent.kit import Kit
-from halfsaid.engine import DibsView, Rules
+from halfsaid.engine import DibsView, Rules, View
 from halfsaid.solo import saves
 from halfsaid.solo.characters import PERSON
 
@@ -20,10 +19,12 @@ class Guide(NamedTuple):
     passes_in: float | None
 
 
-def guide(view: DibsView, kit: Kit | None, *, has_moved: bool) -> Guide:
+def guide(view: View, kit: Kit | None, *, has_moved: bool) -> Guide | None:
     """Until the bots are seated, no call passes unasked."""
+    if not isinstance(view, DibsView):
+        return None
     is_new = not has_moved and sum(game.game == "dibs" for game in saves.saved_games()) <= 1
-    passes_in = _passes_in(view, kit) if isinstance(kit, DibsKit) else None
+    passes_in = _passes_in(view, kit) if kit else None
     return Guide(is_new and bool(view.due), passes_in)
 
 
@@ -34,14 +35,14 @@ def can_tie(players: int) -> bool:
 
 def with_early_turn(rules: Rules, seed: int) -> Rules:
     """Unless the rules say who starts, the person has the first turn or the second."""
-    if rules.first is not None or rules.players == 2:
+    if rules.first is not None or rules.players == 2 or rules.kind.teams != "halves":
         return rules
     # At an odd table the last seat is a teammate, who would put the person third.
     goes_second = rules.players % 2 == 0 and seed % 2 == 1
     return dataclasses.replace(rules, first=rules.players - 1 if goes_second else PERSON)
 
 
-def _passes_in(view: DibsView, kit: DibsKit) -> float | None:
+def _passes_in(view: DibsView, kit: Kit) -> float | None:
     is_asked = view.phase == "answer" and view.seat in view.due
     if not (is_asked and view.call and kit.is_plainly_true(view)) or view.call_would_win:
         return None

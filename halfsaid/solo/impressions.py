@@ -7,9 +7,9 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
+from halfsaid.agent.kit import Impression
 from halfsaid.cards.decks import Deck
 from halfsaid.engine import Reveal
-from halfsaid.models.acquaintance import Impression
 from halfsaid.solo.characters import PERSON
 from halfsaid.solo.database import delete_rows, transaction
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from halfsaid.agent.kit import Kit
+from halfsaid.agent.kit import Impression, Kit
 from halfsaid.agent.setup import Setup
 from halfsaid.cards.decks import Deck, as_dealt, load_deck
 from halfsaid.engine import (
@@ -28,7 +28,7 @@ from halfsaid.engine import (
 from halfsaid.errors import HalfsaidError
 from halfsaid.presenter.families import Scene, present
 from halfsaid.presenter.names import Names
-from halfsaid.solo import familiarity, impressions, saves
+from halfsaid.solo import dibs_guide, impressions, rulings, saves
 from halfsaid.solo.characters import CHARACTERS, PERSON, Character
 from halfsaid.solo.database import transaction
 from halfsaid.solo.dibs_guide import Guide
@@ -58,6 +58,14 @@ class Snapshot(NamedTuple):
     # The person's latest move, after the state that it was made at. It settles a lost reply.
     last_move: tuple[int, Move] | None
     scene: Scene
+
+
+class _StoredPerson:
+    def impressions(self, deck: Deck) -> Sequence[Impression]:
+        return impressions.of_deck(deck) if impressions.is_on() else []
+
+    def rulings(self) -> dict[tuple[str, str], bool]:
+        return rulings.load_rulings()
 
 
 class Session:
@@ -97,7 +105,7 @@ class Session:
         """The person takes seat 0, and `bots` (default: normal) repeat to fill the others."""
         rules = dataclasses.replace(rules, humans=(PERSON,))
         seed = secrets.randbits(52) if seed is None else seed
-        match = Match(familiarity.opening(kit, rules, seed), kit.cards, seed)
+        match = Match(dibs_guide.with_early_turn(rules, seed), kit.cards, seed)
         names = list(itertools.islice(itertools.cycle(bots or ["normal"]), rules.players - 1))
         match.record.about = {
             "names": [character.name for character in CHARACTERS[: rules.players]],
@@ -127,7 +135,7 @@ class Session:
     @cached_property
     def setup(self) -> Setup:
         """Give it to `load_kit`, to resume with the same cards and models."""
-        if self.rules.kind.played_with != "pictures":
+        if not self.rules.kind.uses_deck:
             return self.chosen
         deck = as_dealt(self.chosen.deck, self._match.record.cards)
         return dataclasses.replace(self.chosen, deck=deck)
@@ -141,7 +149,7 @@ class Session:
 
     def check_cards(self, cards: Iterable[str]) -> None:
         missing = sorted(set(self._match.record.cards) - set(cards))
-        if missing and self.rules.kind.played_with == "pictures":
+        if missing and self.rules.kind.uses_deck:
             raise HalfsaidError(
                 f"The deck has changed since this game began: the card {missing[0]!r} is gone "
                 "or damaged. Put it back to go on."
@@ -150,13 +158,12 @@ class Session:
     @cached_property
     def deck(self) -> Deck:
         """The pictures, in a game that has them."""
-        deck: Deck | None = getattr(self._kit, "deck", None)
-        return deck or load_deck(self.setup.deck)
+        return (self._kit and self._kit.deck) or load_deck(self.setup.deck)
 
     def seat_bots(self, kit: Kit) -> None:
         record = self._match.record
         self.check_cards(kit.cards)
-        heard, self._sources = saves.heard_lately(), kit.sources
+        kit, heard = kit.for_one_game(), saves.heard_lately()
         seated: dict[Actor, Bot] = {
             seat: kit.bot(name, self.rules, record.seed * 16 + seat, explain=True, heard=heard)
             for seat, name in enumerate(self.bots, 1)
@@ -165,14 +172,12 @@ class Session:
         self._seated = {actor: bot for actor, bot in seated.items() if actor not in self._own}
         self._kit = kit
 
-    def briefed_kit(self) -> Kit:
+    def current_kit(self) -> Kit:
         """The kit, knowing the person as of now. Ask this one for coaching."""
         if self._kit is None:
             raise HalfsaidError("The bots have not taken their seats yet.")
-        if self._sources != self._kit.sources:
-            # A model has arrived.
-            self.seat_bots(self._kit)
-        familiarity.brief(self._kit)
+        # Every time, so that a new round, a wipe or a switch counts at once.
+        self._kit.recall(_StoredPerson())
         return self._kit
 
     def snapshot(self, at: int | None = None) -> Snapshot:
@@ -198,7 +203,7 @@ class Session:
         )
 
     def guide(self, snapshot: Snapshot) -> Guide | None:
-        return familiarity.guide(self._kit, snapshot.view, has_moved=bool(snapshot.last_move))
+        return dibs_guide.guide(snapshot.view, self._kit, has_moved=bool(snapshot.last_move))
 
     def move(self, move: Move, state: int) -> None:
         """The person's move, saved when this returns. `StaleMove` if the game has moved on."""
@@ -208,22 +213,23 @@ class Session:
             actor = next((actor for actor in match.due() if actor in self._own), PERSON)
             view = match.view(actor)
             match.apply(actor, move)
-            familiarity.check_move(self._kit, view, move)
+            if self._kit:
+                self._kit.check_move(view, move)
         if actor == REFEREE:
-            familiarity.note_ruling(view, move)
+            rulings.remember_verdict(view, move)
 
     def answer(self, moves: int | None = None) -> None:
         """Let the bots move until only the person is due, or for so many moves."""
-        self.briefed_kit()
+        kit = self.current_kit()
         # If another process answered first, its moves stand.
         with contextlib.suppress(saves.StaleMove), self._saving() as match:
-            about = match.record.about
-            about["sources"] = list(dict.fromkeys([*about["sources"], *self._sources]))
             for _ in itertools.islice(itertools.count(), moves):
                 actor = next((actor for actor in match.due() if actor in self._seated), None)
                 if actor is None:
                     break
                 match.step(actor, self._seated[actor])
+            about = match.record.about
+            about["sources"] = list(dict.fromkeys([*about["sources"], *kit.sources]))
 
     def export(self) -> str:
         """The whole record as JSON, which `Record.loads` reads."""

@@ -5,8 +5,8 @@ import threading
 from collections.abc import Iterator
 from typing import Any
 
+from halfsaid.agent.families import load_kit
 from halfsaid.agent.kit import Kit
-from halfsaid.agent.loading import load_kit
 from halfsaid.agent.setup import Setup
 from halfsaid.engine import Rules
 from halfsaid.errors import HalfsaidError

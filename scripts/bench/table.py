@@ -13,7 +13,7 @@ from unittest import mock
 import httpx
 from figures import import_open_clip, show
 
-from halfsaid.agent.loading import load_kit
+from halfsaid.agent.families import load_kit
 from halfsaid.agent.setup import Setup
 from halfsaid.engine import DixitView, Rules, Tell
 from halfsaid.models.clip import Clip

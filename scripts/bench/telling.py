@@ -37,7 +37,7 @@ def tellings(kit: DixitKit, rules: Rules, hands: int = _HANDS) -> list[Told]:
     for seed in range(hands):
         hand = _seen(Match(rules, kit.cards, seed)).hand
         turn = kit.turn(rules, hand, random.Random(seed))
-        card, clue, _ = tell(kit.strategy("balanced"), turn)
+        card, clue, *_ = tell(kit.strategy("balanced"), turn)
         told.append(Told(seed, card, clue, float(turn.share([clue])[0, hand.index(card)])))
     return told
 

@@ -16,8 +16,8 @@ from typing import NamedTuple
 import psutil
 from figures import show
 
+from halfsaid.agent.families import load_kit
 from halfsaid.agent.kit import Kit
-from halfsaid.agent.loading import load_kit
 from halfsaid.agent.setup import Setup
 from halfsaid.arena.playing import Table
 from halfsaid.arena.schedule import Schedule

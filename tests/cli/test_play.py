@@ -79,7 +79,7 @@ def test_the_browser_gets_the_address_of_a_terminal_game():
 def test_the_checks_import_no_model():
     code = (
         "import sys, halfsaid.cli.app; light = 'numpy' not in sys.modules;"
-        "from halfsaid.agent.checks import *; check_table(Rules(), Setup(), ['hard']);"
+        "from halfsaid.agent.families import *; check_table(Rules(), Setup(), ['hard']);"
         "sys.exit(not light or bool({'torch', 'faiss', 'transformers'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from halfsaid.cards.decks import load_deck
-from halfsaid.models.dibs.rulings import load_rulings, remember_ruling
 from halfsaid.solo import impressions, saved_games
+from halfsaid.solo.rulings import load_rulings, remember_ruling
 from tests.cli.person import QUICK, anyone, halfsaid, play
 
 pytestmark = pytest.mark.usefixtures("home")

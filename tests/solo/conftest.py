@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from halfsaid.agent.loading import load_kit
+from halfsaid.agent.families import load_kit
 from halfsaid.agent.setup import Setup
 from halfsaid.engine import Rules
 

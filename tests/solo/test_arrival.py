@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from halfsaid.agent.loading import load_kit
+from halfsaid.agent.families import load_kit
 from halfsaid.agent.setup import Setup
 from halfsaid.engine import Rules, Tell
 from halfsaid.models import hub
@@ -17,7 +17,7 @@ from halfsaid.solo import Session
 RULES = Rules("dixit", 4, first=0, rounds=3)
 OFFLINE = """
 import json, random, sys
-from halfsaid.agent.loading import load_kit
+from halfsaid.agent.families import load_kit
 from halfsaid.engine import Rules
 from halfsaid.solo import Session
 

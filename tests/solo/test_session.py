@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from halfsaid.agent.loading import load_kit
+from halfsaid.agent.families import load_kit
 from halfsaid.agent.setup import Setup
 from halfsaid.engine import (
     REFEREE,
@@ -20,8 +20,8 @@ from halfsaid.engine import (
 )
 from halfsaid.engine.game import plain
 from halfsaid.errors import HalfsaidError
-from halfsaid.models.dibs.rulings import load_rulings
 from halfsaid.solo import NoSuchGame, Session, StaleMove, delete_game, saved_games, statistics
+from halfsaid.solo.rulings import load_rulings
 from halfsaid.solo.saves import heard_lately
 
 pytestmark = pytest.mark.usefixtures("home")

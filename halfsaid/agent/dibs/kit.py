@@ -1,17 +1,19 @@
 """The categories, the referee and the bots of Ultimate Dibs."""
 
 import contextlib
+import copy
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from halfsaid.agent.dibs.bots import LEVELS, DibsBot, RandomBot, RefereeBot, best_things, unnamed
 from halfsaid.agent.dibs.endpoint_referee import endpoint_referee
 from halfsaid.agent.dibs.knowledge import Knowledge
-from halfsaid.agent.kit import Kit
+from halfsaid.agent.kit import Kit, Person
+from halfsaid.agent.plugins import load_bot
 from halfsaid.agent.setup import Setup
 from halfsaid.cards.dibs_cards import Category, DibsCards, built_in, read_cards
-from halfsaid.engine import REFEREE, Actor, Bot, DibsView, IllegalMove, Rules
+from halfsaid.engine import REFEREE, Actor, Bot, DibsView, IllegalMove, Move, Name, Rules, View
 from halfsaid.engine.words import thing_key
 from halfsaid.errors import HalfsaidError
 from halfsaid.models.cache import key_of
@@ -43,7 +45,16 @@ def pile_of(own: DibsCards, setup: Setup) -> list[Category]:
 
 
 class DibsKit(Kit):
-    def __init__(self, setup: Setup, progress: Progress = SILENT) -> None:
+    FILES = ("categories_file", "things_file")
+
+    def __init__(
+        self,
+        setup: Setup,
+        progress: Progress = SILENT,
+        rules: Rules | None = None,
+        *,
+        at_once: bool = False,
+    ) -> None:
         own = read_cards(setup.categories_file, setup.things_file)
         dealt = pile_of(own, setup)
         self._referee = Referee(own, setup.encoder, setup.device, progress)
@@ -51,18 +62,26 @@ class DibsKit(Kit):
         self._knowledge = Knowledge(self._referee, own, dealt, self._endpoint)
         self.cards = tuple(category.name for category in dealt)
         self.setup = replace(setup, encoder=self._referee.encoder_name)
-        self.sources = self._referee.sources
-        if self._endpoint:
-            self.sources += (self._endpoint.source,)
-        self._take_fingerprint({})
 
-    def _take_fingerprint(self, rulings: Mapping[tuple[str, str], bool]) -> None:
-        known = self._knowledge
-        self.fingerprint = key_of(
-            (known.things, known.own_things, known.reasons, known.percent.tobytes()),
-            (self.setup.encoder, LEVELS, sorted(rulings.items())),
-            self._endpoint and self._endpoint.source,
-        )
+    @staticmethod
+    def read_files(setup: Setup, progress: Progress) -> None:
+        read_cards(setup.categories_file, setup.things_file)
+
+    @staticmethod
+    def check_table(rules: Rules, setup: Setup, bots: Sequence[str]) -> None:
+        pile_of(read_cards(setup.categories_file, setup.things_file), setup)
+        for name in set(bots) - set(BOTS):
+            load_bot(name, rules, 0, known=BOTS)
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        return self._referee.sources + ((self._endpoint.source,) if self._endpoint else ())
+
+    @property
+    def fingerprint(self) -> str:
+        known, endpoint = self._knowledge, self._endpoint and self._endpoint.source
+        table = known.things, known.own_things, known.reasons, known.percent.tobytes()
+        return key_of(table, self.setup.encoder, LEVELS, endpoint)
 
     def bot(
         self,
@@ -77,8 +96,6 @@ class DibsKit(Kit):
             return RandomBot(self._knowledge, seed)
         if name in LEVELS:
             return DibsBot(self._knowledge, LEVELS[name], seed, explain, heard)
-        from halfsaid.agent.plugins import load_bot
-
         return load_bot(name, rules, seed, known=BOTS)
 
     def officials(self, rules: Rules) -> Mapping[Actor, Bot]:
@@ -89,10 +106,7 @@ class DibsKit(Kit):
         if self._endpoint:
             return
         self._referee.language.in_background = True
-        try:
-            self._referee.warm_up()
-        finally:
-            self.sources = self._referee.sources
+        self._referee.warm_up()
 
     @property
     def notice(self) -> str | None:
@@ -112,16 +126,16 @@ class DibsKit(Kit):
             chances[at] = chance
         return chances
 
-    def is_plainly_true(self, view: DibsView) -> bool:
-        """Whether the table itself bears the open call out. Needs no model."""
-        assert view.thing and view.call
+    def is_plainly_true(self, view: View) -> bool:
+        """By the table itself, so that it needs no model."""
+        assert isinstance(view, DibsView) and view.thing and view.call
         category = view.board[view.call.space].category or ""
         is_known = category in self.cards and self._knowledge.rows([view.thing])
         return bool(is_known) and self.chance(view.thing, category) >= _PLAINLY_TRUE
 
     def naming(self, thing: str, view: DibsView) -> Naming:
         """Raises if the thing has been named already."""
-        self.check_unnamed(thing, view)
+        self._check_unnamed(thing, view)
         if self._endpoint:
             return Naming(thing)
         try:
@@ -137,7 +151,11 @@ class DibsKit(Kit):
             return Naming(thing, "The bots don't know that name, so they will guess. Reasons help.")
         return Naming(thing)
 
-    def check_unnamed(self, thing: str, view: DibsView) -> None:
+    def check_move(self, view: View, move: Move) -> None:
+        if isinstance(view, DibsView) and isinstance(move, Name):
+            self._check_unnamed(move.thing, view)
+
+    def _check_unnamed(self, thing: str, view: DibsView) -> None:
         """The rules know only spelling. The referee knows that 'my big dogs' are the dog again."""
         typed = {thing_key(e.thing): e.thing for e in view.history if e.kind == "name" and e.thing}
         for earlier in view.named:
@@ -156,7 +174,12 @@ class DibsKit(Kit):
         rows = unnamed(self._knowledge, view)
         return best_things(self._knowledge, view, rows, LEVELS["balanced"].blocking, count)
 
-    def set_rulings(self, rulings: Mapping[tuple[str, str], bool]) -> None:
-        """(thing, category) to upheld, in place of any earlier. Seated bots follow them too."""
-        self._knowledge.set_rulings(rulings)
-        self._take_fingerprint(rulings)
+    def for_one_game(self) -> Self:
+        own = super().for_one_game()
+        own._referee = copy.copy(self._referee)
+        own._endpoint = endpoint_referee(self.setup, own._referee)
+        own._knowledge = self._knowledge.judged_by(own._referee, own._endpoint)
+        return own
+
+    def recall(self, person: Person) -> None:
+        self._knowledge.set_rulings(person.rulings())

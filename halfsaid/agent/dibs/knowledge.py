@@ -1,5 +1,6 @@
 """What the bots know: the referee's chances, laid out for quick look-up."""
 
+import copy
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
@@ -40,6 +41,11 @@ class Knowledge:
         usual = {category.name: category.reasons for category in built_in().categories}
         self.reasons = {c.name: c.reasons or usual.get(c.name, ()) for c in dealt}
         self.set_rulings({})
+
+    def judged_by(self, referee: Referee, endpoint: EndpointReferee | None) -> "Knowledge":
+        own = copy.copy(self)
+        own._referee, own._endpoint = referee, endpoint
+        return own
 
     def set_rulings(self, rulings: Mapping[tuple[str, str], bool]) -> None:
         self._referee.set_rulings(rulings)

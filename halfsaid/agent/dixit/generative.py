@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from halfsaid.agent.dixit.endpoint import MAX_TOKENS, Endpoint, EndpointError, OutOfTokens
 from halfsaid.agent.dixit.replies import without_reasoning
-from halfsaid.agent.dixit.turn import Turn
+from halfsaid.agent.dixit.turn import Choice, Turn
 from halfsaid.agent.setup import Setup
 from halfsaid.cards.bank import clue_key
 from halfsaid.cards.decks import Card, Deck
@@ -46,7 +46,7 @@ class Generative:
     picture: bool = False
     cards: int = 3
 
-    def __call__(self, turn: Turn) -> tuple[str, str]:
+    def __call__(self, turn: Turn) -> Choice:
         heard = set(map(clue_key, turn.heard))
         offers: list[tuple[str, str]] = []
         fresh: list[tuple[str, str]] = []
@@ -67,8 +67,8 @@ class Generative:
             )
         points = turn.expected_points([clue for _, clue in offers])
         worth = [points[row, turn.hand.index(card)] for row, (card, _) in enumerate(offers)]
-        turn._weighed = lambda card: [clue for owner, clue in offers if owner == card]
-        return offers[worth.index(max(worth))]
+        card, clue = offers[worth.index(max(worth))]
+        return card, clue, [other for owner, other in offers if owner == card]
 
     def _candidates(self, card: Card) -> list[str]:
         if not (card.notes or self.picture):

@@ -2,33 +2,31 @@
 
 import random
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from halfsaid.agent import plugins
-from halfsaid.agent.dixit import arrival, endpoint, generative
+from halfsaid.agent.dixit import endpoint, generative
+from halfsaid.agent.dixit.arrival import Arrival
 from halfsaid.agent.dixit.coach import Advice, advise, share_of_bots
+from halfsaid.agent.dixit.impressions import Impressions
 from halfsaid.agent.dixit.phrasebook import Phrasebook, stems
 from halfsaid.agent.dixit.player import Player, RandomPlayer, discards
 from halfsaid.agent.dixit.shortlists import Shortlists
 from halfsaid.agent.dixit.strategies import STRATEGIES, balanced, obvious
 from halfsaid.agent.dixit.tastes import Tastes, Temperament
 from halfsaid.agent.dixit.turn import Strategy, Turn
-from halfsaid.agent.kit import Kit
+from halfsaid.agent.kit import Kit, Person
 from halfsaid.agent.setup import Setup
+from halfsaid.cards.bank import load_bank
 from halfsaid.cards.decks import Deck, load_deck
 from halfsaid.cards.inspection import check_size
-from halfsaid.cards.repertoire import repertoire_of
 from halfsaid.engine import Bot, DixitView, Rules
 from halfsaid.errors import HalfsaidError
 from halfsaid.models import cache
-from halfsaid.models.acquaintance import Impression
-from halfsaid.models.bank_scores import BankReading
-from halfsaid.models.defaults import NO_CLIP
-from halfsaid.models.sentences import NO_ENCODER
-from halfsaid.models.sight import Sight
+from halfsaid.models.defaults import check_can_see
+from halfsaid.models.memory_file import Memory
 from halfsaid.models.wording import in_words
 from halfsaid.progress import SILENT, Progress
 
@@ -57,19 +55,10 @@ def find_strategy(name: str, setup: Setup, deck: Deck) -> Strategy:
     return found
 
 
-def open_sight(deck: Deck, setup: Setup, progress: Progress = SILENT) -> Sight:
-    return Sight(
-        deck,
-        model=setup.model,
-        encoder=setup.encoder,
-        memory=setup.memory,
-        device=setup.device,
-        second_notes=setup.second_notes,
-        progress=progress,
-    )
-
-
 class DixitKit(Kit):
+    FILES = ("deck", "memory", "clues_file")
+    deck: Deck
+
     def __init__(
         self,
         setup: Setup,
@@ -78,55 +67,54 @@ class DixitKit(Kit):
         *,
         at_once: bool = False,
     ) -> None:
-        """With `at_once`, default models that the deck can start without are left to `warm_up`."""
         if setup.llm_url:
             endpoint.check_url(setup.llm_url)
         self.deck = load_deck(setup.deck, progress)
         self.cards = self.deck.ids
         if rules:
             check_size(self.deck, rules)
-        self._repertoire = repertoire_of(
-            self.deck,
-            setup.clues_file,
-            only_file=setup.only_clues_file,
-            # A reader of the second notes is there to listen.
-            themes=not setup.second_notes,
-        )
-        self._awaited: list[tuple[Setup, Progress]] = []
-        stages = arrival.stages(setup) if at_once and self.deck.has_notes else []
-        if stages and (sight := self._early_sight(stages[0])):
-            self._awaited = [(stage, progress) for stage in stages[1:]]
-            self.setup = stages[-1]
-        else:
-            sight = open_sight(self.deck, setup, progress)
-            self.setup = replace(setup, model=sight.model, encoder=sight.encoder)
-        self._take_up(sight, progress)
+        self._arrival = Arrival(self.deck, setup, progress, at_once=at_once)
+        self.setup = self._arrival.setup
+        self._lists: dict[Rules, Shortlists] = {}
+        self._impressions = Impressions()
 
-    def _early_sight(self, stage: Setup) -> Sight | None:
-        """Only where the bots' own clues have been worked out beforehand."""
-        shipped = BankReading(Sight(self.deck, model=NO_CLIP, encoder=NO_ENCODER), self._repertoire)
-        return open_sight(self.deck, stage) if shipped.shipped_by else None
+    @staticmethod
+    def read_files(setup: Setup, progress: Progress) -> None:
+        if setup.clues_file:
+            load_bank(setup.clues_file, replace=setup.only_clues_file)
+        if setup.memory:
+            Memory.load(setup.memory)
+        load_deck(setup.deck, progress)
 
-    def _take_up(self, sight: Sight, progress: Progress) -> None:
-        book = Phrasebook(self.deck, self._repertoire, sight, progress)
-        self._book, self._lists = book, dict[Rules, Shortlists]()
-        self.fingerprint = cache.key_of(
-            book.key, self.cards, self.deck.fingerprint, self.deck.clues, self._repertoire.clues
-        )
-        self.sources = book.sources
+    @staticmethod
+    def check_table(rules: Rules, setup: Setup, bots: Sequence[str]) -> None:
+        check_size(deck := load_deck(setup.deck), rules)
+        check_can_see(deck, setup.model)
+        for name in bots:
+            find_bot(name, setup, deck)
+
+    @property
+    def _book(self) -> Phrasebook:
+        return self._arrival.book
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        return self._book.sources
+
+    @property
+    def fingerprint(self) -> str:
+        book, deck = self._book, self.deck
+        return cache.key_of(book.key, self.cards, deck.fingerprint, deck.clues, book.bank)
 
     @property
     def notice(self) -> str | None:
-        if not (notes := self._book.sight.notes) or notes.meanings:
-            return None
-        return arrival.WAITING if self._awaited else arrival.BY_SPELLING
+        return self._arrival.notice
 
     def _shortlists(self, rules: Rules) -> Shortlists:
-        # In this order, lists of an older book can only be filed where none will look again.
-        lists, book = self._lists, self._book
-        if rules not in lists:
-            lists[rules] = Shortlists(book, rules)
-        return lists[rules]
+        book, lists = self._book, self._lists.get(rules)
+        if not (lists and lists.book is book):
+            lists = self._lists[rules] = Shortlists(book, rules)
+        return lists
 
     def bot(
         self,
@@ -141,11 +129,18 @@ class DixitKit(Kit):
         if plugins.is_whole_bot(strategy):
             return plugins.seat(strategy, rules, seed)
         temperament = _STRENGTHS[name][1] if name in _STRENGTHS else _USUAL
-        stale = frozenset(row for clue in heard for row in self._book.twins(clue))
         kind = RandomPlayer if name == "random" else Player
-        return kind(
-            self._shortlists(rules), strategy, temperament, seed, explain=explain, stale=stale
-        )
+
+        def seat() -> Player:
+            lists = self._shortlists(rules)
+            stale = frozenset(row for clue in heard for row in lists.book.twins(clue))
+            # A small bank cannot spare them.
+            if 4 * len(stale) > len(lists.book.texts):
+                stale = frozenset()
+            tastes = Tastes(lists.book, temperament, seed, self._impressions)
+            return kind(lists, strategy, tastes, seed, explain=explain, stale=stale)
+
+        return self._arrival.following(seat)
 
     def strategy(self, name: str) -> Strategy:
         return find_strategy(name, self.setup, self.deck)
@@ -168,7 +163,9 @@ class DixitKit(Kit):
             raise HalfsaidError(f"The card {card!r:.80} is not in your hand.")
         book, gone = self._book, {*view.hand, *discards(view, len(self.deck))}
         others = [other for other in self.cards if other not in gone]
-        sensed = Tastes(book, Temperament(), 0).sense(clue, [card, *others], by_person=True)
+        sensed = Tastes(book, Temperament(), 0, self._impressions).sense(
+            clue, [card, *others], by_person=True
+        )
         share = share_of_bots(sensed[0], np.array(sensed[1:]), _USUAL.fancy, view.rules)
         fit = book.scores(clue, by_person=True).fit[book.column[card]]
         return advise(share, fit, not book.stems.isdisjoint(stems(in_words(clue))), view.rules)
@@ -176,22 +173,13 @@ class DixitKit(Kit):
     def cuts_short(self, clue: str) -> bool:
         return self._book.sight.cuts_short(clue)
 
-    def acquaint(self, impressions: Sequence[Impression]) -> None:
-        """Replace all that the bots know of the person at the table."""
-        self._book.acquaint(impressions)
+    def for_one_game(self) -> Self:
+        own = super().for_one_game()
+        own._impressions = Impressions()
+        return own
+
+    def recall(self, person: Person) -> None:
+        self._impressions.replace(person.impressions(self.deck))
 
     def warm_up(self) -> None:
-        while self._awaited:
-            stage, progress = self._awaited[0]
-            try:
-                sight = open_sight(self.deck, stage, progress)
-                for encoder in sight.encoders:
-                    encoder.warm_up()
-            except HalfsaidError as error:
-                progress.notice(f"The bots play on with what they have. {error}")
-                self._awaited = []
-            else:
-                self._take_up(sight, progress)
-                del self._awaited[0]
-        for encoder in self._book.sight.encoders:
-            encoder.warm_up()
+        self._arrival.warm_up()

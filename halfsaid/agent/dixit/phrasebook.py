@@ -1,7 +1,7 @@
 """What bots can say, as numbers: every clue's fit to every card, worked out once."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +9,6 @@ import numpy as np
 from halfsaid.cards.bank import clue_key, load_bank
 from halfsaid.cards.decks import Deck
 from halfsaid.cards.repertoire import Repertoire
-from halfsaid.models.acquaintance import Acquaintance, Impression
 from halfsaid.models.arrays import Floats, unit
 from halfsaid.models.bank_scores import BankReading
 from halfsaid.models.senses import Scores
@@ -51,8 +50,6 @@ class Phrasebook:
         # By the clue, and whether a theme in its very words counts.
         self._strangers: dict[tuple[str, bool], Scores] = {}
         self._declared = 0
-        self._acquaintance: Acquaintance | None = None
-        self._recalled: dict[str, Floats] = {}
 
     @cached_property
     def stems(self) -> set[str]:
@@ -91,30 +88,18 @@ class Phrasebook:
             self.prepare([clue], by_person=by_person)
         return self._strangers[clue, by_person]
 
-    def recall(self, clue: str) -> Floats | None:
-        """What the person has shown of this clue before, in log odds for each card."""
-        acquaintance, recalled = self._acquaintance, self._recalled
-        if acquaintance is None:
-            return None
-        if clue not in recalled:
-            meaning = self.sight.vectors([self._as_remembered(clue)])[0]
-            recalled[clue] = acquaintance.recall(meaning, len(self.deck))
-        return recalled[clue]
+    def fits(self, clues: Iterable[str]) -> Floats:
+        """Clues that a bot might tell, by cards."""
+        clues = [clues] if isinstance(clues, str) else list(clues)
+        if all(map(self.row.__contains__, clues)):
+            return self.fit[[self.row[clue] for clue in clues]]
+        self.prepare(clues)
+        return np.array([self.scores(clue).fit for clue in clues])
 
-    def _as_remembered(self, clue: str) -> str:
-        # 'Icarus' and 'icarus' are one clue, though only one of them has the bank's gloss.
-        at = self.find(clue)
-        return self._meaning(clue if at is None else self.texts[at])
-
-    def acquaint(self, impressions: Sequence[Impression]) -> None:
-        kept = [impression for impression in impressions if impression.card in self.column]
-        self._recalled, self._acquaintance = {}, None
-        if kept:
-            self._acquaintance = Acquaintance(
-                self.sight.vectors([self._as_remembered(each.clue) for each in kept]),
-                [self.column[each.card] for each in kept],
-                [each.how for each in kept],
-            )
+    def vectors(self, clues: Iterable[str]) -> Floats:
+        """'Icarus' and 'icarus' get the same, though only one of them has the bank's gloss."""
+        known = (clue if (at := self.find(clue)) is None else self.texts[at] for clue in clues)
+        return self.sight.vectors(list(map(self._meaning, known)))
 
     def find(self, clue: str) -> int | None:
         """A clue's row, however it is capitalised or punctuated."""

@@ -1,11 +1,12 @@
 """A bot for every role in Dixit, Odyssey, Party and Team."""
 
 import random
+from collections.abc import Sequence
 
-from halfsaid.agent.dixit import strategies, votes
+from halfsaid.agent.dixit import votes
 from halfsaid.agent.dixit.shortlists import Shortlists
-from halfsaid.agent.dixit.tastes import Tastes, Temperament, chances
-from halfsaid.agent.dixit.turn import Strategy, Turn, kind_of, tell
+from halfsaid.agent.dixit.tastes import Tastes, chances
+from halfsaid.agent.dixit.turn import Strategy, Turn, tell
 from halfsaid.engine import Choose, Confer, DixitView, Give, Move, Reasoned, Tell, Vote
 from halfsaid.engine.dixit_view import STRENGTHS
 from halfsaid.models.arrays import Floats
@@ -22,7 +23,7 @@ class Player:
         self,
         lists: Shortlists,
         strategy: Strategy,
-        temperament: Temperament,
+        tastes: Tastes,
         seed: int,
         *,
         explain: bool = False,
@@ -30,7 +31,7 @@ class Player:
     ) -> None:
         self._lists, self._book = lists, lists.book
         self._strategy = strategy
-        self._tastes = Tastes(lists.book, temperament, seed)
+        self._tastes = tastes
         self._rng = random.Random(seed)
         self._explain = explain
         self._stale = stale
@@ -61,16 +62,19 @@ class Player:
     def _tell(self, view: DixitView) -> Move | Reasoned:
         turn = self._turn(view)
         if not view.hand:
-            clue = strategies.any_clue(turn, self._lists.broad)
-            return Tell(clue, None, kind_of(clue, turn))
-        card, clue, kind = tell(self._strategy, turn)
+            return self._any_telling(turn, self._lists.broad, None)
+        card, clue, kind, passed = tell(self._strategy, turn)
         move = Tell(clue, card, kind)
         if not self._explain:
             return move
-        passed = [other for other in dict.fromkeys(turn._weighed(card)) if other != clue]
         aimed, *shares = _rounded(turn.share([clue, *passed])[:, view.hand.index(card)])
         others = [{"clue": c, "share": share} for c, share in zip(passed, shares, strict=True)]
         return Reasoned(move, {"aimed": aimed, "passed": others})
+
+    def _any_telling(self, turn: Turn, clues: Sequence[str], card: str | None) -> Tell:
+        clue = turn.any_fresh(clues) or turn.any_fresh(self._lists.allowed)
+        clue = clue or self._rng.choice([c for c in clues if c not in turn.heard] or clues)
+        return Tell(clue, card, self._lists.kind_of(clue))
 
     def _vote(self, view: DixitView, clue: str, by_person: bool) -> Move | Reasoned:
         cards = view.votable
@@ -96,9 +100,8 @@ class RandomPlayer(Player):
     def act(self, view: DixitView) -> Move | Reasoned:
         if view.clue is not None:
             return view.random_move(self._rng, str)
-        turn = self._turn(view)
-        clue = strategies.any_clue(turn, self._lists.allowed)
-        return Tell(clue, self._rng.choice(view.hand) if view.hand else None, kind_of(clue, turn))
+        card = self._rng.choice(view.hand) if view.hand else None
+        return self._any_telling(self._turn(view), self._lists.allowed, card)
 
 
 def discards(view: DixitView, deck_size: int) -> list[str]:

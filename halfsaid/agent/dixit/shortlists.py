@@ -10,6 +10,7 @@ from halfsaid.agent.dixit.phrasebook import Phrasebook, stems
 from halfsaid.cards.bank import load_bank
 from halfsaid.cards.decks import Card
 from halfsaid.engine import Rules
+from halfsaid.engine.words import is_mime
 from halfsaid.models.arrays import Floats, Ints
 from halfsaid.models.audience import Audience, pull_of
 from halfsaid.models.bank_scores import bank_kin
@@ -24,17 +25,13 @@ _KIN = 1.5
 _FURTHER_WITH_MEMORY = 0.4
 # The fit at which a clue that the user added is a candidate.
 _PLAIN = 0.9
-_VAGUE_BAND = (0.2, 0.3)
 _LENGTH = 30
 # A card with many themes keeps this share of its candidates, where that is more.
 _KEPT_SHARE = 1 / 3
 _LONGEST = 120
-_FIRST_THEMES = 20
-_PLAINEST = 10
 _ACTED_LENGTH = 3
 
-# In points, for the square of the distance from half the table. A large table is split by almost
-# any clue, so points alone would not keep a storyteller there.
+# In points, for the square of the distance from half the table.
 _AIM = 6.0
 # In points. A clue should be seen to fit once the card is shown, yet not name what is in it.
 _APTNESS = 0.15
@@ -62,18 +59,25 @@ class Shortlists:
         # These three are of the bank alone: a theme is told only for its own card.
         kinds = self._kinds[: book.themes_from]
         self._spoken = np.flatnonzero(np.isin(kinds, _SPOKEN))
-        self.allowed: list[int] = np.flatnonzero(np.isin(kinds, rules.clue_kinds)).tolist()
-        self._acted = np.setdiff1d(self.allowed, self._spoken)
-        self._bands: dict[tuple[int, float, float], Ints] = {}
+        allowed = np.flatnonzero(np.isin(kinds, rules.clue_kinds))
+        self.allowed = self._texts(allowed)
+        self._acted = np.setdiff1d(allowed, self._spoken)
+        self._clue_kinds = rules.clue_kinds
+        self._bands: dict[tuple[int, float, float], tuple[str, ...]] = {}
 
-    def _ranked(
-        self, rows: Ints, start: float, stop: float, least: int, fits: Iterable[Floats] = ()
-    ) -> Ints:
-        """For each card, a band of its ranking of these clues."""
-        first = int(start * len(rows))
-        band = slice(first, max(first + least, int(stop * len(rows))))
-        ranks = (np.argsort(-fit[rows], kind="stable")[band] for fit in fits or self.book.fit.T)
-        return np.stack([rows[rank] for rank in ranks])
+    def kind_of(self, clue: str) -> str:
+        row = self.book.row.get(clue)
+        kind = self.book.bank[row].kind if row is not None else "mime" if is_mime(clue) else "words"
+        return kind if kind in self._clue_kinds else "words"
+
+    def _texts(self, rows: Ints | list[int]) -> tuple[str, ...]:
+        return tuple(self.book.texts[row] for row in rows)
+
+    def _ranked(self, rows: Ints, count: int, fits: Iterable[Floats] = ()) -> list[Ints]:
+        """For each card, so many of these clues, the best first."""
+        return [
+            rows[np.argsort(-fit[rows], kind="stable")[:count]] for fit in fits or self.book.fit.T
+        ]
 
     def _supported(self) -> Iterator[Floats]:
         """For each card, each of the bank's fits, drawn towards those of the clue's kin."""
@@ -83,16 +87,11 @@ class Shortlists:
             yield fit + _KIN * np.concatenate([fit[kin].mean(axis=1), fit[len(kin) :] / 2])
 
     @cached_property
-    def best(self) -> Ints:
-        return self._ranked(self._spoken, 0, 0, _LENGTH)
+    def best(self) -> list[tuple[str, ...]]:
+        return list(map(self._texts, self._ranked(self._spoken, _LENGTH)))
 
-    @cached_property
-    def plain(self) -> list[list[int]]:
-        """For each card, the clues that anyone would think of first."""
-        return [
-            best[:_PLAINEST] + themes[:_FIRST_THEMES]
-            for best, themes in zip(self.best.tolist(), self._themes, strict=True)
-        ]
+    def themes(self, column: int) -> tuple[str, ...]:
+        return self._texts(self._themes[column])
 
     @cached_property
     def _themes(self) -> list[list[int]]:
@@ -100,23 +99,18 @@ class Shortlists:
         found = (map(self.book.find, themes) for themes in self.book.themes)
         return [[row for row in rows if row is not None and spoken[row]] for rows in found]
 
-    @cached_property
-    def faint(self) -> Ints:
-        return self._ranked(self._spoken, *_VAGUE_BAND, 1)
-
-    def within(self, column: int, low: float, high: float) -> Ints:
+    def within(self, column: int, low: float, high: float) -> tuple[str, ...]:
         """The clues whose fit to one card lies in a band."""
         if (column, low, high) not in self._bands:
             fit = self.book.fit[self._spoken, column]
-            self._bands[column, low, high] = self._spoken[(low <= fit) & (fit <= high)]
+            self._bands[column, low, high] = self._texts(self._spoken[(low <= fit) & (fit <= high)])
         return self._bands[column, low, high]
 
     @cached_property
-    def broad(self) -> list[int]:
+    def broad(self) -> tuple[str, ...]:
         """Clues that many cards fit, for a storyteller who has not seen their hand."""
-        fit = self.book.fit[self.allowed]
-        order = np.argsort(-np.quantile(fit, 0.85, axis=1), kind="stable")
-        return [self.allowed[at] for at in order[: max(_LENGTH, len(order) // 8)]]
+        order = np.argsort(-np.quantile(self.book.fits(self.allowed), 0.85, axis=1), kind="stable")
+        return tuple(self.allowed[at] for at in order[: max(_LENGTH, len(order) // 8)])
 
     @cached_property
     def spoken(self) -> Shortlist:
@@ -140,21 +134,17 @@ class Shortlists:
         ]
         # Clues from the user's file are on no list, and would seldom outrank the whole bank.
         unlisted = allowed.intersection(book.added).difference(*lists)
-        added = self._ranked(np.array(sorted(unlisted), int), 0, 0, least)
+        added = self._ranked(np.array(sorted(unlisted), int), least)
         return [
             list(dict.fromkeys((listed or best.tolist()) + theirs[fit[theirs] >= _PLAIN].tolist()))
             for listed, best, theirs, fit in zip(
                 lists,
-                self._ranked(among, 0, band, least, self._supported()),
+                self._ranked(among, max(least, int(band * len(among))), self._supported()),
                 added,
                 book.fit.T,
                 strict=True,
             )
         ]
-
-    def worth(self, share: Floats) -> Floats:
-        """In points."""
-        return self.audience.points(share) - _AIM * (share - 0.5) ** 2
 
     def _balanced(self, candidates: list[list[int]], least: int) -> Shortlist:
         book = self.book
@@ -166,7 +156,8 @@ class Shortlists:
             pull = (pulls[rows] - pull_of(fit)) / max(1, len(book.deck) - 1)
             style = _APTNESS * np.minimum(fit, _APT_ENOUGH) - _WORN * np.log2(uses[rows])
             style -= _faults(card, [book.texts[row] for row in rows])
-            worth = self.worth(self.audience.share(fit, pull)) + style
+            share = self.audience.share(fit, pull)
+            worth = self.audience.points(share) - _AIM * (share - 0.5) ** 2 + style
             # A card with too few has its best ones again.
             kept = np.resize(np.argsort(-worth, kind="stable")[: counts[column]], max(counts))
             kept_rows.append(np.array(rows)[kept])

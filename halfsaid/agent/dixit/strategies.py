@@ -1,97 +1,72 @@
-"""The built-in clue strategies. Each takes a turn and returns a card and a clue."""
-
-from collections.abc import Sequence
+"""The built-in clue strategies. They use only what any strategy can, so copy one and change it."""
 
 import numpy as np
 
-from halfsaid.agent.dixit.turn import Strategy, Turn
-from halfsaid.models.arrays import Floats, Ints
+from halfsaid.agent.dixit.turn import Choice, Strategy, Turn
 
-# Of a card's shortlist, how many are weighed in one turn. Fewer is more varied.
+# Of each card's shortlist, how many clues are weighed in one turn. Fewer is more varied.
 _WEIGHED = 3
+# In points, for the square of the distance from half the table. A large table is split by almost
+# any clue, so points alone would not keep a storyteller there.
+_AIM = 6.0
 # A candidate worth this many points less is told e times less often. Were the best always told,
 # every game would hear the same clues.
 _CLOSE_ENOUGH = 0.2
-_ACTED_SHARE = 0.4
-# The plain similarity band: about two standard deviations above an unrelated clue.
-_BAND = (0.6, 0.9)
+_PLAINEST, _FIRST_THEMES = 10, 20
 
 
-def balanced(turn: Turn) -> tuple[str, str]:
+def balanced(turn: Turn) -> Choice:
     """A clue that half the table should find, against the decoys that it may hold."""
-    lists, book = turn._lists, turn._book
-    shortlist = lists.acted if lists.acted and turn.rng.random() < _ACTED_SHARE else lists.spoken
-    stride = -(-shortlist.rows.shape[1] // _WEIGHED)
-    drawn = slice(turn.rng.randrange(stride), None, stride)
-    columns = np.array(turn._columns)
-    rows = shortlist.rows[columns, drawn]
-    share = lists.audience.share(book.fit[rows, columns[:, None]], turn._pull(book.fit[rows]))
-    turn._weighed = lambda card: [book.texts[row] for row in rows[turn.hand.index(card)]]
-    worth = lists.worth(share) + shortlist.style[columns, drawn]
-    luck = np.array([turn.rng.expovariate(1) for _ in range(rows.size)]).reshape(rows.shape)
-    worth -= _CLOSE_ENOUGH * np.log(luck + 1e-12)
-    return _pick(turn, rows, worth) or literal(turn)
+    cards, clues, style = turn.shortlist(_WEIGHED)
+    share = turn.share(clues)[range(len(clues)), [turn.hand.index(card) for card in cards]]
+    worth = turn.points_for(share) - _AIM * (share - 0.5) ** 2 + style
+    worth -= _CLOSE_ENOUGH * np.log([turn.rng.expovariate(1) + 1e-12 for _ in clues])
+    for at in np.argsort(-worth, kind="stable").tolist():
+        if turn.is_fresh(clues[at]):
+            passed = [clue for card, clue in zip(cards, clues, strict=True) if card == cards[at]]
+            return cards[at], clues[at], passed
+    return literal(turn)
 
 
-def literal(turn: Turn) -> tuple[str, str]:
+def literal(turn: Turn) -> Choice:
     """The clue that fits best."""
-    rows = turn._lists.best[turn._columns]
-    return _pick(turn, rows, _fit(turn, rows)) or random(turn)
+    offers = [
+        (card, clue)
+        for card in turn.hand
+        if (clue := next(filter(turn.is_fresh, turn.best(card)), ""))
+    ]
+    fit = turn.fit([clue for _, clue in offers])
+    fits = [fit[row, turn.hand.index(card)] for row, (card, _) in enumerate(offers)]
+    return offers[fits.index(max(fits))] if offers else random(turn)
 
 
-def obvious(turn: Turn) -> tuple[str, str]:
+def obvious(turn: Turn) -> Choice:
     """As a beginner tells: any card, and often something that is plainly in it."""
-    place = turn.rng.randrange(len(turn.hand))
-    rows = turn._lists.plain[turn._columns[place]]
-    return _any_of(turn, turn.hand[place], rows) or random(turn)
+    card = turn.rng.choice(turn.hand)
+    clue = turn.any_fresh(turn.best(card)[:_PLAINEST] + turn.themes(card)[:_FIRST_THEMES])
+    return (card, clue) if clue else random(turn)
 
 
-def vague(turn: Turn) -> tuple[str, str]:
+def vague(turn: Turn) -> Choice:
     """A clue that barely fits."""
-    place = turn.rng.randrange(len(turn.hand))
-    rows = turn._lists.faint[turn._columns[place]]
-    return _any_of(turn, turn.hand[place], rows) or random(turn)
+    card = turn.rng.choice(turn.hand)
+    clue = turn.any_fresh(turn.within(card, 0.03, 0.12))
+    return (card, clue) if clue else random(turn)
 
 
-def band(turn: Turn) -> tuple[str, str]:
+def band(turn: Turn) -> Choice:
     """Any clue whose fit lies in a fixed band, with no thought for decoys."""
-    place = turn.rng.randrange(len(turn.hand))
-    rows = turn._lists.within(turn._columns[place], *_BAND)
-    return _any_of(turn, turn.hand[place], rows) or literal(turn)
+    card = turn.rng.choice(turn.hand)
+    clue = turn.any_fresh(turn.within(card, 0.6, 0.9))
+    return (card, clue) if clue else literal(turn)
 
 
-def random(turn: Turn) -> tuple[str, str]:
-    """Any card and any clue."""
-    return turn.rng.choice(turn.hand), any_clue(turn, turn._lists.allowed)
-
-
-def any_clue(turn: Turn, rows: Sequence[int]) -> str:
-    """A repeat only when the whole bank has been said."""
-    found = _any_of(turn, "", rows) or _any_of(turn, "", turn._lists.allowed)
-    if found:
-        return found[1]
-    return turn.rng.choice([clue for clue in turn.bank if clue not in turn.heard] or turn.bank)
-
-
-def _fit(turn: Turn, rows: Ints) -> Floats:
-    return np.asarray(turn._book.fit[rows, np.array(turn._columns)[:, None]])
-
-
-def _pick(turn: Turn, rows: Ints, worth: Floats) -> tuple[str, str] | None:
-    """Of cards by candidates, the pair worth most that is no repeat."""
-    order = np.argsort(-worth, axis=None, kind="stable")
-    ranked = rows.ravel()[order].tolist()
-    place = turn._first_fresh(ranked)
-    if place is None:
-        return None
-    return turn.hand[order[place] // rows.shape[1]], turn._book.texts[ranked[place]]
-
-
-def _any_of(turn: Turn, card: str, rows: Sequence[int] | Ints) -> tuple[str, str] | None:
-    count = len(rows)
-    start = turn.rng.randrange(count or 1)
-    place = turn._first_fresh(int(rows[(start + step) % count]) for step in range(count))
-    return None if place is None else (card, turn._book.texts[rows[(start + place) % count]])
+def random(turn: Turn) -> Choice:
+    """Any card and any clue. It repeats one only when the whole bank has been said."""
+    bank = turn.bank
+    return turn.rng.choice(turn.hand), turn.any_fresh(bank) or turn.rng.choice(
+        [clue for clue in bank if clue not in turn.heard] or bank
+    )
 
 
 STRATEGIES: dict[str, Strategy] = {

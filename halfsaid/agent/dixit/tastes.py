@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from halfsaid.agent.dixit.impressions import Impressions
 from halfsaid.agent.dixit.phrasebook import Phrasebook
 from halfsaid.models import audience
 from halfsaid.models.arrays import Floats
@@ -55,7 +56,10 @@ class Temperament(NamedTuple):
 class Tastes:
     """The same bot, clue and card always give the same answer."""
 
-    def __init__(self, book: Phrasebook, temperament: Temperament, seed: int) -> None:
+    def __init__(
+        self, book: Phrasebook, temperament: Temperament, seed: int, impressions: Impressions
+    ) -> None:
+        self._impressions = impressions
         self._book = book
         self._temperament = temperament
         self._salt = zlib.crc32(str(seed).encode())
@@ -82,7 +86,7 @@ class Tastes:
         if favourites:
             liked = (favourites * _POOL[(self._salt + at) % _POOL_SIZE] for at in columns)
             sensed = [value + liking for value, liking in zip(sensed, liked, strict=True)]
-        if (recalled := book.recall(clue)) is not None:
+        if (recalled := self._impressions.recall(book, clue)) is not None:
             sensed = [value + recalled.item(at) for value, at in zip(sensed, columns, strict=True)]
         return sensed
 

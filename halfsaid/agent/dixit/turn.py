@@ -2,16 +2,26 @@
 
 import random
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from halfsaid.agent.dixit.shortlists import Shortlists
-from halfsaid.engine import Rules
-from halfsaid.engine.words import is_mime
-from halfsaid.errors import HalfsaidError
+from halfsaid.engine import IllegalMove, MalformedMove, Rules
 from halfsaid.models.arrays import Floats
 from halfsaid.models.audience import pull_of
+
+_ACTED_SHARE = 0.4
+
+
+class Offers(NamedTuple):
+    """Three sequences of one length."""
+
+    cards: list[str]
+    clues: list[str]
+    # In points: for suiting the card, being short, and not naming what is in the picture.
+    style: Floats
 
 
 class Turn:
@@ -27,6 +37,7 @@ class Turn:
         discards: Iterable[str] = (),
         stale: frozenset[int] = frozenset(),
     ) -> None:
+        """`stale` has the rows of the phrasebook that were heard in recent games."""
         book = lists.book
         self.hand = list(hand)
         self.players = rules.players
@@ -36,66 +47,87 @@ class Turn:
         # The clues given so far in this game.
         self.heard = heard
         self._lists, self._book, self._stale = lists, book, stale
-        self._dealt = [book.column[card] for card in hand]
-        self._discards = discards
-        # For each card, clues that were weighed for it.
-        self._weighed: Callable[[str], list[str]] = lambda _: []
-
-    @property
-    def _columns(self) -> list[int]:
-        # Of the hand as it stands, since a strategy may sort or shuffle it.
-        return [self._book.column[card] for card in self.hand]
+        self._seen = [*hand, *discards]
 
     @property
     def bank(self) -> list[str]:
         """The bank's clues that these rules allow."""
-        return [self._book.texts[row] for row in self._lists.allowed]
+        return list(self._lists.allowed)
 
-    def fit(self, clues: Iterable[str]) -> Floats:
+    def best(self, card: str) -> tuple[str, ...]:
+        """The thirty clues of the bank that fit a card best, the best first."""
+        return self._lists.best[self._book.column[card]]
+
+    def within(self, card: str, low: float, high: float) -> tuple[str, ...]:
+        """The clues of the bank whose fit to a card lies in a band."""
+        return self._lists.within(self._book.column[card], low, high)
+
+    def themes(self, card: str) -> tuple[str, ...]:
+        """Those of a card's themes that bots tell. Like the bank's clues, they need no encoder."""
+        return self._lists.themes(self._book.column[card])
+
+    def shortlist(self, each: int) -> Offers:
+        """For each card in hand, so many clues drawn from those that were found to suit it."""
+        lists, columns = self._lists, self._columns(self.hand)
+        rows, style = (
+            lists.acted if lists.acted and self.rng.random() < _ACTED_SHARE else lists.spoken
+        )
+        stride = -(-rows.shape[1] // each)
+        drawn = columns, slice(self.rng.randrange(stride), None, stride)
+        texts, some = self._book.texts, rows[drawn].tolist()
+        cards = [card for card, own in zip(self.hand, some, strict=True) for _ in own]
+        return Offers(cards, [texts[row] for own in some for row in own], style[drawn].ravel())
+
+    def fit(self, clues: Iterable[str], cards: Iterable[str] | None = None) -> Floats:
         """In log odds: 0 for an unrelated clue, and above 1 for a plain match."""
-        return self._rows(clues)[:, self._columns]
+        return self._book.fits(clues)[:, self._columns(self.hand if cards is None else cards)]
 
     def share(self, clues: Iterable[str]) -> Floats:
         """Of a table of people that would find the card, against the decoys they may hold."""
-        rows = self._rows(clues)
-        return self._lists.audience.share(rows[:, self._columns], self._pull(rows)[:, None])
-
-    def expected_points(self, clues: Iterable[str]) -> Floats:
-        return self._lists.audience.points(self.share(clues))
-
-    def _rows(self, clues: Iterable[str]) -> Floats:
-        clues = [clues] if isinstance(clues, str) else list(clues)
-        self._book.prepare(clues)
-        rows = [self._book.scores(clue).fit for clue in clues]
-        return np.array(rows).reshape(len(clues), len(self.deck))
-
-    def _pull(self, rows: Floats) -> Floats:
+        fits = self._book.fits(clues)
         unseen = np.ones(len(self.deck), np.float32)
-        unseen[self._dealt + [self._book.column[card] for card in self._discards]] = 0
+        unseen[self._columns(self._seen)] = 0
         if not unseen.any():
             unseen += 1
-        return pull_of(rows) @ unseen / np.count_nonzero(unseen)
+        pull = pull_of(fits) @ unseen / np.count_nonzero(unseen)
+        return self._lists.audience.share(fits[:, self._columns(self.hand)], pull[:, None])
 
-    def _first_fresh(self, rows: Iterable[int]) -> int | None:
-        """The place of the first clue that repeats nothing heard, even in other words."""
-        book = self._book
-        said = {row for clue in self.heard for row in book.twins(clue)}
-        fallback = None
-        for place, row in enumerate(rows):
-            if row not in said and not book.echoes(row, self.heard):
-                if row not in self._stale:
-                    return place
-                fallback = place if fallback is None else fallback
-        return fallback
+    def points_for(self, share: Floats) -> Floats:
+        """What the storyteller can expect when this share of the table finds the card."""
+        return self._lists.audience.points(share)
+
+    def expected_points(self, clues: Iterable[str]) -> Floats:
+        return self.points_for(self.share(clues))
+
+    def is_fresh(self, clue: str) -> bool:
+        """Whether it repeats nothing heard lately, even in other words."""
+        row = self._book.find(clue)
+        if row is None:
+            return clue not in self.heard
+        return not (row in self._said or row in self._stale or self._book.echoes(row, self.heard))
+
+    def any_fresh(self, clues: Sequence[str]) -> str | None:
+        start = self.rng.randrange(len(clues) or 1)
+        return next(filter(self.is_fresh, (clues[at - start] for at in range(len(clues)))), None)
+
+    @cached_property
+    def _said(self) -> set[int]:
+        return {row for clue in self.heard for row in self._book.twins(clue)}
+
+    def _columns(self, cards: Iterable[str]) -> list[int]:
+        return [self._book.column[card] for card in cards]
 
 
-Strategy = Callable[[Turn], tuple[str, str]]
+# A card and its clue, and perhaps the clues that were weighed for that card.
+Choice = tuple[str, str] | tuple[str, str, Sequence[str]]
+Strategy = Callable[[Turn], Choice]
 
 
 class Telling(NamedTuple):
     card: str
     clue: str
     kind: str
+    passed: list[str]
 
 
 def tell(strategy: Strategy, turn: Turn) -> Telling:
@@ -104,14 +136,13 @@ def tell(strategy: Strategy, turn: Turn) -> Telling:
     answer: object = strategy(turn)
     turn.hand = list(hand)
     match answer:
-        case (str(card), str(clue)) if card in hand:
-            return Telling(str(card), str(clue), kind_of(clue, turn))
-        case (str(card), str()):
-            raise HalfsaidError(f"The card {card!r:.80} is not in the storyteller's hand.")
-    raise HalfsaidError(f"A strategy must return (card, clue), not {answer!r:.120}.")
-
-
-def kind_of(clue: str, turn: Turn) -> str:
-    row = turn._book.row.get(clue)
-    kind = turn._book.bank[row].kind if row is not None else "mime" if is_mime(clue) else "words"
-    return kind if kind in turn.rules.clue_kinds else "words"
+        case (str(card), str(clue)):
+            weighed: Sequence[object] = ()
+        case (str(card), str(clue), [*weighed]):
+            pass
+        case _:
+            raise MalformedMove(f"A strategy must return (card, clue), not {answer!r:.120}.")
+    if card not in hand:
+        raise IllegalMove(f"The card {card!r:.80} is not in the storyteller's hand.")
+    passed = [other for other in dict.fromkeys(map(str, weighed)) if other != clue]
+    return Telling(str(card), str(clue), turn._lists.kind_of(clue), passed)

@@ -164,5 +164,5 @@ class _Storyteller(NamedTuple):
 
     def act(self, view: Any) -> Tell:
         turn = self.kit.turn(view.rules, view.hand, random.Random(self.seed))
-        card, clue, kind = tell(self.strategy, turn)
+        card, clue, kind, _ = tell(self.strategy, turn)
         return Tell(clue, card, kind)

@@ -134,7 +134,7 @@ class DibsSeat(Seat[DibsView, DibsScene, DibsKit]):
 
     def _hint(self, view: DibsView) -> None:
         with self.loader.thinking():
-            self.session.briefed_kit()
+            self.session.current_kit()
             if view.thing is None:
                 ideas = listed(f"“{one_line(thing)}”" for thing in self.kit.suggest(view))
                 lines = [f"Worth naming: {ideas}." if ideas else "Every thing I know is named."]

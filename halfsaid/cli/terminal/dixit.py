@@ -164,7 +164,7 @@ class DixitSeat(Seat[DixitView, DixitScene, DixitKit]):
             raise HalfsaidError("Give the coach a clue to try, as in /coach a long way home.")
         check_text(clue, "clue")
         with self.loader.thinking():
-            self.session.briefed_kit()
+            self.session.current_kit()
             share, verdict = self.kit.coach(view, card, clue)
         self.screen.say(
             ("Coach", "bold green"),

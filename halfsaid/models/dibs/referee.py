@@ -1,7 +1,7 @@
 """Rulings first, then users' labels, then the table, and only then what models make of it."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -66,6 +66,33 @@ class Ruling(NamedTuple):
 _NONSENSE = Sense("", Phrase("", None, (), True))
 
 
+@dataclass
+class _Loader:
+    """Loads the encoder on first need, once for a referee and all its copies."""
+
+    table: Table
+    language: LanguageModel
+    encoder: str
+    device: str | None
+    progress: Progress
+    # A failure is remembered too, or every vote would wait for the hub again.
+    _loaded: Guesswork | ModelUnavailable | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"progress": SILENT, "_loaded": None}
+
+    def load(self) -> Guesswork:
+        if self._loaded is None:
+            try:
+                encoder = SentenceEncoder(self.encoder, self.device, self.progress)
+                self._loaded = Guesswork(self.table, encoder, self.language, self.progress)
+            except ModelUnavailable as error:
+                self._loaded = error
+        if isinstance(self._loaded, ModelUnavailable):
+            raise self._loaded
+        return self._loaded
+
+
 class Referee:
     def __init__(
         self,
@@ -82,7 +109,7 @@ class Referee:
         self._phrases = Phrases(self.table, modifiers())
         self._listener = Listener(self.table, self.language)
         self.encoder_name = full_name(encoder)
-        self._device, self._progress = device, progress
+        self._loader = _Loader(self.table, self.language, self.encoder_name, device, progress)
         self._own_things: dict[str, str] = {}
         for thing in own.things:
             key = self.key(thing.name)
@@ -95,7 +122,6 @@ class Referee:
         self._learned: dict[Sense, Floats] = {}
         self._meanings: dict[str, _Meaning] = {}
         self._is_warm = False
-        self._failure: ModelUnavailable | None = None
         if self.encoder_name != full_name(None):
             # One that the user has named is checked now, and not in the middle of a game.
             _ = self._guesswork
@@ -108,21 +134,9 @@ class Referee:
             if isinstance(key, str) and key not in named:
                 self.notice(f"Your things are labelled for {category!r}, which is on no card.")
 
-    def __getstate__(self) -> dict[str, Any]:
-        kept = {name: value for name, value in self.__dict__.items() if name != "_guesswork"}
-        return kept | {"_progress": SILENT, "_failure": None}
-
-    @cached_property
+    @property
     def _guesswork(self) -> Guesswork:
-        # Remembered, or every vote would wait for the hub again.
-        if self._failure:
-            raise self._failure
-        try:
-            encoder = SentenceEncoder(self.encoder_name, self._device, self._progress)
-            return Guesswork(self.table, encoder, self.language, self._progress)
-        except ModelUnavailable as error:
-            self._failure = error
-            raise
+        return self._loader.load()
 
     @property
     def sources(self) -> tuple[str, ...]:
@@ -136,7 +150,7 @@ class Referee:
         return tuple(source for source in used if used[source])
 
     def notice(self, message: str) -> None:
-        self._progress.notice(message)
+        self._loader.progress.notice(message)
 
     def warm_up(self) -> None:
         try:
@@ -267,7 +281,7 @@ class Referee:
             if isinstance(meaning, Reading):
                 if vectors is None:
                     words = [sense.words for sense in senses]
-                    vectors = self._guesswork.learner.embed(words, self._progress)
+                    vectors = self._guesswork.learner.embed(words, self._loader.progress)
                 column = self._guesswork.newcomers.chances(meaning, vectors, rows, outside)
             else:
                 column = rows[:, meaning]
@@ -345,11 +359,11 @@ class Referee:
             meaning: _Meaning | None = self.table.column(name)
             if meaning is None:
                 newcomers, negated = self._guesswork.newcomers, gist(name)[1]
-                self._progress.step("Learning new categories", done, slow)
+                self._loader.progress.step("Learning new categories", done, slow)
                 positive = without_negation(name) if negated else name
                 meaning = newcomers.paraphrased(name) or (newcomers.read(positive), negated)
                 done += 1
-                self._progress.step("Learning new categories", done, slow)
+                self._loader.progress.step("Learning new categories", done, slow)
             self._meanings[category] = meaning
         return [self._meanings[category] for category in categories]
 

@@ -26,7 +26,7 @@ Server = Annotated[GameServer, Depends(_server)]
 def own_turn(server: GameServer, game: str, refusal: str, *phases: Phase) -> tuple[Any, Any]:
     """The kit and the view, which are those of the family that the phases belong to."""
     with server.session(game, seated=True) as session:
-        kit, snapshot = session.briefed_kit(), session.snapshot()
+        kit, snapshot = session.current_kit(), session.snapshot()
     if not (snapshot.your_turn and snapshot.view.phase in phases):
         raise HalfsaidError(refusal)
     return kit, snapshot.view

@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter, HTTPException, Request, Response
 
-from halfsaid.models.dibs.rulings import forget_rulings, load_rulings
 from halfsaid.solo import impressions
+from halfsaid.solo.rulings import forget_rulings, load_rulings
 from halfsaid.web.routes import Body, Server, reply
 from halfsaid.web.uploads import Upload
 

@@ -2,6 +2,7 @@ import pickle
 import subprocess
 import sys
 from collections import Counter
+from types import SimpleNamespace
 
 import pytest
 
@@ -69,7 +70,7 @@ def test_fresh_bots_from_a_pickled_kit_play_on_the_same(kit, name):
 
 def test_a_game_needs_no_torch():
     script = (
-        "import sys; from halfsaid.agent.loading import load_kit; from halfsaid.engine import *\n"
+        "import sys; from halfsaid.agent.families import load_kit; from halfsaid.engine import *\n"
         "rules = Rules('dibs'); kit = load_kit(rules); match = Match(rules, kit.cards, 1)\n"
         "bots = {s: kit.bot(['hard', 'random'][s % 2], rules, s) for s in range(4)}\n"
         "assert match.play({**bots, **kit.officials(rules)}) and 'torch' not in sys.modules"
@@ -171,15 +172,16 @@ def test_things_named_in_any_spelling_or_heard_are_avoided(kit):
     assert kit.bot("hard", RULES, 0, heard=[best]).act(view).thing != best
 
 
-def test_rulings_bind_seated_bots_and_the_referee():
-    kit = DibsKit(Setup(encoder="small"))
+def test_rulings_bind_the_seated_bots_and_the_referee_of_one_game(kit):
+    shared, kit = kit, kit.for_one_game()
     before, bot = kit.fingerprint, kit.bot("easy", RULES, 0)
-    kit.set_rulings({("Pigs", "flies"): True})
+    kit.recall(SimpleNamespace(rulings=lambda: {("Pigs", "flies"): True}))
+    assert shared.chance("pig", "flies") < 0.5
     assert bot.act(called(kit, "answer", "pig", "flies")) == moves.Accept()
     verdict = kit.officials(RULES)[REFEREE].act(called(kit, "verdict", "pig", "flies"))
     assert verdict == Reasoned(moves.Ballot(True), {"belief": 1})
     assert kit.fingerprint != before
-    kit.set_rulings({})
+    kit.recall(SimpleNamespace(rulings=dict))
     assert kit.chance("pig", "flies") < 0.5
     assert kit.fingerprint == before
 

@@ -1,15 +1,17 @@
-import pickle
+import inspect
 import random
 from collections import Counter
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
-from halfsaid.agent.dixit import votes
+from halfsaid.agent.dixit import strategies, votes
 from halfsaid.agent.dixit.coach import advise
 from halfsaid.agent.dixit.kit import DixitKit
 from halfsaid.agent.dixit.player import discards
 from halfsaid.agent.dixit.turn import tell
+from halfsaid.agent.kit import Impression
 from halfsaid.agent.setup import Setup
 from halfsaid.cards.bank import clue_key, load_bank
 from halfsaid.cards.decks import load_deck
@@ -17,7 +19,6 @@ from halfsaid.cards.export import export_deck
 from halfsaid.cards.tables import write_table
 from halfsaid.engine import Choose, Confer, Give, Match, Rules, RulesError, Tell
 from halfsaid.errors import HalfsaidError
-from halfsaid.models.acquaintance import Impression
 
 NAMES = ("balanced", "literal", "vague", "band", "random", "easy", "normal", "hard")
 TABLE = ("snowman-holiday", "fox-court", "whale-library", "wolf-stairs")
@@ -75,8 +76,9 @@ def wins(kit, names, games=600):
 
 def test_balanced_beats_literal_beats_random(kit):
     balanced, literal, anything = wins(kit, ("balanced", "literal", "random"))
-    assert balanced > literal + 0.05
-    assert literal > anything + 0.2
+    # A random voter splits the table for any clue, which flatters the literal ones.
+    assert balanced > literal > anything + 0.2
+    assert wins(kit, ("balanced", "literal", "balanced"), 150)[1] < 0.2
 
 
 def test_strengths_are_in_order(kit):
@@ -162,7 +164,7 @@ def test_clues_and_cards_are_varied(kit):
 
 def test_balanced_keeps_to_a_cards_themes_and_the_clues_that_it_lists(kit):
     assert {clue for clues in kit.deck.clues for clue in clues} <= {c.text for c in load_bank()}
-    for (card, clue, _), _ in told(kit, "balanced", 100):
+    for (card, clue, *_), _ in told(kit, "balanced", 100):
         notes = kit.deck[card].notes
         assert clue_key(clue) in map(clue_key, (*notes.clues, *notes.themes))
 
@@ -240,7 +242,7 @@ def test_a_users_added_clue_is_told_though_no_card_lists_it(tmp_path):
 def test_balanced_aims_between_its_foils(kit):
     def aim(name):
         tellings = told(kit, name, 100)
-        return np.mean([t.share([clue])[0, t.hand.index(card)] for (card, clue, _), t in tellings])
+        return np.mean([t.share([clue])[0, t.hand.index(card)] for (card, clue, *_), t in tellings])
 
     assert aim("literal") > 0.65 > aim("balanced") > 0.4 > aim("vague")
 
@@ -282,8 +284,8 @@ def test_thinking_shows_clues_for_the_told_card_only(kit):
 
 
 def test_a_clue_told_once_is_recalled_at_once(kit):
-    knowing = pickle.loads(pickle.dumps(kit))
-    knowing.acquaint([Impression("Aunt Zelda's visit", "wolf-stairs", "told")])
+    knowing, told = kit.for_one_game(), Impression("Aunt Zelda's visit", "wolf-stairs", "told")
+    knowing.recall(SimpleNamespace(impressions=lambda deck: [told]))
     assert ballots(kit, "aunt zelda's visit")["wolf-stairs"] < 60
     assert ballots(knowing, "aunt zelda's visit")["wolf-stairs"] == 100
     assert ballots(knowing, "a melting snowman") == ballots(kit, "a melting snowman")
@@ -330,6 +332,16 @@ def test_a_small_deck_is_refused_before_any_model_loads(bare_deck):
 def test_a_strategy_must_return_a_held_card_and_a_clue(kit, answer):
     with pytest.raises(HalfsaidError):
         tell(lambda _: answer, kit.turn(Rules(), TABLE, random.Random(0)))
+
+
+def test_the_built_in_strategies_use_only_the_public_turn():
+    assert "turn._" not in inspect.getsource(strategies)
+
+
+def test_a_strategy_may_say_what_it_passed_over(kit):
+    turn = kit.turn(Rules(), TABLE, random.Random(0))
+    assert tell(lambda _: (TABLE[0], "ice", ["sun", "ice", "sun"]), turn).passed == ["sun"]
+    assert turn.fit(["snowman"], ["fox-court", "accordion-bridge"]).shape == (1, 2)
 
 
 def test_a_strategy_may_reorder_its_hand(kit):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from halfsaid.engine import Ballot, DibsView, Move, View
 from halfsaid.engine.words import thing_key
 from halfsaid.errors import HalfsaidError
 from halfsaid.home import data_dir, write_atomically
@@ -50,6 +51,15 @@ def remember_ruling(thing: str, category: str, upheld: bool) -> None:
             write_atomically(path, content.encode())
     except OSError as error:
         raise HalfsaidError(f"Cannot write {path}: {error.strerror or error}.") from None
+
+
+def remember_verdict(view: View, verdict: Move) -> None:
+    """Once the verdict has been saved."""
+    assert isinstance(view, DibsView) and isinstance(verdict, Ballot) and view.thing and view.call
+    try:
+        remember_ruling(view.thing, view.board[view.call.space].category or "", verdict.upheld)
+    except HalfsaidError as error:
+        raise HalfsaidError(f"Your verdict stands, but will not be remembered. {error}") from None
 
 
 def forget_rulings() -> None:

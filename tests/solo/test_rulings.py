@@ -3,9 +3,9 @@ from pathlib import Path
 import pytest
 
 from halfsaid.errors import HalfsaidError
-from halfsaid.models.dibs.rulings import forget_rulings, load_rulings, remember_ruling
+from halfsaid.solo.rulings import forget_rulings, load_rulings, remember_ruling
 
-FIXTURE = Path(__file__).parents[2] / "fixtures" / "dibs-rulings-1.json"
+FIXTURE = Path(__file__).parents[1] / "fixtures" / "dibs-rulings-1.json"
 
 
 def store(home, content):
