@@ -49,6 +49,6 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             draft.unlink()
 
 
-def write_atomically(path: Path, content: bytes) -> None:
+def write_atomically(path: Path, content: bytes | str) -> None:
     with replacing(path) as file:
-        file.write(content)
+        file.write(content.encode(errors="replace") if isinstance(content, str) else content)

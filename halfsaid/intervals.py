@@ -5,13 +5,16 @@ no interval is narrower than `unseen` allows. SciPy is slow to import, and waits
 """
 
 import math
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[np.float64]
+Interval = list[float] | None
+# Figures by name, each beside its `NAME_interval`.
+Fields = dict[str, float | Interval]
 
 CONFIDENCE = 0.95
 _TAIL = (1 - CONFIDENCE) / 2
@@ -19,7 +22,19 @@ _TAIL = (1 - CONFIDENCE) / 2
 
 class Estimate(NamedTuple):
     value: float | None
-    interval: list[float] | None = None
+    interval: Interval = None
+
+    @classmethod
+    def read(cls, fields: Mapping[str, Any], name: str) -> "Estimate":
+        return cls(fields[name], fields[f"{name}_interval"])
+
+
+def as_fields(**estimates: Estimate) -> Fields:
+    """Each as `name` and `name_interval`, which `Estimate.read` reads back."""
+    fields: Fields = {}
+    for name, (value, interval) in estimates.items():
+        fields |= {name: value, f"{name}_interval": interval}
+    return fields
 
 
 class Estimates(NamedTuple):
@@ -28,6 +43,11 @@ class Estimates(NamedTuple):
     value: Array
     low: Array
     high: Array
+
+    def at(self, place: int | tuple[int, int]) -> Estimate:
+        value, low, high = (round(float(part[place]), 6) + 0.0 for part in self)
+        interval = [low, high] if math.isfinite(low) else None
+        return Estimate(value if math.isfinite(value) else None, interval)
 
 
 def student(units: Array) -> Array:

@@ -1,5 +1,11 @@
 """How slow work and notices reach the user, in a terminal or on the page."""
 
+import contextlib
+from collections.abc import Iterator
+
+# An entry for each load under way. A user's bot is not timed meanwhile.
+models_loading: list[None] = []
+
 
 class Progress:
     """Says nothing. Front ends override it."""
@@ -12,3 +18,12 @@ class Progress:
 
 
 SILENT = Progress()
+
+
+@contextlib.contextmanager
+def loading_model() -> Iterator[None]:
+    models_loading.append(None)
+    try:
+        yield
+    finally:
+        models_loading.pop()

@@ -1,9 +1,8 @@
 """The source files that a user's strategy is made of."""
 
 import ast
-import hashlib
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 
 
@@ -25,10 +24,6 @@ def gather(root: Path, start: Path, *, package: str | None = None) -> dict[str, 
             if not is_foreign and package in (None, parts[0]):
                 waiting += _files(root, parts)
     return dict(sorted(found.items()))
-
-
-def hashes(files: Mapping[str, bytes]) -> dict[str, str]:
-    return {path: hashlib.sha256(code).hexdigest() for path, code in files.items()}
 
 
 def _imports(source: bytes, within: tuple[str, ...]) -> Iterator[tuple[str, ...]]:

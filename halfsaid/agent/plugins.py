@@ -26,16 +26,7 @@ _neighbours: set[str] = set()
 
 
 def load_plugin(name: str, known: Iterable[str]) -> Any:
-    """`known` are the built-in names, for the message when this is neither."""
-    if name in _pinned:
-        plugin = _pinned[name]
-    elif target := locate(name):
-        plugin = _load(target)
-    else:
-        raise HalfsaidError(
-            f"There is no bot or strategy called {name!r}. Choose from {', '.join(known)}, or "
-            "name your own as FILE.py:NAME or module:NAME."
-        )
+    plugin = _pinned[name] if name in _pinned else _load(target_of(name, known))
     if isinstance(plugin, type) and not is_whole_bot(plugin):
         try:
             plugin = plugin()
@@ -44,6 +35,16 @@ def load_plugin(name: str, known: Iterable[str]) -> Any:
         if not callable(plugin):
             raise HalfsaidError(f"The class {name} needs act(view) or __call__(turn).")
     return plugin
+
+
+def target_of(name: str, known: Iterable[str]) -> str:
+    """`known` are the built-in names, for the message when this is no user's either."""
+    if target := locate(name):
+        return target
+    raise HalfsaidError(
+        f"There is no bot or strategy called {name!r}. Choose from {', '.join(known)}, or "
+        "name your own as FILE.py:NAME or module:NAME."
+    )
 
 
 def locate(name: str, folder: Path | None = None) -> str | None:

@@ -1,7 +1,8 @@
 """halfsaid lab"""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from rich import box
@@ -12,6 +13,9 @@ from halfsaid.cli import console
 from halfsaid.cli.options import TELLING, with_setup, with_variants
 from halfsaid.engine.rules import GAMES, VARIANTS
 from halfsaid.errors import HalfsaidError
+
+if TYPE_CHECKING:
+    from halfsaid.arena.lab.summary import Summary
 
 
 def _option(metavar: str, text: str, panel: str | None = None) -> Any:
@@ -55,8 +59,8 @@ def lab(
     ] = None,
 ) -> None:
     """Compare clue strategies on the same hands, before a panel of bots."""
+    from halfsaid.arena.failures import FAILURE_LOG
     from halfsaid.arena.lab import Panel, run_lab
-    from halfsaid.arena.lab.result import FAILURES
 
     with console.showing_progress() as progress:
         result = run_lab(
@@ -77,13 +81,13 @@ def lab(
     _show(result.summary)
     console.err.print(f"The report is {out / 'report.html'}.")
     if result.warnings:
-        message = "\n".join([*result.warnings, f"The tracebacks are in {out / FAILURES}."])
+        message = "\n".join([*result.warnings, f"The tracebacks are in {out / FAILURE_LOG}."])
         if any(each["stopped"] for each in result.summary["failures"]):
             raise HalfsaidError(message)
         console.err.print(message)
 
 
-def _show(summary: dict[str, Any]) -> None:
+def _show(summary: "Summary") -> None:
     titles = ("Found", "None", "Some", "All", "Points", "Self-judged")
     table = Table(
         Column("Strategy", overflow="fold"),
@@ -97,7 +101,7 @@ def _show(summary: dict[str, Any]) -> None:
         table.add_row(
             each["name"],
             _figure(each, "found_share", ".1%"),
-            *(f"{each[f'{how_many}_rate']:.0%}" for how_many in ("none", "split", "all")),
+            *(f"{rate:.0%}" for rate in (each["none_rate"], each["split_rate"], each["all_rate"])),
             _figure(each, "points", ".2f"),
             f"{each['self_judged']['found_share']:.1%}",
         )
@@ -114,7 +118,7 @@ def _show(summary: dict[str, Any]) -> None:
     console.out.print("\n".join(lines), soft_wrap=True)
 
 
-def _figure(figures: dict[str, Any], name: str, style: str) -> str:
+def _figure(figures: Mapping[str, Any], name: str, style: str) -> str:
     value, interval = figures[name], figures[f"{name}_interval"]
     if interval is None:
         return format(value, style)

@@ -1,7 +1,7 @@
 """halfsaid tournament"""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from rich import box
@@ -12,6 +12,9 @@ from halfsaid.agent.setup import Setup
 from halfsaid.cli import console
 from halfsaid.cli.options import EVERY_GAME, game_option, with_setup, with_variants
 from halfsaid.engine import GAMES
+
+if TYPE_CHECKING:
+    from halfsaid.arena.tournament.summary import BotFigures, Summary
 
 
 def _option(metavar: str, text: str) -> Any:
@@ -50,8 +53,8 @@ def tournament(
     ] = False,
 ) -> None:
     """Play bots against each other and rate them. The same command resumes."""
-    from halfsaid.arena.config import gather_options
-    from halfsaid.arena.tournament import run_tournament
+    from halfsaid.arena.tournament.options import gather_options
+    from halfsaid.arena.tournament.run import run_tournament
 
     # Only what was typed may override the file, so the values are taken from the context.
     typed = {
@@ -70,12 +73,14 @@ def tournament(
     console.err.print(f"The report is {Path(options['out'], 'report.html')}")
 
 
-def _show(summary: dict[str, Any]) -> None:
-    from halfsaid.arena.outputs import about_win_rates
+def _show(summary: "Summary") -> None:
+    from halfsaid.arena.tournament.outputs import about_win_rates
+    from halfsaid.intervals import Estimate
 
-    def cell(bot: dict[str, Any], name: str, style: str) -> Text:
-        text = Text("–" if bot[name] is None else format(bot[name], style))
-        if interval := bot[f"{name}_interval"]:
+    def cell(bot: "BotFigures", name: str, style: str) -> Text:
+        value, interval = Estimate.read(bot, name)
+        text = Text("–" if value is None else format(value, style))
+        if interval:
             low, high = (format(end, style) for end in interval)
             text.append(f" ({low}{' to ' if low.startswith('-') else '–'}{high})", "dim")
         return text

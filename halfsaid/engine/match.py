@@ -55,7 +55,7 @@ class Match:
         match = cls.__new__(cls)
         number = 0
         try:
-            match._deal(replace(record, entries=[], about=dict(record.about)))
+            match._deal(replace(record, entries=[], about=record.about.copy()))
             for entry in record.entries[:moves]:
                 number += 1
                 match.apply(*entry)

@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 from halfsaid.engine.errors import MalformedMove, RecordError, RulesError
 from halfsaid.engine.game import REFEREE, Actor
@@ -19,6 +19,21 @@ class Entry(NamedTuple):
     note: dict[str, Any] | None = None
 
 
+class About(TypedDict, total=False):
+    """Who played, and with what. The rules never read it."""
+
+    names: list[str]
+    # What the bots saw with, in words, and the `Setup` that gave it.
+    sources: list[str]
+    setup: dict[str, Any]
+    # In solo play: the bots of seats 1 onwards, and whether the person breaks ties.
+    bots: list[str]
+    referees_ties: bool
+    # In a tournament.
+    game: int
+    deal: int
+
+
 @dataclass
 class Record:
     """The save file, the replay and the tournament's row. It holds every secret of the game."""
@@ -28,8 +43,7 @@ class Record:
     seed: int
     shuffles: list[list[int]] = field(default_factory=list)
     entries: list[Entry] = field(default_factory=list)
-    # Names, the deck and the sources that the bots saw with.
-    about: dict[str, Any] = field(default_factory=dict)
+    about: About = field(default_factory=lambda: About())
 
     def dumps(self) -> str:
         data = {

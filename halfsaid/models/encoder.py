@@ -11,7 +11,7 @@ from halfsaid.errors import HalfsaidError
 from halfsaid.models import cache, hub, precomputed
 from halfsaid.models.arrays import Floats, unit
 from halfsaid.models.device import check_device, inference, pick_device
-from halfsaid.progress import SILENT, Progress
+from halfsaid.progress import SILENT, Progress, loading_model
 
 # Tokenizers are not thread-safe, and torch's lazy imports trip over each other.
 TORCH_LOCK = threading.RLock()
@@ -54,6 +54,7 @@ class Encoder(ABC):
     def __getstate__(self) -> dict[str, Any]:
         return self.__dict__ | {"_parts": None}
 
+    @loading_model()
     def load(self) -> Any:
         """Done on first need."""
         with TORCH_LOCK:

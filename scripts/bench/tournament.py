@@ -19,8 +19,8 @@ from figures import show
 from halfsaid.agent.families import load_kit
 from halfsaid.agent.kit import Kit
 from halfsaid.agent.setup import Setup
-from halfsaid.arena.playing import Table
-from halfsaid.arena.schedule import Schedule
+from halfsaid.arena.tournament.games import GameRunner
+from halfsaid.arena.tournament.schedule import Schedule
 from halfsaid.cards.decks import load_deck
 from halfsaid.engine import DixitView, Give, Match, Move, Rules, Tell, Vote
 
@@ -38,8 +38,8 @@ def _rates(*works: Callable[[], int]) -> list[float]:
     return best
 
 
-def _table_of(kit: Kit, bot: str) -> Table:
-    return Table(kit, Schedule(RULES, (bot,), 0), {}, "none")
+def _table_of(kit: Kit, bot: str) -> GameRunner:
+    return GameRunner(kit, Schedule(RULES, (bot,), 0), {}, "none")
 
 
 class _Embedder:
@@ -73,7 +73,7 @@ class _Embedder:
 
 def against_embedding_anew(kit: Kit) -> None:
     table = _table_of(kit, "balanced")
-    (ours,) = _rates(lambda: len(table.rows(range(100))))
+    (ours,) = _rates(lambda: len(table.results(range(100))))
     moves_a_game = sum(len(table.play(game).record.entries) for game in range(100)) / 100
     bots = dict.fromkeys(range(RULES.players), _Embedder())
     for rounds in (1, _BASELINE_ROUNDS):
@@ -88,7 +88,9 @@ def against_embedding_anew(kit: Kit) -> None:
 
 def thinking_against_random(kit: Kit) -> None:
     thinkers, dice = _table_of(kit, "balanced"), _table_of(kit, "random")
-    slow, quick = _rates(lambda: len(thinkers.rows(range(100))), lambda: len(dice.rows(range(100))))
+    slow, quick = _rates(
+        lambda: len(thinkers.results(range(100))), lambda: len(dice.results(range(100)))
+    )
     show("A game of thinking bots, against random ones", f"{quick / slow:.2f}x", "at most 3x")
     print(f"  {slow:.0f} and {quick:.0f} games/s")
 

@@ -4,6 +4,8 @@ import sqlite3
 import subprocess
 import sys
 import time
+import types
+import typing
 
 import psutil
 import pytest
@@ -88,3 +90,24 @@ def arena(tmp_path, monkeypatch):
     for process in arena.started:
         if process.poll() is None:
             arena.kill(process)
+
+
+def check_type(value, kind):
+    """That a summary has the very fields that its TypedDict declares, of the declared types."""
+    if typing.is_typeddict(kind):
+        hints = typing.get_type_hints(kind)
+        assert value.keys() == hints.keys()
+        for name, hint in hints.items():
+            check_type(value[name], hint)
+    elif isinstance(kind, types.UnionType):
+        assert isinstance(value, tuple(typing.get_origin(k) or k for k in typing.get_args(kind)))
+    elif typing.get_origin(kind) is list:
+        for item in value:
+            check_type(item, *typing.get_args(kind))
+    else:
+        assert isinstance(value, int | float if kind is float else typing.get_origin(kind) or kind)
+
+
+@pytest.fixture
+def typed():
+    return check_type

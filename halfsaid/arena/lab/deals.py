@@ -1,18 +1,16 @@
 """One round of a real game, dealt alike for every strategy."""
 
-import hashlib
+import functools
 from dataclasses import replace
 from typing import NamedTuple
 
 from halfsaid.agent.dixit.kit import DixitKit
 from halfsaid.engine import DixitView, Match, Rules, Tell
+from halfsaid.seeds import derive_seed
 
 STORYTELLER = 0
-
-
-def seed_for(*parts: object) -> int:
-    """Hashed, so that a bot's own seed says nothing of the deal's."""
-    return int.from_bytes(hashlib.sha256(repr(parts).encode()).digest()[:7])
+# Another size would change the hands that a seed deals.
+seed_for = functools.partial(derive_seed, size=7)
 
 
 def _view(match: Match) -> DixitView:

@@ -1,22 +1,15 @@
 """The lab's own figures. The unit is a hand, since the votes on one clue go together."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import cast
 
 import numpy as np
 
-from halfsaid.intervals import Estimate, mean, rate, spearman
+from halfsaid.arena.lab.summary import Calibration
+from halfsaid.intervals import Estimate, Fields, as_fields, mean, rate, spearman
 
 _BINS = 5
 _LEAST_IN_A_BIN = 10
-
-
-def flattened(**estimates: Estimate) -> dict[str, Any]:
-    """Each as `name` and `name_interval`."""
-    fields: dict[str, Any] = {}
-    for name, (value, interval) in estimates.items():
-        fields |= {name: value, f"{name}_interval": interval}
-    return fields
 
 
 def repeat_chance(keys: Sequence[str]) -> Estimate:
@@ -33,23 +26,19 @@ def repeat_chance(keys: Sequence[str]) -> Estimate:
     return Estimate(float(whole), mean(count * whole - (count - 1) * without, 0, 1).interval)
 
 
-def calibration(predicted: Sequence[float], found: Sequence[float]) -> dict[str, Any]:
+def calibration(predicted: Sequence[float], found: Sequence[float]) -> Calibration:
     """Clues are put in bins of equal size, from the lowest prediction to the highest."""
     said, seen = np.array(predicted), np.array(found)
     count = min(_BINS, max(1, len(said) // _LEAST_IN_A_BIN))
-    bins = [
+    groups = np.array_split(np.argsort(said, kind="stable"), count)
+    bins: list[Fields] = [
         {"clues": len(rows), "predicted_share": float(said[rows].mean())}
-        | flattened(found_share=mean(seen[rows], 0, 1))
-        for rows in np.array_split(np.argsort(said, kind="stable"), count)
+        | as_fields(found_share=mean(seen[rows], 0, 1))
+        for rows in groups
     ]
-    missed = sum(
-        each["clues"] * abs(each["predicted_share"] - each["found_share"]) for each in bins
-    )
-    return {
-        **flattened(bias=mean(said - seen, -1, 1), correlation=spearman(predicted, found)),
-        "error": missed / len(said),
-        "bins": bins,
-    }
+    missed = sum(len(rows) * abs(said[rows].mean() - seen[rows].mean()) for rows in groups)
+    overall = as_fields(bias=mean(said - seen, -1, 1), correlation=spearman(predicted, found))
+    return cast(Calibration, {**overall, "error": float(missed / len(said)), "bins": bins})
 
 
 def finding(shares: Sequence[float]) -> dict[str, Estimate]:

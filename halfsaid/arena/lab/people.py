@@ -14,7 +14,7 @@ from halfsaid.cards.rounds import PANEL, Round, read_rounds
 from halfsaid.cards.tables import read_table
 from halfsaid.engine import DixitView, Rules, Tell, Vote
 from halfsaid.engine.game import Phase
-from halfsaid.intervals import mean, spearman
+from halfsaid.intervals import as_fields, mean, spearman
 from halfsaid.models.memory_file import Memory
 from halfsaid.models.wording import in_words
 from halfsaid.progress import Progress
@@ -118,9 +118,9 @@ def _side_by_side(rows: Sequence[_Compared]) -> dict[str, Any]:
     people, panel = [row.people for row in rows], [row.panel for row in rows]
     return {
         "rounds": len(rows),
-        "people": figures.flattened(**figures.finding(people)),
-        "panel": figures.flattened(**figures.finding(panel)),
-        **figures.flattened(
+        "people": as_fields(**figures.finding(people)),
+        "panel": as_fields(**figures.finding(panel)),
+        **as_fields(
             difference=mean([row.panel - row.people for row in rows], -1, 1),
             correlation=spearman(people, panel),
         ),

@@ -3,27 +3,25 @@
 import base64
 import functools
 import io
-import json
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from halfsaid.arena.guard import Failure
+from halfsaid.arena.failures import FAILURE_LOG, Failure, write_failure_log
 from halfsaid.arena.lab.deals import Trial
-from halfsaid.arena.report import number, render
+from halfsaid.arena.lab.summary import StrategyFigures, Summary
+from halfsaid.arena.report import make_folder, number, write_report
 from halfsaid.cards.decks import Deck
 from halfsaid.cards.pictures import open_picture
 from halfsaid.cards.rounds import PANEL
 from halfsaid.cards.tables import read_table, write_table
-from halfsaid.cards.text import printable_lines
 from halfsaid.engine import GAMES
 from halfsaid.engine.rules import VARIANTS
 from halfsaid.errors import HalfsaidError
 from halfsaid.home import write_atomically
+from halfsaid.intervals import Estimate
 
-FAILURES = "failures.log"
 _CLUES = "clues.csv"
 _GALLERY_HANDS = 6
 _THUMBNAIL = 320
@@ -48,23 +46,26 @@ _Failures = Mapping[str, Mapping[int, Failure]]
 class LabResult:
     """`summary` is summary.json. `trials` and `failures` are by strategy."""
 
-    summary: dict[str, Any]
+    summary: Summary
     trials: Mapping[str, list[Trial]]
     failures: _Failures
     deck: Deck
 
-    def __getitem__(self, name: str) -> dict[str, Any]:
+    def __getitem__(self, name: str) -> StrategyFigures:
         """One strategy's figures."""
         for figures in self.summary["strategies"]:
             if figures["name"] == name:
-                return dict(figures)
+                return figures.copy()
         if failed := self.failures.get(name):
             raise HalfsaidError(f"There are no figures, since {failed[min(failed)]}")
         raise KeyError(name)
 
     def __repr__(self) -> str:
+        def cell(figures: StrategyFigures, field: str, style: str) -> str:
+            return number(Estimate.read(figures, field).value, style)
+
         rows = [["Strategy", *_HEADLINE]] + [
-            [each["name"], *(number(each[field], style) for field, style in _HEADLINE.values())]
+            [each["name"], *(cell(each, *how) for how in _HEADLINE.values())]
             for each in self.summary["strategies"]
         ]
         width = max(len(row[0]) for row in rows)
@@ -84,10 +85,9 @@ class LabResult:
         """summary.json, clues.csv, table.tex, report.html and, if any, failures.log."""
         folder = Path(out)
         write_table(folder / _CLUES, _COLUMNS, self._rows())
-        _write(folder / "summary.json", json.dumps(self.summary, indent=2, allow_nan=False) + "\n")
-        _write(folder / "table.tex", self._latex())
+        write_atomically(folder / "table.tex", self._latex())
         _write_failures(self.failures, folder)
-        _write(folder / "report.html", self._page())
+        self._write_report(folder)
 
     def _rows(self) -> Iterator[tuple[object, ...]]:
         for name, trials in self.trials.items():
@@ -100,9 +100,9 @@ class LabResult:
                 )  # fmt: skip
 
     def _latex(self) -> str:
-        def cell(figures: dict[str, Any], field: str, style: str) -> str:
-            values = [figures[field], *(figures[f"{field}_interval"] or ())]
-            value, *ends = (format(each, style).rstrip("%") for each in values)
+        def cell(figures: StrategyFigures, field: str, style: str) -> str:
+            mean, interval = Estimate.read(figures, field)
+            value, *ends = (format(each, style).rstrip("%") for each in (mean, *(interval or ())))
             return value + (rf" {{\scriptsize [{', '.join(ends)}]}}" if ends else "")
 
         titles = [title + r" (\%)" * style.endswith("%") for title, (_, style) in _HEADLINE.items()]
@@ -117,7 +117,7 @@ class LabResult:
         start = [note, r"\begin{tabular}{lrrrrr}", r"\toprule", head, r"\midrule"]
         return "\n".join([*start, *body, r"\bottomrule", r"\end{tabular}", ""])
 
-    def _page(self) -> str:
+    def _write_report(self, folder: Path) -> None:
         @functools.cache
         def picture(card: str) -> str:
             content = io.BytesIO()
@@ -128,10 +128,11 @@ class LabResult:
         for name, trials in self.trials.items():
             for trial in trials[:_GALLERY_HANDS]:
                 gallery.setdefault(trial.deal, []).append((name, trial))
-        return render(
+        write_report(
+            folder,
+            self.summary,
             "lab.html",
             switches=[name for name, variant in VARIANTS.items() if variant.default is False],
-            **self.summary,
             game=GAMES[self.summary["settings"]["rules"]["game"]].title,
             deck=self.deck,
             headline=_HEADLINE,
@@ -150,12 +151,7 @@ def prepare_folder(folder: Path, rounds: Path | None) -> None:
         raise HalfsaidError(f"--out would overwrite {rounds}, which is also an input.")
     if _has_peoples_votes(clues):
         raise HalfsaidError(f"{clues} holds people's votes. Move it, or choose another --out.")
-    if folder.exists() and not folder.is_dir():
-        raise HalfsaidError(f"--out must be a folder, and {folder} is a file.")
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise HalfsaidError(f"Cannot make the folder {folder}: {error.strerror}.") from None
+    make_folder(folder)
 
 
 def _has_peoples_votes(clues: Path) -> bool:
@@ -170,7 +166,7 @@ def nothing_to_judge(failures: _Failures, folder: Path | None) -> HalfsaidError:
     lines = ["No hand is left to judge.", *(str(some[min(some)]) for some in failures.values())]
     if folder:
         _write_failures(failures, folder)
-        return HalfsaidError("\n".join([*lines, f"The tracebacks are in {folder / FAILURES}."]))
+        return HalfsaidError("\n".join([*lines, f"The tracebacks are in {folder / FAILURE_LOG}."]))
     error = HalfsaidError("\n".join(lines))
     for some in failures.values():
         error.add_note(some[min(some)].traceback)
@@ -178,19 +174,8 @@ def nothing_to_judge(failures: _Failures, folder: Path | None) -> HalfsaidError:
 
 
 def _write_failures(failures: _Failures, folder: Path) -> None:
-    entries = [
-        f"Deal {deal}: {failure}\n{failure.traceback}\n"
-        for some in failures.values()
-        for deal, failure in some.items()
-    ]
-    if entries:
-        _write(folder / FAILURES, printable_lines("".join(entries)))
-    else:
-        (folder / FAILURES).unlink(missing_ok=True)
-
-
-def _write(path: Path, text: str) -> None:
-    write_atomically(path, text.encode("utf-8", "replace"))
+    each = ((f"Deal {deal}", why) for some in failures.values() for deal, why in some.items())
+    write_failure_log(folder, each)
 
 
 def _escaped(text: str) -> str:

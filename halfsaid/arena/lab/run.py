@@ -1,22 +1,20 @@
 """A whole run of the lab."""
 
-import math
-import platform
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from halfsaid import __version__
 from halfsaid.agent.dixit.kit import DixitKit
 from halfsaid.agent.setup import Setup
-from halfsaid.arena.guard import TIME_LIMIT
-from halfsaid.arena.lab import people, result, summary, tellers
+from halfsaid.arena.failures import TIME_LIMIT, check_limits
+from halfsaid.arena.lab import people, result, statistics, tellers
 from halfsaid.arena.lab.deals import Deal, Trial
 from halfsaid.arena.lab.panel import Panel, caution, in_common, panel_setup
+from halfsaid.arena.lab.summary import FailureCount, Sources, Summary
 from halfsaid.arena.lab.tellers import Answers, Told
+from halfsaid.arena.report import versions
 from halfsaid.engine import GAMES, Rules
 from halfsaid.errors import HalfsaidError
 from halfsaid.progress import SILENT, Progress
@@ -46,7 +44,9 @@ def run_lab(
     The other arguments are the options of `halfsaid lab`. Nothing is written without `out`.
     """
     rules = _rules(game, players, variants)
-    _check_limits(clues, time_limit, max_failures)
+    if not (isinstance(clues, int) and 1 <= clues <= _MOST_CLUES):
+        raise HalfsaidError(f"--clues must be from 1 to {_MOST_CLUES:,}, not {clues!r}.")
+    check_limits(time_limit, max_failures)
     folder, rounds = Path(out) if out else None, Path(rounds) if rounds else None
     entered = tellers.gather(strategies, time_limit)
     if rounds and any(teller.name == people.PEOPLE for teller in entered):
@@ -62,7 +62,7 @@ def run_lab(
 
     deals = [Deal(rules, kit.cards, seed, number) for number in range(1, clues + 1)]
     heard = {
-        teller.name: tellers.hear(teller, kit, deals, time_limit, max_failures, progress)
+        teller.name: tellers.collect_clues(teller, kit, deals, time_limit, max_failures, progress)
         for teller in entered
     }
     failures = {name: answers.failures for name, answers in heard.items() if answers.failures}
@@ -77,36 +77,38 @@ def run_lab(
         for name, answers in finished.items()
     }
     shared = in_common(kit, judges)
-    report = {
+    summary: Summary = {
         "format": _FORMAT,
         "strategies": [
-            {"name": name, "failures": len(failures.get(name, ())), **summary.describe(some)}
+            statistics.describe(name, some, len(failures.get(name, ())))
             for name, some in trials.items()
         ],
-        "differences": summary.differences(trials),
+        "differences": statistics.differences(trials),
         "people": people.agreement(played, judges, seed, progress),
         "people_caution": people.CAUTION if theirs.told else None,
         "hands": len(kept),
         "hands_left_out": clues - len(kept),
         "failures": [
-            {"name": name, "count": len(some), "first": str(some[min(some)])}
-            | {"stopped": name not in finished}
+            FailureCount(
+                name=name, count=len(some), first=str(some[min(some)]), stopped=name not in finished
+            )
             for name, some in failures.items()
         ],
-        "storyteller": _about(kit),
-        "panel": _about(judges) | {"shares": shared, "caution": caution(shared)},
+        "storyteller": _sources(kit),
+        "panel": {**_sources(judges), "shares": shared, "caution": caution(shared)},
         "settings": {
             "rules": rules.to_json(),
             "clues": clues,
             "seed": seed,
             "rounds": str(rounds) if rounds else None,
             "time_limit": time_limit,
-            "strategy_files": {each.name: each.files for each in entered if each.files},
+            "strategy_files": {
+                each.name: bot.hashes for each in entered if (bot := each.user_bot) and bot.files
+            },
         },
-        "versions": {"halfsaid": __version__, "python": platform.python_version()}
-        | {name: version(name) for name in ("numpy", "torch", "transformers")},
+        "versions": versions("numpy", "torch", "transformers"),
     }
-    outcome = result.LabResult(report, trials, failures, kit.deck)
+    outcome = result.LabResult(summary, trials, failures, kit.deck)
     if folder:
         outcome.write(folder)
     return outcome
@@ -123,15 +125,6 @@ def _rules(game: str | None, players: int | None, variants: dict[str, bool]) -> 
         )
     rules = Rules.from_json(variants | {"game": game, "players": players, "first": 0})
     return rules if game == "team" else replace(rules, rounds=1)
-
-
-def _check_limits(clues: int, time_limit: float, max_failures: int | None) -> None:
-    if not (isinstance(clues, int) and 1 <= clues <= _MOST_CLUES):
-        raise HalfsaidError(f"--clues must be from 1 to {_MOST_CLUES:,}, not {clues!r}.")
-    if not 0 < time_limit < math.inf:
-        raise HalfsaidError(f"--time-limit must be some seconds above 0, not {time_limit!r}.")
-    if max_failures is not None and max_failures < 0:
-        raise HalfsaidError(f"--max-failures must be 0 or more, not {max_failures!r}.")
 
 
 def _judge(
@@ -172,5 +165,5 @@ def _trial(told: Told, kit: DixitKit, judges: DixitKit, bank: set[str]) -> Trial
     )
 
 
-def _about(kit: DixitKit) -> dict[str, Any]:
+def _sources(kit: DixitKit) -> Sources:
     return {"sources": kit.sources, "setup": kit.setup.to_json(), "fingerprint": kit.fingerprint}

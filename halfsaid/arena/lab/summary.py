@@ -1,72 +1,86 @@
-"""The statistics, all derived from the trials."""
+"""The fields of the lab's summary.json. docs/strategies.md says what they mean."""
 
-import itertools
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, TypedDict
 
-from halfsaid.arena.lab import figures
-from halfsaid.arena.lab.deals import Trial
-from halfsaid.arena.lab.figures import flattened
-from halfsaid.cards.bank import clue_key
-from halfsaid.intervals import Estimate, holm, mean, median, p_value
-
-_COMPARED: dict[str, Callable[[Trial], float]] = {
-    "found_share": lambda trial: trial.panel.share,
-    "split_rate": lambda trial: 0 < trial.panel.share < 1,
-    "points": lambda trial: trial.panel.points,
-}
+from halfsaid.intervals import Fields, Interval
 
 
-def describe(trials: Sequence[Trial]) -> dict[str, Any]:
-    """One strategy's figures."""
-    found = [trial.panel.share for trial in trials]
-    predicted = [trial.predicted_share for trial in trials]
-    keys = [clue_key(trial.clue) for trial in trials]
-    return {
-        "clues": len(trials),
-        **flattened(
-            **figures.finding(found),
-            points=_points([trial.panel.points for trial in trials]),
-            predicted_share=mean(predicted, 0, 1),
-            repeat_chance=figures.repeat_chance(keys),
-            words=mean([len(trial.clue.split()) for trial in trials], 1),
-            characters=mean([len(trial.clue) for trial in trials], 1),
-            # The median, since a first clue pays for loading and for the shortlists.
-            seconds_per_clue=median([t.seconds for t in trials if t.seconds is not None]),
-        ),
-        "variety": len(set(keys)) / len(keys),
-        "bank_share": mean([trial.in_bank for trial in trials]).value,
-        "calibration": figures.calibration(predicted, found),
-        "self_judged": flattened(
-            **figures.finding([trial.own.share for trial in trials]),
-            points=_points([trial.own.points for trial in trials]),
-            gap=mean([trial.own.share - trial.panel.share for trial in trials], -1, 1),
-        ),
-    }
+class Calibration(TypedDict):
+    bias: float
+    bias_interval: Interval
+    correlation: float | None
+    correlation_interval: Interval
+    error: float
+    bins: list[Fields]
 
 
-def _points(points: Sequence[int]) -> Estimate:
-    return mean(points, 0, _most(points))
+class StrategyFigures(TypedDict):
+    name: str
+    failures: int
+    clues: int
+    found_share: float
+    found_share_interval: Interval
+    none_rate: float
+    none_rate_interval: Interval
+    split_rate: float
+    split_rate_interval: Interval
+    all_rate: float
+    all_rate_interval: Interval
+    points: float
+    points_interval: Interval
+    predicted_share: float
+    predicted_share_interval: Interval
+    repeat_chance: float | None
+    repeat_chance_interval: Interval
+    words: float
+    words_interval: Interval
+    characters: float
+    characters_interval: Interval
+    seconds_per_clue: float | None
+    seconds_per_clue_interval: Interval
+    variety: float
+    bank_share: float
+    calibration: Calibration
+    self_judged: Fields
 
 
-def _most(points: Sequence[float]) -> float:
-    # A lone finder brings 4.
-    return max(3, *points)
+class FailureCount(TypedDict):
+    name: str
+    count: int
+    first: str
+    stopped: bool
 
 
-def differences(trials: Mapping[str, Sequence[Trial]]) -> list[dict[str, Any]]:
-    """For each two strategies, the first less the second, hand by hand."""
-    rows = []
-    for first, second in itertools.combinations(trials, 2):
-        others = {trial.deal: trial for trial in trials[second]}
-        pairs = [(trial, others[trial.deal]) for trial in trials[first] if trial.deal in others]
-        row: dict[str, Any] = {"first": first, "second": second, "hands": len(pairs)}
-        for name, figure in _COMPARED.items():
-            gaps = [figure(ours) - figure(theirs) for ours, theirs in pairs]
-            most = _most([abs(gap) for gap in gaps]) if name == "points" else 1
-            row |= flattened(**{name: mean(gaps, -most, most)}) | {f"{name}_p": p_value(gaps)}
-        rows.append(row)
-    for name in _COMPARED:
-        for row, p in zip(rows, holm([row[f"{name}_p"] for row in rows]), strict=True):
-            row[f"{name}_p"] = p
-    return rows
+class Sources(TypedDict):
+    sources: tuple[str, ...]
+    setup: dict[str, Any]
+    fingerprint: str
+
+
+class PanelSources(Sources):
+    shares: dict[str, str]
+    caution: str | None
+
+
+class Settings(TypedDict):
+    rules: dict[str, Any]
+    clues: int
+    seed: int
+    rounds: str | None
+    time_limit: float
+    strategy_files: dict[str, dict[str, str]]
+
+
+class Summary(TypedDict):
+    format: int
+    strategies: list[StrategyFigures]
+    differences: list[dict[str, str | float | Interval]]
+    people: dict[str, Any] | None
+    people_caution: str | None
+    hands: int
+    hands_left_out: int
+    failures: list[FailureCount]
+    storyteller: Sources
+    panel: PanelSources
+    settings: Settings
+    versions: dict[str, str]

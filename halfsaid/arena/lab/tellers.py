@@ -1,19 +1,20 @@
 """Asking each strategy for its clues, and surviving those that fail."""
 
-import contextlib
 import functools
 import random
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from halfsaid.agent import plugins
 from halfsaid.agent.dixit.kit import BOTS, DixitKit
 from halfsaid.agent.dixit.turn import tell
-from halfsaid.agent.plugin_files import hashes
-from halfsaid.arena.guard import LEAST_TIME_TO_LOAD, Failed, Failure, Guard, blamed
+from halfsaid.arena.failures import Failed, Failure
+from halfsaid.arena.isolation.user_code import UserCode
+from halfsaid.arena.isolation.worker import WorkerProcess
 from halfsaid.arena.lab.deals import STORYTELLER, Deal
+from halfsaid.arena.user_bots import UserBot, inspect_bot
 from halfsaid.engine import Tell
 from halfsaid.errors import HalfsaidError
 from halfsaid.progress import Progress
@@ -27,13 +28,8 @@ class Teller(NamedTuple):
     # What `DixitKit.bot` takes, or else a function or a whole bot.
     source: Any
     declared: tuple[str, ...] = ()
-    # The SHA-256 of the user's file, and of the neighbours that it imports.
-    files: Mapping[str, str] | None = None
-
-    @property
-    def is_guarded(self) -> bool:
-        """An object handed over in Python may live in a notebook, and cannot be sent away."""
-        return isinstance(self.source, str) and self.source not in BOTS
+    # Set if it runs in a worker. An object may live in a notebook, and cannot be sent to one.
+    user_bot: UserBot | None = None
 
 
 class Told(NamedTuple):
@@ -82,32 +78,13 @@ def _examined(teller: Teller, time_limit: float) -> Teller:
         if isinstance(source, type) and not plugins.is_whole_bot(source):
             source = source()
         return teller._replace(source=source, declared=plugins.declared_clues(source) or ())
-    if not teller.is_guarded:
+    if source in BOTS:
         return teller
-    try:
-        with Guard(None, max(time_limit, LEAST_TIME_TO_LOAD)) as guard:
-            declared, files = guard.call(_load, source)
-    except Failed as failed:
-        why = failed.failure.message
-        is_named = failed.failure.kind == "raised" and source.rpartition(":")[0] in why
-        raise HalfsaidError(why if is_named else f"Cannot load {source}: {why}") from None
-    return teller._replace(declared=declared, files=files)
+    bot = inspect_bot(source, plugins.target_of(source, BOTS), time_limit)
+    return teller._replace(declared=bot.clues or (), user_bot=bot)
 
 
-def _load(_: None, name: str) -> tuple[tuple[str, ...], dict[str, str]]:
-    with blamed(name):
-        declared = plugins.declared_clues(plugins.load_plugin(name, BOTS)) or ()
-        files = plugins.source_files(plugins.locate(name) or name)
-    return declared, hashes(files)
-
-
-@functools.cache
-def _pin(name: str) -> None:
-    """Once in each guarded process, so that the file is not read again for every hand."""
-    plugins.pin(name, plugins.locate(name) or name)
-
-
-def hear(
+def collect_clues(
     teller: Teller,
     kit: DixitKit,
     deals: Sequence[Deal],
@@ -117,14 +94,13 @@ def hear(
 ) -> Answers:
     answers, task = Answers(), f"Hearing {teller.name}"
     most = len(deals) // 4 + 1 if max_failures is None else max_failures
-    ask: Callable[..., tuple[Tell, float]] = functools.partial(_ask, kit)
-    with contextlib.ExitStack() as stack:
-        if teller.is_guarded:
-            ask = functools.partial(stack.enter_context(Guard(kit, time_limit)).call, _ask)
+    asker = _Asker(kit, teller)
+    with WorkerProcess(asker, time_limit) as worker:
+        ask = functools.partial(worker.call, _Asker.ask) if teller.user_bot else asker.ask
         for done, deal in enumerate(deals):
             progress.step(task, done, len(deals))
             try:
-                answers.told[deal.number] = Told(deal, *ask(teller.name, teller.source, deal))
+                answers.told[deal.number] = Told(deal, *ask(deal))
             except Failed as failed:
                 answers.failures[deal.number] = failed.failure
                 count = len(answers.failures)
@@ -136,25 +112,33 @@ def hear(
     return answers
 
 
-def _ask(kit: DixitKit, name: str, source: Any, deal: Deal) -> tuple[Tell, float]:
-    match, rules, seed = deal.start(), deal.rules, deal.seed_of(STORYTELLER)
-    if isinstance(source, str) and source not in BOTS:
-        # It has loaded once already, and its imports are no part of a clue's time.
-        _pin(source)
-    with blamed(name):
-        if isinstance(source, str):
-            bot = kit.bot(source, rules, seed)
-        elif plugins.is_whole_bot(source):
-            bot = plugins.seat(source, rules, seed)
-        else:
-            bot = _Storyteller(kit, source, seed)
-        began = time.perf_counter()
-        match.step(STORYTELLER, bot)
-        seconds = time.perf_counter() - began
-        move = match.record.entries[0].move
-        assert isinstance(move, Tell)
-        # Plain strings, since a user's own class could not be read outside the guard.
-        return Tell(str(move.clue), str(move.card), str(move.kind)), seconds
+@dataclass
+class _Asker:
+    kit: DixitKit
+    teller: Teller
+    is_loaded: bool = False
+
+    def ask(self, deal: Deal) -> tuple[Tell, float]:
+        name, source, _, user_bot = self.teller
+        if user_bot and not self.is_loaded:
+            # It has been checked already, and its imports are no part of a clue's time.
+            user_bot.load()
+            self.is_loaded = True
+        match, rules, seed = deal.start(), deal.rules, deal.seed_of(STORYTELLER)
+        with UserCode(name):
+            if isinstance(source, str):
+                bot = self.kit.bot(source, rules, seed)
+            elif plugins.is_whole_bot(source):
+                bot = plugins.seat(source, rules, seed)
+            else:
+                bot = _Storyteller(self.kit, source, seed)
+            began = time.perf_counter()
+            match.step(STORYTELLER, bot)
+            seconds = time.perf_counter() - began
+            move = match.record.entries[0].move
+            assert isinstance(move, Tell)
+            # Plain strings, since a user's own class could not be read outside the worker.
+            return Tell(str(move.clue), str(move.card), str(move.kind)), seconds
 
 
 class _Storyteller(NamedTuple):

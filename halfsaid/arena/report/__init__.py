@@ -1,17 +1,41 @@
-"""Self-contained HTML reports. Templates extend base.html and draw with plots.html."""
+"""A run's folder, summary and HTML report. Templates extend base.html and use plots.html."""
 
 import functools
+import json
 import math
-from collections.abc import Iterable
+import platform
+from collections.abc import Iterable, Mapping
+from importlib.metadata import version
+from pathlib import Path
 
 import jinja2
 
 from halfsaid import __version__
+from halfsaid.errors import HalfsaidError
+from halfsaid.home import write_atomically
 
 
-def render(template: str, **context: object) -> str:
-    """A file of the templates folder, with every value escaped."""
-    return _environment().get_template(template).render(**context)
+def make_folder(folder: Path) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise HalfsaidError(f"--out must be a folder, and {folder} is a file.")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise HalfsaidError(f"Cannot write in {folder}: {error.strerror or error}.") from None
+
+
+def versions(*libraries: str) -> dict[str, str]:
+    ours = {"halfsaid": __version__, "python": platform.python_version()}
+    return ours | {name: version(name) for name in libraries}
+
+
+def write_report(
+    folder: Path, summary: Mapping[str, object], template: str, **more: object
+) -> None:
+    """summary.json, and report.html from a template that is given its fields, all escaped."""
+    page = _environment().get_template(template).render(**summary, **more)
+    write_atomically(folder / "summary.json", json.dumps(summary, indent=2, allow_nan=False) + "\n")
+    write_atomically(folder / "report.html", page)
 
 
 @functools.cache

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from halfsaid.arena.lab.summary import Summary
 from halfsaid.errors import HalfsaidError
 
 CODE = """
@@ -50,8 +51,9 @@ def mine(tmp_path, monkeypatch):
     return tmp_path
 
 
-def test_a_failed_hand_is_left_out_for_everyone(lab, mine):
+def test_a_failed_hand_is_left_out_for_everyone(lab, mine, typed):
     result = lab("balanced,mine.py:flaky", clues=40, max_failures=20, out="out")
+    typed(result.summary, Summary)
     failed = set(result.failures["mine.py:flaky"])
     assert (
         result["mine.py:flaky"]["failures"] == result.summary["hands_left_out"] == len(failed) > 0

@@ -7,8 +7,8 @@ import struct
 import tempfile
 import traceback
 from pathlib import Path
-from typing import NamedTuple
 
+from halfsaid.arena.failures import Failed, Failure, FailureKind
 from halfsaid.cards.text import printable
 from halfsaid.engine import IllegalMove, MalformedMove
 from halfsaid.errors import HalfsaidError
@@ -18,28 +18,10 @@ _CALL = struct.Struct("Q")
 _NAME = struct.Struct("1024s")
 _STACK = struct.Struct("16384s")
 _SIZE = _CALL.size + _NAME.size + _STACK.size
-_VERBS = {"illegal": "made an illegal move", "killed": "was killed"}
 
 
-class Failure(NamedTuple):
-    name: str
-    # raised, exited, illegal, hung, crashed or killed.
-    kind: str
-    message: str
-    traceback: str
-
-    def __str__(self) -> str:
-        return f"{self.name} {_VERBS.get(self.kind, self.kind)}: {self.message}"
-
-
-class Failed(HalfsaidError):
-    def __init__(self, failure: Failure) -> None:
-        super().__init__(failure)
-        self.failure = failure
-
-
-class BlackBox:
-    """A file shared by a guard and its process, which outlives the process.
+class CallLog:
+    """A file shared with a worker's process, which outlives it.
 
     It holds the number of the call under way (0 for none), whose it is, and where it stood.
     faulthandler appends to it.
@@ -94,43 +76,38 @@ def _text(padded: bytes) -> str:
     return padded.rstrip(b"\0").decode(errors="replace")
 
 
-class blamed:
+class UserCode:
     """Whatever goes wrong inside is raised as `Failed`, with this name. Reusable; do not nest.
 
-    The time limit applies to each block, and only in a `Guard`'s process.
+    The time limit applies to each block, and only in a `WorkerProcess`.
     """
 
-    box: BlackBox | None = None
+    log: CallLog | None = None
 
     def __init__(self, name: str) -> None:
         self._name, self._encoded = name, name.encode(errors="replace")
 
     def __enter__(self) -> None:
-        if self.box:
-            self.box.begin(self._encoded)
+        if self.log:
+            self.log.begin(self._encoded)
 
     def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
         try:
-            # A guard's process ignores Ctrl-C, so there it can only be the user's code's own.
-            if error is not None and (self.box or not isinstance(error, KeyboardInterrupt)):
+            # A worker ignores Ctrl-C, so there it can only be the user's code's own.
+            if error is not None and (self.log or not isinstance(error, KeyboardInterrupt)):
                 raise Failed(self._describe(error)) from None
         finally:
-            if self.box:
-                self.box.end()
+            if self.log:
+                self.log.end()
 
     def _describe(self, error: BaseException) -> Failure:
-        kind, message = "raised", traceback.format_exception_only(error)[-1].strip()
+        kind: FailureKind = "raised"
+        message = traceback.format_exception_only(error)[-1].strip()
         if isinstance(error, SystemExit):
             kind = "exited"
         elif isinstance(error, IllegalMove | MalformedMove):
             kind, message = "illegal", str(error)
         elif isinstance(error, HalfsaidError):
             message = str(error)
-            if traceback.extract_tb(error.__traceback__)[-1].name == "tell":
-                kind = "illegal"
-        stack = "".join(traceback.format_exception(error))[-50_000:]
-        return Failure(self._name, kind, printable(" ".join(message.split())[:300]), _utf8(stack))
-
-
-def _utf8(text: str) -> str:
-    return text.encode(errors="replace").decode()
+        stack = "".join(traceback.format_exception(error))[-50_000:].encode(errors="replace")
+        return Failure(self._name, kind, printable(" ".join(message.split())[:300]), _text(stack))

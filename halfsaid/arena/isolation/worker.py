@@ -1,11 +1,11 @@
-"""Users' code, run in a process that can be ended whatever the code does.
+"""A process to call functions in, which is replaced if a user's code hangs or crashes it.
 
 def play(kit, number):                # at the top level of a module
-    with blamed("mine.py:clever"):    # timed, and named in any failure
+    with UserCode("mine.py:clever"):  # timed, and named in any failure
         ...
 
-with Guard(kit, time_limit=30) as guard:
-    guard.call(play, 1)               # what play returns, or raises Failed
+with WorkerProcess(kit, time_limit=30) as worker:
+    worker.call(play, 1)              # what play returns, or raises Failed
 """
 
 import contextlib
@@ -16,24 +16,21 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable
-from typing import IO, Any, Self, TypeVar
+from typing import IO, Any, Self, TypeVar, cast
 
-from halfsaid.arena.blame import TICK, BlackBox, Failed, Failure, blamed
+from halfsaid.arena.failures import TIME_LIMIT, Failed, Failure, FailureKind
+from halfsaid.arena.isolation.user_code import TICK, CallLog
 from halfsaid.errors import HalfsaidError
 
-__all__ = ["LEAST_TIME_TO_LOAD", "TIME_LIMIT", "Failed", "Failure", "Guard", "WorkerLost", "blamed"]
-
-TIME_LIMIT = 30.0
-# A file may import torch, which is slow whatever the limit on a move.
-LEAST_TIME_TO_LOAD = 60.0
 _T = TypeVar("_T")
 # Not multiprocessing, which runs the user's script again and is barred inside Dask's workers.
 _START = (
     "import signal, sys; signal.signal(signal.SIGINT, signal.SIG_IGN); sys.path[:] = sys.argv[3:]; "
-    "from halfsaid.arena.guarded import serve; serve(sys.argv[1], float(sys.argv[2]))"
+    "from halfsaid.arena.isolation.worker_main import serve; "
+    "serve(sys.argv[1], float(sys.argv[2]))"
 )
-# C code that holds the interpreter keeps a worker from noticing that its guard has been killed.
-# So a second, tiny process waits for the guard's pipe to close, and then ends the worker.
+# C code that holds the interpreter keeps a worker from noticing that its parent has been killed.
+# So a second, tiny process waits for the parent's pipe to close, and then ends the worker.
 _REAP = (
     "import os, signal, sys; signal.signal(signal.SIGINT, signal.SIG_IGN); os.read(0, 1); "
     "os.kill(int(sys.argv[1]), 9)"
@@ -45,7 +42,7 @@ class WorkerLost(HalfsaidError):
     """The process ended while no user's code was running."""
 
 
-class Guard:
+class WorkerProcess:
     """One spawned process that holds a copy of `context`. After a hang or a crash, a new one."""
 
     def __init__(self, context: object, time_limit: float = TIME_LIMIT) -> None:
@@ -64,16 +61,15 @@ class Guard:
         returned, answer = self._await()
         if not returned:
             raise answer
-        result: _T = answer
-        return result
+        return cast(_T, answer)
 
     def _start(self) -> None:
         with self._starting:
             if self._closed:
                 raise WorkerLost("The worker has been stopped.")
-            self._box = BlackBox()
+            self._log = CallLog()
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _START, self._box.path, str(self._limit), *sys.path],
+                [sys.executable, "-P", "-c", _START, self._log.path, str(self._limit), *sys.path],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 # A fixed hash seed, so that a strategy that loops over a set is repeatable.
@@ -104,7 +100,7 @@ class Guard:
                 answer = self._answers.get(timeout=TICK)
             except queue.Empty:
                 with self._starting:
-                    running = 0 if self._process is None else self._box.call
+                    running = 0 if self._process is None else self._log.call
                 call, ticks = running, ticks + 1 if running and running == call else 0
                 if ticks * TICK > self._limit + TICK:
                     raise self._stop(hung=True) from None
@@ -129,13 +125,13 @@ class Guard:
             with contextlib.suppress(OSError):
                 assert process.stdin
                 process.stdin.close()
-            name, stack = self._box.close()
+            name, stack = self._log.close()
         if name is None:
             return WorkerLost(f"A worker ended with code {code}. It may have run out of memory.")
         if hung:
             return Failed(Failure(name, "hung", f"no answer in {self._limit:g} s", stack))
         # SIGKILL and SIGTERM, which come from outside as a rule.
-        kind = "killed" if code in (-9, -15) else "crashed"
+        kind: FailureKind = "killed" if code in (-9, -15) else "crashed"
         return Failed(Failure(name, kind, f"its process ended with code {code}", stack))
 
     def close(self) -> None:

@@ -11,8 +11,9 @@ from typing import NamedTuple, Protocol
 
 import psutil
 
-from halfsaid.arena.guard import Failed, Failure, Guard, WorkerLost
-from halfsaid.arena.playing import Row, Table
+from halfsaid.arena.failures import Failed, Failure
+from halfsaid.arena.isolation.worker import WorkerLost, WorkerProcess
+from halfsaid.arena.tournament.games import GameResult, GameRunner
 
 # What a worker is allowed: bare, with a sentence encoder, and with CLIP as well.
 _BARE, _READING, _LOOKING = 150e6, 1.3e9, 2.3e9
@@ -21,7 +22,7 @@ _TRIES = 3
 
 
 class Batch(NamedTuple):
-    rows: list[Row]
+    results: list[GameResult]
     failed: tuple[int, Failure] | None
     # Handed back unplayed.
     left: Sequence[int]
@@ -32,7 +33,7 @@ class Batch(NamedTuple):
 Receipt = Callable[[], Batch]
 
 
-class Crew(Protocol):
+class Pool(Protocol):
     # How long a batch should take, to be worth sending.
     batch_seconds: float
 
@@ -44,71 +45,71 @@ class Crew(Protocol):
     def close(self) -> None: ...
 
 
-class LocalCrew:
+class LocalPool:
     batch_seconds = 0.5
 
-    def __init__(self, table: Table, workers: int, time_limit: float) -> None:
+    def __init__(self, runner: GameRunner, workers: int, time_limit: float) -> None:
         # A process can be lost with all that it holds, so doubtful games are asked for singly.
-        self._singly = bool(table.plugins) or _meets_new_clues(table)
-        self._rotations = table.schedule.rotations
-        self._guards = [Guard(table, time_limit) for _ in range(workers)]
-        self._idle: queue.LifoQueue[Guard] = queue.LifoQueue()
-        for guard in self._guards:
-            self._idle.put(guard)
+        self._singly = bool(runner.user_bots) or _meets_new_clues(runner)
+        self._rotations = runner.schedule.rotations
+        self._workers = [WorkerProcess(runner, time_limit) for _ in range(workers)]
+        self._idle: queue.LifoQueue[WorkerProcess] = queue.LifoQueue()
+        for worker in self._workers:
+            self._idle.put(worker)
         self._threads = ThreadPoolExecutor(workers)
 
     def size(self) -> int:
-        return len(self._guards)
+        return len(self._workers)
 
     def submit(self, games: Sequence[int], done: Callable[[Receipt], None]) -> None:
         self._threads.submit(self.play, games).add_done_callback(lambda job: done(job.result))
 
     def play(self, games: Sequence[int]) -> Batch:
         """As far as the first failure. Waits for a worker to be free."""
-        guard = self._idle.get()
-        rows: list[Row] = []
+        worker = self._idle.get()
+        results: list[GameResult] = []
         failed, start = None, time.monotonic()
         try:
             while games and time.monotonic() - start < _REPORT_AFTER:
                 count = 1 if self._singly else len(games)
-                rows += _insist(guard, games[:count])
+                results += _play_retrying(worker, games[:count])
                 games = games[count:]
         except Failed as error:
             failed, deal = (games[0], error.failure), games[0] // self._rotations
             games = [game for game in games if game // self._rotations != deal]
         finally:
-            self._idle.put(guard)
-        return Batch(rows, failed, games, time.monotonic() - start)
+            self._idle.put(worker)
+        return Batch(results, failed, games, time.monotonic() - start)
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
-        for guard in self._guards:
-            guard.close()
+        for worker in self._workers:
+            worker.close()
 
 
-def _insist(guard: Guard, games: Sequence[int]) -> list[Row]:
+def _play_retrying(worker: WorkerProcess, games: Sequence[int]) -> list[GameResult]:
     """A worker that is killed from outside is no bot's fault, unless it keeps happening."""
     for _ in range(_TRIES - 1):
         try:
-            return guard.call(Table.rows, games)
+            return worker.call(GameRunner.results, games)
         except WorkerLost:
             continue
         except Failed as error:
             if error.failure.kind != "killed":
                 raise
-    return guard.call(Table.rows, games)
+    return worker.call(GameRunner.results, games)
 
 
-def _meets_new_clues(table: Table) -> bool:
-    undeclared = any(not plugin.declares_clues for plugin in table.plugins.values())
-    return undeclared or "generative" in table.schedule.names
+def _meets_new_clues(runner: GameRunner) -> bool:
+    undeclared = any(bot.clues is None for bot in runner.user_bots.values())
+    return undeclared or "generative" in runner.schedule.names
 
 
-def room_for(table: Table) -> int:
+def room_for(runner: GameRunner) -> int:
     """How many workers the free memory holds."""
     each = _BARE
-    if _meets_new_clues(table):
-        each = _READING if table.kit.setup.model in (None, "notes") else _LOOKING
+    if _meets_new_clues(runner):
+        each = _READING if runner.kit.setup.model in (None, "notes") else _LOOKING
     free = psutil.virtual_memory().available
     with contextlib.suppress(OSError, ValueError):
         free = min(free, int(_container("memory.max")) - psutil.Process().memory_info().rss)

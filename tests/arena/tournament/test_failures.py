@@ -3,8 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from halfsaid.arena import tournament
 from halfsaid.arena.store import stored_record
+from halfsaid.arena.tournament import run
+from halfsaid.arena.tournament.summary import Summary
 from halfsaid.errors import HalfsaidError
 
 CULPRITS = """
@@ -67,9 +68,10 @@ def test_too_many_failures_stop_the_run_and_name_the_bot(arena, name, game, said
     assert arena.stored(table="failures") == 1
 
 
-def test_a_failed_deal_is_left_out_whole_and_can_be_tried_again(arena):
+def test_a_failed_deal_is_left_out_whole_and_can_be_tried_again(arena, typed):
     options = {"bots": "c.py:flaky,balanced,literal,vague", "games": 120, "max_failures": 99}
     summary = arena.run(**options, progress=arena.notices)
+    typed(summary, Summary)
     (failure,) = summary["failures"]
     assert (failure["bot"], failure["kind"]) == ("c.py:flaky", "raised")
     assert "c.py:flaky raised: ValueError" in arena.notices.said[0]
@@ -89,8 +91,8 @@ def test_declared_clues_need_no_encoder_in_a_worker(arena, monkeypatch):
         monkeypatch.setenv("HALFSAID_HOME", str(arena.folder / "cold"))
         return dispatch(*arguments)
 
-    dispatch = tournament.dispatch
-    monkeypatch.setattr(tournament, "dispatch", with_cold_workers)
+    dispatch = run.dispatch
+    monkeypatch.setattr(run, "dispatch", with_cold_workers)
     assert arena.run("c.py:novel,balanced", max_failures=0)["games"] == 8
 
 

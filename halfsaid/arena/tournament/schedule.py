@@ -8,6 +8,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from halfsaid.engine import Rules
+from halfsaid.seeds import derive_seed
 
 _MOST_LINEUPS = 500
 
@@ -28,10 +29,6 @@ class Schedule:
     def names(self) -> tuple[str, ...]:
         """A name given twice has more seats, and one row of results."""
         return tuple(dict.fromkeys(self.bots))
-
-    def seed_of(self, *parts: object) -> int:
-        """Small enough for JSON readers that hold numbers as doubles."""
-        return int.from_bytes(hashlib.sha256(repr((self.seed, *parts)).encode()).digest()[:6])
 
     def lineup(self, deal: int) -> list[str]:
         """A bot for each side, in the deal's first game."""
@@ -56,7 +53,7 @@ class Schedule:
         for seat in range(self.rules.players):
             member, side = divmod(seat, self.rotations)
             place = (side - turn) % self.rotations
-            seats.append((lineup[place], self.seed_of("bot", deal, place, member)))
+            seats.append((lineup[place], derive_seed(self.seed, "bot", deal, place, member)))
         return seats
 
     def _choose(self, size: int, deal: int) -> list[int]:

@@ -4,16 +4,18 @@ import time
 
 import pytest
 
-from halfsaid.arena.guard import Failed, Guard, WorkerLost, blamed
+from halfsaid.arena.failures import Failed
+from halfsaid.arena.isolation.user_code import UserCode
+from halfsaid.arena.isolation.worker import WorkerLost, WorkerProcess
 from halfsaid.errors import HalfsaidError
 
 CULPRITS = """
 import ctypes, os, re, sys, time
-from halfsaid.arena.guard import blamed
+from halfsaid.arena.isolation.user_code import UserCode
 from halfsaid.engine import IllegalMove
 
 def run(context, deed):
-    with blamed("mine"):
+    with UserCode("mine"):
         return globals()[deed](context)
 
 def no_model(context):
@@ -59,51 +61,53 @@ def culprits(tmp_path, monkeypatch):
         ("hold_the_interpreter", "hung"),
     ],
 )
-def test_a_failure_is_named_and_placed_and_the_guard_goes_on(culprits, deed, kind):
-    with Guard(7, time_limit=0.6) as guard:
+def test_a_failure_is_named_and_placed_and_the_worker_goes_on(culprits, deed, kind):
+    with WorkerProcess(7, time_limit=0.6) as worker:
         with pytest.raises(Failed, match=r"^mine ") as caught:
-            guard.call(culprits.run, deed)
+            worker.call(culprits.run, deed)
         assert caught.value.failure.kind == kind
         assert f"in {deed}" in caught.value.failure.traceback
-        assert guard.call(culprits.run, "chatter") == 7
+        assert worker.call(culprits.run, "chatter") == 7
 
 
-def test_a_worker_stuck_in_c_ends_with_a_guard_that_is_killed(arena, culprits):
-    guard = arena.spawn(
-        "-c", "import culprits, halfsaid.arena.guard as g; g.Guard(0, 600).call(culprits.stick)"
+def test_a_worker_stuck_in_c_ends_with_a_parent_that_is_killed(arena, culprits):
+    worker = arena.spawn(
+        "-c",
+        "import culprits, halfsaid.arena.isolation.worker as g; "
+        "g.WorkerProcess(0, 600).call(culprits.stick)",
     )
-    assert guard.stderr.readline() == "stuck\n"
-    started = guard.children(recursive=True)
-    guard.kill()
+    assert worker.stderr.readline() == "stuck\n"
+    started = worker.children(recursive=True)
+    worker.kill()
     try:
         # The pipe closes only when the worker has gone too.
-        guard.communicate(timeout=30)
+        worker.communicate(timeout=30)
     except subprocess.TimeoutExpired:
         for process in started:
             process.kill()
         raise
 
 
-def test_only_blamed_code_is_blamed_for_a_death(culprits):
-    with Guard(0) as guard:
+def test_only_users_code_is_blamed_for_a_death(culprits):
+    with WorkerProcess(0) as worker:
         with pytest.raises(Failed, match="code 3"):
-            guard.call(culprits.run, "vanish")
+            worker.call(culprits.run, "vanish")
         with pytest.raises(WorkerLost, match="code 4"):
-            guard.call(culprits.unblamed)
+            worker.call(culprits.unblamed)
 
 
 def test_a_users_mistake_keeps_its_message(culprits):
-    with Guard(0) as guard, pytest.raises(HalfsaidError, match=r"^no model$"):
-        guard.call(culprits.no_model)
+    with WorkerProcess(0) as worker, pytest.raises(HalfsaidError, match=r"^no model$"):
+        worker.call(culprits.no_model)
 
 
-def test_only_blamed_code_is_timed():
-    with Guard(0.8, time_limit=0.1) as guard:
-        assert guard.call(time.sleep) is None
+def test_only_users_code_is_timed():
+    with WorkerProcess(0.8, time_limit=0.1) as worker:
+        assert worker.call(time.sleep) is None
 
 
-def test_blame_works_without_a_guard_and_lets_ctrl_c_through():
-    with pytest.raises(Failed, match="mine raised: KeyError"), blamed("mine"):
+def test_failures_are_named_without_a_worker_and_lets_ctrl_c_through():
+    with pytest.raises(Failed, match="mine raised: KeyError"), UserCode("mine"):
         raise KeyError("x")
-    with pytest.raises(KeyboardInterrupt), blamed("mine"):
+    with pytest.raises(KeyboardInterrupt), UserCode("mine"):
         raise KeyboardInterrupt

@@ -1,4 +1,4 @@
-"""What a worker does: from a game's number to its row."""
+"""What a worker does: from a game's number to its result."""
 
 import functools
 import json
@@ -13,17 +13,18 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from halfsaid.agent.kit import Kit
-from halfsaid.arena.blame import blamed
-from halfsaid.arena.entrants import Plugin
-from halfsaid.arena.schedule import Schedule
+from halfsaid.arena.isolation.user_code import UserCode
+from halfsaid.arena.tournament.schedule import Schedule
+from halfsaid.arena.user_bots import UserBot
 from halfsaid.engine import Actor, Bot, Match, Reasoned
+from halfsaid.seeds import derive_seed
 
 KEEPING = ("none", "sample", "all")
 _SAMPLE = 100
 _json = json.JSONEncoder(separators=(",", ":")).encode
 
 
-class Row(NamedTuple):
+class GameResult(NamedTuple):
     """A finished game as it is stored: JSON, with an entry for each seat."""
 
     game: int
@@ -36,60 +37,60 @@ class Row(NamedTuple):
 
 
 @dataclass
-class Table:
+class GameRunner:
     """All that a worker needs. It travels pickled, and reads no file of ours."""
 
     kit: Kit
     schedule: Schedule
-    plugins: dict[str, Plugin]
+    user_bots: dict[str, UserBot]
     keep_records: str
     # On a cluster, a folder of the worker's own for the users' code.
     unpack_in: Path | None = None
 
     @functools.cached_property
-    def _blame(self) -> dict[str, blamed]:
+    def _user_code(self) -> dict[str, UserCode]:
         """Loads the users' code, once in each process."""
-        for name, plugin in self.plugins.items():
+        for bot in self.user_bots.values():
             if self.unpack_in:
-                plugin = plugin.unpacked(Path(tempfile.mkdtemp(dir=self.unpack_in)))
-            plugin.load_as(name)
-        return {name: blamed(name) for name in self.plugins}
+                bot = bot.unpacked(Path(tempfile.mkdtemp(dir=self.unpack_in)))
+            bot.load()
+        return {name: UserCode(name) for name in self.user_bots}
 
     def play(self, game: int) -> Match:
         kit, schedule, rules = self.kit, self.schedule, self.schedule.rules
-        seating, blame = schedule.seating(game), self._blame
+        seating, user_code = schedule.seating(game), self._user_code
         deal = game // schedule.rotations
-        match = Match(rules, kit.cards, schedule.seed_of("deal", deal))
+        match = Match(rules, kit.cards, derive_seed(schedule.seed, "deal", deal))
         match.record.about |= {
             "names": [name for name, _ in seating],
             "sources": list(kit.sources),
             "game": game,
             "deal": deal,
         }
-        if blame:
+        if user_code:
             # For code that draws from these and not from the generator that it is handed.
-            random.seed(seed := schedule.seed_of("game", game))
+            random.seed(seed := derive_seed(schedule.seed, "game", game))
             np.random.seed(seed % 2**32)
         bots: dict[Actor, Bot] = dict(kit.officials(rules))
-        watched: dict[Actor, blamed] = {}
+        watched: dict[Actor, UserCode] = {}
         for seat, (name, seed) in enumerate(seating):
-            if name in blame:
-                with watched.setdefault(seat, blame[name]):
+            if name in user_code:
+                with watched.setdefault(seat, user_code[name]):
                     bots[seat] = kit.bot(name, rules, seed)
             else:
                 bots[seat] = kit.bot(name, rules, seed)
         while due := match.due():
             if (actor := due[0]) in watched:
                 with watched[actor]:
-                    _step_with_care(match, actor, bots[actor])
+                    _step_users_bot(match, actor, bots[actor])
             else:
                 match.step(actor, bots[actor])
         return match
 
-    def rows(self, games: Sequence[int]) -> list[Row]:
-        return [self._row(game) for game in games]
+    def results(self, games: Sequence[int]) -> list[GameResult]:
+        return [self._result(game) for game in games]
 
-    def _row(self, game: int) -> Row:
+    def _result(self, game: int) -> GameResult:
         match, record = self.play(game), None
         outcome, about = match.outcome(), match.record.about
         assert outcome
@@ -97,10 +98,10 @@ class Table:
             record = zlib.compress(match.record.dumps().encode())
         bots = [self.schedule.names.index(name) for name in about["names"]]
         parts = bots, outcome.scores, outcome.won, dict(outcome.points)
-        return Row._make((game, *map(_json, parts), record))
+        return GameResult._make((game, *map(_json, parts), record))
 
 
-def _step_with_care(match: Match, actor: Actor, bot: Bot) -> None:
+def _step_users_bot(match: Match, actor: Actor, bot: Bot) -> None:
     answer: Any = bot.act(match.view(actor))
     move, note = answer if type(answer) is Reasoned else (answer, None)
     # Copied through JSON now, so that a note that cannot be saved is its author's failure.

@@ -3,15 +3,16 @@
 import itertools
 import math
 from collections import defaultdict
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from halfsaid.arena.ratings import Ratings
-from halfsaid.arena.schedule import Schedule
-from halfsaid.arena.store import Store
-from halfsaid.intervals import Array, Estimates, Means
+from halfsaid.arena.tournament.database import Database
+from halfsaid.arena.tournament.schedule import Schedule
+from halfsaid.arena.tournament.standings.ratings import Ratings
+from halfsaid.arena.tournament.summary import BotFigures, HeadToHead, Standings
+from halfsaid.intervals import Array, Estimates, Fields, Means, as_fields
 
 
 class _Deals:
@@ -52,13 +53,13 @@ class _Deals:
         return total(ahead), total(lead)
 
 
-def standings(store: Store, schedule: Schedule) -> dict[str, Any]:
+def standings(database: Database, schedule: Schedule) -> Standings:
     names = schedule.names
     count = len(names)
     won, score, ahead, lead = Means(count), Means(count), Means(count, count), Means(count, count)
     points: dict[str, Means] = defaultdict(lambda: Means(count))
     games = deals = 0
-    for columns in store.counted(schedule.rotations):
+    for columns in database.counted(schedule.rotations):
         some = _Deals(columns, schedule)
         games, deals = games + some.games, deals + some.count
         played = some.by_bot(np.ones(some.won.shape))
@@ -71,7 +72,7 @@ def standings(store: Store, schedule: Schedule) -> dict[str, Any]:
         ahead.add(times, met)
         lead.add(margins, met)
     ratings = Ratings(ahead.total)
-    for columns in store.counted(schedule.rotations):
+    for columns in database.counted(schedule.rotations):
         ratings.add(_Deals(columns, schedule).pairs()[0])
     rating = ratings.estimate(won.units)
     best = np.array([schedule.best_win_rate(name) for name in names])
@@ -79,32 +80,27 @@ def standings(store: Store, schedule: Schedule) -> dict[str, Any]:
     of_pairs = {"ahead": ahead.share(), "lead": lead.estimate()}
     of_points = {source: mean.estimate(least=0) for source, mean in points.items()}
     order = sorted(range(count), key=lambda at: -np.nan_to_num(rating[0][at].round(3), nan=-1e9))
+    bots = [
+        {"name": names[at], "played": int(won.count[at]), "deals": int(won.units[at])}
+        | _fields(of_bots, at)
+        | {"best_win_rate": float(best[at]), "points": _fields(of_points, at)}
+        for at in order
+    ]
+    pairs = [
+        {"bot": names[one], "against": names[other], "met": int(ahead.count[one, other])}
+        | _fields(of_pairs, (one, other))
+        for one, other in itertools.permutations(order, 2)
+        if ahead.count[one, other]
+    ]
     return {
         "games": games,
         "deals": deals,
         "fair_share": 1 / schedule.rotations,
-        "bots": [
-            {"name": names[at], "played": int(won.count[at]), "deals": int(won.units[at])}
-            | _figures(of_bots, at)
-            | {"best_win_rate": float(best[at])}
-            | {"points": _figures(of_points, at)}
-            for at in order
-        ],
+        "bots": cast(list[BotFigures], bots),
         "point_sources": list(points),
-        "head_to_head": [
-            {"bot": names[one], "against": names[other], "met": int(ahead.count[one, other])}
-            | _figures(of_pairs, (one, other))
-            for one, other in itertools.permutations(order, 2)
-            if ahead.count[one, other]
-        ],
+        "head_to_head": cast(list[HeadToHead], pairs),
     }
 
 
-def _figures(estimates: dict[str, Estimates], at: int | tuple[int, int]) -> dict[str, Any]:
-    figures: dict[str, Any] = {}
-    for name, estimate in estimates.items():
-        value, low, high = (
-            round(float(part[at]), 6) + 0.0 if np.isfinite(part[at]) else None for part in estimate
-        )
-        figures |= {name: value, f"{name}_interval": None if low is None else [low, high]}
-    return figures
+def _fields(estimates: dict[str, Estimates], place: int | tuple[int, int]) -> Fields:
+    return as_fields(**{name: each.at(place) for name, each in estimates.items()})

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from halfsaid.arena import cluster
+from halfsaid.arena.tournament.pools import cluster
 from halfsaid.errors import HalfsaidError
 
 STRATEGY = """

@@ -15,20 +15,24 @@ from typing import Any
 import distributed
 
 from halfsaid import __version__
-from halfsaid.arena.crew import Batch, LocalCrew, Receipt, room_for
-from halfsaid.arena.playing import Table
+from halfsaid.arena.tournament.games import GameRunner
+from halfsaid.arena.tournament.pools.local import Batch, LocalPool, Receipt, room_for
 from halfsaid.errors import HalfsaidError
 
 _CONNECT_SECONDS = 10
 _TRIES = 5
 
 
-class _Outfitter(distributed.WorkerPlugin):  # type: ignore[misc]
+class _PoolPlugin(distributed.WorkerPlugin):  # type: ignore[misc]
     """The scheduler keeps this and gives it to every worker, however late it joins."""
 
-    def __init__(self, table: Table, time_limit: float) -> None:
-        self._table, self._time_limit, self._version = pickle.dumps(table), time_limit, __version__
-        self.crew: LocalCrew | None = None
+    def __init__(self, runner: GameRunner, time_limit: float) -> None:
+        self._runner, self._time_limit, self._version = (
+            pickle.dumps(runner),
+            time_limit,
+            __version__,
+        )
+        self.pool: LocalPool | None = None
         self.refusal = ""
 
     def setup(self, worker: Any) -> None:
@@ -36,30 +40,30 @@ class _Outfitter(distributed.WorkerPlugin):  # type: ignore[misc]
         if self._version != __version__:
             self.refusal = f"A worker has Halfsaid {__version__}, not {self._version}."
             return
-        table: Table = pickle.loads(self._table)
-        table.unpack_in = self._folder = Path(tempfile.mkdtemp(dir=worker.local_directory))
-        workers = min(worker.state.nthreads, room_for(table))
-        self.crew = LocalCrew(table, workers, self._time_limit)
+        runner: GameRunner = pickle.loads(self._runner)
+        runner.unpack_in = self._folder = Path(tempfile.mkdtemp(dir=worker.local_directory))
+        workers = min(worker.state.nthreads, room_for(runner))
+        self.pool = LocalPool(runner, workers, self._time_limit)
 
     def teardown(self, worker: Any) -> None:
-        if self.crew:
-            self.crew.close()
+        if self.pool:
+            self.pool.close()
             shutil.rmtree(self._folder, ignore_errors=True)
 
 
 def _play(name: str, games: Sequence[int]) -> Batch:
     worker = distributed.get_worker()
-    outfitter = worker.plugins[name]
-    if outfitter.crew is None:
-        raise HalfsaidError(outfitter.refusal)
-    batch: Batch = outfitter.crew.play(games)
+    plugin = worker.plugins[name]
+    if plugin.pool is None:
+        raise HalfsaidError(plugin.refusal)
+    batch: Batch = plugin.pool.play(games)
     return batch
 
 
-class ClusterCrew:
+class ClusterPool:
     batch_seconds = 1.0
 
-    def __init__(self, table: Table, address: str, time_limit: float, run: str) -> None:
+    def __init__(self, runner: GameRunner, address: str, time_limit: float, run: str) -> None:
         """A run that is resumed has the same `run`, and so replaces what a killed one left."""
         self._address, self._name = address, f"halfsaid-{run}"
         self._size, self._counted = 0, -float("inf")
@@ -74,7 +78,7 @@ class ClusterCrew:
             self.close()
             raise HalfsaidError(f"Cannot reach a Dask scheduler at {address}: {error}") from None
         try:
-            self._client.register_plugin(_Outfitter(table, time_limit), name=self._name)
+            self._client.register_plugin(_PoolPlugin(runner, time_limit), name=self._name)
         except Exception as error:
             self.close()
             raise HalfsaidError(

@@ -8,13 +8,14 @@ import pytest
 from scipy import stats
 
 from halfsaid.agent.setup import Setup
-from halfsaid.arena import crew, run_tournament
-from halfsaid.arena.config import gather_options
+from halfsaid.arena import run_tournament
 from halfsaid.arena.store import stored_record
+from halfsaid.arena.tournament.options import gather_options
+from halfsaid.arena.tournament.pools import local
 from halfsaid.engine import Match
 from halfsaid.errors import HalfsaidError
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 
 
 @pytest.mark.parametrize(
@@ -148,8 +149,8 @@ def test_other_results_are_not_overwritten(arena):
 
 
 def test_workers_are_capped_by_memory_unless_clues_are_declared(arena, monkeypatch):
-    memory = crew.psutil.virtual_memory()._replace(available=1.5e9)
-    monkeypatch.setattr(crew.psutil, "virtual_memory", lambda: memory)
+    memory = local.psutil.virtual_memory()._replace(available=1.5e9)
+    monkeypatch.setattr(local.psutil, "virtual_memory", lambda: memory)
     arena.write("a.py", "def f(turn): return turn.hand[0], turn.bank[0]")
     arena.write("b.py", "def f(turn): return turn.hand[0], turn.bank[0]\nf.clues = []")
     assert arena.run("b.py:f", out="b", workers=2, progress=arena.notices)["games"] == 8

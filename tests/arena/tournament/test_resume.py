@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 
 from halfsaid.agent.setup import Setup
-from halfsaid.arena import settings, tournament
+from halfsaid.arena import store
 from halfsaid.arena.store import stored_record
+from halfsaid.arena.tournament import run
 from halfsaid.errors import HalfsaidError
 
 # Slow while a file says so, to leave time for an interruption; and it draws on global chance.
@@ -124,8 +125,8 @@ def test_what_a_game_does_not_use_is_said(arena):
 def older(arena, monkeypatch):
     """Runs the command of two games that Halfsaid 0.1.0 played. No kit can be loaded."""
     Path("out").mkdir()
-    shutil.copy(Path(__file__).parents[1] / "fixtures/results-1.sqlite", "out/results.sqlite")
-    for module in (settings, tournament):
+    shutil.copy(Path(__file__).parents[2] / "fixtures/results-1.sqlite", "out/results.sqlite")
+    for module in (store, run):
         monkeypatch.delattr(module, "load_kit")
     played = {"game": "dixit", "games": 2, "variants": {"rounds": 2}}
     return lambda **options: arena.run(**played | options)

@@ -1,34 +1,27 @@
 """What decides a tournament's results. It is stored with them, and a resume must match it."""
 
-import platform
 from collections.abc import Mapping
 from dataclasses import replace
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from halfsaid import __version__
-from halfsaid.agent.families import load_kit
-from halfsaid.agent.kit import Kit
-from halfsaid.agent.plugin_files import hashes
-from halfsaid.agent.plugins import locate
 from halfsaid.agent.setup import Setup
-from halfsaid.arena.entrants import Plugin
-from halfsaid.arena.playing import Table
-from halfsaid.arena.schedule import Schedule
-from halfsaid.engine import Record, Rules
+from halfsaid.arena.report import versions
+from halfsaid.arena.tournament.games import GameRunner
+from halfsaid.arena.tournament.schedule import Schedule
+from halfsaid.arena.tournament.summary import Settings
+from halfsaid.engine import Rules
 from halfsaid.errors import HalfsaidError
 from halfsaid.models.sentences import full_name
-
-Settings = dict[str, Any]
 
 # The kit's fingerprint covers the rest of the setup, by content, so that files may move.
 _BY_NAME = ("llm_model", "llm_picture")
 _FILES = ("deck", "memory", "clues_file", "only_clues_file", "categories_file", "things_file")
 
 
-def describe(schedule: Schedule, kit: Kit, plugins: Mapping[str, Plugin]) -> Settings:
-    libraries = {name: version(name) for name in ("numpy", "choix")}
+def describe(runner: GameRunner) -> Settings:
+    kit, schedule = runner.kit, runner.schedule
     return {
         "rules": schedule.rules.to_json(),
         "bots": list(schedule.bots),
@@ -36,8 +29,8 @@ def describe(schedule: Schedule, kit: Kit, plugins: Mapping[str, Plugin]) -> Set
         "setup": kit.setup.to_json(),
         "sources": list(kit.sources),
         "fingerprint": kit.fingerprint,
-        "strategies": {name: hashes(plugin.files) for name, plugin in plugins.items()},
-        "versions": {"halfsaid": __version__, "python": platform.python_version(), **libraries},
+        "strategies": {name: bot.hashes for name, bot in runner.user_bots.items()},
+        "versions": versions("numpy", "choix"),
     }
 
 
@@ -47,7 +40,7 @@ def schedule_of(settings: Settings) -> Schedule:
 
 def other_version(stored: Settings) -> str | None:
     """The version that played these games, unless it is this one. Its bots were not ours."""
-    began: str = stored["versions"]["halfsaid"]
+    began = stored["versions"]["halfsaid"]
     return None if began == __version__ else began
 
 
@@ -110,24 +103,3 @@ def _refusal(folder: Path, cause: str) -> HalfsaidError:
         f"Cannot resume the tournament in {folder} with other settings: {cause}. "
         "Put that back, or choose another --out."
     )
-
-
-def play_again(settings: Settings, game: int, scores: tuple[int, ...]) -> Record:
-    """A game whose record was not kept, checked against its stored scores."""
-    schedule = schedule_of(settings)
-    missing = f"The record of game {game} was not kept (--keep-records all keeps every one)"
-    if began := other_version(settings):
-        raise HalfsaidError(
-            f"{missing}. It was played by the bots of Halfsaid {began}, and those of {__version__} "
-            "would play it differently."
-        )
-    for name, _ in schedule.seating(game):
-        # A folder of results may be a stranger's, and must not choose code or servers to call.
-        if locate(name) or name in (*settings["strategies"], "generative"):
-            raise HalfsaidError(f"{missing}, and a replay does not run {name}.")
-    kit = load_kit(schedule.rules, Setup(**settings["setup"]))
-    if kit.fingerprint == settings["fingerprint"]:
-        match = Table(kit, schedule, {}, "none").play(game)
-        if (outcome := match.outcome()) and outcome.scores == scores:
-            return match.record
-    raise HalfsaidError(f"{missing}, and the cards, models or bots have changed since.")

@@ -1,6 +1,7 @@
 """A tournament from start, or from where it stopped, to its files."""
 
 import contextlib
+import functools
 import hashlib
 import importlib.util
 import os
@@ -13,15 +14,19 @@ import filelock
 
 from halfsaid import __version__
 from halfsaid.agent.families import load_kit
+from halfsaid.agent.kit import Kit
+from halfsaid.agent.plugins import locate
 from halfsaid.agent.setup import Setup
-from halfsaid.arena import outputs, settings, store
-from halfsaid.arena.crew import Crew, LocalCrew, cores, room_for
-from halfsaid.arena.dispatch import dispatch, has_failed_too_often
-from halfsaid.arena.entrants import admit
-from halfsaid.arena.guard import TIME_LIMIT
-from halfsaid.arena.playing import KEEPING, Table
-from halfsaid.arena.schedule import Schedule
-from halfsaid.arena.scorer import Scorer
+from halfsaid.arena.failures import FAILURE_LOG, TIME_LIMIT, check_limits
+from halfsaid.arena.report import make_folder
+from halfsaid.arena.tournament import database, outputs, settings
+from halfsaid.arena.tournament.games import KEEPING, GameRunner
+from halfsaid.arena.tournament.pools.dispatch import dispatch, has_failed_too_often
+from halfsaid.arena.tournament.pools.local import LocalPool, Pool, cores, room_for
+from halfsaid.arena.tournament.schedule import Schedule
+from halfsaid.arena.tournament.standings.process import StandingsProcess
+from halfsaid.arena.tournament.summary import Settings, Summary
+from halfsaid.arena.user_bots import UserBot, inspect_bot
 from halfsaid.engine.rules import Rules, rule_set
 from halfsaid.errors import HalfsaidError
 from halfsaid.progress import SILENT, Progress
@@ -49,7 +54,7 @@ def run_tournament(
     retry_failed: bool = False,
     bots_folder: Path | None = None,
     progress: Progress = SILENT,
-) -> dict[str, Any]:
+) -> Summary:
     """Play or resume, write the files, and return what summary.json holds.
 
     The arguments are the options of `halfsaid tournament`. Strategy files are looked for from
@@ -58,7 +63,8 @@ def run_tournament(
     seats = rule_set(game).usual_players if players is None else players
     rules = Rules.from_json({**(variants or {}), "game": game, "players": seats})
     schedule, folder = Schedule(rules, _names(bots), seed), Path(out).expanduser()
-    _check_numbers(games, seed, workers, max_failures, time_limit)
+    _check_numbers(games, seed, workers)
+    check_limits(time_limit, max_failures)
     if keep_records not in KEEPING:
         raise HalfsaidError(f"--keep-records is none, sample or all, not {keep_records!r}.")
     if scheduler == "":
@@ -66,9 +72,9 @@ def run_tournament(
     if scheduler is not None and not importlib.util.find_spec("distributed"):
         raise HalfsaidError("--scheduler needs Dask: pip install 'halfsaid[cluster]'.")
     with (
-        _claimed(folder),
-        store.opened(folder) as results,
-        contextlib.closing(Scorer(folder)) as scorer,
+        _locked(folder),
+        database.opened(folder) as results,
+        contextlib.closing(StandingsProcess(folder)) as standings,
     ):
         setup = setup or Setup()
         if stored := results.settings():
@@ -82,35 +88,56 @@ def run_tournament(
             if began := settings.other_version(stored):
                 _check_finished(results, schedule, games, retry_failed, folder, began)
                 progress.notice(f"Halfsaid {began} played these games. Writing their files again.")
-                return _conclude(folder, results, scorer, stored, games, max_failures, progress)
+                return _conclude(folder, results, standings, stored, games, max_failures, progress)
         kit = load_kit(rules, setup, progress)
-        plugins = admit(kit, schedule, bots_folder, time_limit, progress)
-        now = settings.describe(schedule, kit, plugins)
+        user_bots = _check_bots(kit, schedule, bots_folder, time_limit, progress)
+        runner = GameRunner(kit, schedule, user_bots, keep_records)
+        now = settings.describe(runner)
         if stored and not results.count() and stored["strategies"] != now["strategies"]:
             # A strategy that failed at once has been mended, and there are no games to mix.
-            results.revise(stored := stored | {"strategies": now["strategies"]})
+            stored["strategies"] = now["strategies"]
+            results.revise(stored)
         if stored:
             settings.check_resume(stored, now, folder)
             progress.notice(f"Resuming: {results.count():,} of {games:,} games are played.")
         _say_what_is_unused(rules, setup, progress)
-        table = Table(kit, schedule, plugins, keep_records)
-        crew = _hire(table, workers, scheduler, time_limit, folder, progress)
-        with contextlib.closing(crew):
+        pool = _open_pool(runner, workers, scheduler, time_limit, folder, progress)
+        with contextlib.closing(pool):
             if not stored:
                 results.begin(now)
             if retry_failed:
                 results.forget_failures()
-            dispatch(crew, results, games, schedule.rotations, max_failures, progress)
-        return _conclude(folder, results, scorer, stored or now, games, max_failures, progress)
+            dispatch(pool, results, games, schedule.rotations, max_failures, progress)
+        return _conclude(folder, results, standings, stored or now, games, max_failures, progress)
+
+
+def _check_bots(
+    kit: Kit, schedule: Schedule, folder: Path | None, time_limit: float, progress: Progress
+) -> dict[str, UserBot]:
+    """Refuse what cannot be seated, and embed the clues that users' bots declare."""
+    user_bots = {}
+    for name in schedule.names:
+        seat = functools.partial(kit.bot, name, schedule.rules, 0)
+        if target := locate(name, folder):
+            user_bots[name] = inspect_bot(name, target, time_limit, seat)
+            kit.declare(user_bots[name].clues or (), progress)
+        else:
+            seat()
+    return user_bots
 
 
 def _check_finished(
-    results: store.Store, schedule: Schedule, games: int, retry: bool, folder: Path, began: str
+    results: database.Database,
+    schedule: Schedule,
+    games: int,
+    retry: bool,
+    folder: Path,
+    began: str,
 ) -> None:
     def is_finished(games: int) -> bool:
         return not any(results.unplayed(games, schedule.rotations))
 
-    if is_finished(games) and not (retry and any(results.failures())):
+    if is_finished(games) and not (retry and results.failures()):
         return
     reach = results.reach()
     raise HalfsaidError(
@@ -123,19 +150,19 @@ def _check_finished(
 
 def _conclude(
     folder: Path,
-    results: store.Store,
-    scorer: Scorer,
-    played_with: settings.Settings,
+    results: database.Database,
+    standings: StandingsProcess,
+    stored: Settings,
     games: int,
     max_failures: int | None,
     progress: Progress,
-) -> dict[str, Any]:
+) -> Summary:
     """Write the files, and say what failed."""
-    summary = outputs.write_all(folder, results, scorer, played_with, games)
-    rotations = settings.schedule_of(played_with).rotations
+    summary = outputs.write_all(folder, results, standings, stored, games)
+    rotations = settings.schedule_of(stored).rotations
     if failed := summary["failed_deals"]:
-        first = next(results.failures())[1]
-        see = f"The tracebacks are in {folder / outputs.FAILURES}."
+        first = results.failures()[0][1]
+        see = f"The tracebacks are in {folder / FAILURE_LOG}."
         if not summary["games"] or has_failed_too_often(results, rotations, max_failures):
             raise HalfsaidError(
                 f"Stopped, since too many deals failed ({failed:,}). First, {first}\n{see} "
@@ -172,34 +199,27 @@ def _names(bots: object) -> tuple[str, ...]:
     return tuple(name.strip() for name in names)
 
 
-def _check_numbers(
-    games: object, seed: object, workers: object, max_failures: object, time_limit: object
-) -> None:
+def _check_numbers(games: object, seed: object, workers: object) -> None:
     if not (type(games) is int and 1 <= games <= _MOST_GAMES):
         raise HalfsaidError(f"--games must be from 1 to {_MOST_GAMES:,}, not {games!r}.")
     if type(seed) is not int:
         raise HalfsaidError(f"--seed must be a whole number, not {seed!r}.")
-    for name, value, least in (("workers", workers, 1), ("max-failures", max_failures, 0)):
-        if not (value is None or (type(value) is int and value >= least)):
-            raise HalfsaidError(f"--{name} must be a whole number from {least}, not {value!r}.")
-    if not (isinstance(time_limit, int | float) and 0 < time_limit <= 86_400):
-        raise HalfsaidError(f"--time-limit must be above 0 s and within a day, not {time_limit!r}.")
+    if not (workers is None or (type(workers) is int and workers >= 1)):
+        raise HalfsaidError(f"--workers must be a whole number from 1, not {workers!r}.")
 
 
 @contextlib.contextmanager
-def _claimed(folder: Path) -> Iterator[None]:
+def _locked(folder: Path) -> Iterator[None]:
     """The system frees the lock when its holder dies, however it dies."""
-    is_new, results = not folder.exists(), folder / store.FILE
-    if not (is_new or folder.is_dir()):
-        raise HalfsaidError(f"--out must be a folder, and {folder} is a file.")
+    is_new, results = not folder.exists(), folder / database.FILE
     for name in outputs.FILES:
         if (folder / name).exists() and not results.exists():
             raise HalfsaidError(
                 f"{folder} has a {name} but no tournament to resume. Choose another --out."
             )
+    make_folder(folder)
     lock = filelock.FileLock(folder / _LOCK)
     try:
-        folder.mkdir(parents=True, exist_ok=True)
         lock.acquire(blocking=False)
     except filelock.Timeout:
         raise HalfsaidError(f"Another tournament is already running in {folder}.") from None
@@ -219,25 +239,25 @@ def _claimed(folder: Path) -> Iterator[None]:
                 folder.rmdir()
 
 
-def _hire(
-    table: Table,
+def _open_pool(
+    runner: GameRunner,
     workers: int | None,
     scheduler: str | None,
     time_limit: float,
     folder: Path,
     progress: Progress,
-) -> Crew:
+) -> Pool:
     if scheduler is not None:
-        from halfsaid.arena.cluster import ClusterCrew
+        from halfsaid.arena.tournament.pools.cluster import ClusterPool
 
         if workers:
             progress.notice("--workers is not used with --scheduler: the cluster's own are.")
         run = hashlib.sha256(repr((platform.node(), folder.resolve())).encode()).hexdigest()
-        return ClusterCrew(table, scheduler, time_limit, run[:16])
-    wanted, room = workers or cores(), room_for(table)
+        return ClusterPool(runner, scheduler, time_limit, run[:16])
+    wanted, room = workers or cores(), room_for(runner)
     if room < wanted:
         hint = " A strategy that declares its `clues` spares each an encoder."
         progress.notice(
-            f"Memory allows {room} of the {wanted} workers.{hint * bool(table.plugins)}"
+            f"Memory allows {room} of the {wanted} workers.{hint * bool(runner.user_bots)}"
         )
-    return LocalCrew(table, min(wanted, room), time_limit)
+    return LocalPool(runner, min(wanted, room), time_limit)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from halfsaid.arena.ratings import Ratings
+from halfsaid.arena.tournament.standings.ratings import Ratings
 from halfsaid.intervals import Means
 
 

@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from halfsaid.arena.schedule import Schedule
+from halfsaid.arena.tournament.schedule import Schedule
 from halfsaid.engine import GAMES, Rules
 
 TABLES = [Rules(game, players) for game, kind in GAMES.items() for players in kind.players]

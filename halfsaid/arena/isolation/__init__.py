@@ -1,0 +1,1 @@
+"""Users' code, run in processes that can be ended whatever it does."""

@@ -1,0 +1,1 @@
+"""Whole games between bots: scheduled, played, stored and rated."""

@@ -1,0 +1,113 @@
+"""The files of a tournament. All are derived from its database, and hold no times or dates."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from halfsaid.arena.failures import FAILURE_LOG, Failure, write_failure_log
+from halfsaid.arena.report import write_report
+from halfsaid.arena.tournament.database import Database
+from halfsaid.arena.tournament.schedule import Schedule
+from halfsaid.arena.tournament.settings import schedule_of
+from halfsaid.arena.tournament.standings.process import StandingsProcess
+from halfsaid.arena.tournament.summary import FailureCount, Settings, Summary
+from halfsaid.cards.tables import csv_line
+from halfsaid.engine import Rules
+from halfsaid.home import replacing
+from halfsaid.intervals import CONFIDENCE, Estimate
+
+FILES = ("games.csv", "summary.json", "report.html", FAILURE_LOG)
+_FORMAT = 1
+_CAVEAT = (
+    "Bots judged bots. The built-in bots share one model of the cards, so these figures say what "
+    "works on such bots, and not what works on people."
+)
+NO_TELLING = (
+    "In Party the clue comes before the hand is seen, so no clue strategy is called: they all play "
+    "as balanced does."
+)
+
+
+def write_all(
+    folder: Path, database: Database, process: StandingsProcess, settings: Settings, games: int
+) -> Summary:
+    schedule = schedule_of(settings)
+    standings = process.standings(schedule)
+    _write_games(folder / "games.csv", database, schedule)
+    failures = database.failures()
+    places = ((f"Game {game} (deal {game // schedule.rotations})", why) for game, why in failures)
+    write_failure_log(folder, places)
+    summary: Summary = {
+        "format": _FORMAT,
+        "game": schedule.rules.game,
+        "players": schedule.rules.players,
+        "games_asked": games,
+        **standings.result(),
+        "failed_deals": len(failures),
+        "failures": _count_by_bot_and_kind(failures),
+        "confidence": CONFIDENCE,
+        "caveat": f"{NO_TELLING} {_CAVEAT}" if schedule.rules.kind.with_crowd else _CAVEAT,
+        "sources": settings["sources"],
+        "settings": settings,
+    }
+    _write_report(folder, summary, schedule.rules)
+    return summary
+
+
+def about_win_rates(summary: Summary) -> str:
+    sides = round(1 / summary["fair_share"])
+    side = "seat" if sides == summary["players"] else "team"
+    several = [bot for bot in summary["bots"] if bot["best_win_rate"] < 1]
+    limits = [f"{bot['name']} cannot pass {bot['best_win_rate']:.1%}" for bot in several]
+    return f"A win rate is for each {side} played, and the fair share is 1 in {sides}." + (
+        f" Holding several {side}s, {'; '.join(limits)}." if limits else ""
+    )
+
+
+def _write_games(path: Path, database: Database, schedule: Schedule) -> None:
+    names = [csv_line([name]).removesuffix("\n") for name in schedule.names]
+    with replacing(path) as file:
+        file.write(b"game,seat,bot,score,won\n")
+        for games, bots, scores, shares, _ in database.counted(schedule.rotations):
+            file.writelines(
+                f"{game},{seat},{names[bot]},{score},{won if won % 1 else int(won)}\n".encode()
+                for game, *seats in zip(games, bots, scores, shares, strict=True)
+                for seat, (bot, score, won) in enumerate(zip(*seats, strict=True))
+            )
+
+
+def _count_by_bot_and_kind(failures: list[tuple[int, Failure]]) -> list[FailureCount]:
+    counts: dict[tuple[str, str], FailureCount] = {}
+    for game, (bot, kind, message, _) in failures:
+        first = FailureCount(bot=bot, kind=kind, count=0, first_game=game, message=message)
+        counts.setdefault((bot, kind), first)["count"] += 1
+    return list(counts.values())
+
+
+def _write_report(folder: Path, summary: Summary, rules: Rules) -> None:
+    usual = Rules(rules.game, rules.players).to_json()
+    names = [bot["name"] for bot in summary["bots"]]
+    met = {(pair["bot"], pair["against"]): pair for pair in summary["head_to_head"]}
+
+    def spread(figures: Mapping[str, object], name: str) -> tuple[float | None, ...]:
+        value, interval = Estimate.read(figures, name)
+        return value, *(interval or (None, None))
+
+    def grid(name: str) -> list[list[tuple[float | None, ...] | None]]:
+        return [[spread(met[a, b], name) if (a, b) in met else None for b in names] for a in names]
+
+    write_report(
+        folder,
+        summary,
+        "tournament.html",
+        rules=rules,
+        about_win_rates=about_win_rates(summary),
+        variants={name: value for name, value in rules.to_json().items() if value != usual[name]},
+        names=names,
+        spread=spread,
+        grid=grid,
+        series=lambda name: [(bot["name"], *spread(bot, name)) for bot in summary["bots"]],
+        splits=[
+            (bot["name"], [bot["points"][source] or 0 for source in summary["point_sources"]])
+            for bot in summary["bots"]
+        ],
+    )

@@ -1,0 +1,1 @@
+"""Win rates, scores and ratings, from the stored games."""

@@ -1,0 +1,71 @@
+"""The fields of a tournament's summary.json. docs/tournaments.md says what they mean."""
+
+from typing import Any, TypedDict
+
+from halfsaid.intervals import Fields, Interval
+
+
+class Settings(TypedDict):
+    rules: dict[str, Any]
+    bots: list[str]
+    seed: int
+    setup: dict[str, Any]
+    sources: list[str]
+    fingerprint: str
+    # For each user's bot, the SHA-256 of each of its files.
+    strategies: dict[str, dict[str, str]]
+    versions: dict[str, str]
+
+
+class BotFigures(TypedDict):
+    name: str
+    played: int
+    deals: int
+    win_rate: float | None
+    win_rate_interval: Interval
+    mean_score: float | None
+    mean_score_interval: Interval
+    rating: float | None
+    rating_interval: Interval
+    best_win_rate: float
+    points: Fields
+
+
+class HeadToHead(TypedDict):
+    bot: str
+    against: str
+    met: int
+    ahead: float
+    ahead_interval: Interval
+    lead: float
+    lead_interval: Interval
+
+
+class Standings(TypedDict):
+    games: int
+    deals: int
+    fair_share: float
+    bots: list[BotFigures]
+    point_sources: list[str]
+    head_to_head: list[HeadToHead]
+
+
+class FailureCount(TypedDict):
+    bot: str
+    kind: str
+    count: int
+    first_game: int
+    message: str
+
+
+class Summary(Standings):
+    format: int
+    game: str
+    players: int
+    games_asked: int
+    failed_deals: int
+    failures: list[FailureCount]
+    confidence: float
+    caveat: str
+    sources: list[str]
+    settings: Settings

@@ -1,0 +1,75 @@
+"""A user's bot or strategy, read and checked before a run so that workers can load it."""
+
+import hashlib
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from halfsaid.agent import plugins
+from halfsaid.arena.failures import Failed
+from halfsaid.arena.isolation.user_code import UserCode
+from halfsaid.arena.isolation.worker import WorkerProcess
+from halfsaid.errors import HalfsaidError
+
+# A file may import torch, which is slow whatever the limit on a move.
+_LEAST_TIME_TO_LOAD = 60.0
+
+
+class UserBot(NamedTuple):
+    name: str
+    target: str
+    # Its file and the neighbours that it imports, by relative path.
+    files: dict[str, bytes]
+    # None if it does not say what it may tell.
+    clues: tuple[str, ...] | None
+
+    @property
+    def hashes(self) -> dict[str, str]:
+        return {path: hashlib.sha256(code).hexdigest() for path, code in self.files.items()}
+
+    def load(self) -> None:
+        """From now on, kits in this process know it by its name."""
+        plugins.pin(self.name, self.target)
+        if plugins.source_files(self.target) != self.files:
+            raise HalfsaidError(f"A worker's copy of {self.name} has changed since the run began.")
+
+    def unpacked(self, folder: Path) -> "UserBot":
+        """On another machine: written out, to be loaded from there."""
+        for path, code in self.files.items():
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (folder / path).write_bytes(code)
+        source, _, attribute = self.target.rpartition(":")
+        if not source.endswith(".py"):
+            sys.path.append(str(folder))
+            return self
+        # The path may be another system's.
+        file = source.replace("\\", "/").rpartition("/")[2]
+        return self._replace(target=f"{folder / file}:{attribute}")
+
+
+def inspect_bot(
+    name: str, target: str, time_limit: float, seat: Callable[[], object] | None = None
+) -> UserBot:
+    """Load it in a worker, never in this process. `seat` is then tried there too."""
+    try:
+        with WorkerProcess(seat, max(time_limit, _LEAST_TIME_TO_LOAD)) as worker:
+            return worker.call(_inspect, name, target)
+    except Failed as failed:
+        raise HalfsaidError(f"{failed.failure} (while it was being loaded).") from None
+
+
+def _inspect(seat: Callable[[], object] | None, name: str, target: str) -> UserBot:
+    with UserCode(name):
+        try:
+            plugins.pin(name, target)
+            plugin = plugins.load_plugin(name, ())
+            if seat:
+                seat()
+        except HalfsaidError as error:
+            # It names the bot already.
+            refusal = HalfsaidError(str(error))
+        else:
+            clues = plugins.declared_clues(plugin)
+            return UserBot(name, target, plugins.source_files(target), clues)
+    raise refusal
