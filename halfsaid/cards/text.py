@@ -1,23 +1,21 @@
 """A user's text file, in whatever encoding their machine saved it."""
 
-import contextlib
 import re
 import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
+import chardet
+
 from halfsaid.cards import limits
 from halfsaid.errors import HalfsaidError
 
-# How far chardet's word for each encoding is trusted. On a line or two it takes `déjà vu` for
-# Cyrillic, so the rarer encodings must be that much surer than the usual ones.
-_ENCODINGS = {
-    **dict.fromkeys(("cp1252", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"), 1.0),
-    **dict.fromkeys(("utf-32", "utf-32-le", "utf-32-be"), 1.0),
-    **dict.fromkeys(("cp1250", "cp1254"), 0.65),
-    **dict.fromkeys(("mac-roman", "cp1251", "koi8-r", "cp1253", "cp1255", "cp1256"), 0.125),
-    **dict.fromkeys(("cp932", "gb18030", "cp949", "big5hkscs"), 0.125),
-}
+# Left to all that it knows, chardet takes more short cp1252 files for rare encodings.
+_ENCODINGS = (
+    "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be",
+    "cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "koi8-r",
+    "cp932", "gb18030", "cp949", "big5hkscs",
+)  # fmt: skip
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -43,8 +41,12 @@ def decode(content: bytes, path: Path) -> str:
     """With `\\n` line ends, and no byte-order marks even where files were joined."""
     if max(content.count(b"\n"), content.count(b"\r")) > limits.MOST_LINES:
         raise HalfsaidError(f"{path} has more than the limit of {limits.MOST_LINES:,} lines.")
+    found = chardet.detect(
+        content, max_bytes=len(content) + 1, compat_names=False, include_encodings=_ENCODINGS
+    )
     try:
-        text = _decode(content)
+        # It names none for text that starts as a picture or a program does: "BMX", "MZ".
+        text = content.decode(found["encoding"] or "utf-8")
     except UnicodeError:
         text = None
     if text is None or "\0" in text:
@@ -70,21 +72,3 @@ def printable(text: str) -> str:
 
 def printable_lines(text: str) -> str:
     return "\n".join(map(printable, text.expandtabs().split("\n")))
-
-
-def _decode(content: bytes) -> str:
-    # Our own files are UTF-8, and start-up should not wait for chardet.
-    with contextlib.suppress(UnicodeError):
-        if b"\0" not in content:
-            return content.decode("utf-8")
-    import chardet
-
-    guesses = chardet.detect_all(
-        content,
-        ignore_threshold=True,
-        max_bytes=len(content),
-        compat_names=False,
-        include_encodings=_ENCODINGS,
-    )
-    best = max(guesses, key=lambda g: g["confidence"] * _ENCODINGS.get(str(g["encoding"]), 0))
-    return content.decode(best["encoding"] or "cp1252")
