@@ -28,6 +28,7 @@ from halfsaid.engine import (
 from halfsaid.errors import HalfsaidError
 from halfsaid.presenter.families import Scene, present
 from halfsaid.presenter.names import Names
+from halfsaid.seeds import derive_seed
 from halfsaid.solo import dibs_guide, impressions, rulings, saves
 from halfsaid.solo.characters import CHARACTERS, PERSON, Character
 from halfsaid.solo.database import transaction
@@ -165,7 +166,9 @@ class Session:
         self.check_cards(kit.cards)
         kit, heard = kit.for_one_game(), saves.heard_lately()
         seated: dict[Actor, Bot] = {
-            seat: kit.bot(name, self.rules, record.seed * 16 + seat, explain=True, heard=heard)
+            seat: kit.bot(
+                name, self.rules, derive_seed(record.seed, "bot", seat), explain=True, heard=heard
+            )
             for seat, name in enumerate(self.bots, 1)
         }
         seated |= kit.officials(self.rules)

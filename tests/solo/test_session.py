@@ -1,3 +1,4 @@
+import itertools
 import json
 import shutil
 
@@ -168,6 +169,16 @@ def test_bots_do_not_repeat_the_clues_of_recent_games(kits, play):
 def test_a_sight_is_json_and_holds_no_seed(kits):
     session = Session.start(Rules(), kits["dixit"], seed=987654321)
     assert "987654321" not in json.dumps(plain(session.snapshot()))
+
+
+def test_a_bot_is_given_a_hash_that_is_far_from_the_deals_seed(kits, monkeypatch):
+    given, kit = [], kits["dixit"]
+    monkeypatch.setattr(type(kit), "bot", lambda _, name, rules, seed, **__: given.append(seed))
+    for seed in (1000, 1001):
+        Session.start(Rules("dixit", 4), kit, seed=seed)
+    # Any sum or product of the seed and the seat would put these close together.
+    assert len(given) == 6
+    assert min(abs(one - other) for one, other in itertools.combinations(given, 2)) > 10**9
 
 
 def test_an_unknown_bot_leaves_no_save(kits):
