@@ -100,7 +100,7 @@ def run_tournament(
         if stored:
             settings.check_resume(stored, now, folder)
             progress.notice(f"Resuming: {results.count():,} of {games:,} games are played.")
-        _say_what_is_unused(rules, setup, progress)
+        _say_what_is_unused(rules, kit, setup, progress)
         pool = _open_pool(runner, workers, scheduler, time_limit, folder, progress)
         with contextlib.closing(pool):
             if not stored:
@@ -175,14 +175,11 @@ def _conclude(
     return summary
 
 
-def _say_what_is_unused(rules: Rules, setup: Setup, progress: Progress) -> None:
+def _say_what_is_unused(rules: Rules, kit: Kit, setup: Setup, progress: Progress) -> None:
     if rules.kind.with_crowd:
         progress.notice(outputs.NO_TELLING)
-    others: tuple[str, ...] = ("deck", "memory", "clues_file")
-    if rules.kind.played_with == "pictures":
-        others = ("categories_file", "things_file")
-    for name in others:
-        if getattr(setup, name):
+    for name in ("deck", "memory", "clues_file", "categories_file", "things_file"):
+        if getattr(setup, name) and name not in kit.FILES:
             progress.notice(f"--{name.replace('_', '-')} is not used in {rules.kind.title}.")
 
 
