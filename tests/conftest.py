@@ -81,3 +81,13 @@ def command(monkeypatch, capsys):
         return (left.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def write(tmp_path):
+    def save(content, name="table.csv"):
+        path = tmp_path / name
+        path.write_bytes(content.encode("utf-8") if isinstance(content, str) else content)
+        return path
+
+    return save

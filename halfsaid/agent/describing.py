@@ -10,7 +10,7 @@ from halfsaid.agent.dixit.endpoint import Endpoint, EndpointError
 from halfsaid.agent.dixit.generative import clues_in, jpeg_of
 from halfsaid.cards.bank import clue_key
 from halfsaid.cards.decks import Card, Notes, load_deck
-from halfsaid.cards.new_notes import add_notes
+from halfsaid.cards.writing.new_notes import add_notes
 from halfsaid.errors import HalfsaidError
 from halfsaid.progress import SILENT, Progress
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from halfsaid.cards.text import printable_lines
 from halfsaid.errors import HalfsaidError
+from halfsaid.files.text import printable_lines
 from halfsaid.home import write_atomically
 
 FAILURE_LOG = "failures.log"

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from halfsaid.cards.tables import read_table
-from halfsaid.cards.text import decode, lines_of, read_bytes, tidy
-from halfsaid.cards.workbooks import is_workbook
 from halfsaid.errors import HalfsaidError
+from halfsaid.files.tables import read_table
+from halfsaid.files.text import decode, lines_of, read_bytes, tidy
+from halfsaid.files.workbooks import is_workbook
 
 _COMMENT = re.compile(r"#+(\s|$)")
 _HEADER = re.compile(r'(^|[,;\t|])\s*"?\s*clues?\s*"?\s*([,;\t|]|$)', re.IGNORECASE)

@@ -5,10 +5,10 @@ from collections.abc import Container, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from halfsaid.cards.tables import Row, read_table
 from halfsaid.engine.errors import IllegalMove
 from halfsaid.engine.words import check_text, thing_key
 from halfsaid.errors import HalfsaidError
+from halfsaid.files.tables import Row, read_table
 
 _FOLDER = Path(__file__).with_name("dibs")
 _VERDICTS = ("yes", "arguable", "no")

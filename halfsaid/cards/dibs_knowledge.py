@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from halfsaid.cards.tables import Row, read_table
+from halfsaid.files.tables import Row, read_table
 
 _FOLDER = Path(__file__).with_name("dibs")
 _VERDICTS = ("yes", "arguable", "no")

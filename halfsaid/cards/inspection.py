@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from halfsaid.cards.decks import Deck, gather_deck
-from halfsaid.cards.findings import some
-from halfsaid.cards.folders import how_to_cut
+from halfsaid.cards.reading.findings import some
+from halfsaid.cards.reading.folders import how_to_cut
 from halfsaid.cards.sources import Source
-from halfsaid.cards.text import printable
 from halfsaid.engine import GAMES, Match, Rules, RulesError
+from halfsaid.files.text import printable
 from halfsaid.progress import SILENT, Progress
 
 # So few pictures are more likely sheets of cards than cards.

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from halfsaid.cards.deck_files import ADDED_NOTES, is_table
-from halfsaid.cards.findings import Findings
 from halfsaid.cards.ids import PictureFinder
-from halfsaid.cards.tables import Row, read_table
+from halfsaid.cards.reading.deck_files import ADDED_NOTES, is_table
+from halfsaid.cards.reading.findings import Findings
 from halfsaid.engine.words import check_text
 from halfsaid.errors import HalfsaidError
+from halfsaid.files.tables import Row, read_table
 
 COLUMNS = ("card", "description", "themes", "clues")
 _ALIASES = {

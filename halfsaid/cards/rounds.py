@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from halfsaid.cards.decks import Deck
 from halfsaid.cards.ids import CardFinder
-from halfsaid.cards.tables import Row, read_table
 from halfsaid.engine.words import check_text
 from halfsaid.errors import HalfsaidError
+from halfsaid.files.tables import Row, read_table
 from halfsaid.progress import SILENT, Progress
 
 # In the `voters` column of the lab's clues.csv, so that bots' votes cannot come back as people's.

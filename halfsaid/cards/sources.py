@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from halfsaid.cards.text import printable
+from halfsaid.files.text import printable
 from halfsaid.home import data_dir
 
 BUILT_IN = "built-in"

@@ -12,8 +12,8 @@ from rich import progress as bars
 from rich.console import Console
 from rich.text import Text
 
-from halfsaid.cards.text import printable_lines
 from halfsaid.errors import HalfsaidError
+from halfsaid.files.text import printable_lines
 from halfsaid.home import write_atomically
 from halfsaid.progress import Progress
 

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from halfsaid.cards.text import printable
 from halfsaid.cli.console import check_out, counted, showing_progress
 from halfsaid.engine import GAMES
 from halfsaid.errors import HalfsaidError
+from halfsaid.files.text import printable
 
 app = typer.Typer(help="Check, show, export, import or describe a deck.", no_args_is_help=True)
 
@@ -53,7 +53,7 @@ def sheet(
 ) -> None:
     """Draw every card on one contact sheet."""
     from halfsaid.cards.decks import load_deck
-    from halfsaid.cards.sheet import draw_sheet
+    from halfsaid.cards.writing.contact_sheet import draw_sheet
 
     with showing_progress() as progress:
         cards = load_deck(_decks(folder, deck), progress)
@@ -66,7 +66,7 @@ def sheet(
 def export(folder: Annotated[Path, typer.Argument(help="Where to write it.")]) -> None:
     """Write out our own deck as a deck folder, to change or add to."""
     from halfsaid.cards.decks import load_deck
-    from halfsaid.cards.export import export_deck
+    from halfsaid.cards.writing.export import export_deck
 
     cards = load_deck()
     export_deck(cards, folder)
@@ -83,7 +83,7 @@ def cut_up(
     ] = None,
 ) -> None:
     """Cut a sprite sheet or a print-and-play PDF into cards. Blank cells are dropped."""
-    from halfsaid.cards.cutting import import_cards, read_grid_option
+    from halfsaid.cards.importing.cutting import import_cards, read_grid_option
 
     with showing_progress() as progress:
         cards = import_cards(file, out, None if grid is None else read_grid_option(grid), progress)
@@ -102,7 +102,7 @@ def describe(
     """Have a vision model write notes for the cards that have no themes. Run it again to resume."""
     from halfsaid.agent.describing import describe_deck
     from halfsaid.agent.dixit.endpoint import MAX_TOKENS, Endpoint
-    from halfsaid.cards.findings import some
+    from halfsaid.cards.reading.findings import some
 
     budget = MAX_TOKENS if llm_max_tokens is None else llm_max_tokens
     endpoint = Endpoint(llm_url, llm_model, max_tokens=budget)

@@ -31,7 +31,7 @@ def _score_line(line: str) -> dict[str, Any]:
 
 def score(rounds: Annotated[Path, typer.Argument(help="JSON Lines: one round a line.")]) -> None:
     """Score rounds that were played elsewhere. Exits 1 if any was illegal."""
-    from halfsaid.cards.text import read_text
+    from halfsaid.files.text import read_text
 
     # Not splitlines: a name may hold a separator that only Unicode counts as a line's end.
     lines = read_text(rounds).split("\n")

@@ -14,8 +14,8 @@ from figures import DATA, show
 from halfsaid.agent.dibs.kit import DibsKit
 from halfsaid.agent.setup import Setup
 from halfsaid.cards.dibs_cards import Claim
-from halfsaid.cards.tables import Row, read_table
 from halfsaid.engine import DibsView, Match, Rules
+from halfsaid.files.tables import Row, read_table
 from halfsaid.models.dibs.referee import Referee
 from halfsaid.models.sentences import SentenceEncoder
 

@@ -6,7 +6,7 @@ import numpy as np
 from figures import show
 
 from halfsaid.cards.decks import load_deck
-from halfsaid.cards.tables import read_table
+from halfsaid.files.tables import read_table
 from halfsaid.models.sight import Sight
 
 _LANGUAGES = ("english", "dutch", "german", "french")

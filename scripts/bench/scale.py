@@ -23,8 +23,8 @@ from halfsaid.agent.setup import Setup
 from halfsaid.cards.bank import load_bank, reference_clues
 from halfsaid.cards.decks import load_deck
 from halfsaid.cards.rounds import Round
-from halfsaid.cards.tables import write_table
 from halfsaid.engine import Match, Rules
+from halfsaid.files.tables import write_table
 from halfsaid.models.learning import learn
 from halfsaid.models.sentences import SentenceEncoder
 

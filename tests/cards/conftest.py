@@ -25,13 +25,3 @@ def folder(tmp_path, paint):
     notes = "card,description,themes\ncat,a cat,purr;nine lives\ndog,=a dog,\n"
     (folder / "cards.csv").write_text(notes, encoding="utf-8")
     return folder
-
-
-@pytest.fixture
-def write(tmp_path):
-    def save(content, name="table.csv"):
-        path = tmp_path / name
-        path.write_bytes(content.encode("utf-8") if isinstance(content, str) else content)
-        return path
-
-    return save

@@ -9,9 +9,9 @@ import traceback
 from pathlib import Path
 
 from halfsaid.arena.failures import Failed, Failure, FailureKind
-from halfsaid.cards.text import printable
 from halfsaid.engine import IllegalMove, MalformedMove
 from halfsaid.errors import HalfsaidError
+from halfsaid.files.text import printable
 
 TICK = 0.1
 _CALL = struct.Struct("Q")

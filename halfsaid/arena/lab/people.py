@@ -11,9 +11,9 @@ from halfsaid.arena.lab.deals import Deal, seed_for
 from halfsaid.arena.lab.tellers import Answers, Told
 from halfsaid.cards.decks import Deck
 from halfsaid.cards.rounds import PANEL, Round, read_rounds
-from halfsaid.cards.tables import read_table
 from halfsaid.engine import DixitView, Rules, Tell, Vote
 from halfsaid.engine.game import Phase
+from halfsaid.files.tables import read_table
 from halfsaid.intervals import as_fields, mean, spearman
 from halfsaid.models.memory_file import Memory
 from halfsaid.models.wording import in_words

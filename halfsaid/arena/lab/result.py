@@ -15,10 +15,10 @@ from halfsaid.arena.report import make_folder, number, write_report
 from halfsaid.cards.decks import Deck
 from halfsaid.cards.pictures import open_picture
 from halfsaid.cards.rounds import PANEL
-from halfsaid.cards.tables import read_table, write_table
 from halfsaid.engine import GAMES
 from halfsaid.engine.rules import VARIANTS
 from halfsaid.errors import HalfsaidError
+from halfsaid.files.tables import read_table, write_table
 from halfsaid.home import write_atomically
 from halfsaid.intervals import Estimate
 

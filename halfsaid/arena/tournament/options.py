@@ -10,9 +10,9 @@ from typing import Any, get_args, get_type_hints
 
 from halfsaid.agent.setup import Setup
 from halfsaid.cards.sources import BUILT_IN
-from halfsaid.cards.text import read_text
 from halfsaid.engine import Rules
 from halfsaid.errors import HalfsaidError
+from halfsaid.files.text import read_text
 
 _OWN: dict[str, Any] = {
     **dict.fromkeys(("game", "scheduler", "keep_records"), str),

@@ -10,8 +10,8 @@ from halfsaid.arena.tournament.schedule import Schedule
 from halfsaid.arena.tournament.settings import schedule_of
 from halfsaid.arena.tournament.standings.process import StandingsProcess
 from halfsaid.arena.tournament.summary import FailureCount, Settings, Summary
-from halfsaid.cards.tables import csv_line
 from halfsaid.engine import Rules
+from halfsaid.files.tables import csv_line
 from halfsaid.home import replacing
 from halfsaid.intervals import CONFIDENCE, Estimate
 

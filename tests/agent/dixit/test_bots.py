@@ -15,10 +15,10 @@ from halfsaid.agent.kit import Impression
 from halfsaid.agent.setup import Setup
 from halfsaid.cards.bank import clue_key, load_bank
 from halfsaid.cards.decks import load_deck
-from halfsaid.cards.export import export_deck
-from halfsaid.cards.tables import write_table
+from halfsaid.cards.writing.export import export_deck
 from halfsaid.engine import Choose, Confer, Give, Match, Rules, RulesError, Tell
 from halfsaid.errors import HalfsaidError
+from halfsaid.files.tables import write_table
 
 NAMES = ("balanced", "literal", "vague", "band", "random", "easy", "normal", "hard")
 TABLE = ("snowman-holiday", "fox-court", "whale-library", "wolf-stairs")

@@ -5,8 +5,8 @@ import pytest
 
 from halfsaid.arena.lab import Panel, Setup
 from halfsaid.cards.decks import load_deck
-from halfsaid.cards.tables import read_table, write_table
 from halfsaid.errors import HalfsaidError
+from halfsaid.files.tables import read_table, write_table
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ import pypdfium2 as pdfium
 from PIL import Image
 
 from halfsaid.cards import limits
-from halfsaid.cards.layout import Box, area, is_card_shaped
+from halfsaid.cards.importing.layout import Box, area, is_card_shaped
 from halfsaid.errors import HalfsaidError
 
 _PRINT_SCALE = 300 / 72

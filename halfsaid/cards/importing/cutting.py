@@ -9,12 +9,12 @@ import numpy as np
 from PIL import Image
 
 from halfsaid.cards import limits
-from halfsaid.cards.deck_files import is_picture
-from halfsaid.cards.export import copy_into
-from halfsaid.cards.findings import some
-from halfsaid.cards.layout import Box, Grid, find_layout, ink_share, is_blank
-from halfsaid.cards.page_plans import Survey, plan_pages
+from halfsaid.cards.importing.layout import Box, Grid, find_layout, ink_share, is_blank
+from halfsaid.cards.importing.page_plans import Survey, plan_pages
 from halfsaid.cards.pictures import open_picture
+from halfsaid.cards.reading.deck_files import is_picture
+from halfsaid.cards.reading.findings import some
+from halfsaid.cards.writing.export import copy_into
 from halfsaid.errors import HalfsaidError
 from halfsaid.progress import SILENT, Progress
 
@@ -68,7 +68,7 @@ def _of_sheet(file: Path, grid: Grid | None) -> Iterator[Image.Image]:
 
 
 def _of_pdf(file: Path, grid: Grid | None, progress: Progress) -> Iterator[Image.Image]:
-    from halfsaid.cards.pdfs import open_pdf
+    from halfsaid.cards.importing.pdfs import open_pdf
 
     with open_pdf(file) as pdf:
         surveys, steps, task = [], 2 * len(pdf), "Cutting the pages"

@@ -9,7 +9,7 @@ import zlib
 from pathlib import Path, PurePosixPath
 
 from halfsaid.cards import limits
-from halfsaid.cards.deck_files import (
+from halfsaid.cards.reading.deck_files import (
     ALL_NOTES,
     digest_of,
     is_clutter,

@@ -2,7 +2,7 @@ import pytest
 from PIL import Image
 
 from halfsaid.cards.decks import load_deck
-from halfsaid.cards.sheet import draw_sheet
+from halfsaid.cards.writing.contact_sheet import draw_sheet
 from halfsaid.errors import HalfsaidError
 
 

@@ -18,7 +18,7 @@ PICTURE_SUFFIXES = frozenset(
     {".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".avif",
      ".heic", ".heif"}
 )  # fmt: skip
-OUR_DECK = Path(__file__).with_name("deck")
+OUR_DECK = Path(__file__).parents[1] / "deck"
 NOTES = "cards"
 SECOND_NOTES = "cards-second"
 # A model's notes, where they could not join the user's file. They only fill its gaps.

@@ -1,8 +1,8 @@
 import pytest
 
-from halfsaid.cards import limits
-from halfsaid.cards.text import read_text
 from halfsaid.errors import HalfsaidError
+from halfsaid.files import limits
+from halfsaid.files.text import read_text
 
 WESTERN = "clue\ncafé crème\nüber alles, mañana\n"
 # In cp1252, these are too short for chardet. Strict, so that a release that reads them is noticed.

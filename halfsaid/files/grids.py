@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from halfsaid.cards import limits
-from halfsaid.cards.text import decode, lines_of, read_bytes
-from halfsaid.cards.workbooks import Cell, is_workbook, read_sheets
 from halfsaid.errors import HalfsaidError
+from halfsaid.files import limits
+from halfsaid.files.text import decode, lines_of, read_bytes
+from halfsaid.files.workbooks import Cell, is_workbook, read_sheets
 
 _HEADER_WITHIN = 50
 _LONGEST_LINE = 1_000_000

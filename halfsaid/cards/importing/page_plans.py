@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from halfsaid.cards.layout import Box, Grid, area
+from halfsaid.cards.importing.layout import Box, Grid, area
 
 # Of a card's width: how far one scanned page may lie from the next.
 _DRIFT = 0.15

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from halfsaid.cards import limits
 from halfsaid.errors import HalfsaidError
+from halfsaid.files import limits
 
 # What was typed to make a date cannot be told from the date.
 Cell = str | datetime.date | datetime.time | datetime.timedelta

@@ -7,9 +7,9 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from halfsaid.cards import limits
-from halfsaid.cards.tables import read_table, write_table
 from halfsaid.errors import HalfsaidError
+from halfsaid.files import limits
+from halfsaid.files.tables import read_table, write_table
 
 CLEAN = [("tick, tock", ["1", "2"]), ("NA", ["3", "4"])]
 BODY = '"tick, tock",1;2\nNA,3;4\n'

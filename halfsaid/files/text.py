@@ -7,8 +7,8 @@ from pathlib import Path
 
 import chardet
 
-from halfsaid.cards import limits
 from halfsaid.errors import HalfsaidError
+from halfsaid.files import limits
 
 # Left to all that it knows, chardet takes more short cp1252 files for rare encodings.
 _ENCODINGS = (

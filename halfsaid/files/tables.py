@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from numbers import Number
 from pathlib import Path
 
-from halfsaid.cards import limits
-from halfsaid.cards.grids import Header, read_grid, row_error
-from halfsaid.cards.text import tidy
-from halfsaid.cards.workbooks import Cell
 from halfsaid.errors import HalfsaidError
+from halfsaid.files import limits
+from halfsaid.files.grids import Header, read_grid, row_error
+from halfsaid.files.text import tidy
+from halfsaid.files.workbooks import Cell
 from halfsaid.home import write_atomically
 
 # Apostrophes already there get one more, so that reading can always take one off.

@@ -7,16 +7,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import astuple
 from pathlib import Path
 
-from halfsaid.cards import deck_files
 from halfsaid.cards.contents import Card, Deck
-from halfsaid.cards.deck_files import ALL_NOTES, NOTES, is_picture, is_table
-from halfsaid.cards.findings import Findings, some
 from halfsaid.cards.ids import ids_of
 from halfsaid.cards.notes import filled_in, read_notes
+from halfsaid.cards.reading import deck_files
+from halfsaid.cards.reading.deck_files import ALL_NOTES, NOTES, is_picture, is_table
+from halfsaid.cards.reading.findings import Findings, some
+from halfsaid.cards.reading.zips import left_packed, unpack
 from halfsaid.cards.sources import Place, is_upload, name_of
-from halfsaid.cards.text import printable
-from halfsaid.cards.zips import left_packed, unpack
 from halfsaid.errors import HalfsaidError
+from halfsaid.files.text import printable
 from halfsaid.progress import Progress
 
 _KINDS = "JPEG, PNG, WebP, GIF, BMP, TIFF, AVIF, HEIC"

@@ -1,7 +1,7 @@
 import pytest
 
 from halfsaid.cards.decks import load_deck
-from halfsaid.cards.export import export_deck
+from halfsaid.cards.writing.export import export_deck
 from halfsaid.errors import HalfsaidError
 
 

@@ -3,12 +3,12 @@
 import csv
 from pathlib import Path
 
-from halfsaid.cards.deck_files import ADDED_NOTES, NOTES, is_table
 from halfsaid.cards.decks import Card, Notes
 from halfsaid.cards.notes import COLUMNS, read_rows, themes_cell
-from halfsaid.cards.tables import csv_line
-from halfsaid.cards.text import read_bytes
+from halfsaid.cards.reading.deck_files import ADDED_NOTES, NOTES, is_table
 from halfsaid.errors import HalfsaidError
+from halfsaid.files.tables import csv_line
+from halfsaid.files.text import read_bytes
 from halfsaid.home import write_atomically
 
 _WRITTEN = COLUMNS[:3]

@@ -1,0 +1,1 @@
+"""Cutting sprite sheets and print-and-play PDFs into cards."""

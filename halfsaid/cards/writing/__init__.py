@@ -1,0 +1,1 @@
+"""What is written from a deck: a copy of it, new notes and a contact sheet."""

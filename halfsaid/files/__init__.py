@@ -1,0 +1,1 @@
+"""Users' text files and tables: CSV, TSV and xlsx."""
