@@ -1,4 +1,4 @@
-"""Make the files in halfsaid/models/precomputed, or with --check say whether they are current.
+"""Make the precomputed files that the package ships, or with --check say if they are current.
 
 Making them takes about ten minutes on two cores. Run it after changing the clue bank, the built-in
 deck, a default model or the arithmetic of the notes.
@@ -16,17 +16,17 @@ from halfsaid.cards.bank import load_bank, reference_clues
 from halfsaid.cards.decks import load_deck
 from halfsaid.cards.repertoire import repertoire_of
 from halfsaid.cli.console import showing_progress
-from halfsaid.models import cache, precomputed
 from halfsaid.models.arrays import Floats
-from halfsaid.models.bank_scores import KIN, SHIPPED, BankReading, bank_kin, kin_key
-from halfsaid.models.clip import Clip
-from halfsaid.models.clip_files import DEFAULT_CLIP
-from halfsaid.models.defaults import NO_CLIP
-from halfsaid.models.encoder import Encoder
-from halfsaid.models.neighbours import find_twins
-from halfsaid.models.sentences import DEFAULT_ENCODER, SentenceEncoder
-from halfsaid.models.sight import Sight
-from halfsaid.models.wording import in_words
+from halfsaid.models.encoders.base import Encoder
+from halfsaid.models.encoders.clip import Clip
+from halfsaid.models.encoders.clip_files import DEFAULT_CLIP
+from halfsaid.models.encoders.emoji_names import in_words
+from halfsaid.models.encoders.sentences import DEFAULT_ENCODER, SentenceEncoder
+from halfsaid.models.runtime import cache, precomputed
+from halfsaid.models.sight.bank_scores import KIN, SHIPPED, BankReading, bank_kin, kin_key
+from halfsaid.models.sight.blend import Sight
+from halfsaid.models.sight.model_choice import NO_CLIP
+from halfsaid.models.similarity.twins import find_twins
 from halfsaid.progress import Progress
 
 # Steps to a standard deviation. CLIP's clues are few, and their cosines with pictures are slight.

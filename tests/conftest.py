@@ -32,8 +32,8 @@ def shared_data():
 @pytest.fixture(scope="session")
 def default_clip():
     """Its name, once its weights are here. In CI, a test that needs them never skips."""
-    from halfsaid.models import hub
-    from halfsaid.models.clip_files import DEFAULT_CLIP
+    from halfsaid.models.encoders.clip_files import DEFAULT_CLIP
+    from halfsaid.models.runtime import hub
 
     try:
         hub.fetch(DEFAULT_CLIP)

@@ -26,7 +26,7 @@ def _decks(folder: Path | None, others: list[Path] | None) -> list[Path]:
 def check(folder: _Folder = None, deck: _Deck = None) -> None:
     """Report problems. Exits 1 only for those that stop play."""
     from halfsaid.cards.inspection import inspect_deck
-    from halfsaid.models.neighbours import twin_pictures
+    from halfsaid.models.similarity.twins import twin_pictures
 
     with showing_progress() as progress:
         report = inspect_deck(_decks(folder, deck), progress)
@@ -100,8 +100,8 @@ def describe(
     ] = None,
 ) -> None:
     """Have a vision model write notes for the cards that have no themes. Run it again to resume."""
-    from halfsaid.agent.describing import describe_deck
-    from halfsaid.agent.dixit.endpoint import MAX_TOKENS, Endpoint
+    from halfsaid.agent.llm.describing import describe_deck
+    from halfsaid.agent.llm.endpoint import MAX_TOKENS, Endpoint
     from halfsaid.cards.reading.findings import some
 
     budget = MAX_TOKENS if llm_max_tokens is None else llm_max_tokens

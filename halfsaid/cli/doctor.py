@@ -29,7 +29,7 @@ def _folder(path: Path) -> str:
 
 
 def _device() -> str:
-    from halfsaid.models.device import has_bf16, pick_device
+    from halfsaid.models.runtime.device import has_bf16, pick_device
 
     try:
         device = pick_device(None)
@@ -40,8 +40,8 @@ def _device() -> str:
 
 def doctor() -> None:
     """Show versions, the device, folders, and which models are at hand. Uses no network."""
-    from halfsaid.models import hub
     from halfsaid.models.inventory import inventory
+    from halfsaid.models.runtime import hub
 
     facts = {
         "halfsaid": __version__,

@@ -21,8 +21,8 @@ def learn(
     """Build a memory from rounds that people played."""
     from halfsaid.cards.decks import load_deck
     from halfsaid.cards.rounds import read_rounds
-    from halfsaid.models import learning
-    from halfsaid.models.sentences import SentenceEncoder
+    from halfsaid.models.encoders.sentences import SentenceEncoder
+    from halfsaid.models.memory import learning
 
     check_out(out, *rounds)
     with showing_progress() as progress:

@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from halfsaid.models import clip_files, hub, speech
-from halfsaid.models.dibs.language import LANGUAGE_MODEL
-from halfsaid.models.sentences import ENCODERS
+from halfsaid.models.dibs.entailment import ENTAILMENT_MODEL
+from halfsaid.models.encoders import clip_files, speech
+from halfsaid.models.encoders.sentences import ENCODERS
+from halfsaid.models.runtime import hub
 
 
 class Model(NamedTuple):
@@ -20,6 +21,6 @@ def inventory() -> list[Model]:
         ENCODERS["small"]: "--encoder small, and the lab's panel.",
         ENCODERS["multilingual"]: "--encoder multilingual.",
         speech.DEFAULT_WHISPER: "Clues that are spoken or sung.",
-        LANGUAGE_MODEL: "Dibs: reasons, new things and new categories.",
+        ENTAILMENT_MODEL: "Dibs: reasons, new things and new categories.",
     }
     return [Model(repo, use, bool(hub.at_hand(repo))) for repo, use in uses.items()]

@@ -13,7 +13,7 @@ from halfsaid.engine import DixitView, Match, Record
 from halfsaid.errors import HalfsaidError
 from halfsaid.solo.characters import PERSON
 from halfsaid.solo.database import delete_rows, transaction
-from halfsaid.solo.deeds import deeds
+from halfsaid.solo.move_counts import count_moves
 
 _RECENT_GAMES = 10
 
@@ -114,7 +114,7 @@ def _row(match: Match) -> tuple[int, float, str, str]:
         "scores": view.scores,
         "won": outcome.won[PERSON] if outcome else None,
         "clues": clues,
-        "deeds": deeds(view),
+        "deeds": count_moves(view),
     }
     return len(match.record.entries), time.time(), json.dumps(summary), match.record.dumps()
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from halfsaid.engine import GAMES, Match, RecordError
 from halfsaid.solo.characters import PERSON
-from halfsaid.solo.deeds import deeds
+from halfsaid.solo.move_counts import count_moves
 from halfsaid.solo.saves import NoSuchGame, SavedGame, read, saved_games
 
 
@@ -21,7 +21,7 @@ class Standing(NamedTuple):
 
 class Statistics(NamedTuple):
     games: list[Standing]
-    # Over unfinished games too: see `halfsaid.solo.deeds`.
+    # Over unfinished games too: see `halfsaid.solo.move_counts`.
     deeds: Counter[str]
     # Wins in a row, up to the last game.
     streak: int
@@ -61,5 +61,5 @@ def _deeds(game: SavedGame) -> Counter[str]:
     if game.clues and not game.deeds:
         with contextlib.suppress(NoSuchGame, RecordError):
             if record := read(game.id):
-                return deeds(Match.replay(record).view(PERSON))
+                return count_moves(Match.replay(record).view(PERSON))
     return game.deeds

@@ -15,7 +15,7 @@ from halfsaid.cards.decks import load_deck
 from halfsaid.cards.sources import name_of, places_of, why_gone
 from halfsaid.engine import GAMES, Rules
 from halfsaid.errors import HalfsaidError
-from halfsaid.models.speech import Transcriber
+from halfsaid.models.encoders.speech import Transcriber
 from halfsaid.progress import Progress
 from halfsaid.solo import Session, saved_games
 from halfsaid.solo.saves import saved_decks

@@ -8,7 +8,7 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from halfsaid.cards.limits import MOST_ZIP_BYTES
-from halfsaid.models import speech
+from halfsaid.models.encoders import speech
 
 _MOST_BYTES = 64_000
 _LARGER = {"/api/speech": speech.MOST_BYTES, "/api/uploads/": MOST_ZIP_BYTES}

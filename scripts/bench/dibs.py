@@ -17,7 +17,7 @@ from halfsaid.cards.dibs_cards import Claim
 from halfsaid.engine import DibsView, Match, Rules
 from halfsaid.files.tables import Row, read_table
 from halfsaid.models.dibs.referee import Referee
-from halfsaid.models.sentences import SentenceEncoder
+from halfsaid.models.encoders.sentences import SentenceEncoder
 
 Bools = np.typing.NDArray[np.bool_]
 
@@ -108,12 +108,12 @@ def _reasons(referee: Referee) -> None:
 
 def _cost(referee: Referee) -> None:
     """Every thing is new, so that no answer comes from the cache."""
-    referee.language.load()
+    referee.entailment.load()
     timings: dict[str, list[float]] = {"pass": [], "no reason": [], "a reason": []}
     for _ in range(11):
         number = uuid.uuid4().int % 10**6
         start = time.perf_counter()
-        referee.language.logits([(f"It is a wombat numbered {number}.", "It is cute.")])
+        referee.entailment.logits([(f"It is a wombat numbered {number}.", "It is cute.")])
         timings["pass"].append(time.perf_counter() - start)
         for way, reason in (("no reason", ""), ("a reason", f"It has {number} sharp claws.")):
             start = time.perf_counter()

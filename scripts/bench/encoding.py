@@ -13,9 +13,9 @@ from figures import show
 
 from halfsaid.cards.bank import load_bank
 from halfsaid.models.arrays import unit
-from halfsaid.models.device import has_bf16, inference
-from halfsaid.models.trim import encode_tokens
-from halfsaid.models.wording import in_words
+from halfsaid.models.encoders.clip_text import encode_tokens
+from halfsaid.models.encoders.emoji_names import in_words
+from halfsaid.models.runtime.device import has_bf16, inference
 
 # Stock time is the same for every clue, so a sample stands for the bank.
 _SAMPLE = 512

@@ -13,9 +13,9 @@ from scipy.stats import hypergeom
 from halfsaid.agent.dixit.guessing import Guess, compare, guess_rounds, mark
 from halfsaid.cards.decks import Deck, load_deck
 from halfsaid.cards.rounds import Round, read_rounds
-from halfsaid.models.learning import learn
-from halfsaid.models.sentences import SentenceEncoder
-from halfsaid.models.sight import Sight
+from halfsaid.models.encoders.sentences import SentenceEncoder
+from halfsaid.models.memory.learning import learn
+from halfsaid.models.sight.blend import Sight
 
 _FOLDS = 5
 _EXTREMES = 150

@@ -7,7 +7,7 @@ from figures import show
 
 from halfsaid.cards.decks import load_deck
 from halfsaid.files.tables import read_table
-from halfsaid.models.sight import Sight
+from halfsaid.models.sight.blend import Sight
 
 _LANGUAGES = ("english", "dutch", "german", "french")
 _RIVALS = 3

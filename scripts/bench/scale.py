@@ -25,8 +25,8 @@ from halfsaid.cards.decks import load_deck
 from halfsaid.cards.rounds import Round
 from halfsaid.engine import Match, Rules
 from halfsaid.files.tables import write_table
-from halfsaid.models.learning import learn
-from halfsaid.models.sentences import SentenceEncoder
+from halfsaid.models.encoders.sentences import SentenceEncoder
+from halfsaid.models.memory.learning import learn
 
 _GAMES = 100
 

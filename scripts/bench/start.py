@@ -14,8 +14,8 @@ from figures import import_open_clip, show
 from PIL import Image
 
 from halfsaid.cards.decks import load_deck
-from halfsaid.models import hub
-from halfsaid.models.clip_files import DEFAULT_CLIP
+from halfsaid.models.encoders.clip_files import DEFAULT_CLIP
+from halfsaid.models.runtime import hub
 
 _PHOTO = (3000, 4000)
 _STARTS = 3

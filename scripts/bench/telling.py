@@ -15,8 +15,8 @@ from halfsaid.agent.setup import Setup
 from halfsaid.cards.decks import load_deck
 from halfsaid.cards.rounds import read_rounds
 from halfsaid.engine import DixitView, Match, Rules, Tell
-from halfsaid.models.learning import learn
-from halfsaid.models.sentences import SentenceEncoder
+from halfsaid.models.encoders.sentences import SentenceEncoder
+from halfsaid.models.memory.learning import learn
 
 _HANDS = 2000
 

@@ -8,7 +8,7 @@ from PIL import Image
 
 from halfsaid import __version__
 from halfsaid.cards.decks import load_deck
-from halfsaid.models.memory_file import Memory
+from halfsaid.models.memory.stored import Memory
 
 SMALL = ("--model", "notes", "--encoder", "small")
 HAND = "snowman-holiday;fox-court;whale-library;wolf-stairs"

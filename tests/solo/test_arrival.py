@@ -10,8 +10,8 @@ import pytest
 from halfsaid.agent.families import load_kit
 from halfsaid.agent.setup import Setup
 from halfsaid.engine import Rules, Tell
-from halfsaid.models import hub
-from halfsaid.models.clip_files import DEFAULT_CLIP
+from halfsaid.models.encoders.clip_files import DEFAULT_CLIP
+from halfsaid.models.runtime import hub
 from halfsaid.solo import Session
 
 RULES = Rules("dixit", 4, first=0, rounds=3)

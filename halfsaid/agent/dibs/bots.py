@@ -14,9 +14,9 @@ from halfsaid.agent.dibs.knowledge import Knowledge
 from halfsaid.agent.dibs.reasons import reason, reply
 from halfsaid.engine import DibsView, Move, Reasoned, moves
 from halfsaid.models.arrays import Floats, Ints
-from halfsaid.models.dibs.hearing import Finding
-from halfsaid.models.dibs.learner import sigmoid
 from halfsaid.models.dibs.referee import Ruling
+from halfsaid.models.dibs.regression import sigmoid
+from halfsaid.models.dibs.weighing_reasons import Finding
 
 
 class Level(NamedTuple):

@@ -16,9 +16,9 @@ from halfsaid.cards.dibs_cards import Category, DibsCards, built_in, read_cards
 from halfsaid.engine import REFEREE, Actor, Bot, DibsView, IllegalMove, Move, Name, Rules, View
 from halfsaid.engine.words import thing_key
 from halfsaid.errors import HalfsaidError
-from halfsaid.models.cache import key_of
 from halfsaid.models.dibs.referee import Referee
-from halfsaid.models.hub import ModelUnavailable
+from halfsaid.models.runtime.cache import key_of
+from halfsaid.models.runtime.hub import ModelUnavailable
 from halfsaid.progress import SILENT, Progress
 
 BOTS = ("balanced", "random", "easy", "normal", "hard")
@@ -105,12 +105,12 @@ class DibsKit(Kit):
         # An endpoint does the work of both models.
         if self._endpoint:
             return
-        self._referee.language.in_background = True
+        self._referee.entailment.in_background = True
         self._referee.warm_up()
 
     @property
     def notice(self) -> str | None:
-        return self._referee.language.absence
+        return self._referee.entailment.absence
 
     def chance(self, thing: str, category: str) -> float:
         """That any thing fits any category. 0.5 or more is yes."""

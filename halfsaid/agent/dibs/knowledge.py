@@ -7,13 +7,13 @@ import numpy as np
 
 from halfsaid.agent.dibs.endpoint_referee import EndpointReferee
 from halfsaid.agent.dibs.reasons import is_stock
-from halfsaid.agent.dixit.endpoint import EndpointError
+from halfsaid.agent.llm.endpoint import EndpointError
 from halfsaid.cards.dibs_cards import Category, Claim, DibsCards, Thing, built_in
 from halfsaid.engine import DibsView, Space
 from halfsaid.engine.words import thing_key
 from halfsaid.models.arrays import Floats, Ints
 from halfsaid.models.dibs.referee import Referee, Ruling
-from halfsaid.models.hub import ModelUnavailable
+from halfsaid.models.runtime.hub import ModelUnavailable
 
 _BENEFIT_OF_THE_DOUBT = 0.7
 

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Sequence
 
-from halfsaid.models.dibs.hearing import Finding
+from halfsaid.models.dibs.weighing_reasons import Finding
 
 _PLAIN = (
     "That's {thing} all over",

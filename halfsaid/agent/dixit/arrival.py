@@ -9,12 +9,12 @@ from halfsaid.cards.decks import Deck
 from halfsaid.cards.repertoire import repertoire_of
 from halfsaid.engine import Bot, Move, Reasoned, View
 from halfsaid.errors import HalfsaidError
-from halfsaid.models import hub
-from halfsaid.models.bank_scores import BankReading
-from halfsaid.models.clip_files import DEFAULT_CLIP
-from halfsaid.models.defaults import NO_CLIP
-from halfsaid.models.sentences import DEFAULT_ENCODER, NO_ENCODER, full_name
-from halfsaid.models.sight import Sight
+from halfsaid.models.encoders.clip_files import DEFAULT_CLIP
+from halfsaid.models.encoders.sentences import DEFAULT_ENCODER, NO_ENCODER, full_name
+from halfsaid.models.runtime import hub
+from halfsaid.models.sight.bank_scores import BankReading
+from halfsaid.models.sight.blend import Sight
+from halfsaid.models.sight.model_choice import NO_CLIP
 from halfsaid.progress import SILENT, Progress
 
 

@@ -4,9 +4,9 @@ import io
 import re
 from dataclasses import dataclass
 
-from halfsaid.agent.dixit.endpoint import MAX_TOKENS, Endpoint, EndpointError, OutOfTokens
-from halfsaid.agent.dixit.replies import without_reasoning
 from halfsaid.agent.dixit.turn import Choice, Turn
+from halfsaid.agent.llm.endpoint import MAX_TOKENS, Endpoint, EndpointError, OutOfTokens
+from halfsaid.agent.llm.replies import without_reasoning
 from halfsaid.agent.setup import Setup
 from halfsaid.cards.bank import clue_key
 from halfsaid.cards.decks import Card, Deck

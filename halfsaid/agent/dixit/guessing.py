@@ -10,8 +10,8 @@ from halfsaid.cards.decks import Deck
 from halfsaid.cards.rounds import Round
 from halfsaid.models import audience
 from halfsaid.models.arrays import Floats
-from halfsaid.models.sight import Sight
-from halfsaid.models.wording import in_words
+from halfsaid.models.encoders.emoji_names import in_words
+from halfsaid.models.sight.blend import Sight
 from halfsaid.progress import SILENT, Progress
 
 _BINS = 5

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from halfsaid.agent import plugins
-from halfsaid.agent.dixit import endpoint, generative
+from halfsaid.agent.dixit import generative
 from halfsaid.agent.dixit.arrival import Arrival
 from halfsaid.agent.dixit.coach import Advice, advise, share_of_bots
 from halfsaid.agent.dixit.impressions import Impressions
@@ -18,16 +18,17 @@ from halfsaid.agent.dixit.strategies import STRATEGIES, balanced, obvious
 from halfsaid.agent.dixit.tastes import Tastes, Temperament
 from halfsaid.agent.dixit.turn import Strategy, Turn
 from halfsaid.agent.kit import Kit, Person
+from halfsaid.agent.llm import endpoint
 from halfsaid.agent.setup import Setup
 from halfsaid.cards.bank import load_bank
 from halfsaid.cards.decks import Deck, load_deck
 from halfsaid.cards.inspection import check_size
 from halfsaid.engine import Bot, DixitView, Rules
 from halfsaid.errors import HalfsaidError
-from halfsaid.models import cache
-from halfsaid.models.defaults import check_can_see
-from halfsaid.models.memory_file import Memory
-from halfsaid.models.wording import in_words
+from halfsaid.models.encoders.emoji_names import in_words
+from halfsaid.models.memory.stored import Memory
+from halfsaid.models.runtime import cache
+from halfsaid.models.sight.model_choice import check_can_see
 from halfsaid.progress import SILENT, Progress
 
 _USUAL = Temperament(fancy=0.6)

@@ -10,10 +10,10 @@ from halfsaid.cards.bank import clue_key, load_bank
 from halfsaid.cards.decks import Deck
 from halfsaid.cards.repertoire import Repertoire
 from halfsaid.models.arrays import Floats, unit
-from halfsaid.models.bank_scores import BankReading
-from halfsaid.models.senses import Scores
-from halfsaid.models.sight import Sight
-from halfsaid.models.wording import in_words
+from halfsaid.models.encoders.emoji_names import in_words
+from halfsaid.models.sight.bank_scores import BankReading
+from halfsaid.models.sight.blend import Sight
+from halfsaid.models.sight.scores import Scores
 from halfsaid.progress import SILENT, Progress
 
 # A clue from outside the bank has a twin where their fits to the cards have this cosine.

@@ -13,7 +13,7 @@ from halfsaid.engine import Rules
 from halfsaid.engine.words import is_mime
 from halfsaid.models.arrays import Floats, Ints
 from halfsaid.models.audience import Audience, pull_of
-from halfsaid.models.bank_scores import bank_kin
+from halfsaid.models.sight.bank_scores import bank_kin
 
 _SPOKEN = ("words", "sound")
 # How far down a card's ranking of the bank a clue may be, as a share of the bank.

@@ -14,7 +14,7 @@ from halfsaid.agent.dixit.impressions import Impressions
 from halfsaid.agent.dixit.phrasebook import Phrasebook
 from halfsaid.models import audience
 from halfsaid.models.arrays import Floats
-from halfsaid.models.senses import Scores
+from halfsaid.models.sight.scores import Scores
 
 # Drawing noise for every move would cost more than the move. Bots read it from different places.
 _POOL_SIZE = 1 << 15

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from halfsaid.agent.dixit.kit import DixitKit
 from halfsaid.agent.setup import Setup
-from halfsaid.models.memory_file import Memory
-from halfsaid.models.sentences import ENCODERS
+from halfsaid.models.encoders.sentences import ENCODERS
+from halfsaid.models.memory.stored import Memory
 
 
 @dataclass(frozen=True, kw_only=True)

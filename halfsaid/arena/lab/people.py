@@ -15,8 +15,8 @@ from halfsaid.engine import DixitView, Rules, Tell, Vote
 from halfsaid.engine.game import Phase
 from halfsaid.files.tables import read_table
 from halfsaid.intervals import as_fields, mean, spearman
-from halfsaid.models.memory_file import Memory
-from halfsaid.models.wording import in_words
+from halfsaid.models.encoders.emoji_names import in_words
+from halfsaid.models.memory.stored import Memory
 from halfsaid.progress import Progress
 
 PEOPLE = "people"

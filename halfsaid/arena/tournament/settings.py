@@ -13,7 +13,7 @@ from halfsaid.arena.tournament.schedule import Schedule
 from halfsaid.arena.tournament.summary import Settings
 from halfsaid.engine import Rules
 from halfsaid.errors import HalfsaidError
-from halfsaid.models.sentences import full_name
+from halfsaid.models.encoders.sentences import full_name
 
 # The kit's fingerprint covers the rest of the setup, by content, so that files may move.
 _BY_NAME = ("llm_model", "llm_picture")

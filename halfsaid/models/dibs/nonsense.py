@@ -10,7 +10,7 @@ from string import ascii_lowercase
 import numpy as np
 
 from halfsaid.models.arrays import Floats
-from halfsaid.models.dibs.learner import Learner, kernel
+from halfsaid.models.dibs.regression import Learner, kernel
 from halfsaid.models.dibs.spelling import KEYBOARD, Speller
 from halfsaid.progress import SILENT, Progress
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from halfsaid.cards.dibs_knowledge import Modifier
 from halfsaid.models.arrays import Floats
-from halfsaid.models.dibs.table import CHANCES, Table
+from halfsaid.models.dibs.table import CHANCES, DibsTable
 
 _PREPOSITIONS = frozenset(
     "of with in on from for at that which who made full wearing riding covered named called "  # noqa: SIM905
@@ -35,7 +35,7 @@ class Phrase(NamedTuple):
 
 
 class Phrases:
-    def __init__(self, table: Table, modifiers: Sequence[Modifier]) -> None:
+    def __init__(self, table: DibsTable, modifiers: Sequence[Modifier]) -> None:
         self._table = table
         self._meanings: dict[str, list[Modifier]] = {}
         for modifier in modifiers:

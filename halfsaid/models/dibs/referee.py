@@ -9,16 +9,8 @@ import numpy as np
 from halfsaid.cards.dibs_cards import Claim, DibsCards, built_in
 from halfsaid.cards.dibs_knowledge import lookalikes, modifiers
 from halfsaid.models.arrays import Floats
-from halfsaid.models.device import check_device
-from halfsaid.models.dibs.guesswork import Guesswork
-from halfsaid.models.dibs.hearing import UNHEARD, Hearing, Known, Listener
-from halfsaid.models.dibs.language import LANGUAGE_MODEL, LanguageModel
-from halfsaid.models.dibs.learner import logit, sigmoid
-from halfsaid.models.dibs.newcomers import Reading
-from halfsaid.models.dibs.nonsense import is_empty, is_unspeakable
-from halfsaid.models.dibs.phrases import Phrase, Phrases
-from halfsaid.models.dibs.table import CHANCES, Table
-from halfsaid.models.dibs.wording import (
+from halfsaid.models.dibs.entailment import ENTAILMENT_MODEL, EntailmentModel
+from halfsaid.models.dibs.keys import (
     as_claim,
     as_premise,
     bare,
@@ -27,8 +19,16 @@ from halfsaid.models.dibs.wording import (
     singulars,
     without_negation,
 )
-from halfsaid.models.hub import ModelUnavailable
-from halfsaid.models.sentences import SentenceEncoder, full_name
+from halfsaid.models.dibs.nonsense import is_empty, is_unspeakable
+from halfsaid.models.dibs.phrases import Phrase, Phrases
+from halfsaid.models.dibs.regression import logit, sigmoid
+from halfsaid.models.dibs.table import CHANCES, DibsTable
+from halfsaid.models.dibs.unknown_categories import Reading
+from halfsaid.models.dibs.unknown_things import UnknownThings
+from halfsaid.models.dibs.weighing_reasons import UNHEARD, Hearing, Known, Listener
+from halfsaid.models.encoders.sentences import SentenceEncoder, full_name
+from halfsaid.models.runtime.device import check_device
+from halfsaid.models.runtime.hub import ModelUnavailable
 from halfsaid.progress import SILENT, Progress
 
 # How far 'a bicycle with a basket' is taken to be simply a bicycle.
@@ -70,22 +70,22 @@ _NONSENSE = Sense("", Phrase("", None, (), True))
 class _Loader:
     """Loads the encoder on first need, once for a referee and all its copies."""
 
-    table: Table
-    language: LanguageModel
+    table: DibsTable
+    entailment: EntailmentModel
     encoder: str
     device: str | None
     progress: Progress
     # A failure is remembered too, or every vote would wait for the hub again.
-    _loaded: Guesswork | ModelUnavailable | None = None
+    _loaded: UnknownThings | ModelUnavailable | None = None
 
     def __getstate__(self) -> dict[str, Any]:
         return self.__dict__ | {"progress": SILENT, "_loaded": None}
 
-    def load(self) -> Guesswork:
+    def load(self) -> UnknownThings:
         if self._loaded is None:
             try:
                 encoder = SentenceEncoder(self.encoder, self.device, self.progress)
-                self._loaded = Guesswork(self.table, encoder, self.language, self.progress)
+                self._loaded = UnknownThings(self.table, encoder, self.entailment, self.progress)
             except ModelUnavailable as error:
                 self._loaded = error
         if isinstance(self._loaded, ModelUnavailable):
@@ -104,12 +104,12 @@ class Referee:
         """`own` holds a user's things, which are never nonsense, and their labels."""
         check_device(device)
         own = own or DibsCards()
-        self.table = Table(built_in(), lookalikes())
-        self.language = LanguageModel(device, progress)
+        self.table = DibsTable(built_in(), lookalikes())
+        self.entailment = EntailmentModel(device, progress)
         self._phrases = Phrases(self.table, modifiers())
-        self._listener = Listener(self.table, self.language)
+        self._listener = Listener(self.table, self.entailment)
         self.encoder_name = full_name(encoder)
-        self._loader = _Loader(self.table, self.language, self.encoder_name, device, progress)
+        self._loader = _Loader(self.table, self.entailment, self.encoder_name, device, progress)
         self._own_things: dict[str, str] = {}
         for thing in own.things:
             key = self.key(thing.name)
@@ -124,7 +124,7 @@ class Referee:
         self._is_warm = False
         if self.encoder_name != full_name(None):
             # One that the user has named is checked now, and not in the middle of a game.
-            _ = self._guesswork
+            _ = self._unknown
 
     def _mention_strays(self, own: DibsCards) -> None:
         """A label for a category that is nowhere is most often a slip."""
@@ -135,7 +135,7 @@ class Referee:
                 self.notice(f"Your things are labelled for {category!r}, which is on no card.")
 
     @property
-    def _guesswork(self) -> Guesswork:
+    def _unknown(self) -> UnknownThings:
         return self._loader.load()
 
     @property
@@ -145,7 +145,7 @@ class Referee:
         used = {
             "the Dibs table": True,
             self.encoder_name: bool(readings or self._learned or self._is_warm),
-            LANGUAGE_MODEL: bool(self.language.answered or self.language.is_loaded),
+            ENTAILMENT_MODEL: bool(self.entailment.answered or self.entailment.is_loaded),
         }
         return tuple(source for source in used if used[source])
 
@@ -154,11 +154,11 @@ class Referee:
 
     def warm_up(self) -> None:
         try:
-            self._guesswork.encoder.warm_up()
-            _ = self._guesswork.detector
+            self._unknown.encoder.warm_up()
+            _ = self._unknown.detector
             self._is_warm = True
         finally:
-            self.language.load()
+            self.entailment.load()
 
     def key(self, thing: str) -> str:
         """Equal for one thing in any case or number, or by another name. Needs no model."""
@@ -202,7 +202,7 @@ class Referee:
             facts = self._by_category([self.sense(claim.thing)])[0]
             hearing = self._listener.hear(claim, Known(chance, facts, passes))
             swayed = sigmoid(logit(np.array(chance)) + hearing.sway)
-            models += (LANGUAGE_MODEL,) * (hearing.by_model and LANGUAGE_MODEL not in models)
+            models += (ENTAILMENT_MODEL,) * (hearing.by_model and ENTAILMENT_MODEL not in models)
             rulings[at] = Ruling(float(swayed.clip(0.01, 0.99).round(2)), hearing, models)
         return rulings
 
@@ -223,14 +223,14 @@ class Referee:
                 if is_guess and isinstance(meaning, int) and abs(logit(chance)) < _ENTAILMENT_REACH:
                     open_pairs.append((thing, category))
         sentences = [(as_premise(self.taken_as(t)), as_claim(c)) for t, c in open_pairs]
-        if sentences and (answers := self.language.log_odds(sentences)) is not None:
+        if sentences and (answers := self.entailment.log_odds(sentences)) is not None:
             learned = logit(np.array([rulings[pair].chance for pair in open_pairs]))
             said = np.clip(
                 _ENTAILMENT_WEIGHT * (answers + 1), -_ENTAILMENT_REACH, _ENTAILMENT_REACH
             )
             blended = sigmoid(learned + said).clip(0.02, 0.98).round(2)
             for pair, chance in zip(open_pairs, blended.tolist(), strict=True):
-                rulings[pair] = Ruling(chance, models=(self.encoder_name, LANGUAGE_MODEL))
+                rulings[pair] = Ruling(chance, models=(self.encoder_name, ENTAILMENT_MODEL))
         return rulings
 
     def grid(self, things: Sequence[str], categories: Sequence[str]) -> Floats:
@@ -281,8 +281,8 @@ class Referee:
             if isinstance(meaning, Reading):
                 if vectors is None:
                     words = [sense.words for sense in senses]
-                    vectors = self._guesswork.learner.embed(words, self._loader.progress)
-                column = self._guesswork.newcomers.chances(meaning, vectors, rows, outside)
+                    vectors = self._unknown.learner.embed(words, self._loader.progress)
+                column = self._unknown.categories.chances(meaning, vectors, rows, outside)
             else:
                 column = rows[:, meaning]
             columns.append(1 - column if negated else column)
@@ -292,7 +292,7 @@ class Referee:
         """Things by the table's categories."""
         new = [s for s in dict.fromkeys(senses) if not (s.phrase.is_whole or s in self._learned)]
         if new:
-            self._learned |= zip(new, self._guesswork.chances([s.words for s in new]), strict=True)
+            self._learned |= zip(new, self._unknown.chances([s.words for s in new]), strict=True)
         rows = np.zeros((len(senses), len(self.table.categories)))
         for at, sense in enumerate(senses):
             phrase, learned = sense.phrase, self._learned.get(sense)
@@ -331,14 +331,14 @@ class Referee:
             return _NONSENSE
         if (phrase := self._phrases.read(words)).is_whole and not names >= set(words.split()):
             return Sense(words, phrase)
-        mended = self._guesswork.mended(words, names)
+        mended = self._unknown.mended(words, names)
         if (row := self.table.row(mended)) is not None:
             return Sense(mended, Phrase(mended, row, (), True), is_corrected=True)
         phrase = self._phrases.read(mended)
         # By the main noun: 'a red xqzt' is nothing, but 'a xqzt hat' is a hat.
         nouns = self._phrases.head(phrase.rest)
         noun = next((word for word in reversed(nouns) if not word.isdigit()), "")
-        is_strange = self._guesswork.is_strange(noun)
+        is_strange = self._unknown.is_strange(noun)
         if is_strange and (noun not in names or is_unspeakable(noun)):
             return _NONSENSE
         if names >= {noun, words.split()[0]}:
@@ -346,7 +346,7 @@ class Referee:
             kept = phrase if phrase.is_whole else Phrase(mended, None, (), False)
             phrase = kept._replace(is_whole=False)
         elif phrase.row is None and mended == phrase.rest:
-            mended = self._guesswork.singular(mended)
+            mended = self._unknown.singular(mended)
             return Sense(mended, phrase, phrase.rest != words, is_strange)
         return Sense(mended, phrase, mended != words, is_strange)
 
@@ -358,10 +358,10 @@ class Referee:
             name = self._named(category)
             meaning: _Meaning | None = self.table.column(name)
             if meaning is None:
-                newcomers, negated = self._guesswork.newcomers, gist(name)[1]
+                unknown, negated = self._unknown.categories, gist(name)[1]
                 self._loader.progress.step("Learning new categories", done, slow)
                 positive = without_negation(name) if negated else name
-                meaning = newcomers.paraphrased(name) or (newcomers.read(positive), negated)
+                meaning = unknown.paraphrased(name) or (unknown.read(positive), negated)
                 done += 1
                 self._loader.progress.step("Learning new categories", done, slow)
             self._meanings[category] = meaning

@@ -7,8 +7,8 @@ from pathlib import Path
 from string import ascii_lowercase
 
 from halfsaid.cards.dibs_knowledge import rare_words
-from halfsaid.models import hub
-from halfsaid.models.dibs.wording import singulars
+from halfsaid.models.dibs.keys import singulars
+from halfsaid.models.runtime import hub
 
 KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 _CONFUSED = ("aeiouy", "ck", "cs", "sz", "gj", "mn")

@@ -10,7 +10,7 @@ from halfsaid.agent.dibs.kit import DibsKit
 from halfsaid.agent.setup import Setup
 from halfsaid.engine import REFEREE, Match, Reasoned, Rules, Space, moves
 from halfsaid.errors import HalfsaidError
-from halfsaid.models import sentences
+from halfsaid.models.encoders import sentences
 from halfsaid.progress import Progress
 
 RULES = Rules("dibs", 2, first=0)

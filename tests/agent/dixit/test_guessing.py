@@ -4,9 +4,9 @@ import pytest
 from halfsaid.agent.dixit.guessing import Guess, compare, guess_rounds, mark, seat_accuracy
 from halfsaid.cards.decks import load_deck
 from halfsaid.cards.rounds import Round, read_rounds
-from halfsaid.models.learning import learn
-from halfsaid.models.sentences import SentenceEncoder
-from halfsaid.models.sight import Sight
+from halfsaid.models.encoders.sentences import SentenceEncoder
+from halfsaid.models.memory.learning import learn
+from halfsaid.models.sight.blend import Sight
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from halfsaid.arena.lab import Panel, Setup
 from halfsaid.arena.lab.panel import in_common, panel_setup
 from halfsaid.cards.rounds import read_rounds
 from halfsaid.errors import HalfsaidError
-from halfsaid.models.sentences import ENCODERS
+from halfsaid.models.encoders.sentences import ENCODERS
 
 MARKUP = '=1+1; "<img src=x>" & {{ 7*7 }}'
 

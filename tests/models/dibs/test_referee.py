@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from halfsaid.cards.dibs_cards import Claim, DibsCards, Label, Thing, built_in
 from halfsaid.cards.dibs_knowledge import lookalikes, modifiers
-from halfsaid.models.dibs import language
+from halfsaid.models.dibs import entailment
 from halfsaid.models.dibs.referee import Referee
 from halfsaid.progress import Progress
 
@@ -105,10 +105,10 @@ def test_things_outside_the_table(referee, thing, fits, misses):
     ],
 )  # fmt: skip
 def test_other_wordings_need_no_language_model(referee, wording, category, negated):
-    answered = referee.language.answered
+    answered = referee.entailment.answered
     said, known = referee.grid(["wasp", "car", "apple", "scarf"], [wording, category]).T
     assert said == pytest.approx(1 - known if negated else known)
-    assert referee.language.answered == answered
+    assert referee.entailment.answered == answered
 
 
 @pytest.mark.parametrize(
@@ -176,16 +176,16 @@ def test_no_ruling_waits_for_a_model_that_is_loading():
     progress = Progress()
     progress.notice = notices.append
     referee = Referee(encoder="small", progress=progress)
-    referee.language.in_background = True
+    referee.entailment.in_background = True
     (ruling,) = referee.rule([Claim("wombat", "is cute", "It has a round furry face.")])
-    assert language.LANGUAGE_MODEL not in ruling.models
+    assert entailment.ENTAILMENT_MODEL not in ruling.models
     assert "still loading" in notices[0]
 
 
 @pytest.fixture
 def without_language_model(monkeypatch):
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
-    monkeypatch.setattr(language, "LANGUAGE_MODEL", "halfsaid/absent")
+    monkeypatch.setattr(entailment, "ENTAILMENT_MODEL", "halfsaid/absent")
     notices = []
     progress = Progress()
     progress.notice = notices.append
@@ -218,7 +218,7 @@ def test_a_new_category_is_learned_from_the_language_model():
     yes, no = referee.grid(things, ["is a flower", "isn't a flower"]).T
     assert (yes >= 0.5).tolist() == [True, True, True, False, False]
     assert no == pytest.approx(1 - yes, abs=0.011)
-    assert language.LANGUAGE_MODEL in referee.sources
+    assert entailment.ENTAILMENT_MODEL in referee.sources
 
 
 def test_rulings_beat_labels_and_labels_beat_the_table():
@@ -249,4 +249,4 @@ def test_it_agrees_with_people(shared_data, without_language_model):
     said = np.array(referee.chances([(r["thing"], r["category"]) for r in rows])) >= 0.5
     fits = np.array([r["fits"] == "1" for r in rows])
     assert (said[fits].mean() + (~said[~fits]).mean()) / 2 >= 0.8
-    assert language.LANGUAGE_MODEL not in referee.sources
+    assert entailment.ENTAILMENT_MODEL not in referee.sources

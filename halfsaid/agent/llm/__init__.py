@@ -1,0 +1,1 @@
+"""A user's language or vision model, at an OpenAI-compatible endpoint."""

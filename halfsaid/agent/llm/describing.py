@@ -1,0 +1,105 @@
+"""Notes for a deck, written by a vision model that sees each picture and nothing else."""
+
+import re
+import textwrap
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
+
+from halfsaid.agent.dixit.generative import clues_in, jpeg_of
+from halfsaid.agent.llm.endpoint import Endpoint, EndpointError
+from halfsaid.cards.bank import clue_key
+from halfsaid.cards.decks import Card, Notes, load_deck
+from halfsaid.cards.writing.new_notes import add_notes
+from halfsaid.errors import HalfsaidError
+from halfsaid.progress import SILENT, Progress
+
+_LIKELY, _TAIL = 120, 180
+_LONGEST_DESCRIPTION = 300
+_MOST_FAILURES_IN_A_ROW = 3
+# One line, in which the model excuses itself.
+_REFUSAL = re.compile(r"(?i).*\b(sorry|unable to|I can['’]?(t|not))\b.*")
+
+_DESCRIBE = (
+    "Describe this picture in one plain sentence of at most 40 words: who and what is in it, "
+    "and what is happening. Write nothing else."
+)
+_GAME = "This picture is a card in the game Dixit, where players hint at a card with a short clue."
+_FORM = "Write one clue on each line, of one to six words, all different. Write nothing else."
+_ASK_LIKELY = (
+    f"{_GAME} List the {_LIKELY} clues that {_LIKELY} casual players would most likely give for "
+    "it, the likeliest first: plain words, visible things, moods, situations, idioms, titles and "
+    f"characters, myths, places, remarks. {_FORM}"
+)
+_ASK_TAIL = (
+    f"{_GAME} These clues have been given for it already: {{given}}.\n\n"
+    f"List {_TAIL} others, that fewer players would think of: each background detail and what it "
+    "could be mistaken for, shapes and colours, what a character might say, what happened before "
+    "and after, puns, modern life, games, songs and celebrities, science, irony. "
+    f"{_FORM}"
+)
+
+
+class Described(NamedTuple):
+    # How many cards' notes went into each file.
+    written: Counter[Path]
+    # Cards that had themes already.
+    kept: int
+    # Why each of the others got no notes.
+    failed: dict[str, str]
+
+
+def describe_deck(folder: Path, endpoint: Endpoint, progress: Progress = SILENT) -> Described:
+    """Asks about the cards that have no themes, and saves each as it comes."""
+    folder = folder.absolute()
+    if folder.is_file() and folder.suffix.lower() == ".zip":
+        raise HalfsaidError(f"Notes cannot be added to a zip. Unzip {folder}, and give the folder.")
+    deck = load_deck(folder, progress)
+    waiting = [card for card in deck if not (card.notes and card.notes.themes)]
+    result, in_a_row = Described(Counter(), len(deck) - len(waiting), {}), 0
+    for done, card in enumerate(waiting, 1):
+        progress.step("Describing the cards", done - 1, len(waiting))
+        try:
+            result.written[add_notes(folder, card, _notes_for(card, endpoint))] += 1
+            in_a_row = 0
+        except EndpointError as error:
+            # A model may refuse one picture, but more mean that it is not working.
+            result.failed[card.id] = str(error)
+            if (in_a_row := in_a_row + 1) == _MOST_FAILURES_IN_A_ROW:
+                result.failed.update((other.id, str(error)) for other in waiting[done:])
+                break
+    if waiting:
+        progress.step("Describing the cards", len(waiting), len(waiting))
+    return result
+
+
+def _notes_for(card: Card, endpoint: Endpoint) -> Notes:
+    picture = jpeg_of(card)
+    likely = _themes_in(endpoint.ask(_ASK_LIKELY, picture), _LIKELY)
+    if not likely:
+        raise EndpointError(f"The model {endpoint.model} wrote no line that could be a theme.")
+    tail = _themes_in(endpoint.ask(_ASK_TAIL.format(given="; ".join(likely)), picture), _TAIL)
+    themes: dict[str, str] = {}
+    for theme in likely + tail:
+        themes.setdefault(clue_key(theme), theme)
+    is_described = card.notes and card.notes.description
+    description = "" if is_described else _sentence(endpoint.ask(_DESCRIBE, picture))
+    return Notes(description, tuple(themes.values()))
+
+
+def _themes_in(reply: str, asked_for: int) -> list[str]:
+    """Small models write a list on one line, or prose, whose clauses must then do."""
+    if _REFUSAL.fullmatch(reply):
+        return []
+    parts = (
+        part
+        for line in reply.splitlines()
+        for part in re.split("[;,]" if line.count(",") > 2 else ";", line)
+    )
+    clauses = re.sub(r"[;,.!?:]\s| (?=(?:and|with|while|that|which) )", "\n", reply)
+    return clues_in("\n".join(parts), 2 * asked_for) or clues_in(clauses, asked_for)
+
+
+def _sentence(reply: str) -> str:
+    words = "".join(letter if letter.isprintable() else " " for letter in reply)
+    return textwrap.shorten(words.replace("**", ""), _LONGEST_DESCRIPTION, placeholder="…")

@@ -1,0 +1,1 @@
+"""Models that turn pictures, text and speech into vectors or words."""

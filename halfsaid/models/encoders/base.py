@@ -1,0 +1,133 @@
+"""What CLIP and the sentence encoders share: lazy loading, batching and the cache."""
+
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from halfsaid.errors import HalfsaidError
+from halfsaid.models.arrays import Floats, unit
+from halfsaid.models.runtime import cache, hub, precomputed
+from halfsaid.models.runtime.device import check_device, inference, pick_device
+from halfsaid.progress import SILENT, Progress, loading_model
+
+# Tokenizers are not thread-safe, and torch's lazy imports trip over each other.
+TORCH_LOCK = threading.RLock()
+
+_BULK = 200
+_TOKENS_A_BATCH = 1024
+
+Batches = Iterator[tuple[Sequence[int], Floats]]
+
+
+def batches_by_length(lengths: Sequence[int]) -> Iterator[list[int]]:
+    """Indices of texts of one length, so that nothing is spent on padding."""
+    groups: dict[int, list[int]] = {}
+    for index, length in enumerate(lengths):
+        groups.setdefault(length, []).append(index)
+    for length, indices in sorted(groups.items()):
+        size = max(1, _TOKENS_A_BATCH // length)
+        for start in range(0, len(indices), size):
+            yield indices[start : start + size]
+
+
+def quiet_transformers() -> None:
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+
+
+class Encoder(ABC):
+    """Texts to unit vectors. torch is imported only when a text is not in the cache."""
+
+    def __init__(self, name: str, key: str, device: str | None) -> None:
+        check_device(device)
+        self.name = name
+        # Covers the weights and the preprocessing.
+        self.key = key
+        self._device = device
+        self._parts: Any = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_parts": None}
+
+    @loading_model()
+    def load(self) -> Any:
+        """Done on first need."""
+        with TORCH_LOCK:
+            if self._parts is None:
+                device = pick_device(self._device)
+                with hub.loading(self.name):
+                    self._parts = self._load(device)
+        return self._parts
+
+    def warm_up(self) -> None:
+        """Call it from a thread, to have the first clue read sooner."""
+        self.load()
+        with TORCH_LOCK, inference(pick_device(self._device), bulk=False):
+            list(self._encode(["a clue"]))
+
+    def text_key(self, text: str) -> str:
+        return cache.key_of(self.key, "text", text)
+
+    def embed(
+        self, texts: Sequence[str], progress: Progress = SILENT, task: str = "Reading"
+    ) -> Floats:
+        """One row a text. There must be at least one."""
+        keys = [self.text_key(text) for text in texts]
+        return self._through_cache(keys, texts, self._encode, _BULK, progress, task)
+
+    def cuts_short(self, text: str) -> bool:
+        """Whether the model would ignore the end of this text."""
+        # No tokenizer in use makes 64 tokens of so few bytes.
+        if len(text.encode()) < 60:
+            return False
+        key = cache.key_of(self.key, "cut", text)
+        if not (known := cache.recall([key])):
+            with TORCH_LOCK:
+                known = {key: bytes([self._is_too_long(text)])}
+            cache.keep(known)
+        return bool(known[key][0])
+
+    def _through_cache(
+        self,
+        keys: Sequence[str],
+        items: Iterable[Any],
+        encode: Callable[[list[Any]], Batches],
+        bulk_from: int,
+        progress: Progress,
+        task: str,
+    ) -> Floats:
+        known = precomputed.vectors(self.key, keys)
+        known |= cache.recall([key for key in keys if key not in known])
+        missing = {key: item for key, item in zip(keys, items, strict=True) if key not in known}
+        if missing:
+            order, done = list(missing), 0
+            shown = progress if len(order) >= bulk_from or self._parts is None else SILENT
+            shown.step(task, 0, len(order))
+            self.load()
+            with TORCH_LOCK, inference(pick_device(self._device), bulk=len(order) >= bulk_from):
+                for indices, vectors in encode(list(missing.values())):
+                    if not np.isfinite(vectors).all():
+                        raise HalfsaidError(f"The model {self.name} is damaged: it returns NaN.")
+                    # Rounded before use, so that a cold run and a warm one agree.
+                    rows = unit(vectors).astype("<f2")
+                    made = {order[i]: row.tobytes() for i, row in zip(indices, rows, strict=True)}
+                    cache.keep(made, progress)
+                    known |= made
+                    done += len(made)
+                    shown.step(task, done, len(order))
+        halves = np.frombuffer(b"".join(known[key] for key in keys), "<f2")
+        return halves.reshape(len(keys), -1).astype(np.float32)
+
+    @abstractmethod
+    def _load(self, device: str) -> Any: ...
+
+    @abstractmethod
+    def _encode(self, texts: list[str]) -> Batches: ...
+
+    @abstractmethod
+    def _is_too_long(self, text: str) -> bool: ...

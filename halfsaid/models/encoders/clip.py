@@ -1,0 +1,162 @@
+"""An open_clip model, which embeds whole cards and clues."""
+
+import functools
+import json
+import logging
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from halfsaid.cards.decks import Card
+from halfsaid.errors import HalfsaidError
+from halfsaid.models.arrays import Floats
+from halfsaid.models.encoders import siglip
+from halfsaid.models.encoders.base import Batches, Encoder, quiet_transformers
+from halfsaid.models.encoders.clip_files import CONFIG, ClipFiles, find_clip
+from halfsaid.models.runtime import cache, hub
+from halfsaid.progress import SILENT, Progress
+
+_PICTURES_A_BATCH = 8
+# A twelve-megapixel JPEG covers this when decoded at a quarter of its size.
+_LONGEST_SIDE = 900
+_TOKENIZER_FILES = ("tokenizer.json", "tokenizer_config.json")
+_TOWER_FILES = ("config.json",)
+
+
+class _Parts(NamedTuple):
+    model: Any
+    transform: Any
+    # Called on first need, since looking at pictures needs none.
+    tokenizer: Callable[[], Any]
+
+
+class Clip(Encoder):
+    def __init__(self, name: str, device: str | None = None, progress: Progress = SILENT) -> None:
+        files = find_clip(name, progress)
+        _tokenizer_folder(files, progress)
+        _tower_folder(files, progress)
+        settings = json.dumps(files.config, sort_keys=True)
+        key = cache.key_of(
+            "clip-1", *map(cache.file_digest, files.weights), settings, _LONGEST_SIDE
+        )
+        folder = hub.own_folder(name.removeprefix("local-dir:"))
+        super().__init__(str(folder or name), hub.key_in(folder, key), device)
+
+    def look(self, cards: Sequence[Card], progress: Progress = SILENT) -> Floats:
+        """One unit vector a card."""
+        keys = [self.picture_key(card) for card in cards]
+        return self._through_cache(
+            keys, cards, self._encode_pictures, _PICTURES_A_BATCH, progress, "Looking at the cards"
+        )
+
+    def picture_key(self, card: Card) -> str:
+        return cache.key_of(self.key, "picture", card.digest)
+
+    def _load(self, device: str) -> _Parts:
+        logging.getLogger("open_clip").setLevel(logging.ERROR)
+        files = find_clip(self.name)
+        if files.in_transformers_layout:
+            model, transform = siglip.load(files.weights, files.config, device)
+        else:
+            model, transform = _load_open_clip(files, device)
+        return _Parts(model.eval(), transform, functools.cache(lambda: self._tokenizer(files)))
+
+    def _tokenizer(self, files: ClipFiles) -> Any:
+        import open_clip
+
+        with hub.loading(self.name):
+            if not (folder := _tokenizer_folder(files, SILENT)):
+                return open_clip.get_tokenizer(_open_clip_name(files))
+            quiet_transformers()
+            text = _text_settings(files)
+            return open_clip.tokenizer.HFTokenizer(
+                str(folder),
+                context_length=text.get("context_length", 77),
+                tokenizer_mode=text.get("tokenizer_mode"),
+                **text.get("tokenizer_kwargs", {}) | {"trust_remote_code": False},
+            )
+
+    def _encode(self, texts: list[str]) -> Batches:
+        from halfsaid.models.encoders.clip_text import encode_tokens
+
+        model, _, tokenizer = self.load()
+        return encode_tokens(model, tokenizer()(texts))
+
+    def _encode_pictures(self, cards: list[Card]) -> Batches:
+        import torch
+
+        from halfsaid.cards.pictures import open_picture
+
+        model, transform, _ = self.load()
+        device = next(model.parameters()).device
+        for start in range(0, len(cards), _PICTURES_A_BATCH):
+            some = cards[start : start + _PICTURES_A_BATCH]
+            pixels = torch.stack([transform(open_picture(c.path, _LONGEST_SIDE)) for c in some])
+            vectors = model.encode_image(pixels.to(device))
+            yield range(start, start + len(some)), vectors.float().cpu().numpy()
+
+    def _is_too_long(self, text: str) -> bool:
+        tokens, longer = self.load().tokenizer()([text, f"{text} more"])
+        return bool((tokens == longer).all())
+
+
+def _open_clip_name(files: ClipFiles) -> str:
+    return files.architecture or f"local-dir:{files.folder}"
+
+
+def _load_open_clip(files: ClipFiles, device: str) -> tuple[Any, Any]:
+    import open_clip
+
+    preprocess = files.config.get("preprocess_cfg", {})
+    # The usual mode crops a third off a portrait card. Padding keeps it whole.
+    whole = "squash" if preprocess.get("resize_mode") == "squash" else "longest"
+    options: dict[str, Any] = {"device": device, "image_resize_mode": whole}
+    if files.architecture:
+        options |= {f"image_{part}": preprocess[part] for part in ("mean", "std")}
+        options["image_interpolation"] = preprocess["interpolation"]
+        options["pretrained"] = str(files.weights[0])
+        options["force_quick_gelu"] = files.config["model_cfg"]["quick_gelu"]
+    if tower := _tower_folder(files, SILENT):
+        local = {"hf_model_name": str(tower), "hf_model_pretrained": False}
+        options["text_cfg"] = _text_settings(files) | local
+    # Unlike create_model_and_transforms, this never falls back to random weights.
+    model, transform = open_clip.create_model_from_pretrained(_open_clip_name(files), **options)
+    return model, transform
+
+
+def _text_settings(files: ClipFiles) -> dict[str, Any]:
+    model = files.config["model_cfg"]
+    # In some models the decoder of captions is the text tower.
+    settings = model.get("text_cfg", model.get("multimodal_cfg"))
+    if not isinstance(settings, dict):
+        raise HalfsaidError(
+            f"The model in {files.folder} cannot read clues: its {CONFIG} has no text_cfg."
+        )
+    return settings
+
+
+def _tokenizer_folder(files: ClipFiles, progress: Progress) -> Path | None:
+    """None for CLIP's tokenizer, which is in open_clip."""
+    repo = _text_settings(files).get("hf_tokenizer_name")
+    if not (repo or files.in_transformers_layout):
+        return None
+    if any((files.folder / name).is_file() for name in _TOKENIZER_FILES):
+        return files.folder
+    if not repo:
+        raise HalfsaidError(f"The model folder {files.folder} has no {_TOKENIZER_FILES[0]}.")
+    return hub.own_folder(repo) or hub.fetch(repo, _TOKENIZER_FILES, progress).parent
+
+
+def _tower_folder(files: ClipFiles, progress: Progress) -> Path | None:
+    """Where the settings of a text tower from transformers are, as multilingual models have."""
+    if not (repo := _text_settings(files).get("hf_model_name")):
+        return None
+    if (files.folder / _TOWER_FILES[0]).is_file():
+        return files.folder
+    try:
+        return hub.own_folder(repo) or hub.fetch(repo, _TOWER_FILES, progress).parent
+    except hub.ModelUnavailable as error:
+        raise HalfsaidError(
+            f"The model's text tower is described by the {_TOWER_FILES[0]} of {repo}, which cannot "
+            f"be fetched: {error.cause}. Copy that file into {files.folder}."
+        ) from None

@@ -1,0 +1,106 @@
+"""From a --model name to an open_clip model's files, without importing torch once it is known."""
+
+import json
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from halfsaid.errors import HalfsaidError
+from halfsaid.models.encoders import siglip
+from halfsaid.models.runtime import cache, hub
+from halfsaid.progress import SILENT, Progress
+
+DEFAULT_CLIP = "google/siglip2-base-patch16-224"
+WEIGHTS = ("open_clip_model.safetensors", "open_clip_pytorch_model.bin")
+CONFIG = "open_clip_config.json"
+
+# The order in which open_clip chooses a folder's weights. The cache must be keyed by the same file.
+_PREFERRED = (
+    WEIGHTS[0], "open_clip_pytorch_model.safetensors", WEIGHTS[1], "open_clip_pytorch_model.pth",
+    "model.safetensors", "pytorch_model.bin", "pytorch_model.pth", "model.pth",
+)  # fmt: skip
+_FORMS = "--model takes ORG/NAME of a SigLIP model, ARCH/TAG, hf-hub:ORG/NAME, a folder, or notes"
+
+
+class ClipFiles(NamedTuple):
+    # One file, unless the checkpoint is in shards.
+    weights: tuple[Path, ...]
+    # As in open_clip_config.json: model_cfg and preprocess_cfg.
+    config: dict[str, Any]
+    # An architecture that open_clip knows, or None when the weights' folder describes it.
+    architecture: str | None = None
+    in_transformers_layout: bool = False
+
+    @property
+    def folder(self) -> Path:
+        return self.weights[0].parent
+
+
+def find_clip(name: str, progress: Progress = SILENT) -> ClipFiles:
+    if name.startswith("hf-hub:"):
+        return _in_folder(hub.fetch(name.removeprefix("hf-hub:"), WEIGHTS, progress).parent)
+    if folder := hub.own_folder(name.removeprefix("local-dir:")):
+        return _in_folder(folder)
+    if name == DEFAULT_CLIP or not (listed := _listing(name)):
+        return _siglip_on_hub(name, progress)
+    repo, _, file = listed["hf_hub"].rpartition("/")
+    weights = hub.fetch(repo, (file,) if file else WEIGHTS, progress)
+    return ClipFiles((weights,), listed["config"], name.partition("/")[0])
+
+
+def _siglip_on_hub(repo: str, progress: Progress) -> ClipFiles:
+    # The settings come first, so that another kind of model is refused before its download.
+    folder = hub.fetch(repo, (siglip.CONFIG,)).parent
+    config = siglip.settings_in(folder, repo)
+    weights = tuple(hub.fetch(repo, (file,), progress) for file in siglip.weight_files(folder))
+    return ClipFiles(weights, config, in_transformers_layout=True)
+
+
+def _in_folder(folder: Path) -> ClipFiles:
+    if (folder / siglip.CONFIG).is_file() and not (folder / CONFIG).exists():
+        config = siglip.settings_in(folder, str(folder))
+        weights = tuple(folder / file for file in siglip.weight_files(folder))
+        if gone := [file.name for file in weights if not file.is_file()]:
+            raise HalfsaidError(f"The model folder {folder} has no weights: {gone[0]} is missing.")
+        return ClipFiles(weights, config, in_transformers_layout=True)
+    found = (
+        [folder / name for name in _PREFERRED if (folder / name).is_file()]
+        or sorted(folder.glob("*.safetensors"))
+        or sorted([*folder.glob("*.bin"), *folder.glob("*.pth")])
+    )
+    if not found:
+        raise HalfsaidError(f"The model folder {folder} has no weights, such as {WEIGHTS[0]}.")
+    try:
+        config = json.loads((folder / CONFIG).read_bytes())
+        dict(config["model_cfg"])
+    except (OSError, ValueError, KeyError, TypeError):
+        raise HalfsaidError(f"The model folder {folder} needs a whole {CONFIG}.") from None
+    return ClipFiles((found[0],), config)
+
+
+def _listing(name: str) -> dict[str, Any]:
+    """What open_clip knows of ARCH/TAG. Empty for what can only be an ORG/NAME."""
+    key = cache.key_of("listing-1", name)
+    if known := cache.recall([key]):
+        return dict(json.loads(known[key]))
+    architecture, _, tag = name.partition("/")
+    if not architecture or architecture.startswith((".", "~")) or "/" in tag or "\\" in name:
+        raise HalfsaidError(f"There is no model folder {name!r}: {_FORMS}.")
+    import open_clip
+
+    if architecture not in open_clip.list_models():
+        if not tag:
+            raise HalfsaidError(f"There is no model or folder called {name!r}: {_FORMS}.")
+        cache.keep({key: b"{}"})
+        return {}
+    trained = open_clip.get_pretrained_cfg(architecture, tag)
+    if not trained.get("hf_hub"):
+        tags = ", ".join(open_clip.list_pretrained_tags_by_model(architecture)) or "none"
+        raise HalfsaidError(f"The hub has no {name!r}. The tags of {architecture} are: {tags}.")
+    model = open_clip.get_model_config(architecture)
+    # OpenAI's weights load into a plain architecture without complaint, and are then wrong.
+    model["quick_gelu"] = trained.get("quick_gelu", model.get("quick_gelu", False))
+    preprocess = {part: trained[part] for part in ("mean", "std", "interpolation", "resize_mode")}
+    config = {"model_cfg": model, "preprocess_cfg": preprocess}
+    content = json.dumps({"hf_hub": trained["hf_hub"], "config": config})
+    cache.keep({key: content.encode()})
+    return dict(json.loads(content))

@@ -1,0 +1,70 @@
+"""Spoken or sung clues to words, with Whisper."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from halfsaid.errors import HalfsaidError
+from halfsaid.models.encoders.base import TORCH_LOCK, quiet_transformers
+from halfsaid.models.runtime import hub
+from halfsaid.models.runtime.device import inference, pick_device
+from halfsaid.progress import SILENT, Progress
+
+_RATE = 16_000
+# Whisper's window.
+_MOST_SECONDS = 30
+MOST_BYTES = 2 * _RATE * _MOST_SECONDS
+
+DEFAULT_WHISPER = "openai/whisper-base"
+_MOST_TOKENS = 96
+# Given silence, Whisper makes words up.
+_QUIETEST = 0.002
+
+
+class Transcriber:
+    """Fetches and loads its model on first use. HALFSAID_WHISPER names another, or a folder."""
+
+    def __init__(self, device: str | None = None) -> None:
+        self._name = os.environ.get("HALFSAID_WHISPER") or DEFAULT_WHISPER
+        self._device = device
+        self._parts: tuple[Any, Any] | None = None
+
+    def transcribe(self, pcm: bytes, progress: Progress = SILENT) -> str:
+        """`pcm` is mono at 16 kHz, in signed 16-bit little-endian samples."""
+        if len(pcm) % 2:
+            raise HalfsaidError("A recording must be 16-bit PCM: this one ends in half a sample.")
+        if len(pcm) > MOST_BYTES:
+            raise HalfsaidError(f"A recording may last {_MOST_SECONDS} seconds at most.")
+        samples = np.frombuffer(pcm, "<i2").astype(np.float32) / 2**15
+        if len(samples) < _RATE // 10 or samples.std() < _QUIETEST:
+            raise HalfsaidError("Nothing could be heard. Check the microphone and try again.")
+        model, processor = self._parts or self._load(progress)
+        with TORCH_LOCK, inference(str(model.device), bulk=False):
+            heard = processor(samples, sampling_rate=_RATE, return_tensors="pt").input_features
+            tokens = model.generate(heard.to(model.device), max_new_tokens=_MOST_TOKENS)
+            words: str = processor.batch_decode(tokens, skip_special_tokens=True)[0]
+        return words.strip().removesuffix(".")
+
+    def _load(self, progress: Progress) -> tuple[Any, Any]:
+        folder = Path(self._name)
+        if not folder.is_dir():
+            folder = hub.fetch(self._name, progress=progress).parent
+        task = "Loading the speech model"
+        progress.step(task, 0, 0)
+        with TORCH_LOCK:
+            import torch
+            from transformers import WhisperForConditionalGeneration, WhisperProcessor
+
+            quiet_transformers()
+            device = pick_device(self._device)
+            try:
+                with hub.loading(self._name):
+                    model = WhisperForConditionalGeneration.from_pretrained(
+                        folder, dtype=torch.float32
+                    )
+                    self._parts = model.to(device).eval(), WhisperProcessor.from_pretrained(folder)
+            finally:
+                progress.step(task, 1, 1)
+        return self._parts

@@ -1,0 +1,146 @@
+"""From people's rounds to a memory: kernel ridge regression from what was said to the cards."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from halfsaid.cards.bank import reference_clues
+from halfsaid.cards.decks import Deck
+from halfsaid.cards.pictures import thumbprint
+from halfsaid.cards.rounds import Round
+from halfsaid.errors import HalfsaidError
+from halfsaid.models.arrays import Floats
+from halfsaid.models.encoders.emoji_names import in_words
+from halfsaid.models.encoders.meanings import Meanings
+from halfsaid.models.encoders.sentences import SentenceEncoder
+from halfsaid.models.memory.stored import Memory
+from halfsaid.models.similarity.likeness import Texts, count_pieces, likeness, rarity_of, weigh
+from halfsaid.progress import SILENT, Progress
+
+# Chosen on people's rounds. The storyteller's card counts 1.
+_DECOY = 0.06
+_VOTE = 0.13
+_RIDGE = 3.0
+_BORROWING = 0.2
+_PRIOR_ROUNDS = 20
+
+# Blocks of texts are solved apart and averaged, so time is linear and the working set is fixed.
+_BLOCK = 14_000
+_ROWS = 500
+_TEXTS_AT_ONCE = 3000
+
+
+def learn(
+    rounds: Sequence[Round], deck: Deck, encoder: SentenceEncoder, progress: Progress = SILENT
+) -> Memory:
+    if not rounds or any(played.target is None for played in rounds):
+        raise HalfsaidError("A memory needs at least one round, and a target in each.")
+    cards = sorted({card for played in rounds for card in played.table})
+    texts, counts, labels = _lessons(rounds, cards)
+    meanings = Meanings(encoder, progress)
+    pieces = count_pieces(texts)
+    rarity = rarity_of(pieces)
+    said = Texts(_read(texts, meanings, progress), weigh(pieces, rarity))
+    clues = reference_clues()
+    reference = Texts(meanings.of(clues), weigh(count_pieces(clues), rarity))
+    weights, answers = _regress(said, counts, labels, reference, progress)
+    return Memory(
+        encoder=encoder.name,
+        rounds=len(rounds),
+        texts=texts,
+        meanings=said.meanings,
+        weights=weights @ _borrowing(answers),
+        digests=[deck[card].digest for card in cards],
+        thumbprints=np.stack([thumbprint(deck[card].path) for card in cards]),
+        prior=_prior(rounds, cards),
+    )
+
+
+def _read(texts: list[str], meanings: Meanings, progress: Progress) -> Floats:
+    """Some at a time, so that the encoder's and the cache's copies stay small."""
+    parts = np.array_split(np.arange(len(texts)), -(-len(texts) // _TEXTS_AT_ONCE))
+    vectors = np.empty((len(texts), meanings.width), np.float32)
+    for rows in parts:
+        progress.step("Reading the rounds", int(rows[0]), len(texts))
+        vectors[rows] = meanings.of([texts[row] for row in rows])
+    progress.step("Reading the rounds", len(texts), len(texts))
+    return vectors
+
+
+def _lessons(rounds: Sequence[Round], cards: list[str]) -> tuple[list[str], Floats, Floats]:
+    """Each different text, how often it was said, and its mean label on each card."""
+    column = {card: at for at, card in enumerate(cards)}
+    said: dict[str, list[dict[str, float]]] = {}
+    for clue, table, target, votes, explanation in rounds:
+        assert target
+        drawn = np.array(votes or [0] * len(table), float)
+        # A round put to a crowd should count as one table.
+        drawn *= min(1, len(table) / max(drawn.sum(), 1))
+        label = dict(zip(table, _DECOY + _VOTE * drawn, strict=True)) | {target: 1.0}
+        said.setdefault(in_words(clue), []).append(label)
+        if explanation:
+            said.setdefault(in_words(explanation), []).append({target: 1.0})
+    texts = sorted(said)
+    labels = np.zeros((len(texts), len(cards)), np.float32)
+    for row, text in zip(labels, texts, strict=True):
+        for label in said[text]:
+            row[[column[card] for card in label]] += list(label.values())
+    counts = np.array([len(said[text]) for text in texts], np.float32)
+    labels -= labels.sum(axis=0) / counts.sum() * counts[:, None]
+    labels /= counts[:, None]
+    return texts, counts, labels
+
+
+def _regress(
+    said: Texts, counts: Floats, labels: Floats, reference: Texts, progress: Progress
+) -> tuple[Floats, Floats]:
+    """Each text's weights, and what they answer to the reference clues."""
+    from scipy import linalg
+
+    blocks = -(-len(labels) // _BLOCK)
+    weights = np.zeros_like(labels)
+    answers = np.zeros((len(reference.meanings), labels.shape[1]), np.float32)
+    for number in range(blocks):
+        progress.step("Learning", number, blocks)
+        rows = slice(number, None, blocks)
+        block = said.part(rows)
+        by_piece, size = block.spellings.T.tocsr(), len(block.meanings)
+        kernel = np.empty((size, size), np.float32)
+        for start in range(0, size, _ROWS):
+            some = slice(start, start + _ROWS)
+            kernel[some] = likeness(block.part(some), block.meanings, by_piece)
+        # Averaging takes out noise too, so each block needs less of the ridge.
+        kernel[np.diag_indices(size)] += _RIDGE / blocks / counts[rows] + 0.01
+        factor = linalg.cho_factor(kernel.T, overwrite_a=True, check_finite=False)
+        weights[rows] = linalg.cho_solve(factor, labels[rows], check_finite=False) / blocks
+        answers += likeness(reference, block.meanings, by_piece) @ weights[rows]
+        del kernel, factor
+    progress.step("Learning", blocks, blocks)
+    return weights, answers
+
+
+def _borrowing(answers: Floats) -> Floats:
+    """Lets each card borrow from the cards that draw the same clues, and evens their spreads."""
+
+    def spread(scores: Floats) -> Floats:
+        # A card seen once must not shout as loudly as one seen often.
+        variances = scores.var(axis=0)
+        return np.asarray(np.sqrt(0.8 * variances + 0.2 * variances.mean() + 1e-8))
+
+    count = answers.shape[1]
+    even = (answers - answers.mean(axis=0)) / spread(answers)
+    kinship = even.T @ even / len(even)
+    np.fill_diagonal(kinship, 0)
+    mixing = (np.eye(count) + _BORROWING * min(1, 84 / count) * kinship) / spread(answers)[:, None]
+    return np.asarray(mixing / spread(answers @ mixing), np.float32)
+
+
+def _prior(rounds: Sequence[Round], cards: list[str]) -> Floats:
+    """A card that fits every clue is often a decoy, so it is weak evidence."""
+    told, expected = dict.fromkeys(cards, 0.0), dict.fromkeys(cards, 0.0)
+    for played in rounds:
+        for card in played.table:
+            told[card] += card == played.target
+            expected[card] += 1 / len(played.table)
+    odds = [(told[card] + _PRIOR_ROUNDS) / (expected[card] + _PRIOR_ROUNDS) for card in cards]
+    return np.log(np.array(odds, np.float32))

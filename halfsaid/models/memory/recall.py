@@ -1,0 +1,80 @@
+"""The source that knows what people have said about each card."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from halfsaid.cards.bank import reference_clues
+from halfsaid.cards.decks import Deck
+from halfsaid.errors import HalfsaidError
+from halfsaid.models.arrays import Floats
+from halfsaid.models.encoders.meanings import Meanings
+from halfsaid.models.memory.stored import Memory
+from halfsaid.models.runtime import cache
+from halfsaid.models.similarity.likeness import Texts, count_pieces, likeness, rarity_of, weigh
+from halfsaid.progress import Progress
+
+# The rounds a card at which memory counts half. Chosen on people's rounds.
+_HALF_TRUST = 25
+_USUAL_DECK = 84
+_CELLS = 20_000_000
+
+
+class MemorySource:
+    """Cards that the memory has not met score 0 for every clue."""
+
+    def __init__(
+        self, memory: Memory, path: Path, deck: Deck, meanings: Meanings, progress: Progress
+    ) -> None:
+        rounds = "1 round" if memory.rounds == 1 else f"{memory.rounds:,} rounds"
+        self.name = f"memory ({rounds}, {memory.encoder})"
+        self.meanings = meanings
+        columns = _recognise(memory, deck)
+        self.known = columns >= 0
+        if not self.known.any():
+            raise HalfsaidError(
+                f"{path} is a memory of another deck: none of its {len(memory.digests)} pictures "
+                f"is in {deck.name}. Give the --deck that it was learned with."
+            )
+        if not self.known.all():
+            progress.notice(f"{(~self.known).sum()} of the cards have no memory yet.")
+        if memory.meanings.shape[1:] != (meanings.width,):
+            raise HalfsaidError(f"{memory.encoder} is no longer the model that learned {path}.")
+        self.key = cache.key_of(meanings.key, cache.file_digest(path), columns.tolist())
+        each = memory.rounds / max(len(memory.digests), _USUAL_DECK)
+        self.trust = each / (each + _HALF_TRUST)
+        self.prior = memory.prior[columns] * self.known
+        self._weights = memory.weights[:, columns] * self.known
+        self._said = memory.meanings
+        self.texts = frozenset(memory.texts)
+        pieces = count_pieces(memory.texts)
+        self._rarity = rarity_of(pieces)
+        self._by_piece = weigh(pieces, self._rarity).T.tocsr()
+        # The weights already even out the cards' spreads.
+        self._centre = cache.cached_arrays(
+            "memory", self.key, lambda: {"centre": self._raw(reference_clues()).mean(0)}, progress
+        )["centre"]
+
+    def _raw(self, texts: Sequence[str]) -> Floats:
+        asked = Texts(self.meanings.of(texts), weigh(count_pieces(texts), self._rarity))
+        rows = max(1, _CELLS // len(self._said))
+        parts = (asked.part(slice(start, start + rows)) for start in range(0, len(texts), rows))
+        return np.vstack([likeness(p, self._said, self._by_piece) @ self._weights for p in parts])
+
+    def scores(self, texts: Sequence[str]) -> Floats:
+        return np.asarray(self._raw(texts) - self._centre, np.float32)
+
+
+def _recognise(memory: Memory, deck: Deck) -> np.ndarray:
+    """Each card's place in the memory, or -1: by its bytes, or else by its look."""
+    by_digest = {digest: at for at, digest in enumerate(memory.digests)}
+    columns = np.array([by_digest.get(card.digest, -1) for card in deck])
+    if lost := sorted(set(range(len(memory.digests))) - set(columns.tolist())):
+        from halfsaid.cards.pictures import SAME_PICTURE, thumbprint
+
+        for at in np.flatnonzero(columns < 0):
+            alike = memory.thumbprints[lost] @ thumbprint(deck.cards[at].path)
+            if alike.max() >= SAME_PICTURE:
+                columns[at] = lost[alike.argmax()]
+    return columns

@@ -1,0 +1,1 @@
+"""Getting models, running them, and keeping what they work out."""

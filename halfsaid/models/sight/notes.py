@@ -1,0 +1,157 @@
+"""How well clues fit what is written about each card, by meaning and by spelling."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from halfsaid.cards.bank import clue_key, reference_clues
+from halfsaid.cards.decks import Notes
+from halfsaid.models.arrays import Floats, Ints
+from halfsaid.models.encoders.emoji_names import in_words
+from halfsaid.models.encoders.meanings import Meanings, standard, standardised
+from halfsaid.models.encoders.sentences import NO_ENCODER
+from halfsaid.models.runtime import cache
+from halfsaid.models.sight.scores import Scores
+from halfsaid.models.similarity.likeness import count_pieces, rarity_of, weigh
+from halfsaid.progress import Progress
+
+# Raise it with any change to the arithmetic, which cached and shipped results depend on.
+_METHOD = 1
+_CELLS_AT_ONCE = 4_000_000
+
+
+class _Spellings(NamedTuple):
+    rarity: Floats
+    # Sparse: pieces of words by texts.
+    by_piece: Any
+
+
+class NotesSource:
+    """With no `meanings` it needs no model. Every constant was chosen on people's rounds."""
+
+    def __init__(
+        self,
+        notes: Sequence[Notes | None],
+        meanings: Meanings | None,
+        name: str,
+        progress: Progress,
+    ) -> None:
+        self.name = f"{name} ({meanings.encoder.name if meanings else NO_ENCODER})"
+        self.meanings = meanings
+        self._noted = [at for at, note in enumerate(notes) if note]
+        written = [note for note in notes if note]
+        # Each half of the notes stands in for the other where it is empty.
+        self._descriptions = [note.description or ", ".join(note.themes[:12]) for note in written]
+        self._themes = [note.themes or (note.description,) for note in written]
+        # For each card, how many themes it has. Without notes it scores 0 for every clue.
+        self.counts: Ints = np.zeros(len(notes), int)
+        self.counts[self._noted] = list(map(len, self._themes))
+        self.content_key = cache.key_of(
+            _METHOD, self.counts.tolist(), self._descriptions, self._themes, reference_clues()
+        )
+        self.key = cache.key_of(self.content_key, meanings.key if meanings else None)
+        self._halves: Floats | None = None
+        if meanings:
+            arrays = cache.cached_arrays(
+                "notes", self.key, lambda: self._read(meanings, progress), progress
+            )
+            self._halves, self._norms = arrays["vectors"], arrays["norms"]
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Only a new clue needs the large arrays, and they are soon made again."""
+        remade = ("texts", "_vectors", "_spellings", "_shares", "_quotations")
+        return {name: value for name, value in vars(self).items() if name not in remade}
+
+    def _read(self, meanings: Meanings, progress: Progress) -> cache.Arrays:
+        vectors = meanings.of(self.texts, progress, "Reading the cards' notes")
+        self._halves = vectors.astype(np.float16)
+        return {"vectors": self._halves, "norms": self._norms}
+
+    @cached_property
+    def texts(self) -> list[str]:
+        """The descriptions, and then each different theme, as an encoder reads them."""
+        themes = dict.fromkeys(theme for some in self._themes for theme in some)
+        return [*self._descriptions, *map(in_words, themes)]
+
+    @cached_property
+    def _vectors(self) -> Floats:
+        return np.asarray(self._halves, np.float32)
+
+    @cached_property
+    def _spellings(self) -> _Spellings:
+        pieces = count_pieces(self.texts)
+        rarity = rarity_of(pieces)
+        return _Spellings(rarity, weigh(pieces, rarity).T.tocsr())
+
+    @cached_property
+    def _shares(self) -> Any:
+        """Sparse, cards by themes. A card's shares add up to 1, and its first themes count most."""
+        from scipy import sparse
+
+        column: dict[str, int] = {}
+        columns = [column.setdefault(t, len(column)) for some in self._themes for t in some]
+        shares = [1 / (20 + np.arange(len(some), dtype=np.float32)) for some in self._themes]
+        ends = np.cumsum([0, *map(len, shares)])
+        return sparse.csr_array((np.concatenate([s / s.sum() for s in shares]), columns, ends))
+
+    @cached_property
+    def _quotations(self) -> dict[str, list[int]]:
+        """The themes that a clue would quote."""
+        found: dict[str, list[int]] = {}
+        for at, theme in enumerate(self.texts[len(self._noted) :]):
+            found.setdefault(clue_key(theme), []).append(at)
+        return found
+
+    @cached_property
+    def _norms(self) -> Floats:
+        """For each card: its usual pull, its usual likeness and spread, and its usual evidence."""
+        pull, described = self._raw(reference_clues(), ())
+        norms = np.vstack([pull.mean(axis=0), standard(described), np.zeros(len(self._noted))])
+        # Longer notes speak louder. With half of that taken off, they win their fair share.
+        usual = np.log(np.exp(self._weighed(pull, described, norms).fit).mean(axis=0))
+        norms[-1] = (usual - usual.mean()) / 2
+        return norms.astype(np.float32)
+
+    def scores(self, texts: Sequence[str], ignoring: Sequence[str] = ()) -> Scores:
+        """`ignoring` has a clue for each text: a theme in those very words does not count."""
+        seen = self._weighed(*self._raw(texts, ignoring), self._norms)
+        whole = np.zeros((2, len(texts), len(self.counts)), np.float32)
+        whole[..., self._noted] = seen
+        return Scores(*whole)
+
+    def _raw(self, texts: Sequence[str], ignoring: Sequence[str]) -> tuple[Floats, Floats]:
+        """A soft maximum of likeness to each card's themes, and likeness to its description."""
+        cards, (rarity, by_piece) = len(self._noted), self._spellings
+        spelt = weigh(count_pieces(texts), rarity)
+        meant = self.meanings.of(texts) if self.meanings else None
+        pulls, described = np.empty((2, len(texts), cards), np.float32)
+        step = max(1, _CELLS_AT_ONCE // len(self.texts))
+        for rows in (slice(start, start + step) for start in range(0, len(texts), step)):
+            alike = (spelt[rows] @ by_piece).toarray()
+            if meant is None:
+                described[rows] = alike[:, :cards]
+                votes = 15 * np.expm1(7 * np.tanh(alike[:, cards:] / 0.8)) + 1
+            else:
+                cosines = meant[rows] @ self._vectors.T
+                described[rows] = cosines[:, :cards]
+                votes = np.exp(15 * np.tanh(cosines[:, cards:] / 0.6 + alike[:, cards:] / 2))
+            for row, clue in zip(votes, ignoring[rows], strict=False):
+                row[self._quotations.get(clue_key(in_words(clue)), [])] = 1
+            pulls[rows] = np.log(self._shares @ votes.T).T
+        return pulls, described
+
+    def _weighed(self, pull: Floats, described: Floats, norms: Floats) -> Scores:
+        """More themes are better evidence, and leave less for the description to add."""
+        counts, pull = self.counts[self._noted], pull - norms[0]
+        if self.meanings:
+            described = standardised(described, norms[1:3])
+            # A faint likeness says little: nonsense has one to some card or other.
+            themed = 0.15 * counts**0.18 * (0.35 * pull + 0.65 * np.logaddexp(0, pull - 1))
+        else:
+            # Most clues share no letters with a description, so there is no spread to go by.
+            described = 12 * described
+            themed = 0.2 * counts**0.22 * pull
+        fit = themed + np.maximum(0, 0.19 - 0.045 * np.log(counts)) * described - norms[3]
+        return Scores(fit - fit.mean(axis=1, keepdims=True), described)

@@ -1,0 +1,14 @@
+"""What a source says of clues."""
+
+from typing import NamedTuple
+
+from halfsaid.models.arrays import Floats
+
+
+class Scores(NamedTuple):
+    """Clues by cards."""
+
+    # In log odds.
+    fit: Floats
+    # Only what is plainly in the picture.
+    surface: Floats

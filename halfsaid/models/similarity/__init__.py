@@ -1,0 +1,1 @@
+"""How alike two clues, or two pictures, are."""

@@ -1,0 +1,47 @@
+import shutil
+
+import numpy as np
+import pytest
+
+from halfsaid.errors import HalfsaidError
+from halfsaid.models.encoders.sentences import ENCODERS, SentenceEncoder
+from halfsaid.models.runtime import hub
+
+
+def test_the_default_encoder_reads_meaning(monkeypatch):
+    """Other tests use the small one, for time."""
+    monkeypatch.delenv("HALFSAID_ENCODER", raising=False)
+    encoder = SentenceEncoder()
+    assert encoder.name == ENCODERS["large"]
+    clues = encoder.embed(["winter", "bedtime", "all at sea"])
+    cards = encoder.embed(["a snowman on a sledge", "a child asleep", "a ship in a storm"])
+    assert (clues @ cards.T).argmax(axis=1).tolist() == [0, 1, 2]
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return shutil.copytree(hub.fetch(ENCODERS["small"]).parent, tmp_path / "model")
+
+
+@pytest.mark.parametrize("pooling", ["cls", "lasttoken"])
+def test_a_models_own_pooling_layers_and_prompt_are_used(folder, tmp_path, pooling):
+    from sentence_transformers import SentenceTransformer
+    from sentence_transformers.sentence_transformer import modules
+
+    layers = [
+        modules.Transformer(str(folder)),
+        modules.Pooling(384, pooling),
+        modules.Dense(384, 9),
+    ]
+    model = SentenceTransformer(modules=layers, prompts={"q": "clue: "}, default_prompt_name="q")
+    model.save(str(tmp_path / "own"), create_model_card=False)
+    texts = ["a dog", "the finer points of tax law"]
+    wanted = model.encode(texts, normalize_embeddings=True)
+    assert np.allclose(SentenceEncoder(str(tmp_path / "own")).embed(texts), wanted, atol=2e-3)
+
+
+def test_a_model_without_its_tokenizer_is_refused(folder):
+    for name in ("tokenizer.json", "vocab.txt"):
+        (folder / name).unlink()
+    with pytest.raises(HalfsaidError, match="tokenizer"):
+        SentenceEncoder(str(folder)).embed(["a dog", "tax law"])
