@@ -1,4 +1,4 @@
-"""The fields of the lab's summary.json. docs/strategies.md says what they mean."""
+"""The fields of the lab's summary.json. docs/lab.md says what they mean."""
 
 from typing import Any, TypedDict
 

@@ -1,13 +1,14 @@
 import re
 from pathlib import Path
 
-MANUAL = Path(__file__).parents[3] / "docs" / "strategies.md"
+DOCS = Path(__file__).parents[3] / "docs"
 
 
 def test_the_examples_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {}
-    for example in re.findall(r"```python\n(.*?)```", MANUAL.read_text("utf-8"), re.DOTALL):
+    manual = "".join((DOCS / page).read_text("utf-8") for page in ("strategies.md", "lab.md"))
+    for example in re.findall(r"```python\n(.*?)```", manual, re.DOTALL):
         exec(example, names)
     assert not names["result"].failures and not names["sweep"].failures
     assert list(names["result"].trials) == ["first_theme", "moody", "Mumbler", "balanced"]
