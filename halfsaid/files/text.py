@@ -5,17 +5,19 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
-import chardet
-
 from halfsaid.errors import HalfsaidError
 from halfsaid.files import limits
 
-# Left to all that it knows, chardet takes more short cp1252 files for rare encodings.
-_ENCODINGS = (
-    "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be",
-    "cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "koi8-r",
-    "cp932", "gb18030", "cp949", "big5hkscs",
-)  # fmt: skip
+# The encodings that chardet may name, each with how likely it is beforehand. With equal odds it
+# takes `déjà vu` in cp1252 for Cyrillic, and none of its options mends that.
+_ODDS = {
+    **dict.fromkeys(("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"), 8),
+    **dict.fromkeys(("utf-32", "utf-32-le", "utf-32-be", "cp1252"), 8),
+    **dict.fromkeys(("cp1250", "cp1254"), 4),
+    **dict.fromkeys(("cp1251", "koi8-r", "cp1253", "cp1255", "cp1256"), 1),
+    **dict.fromkeys(("cp932", "gb18030", "cp949", "big5hkscs"), 1),
+}
+_PACKAGE = Path(__file__).parents[1]
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -41,18 +43,32 @@ def decode(content: bytes, path: Path) -> str:
     """With `\\n` line ends, and no byte-order marks even where files were joined."""
     if max(content.count(b"\n"), content.count(b"\r")) > limits.MOST_LINES:
         raise HalfsaidError(f"{path} has more than the limit of {limits.MOST_LINES:,} lines.")
-    found = chardet.detect(
-        content, max_bytes=len(content) + 1, compat_names=False, include_encodings=_ENCODINGS
-    )
     try:
-        # It names none for text that starts as a picture or a program does: "BMX", "MZ".
-        text = content.decode(found["encoding"] or "utf-8")
+        # Our own files are UTF-8, and start-up should not wait for chardet.
+        text = content.decode("utf-8" if path.is_relative_to(_PACKAGE) else _encoding_of(content))
     except UnicodeError:
         text = None
     if text is None or "\0" in text:
         raise HalfsaidError(f"{path} is not text in a known encoding. Save it as UTF-8.")
     # DOS programs end a file with Ctrl-Z.
     return text.removesuffix("\x1a").replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _encoding_of(content: bytes) -> str:
+    import chardet
+
+    guesses = chardet.detect_all(
+        content,
+        ignore_threshold=True,
+        max_bytes=len(content) + 1,
+        compat_names=False,
+        include_encodings=_ODDS,
+    )
+    best = max(
+        guesses, key=lambda guess: guess["confidence"] * _ODDS.get(str(guess["encoding"]), 1)
+    )
+    # It names none for text that starts as a picture or a program does: "BMX", "MZ".
+    return best["encoding"] or "utf-8"
 
 
 def lines_of(text: str) -> Iterator[str]:

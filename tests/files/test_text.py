@@ -5,15 +5,6 @@ from halfsaid.files import limits
 from halfsaid.files.text import read_text
 
 WESTERN = "clue\ncafé crème\nüber alles, mañana\n"
-# In cp1252, these are too short for chardet. Strict, so that a release that reads them is noticed.
-TOO_SHORT = {WESTERN, "déjà vu", "naïve", "BM à la carte"}
-
-
-@pytest.fixture(autouse=True)
-def known_misses(request):
-    given = getattr(getattr(request.node, "callspec", None), "params", {})
-    if given.get("encoding") == "cp1252" and given.get("text", WESTERN) in TOO_SHORT:
-        request.applymarker(pytest.mark.xfail(strict=True, reason="taken for another encoding"))
 
 
 @pytest.mark.parametrize(
@@ -31,7 +22,9 @@ def test_a_few_accents_or_curly_quotes_are_enough(write, text, encoding):
     assert read_text(write(text.encode(encoding))) == text
 
 
-@pytest.mark.parametrize("text", ["Brand™", "40 µm", "Škoda", "• ½ full", "don´t, won´t, can´t"])
+@pytest.mark.parametrize(
+    "text", ["Brand™", "40 µm", "Škoda", "• ½ full", "don´t, won´t, can´t", "één", "€100", "a — b"]
+)
 def test_cp1252_signs_are_not_taken_for_another_encodings_letters(write, text):
     assert read_text(write(text.encode("cp1252"))) == text
 
@@ -41,6 +34,10 @@ def test_cp1252_signs_are_not_taken_for_another_encodings_letters(write, text):
     [
         ("clue\nláska\nštěstí\nčervená řeka\n", "cp1250"),
         ("miłość\nmały książę\ngorąca głowa", "cp1250"),
+        ("clue\nněco krásného\n", "cp1250"),
+        ("clue\nmarzenie\nsamotność\n", "cp1250"),
+        ("aşk ve özgürlük, dağ", "cp1254"),
+        ("сон", "cp1251"),
         ("любовь\nмечта\n", "cp1251"),
         ("Тише едешь, дальше будешь.\n", "koi8-r"),
         ("猿も木から落ちる\n花より団子\n", "cp932"),
