@@ -19,24 +19,24 @@ _HEADER_WITHIN = 4
 _ONE_CELL = re.compile(r'"((?:[^"]|"")*)"[,;\t]*|(.*?)[,;\t]*')
 
 
-class Entry(NamedTuple):
+class ListedClue(NamedTuple):
     # Such as "line 3".
     place: str
     text: str
     gloss: str
 
 
-def read_entries(path: Path) -> Iterator[Entry]:
+def read_entries(path: Path) -> Iterator[ListedClue]:
     """Without comments and empty lines."""
     content = read_bytes(path)
     entries = _rows(path) if is_workbook(content, path) else _in_text(path, decode(content, path))
     for place, cell, gloss in entries:
         if cell and not _COMMENT.match(cell):
             text, _, beside = (part.strip() for part in cell.partition("|"))
-            yield Entry(place, text, gloss or beside)
+            yield ListedClue(place, text, gloss or beside)
 
 
-def _in_text(path: Path, text: str) -> Iterator[Entry]:
+def _in_text(path: Path, text: str) -> Iterator[ListedClue]:
     is_table = path.suffix.lower() in (".csv", ".tsv")
     written = (line for line in map(tidy, lines_of(text)) if line and not _COMMENT.match(line))
     first = list(itertools.islice(written, _HEADER_WITHIN))
@@ -51,7 +51,7 @@ def _in_text(path: Path, text: str) -> Iterator[Entry]:
     for number, line in enumerate(map(tidy, lines_of(text)), 1):
         if is_table and (cell := _ONE_CELL.fullmatch(line)):
             line = tidy(cell[2] if cell[1] is None else cell[1].replace('""', '"'))
-        yield Entry(f"line {number}", line, "")
+        yield ListedClue(f"line {number}", line, "")
 
 
 def _have_columns(lines: list[str]) -> bool:
@@ -64,8 +64,8 @@ def _have_columns(lines: list[str]) -> bool:
     return False
 
 
-def _rows(path: Path) -> Iterator[Entry]:
+def _rows(path: Path) -> Iterator[ListedClue]:
     for row in read_table(path, ("clue",), ("gloss",)):
         # A cell may hold line ends.
         text, gloss = (" ".join(row[column].split()) for column in ("clue", "gloss"))
-        yield Entry(f"row {row.number}", text, gloss)
+        yield ListedClue(f"row {row.number}", text, gloss)

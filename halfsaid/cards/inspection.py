@@ -15,7 +15,7 @@ _MOST_SHEETS = 4
 _NEEDS = {
     game: {players: Rules(game, players).cards_needed for players in kind.players}
     for game, kind in GAMES.items()
-    if kind.played_with == "pictures"
+    if kind.uses_deck
 }
 _FEWEST = min(min(need.values()) for need in _NEEDS.values())
 

@@ -18,7 +18,7 @@ def tally(data: object) -> dict[str, int]:
     data = known_keys(data)
     if missing := [name for name in NEEDED if name not in data]:
         raise MalformedMove(f"The round has no '{missing[0]}'.")
-    if rule_set(data["game"]).played_with != "pictures":
+    if not rule_set(data["game"]).uses_deck:
         raise MalformedMove(f"{rule_set(data['game']).title} has no rounds to score.")
     names = _texts(data["players"], "'players'")
     if len(set(names)) < len(names):

@@ -22,7 +22,7 @@ EDITS = {
 }
 PROBE = """
 import json, pathlib, typer
-from halfsaid.arena.config import gather_options
+from halfsaid.arena.tournament.options import gather_options
 from halfsaid.cli.app import app
 from halfsaid.engine import GAMES, Rules
 from halfsaid.engine.tally import tally

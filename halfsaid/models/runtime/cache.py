@@ -28,13 +28,13 @@ def key_of(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
 
 
-def _shelf_path() -> Path:
+def _database_path() -> Path:
     return cache_dir() / "shelf-1.sqlite"
 
 
 @contextlib.contextmanager
-def _shelf() -> Iterator[sqlite3.Connection]:
-    path = _shelf_path()
+def _database() -> Iterator[sqlite3.Connection]:
+    path = _database_path()
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
         with contextlib.closing(sqlite3.connect(path, timeout=30)) as db, db:
@@ -49,9 +49,9 @@ def _shelf() -> Iterator[sqlite3.Connection]:
 
 
 def recall(keys: Sequence[str]) -> dict[str, bytes]:
-    """Those of the keys that are on the shelf, whole."""
+    """Those of the keys that are kept, whole."""
     found = {}
-    with contextlib.suppress(sqlite3.Error, OSError), _shelf() as db:
+    with contextlib.suppress(sqlite3.Error, OSError), _database() as db:
         for start in range(0, len(keys), _QUERY_SIZE):
             some = keys[start : start + _QUERY_SIZE]
             query = f"SELECT key, value, crc FROM shelf WHERE key IN ({','.join('?' * len(some))})"
@@ -64,7 +64,7 @@ def recall(keys: Sequence[str]) -> dict[str, bytes]:
 def keep(values: Mapping[str, bytes], progress: Progress = SILENT) -> None:
     rows = [(key, value, zlib.crc32(value)) for key, value in values.items()]
     try:
-        with _shelf() as db:
+        with _database() as db:
             db.executemany("INSERT OR REPLACE INTO shelf VALUES (?, ?, ?)", rows)
     except (sqlite3.Error, OSError) as error:
         _carry_on(error, progress)

@@ -56,7 +56,7 @@ def test_damaged_files_are_rebuilt(damage):
 
 def test_a_changed_value_is_not_believed():
     cache.keep({"key": b"value"})
-    with sqlite3.connect(cache._shelf_path()) as db:
+    with sqlite3.connect(cache._database_path()) as db:
         db.execute("UPDATE shelf SET value = ?", (b"valve",))
     assert cache.recall(["key"]) == {}
 
