@@ -156,6 +156,14 @@ def is_whole_bot(plugin: object) -> bool:
     return callable(getattr(plugin, "act", None))
 
 
+def takes(function: Any, arguments: int) -> bool:
+    try:
+        inspect.signature(function).bind(*range(arguments))
+    except TypeError:
+        return False
+    return True
+
+
 def declared_clues(plugin: object) -> tuple[str, ...] | None:
     """Those in its attribute `clues`, or None if it does not say what it may tell."""
     clues = getattr(plugin, "clues", None)

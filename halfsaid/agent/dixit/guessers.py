@@ -1,0 +1,83 @@
+"""A user's guesser, `def mine(clue, table, deck)`: a weight for each card id in `table`."""
+
+import contextlib
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from halfsaid.agent import plugins
+from halfsaid.cards.decks import Deck
+from halfsaid.errors import HalfsaidError
+from halfsaid.models.arrays import Floats
+
+
+class Guesser(NamedTuple):
+    name: str
+    function: Callable[[str, list[str], Deck], object]
+
+    def chances(self, clue: str, table: Sequence[str], deck: Deck) -> Floats:
+        """That each card is the storyteller's, in the table's order. They add up to 1."""
+        asked = f"for the clue {clue!r:.80}"
+        try:
+            # Standard output is for results.
+            with contextlib.redirect_stdout(sys.stderr):
+                weights = _in_order(self.function(clue, list(table), deck), table)
+        except (Exception, SystemExit) as error:
+            cause = f"{type(error).__name__}: {error}"
+            raise HalfsaidError(f"The guesser {self.name} failed {asked}. {cause}") from error
+        try:
+            return chances_from(weights, table)
+        except HalfsaidError as error:
+            raise HalfsaidError(f"The guesser {self.name}, {asked}: {error}.") from None
+
+
+def load_guesser(name: str) -> Guesser:
+    """From FILE.py:NAME, module:NAME or an entry point. A class is built with no arguments."""
+    if not plugins.locate(name):
+        raise HalfsaidError(
+            f"There is no guesser called {name!r}. Name yours as FILE.py:NAME or module:NAME."
+        )
+    with contextlib.redirect_stdout(sys.stderr):
+        function = plugins.load_plugin(name, ())
+    if plugins.is_whole_bot(function) or not plugins.takes(function, 3):
+        raise HalfsaidError(f"{name} is not a guesser, which is a function of (clue, table, deck).")
+    return Guesser(name, function)
+
+
+def chances_from(weights: object, table: Sequence[str]) -> Floats:
+    """From a sequence, an array or a mapping by card. If all are 0, the cards are equal."""
+    if isinstance(weights, Mapping):
+        if missing := [card for card in table if card not in weights]:
+            raise HalfsaidError(f"there is no weight for the card {missing[0]!r}")
+        weights = [weights[card] for card in table]
+    try:
+        values = np.asarray(weights)
+    except (TypeError, ValueError, RuntimeError):
+        values = np.asarray(None)
+    if values.ndim != 1 or values.dtype.kind not in "biuf":
+        raise HalfsaidError(f"the weights must be a number for each card, not {weights!r:.80}")
+    if len(values) != len(table):
+        raise HalfsaidError(
+            f"the table has {len(table)} cards, but there are {len(values)} weights"
+        )
+    values = values.astype(float)
+    if len(wrong := values[~np.isfinite(values) | (values < 0)]):
+        hint = ". Pass scores or logits through exp() first" if wrong[0] < 0 else ""
+        raise HalfsaidError(f"a weight must be finite and 0 or more, not {wrong[0]:g}{hint}")
+    # By the largest first, so that the sum cannot overflow.
+    values = values / values.max() if values.any() else np.ones(len(table))
+    return np.asarray(values / values.sum())
+
+
+def _in_order(answer: object, table: Sequence[str]) -> object:
+    """Runs whatever of the user's code is still to run: a generator, or a mapping's default."""
+    if isinstance(answer, Mapping) and hasattr(answer, "__missing__"):
+        return [answer[card] for card in table]
+    if hasattr(answer, "to_dict") and set(table) <= set(by_card := answer.to_dict()):
+        return by_card
+    if hasattr(answer, "tolist"):
+        return answer.tolist()
+    is_listed = isinstance(answer, Iterable) and not isinstance(answer, str | bytes | Mapping | set)
+    return list(answer) if is_listed else answer  # type: ignore[call-overload]
