@@ -11,8 +11,10 @@ from halfsaid.errors import HalfsaidError
 from halfsaid.files.tables import Row, read_table
 from halfsaid.progress import SILENT, Progress
 
-# In the `voters` column of the lab's clues.csv, so that bots' votes cannot come back as people's.
-PANEL = "panel"
+# In the `voters` column, so that bots' votes cannot come back as people's. The lab writes PANEL.
+PEOPLE, BOTS, PANEL = "people", "bots", "panel"
+# In the `teller` column.
+PERSON, BOT = "person", "bot"
 
 
 class Round(NamedTuple):
@@ -25,24 +27,60 @@ class Round(NamedTuple):
     explanation: str = ""
 
 
+class ToldRound(NamedTuple):
+    round: Round
+    # Whether the `teller` column says that a bot told the clue.
+    by_bot: bool
+    # Whose clue it is: PEOPLE, the name in the `strategy` column, or BOT.
+    strategy: str
+
+
 def read_rounds(
     path: Path, deck: Deck, *, need_targets: bool = False, progress: Progress = SILENT
 ) -> list[Round]:
-    optional = ("votes", "voters", "explanation")
+    told = read_told_rounds(path, deck, need_targets=need_targets, progress=progress)
+    if by_bots := sum(each.by_bot for each in told):
+        progress.notice(f"{path}: bots told the clue in {by_bots:,} of the rounds.")
+    return [each.round for each in told]
+
+
+def read_peoples_rounds(path: Path, deck: Deck, progress: Progress = SILENT) -> list[Round]:
+    """Those that have a target, and whose clue is not marked as a bot's."""
+    told = read_told_rounds(path, deck, need_targets=True, progress=progress)
+    if by_bots := sum(each.by_bot for each in told):
+        progress.notice(
+            f"{path}: 'teller' says {BOT} in {by_bots:,} of the rounds, so they are left out. "
+            "To use bots' clues all the same, remove that column."
+        )
+    return [each.round for each in told if not each.by_bot]
+
+
+def read_told_rounds(
+    path: Path, deck: Deck, *, need_targets: bool = False, progress: Progress = SILENT
+) -> list[ToldRound]:
+    optional = ("votes", "voters", "explanation", "teller", "strategy", "rules")
     if need_targets:
         rows = read_table(path, ("clue", "table", "target"), optional)
     else:
         rows = read_table(path, ("clue", "table"), ("target", *optional))
     if not rows:
         raise HalfsaidError(f"{path} has a header but no rounds.")
-    finder = CardFinder(deck.ids)
-    rounds = [_round(row, finder, need_targets) for row in rows]
-    if by_bots := sum(map(_by_bots, rows)):
+    if need_targets and (in_party := sum(map(_is_party, rows))):
+        if in_party == len(rows):
+            raise HalfsaidError(f"{path} has only rounds of Party, where no card is the target.")
         progress.notice(
-            f"{path}: 'voters' says {PANEL} in {by_bots:,} of the rounds. Those votes are bots', "
+            f"{path}: {in_party:,} of the rounds are of Party, where no card is the target, "
             "so they are left out."
         )
-    return rounds
+        rows = [row for row in rows if not _is_party(row)]
+    finder = CardFinder(deck.ids)
+    told = [_told(row, _round(row, finder, need_targets)) for row in rows]
+    if marks := [row["voters"].casefold() for row in rows if _by_bots(row)]:
+        progress.notice(
+            f"{path}: 'voters' says {' or '.join(sorted(set(marks)))} in {len(marks):,} of the "
+            "rounds. Those votes are bots', so they are left out."
+        )
+    return told
 
 
 def read_hands(path: Path, deck: Deck) -> list[tuple[str, ...]]:
@@ -73,7 +111,17 @@ def _round(row: Row, finder: CardFinder, need_target: bool) -> Round:
 
 
 def _by_bots(row: Row) -> bool:
-    return row["voters"].casefold() == PANEL
+    return row["voters"].casefold() in (PANEL, BOTS, BOT)
+
+
+def _is_party(row: Row) -> bool:
+    return row["rules"].casefold() == "party" and not row["target"]
+
+
+def _told(row: Row, played: Round) -> ToldRound:
+    by_bot = row["teller"].casefold() in (BOT, BOTS)
+    name = row["strategy"] or PEOPLE
+    return ToldRound(played, by_bot, BOT if by_bot and name == PEOPLE else name)
 
 
 def _cards(row: Row, column: str, finder: CardFinder) -> tuple[str, ...]:

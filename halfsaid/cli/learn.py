@@ -8,6 +8,7 @@ import typer
 from halfsaid.agent.setup import Setup
 from halfsaid.cli.console import check_out, counted, showing_progress
 from halfsaid.cli.options import with_setup
+from halfsaid.errors import HalfsaidError
 
 
 @with_setup("deck", "encoder", "device")
@@ -20,18 +21,16 @@ def learn(
 ) -> None:
     """Build a memory from rounds that people played."""
     from halfsaid.cards.decks import load_deck
-    from halfsaid.cards.rounds import read_rounds
+    from halfsaid.cards.rounds import read_peoples_rounds
     from halfsaid.models.encoders.sentences import SentenceEncoder
     from halfsaid.models.memory import learning
 
     check_out(out, *rounds)
     with showing_progress() as progress:
         deck = load_deck(setup.deck, progress)
-        played = [
-            each
-            for path in rounds
-            for each in read_rounds(path, deck, need_targets=True, progress=progress)
-        ]
+        played = [each for path in rounds for each in read_peoples_rounds(path, deck, progress)]
+        if not played:
+            raise HalfsaidError("No person told a clue in these rounds, so nothing was learned.")
         if repeats := len(played) - len(set(played)):
             progress.notice(f"Exact repeats, which count again: {counted(repeats, 'round')}.")
         encoder = SentenceEncoder(setup.encoder, setup.device, progress)

@@ -10,10 +10,9 @@ from halfsaid.arena.lab import figures
 from halfsaid.arena.lab.deals import Deal, seed_for
 from halfsaid.arena.lab.tellers import Answers, Told
 from halfsaid.cards.decks import Deck
-from halfsaid.cards.rounds import PANEL, Round, read_rounds
+from halfsaid.cards.rounds import PANEL, Round, read_told_rounds
 from halfsaid.engine import DixitView, Rules, Tell, Vote
 from halfsaid.engine.game import Phase
-from halfsaid.files.tables import read_table
 from halfsaid.intervals import as_fields, mean, spearman
 from halfsaid.models.encoders.emoji_names import in_words
 from halfsaid.models.memory.stored import Memory
@@ -42,13 +41,11 @@ class _Compared(NamedTuple):
 
 
 def read_played(path: Path, deck: Deck, progress: Progress) -> list[Played]:
-    rounds = read_rounds(path, deck, need_targets=True)
-    rows = read_table(path, ("clue", "table", "target"), ("strategy",))
     played = []
-    for each, row in zip(rounds, rows, strict=True):
+    for each, _, strategy in read_told_rounds(path, deck, need_targets=True, progress=progress):
         assert each.target is not None
         votes = each.votes if any(each.votes or ()) else None
-        played.append(Played(each._replace(votes=votes), each.target, row["strategy"] or PEOPLE))
+        played.append(Played(each._replace(votes=votes), each.target, strategy))
     if unvoted := sum(not each.round.votes for each in played):
         progress.notice(
             f"{unvoted:,} of the {len(played):,} rounds have no votes by people ('votes' is empty, "
