@@ -24,11 +24,16 @@ def check_views(rules):
     for match, _ in positions(rules):
         game = match._game
         for actor in actors(rules):
-            secrets = {"_shuffle": _OTHER_SHUFFLES, **_disguise(game, actor)}
-            assert vars(game).keys() - OPEN == secrets.keys(), "state neither open nor secret"
-            twin = copy.copy(game)
-            vars(twin).update(secrets)
-            assert twin.view(actor) == game.view(actor), "the view leaks"
+            assert disguised(game, actor).view(actor) == game.view(actor), "the view leaks"
+
+
+def disguised(game, actor):
+    """A copy of the game in which all that is hidden from the actor is different."""
+    secrets = {"_shuffle": _OTHER_SHUFFLES, **_disguise(game, actor)}
+    assert vars(game).keys() - OPEN == secrets.keys(), "state neither open nor secret"
+    twin = copy.copy(game)
+    vars(twin).update(secrets)
+    return twin
 
 
 def _strangers(cards):

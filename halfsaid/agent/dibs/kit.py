@@ -16,6 +16,7 @@ from halfsaid.cards.dibs_cards import Category, DibsCards, built_in, read_cards
 from halfsaid.engine import REFEREE, Actor, Bot, DibsView, IllegalMove, Move, Name, Rules, View
 from halfsaid.engine.words import thing_key
 from halfsaid.errors import HalfsaidError
+from halfsaid.models.arrays import Floats
 from halfsaid.models.dibs.referee import Referee
 from halfsaid.models.runtime.cache import key_of
 from halfsaid.models.runtime.hub import ModelUnavailable
@@ -115,6 +116,10 @@ class DibsKit(Kit):
     def chance(self, thing: str, category: str) -> float:
         """That any thing fits any category. 0.5 or more is yes."""
         return self._knowledge.chance(thing, category)
+
+    def grid(self, things: Sequence[str]) -> Floats:
+        """The chances that things fit the categories in `cards`, a row a thing."""
+        return self._referee.grid(things, self.cards)
 
     def chances(self, view: DibsView) -> list[float | None]:
         """For each space that can be called, that the named thing fits it, before any reason."""

@@ -1,0 +1,189 @@
+"""Dixit, Odyssey, Party and Team, as a learner sees and plays them."""
+
+import random
+
+import numpy as np
+
+from halfsaid.agent.dixit.kit import DixitKit
+from halfsaid.agent.dixit.player import discards
+from halfsaid.agent.setup import Setup
+from halfsaid.cards.bank import load_bank
+from halfsaid.cards.decks import load_deck
+from halfsaid.cards.inspection import check_size
+from halfsaid.cards.repertoire import repertoire_of
+from halfsaid.engine import DixitView, Give, Move, Rules, Tell, Vote
+from halfsaid.engine.dixit_view import STRENGTHS
+from halfsaid.engine.words import is_mime
+from halfsaid.env.coding import (
+    Coding,
+    Draft,
+    Mask,
+    Material,
+    Observation,
+    checked_words,
+    shipped_kit,
+)
+from halfsaid.models.arrays import Floats
+
+_PHASES = ("tell", "confer", "choose", "give", "vote", "over")
+_POINTS_A_UNIT = 30
+
+
+class DixitCoding(Coding):
+    WORDS, REWARD = "clues", "points"
+    kit: DixitKit | None
+
+    def __init__(self, material: Material) -> None:
+        self._rules = rules = material.rules
+        setup = material.setup or Setup()
+        bank = {c.text: c.kind for c in load_bank(setup.clues_file, replace=setup.only_clues_file)}
+        if material.words is None:
+            own = tuple(text for text, kind in bank.items() if kind in rules.clue_kinds)
+        else:
+            own = checked_words(material.words, "clue", str)
+        self._kinds = [_kind(clue, bank.get(clue), rules) for clue in own]
+        if material.has_bots or material.with_fit:
+            is_shipped = material.setup is None and bank.keys() >= set(own)
+            kit = shipped_kit("dixit") if is_shipped else DixitKit(setup, rules=rules)
+            assert isinstance(kit, DixitKit)
+            kit.declare(own)
+            self.kit = kit
+        self.setup = self.kit.setup if self.kit else setup
+        self.deck = self.kit.deck if self.kit else load_deck(setup.deck)
+        check_size(self.deck, rules)
+        self.cards, self.words = self.deck.ids, own
+        if material.has_bots:
+            theirs = repertoire_of(self.deck, setup.clues_file, only_file=setup.only_clues_file)
+            self.words = tuple(dict.fromkeys([*own, *(clue.text for clue in theirs.clues)]))
+        if material.with_fit:
+            self.fit = self._fits(self.words)
+        self._lay_out_for(rules, len(own))
+
+    def _fits(self, clues: tuple[str, ...]) -> Floats:
+        assert self.kit
+        return self.kit.turn(self._rules, self.cards, random.Random(0)).fit(clues)
+
+    def _lay_out_for(self, rules: Rules, clues: int) -> None:
+        hand, seats, deck = rules.hand_size, rules.players, len(self.cards)
+        in_pairs, with_fit = rules.kind.teams == "pairs", self.fit is not None
+        table = len(rules.sides) + 1 if in_pairs else 1 + (seats - 1) * rules.decoys_each
+        actions = {
+            "hand": hand,
+            "vote": table,
+            "no_second_vote": rules.most_votes - 1,
+            "red": table * rules.kind.with_crowd,
+            "confer": len(STRENGTHS) * in_pairs,
+            "choose": 2 * in_pairs,
+            "clue": clues,
+        }
+        features = {
+            "phase": len(_PHASES),
+            "storyteller": seats,
+            "scores": seats,
+            "pile": 1,
+            "rounds": 1,
+            "hand_fit": hand * with_fit,
+            "hand_picked": hand,
+            "table_fit": table * with_fit,
+            "table_own": table,
+            "table_voted": table,
+            "strengths": 2 * len(STRENGTHS) * in_pairs,
+            "giver": 2 * in_pairs,
+            "held": deck,
+            "picked": deck,
+            "discards": deck,
+        }
+        indices = {"hand": (hand, deck - 1), "table": (table, deck - 1)}
+        self._lay_out(actions, features, indices | {"clue": (1, len(self.words))})
+
+    def said(self, view: DixitView) -> str | None:
+        return view.clue
+
+    def _steps(self, view: DixitView) -> tuple[str, ...]:
+        """Every seat takes as many for a move, so that their number tells the others nothing."""
+        choices = view.choices
+        match choices.compose:
+            case "tell":
+                return ("hand", "clue") if choices.cards else ("clue",)
+            case "give":
+                return ("hand",) * choices.most
+            case "vote":
+                return ("vote",) * choices.most + ("red",) * bool(choices.red)
+        return (view.phase,)
+
+    def _allow(self, mask: Mask, view: DixitView, draft: Draft) -> None:
+        choices, step = view.choices, self._steps(view)[len(draft)]
+        start = self._action[step]
+        if step == "clue":
+            mask[start:] = 1
+        elif choices.moves:
+            mask[start : start + len(choices.moves)] = 1
+        else:
+            allowed = choices.red if step == "red" else choices.cards
+            for action, card in enumerate(view.hand if step == "hand" else view.table, start):
+                mask[action] = card in allowed and action not in draft
+            if step == "vote" and len(draft) >= choices.least:
+                mask[self._action["no_second_vote"]] = 1
+
+    def move(self, view: DixitView, draft: Draft) -> Move | None:
+        if len(draft) < len(self._steps(view)):
+            return None
+        held = [view.hand[place] for place in self._taken(draft, "hand")]
+        kind, place = self.kind_of(draft[-1])
+        match view.choices.compose:
+            case "tell":
+                return Tell(self.words[place], held[0] if held else None, self._kinds[place])
+            case "give":
+                return Give(tuple(held))
+            case "vote":
+                cards = tuple([view.table[at] for at in self._taken(draft, "vote")])
+                return Vote(cards, view.table[place] if kind == "red" else None)
+        return view.choices.moves[place]
+
+    def _taken(self, draft: Draft, kind: str) -> list[int]:
+        places = self.actions[kind]
+        return [action - places.start for action in draft if action in places]
+
+    def _encode(self, vector: Floats, view: DixitView, draft: Draft) -> Observation:
+        seat, seats, column = view.seat, view.rules.players, self._columns.__getitem__
+        hand, table = list(map(column, view.hand)), list(map(column, view.table))
+        picked = self._taken(draft, "hand")
+        scores = view.scores[seat:] + view.scores[:seat]
+        self._mark(vector, "phase", [_PHASES.index(view.phase)])
+        self._mark(vector, "storyteller", [(view.storyteller - seat) % seats])
+        self._put(vector, "scores", [score / _POINTS_A_UNIT for score in scores])
+        self._put(vector, "pile", [view.pile_size / len(self.cards)])
+        self._put(vector, "rounds", [len(view.history) / seats])
+        self._mark(vector, "hand_picked", picked)
+        self._mark(vector, "held", hand)
+        self._mark(vector, "picked", [*(hand[at] for at in picked), *map(column, view.given)])
+        self._mark(vector, "discards", map(column, discards(view, len(self.cards))))
+        if view.table:
+            voted = map(view.table.index, view.vote.cards if view.vote else ())
+            self._mark(vector, "table_own", map(view.table.index, view.given))
+            self._mark(vector, "table_voted", [*voted, *self._taken(draft, "vote")])
+        for who, strength in enumerate(view.strengths):
+            if strength:
+                self._mark(vector, "strengths", [who * len(STRENGTHS) + STRENGTHS.index(strength)])
+        if view.giver is not None:
+            self._mark(vector, "giver", [view.giver != seat])
+        if self.fit is not None and view.clue is not None:
+            row = self._rows.get(view.clue)
+            fit = self._fits((view.clue,))[0] if row is None else self.fit[row]
+            self._put(vector, "hand_fit", np.take(fit, hand))
+            self._put(vector, "table_fit", np.take(fit, table))
+        return {
+            "hand": self._padded("hand", hand),
+            "table": self._padded("table", table),
+            "clue": self._word(view.clue),
+        }
+
+    def describe(self, view: DixitView) -> str:
+        lines = [f"Round {len(view.history) + 1}. Storyteller: seat {view.storyteller}."]
+        lines += [f"Clue: {view.clue}"] * (view.clue is not None)
+        return "\n".join([*lines, *(f"{at}: {card}" for at, card in enumerate(view.table))])
+
+
+def _kind(clue: str, in_bank: str | None, rules: Rules) -> str:
+    kind = in_bank or ("mime" if is_mime(clue) else "words")
+    return kind if kind in rules.clue_kinds else "words"

@@ -1,0 +1,23 @@
+"""What each seat has earned so far. A step's reward is the change in it."""
+
+from collections.abc import Callable, Sequence
+
+from halfsaid.engine import Outcome, View
+
+Earnings = Callable[[View, Outcome | None], Sequence[float]]
+
+
+def _points(view: View, outcome: Outcome | None) -> Sequence[float]:
+    return view.scores
+
+
+def _lead(view: View, outcome: Outcome | None) -> Sequence[float]:
+    sides = [view.scores[side[0]] for side in view.rules.sides]
+    return [own - (sum(sides) - own) / (len(sides) - 1) for own in view.scores]
+
+
+def _win(view: View, outcome: Outcome | None) -> Sequence[float]:
+    return outcome.won if outcome else (0,) * view.rules.players
+
+
+REWARDS: dict[str, Earnings] = {"points": _points, "lead": _lead, "win": _win}
