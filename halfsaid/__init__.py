@@ -1,3 +1,37 @@
 """Halfsaid: Dixit and Ultimate Dibs, played against bots."""
 
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from halfsaid.agent.dixit.notebook import LoadedDeck
+
 __version__ = "0.2.0"
+
+_Path = str | Path
+
+
+def load(
+    deck: _Path | Sequence[_Path] | None = None,
+    model: _Path | None = None,
+    *,
+    encoder: _Path | None = None,
+    memory: _Path | None = None,
+    device: str | None = None,
+    clues_file: _Path | None = None,
+) -> "LoadedDeck":
+    """A deck and the models that see it. The arguments are the commands' options of those names."""
+    from halfsaid.agent.dixit.notebook import LoadedDeck
+    from halfsaid.agent.setup import Setup
+
+    setup = Setup(
+        deck=deck,
+        model=None if model is None else os.fspath(model),
+        encoder=None if encoder is None else os.fspath(encoder),
+        memory=None if memory is None else Path(memory),
+        device=device,
+        clues_file=None if clues_file is None else Path(clues_file),
+    )
+    return LoadedDeck(setup)

@@ -7,10 +7,11 @@ import inspect
 import operator
 import random
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from inspect import Parameter
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 from halfsaid.agent.plugin_files import gather
 from halfsaid.engine import Bot, Rules
@@ -23,6 +24,14 @@ _pinned: dict[str, Any] = {}
 _homes: set[Path] = set()
 _folders: set[str] = set()
 _neighbours: set[str] = set()
+
+
+class Extras(NamedTuple):
+    """What a kit adds for a whole bot. Each is made only if the bot asks for it."""
+
+    built_in: Callable[[], Bot]
+    deck: Callable[[], object] = lambda: None
+    fit: Callable[[], object] = lambda: None
 
 
 def load_plugin(name: str, known: Iterable[str]) -> Any:
@@ -179,21 +188,33 @@ def declared_clues(plugin: object) -> tuple[str, ...] | None:
     return declared
 
 
-def seat(plugin: Any, rules: Rules, seed: int) -> Bot:
-    """A class is built anew for each game, with whichever of rules, seed and rng it asks for."""
+def seat(plugin: Any, rules: Rules, seed: int, extras: Extras | None = None) -> Bot:
+    """A class is built anew for each game, with whichever of these it asks for."""
     bot: Bot = plugin
     if isinstance(plugin, type):
-        offered = {"rules": rules, "seed": seed, "rng": random.Random(seed)}
         wanted = inspect.signature(plugin).parameters
-        bot = plugin(**{name: value for name, value in offered.items() if name in wanted})
+        offered = {"rules": rules, "seed": seed, "rng": random.Random(seed)}
+        given = {name: value for name, value in offered.items() if name in wanted}
+        for name, make in extras._asdict().items() if extras else ():
+            # One with a default of its own, such as fit=0.5, means something else.
+            if name in wanted and any(wanted[name].default is no for no in (None, Parameter.empty)):
+                given[name] = make()
+        for name, asked in wanted.items():
+            is_gathering = asked.kind in (asked.VAR_POSITIONAL, asked.VAR_KEYWORD)
+            if asked.default is asked.empty and not (is_gathering or name in given):
+                raise HalfsaidError(
+                    f"The class {plugin.__name__} asks for {name!r}. A whole bot can ask for "
+                    f"{', '.join([*offered, *Extras._fields])}."
+                )
+        bot = plugin(**given)
     return bot
 
 
-def load_bot(name: str, rules: Rules, seed: int, *, known: Iterable[str]) -> Bot:
+def load_whole_bot(name: str, rules: Rules, known: Iterable[str]) -> Any:
     plugin = load_plugin(name, known)
     if not is_whole_bot(plugin):
         raise HalfsaidError(
             f"{name} is a clue strategy. {rules.kind.title} needs a whole bot: "
             "a class with act(view)."
         )
-    return seat(plugin, rules, seed)
+    return plugin

@@ -1,13 +1,21 @@
 """halfsaid guess"""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from halfsaid.agent.setup import Setup
 from halfsaid.cli.console import check_out, counted, showing_progress, write_lines
 from halfsaid.cli.options import SEEING, with_setup
+from halfsaid.errors import HalfsaidError
+from halfsaid.progress import Progress
+
+if TYPE_CHECKING:
+    from halfsaid.agent.dixit.guessing import Guess
+    from halfsaid.cards.decks import Deck
+    from halfsaid.cards.rounds import Round
 
 # People repeat each other's clues, but in well under this share of rounds.
 _FAMILIAR = 0.6
@@ -18,48 +26,117 @@ def guess(
     rounds: Annotated[Path, typer.Argument(help="A table with the columns clue and table.")],
     setup: Setup,
     out: Annotated[Path | None, typer.Option(help="JSON Lines: each card's chance.")] = None,
+    guesser: Annotated[
+        str | None,
+        typer.Option(metavar="FILE.py:NAME", help="Mark your function of (clue, table, deck)."),
+    ] = None,
+    chances: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Mark guesses made elsewhere, in the form of --out."),
+    ] = None,
     seed: Annotated[int, typer.Option(help="Has no effect: guesses involve no chance.")] = 0,
 ) -> None:
     """Guess the storyteller's card in each round, and mark the guesses where it is given."""
-    from halfsaid.agent.dixit.arrival import open_sight
-    from halfsaid.agent.dixit.guessing import compare, guess_rounds, mark
+    from halfsaid.agent.dixit.guessers import ask_guesser, load_guesser, read_chances
+    from halfsaid.agent.dixit.guessing import Guess, favoured_place
     from halfsaid.cards.decks import load_deck
     from halfsaid.cards.rounds import read_rounds
 
+    if guesser is not None and chances:
+        raise HalfsaidError("Give --guesser or --chances, not both.")
     if out:
-        check_out(out, rounds, setup.memory)
+        check_out(out, rounds, setup.memory, chances)
     with showing_progress() as progress:
         deck = load_deck(setup.deck, progress)
         played = read_rounds(rounds, deck, progress=progress)
-        sight = open_sight(deck, setup, progress)
-        guesses = guess_rounds(sight, deck, played, progress)
-        if cut := [n for n, each in enumerate(played, 1) if sight.cuts_short(each.clue)]:
-            progress.notice(
-                f"The encoder reads only the start of {counted(len(cut), 'long clue')}. "
-                f"The first is in round {cut[0]}."
-            )
-        marks = mark(played, guesses)
-        known = sum(sight.remembers(each.clue) for each in played)
-        if marks and known > _FAMILIAR * len(played):
-            progress.notice(
-                f"The memory holds the clues of {known:,} of these rounds. If it learned from "
-                "these very rounds, the accuracy is far too high."
-            )
-    if out or not marks:
+        has_answers = any(each.target or any(each.votes or ()) for each in played)
+        if chances and not has_answers:
+            raise HalfsaidError(f"{rounds} has no targets and no votes to mark {chances} by.")
+        theirs = read_chances(chances, played) if chances else None
+        if guesser is not None:
+            theirs = ask_guesser(load_guesser(guesser), played, deck, progress)
+        if theirs is None:
+            guesses, name = _built_in_guesses(deck, played, setup, progress)
+        else:
+            guesses, name = [Guess(each, each) for each in theirs], str(guesser or chances)
+            if place := favoured_place(played):
+                progress.notice(
+                    f"The target is card {place[0] + 1} of the table in {place[1]:.0%} of the "
+                    "rounds, which flatters a guesser that favours that place. Shuffle the tables."
+                )
+    # Before the built-in bot is loaded, so that a slow guesser's work is not lost to a slip there.
+    if out or not (any(each.target for each in played) if theirs is None else has_answers):
         write_lines(out, ({"chance": each.chances.tolist()} for each in guesses))
-    if out or marks:
-        print(f"Guessed {counted(len(played), 'round')} with {' + '.join(sight.sources)}.")
-    if marks:
+        if not out:
+            return
+    print(f"Guessed {counted(len(played), 'round')} with {name}.")
+    _show_marks(played, guesses, is_built_in=theirs is None)
+    if theirs is not None and has_answers:
+        with showing_progress() as progress:
+            ours, sources = _built_in_guesses(deck, played, setup, progress)
+        _show_differences(played, guesses, ours, sources)
+
+
+def _built_in_guesses(
+    deck: "Deck", played: Sequence["Round"], setup: Setup, progress: Progress
+) -> tuple[list["Guess"], str]:
+    from halfsaid.agent.dixit.arrival import open_sight
+    from halfsaid.agent.dixit.guessing import guess_rounds
+
+    sight = open_sight(deck, setup, progress)
+    guesses = guess_rounds(sight, deck, played, progress)
+    if cut := [n for n, each in enumerate(played, 1) if sight.cuts_short(each.clue)]:
+        progress.notice(
+            f"The encoder reads only the start of {counted(len(cut), 'long clue')}. "
+            f"The first is in round {cut[0]}."
+        )
+    known = sum(sight.remembers(each.clue) for each in played)
+    if any(each.target for each in played) and known > _FAMILIAR * len(played):
+        progress.notice(
+            f"The memory holds the clues of {known:,} of these rounds. If it learned from "
+            "these very rounds, the accuracy is far too high."
+        )
+    return guesses, " + ".join(sight.sources)
+
+
+def _show_marks(
+    played: Sequence["Round"], guesses: Sequence["Guess"], *, is_built_in: bool
+) -> None:
+    from halfsaid.agent.dixit.guessing import MOST_VOTED, TOP_ONE, compare, mark
+
+    if marks := mark(played, guesses):
         basis = f"95% interval, {marks.rounds:,} rounds" if marks.rounds > 1 else "1 round"
         print(f"Seat accuracy  {marks.accuracy} ({basis})")
         print(f"Chance         {marks.chance:.3f}")
-    if people := compare(played, guesses):
-        print(f"People         {people.accuracy}")
-        print(f"Bot - people   {people.lead} (round by round)")
+    for measure in (TOP_ONE, MOST_VOTED):
+        if marks := mark(played, guesses, measure):
+            basis = f"by luck {marks.chance:.3f}, {counted(marks.rounds, 'round')}"
+            print(f"{measure.name:<15}{marks.accuracy} ({basis})")
+    if not (people := compare(played, guesses)):
+        return
+    print(f"People         {people.accuracy}")
+    print(f"{'Bot' if is_built_in else 'Yours'} - people".ljust(15), end="")
+    print(f"{people.lead} (round by round)")
+    if people.log_loss == float("inf"):
+        print("Log loss       infinite, since a card that they voted for was given no chance")
+    else:
         print(f"Log loss       {people.log_loss:.3f} on their votes")
-        print(f"Even odds      {people.even_log_loss:.3f}")
+    print(f"Even odds      {people.even_log_loss:.3f}")
+    if is_built_in:
         print("Share who find the card, in fifths of the rounds")
         for name, shares in zip(
             ("predicted", "real"), zip(*people.calibration, strict=True), strict=True
         ):
             print(f"  {name:<13}" + "  ".join(f"{share:.2f}" for share in shares))
+
+
+def _show_differences(
+    played: Sequence["Round"], theirs: Sequence["Guess"], ours: Sequence["Guess"], sources: str
+) -> None:
+    from halfsaid.agent.dixit.guessing import MOST_VOTED, SEAT, TOP_ONE, difference, mark
+
+    print(f"Paired difference from the built-in bot, which guessed with {sources}")
+    for measure in (SEAT, TOP_ONE, MOST_VOTED):
+        if marks := mark(played, ours, measure):
+            lead = difference(played, theirs, ours, measure)
+            print(f"  {measure.name:<15}{lead.signed} (the bot has {marks.accuracy.mean:.3f})")

@@ -73,7 +73,7 @@ def test_classes_are_built_anew_with_what_they_ask_for(write):
         "@dataclass\nclass Bot:\n seed: int\n def act(s, v): ...\n"
         "class Teller:\n def __call__(self, turn): return turn",
     )
-    assert plugins.load_bot("s.py:Bot", Rules("dibs"), 7, known=[]).seed == 7
+    assert plugins.seat(load("s.py:Bot"), Rules("dibs"), 7).seed == 7
     assert load("s.py:Teller")(3) == 3
     assert load("s.py:Teller") is not load("s.py:Teller")
 

@@ -10,7 +10,7 @@ from halfsaid.agent.dibs.bots import LEVELS, DibsBot, RandomBot, RefereeBot, bes
 from halfsaid.agent.dibs.endpoint_referee import endpoint_referee
 from halfsaid.agent.dibs.knowledge import Knowledge
 from halfsaid.agent.kit import Kit, Person
-from halfsaid.agent.plugins import load_bot
+from halfsaid.agent.plugins import Extras, load_whole_bot, seat
 from halfsaid.agent.setup import Setup
 from halfsaid.cards.dibs_cards import Category, DibsCards, built_in, read_cards
 from halfsaid.engine import REFEREE, Actor, Bot, DibsView, IllegalMove, Move, Name, Rules, View
@@ -72,7 +72,7 @@ class DibsKit(Kit):
     def check_table(rules: Rules, setup: Setup, bots: Sequence[str]) -> None:
         pile_of(read_cards(setup.categories_file, setup.things_file), setup)
         for name in set(bots) - set(BOTS):
-            load_bot(name, rules, 0, known=BOTS)
+            load_whole_bot(name, rules, BOTS)
 
     @property
     def sources(self) -> tuple[str, ...]:
@@ -97,7 +97,8 @@ class DibsKit(Kit):
             return RandomBot(self._knowledge, seed)
         if name in LEVELS:
             return DibsBot(self._knowledge, LEVELS[name], seed, explain, heard)
-        return load_bot(name, rules, seed, known=BOTS)
+        extras = Extras(lambda: self.bot("balanced", rules, seed, explain=explain, heard=heard))
+        return seat(load_whole_bot(name, rules, BOTS), rules, seed, extras)
 
     def officials(self, rules: Rules) -> Mapping[Actor, Bot]:
         return {REFEREE: RefereeBot(self._knowledge)}

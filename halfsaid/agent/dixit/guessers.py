@@ -1,16 +1,21 @@
-"""A user's guesser, `def mine(clue, table, deck)`: a weight for each card id in `table`."""
+"""A user's guesses: from `def mine(clue, table, deck)`, or from a file that was made elsewhere."""
 
 import contextlib
+import json
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from halfsaid.agent import plugins
 from halfsaid.cards.decks import Deck
+from halfsaid.cards.rounds import Round
 from halfsaid.errors import HalfsaidError
+from halfsaid.files.text import read_text
 from halfsaid.models.arrays import Floats
+from halfsaid.progress import Progress
 
 
 class Guesser(NamedTuple):
@@ -44,6 +49,41 @@ def load_guesser(name: str) -> Guesser:
     if plugins.is_whole_bot(function) or not plugins.takes(function, 3):
         raise HalfsaidError(f"{name} is not a guesser, which is a function of (clue, table, deck).")
     return Guesser(name, function)
+
+
+def ask_guesser(
+    guesser: Guesser, rounds: Sequence[Round], deck: Deck, progress: Progress
+) -> list[Floats]:
+    chances = []
+    for number, played in enumerate(rounds, 1):
+        try:
+            chances.append(guesser.chances(played.clue, played.table, deck))
+        except HalfsaidError as error:
+            raise HalfsaidError(f"Round {number}: {error}") from error
+        progress.step(f"Asking {guesser.name}", number, len(rounds))
+    return chances
+
+
+def read_chances(path: Path, rounds: Sequence[Round]) -> list[Floats]:
+    """JSON Lines as `guess --out` writes them: one `{"chance": [...]}` for each round."""
+    lines = [each for each in enumerate(read_text(path).split("\n"), 1) if each[1].strip()]
+    chances = []
+    for (number, line), played in zip(lines, rounds, strict=False):
+        try:
+            weights = json.loads(line)["chance"]
+        except (ValueError, LookupError, TypeError, RecursionError):
+            form = '{"chance": [0.1, 0.6, 0.3]}'
+            raise HalfsaidError(f"{path}, line {number}: a line is JSON such as {form}.") from None
+        try:
+            chances.append(chances_from(weights, played.table))
+        except HalfsaidError as error:
+            raise HalfsaidError(f"{path}, line {number}: {error}.") from None
+    if len(lines) != len(rounds):
+        raise HalfsaidError(
+            f"{path} needs a line for each round, in order. Lines: {len(lines):,}. "
+            f"Rounds: {len(rounds):,}."
+        )
+    return chances
 
 
 def chances_from(weights: object, table: Sequence[str]) -> Floats:

@@ -1,9 +1,11 @@
 """Guessing rounds that people played, and how well that went beside them."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from halfsaid import intervals
 from halfsaid.cards.decks import Deck
@@ -39,6 +41,16 @@ class PlusMinus(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.mean:.3f}" + ("" if self.margin is None else f" ± {self.margin:.3f}")
+
+    @property
+    def signed(self) -> str:
+        return "+" * (self.mean >= 0) + str(self)
+
+
+class Measure(NamedTuple):
+    name: str
+    # From 0 to 1, for a round and its cards' chances. None if the round does not say.
+    score: Callable[[Round, Floats], float | None]
 
 
 class Marks(NamedTuple):
@@ -89,16 +101,62 @@ def seat_accuracy(chances: Floats, target: int) -> float:
     return float(np.mean(right))
 
 
-def mark(rounds: Sequence[Round], guesses: Sequence[Guess]) -> Marks | None:
-    """Over the rounds that have a target."""
-    known = [
-        (r, r.table.index(r.target), g) for r, g in zip(rounds, guesses, strict=True) if r.target
-    ]
-    if not known:
+def _seat(played: Round, chances: Floats) -> float | None:
+    return seat_accuracy(chances, played.table.index(played.target)) if played.target else None
+
+
+def _top_one(played: Round, chances: Floats) -> float | None:
+    return _hits(chances, np.equal(played.table, played.target)) if played.target else None
+
+
+def _most_voted(played: Round, chances: Floats) -> float | None:
+    votes = played.votes
+    return _hits(chances, np.equal(votes, max(votes))) if votes and any(votes) else None
+
+
+def _hits(chances: Floats, right: NDArray[np.bool_]) -> float:
+    """As if one of the likeliest cards were drawn by lot, so that no place wins a tie."""
+    return float(right[chances == chances.max()].mean())
+
+
+SEAT = Measure("Seat accuracy", _seat)
+TOP_ONE = Measure("Top-1 accuracy", _top_one)
+MOST_VOTED = Measure("Most-voted", _most_voted)
+
+
+def _scores(rounds: Sequence[Round], chances: Sequence[Floats], measure: Measure) -> Floats:
+    scores = map(measure.score, rounds, chances)
+    return np.array([score for score in scores if score is not None])
+
+
+def mark(
+    rounds: Sequence[Round], guesses: Sequence[Guess], measure: Measure = SEAT
+) -> Marks | None:
+    """Over the rounds that have what the measure needs: a target, or votes."""
+    if not len(scores := _scores(rounds, [guess.chances for guess in guesses], measure)):
         return None
-    accuracy = PlusMinus.of([seat_accuracy(guess.chances, at) for _, at, guess in known])
-    chance = np.mean([1 / max(2, len(played.table) - 1) for played, _, _ in known])
-    return Marks(len(known), accuracy, float(chance))
+    by_luck = _scores(rounds, [np.ones(len(played.table)) for played in rounds], measure)
+    return Marks(len(scores), PlusMinus.of(scores), float(by_luck.mean()))
+
+
+def difference(
+    rounds: Sequence[Round], guesses: Sequence[Guess], others: Sequence[Guess], measure: Measure
+) -> PlusMinus:
+    """The first guesses' score less the others', round by round."""
+    first, second = (
+        _scores(rounds, [guess.chances for guess in each], measure) for each in (guesses, others)
+    )
+    return PlusMinus.of(first - second, least=-1)
+
+
+def favoured_place(rounds: Sequence[Round]) -> tuple[int, float] | None:
+    """A place that holds the target far more often than luck allows, and how often."""
+    known = [(each.table.index(each.target), len(each.table)) for each in rounds if each.target]
+    for place, count in Counter(at for at, _ in known).most_common(1):
+        expected = sum(1 / size for _, size in known if size > place)
+        if count > 1.1 * expected + 3 * expected**0.5:
+            return place, count / len(known)
+    return None
 
 
 def compare(rounds: Sequence[Round], guesses: Sequence[Guess]) -> BesidePeople | None:
@@ -110,7 +168,9 @@ def compare(rounds: Sequence[Round], guesses: Sequence[Guess]) -> BesidePeople |
                 played.table.index(played.target),
                 np.divide(played.votes, sum(played.votes)),
             )
-            loss, even = -votes @ np.log(chances), np.log(len(chances))
+            with np.errstate(divide="ignore"):
+                loss = 0.0 - votes[votes > 0] @ np.log(chances[votes > 0])
+            even = np.log(len(chances))
             rows.append((votes[at], seat_accuracy(chances, at), loss, even, shares[at]))
     if not rows:
         return None

@@ -25,6 +25,7 @@ from halfsaid.cards.decks import Deck, load_deck
 from halfsaid.cards.inspection import check_size
 from halfsaid.engine import Bot, DixitView, Rules
 from halfsaid.errors import HalfsaidError
+from halfsaid.models.arrays import Floats
 from halfsaid.models.encoders.emoji_names import in_words
 from halfsaid.models.memory.stored import Memory
 from halfsaid.models.runtime import cache
@@ -128,7 +129,7 @@ class DixitKit(Kit):
     ) -> Bot:
         strategy = find_bot(name, self.setup, self.deck)
         if plugins.is_whole_bot(strategy):
-            return plugins.seat(strategy, rules, seed)
+            return self.seat(strategy, rules, seed, explain=explain, heard=heard)
         temperament = _STRENGTHS[name][1] if name in _STRENGTHS else _USUAL
         kind = RandomPlayer if name == "random" else Player
 
@@ -142,6 +143,31 @@ class DixitKit(Kit):
             return kind(lists, strategy, tastes, seed, explain=explain, stale=stale)
 
         return self._arrival.following(seat)
+
+    def seat(
+        self,
+        whole_bot: Any,
+        rules: Rules,
+        seed: int,
+        *,
+        explain: bool = False,
+        heard: Sequence[str] = (),
+    ) -> Bot:
+        """A user's class or object."""
+        extras = plugins.Extras(
+            built_in=lambda: self.bot("balanced", rules, seed, explain=explain, heard=heard),
+            deck=lambda: self.deck,
+            fit=lambda: self.fit,
+        )
+        return plugins.seat(whole_bot, rules, seed, extras)
+
+    def fit(
+        self, clues: Iterable[str], cards: Iterable[str] | None = None, *, by_person: bool = False
+    ) -> Floats:
+        """As `Turn.fit`, but of the whole deck unless `cards` are given."""
+        book = self._book
+        columns = book.columns(self.cards if cards is None else cards)
+        return book.fits(clues, by_person)[:, columns]
 
     def strategy(self, name: str) -> Strategy:
         return find_strategy(name, self.setup, self.deck)

@@ -9,6 +9,7 @@ import numpy as np
 from halfsaid.cards.bank import clue_key, load_bank
 from halfsaid.cards.decks import Deck
 from halfsaid.cards.repertoire import Repertoire
+from halfsaid.errors import HalfsaidError
 from halfsaid.models.arrays import Floats, unit
 from halfsaid.models.encoders.emoji_names import in_words
 from halfsaid.models.sight.bank_scores import BankReading
@@ -88,13 +89,24 @@ class Phrasebook:
             self.prepare([clue], by_person=by_person)
         return self._strangers[clue, by_person]
 
-    def fits(self, clues: Iterable[str]) -> Floats:
-        """Clues that a bot might tell, by cards."""
+    def fits(self, clues: Iterable[str], by_person: bool = False) -> Floats:
+        """Clues by cards."""
         clues = [clues] if isinstance(clues, str) else list(clues)
-        if all(map(self.row.__contains__, clues)):
+        if not (by_person and clues) and all(map(self.row.__contains__, clues)):
             return self.fit[[self.row[clue] for clue in clues]]
-        self.prepare(clues)
-        return np.array([self.scores(clue).fit for clue in clues])
+        if wrong := [clue for clue in clues if not isinstance(clue, str)]:
+            raise HalfsaidError(f"A clue is text, and {wrong[0]!r:.80} is not.")
+        self.prepare(clues, by_person=by_person)
+        return np.array([self.scores(clue, by_person).fit for clue in clues])
+
+    def columns(self, cards: Iterable[str]) -> list[int]:
+        try:
+            return [self.column[card] for card in ([cards] if isinstance(cards, str) else cards)]
+        except KeyError as error:
+            raise HalfsaidError(
+                f"The deck has no card {error.args[0]!r:.80}. Its ids are text, such as "
+                f"{self.deck.ids[0]!r}."
+            ) from None
 
     def vectors(self, clues: Iterable[str]) -> Floats:
         """'Icarus' and 'icarus' get the same, though only one of them has the bank's gloss."""

@@ -68,7 +68,7 @@ class Turn:
 
     def shortlist(self, each: int) -> Offers:
         """For each card in hand, so many clues drawn from those that were found to suit it."""
-        lists, columns = self._lists, self._columns(self.hand)
+        lists, columns = self._lists, self._book.columns(self.hand)
         rows, style = (
             lists.acted if lists.acted and self.rng.random() < _ACTED_SHARE else lists.spoken
         )
@@ -80,17 +80,17 @@ class Turn:
 
     def fit(self, clues: Iterable[str], cards: Iterable[str] | None = None) -> Floats:
         """In log odds: 0 for an unrelated clue, and above 1 for a plain match."""
-        return self._book.fits(clues)[:, self._columns(self.hand if cards is None else cards)]
+        return self._book.fits(clues)[:, self._book.columns(self.hand if cards is None else cards)]
 
     def share(self, clues: Iterable[str]) -> Floats:
         """Of a table of people that would find the card, against the decoys they may hold."""
         fits = self._book.fits(clues)
         unseen = np.ones(len(self.deck), np.float32)
-        unseen[self._columns(self._seen)] = 0
+        unseen[self._book.columns(self._seen)] = 0
         if not unseen.any():
             unseen += 1
         pull = pull_of(fits) @ unseen / np.count_nonzero(unseen)
-        return self._lists.audience.share(fits[:, self._columns(self.hand)], pull[:, None])
+        return self._lists.audience.share(fits[:, self._book.columns(self.hand)], pull[:, None])
 
     def points_for(self, share: Floats) -> Floats:
         """What the storyteller can expect when this share of the table finds the card."""
@@ -113,9 +113,6 @@ class Turn:
     @cached_property
     def _said(self) -> set[int]:
         return {row for clue in self.heard for row in self._book.twins(clue)}
-
-    def _columns(self, cards: Iterable[str]) -> list[int]:
-        return [self._book.column[card] for card in cards]
 
 
 # A card and its clue, and perhaps the clues that were weighed for that card.

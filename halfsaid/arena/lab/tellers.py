@@ -129,7 +129,7 @@ class _Asker:
             if isinstance(source, str):
                 bot = self.kit.bot(source, rules, seed)
             elif plugins.is_whole_bot(source):
-                bot = plugins.seat(source, rules, seed)
+                bot = self.kit.seat(source, rules, seed)
             else:
                 bot = _Storyteller(self.kit, source, seed)
             began = time.perf_counter()

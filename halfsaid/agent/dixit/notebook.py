@@ -1,0 +1,41 @@
+"""What `halfsaid.load` returns: all that a whole bot can ask for, outside a game."""
+
+import sys
+from collections.abc import Iterable
+
+from halfsaid.agent.dixit.kit import DixitKit
+from halfsaid.agent.setup import Setup
+from halfsaid.engine import Bot, Rules
+from halfsaid.errors import HalfsaidError
+from halfsaid.models.arrays import Floats
+from halfsaid.progress import Progress
+
+
+class _Notices(Progress):
+    def notice(self, message: str) -> None:
+        print(message, file=sys.stderr)
+
+
+class LoadedDeck:
+    def __init__(self, setup: Setup) -> None:
+        self._kit = DixitKit(setup, _Notices())
+        self.deck = self._kit.deck
+        # The ids, in the order of `fit`'s columns.
+        self.cards = self._kit.cards
+        self.sources = self._kit.sources
+
+    def fit(
+        self, clues: Iterable[str], cards: Iterable[str] | None = None, *, by_person: bool = False
+    ) -> Floats:
+        """Clues by cards, in log odds. Only `by_person` does a clue gain by quoting a theme."""
+        return self._kit.fit(clues, cards, by_person=by_person)
+
+    def bot(self, name: str = "balanced", rules: Rules | None = None, seed: int = 0) -> Bot:
+        """For one seat of a `Match` that is dealt from `cards`."""
+        rules = rules or Rules()
+        if not rules.kind.uses_deck:
+            raise HalfsaidError(f"{rules.kind.title} is not played with a deck of pictures.")
+        return self._kit.bot(name, rules, seed)
+
+    def __repr__(self) -> str:
+        return f"<{self.deck.name}: {len(self.cards)} cards, seen with {' + '.join(self.sources)}>"
