@@ -95,7 +95,8 @@ class DibsCoding(Coding):
                 return _READY[name]
 
     def _encode(self, vector: Floats, view: DibsView, draft: Draft) -> Observation:
-        assert isinstance(seat := view.seat, int)
+        seat = view.seat
+        assert isinstance(seat, int)
         team, open_spaces = seat % 2, view.callable_spaces
         board = [self._columns[s.category] if s.category else NOTHING for s in view.board]
         self._mark(vector, "phase", [_PHASES.index(view.phase)])
