@@ -60,7 +60,8 @@ def test_the_candidate_worth_most_is_told(kit, server):
     offers = ["Tax return", "Accordion", "A proposal under the sea"]
     server.answers = [said("\n".join(offers))]
     turn = a_turn(kit)
-    card, clue = Generative(server.endpoint, cards=6)(turn)
+    card, clue, weighed = Generative(server.endpoint, cards=6)(turn)
+    assert weighed == offers
     points = turn.expected_points(offers)
     assert points[offers.index(clue), turn.hand.index(card)] == points.max() > points.min()
 
@@ -74,7 +75,7 @@ def test_a_clue_that_was_heard_is_passed_over(kit, server):
 
 @pytest.mark.parametrize("picture", [False, True])
 def test_the_notes_are_always_sent_and_the_picture_on_request(kit, server, picture):
-    card, _ = Generative(server.endpoint, picture, cards=1)(a_turn(kit))
+    card, *_ = Generative(server.endpoint, picture, cards=1)(a_turn(kit))
     [(path, headers, body)] = server.requests
     assert path == "/v1/chat/completions"
     assert "Authorization" not in headers
@@ -286,7 +287,7 @@ def test_a_real_server_gives_a_legal_clue(kit, real_server, monkeypatch):
     strategy = Generative(Endpoint(real_server, REAL_MODEL, 300, max_tokens=200), cards=1)
     turn = a_turn(kit)
     told = tell(strategy, turn)
-    assert told.clue in turn._weighed(told.card)
+    assert told.clue in strategy(a_turn(kit))[2]
     assert 1 <= len(told.clue.split()) <= 12
     # The server samples, so only the cache gives the same clue again.
     assert tell(strategy, a_turn(kit)) == told

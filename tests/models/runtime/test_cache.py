@@ -123,6 +123,6 @@ def test_two_processes_share_one_cache():
 def test_a_folders_pooling_is_part_of_the_key(tmp_path):
     folder = shutil.copytree(hub.fetch(ENCODERS["small"]).parent, tmp_path / "encoder")
     mean = SentenceEncoder(str(folder)).embed(["a clue"])
-    (folder / "1_Pooling").mkdir(exist_ok=True)
-    (folder / "1_Pooling" / "config.json").write_text('{"pooling_mode_cls_token": true}', "utf-8")
+    pooling = '{"embedding_dimension": 384, "pooling_mode": "cls"}'
+    (folder / "1_Pooling" / "config.json").write_text(pooling, "utf-8")
     assert not np.allclose(SentenceEncoder(str(folder)).embed(["a clue"]), mean, atol=0.01)
