@@ -13,6 +13,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
+from halfsaid.agent.llm.names import model_named
 from halfsaid.agent.plugin_files import gather
 from halfsaid.engine import Bot, Rules
 from halfsaid.engine.words import check_text
@@ -58,6 +59,8 @@ def target_of(name: str, known: Iterable[str]) -> str:
 
 def locate(name: str, folder: Path | None = None) -> str | None:
     """A user's plugin as /FILE.py:NAME or module:NAME, without running it. None for other names."""
+    if model_named(name):
+        return None
     # From the right, since a Windows path has a colon of its own.
     source, _, attribute = name.rpartition(":")
     if source.endswith(".py"):
@@ -211,6 +214,11 @@ def seat(plugin: Any, rules: Rules, seed: int, extras: Extras | None = None) -> 
 
 
 def load_whole_bot(name: str, rules: Rules, known: Iterable[str]) -> Any:
+    if model_named(name):
+        raise HalfsaidError(
+            f"llm and vlm play the games with pictures. In {rules.kind.title}, --llm-url and "
+            "--llm-model make a model the referee."
+        )
     plugin = load_plugin(name, known)
     if not is_whole_bot(plugin):
         raise HalfsaidError(

@@ -48,7 +48,7 @@ def _play_again(settings: Settings, game: int, scores: tuple[int, ...]) -> Recor
         )
     for name, _ in schedule.seating(game):
         # A folder of results may be a stranger's, and must not choose code or servers to call.
-        if locate(name) or name in (*settings["strategies"], "generative"):
+        if locate(name) or name in (*settings["strategies"], "generative", *schedule.models):
             raise HalfsaidError(f"{missing}, and a replay does not run {name}.")
     kit = load_kit(schedule.rules, Setup(**settings["setup"]))
     if kit.fingerprint == settings["fingerprint"]:

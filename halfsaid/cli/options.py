@@ -58,7 +58,7 @@ _SETUP: _Options = {
     "categories_file": _value(Path, _SEEING, "FILE", "Dibs categories of your own."),
     "things_file": _value(Path, _SEEING, "FILE", "Dibs things of your own."),
     "llm_url": _value(
-        str, _SEEING, "URL", "An OpenAI-compatible endpoint, for `generative` or Dibs."
+        str, _SEEING, "URL", "An OpenAI-compatible endpoint, for llm, vlm, generative or Dibs."
     ),
     "llm_model": _value(str, _SEEING, "NAME", "The model to ask for there."),
     "llm_picture": _flag(_SEEING, "--llm-picture", "Send it the picture as well as the notes."),

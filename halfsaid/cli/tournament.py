@@ -32,7 +32,7 @@ def tournament(
     ] = None,
     bots: Annotated[
         str | None,
-        _option("A,B,…", "balanced, literal, vague, random, FILE.py:NAME and so on. Required."),
+        _option("A,B,…", "balanced, random, FILE.py:NAME, llm=MODEL, vlm=MODEL… Required."),
     ] = None,
     out: Annotated[Path | None, _option("DIR", "The folder for the results. Required.")] = None,
     game: Annotated[str, game_option("")] = "dixit",
@@ -50,6 +50,9 @@ def tournament(
     ] = None,
     retry_failed: Annotated[
         bool, typer.Option("--retry-failed", help="Play the deals that failed again.")
+    ] = False,
+    write_rounds: Annotated[
+        bool, typer.Option("--write-rounds", help="Write every round to rounds.csv.")
     ] = False,
 ) -> None:
     """Play bots against each other and rate them. The same command resumes."""
@@ -102,4 +105,9 @@ def _show(summary: "Summary") -> None:
         console.out.width = 200
     console.out.print(table)
     console.out.print(about_win_rates(summary))
+    for model in summary["models"]:
+        console.out.print(
+            f"{model['bot']}: {model['unusable']:,} of {model['replies']:,} replies were unusable, "
+            f"and {model['moves_at_random']:,} of {model['moves']:,} moves were made at random."
+        )
     console.out.print(f"Bots judged bots, with: {'; '.join(summary['sources'])}.")

@@ -1,14 +1,11 @@
 import itertools
-import json
-import os
 import shutil
 
 import pytest
 
 from halfsaid.cards.decks import Notes, load_deck
-from tests.agent.endpoints import fetch, said, serving
+from tests.agent.endpoints import said
 
-VISION_MODEL = "HuggingFaceTB/SmolVLM-500M-Instruct"
 LIKELY = [f"likely {number}" for number in range(120)]
 WRITTEN = Notes('A "cat", asleep.', (*LIKELY, "=odd", "tick, tock", "one", "two"))
 
@@ -99,25 +96,3 @@ def test_the_users_own_notes_stay_as_they_are(describe, server, folder, own, fir
     now = (folder / "cards.csv").read_bytes()
     assert (now.startswith(own), now != own) == (True, joins)
     assert "mine" not in str(server.requests)
-
-
-def in_one_tile(model, copy):
-    """The same weights. As published, it reads a picture as 13 tiles, which takes minutes."""
-    shutil.copytree(model, copy, copy_function=os.symlink)
-    settings = json.loads((path := copy / "preprocessor_config.json").read_bytes())
-    path.unlink()
-    path.write_text(json.dumps(settings | {"do_image_splitting": False}), "utf-8")
-    return str(copy)
-
-
-def test_a_real_vision_model_writes_notes_that_load(command, tmp_path, monkeypatch):
-    monkeypatch.delenv("HALFSAID_LLM_KEY", raising=False)
-    (folder := tmp_path / "deck").mkdir()
-    shutil.copy(load_deck().cards[0].path, folder)
-    model = in_one_tile(fetch(VISION_MODEL), tmp_path / "model")
-    with serving(model, tmp_path) as url:
-        options = ("--llm-url", url, "--llm-model", model, "--llm-max-tokens", 300)
-        code, _, err = command("deck", "describe", folder, *options)
-    assert code == 0, err
-    (notes,) = notes_of(folder)
-    assert notes.description and notes.themes

@@ -11,6 +11,8 @@ from halfsaid.agent.dixit import generative
 from halfsaid.agent.dixit.arrival import Arrival
 from halfsaid.agent.dixit.coach import Advice, advise, share_of_bots
 from halfsaid.agent.dixit.impressions import Impressions
+from halfsaid.agent.dixit.llm_players.player import SeatedModel
+from halfsaid.agent.dixit.llm_players.seats import ModelSeats, find_model
 from halfsaid.agent.dixit.phrasebook import Phrasebook, stems
 from halfsaid.agent.dixit.player import Player, RandomPlayer, discards
 from halfsaid.agent.dixit.shortlists import Shortlists
@@ -19,6 +21,7 @@ from halfsaid.agent.dixit.tastes import Tastes, Temperament
 from halfsaid.agent.dixit.turn import Strategy, Turn
 from halfsaid.agent.kit import Kit, Person
 from halfsaid.agent.llm import endpoint
+from halfsaid.agent.llm.names import FORMS, model_named
 from halfsaid.agent.setup import Setup
 from halfsaid.cards.bank import load_bank
 from halfsaid.cards.decks import Deck, load_deck
@@ -42,17 +45,21 @@ BOTS = (*STRATEGIES, "generative", *_STRENGTHS)
 
 
 def find_bot(name: str, setup: Setup, deck: Deck) -> Any:
-    """A clue strategy, or a user's whole bot."""
+    """A clue strategy, a user's whole bot, or a model to seat."""
     if name in _STRENGTHS:
         return _STRENGTHS[name][0]
     if name == "generative":
         return generative.from_setup(setup, deck)
-    return STRATEGIES.get(name) or plugins.load_plugin(name, BOTS)
+    if name in STRATEGIES:
+        return STRATEGIES[name]
+    if named := model_named(name):
+        return find_model(named, setup, deck)
+    return plugins.load_plugin(name, (*BOTS, *FORMS))
 
 
 def find_strategy(name: str, setup: Setup, deck: Deck) -> Strategy:
     found: Strategy = find_bot(name, setup, deck)
-    if plugins.is_whole_bot(found):
+    if plugins.is_whole_bot(found) or model_named(name):
         raise HalfsaidError(f"{name} is a whole bot. A clue strategy is a function of a turn.")
     return found
 
@@ -79,6 +86,7 @@ class DixitKit(Kit):
         self.setup = self._arrival.setup
         self._lists: dict[Rules, Shortlists] = {}
         self._impressions = Impressions()
+        self._models = ModelSeats()
 
     @staticmethod
     def read_files(setup: Setup, progress: Progress) -> None:
@@ -101,7 +109,7 @@ class DixitKit(Kit):
 
     @property
     def sources(self) -> tuple[str, ...]:
-        return self._book.sources
+        return self._book.sources + self._models.sources
 
     @property
     def fingerprint(self) -> str:
@@ -110,7 +118,7 @@ class DixitKit(Kit):
 
     @property
     def notice(self) -> str | None:
-        return self._arrival.notice
+        return " ".join(filter(None, (self._arrival.notice, self._models.notice))) or None
 
     def _shortlists(self, rules: Rules) -> Shortlists:
         book, lists = self._book, self._lists.get(rules)
@@ -128,6 +136,8 @@ class DixitKit(Kit):
         heard: Sequence[str] = (),
     ) -> Bot:
         strategy = find_bot(name, self.setup, self.deck)
+        if isinstance(strategy, SeatedModel):
+            return self._models.seat(strategy, self.deck, seed)
         if plugins.is_whole_bot(strategy):
             return self.seat(strategy, rules, seed, explain=explain, heard=heard)
         temperament = _STRENGTHS[name][1] if name in _STRENGTHS else _USUAL
@@ -202,7 +212,7 @@ class DixitKit(Kit):
 
     def for_one_game(self) -> Self:
         own = super().for_one_game()
-        own._impressions = Impressions()
+        own._impressions, own._models = Impressions(), ModelSeats()
         return own
 
     def recall(self, person: Person) -> None:

@@ -43,8 +43,7 @@ class Player:
         if view.phase == "vote":
             return self._vote(view, view.clue, by_person)
         if view.phase == "choose":
-            own, partner = (STRENGTHS.index(said or "weak") for said in view.strengths)
-            return Choose(view.seat if own >= partner else view.rules.partner(view.seat))
+            return choose_giver(view)
         sensed = self._tastes.sense(view.clue, view.hand, by_person=by_person, giving=True)
         if view.phase == "confer":
             best = self._book.column[view.hand[sensed.index(max(sensed))]]
@@ -102,6 +101,12 @@ class RandomPlayer(Player):
             return view.random_move(self._rng, str)
         card = self._rng.choice(view.hand) if view.hand else None
         return self._any_telling(self._turn(view), self._lists.allowed, card)
+
+
+def choose_giver(view: DixitView) -> Choose:
+    """Team: whichever of the two said that they match the clue better."""
+    own, partner = (STRENGTHS.index(said or "weak") for said in view.strengths)
+    return Choose(view.seat if own >= partner else view.rules.partner(view.seat))
 
 
 def discards(view: DixitView, deck_size: int) -> list[str]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from halfsaid.agent.dixit.generative import clues_in, jpeg_of
 from halfsaid.agent.llm.endpoint import Endpoint, EndpointError
+from halfsaid.agent.llm.replies import is_refusal
 from halfsaid.cards.bank import clue_key
 from halfsaid.cards.decks import Card, Notes, load_deck
 from halfsaid.cards.writing.new_notes import add_notes
@@ -17,8 +18,6 @@ from halfsaid.progress import SILENT, Progress
 _LIKELY, _TAIL = 120, 180
 _LONGEST_DESCRIPTION = 300
 _MOST_FAILURES_IN_A_ROW = 3
-# One line, in which the model excuses itself.
-_REFUSAL = re.compile(r"(?i).*\b(sorry|unable to|I can['’]?(t|not))\b.*")
 
 _DESCRIBE = (
     "Describe this picture in one plain sentence of at most 40 words: who and what is in it, "
@@ -89,7 +88,7 @@ def _notes_for(card: Card, endpoint: Endpoint) -> Notes:
 
 def _themes_in(reply: str, asked_for: int) -> list[str]:
     """Small models write a list on one line, or prose, whose clauses must then do."""
-    if _REFUSAL.fullmatch(reply):
+    if is_refusal(reply):
         return []
     parts = (
         part

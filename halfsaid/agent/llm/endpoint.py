@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import re
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -15,8 +16,8 @@ from halfsaid.models.runtime import cache
 
 # Room for a model to reason before it answers.
 MAX_TOKENS = 4096
+KEY = "HALFSAID_LLM_KEY"
 
-_KEY = "HALFSAID_LLM_KEY"
 _SHORTEST_SECRET = 8
 _CHAT = "/chat/completions"
 _LEAST_WAIT = 60
@@ -49,7 +50,7 @@ class _Passing(Exception):
         self.pause = pause
 
 
-def check_url(url: str) -> None:
+def check_url(url: str, where: str = "--llm-url") -> None:
     """The URL is stored with saves and results. One that is refused is never repeated."""
     try:
         parts = urlsplit(url)
@@ -58,10 +59,16 @@ def check_url(url: str) -> None:
         is_sound = False
     if any(mark in url for mark in "@?#"):
         raise HalfsaidError(
-            f"--llm-url cannot hold a name, a password or a query. Put the key in {_KEY}."
+            f"{where} cannot hold a name, a password or a query. Put the key in {KEY}"
+            + ("." if where == "--llm-url" else "_HOST, as in HALFSAID_LLM_KEY_API_EXAMPLE_COM.")
         )
     if not (is_sound and url.isprintable() and " " not in url):
-        raise HalfsaidError("--llm-url must be an address such as http://localhost:11434/v1.")
+        raise HalfsaidError(f"{where} must be an address such as http://localhost:11434/v1.")
+
+
+def key_for(url: str) -> str:
+    """The variable that holds the key of this server alone."""
+    return f"{KEY}_{re.sub('[^A-Z0-9]', '_', urlsplit(url).netloc.upper())}"
 
 
 @dataclass(frozen=True)
@@ -78,6 +85,7 @@ class Endpoint:
     tries: int = 3
     pause: float = 1
     max_tokens: int = MAX_TOKENS
+    key_variable: str = KEY
     # What this model turned out to need, so that it is found out once. None leaves one out.
     _adapted: dict[str, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
 
@@ -104,11 +112,15 @@ class Endpoint:
 
         `picture` is a JPEG. `earlier` are prompts and replies in turn, as examples.
         """
-        content: object = prompt
-        if picture:
-            data = "data:image/jpeg;base64," + base64.b64encode(picture).decode("ascii")
-            image = {"type": "image_url", "image_url": {"url": data}}
-            content = [{"type": "text", "text": prompt}, image]
+        return self.ask_about([prompt, picture] if picture else [prompt], earlier=earlier)
+
+    def ask_about(
+        self, parts: Sequence[str | bytes], seed: int = 1, earlier: Sequence[str] = ()
+    ) -> str:
+        """As `ask`, for texts and JPEGs in any order. Another seed is another request."""
+        texts = [part for part in parts if isinstance(part, str)]
+        # A server for text alone may not take a list.
+        content = "\n".join(texts) if len(texts) == len(parts) else list(map(_as_json, parts))
         request = {
             "model": self.model,
             "messages": [
@@ -117,7 +129,7 @@ class Endpoint:
             ],
             "max_tokens": self.max_tokens,
             "temperature": 0.8,
-            "seed": 1,
+            "seed": seed,
         }
         # What was kept as reply-1 may be reasoning that was cut short.
         place = cache.key_of("reply-2", self._base, json.dumps(request))
@@ -148,9 +160,11 @@ class Endpoint:
             self._adapted["reasoning_effort"] = "none"
 
     def _persist(self, request: dict[str, Any]) -> Reply:
-        key = os.environ.get(_KEY, "").strip()
+        key = os.environ.get(self.key_variable, "").strip()
         if not (key.isascii() and key.isprintable()):
-            raise EndpointError(f"{_KEY} holds characters that cannot be sent in a header.")
+            raise EndpointError(
+                f"{self.key_variable} holds characters that cannot be sent in a header."
+            )
         tried = 0
         while True:
             try:
@@ -208,11 +222,19 @@ class Endpoint:
             refusal = _BadRequest(f"{self._name} {cause}.")
             refusal.complaint = _without(key, text) if len(key) >= _SHORTEST_SECRET else text
             return refusal
-        return EndpointError(f"{self._name} {cause}." + f" Check {_KEY}." * (status in (401, 403)))
+        hint = f" Check {self.key_variable}." * (status in (401, 403))
+        return EndpointError(f"{self._name} {cause}.{hint}")
 
     @property
     def _name(self) -> str:
         return f"The model {self.model} at {self._base}{_CHAT}"
+
+
+def _as_json(part: str | bytes) -> dict[str, object]:
+    if isinstance(part, str):
+        return {"type": "text", "text": part}
+    data = "data:image/jpeg;base64," + base64.b64encode(part).decode("ascii")
+    return {"type": "image_url", "image_url": {"url": data}}
 
 
 def _changes_for(complaint: str, sent: dict[str, Any]) -> dict[str, Any]:

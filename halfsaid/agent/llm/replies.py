@@ -13,6 +13,8 @@ _DELIBERATION = re.compile(
     r"\*\*|:\s*$|^[ \t]+[-*]|^.{100}|\w\w[.?!] +\w|\b(?:the user|let me|let's|I need|we need)\b",
     re.I | re.M,
 )
+# One line, in which the model excuses itself.
+_REFUSAL = re.compile(r"(?i).*\b(sorry|unable to|I can['’]?(t|not))\b.*")
 
 
 class Reply(NamedTuple):
@@ -24,6 +26,10 @@ class Reply(NamedTuple):
 
 def without_reasoning(text: str) -> str:
     return _REASONING_BEGINS.split(_REASONING_ENDS.split(text)[-1])[0]
+
+
+def is_refusal(answer: str) -> bool:
+    return bool(_REFUSAL.fullmatch(answer))
 
 
 def read_reply(body: str) -> Reply | None:

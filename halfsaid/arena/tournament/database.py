@@ -4,7 +4,7 @@ import contextlib
 import json
 import sqlite3
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
@@ -26,6 +26,9 @@ _TABLES = (
     "records (game INTEGER PRIMARY KEY, record BLOB)",
     "failures (deal INTEGER PRIMARY KEY, game INTEGER, bot, kind, message, traceback)",
 )
+# Made only when rounds are asked for.
+_ROUNDS = "rounds (game INTEGER PRIMARY KEY, lines BLOB)"
+_COUNTED = "game / ? NOT IN (SELECT deal FROM failures) ORDER BY game"
 
 
 class Database:
@@ -56,6 +59,19 @@ class Database:
             self._db.executemany("INSERT INTO games VALUES (?,?,?,?,?)", (r[:5] for r in rows))
             records = ((row.game, row.record) for row in rows if row.record)
             self._db.executemany("INSERT INTO records VALUES (?,?)", records)
+            if rounds := [(row.game, row.rounds) for row in rows if row.rounds]:
+                self._db.executemany("INSERT INTO rounds VALUES (?,?)", rounds)
+
+    def keeps_rounds(self) -> bool:
+        return bool(self._one("SELECT 1 FROM sqlite_master WHERE name = 'rounds'"))
+
+    def keep_rounds(self, so_far: Iterable[tuple[int, bytes]]) -> None:
+        """Those of every stored game, or on an error none."""
+        with self._db:
+            self._db.execute("BEGIN")
+            self._db.execute(f"CREATE TABLE {_ROUNDS}")
+            for row in so_far:
+                self._db.execute("INSERT INTO rounds VALUES (?,?)", row)
 
     def add_failure(self, deal: int, game: int, failure: Failure) -> None:
         with self._db:
@@ -72,6 +88,13 @@ class Database:
 
     def count(self) -> int:
         return int(self._one("SELECT count(*) FROM games"))
+
+    def games(self) -> list[int]:
+        return [game for (game,) in self._db.execute("SELECT game FROM games ORDER BY game")]
+
+    def holds(self, result: "GameResult") -> bool:
+        query = "SELECT * FROM games WHERE game = ?"
+        return bool(self._db.execute(query, [result.game]).fetchone() == result[:5])
 
     def reach(self) -> int:
         """How many games it takes to include all that have been tried."""
@@ -94,12 +117,20 @@ class Database:
         """The columns of the games of deals with no failure, in order, some deals at a time."""
         query = (
             "SELECT game, bots, scores, won, points FROM games WHERE game >= ? AND game < ? "
-            "AND game / ? NOT IN (SELECT deal FROM failures) ORDER BY game"
+            f"AND {_COUNTED}"
         )
         for span in _spans(self.reach(), rotations):
             if rows := self._db.execute(query, (*span, rotations)).fetchall():
                 games, *columns = zip(*rows, strict=True)
                 yield [list(games), *(json.loads(f"[{','.join(cells)}]") for cells in columns)]
+
+    def counted_rounds(self, rotations: int) -> Iterator[bytes]:
+        found = self._db.execute(f"SELECT lines FROM rounds WHERE {_COUNTED}", [rotations])
+        return (lines for (lines,) in found)
+
+    def counted_records(self, rotations: int) -> Iterator[Record]:
+        found = self._db.execute(f"SELECT record FROM records WHERE {_COUNTED}", [rotations])
+        return (Record.loads(zlib.decompress(packed)) for (packed,) in found)
 
     def record(self, game: int) -> Record | None:
         packed = self._one("SELECT record FROM records WHERE game = ?", game)

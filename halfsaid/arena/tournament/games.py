@@ -16,7 +16,9 @@ from halfsaid.agent.kit import Kit
 from halfsaid.arena.isolation.user_code import UserCode
 from halfsaid.arena.tournament.schedule import Schedule
 from halfsaid.arena.user_bots import UserBot
-from halfsaid.engine import Actor, Bot, Match, Reasoned
+from halfsaid.cards.played_rounds import rows_of_reveals
+from halfsaid.engine import Actor, Bot, DixitView, Match, Reasoned
+from halfsaid.files.tables import csv_line
 from halfsaid.seeds import derive_seed
 
 KEEPING = ("none", "sample", "all")
@@ -34,6 +36,8 @@ class GameResult(NamedTuple):
     won: str
     points: str
     record: bytes | None
+    # Its lines of rounds.csv.
+    rounds: bytes | None
 
 
 @dataclass
@@ -44,6 +48,7 @@ class GameRunner:
     schedule: Schedule
     user_bots: dict[str, UserBot]
     keep_records: str
+    keep_rounds: bool = False
     # On a cluster, a folder of the worker's own for the users' code.
     unpack_in: Path | None = None
 
@@ -94,11 +99,21 @@ class GameRunner:
         match, record = self.play(game), None
         outcome, about = match.outcome(), match.record.about
         assert outcome
-        if self.keep_records == "all" or (self.keep_records == "sample" and game < _SAMPLE):
+        is_wanted = self.keep_records == "all" or (self.keep_records == "sample" and game < _SAMPLE)
+        # A model's moves cannot be had again from the seed.
+        if is_wanted or any(name in about["names"] for name in self.schedule.models):
             record = zlib.compress(match.record.dumps().encode())
         bots = [self.schedule.names.index(name) for name in about["names"]]
         parts = bots, outcome.scores, outcome.won, dict(outcome.points)
-        return GameResult._make((game, *map(_json, parts), record))
+        rounds = packed_rounds(match) if self.keep_rounds else None
+        return GameResult._make((game, *map(_json, parts), record, rounds))
+
+
+def packed_rounds(match: Match) -> bytes:
+    view, about = match.view(0), match.record.about
+    assert isinstance(view, DixitView)
+    rows = rows_of_reveals(match.rules, view.history, about["names"], about["game"])
+    return zlib.compress("".join(map(csv_line, rows)).encode("utf-8", "backslashreplace"))
 
 
 def _step_users_bot(match: Match, actor: Actor, bot: Bot) -> None:

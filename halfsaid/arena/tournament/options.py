@@ -20,7 +20,7 @@ _OWN: dict[str, Any] = {
     "bots": list | str,
     "out": Path,
     "time_limit": float | int,
-    "retry_failed": bool,
+    **dict.fromkeys(("retry_failed", "write_rounds"), bool),
 }
 _SETUP = {field.name for field in fields(Setup)}
 _VARIANTS = {field.name for field in fields(Rules)} - {"game", "players", "humans"}

@@ -6,6 +6,8 @@ from pathlib import Path
 from halfsaid.arena.failures import FAILURE_LOG, Failure, write_failure_log
 from halfsaid.arena.report import write_report
 from halfsaid.arena.tournament.database import Database
+from halfsaid.arena.tournament.model_replies import write_reasons
+from halfsaid.arena.tournament.rounds import write_rounds
 from halfsaid.arena.tournament.schedule import Schedule
 from halfsaid.arena.tournament.settings import schedule_of
 from halfsaid.arena.tournament.standings.process import StandingsProcess
@@ -33,6 +35,9 @@ def write_all(
     schedule = schedule_of(settings)
     standings = process.standings(schedule)
     _write_games(folder / "games.csv", database, schedule)
+    if database.keeps_rounds():
+        write_rounds(folder, database, schedule.rotations)
+    models = write_reasons(folder, database, schedule)
     failures = database.failures()
     places = ((f"Game {game} (deal {game // schedule.rotations})", why) for game, why in failures)
     write_failure_log(folder, places)
@@ -44,6 +49,7 @@ def write_all(
         **standings.result(),
         "failed_deals": len(failures),
         "failures": _count_by_bot_and_kind(failures),
+        "models": models,
         "confidence": CONFIDENCE,
         "caveat": f"{NO_TELLING} {_CAVEAT}" if schedule.rules.kind.with_crowd else _CAVEAT,
         "sources": settings["sources"],

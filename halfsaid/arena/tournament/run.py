@@ -13,13 +13,14 @@ from typing import Any
 import filelock
 
 from halfsaid import __version__
-from halfsaid.agent.families import load_kit
+from halfsaid.agent.families import kit_class, load_kit
 from halfsaid.agent.kit import Kit
+from halfsaid.agent.llm.names import model_named
 from halfsaid.agent.plugins import locate
 from halfsaid.agent.setup import Setup
 from halfsaid.arena.failures import FAILURE_LOG, TIME_LIMIT, check_limits
 from halfsaid.arena.report import make_folder
-from halfsaid.arena.tournament import database, outputs, settings
+from halfsaid.arena.tournament import database, model_replies, outputs, rounds, settings
 from halfsaid.arena.tournament.games import KEEPING, GameRunner
 from halfsaid.arena.tournament.pools.dispatch import dispatch, has_failed_too_often
 from halfsaid.arena.tournament.pools.local import LocalPool, Pool, cores, room_for
@@ -52,6 +53,7 @@ def run_tournament(
     time_limit: float = TIME_LIMIT,
     max_failures: int | None = None,
     retry_failed: bool = False,
+    write_rounds: bool = False,
     bots_folder: Path | None = None,
     progress: Progress = SILENT,
 ) -> Summary:
@@ -67,6 +69,8 @@ def run_tournament(
     check_limits(time_limit, max_failures)
     if keep_records not in KEEPING:
         raise HalfsaidError(f"--keep-records is none, sample or all, not {keep_records!r}.")
+    if write_rounds and not rules.kind.uses_deck:
+        raise HalfsaidError(f"--write-rounds is for clues and cards. {rules.kind.title} has none.")
     if scheduler == "":
         raise HalfsaidError("--scheduler needs an address, such as tcp://HOST:8786.")
     if scheduler is not None and not importlib.util.find_spec("distributed"):
@@ -77,7 +81,13 @@ def run_tournament(
         contextlib.closing(StandingsProcess(folder)) as standings,
     ):
         setup = setup or Setup()
-        if stored := results.settings():
+        starts_rounds = write_rounds and not results.keeps_rounds()
+        stored = results.settings()
+        if starts_rounds:
+            _check_free(folder / rounds.FILE)
+        if schedule.models and not stored:
+            _check_free(folder / model_replies.FILE)
+        if stored:
             settings.check_options(stored, schedule, setup, folder)
             setup = settings.resumed_setup(stored, setup)
             if games < results.reach():
@@ -88,10 +98,15 @@ def run_tournament(
             if began := settings.other_version(stored):
                 _check_finished(results, schedule, games, retry_failed, folder, began)
                 progress.notice(f"Halfsaid {began} played these games. Writing their files again.")
+                if starts_rounds:
+                    rounds.start_keeping(results, None, time_limit, progress)
                 return _conclude(folder, results, standings, stored, games, max_failures, progress)
+        if schedule.models:
+            kit_class(rules).check_table(rules, setup, schedule.models)
         kit = load_kit(rules, setup, progress)
         user_bots = _check_bots(kit, schedule, bots_folder, time_limit, progress)
-        runner = GameRunner(kit, schedule, user_bots, keep_records)
+        keeps_rounds = write_rounds or results.keeps_rounds()
+        runner = GameRunner(kit, schedule, user_bots, keep_records, keeps_rounds)
         now = settings.describe(runner)
         if stored and not results.count() and stored["strategies"] != now["strategies"]:
             # A strategy that failed at once has been mended, and there are no games to mix.
@@ -105,10 +120,20 @@ def run_tournament(
         with contextlib.closing(pool):
             if not stored:
                 results.begin(now)
+            if starts_rounds:
+                rounds.start_keeping(results, runner, time_limit, progress)
             if retry_failed:
                 results.forget_failures()
             dispatch(pool, results, games, schedule.rotations, max_failures, progress)
         return _conclude(folder, results, standings, stored or now, games, max_failures, progress)
+
+
+def _check_free(path: Path) -> None:
+    if path.exists():
+        raise HalfsaidError(
+            f"{path} is not this tournament's, and would be overwritten. Move it, or choose "
+            "another --out."
+        )
 
 
 def _check_bots(
@@ -193,6 +218,10 @@ def _names(bots: object) -> tuple[str, ...]:
         )
     if len(set(names)) > _MOST_NAMES:
         raise HalfsaidError(f"A tournament takes {_MOST_NAMES} bots at most.")
+    # Now, since a later refusal may repeat the names, and a password in one of them.
+    for name in names:
+        if named := model_named(name.strip()):
+            named.check()
     return tuple(name.strip() for name in names)
 
 

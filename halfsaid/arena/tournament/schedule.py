@@ -7,6 +7,7 @@ import math
 from collections import Counter
 from dataclasses import dataclass
 
+from halfsaid.agent.llm.names import model_named
 from halfsaid.engine import Rules
 from halfsaid.seeds import derive_seed
 
@@ -29,6 +30,11 @@ class Schedule:
     def names(self) -> tuple[str, ...]:
         """A name given twice has more seats, and one row of results."""
         return tuple(dict.fromkeys(self.bots))
+
+    @functools.cached_property
+    def models(self) -> tuple[str, ...]:
+        """The names that are language or vision models."""
+        return tuple(filter(model_named, self.names))
 
     def lineup(self, deal: int) -> list[str]:
         """A bot for each side, in the deal's first game."""

@@ -58,6 +58,14 @@ class FailureCount(TypedDict):
     message: str
 
 
+class ModelReplies(TypedDict):
+    bot: str
+    moves: int
+    replies: int
+    unusable: int
+    moves_at_random: int
+
+
 class Summary(Standings):
     format: int
     game: str
@@ -65,6 +73,7 @@ class Summary(Standings):
     games_asked: int
     failed_deals: int
     failures: list[FailureCount]
+    models: list[ModelReplies]
     confidence: float
     caveat: str
     sources: list[str]

@@ -55,6 +55,11 @@ def show_thinking(screen: Screen, reveal: Reveal, thoughts: Sequence[Thought]) -
                     style = "bold cyan" if card in move.cards else ""
                     parts += [("  ", ""), (f"[{at + 1}]\xa0{percent(chance)}", style)]
             screen.say(name, " weighed", *parts)
+        elif isinstance(note.get("reason"), str) and "model" in note:
+            why = f"said “{one_line(note['reason'])}”" if note["reason"] else "gave no reason."
+            if note.get("at_random"):
+                why = "gave no usable reply, and moved at random."
+            screen.say(name, f" ({one_line(note['model'])}) {why}")
         else:
             screen.say(name, f" noted {one_line(note):.300}")
 

@@ -102,7 +102,7 @@ def _play_retrying(worker: WorkerProcess, games: Sequence[int]) -> list[GameResu
 
 def _meets_new_clues(runner: GameRunner) -> bool:
     undeclared = any(bot.clues is None for bot in runner.user_bots.values())
-    return undeclared or "generative" in runner.schedule.names
+    return undeclared or "generative" in runner.schedule.names or bool(runner.schedule.models)
 
 
 def room_for(runner: GameRunner) -> int:

@@ -10,13 +10,34 @@ export function openThinking(snapshot, round, shown, thoughts) {
   const votes = thoughts.filter(
     ({ note }) => note.chances?.length === round.table.length && Array.isArray(note.chances),
   );
+  const said = thoughts.filter(({ note }) => typeof note.reason === "string");
   dialog(
     "What were they thinking?",
     "thinking",
     telling && storyteller(snapshot, round, shown, telling.note),
     votes.length > 0 && rankings(snapshot, round, votes),
-    !telling && !votes.length && h("p", "These bots kept their thoughts to themselves."),
+    said.length > 0 && reasons(snapshot, round, said),
+    !telling &&
+      !votes.length &&
+      !said.length &&
+      h("p", "These bots kept their thoughts to themselves."),
   );
+}
+
+function reasons(snapshot, round, said) {
+  function row({ actor, move, note }) {
+    const places = move.cards?.map((card) => round.table.indexOf(card) + 1);
+    const did = places ? `voted for ${places.join(" and ")}` : `told ${quoted(move.clue)}`;
+    const why = note.reason ? quoted(note.reason) : "It gave no reason.";
+    return h(
+      "p",
+      h("strong", who(snapshot, actor)),
+      typeof note.model === "string" && ` (${note.model})`,
+      ` ${did}. `,
+      h("bdi", note.at_random ? "It gave no usable reply, so this was at random." : why),
+    );
+  }
+  return h("section.reasons", h("h3", "In their own words"), said.map(row));
 }
 
 function storyteller(snapshot, round, { found, voting }, { aimed, passed }) {

@@ -1,0 +1,1 @@
+"""Language and vision models that make every move of a picture game."""

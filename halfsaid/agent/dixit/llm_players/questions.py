@@ -1,0 +1,107 @@
+"""What a model is asked at each move. It is told only what its seat's view holds."""
+
+import json
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from halfsaid.engine import DixitView, Rules
+from halfsaid.engine.scoring import CROWD_CAP
+
+_MOST_HEARD = 20
+_REASON = "Reason: <one sentence>"
+_FORM = "Reply in exactly this form:"
+
+
+class Question(NamedTuple):
+    """The cards stand between `before` and `after`, each under its number."""
+
+    before: str
+    cards: Mapping[int, str]
+    after: str
+
+
+def which_to_tell(view: DixitView) -> Question:
+    task = "Choose the card for which you can think of the best clue."
+    return _question(view, "You are the storyteller. Your hand:", _hand(view), task, _cards(1, 1))
+
+
+def what_clue(view: DixitView, card: str | None) -> Question:
+    """Without the rest of the hand, so that the reason can be shown to the table afterwards."""
+    situation = "You are the storyteller. You have chosen this card:"
+    task = "Give a clue of one to five words that hints at this card but does not describe it."
+    if card is None:
+        situation = "You are the storyteller, and give the clue before you see any card."
+        task = "Give a clue of one to five words that many pictures could fit."
+    if heard := [reveal.clue for reveal in view.history[-_MOST_HEARD:]]:
+        task += f" Do not repeat this game's earlier clues: {_quoted(heard)}."
+    return _question(view, situation, {1: card} if card else {}, task, "Clue: <your clue>")
+
+
+def how_strong(view: DixitView) -> Question:
+    task = (
+        f"The clue is {_quoted(view.clue)}. You or your partner will add a card for it. Tell your "
+        "partner how well your best card matches it."
+    )
+    return _question(view, "Your hand:", _hand(view), task, "Match: <weak, fair or strong>")
+
+
+def which_to_give(view: DixitView) -> Question:
+    count = view.rules.decoys_each
+    task = (
+        f"The clue is {_quoted(view.clue)}. Choose the {'card' if count == 1 else 'two cards'} "
+        "that the other players are most likely to vote for."
+    )
+    return _question(view, "Your hand:", _hand(view), task, _cards(count, count))
+
+
+def which_to_vote_for(view: DixitView) -> Question:
+    """Cards keep their places on the table as numbers, which is how a person sees them."""
+    cards = {at: card for at, card in enumerate(view.table, 1) if card in view.votable}
+    situation, task = "The other players' cards:", "Which is the storyteller's card?"
+    form = _cards(1, view.rules.most_votes)
+    if view.rules.kind.with_crowd:
+        situation, task = "The cards on the table:", "Which card will most players vote for?"
+    if view.rules.most_votes == 2:
+        task += " You may vote for two, but finding it with a single vote earns 1 point more."
+    if view.seat == view.storyteller:
+        task += " As the storyteller, also put the red token on a card, to spoil others' votes."
+        form += "\nRed: <number>"
+    return _question(view, situation, cards, f"The clue is {_quoted(view.clue)}. {task}", form)
+
+
+def _question(
+    view: DixitView, situation: str, cards: Mapping[int, str], task: str, form: str
+) -> Question:
+    before = f"{_rules(view.rules)}\n\n{situation}"
+    return Question(before, cards, f"{task}\n\n{_FORM}\n{_REASON}\n{form}")
+
+
+def _rules(rules: Rules) -> str:
+    game = f"You are playing the picture card game Dixit, at a table of {rules.players}."
+    if rules.kind.with_crowd:
+        return (
+            f"{game} The storyteller gives a clue, everyone adds a card, and everyone votes. You "
+            f"get a point for each player who votes as you do, up to {CROWD_CAP}, but none if you "
+            "vote alone or for the card with the storyteller's secret red token."
+        )
+    return (
+        f"{game} The storyteller picks a card and gives a clue. The others add cards of their "
+        "own that fit the clue, and then vote for the one they think is the storyteller's. If "
+        "some voters find it but not all, they and the storyteller get 3 points. If all or none "
+        "do, the storyteller gets nothing and the others get 2. A vote for a card that you added "
+        "earns you 1."
+    )
+
+
+def _hand(view: DixitView) -> dict[int, str]:
+    return dict(enumerate(view.hand, 1))
+
+
+def _cards(least: int, most: int) -> str:
+    if most == 1:
+        return "Card: <number>"
+    return "Cards: <number>, <number>" if least == most else "Cards: <one number or two>"
+
+
+def _quoted(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,55 @@
+"""From a bot's name to a model's seat, and what must then be said of the models at a table."""
+
+from collections import Counter
+
+from halfsaid.agent.dixit.llm_players.player import ModelPlayer, SeatedModel
+from halfsaid.agent.llm.endpoint import KEY, MAX_TOKENS, Endpoint, key_for
+from halfsaid.agent.llm.names import ModelName
+from halfsaid.agent.setup import Setup
+from halfsaid.cards.decks import Deck
+from halfsaid.errors import HalfsaidError
+
+
+def find_model(name: ModelName, setup: Setup, deck: Deck) -> SeatedModel:
+    """Asks the endpoint nothing."""
+    kind = "vlm" if name.looks else "llm"
+    name.check()
+    model = setup.llm_model if name.model is None else name.model
+    if not (model and (url := name.url or setup.llm_url)):
+        raise HalfsaidError(
+            f"The bot {kind} needs a model and an OpenAI-compatible endpoint that serves it. Name "
+            f"it {kind}=MODEL and give --llm-url, or name it {kind}=MODEL@http://localhost:11434/v1."
+        )
+    pictures = name.looks or setup.llm_picture
+    if not pictures and (blind := sum(not card.notes for card in deck)):
+        raise HalfsaidError(
+            f"llm={model} reads the cards' notes, and {blind} of the {len(deck)} have none. If it "
+            f"can see, name it vlm={model}. Or write notes with `halfsaid deck describe`."
+        )
+    budget = MAX_TOKENS if setup.llm_max_tokens is None else setup.llm_max_tokens
+    # One server's key must not go to another.
+    key = KEY if url == setup.llm_url else key_for(url)
+    endpoint = Endpoint(url, model, max_tokens=budget, key_variable=key)
+    return SeatedModel(endpoint, pictures, notes=not name.looks)
+
+
+class ModelSeats:
+    def __init__(self) -> None:
+        # Each is kept, since an endpoint learns which parameters its model refuses.
+        self._models: dict[SeatedModel, SeatedModel] = {}
+        self._at_random: Counter[str] = Counter()
+
+    def seat(self, model: SeatedModel, deck: Deck, seed: int) -> ModelPlayer:
+        model = self._models.setdefault(model, model)
+        return ModelPlayer(
+            model, deck, seed, lambda: self._at_random.update([model.endpoint.model])
+        )
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        return tuple(map(str, self._models))
+
+    @property
+    def notice(self) -> str | None:
+        counts = "; ".join(f"{count} by {model}" for model, count in self._at_random.items())
+        return f"Moves made at random, for want of a usable reply: {counts}." if counts else None

@@ -1,0 +1,81 @@
+"""What the language and vision models of a tournament said: reasons.csv, and their tally."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple, cast
+
+from halfsaid.agent.dixit.llm_players.player import ModelNote
+from halfsaid.arena.tournament.database import Database
+from halfsaid.arena.tournament.schedule import Schedule
+from halfsaid.arena.tournament.summary import ModelReplies
+from halfsaid.engine import Confer, Give, Record, Tell, Vote
+from halfsaid.files.tables import csv_line
+from halfsaid.home import replacing
+
+FILE = "reasons.csv"
+
+
+class _Reason(NamedTuple):
+    game: int
+    round: int
+    seat: int
+    bot: str
+    move: str
+    clue: str
+    # The cards that it picked, or in Team how well it said that it matches.
+    choice: str
+    reason: str
+    replies: int
+    unusable: int
+    at_random: int
+    why_unusable: str
+
+
+def write_reasons(folder: Path, database: Database, schedule: Schedule) -> list[ModelReplies]:
+    tally = {
+        name: ModelReplies(bot=name, moves=0, replies=0, unusable=0, moves_at_random=0)
+        for name in schedule.models
+    }
+    if not tally:
+        return []
+    with replacing(folder / FILE) as file:
+        file.write(csv_line(_Reason._fields).encode())
+        for record in database.counted_records(schedule.rotations):
+            for row in _reasons(record, schedule):
+                file.write(csv_line(row).encode("utf-8", "backslashreplace"))
+                counts = tally[row.bot]
+                counts["moves"] += 1
+                counts["replies"] += row.replies
+                counts["unusable"] += row.unusable
+                counts["moves_at_random"] += row.at_random
+    return list(tally.values())
+
+
+def _reasons(record: Record, schedule: Schedule) -> Iterator[_Reason]:
+    number, clue, names = 0, "", record.about["names"]
+    for seat, move, noted in record.entries:
+        match move:
+            case Tell():
+                number, clue, choice = number + 1, move.clue, move.card or ""
+            case Give() | Vote():
+                choice = ";".join(move.cards)
+            case Confer():
+                choice = move.strength
+            case _:
+                continue
+        if isinstance(seat, int) and names[seat] in schedule.models:
+            note = cast(ModelNote, noted)
+            yield _Reason(
+                game=record.about["game"],
+                round=number,
+                seat=seat,
+                bot=names[seat],
+                move=move.to_json()["type"],
+                clue=clue,
+                choice=choice,
+                reason=note["reason"],
+                replies=note["replies"],
+                unusable=len(note["unusable"]),
+                at_random=int(note["at_random"]),
+                why_unusable="; ".join(each["why"] for each in note["unusable"]),
+            )

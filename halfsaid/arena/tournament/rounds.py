@@ -1,0 +1,56 @@
+"""rounds.csv. Once a tournament keeps its games' rounds, it keeps those of every game."""
+
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+
+from halfsaid.arena.failures import Failed
+from halfsaid.arena.isolation.worker import WorkerProcess
+from halfsaid.arena.tournament.database import Database
+from halfsaid.arena.tournament.games import GameRunner, packed_rounds
+from halfsaid.cards.played_rounds import COLUMNS
+from halfsaid.engine import Match
+from halfsaid.errors import HalfsaidError
+from halfsaid.files.tables import csv_line
+from halfsaid.home import replacing
+from halfsaid.progress import Progress
+
+FILE = "rounds.csv"
+
+
+def write_rounds(folder: Path, database: Database, rotations: int) -> None:
+    with replacing(folder / FILE) as file:
+        file.write(csv_line(COLUMNS).encode())
+        file.writelines(map(zlib.decompress, database.counted_rounds(rotations)))
+
+
+def start_keeping(
+    database: Database, runner: GameRunner | None, time_limit: float, progress: Progress
+) -> None:
+    """A game that is over gives its rounds from its record, or else by being played again."""
+    with WorkerProcess(runner, time_limit) as worker:
+
+        def again(game: int) -> bytes:
+            cause = "another version's bots played it"
+            if runner:
+                try:
+                    (result,) = worker.call(GameRunner.results, [game])
+                except Failed as failed:
+                    cause = f"when it was played again, {failed.failure}"
+                else:
+                    if result.rounds and database.holds(result):
+                        return result.rounds
+                    cause = "it ends differently when it is played again"
+            raise HalfsaidError(
+                f"Cannot write {FILE}: the record of game {game} was not kept, and {cause}. "
+                "Leave out --write-rounds, or choose another --out."
+            )
+
+        def each() -> Iterator[tuple[int, bytes]]:
+            count = database.count()
+            for done, game in enumerate(database.games(), 1):
+                record = database.record(game)
+                yield game, packed_rounds(Match.replay(record)) if record else again(game)
+                progress.step("Gathering the rounds played so far", done, count)
+
+        database.keep_rounds(each())
