@@ -15,7 +15,7 @@ from halfsaid.engine.rules import GAMES, VARIANTS
 from halfsaid.errors import HalfsaidError
 
 if TYPE_CHECKING:
-    from halfsaid.arena.lab.summary import Summary
+    from halfsaid.arena.lab import LabResult
 
 
 def _option(metavar: str, text: str, panel: str | None = None) -> Any:
@@ -34,8 +34,9 @@ def lab(
     setup: Setup,
     variants: dict[str, Any],
     strategies: Annotated[
-        str, _option("A,B,…", "Also vague, band, generative, FILE.py:NAME or module:NAME.")
-    ] = "literal,balanced,random",
+        str,
+        _option("A,B,…", "Also vague, band, generative, FILE.py:NAME, module:NAME or CLUES.csv."),
+    ] = "literal,balanced,random,empty",
     clues: Annotated[int, _option("N", "Hands. Each strategy gives a clue for each.")] = 1000,
     players: Annotated[int | None, _option("N", "At the table. Default: 4, or 6 in Team.")] = None,
     out: Annotated[Path, _option("DIR", "For the report and the data.")] = Path("lab"),
@@ -46,11 +47,21 @@ def lab(
     rounds: Annotated[
         Path | None, _option("FILE", "People's rounds, to check the panel and score their clues.")
     ] = None,
+    baseline: Annotated[
+        str | None, _option("NAME", "Compare each strategy with this one, and not every pair.")
+    ] = None,
+    export_hands: Annotated[
+        Path | None, _option("FILE", "Only write the hands, for a model to answer elsewhere.")
+    ] = None,
+    panel: Annotated[
+        str | None, _option("FILE.py:NAME", "A guesser of yours casts the votes.", _PANEL)
+    ] = None,
+    tables: Annotated[int, _option("N", "How many tables hear each clue.", _PANEL)] = 120,
     panel_encoder: Annotated[
         str | None, _option("E", "Default: small, or large if the storyteller's is small.", _PANEL)
     ] = None,
     panel_model: Annotated[
-        str | None, _option("M", "As --model. Default: notes, if every card has them.", _PANEL)
+        str | None, _option("M", "As --model. Default: the storyteller's.", _PANEL)
     ] = None,
     panel_memory: Annotated[Path | None, _option("FILE", "A memory of its own.", _PANEL)] = None,
     time_limit: Annotated[float, _option("S", "Seconds for a clue of yours.", _FAILING)] = 30,
@@ -59,26 +70,34 @@ def lab(
     ] = None,
 ) -> None:
     """Compare clue strategies on the same hands, before a panel of bots."""
+    from halfsaid.arena import lab as clue_lab
     from halfsaid.arena.failures import FAILURE_LOG
-    from halfsaid.arena.lab import Panel, run_lab
 
+    dealing = {"clues": clues, "players": players, "game": game, "seed": seed, **variants}
     with console.showing_progress() as progress:
-        result = run_lab(
+        if export_hands:
+            clue_lab.export_hands(export_hands, setup=setup, progress=progress, **dealing)
+            progress.notice(
+                f"The hands are in {export_hands}. Fill in 'card' and 'clue', and give the file as "
+                "one of --strategies, with the same deck, game, players and seed."
+            )
+            return
+        result = clue_lab.run_lab(
             strategies,
-            clues=clues,
-            players=players,
-            game=game,
-            seed=seed,
+            tables=tables,
+            baseline=baseline,
             setup=setup,
-            panel=Panel(encoder=panel_encoder, model=panel_model, memory=panel_memory),
+            panel=clue_lab.Panel(
+                encoder=panel_encoder, model=panel_model, memory=panel_memory, guesser=panel
+            ),
             rounds=rounds,
             out=out,
             time_limit=time_limit,
             max_failures=max_failures,
             progress=progress,
-            **variants,
+            **dealing,
         )
-    _show(result.summary)
+    _show(result)
     console.err.print(f"The report is {out / 'report.html'}.")
     if result.warnings:
         message = "\n".join([*result.warnings, f"The tracebacks are in {out / FAILURE_LOG}."])
@@ -87,8 +106,9 @@ def lab(
         console.err.print(message)
 
 
-def _show(summary: "Summary") -> None:
-    titles = ("Found", "None", "Some", "All", "Points", "Self-judged")
+def _show(result: "LabResult") -> None:
+    summary = result.summary
+    titles = ("On target", "Found", "None", "Some", "All", "Points", "Self")
     table = Table(
         Column("Strategy", overflow="fold"),
         *(Column(title, justify="right", no_wrap=True) for title in titles),
@@ -97,29 +117,46 @@ def _show(summary: "Summary") -> None:
         pad_edge=False,
         collapse_padding=True,
     )
-    for each in summary["strategies"]:
-        table.add_row(
-            each["name"],
-            _figure(each, "found_share", ".1%"),
-            *(f"{rate:.0%}" for rate in (each["none_rate"], each["split_rate"], each["all_rate"])),
-            _figure(each, "points", ".2f"),
-            f"{each['self_judged']['found_share']:.1%}",
-        )
+    for each in result.ranked:
+        table.add_row(each["name"], *_cells(each), f"{each['self_judged']['found_share']:.1%}")
+    chance, target = summary["chance"], summary["target"]
+    table.add_row("(chance)", *_cells(chance), f"{chance['found_share']:.1%}", style="dim")
     console.out.print(table)
     lines = [
-        f"\nBots judged bots. Hands: {summary['hands']:,}. ± reaches the ends of a 95% interval.",
+        f"\nOn target: the clues that {target['low']:.0%} to {target['high']:.0%} of the voters "
+        f"found, over {summary['settings']['tables']:,} tables each.",
+        "Self: found, when the voters use the storyteller's own model.",
+        f"Bots judged these clues. Hands: {summary['hands']:,}. "
+        "± reaches the ends of a 95% interval.",
         f"Storyteller: {', '.join(summary['storyteller']['sources'])}",
         f"Panel: {', '.join(summary['panel']['sources'])}",
     ]
     lines += filter(None, (summary["panel"]["caution"], summary["people_caution"]))
+    lines += result.remarks
+    if helped := [each["name"] for each in result.ranked if each["advantages"]]:
+        lines.append(f"Had help from the deck's notes or the bank's glosses: {', '.join(helped)}.")
+    if baseline := summary["settings"]["baseline"]:
+        lines += [
+            f"On target, {each['first']} less {baseline}: {_figure(each, 'on_target', '.1%')}"
+            for each in summary["differences"]
+        ]
     if people := summary["people"]:
         theirs, ours = (_figure(people[who], "found_share", ".1%") for who in ("people", "panel"))
         lines.append(f"In {people['rounds']:,} rounds, people found {theirs}; the panel, {ours}.")
     console.out.print("\n".join(lines), soft_wrap=True)
 
 
+def _cells(figures: Mapping[str, Any]) -> list[str]:
+    return [
+        _figure(figures, "on_target", ".1%"),
+        _figure(figures, "found_share", ".1%"),
+        *(f"{figures[name]:.0%}" for name in ("none_rate", "split_rate", "all_rate")),
+        _figure(figures, "points", ".2f"),
+    ]
+
+
 def _figure(figures: Mapping[str, Any], name: str, style: str) -> str:
-    value, interval = figures[name], figures[f"{name}_interval"]
+    value, interval = figures[name], figures.get(f"{name}_interval")
     if interval is None:
         return format(value, style)
     reach = max(abs(end - value) for end in interval)

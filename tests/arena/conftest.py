@@ -99,8 +99,13 @@ def check_type(value, kind):
         assert value.keys() == hints.keys()
         for name, hint in hints.items():
             check_type(value[name], hint)
-    elif isinstance(kind, types.UnionType):
-        assert isinstance(value, tuple(typing.get_origin(k) or k for k in typing.get_args(kind)))
+    elif typing.get_origin(kind) in (types.UnionType, typing.Union):
+        kinds = typing.get_args(kind)
+        if isinstance(value, dict) and (typed := list(filter(typing.is_typeddict, kinds))):
+            check_type(value, *typed)
+        else:
+            plain = [k for k in kinds if not typing.is_typeddict(k)]
+            assert isinstance(value, tuple(typing.get_origin(k) or k for k in plain))
     elif typing.get_origin(kind) is list:
         for item in value:
             check_type(item, *typing.get_args(kind))

@@ -33,6 +33,7 @@ from halfsaid.models.encoders.emoji_names import in_words
 from halfsaid.models.memory.stored import Memory
 from halfsaid.models.runtime import cache
 from halfsaid.models.sight.model_choice import check_can_see
+from halfsaid.models.sight.scores import Scores
 from halfsaid.progress import SILENT, Progress
 
 _USUAL = Temperament(fancy=0.6)
@@ -178,6 +179,10 @@ class DixitKit(Kit):
         book = self._book
         columns = book.columns(self.cards if cards is None else cards)
         return book.fits(clues, by_person)[:, columns]
+
+    def scores(self, clue: str, *, by_person: bool = False) -> Scores:
+        """One clue against the whole deck."""
+        return self._book.scores(clue, by_person)
 
     def strategy(self, name: str) -> Strategy:
         return find_strategy(name, self.setup, self.deck)

@@ -69,6 +69,11 @@ def random(turn: Turn) -> Choice:
     )
 
 
+def empty(turn: Turn) -> Choice:
+    """Any card, and a clue that says nothing: the floor that a strategy has to beat."""
+    return turn.rng.choice(turn.hand), "..."
+
+
 STRATEGIES: dict[str, Strategy] = {
-    strategy.__name__: strategy for strategy in (balanced, literal, vague, band, random)
+    strategy.__name__: strategy for strategy in (balanced, literal, vague, band, random, empty)
 }

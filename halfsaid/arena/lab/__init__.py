@@ -4,6 +4,6 @@ from halfsaid.agent.dixit.turn import Turn
 from halfsaid.agent.setup import Setup
 from halfsaid.arena.lab.panel import Panel
 from halfsaid.arena.lab.result import LabResult
-from halfsaid.arena.lab.run import run_lab
+from halfsaid.arena.lab.run import export_hands, run_lab
 
-__all__ = ["LabResult", "Panel", "Setup", "Turn", "run_lab"]
+__all__ = ["LabResult", "Panel", "Setup", "Turn", "export_hands", "run_lab"]

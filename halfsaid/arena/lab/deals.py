@@ -1,11 +1,9 @@
 """One round of a real game, dealt alike for every strategy."""
 
 import functools
-from dataclasses import replace
 from typing import NamedTuple
 
-from halfsaid.agent.dixit.kit import DixitKit
-from halfsaid.engine import DixitView, Match, Rules, Tell
+from halfsaid.engine import DixitView, Match, Rules
 from halfsaid.seeds import derive_seed
 
 STORYTELLER = 0
@@ -13,14 +11,8 @@ STORYTELLER = 0
 seed_for = functools.partial(derive_seed, size=7)
 
 
-def _view(match: Match) -> DixitView:
-    view = match.view(STORYTELLER)
-    assert isinstance(view, DixitView)
-    return view
-
-
 class Verdict(NamedTuple):
-    """What a table made of a clue. `votes` are counts, in the table's order."""
+    """What one table made of a clue. `votes` are counts, in the table's order."""
 
     table: tuple[str, ...]
     votes: tuple[int, ...]
@@ -31,6 +23,18 @@ class Verdict(NamedTuple):
     @property
     def share(self) -> float:
         return self.finders / self.voters
+
+
+class Reception(NamedTuple):
+    """What many tables made of a clue."""
+
+    # Of the voters, who found the card.
+    share: float
+    # Of the tables, at which none, some and all of them did.
+    none_rate: float
+    split_rate: float
+    all_rate: float
+    points: float
 
 
 class Deal(NamedTuple):
@@ -47,7 +51,9 @@ class Deal(NamedTuple):
 
     @property
     def hand(self) -> tuple[str, ...]:
-        return _view(self.start()).hand
+        view = self.start().view(STORYTELLER)
+        assert isinstance(view, DixitView)
+        return view.hand
 
     def holding(self, card: str) -> "Deal":
         """The same deal, but for one swap that puts this card in the storyteller's hand."""
@@ -56,31 +62,9 @@ class Deal(NamedTuple):
         swap = {card: hand[0], hand[0]: card}
         return self._replace(cards=tuple(swap.get(each, each) for each in self.cards))
 
-    def told_by_person(self) -> "Deal":
-        """A person has not read the bots' notes, so a theme in the clue's very words counts."""
-        return self._replace(rules=replace(self.rules, humans=(STORYTELLER,)))
-
-    def judge(self, told: Tell, kit: DixitKit) -> Verdict:
-        """The kit's bots lay their decoys and vote, with tastes that are this deal's own."""
-        match, seats = self.start(), range(self.rules.players)
-        bots = {seat: kit.bot("balanced", self.rules, self.seed_of(seat)) for seat in seats}
-        match.apply(STORYTELLER, told)
-        while not (history := _view(match).history):
-            for seat in match.due():
-                match.step(seat, bots[int(seat)])
-        reveal = history[0]
-        cast = [cards for cards in reveal.votes if cards]
-        return Verdict(
-            reveal.table,
-            tuple(sum(card in cards for cards in cast) for card in reveal.table),
-            sum(told.card in cards for cards in cast),
-            len(cast),
-            sum(award.points for award in reveal.awards if award[:2] == (STORYTELLER, "told")),
-        )
-
 
 class Trial(NamedTuple):
-    """One clue, before the panel and before copies of the storyteller's own model."""
+    """One clue, and what became of it."""
 
     deal: int
     hand: tuple[str, ...]
@@ -88,7 +72,11 @@ class Trial(NamedTuple):
     clue: str
     in_bank: bool
     predicted_share: float
-    # None for people's clues.
+    # None for a clue that was made elsewhere.
     seconds: float | None
+    # The first of the panel's tables.
     panel: Verdict
-    own: Verdict
+    # All of the panel's tables, and the same tables of the storyteller's own model.
+    overall: Reception
+    self_judged: Reception
+    on_target: bool

@@ -5,6 +5,7 @@ from typing import cast
 
 import numpy as np
 
+from halfsaid.arena.lab.deals import Reception
 from halfsaid.arena.lab.summary import Calibration
 from halfsaid.intervals import Estimate, Fields, as_fields, mean, rate, spearman
 
@@ -41,8 +42,15 @@ def calibration(predicted: Sequence[float], found: Sequence[float]) -> Calibrati
     return cast(Calibration, {**overall, "error": float(missed / len(said)), "bins": bins})
 
 
-def finding(shares: Sequence[float]) -> dict[str, Estimate]:
-    """From each clue's share of the voters who found its card."""
+def finding(receptions: Sequence[Reception]) -> dict[str, Estimate]:
+    """Of clues that were each played before many tables."""
+    shares, none, split, every, _ = zip(*receptions, strict=True)
+    parts = {"found_share": shares, "none_rate": none, "split_rate": split, "all_rate": every}
+    return {name: mean(values, 0, 1) for name, values in parts.items()}
+
+
+def finding_once(shares: Sequence[float]) -> dict[str, Estimate]:
+    """Of clues that were each played before one table."""
     return {
         "found_share": mean(shares, 0, 1),
         "none_rate": rate([share == 0 for share in shares]),

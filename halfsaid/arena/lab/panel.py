@@ -1,33 +1,47 @@
 """The bots that judge, and what they still have in common with the storyteller."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from halfsaid.agent.dixit.kit import DixitKit
+from halfsaid.agent import plugins
+from halfsaid.agent.dixit.guessers import Guesser, load_guesser
 from halfsaid.agent.setup import Setup
+from halfsaid.cards.decks import Deck
+from halfsaid.errors import HalfsaidError
 from halfsaid.models.encoders.sentences import ENCODERS
 from halfsaid.models.memory.stored import Memory
 
 
 @dataclass(frozen=True, kw_only=True)
 class Panel:
-    """As in `Setup`. Each default is the choice that has least in common with the storyteller."""
+    """The first three are as in `Setup`. A `guesser`, by name or as a function, casts the votes."""
 
     encoder: str | None = None
     model: str | None = None
     memory: Path | None = None
+    guesser: str | Callable[[str, list[str], Deck], object] | None = None
 
 
-def panel_setup(panel: Panel, teller: DixitKit) -> Setup:
-    setup = teller.setup
-    can_read_all = all(card.notes for card in teller.deck)
+def panel_setup(panel: Panel, teller: Setup) -> Setup:
+    """Other notes and another encoder. It looks at the pictures if the storyteller does."""
     return replace(
-        setup,
-        encoder=panel.encoder or ("large" if setup.encoder == ENCODERS["small"] else "small"),
-        model=panel.model or ("notes" if can_read_all else setup.model),
+        teller,
+        encoder=panel.encoder or ("large" if teller.encoder == ENCODERS["small"] else "small"),
+        model=panel.model or teller.model,
         memory=panel.memory,
-        second_notes=not setup.second_notes,
+        second_notes=not teller.second_notes,
     )
+
+
+def guesser_of(panel: Panel) -> Guesser | None:
+    if (given := panel.guesser) is None:
+        return None
+    if isinstance(given, str):
+        return load_guesser(given)
+    if not plugins.takes(given, 3):
+        raise HalfsaidError(f"A guesser is a function of (clue, table, deck), not {given!r:.80}.")
+    return Guesser(getattr(given, "__name__", type(given).__name__), given)
 
 
 def caution(shared: dict[str, str]) -> str | None:
@@ -37,16 +51,17 @@ def caution(shared: dict[str, str]) -> str | None:
     return None
 
 
-def in_common(teller: DixitKit, panel: DixitKit) -> dict[str, str]:
+def in_common(ours: Setup, theirs: Setup, deck: Deck) -> dict[str, str]:
     """By name, each thing that may make the panel kinder to this storyteller than people are."""
-    ours, theirs, deck = teller.setup, panel.setup, teller.deck
     memories = [Memory.load(setup.memory) if setup.memory else None for setup in (ours, theirs)]
     read_by = [{str(setup.encoder)} if deck.has_notes else set[str]() for setup in (ours, theirs)]
     for encoders, memory in zip(read_by, memories, strict=True):
         encoders.update([memory.encoder] if memory else [])
     shared = {}
     if ours.model == theirs.model != "notes":
-        shared["model"] = f"The same CLIP model, {ours.model}."
+        # Beside notes of its own, the pictures have only a small say.
+        name = "pictures" if all(card.second_notes for card in deck) else "model"
+        shared[name] = f"The same CLIP model, {ours.model}."
     if both := read_by[0] & read_by[1]:
         shared["encoder"] = f"The same sentence encoder, {', '.join(sorted(both))}."
     elif all(encoders & {ENCODERS["large"], ENCODERS["small"]} for encoders in read_by):

@@ -1,43 +1,48 @@
 """Rounds that people played: a yardstick for the panel, and one more strategy."""
 
-import random
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, cast
 
-from halfsaid.agent.dixit.kit import DixitKit
+import numpy as np
+
 from halfsaid.arena.lab import figures
-from halfsaid.arena.lab.deals import Deal, seed_for
-from halfsaid.arena.lab.tellers import Answers, Told
+from halfsaid.arena.lab.clue_tables import share_out
+from halfsaid.arena.lab.deals import Deal, Reception, seed_for
+from halfsaid.arena.lab.listeners import Listeners
+from halfsaid.arena.lab.summary import Agreement, FoundFigures, SideBySide
+from halfsaid.arena.lab.target import guessing
+from halfsaid.arena.lab.tellers import Answers
+from halfsaid.arena.lab.voting import Voters, own_cards, reception_of
 from halfsaid.cards.decks import Deck
-from halfsaid.cards.rounds import PANEL, Round, read_told_rounds
-from halfsaid.engine import DixitView, Rules, Tell, Vote
-from halfsaid.engine.game import Phase
+from halfsaid.cards.rounds import PANEL, PEOPLE, PERSON, Round, read_told_rounds
+from halfsaid.engine import Tell
+from halfsaid.files.tables import read_table
 from halfsaid.intervals import as_fields, mean, spearman
-from halfsaid.models.encoders.emoji_names import in_words
-from halfsaid.models.memory.stored import Memory
+from halfsaid.models.arrays import Floats
 from halfsaid.progress import Progress
 
-PEOPLE = "people"
 CAUTION = (
-    "The row for people is too low. The panel chooses its decoys with the model that it votes "
-    "with, so a clue that this model does not understand is found less often than by chance."
+    "The row for people is too low. Where the panel does not understand a clue it can only guess, "
+    "and people often do understand it."
 )
-_ONE_VOTE = Rules("dixit", 6, humans=(0,))
+# How often each of people's rounds is voted on. With no decoys to lay, that costs little.
+_TABLES = 2000
 
 
 class Played(NamedTuple):
     round: Round
     card: str
-    # PEOPLE, or the strategy whose clue this is, in a clues.csv that people have voted on.
+    # PEOPLE, the name in the `strategy` column, or else the file's.
     teller: str
 
 
 class _Compared(NamedTuple):
     teller: str
     people: float
-    panel: float
-    chance: float
+    panel: Reception
+    chance: Reception
 
 
 def read_played(path: Path, deck: Deck, progress: Progress) -> list[Played]:
@@ -51,74 +56,92 @@ def read_played(path: Path, deck: Deck, progress: Progress) -> list[Played]:
             f"{unvoted:,} of the {len(played):,} rounds have no votes by people ('votes' is empty, "
             f"or 'voters' says {PANEL}), so the panel is not compared with people on those."
         )
+    theirs = [each for each in played if each.teller == PEOPLE]
+    if theirs and not (any(each.round.votes for each in theirs) or _credits_people(path)):
+        progress.notice(
+            f"Nothing in {path} shows that people told its clues, so they go by the file's name. "
+            f"If they did, add a column 'teller' that says {PERSON}."
+        )
+        return [p._replace(teller=str(path)) if p.teller == PEOPLE else p for p in played]
     return played
 
 
-def retell(played: Sequence[Played], deals: Sequence[Deal]) -> Answers:
-    """Each deal gets one of people's clues, and its card. No round is used twice."""
-    theirs = [each for each in played if each.teller == PEOPLE]
-    random.Random(seed_for(deals[0].seed, PEOPLE)).shuffle(theirs)
-    return Answers(
-        {
-            deal.number: Told(
-                deal.holding(each.card).told_by_person(), Tell(each.round.clue, each.card), None
-            )
-            for deal, each in zip(deals, theirs, strict=False)
-        }
-    )
+def _credits_people(path: Path) -> bool:
+    columns = ("teller", "strategy")
+    rows = read_table(path, ("clue",), columns)
+    return any(row[column].casefold() in (PERSON, PEOPLE) for row in rows for column in columns)
+
+
+def retell(
+    played: Sequence[Played], path: Path, deals: Sequence[Deal], taken: Collection[str]
+) -> dict[str, Answers]:
+    """Each teller's clues are a strategy, under a name that is not `taken`. None is told twice."""
+    moves, retold = defaultdict(list), {}
+    for each in played:
+        name = f"{path}:{each.teller}" if each.teller in taken else each.teller
+        moves[name].append(Tell(each.round.clue, each.card))
+    for name, some in moves.items():
+        retold[name] = share_out(some, deals, again=False)
+        retold[name].file = str(path)
+    return retold
 
 
 def agreement(
-    played: Sequence[Played], panel: DixitKit, seed: int, progress: Progress
-) -> dict[str, Any] | None:
-    """The panel votes at the very tables that people did."""
+    played: Sequence[Played], listeners: Listeners, seed: int, progress: Progress
+) -> Agreement | None:
+    """The panel votes at the very tables that people did, many times over."""
     voted = [each for each in played if each.round.votes]
     if not voted:
         return None
-    panel.declare([each.round.clue for each in voted], progress, by_person=True)
-    rows = [_compare(each, panel, seed_for(seed, PEOPLE, at)) for at, each in enumerate(voted)]
-    tellers = dict.fromkeys(row.teller for row in rows)
-    learned = set(Memory.load(panel.setup.memory).texts) if panel.setup.memory else set()
+    heard = listeners.hear((each.round.clue for each in voted), from_elsewhere=True)
+    rows = []
+    for at, each in enumerate(voted):
+        rng = np.random.default_rng(seed_for(seed, PEOPLE, at))
+        rows.append(_compare(each, heard[each.round.clue], listeners, rng))
+        progress.step("Voting at people's tables", at + 1, len(voted))
     return {
         **_side_by_side(rows),
-        "chance": mean([row.chance for row in rows]).value,
-        "clues_in_panel_memory": sum(in_words(each.round.clue) in learned for each in voted),
+        "guessing": cast(FoundFigures, as_fields(**figures.finding([row.chance for row in rows]))),
+        "clues_in_panel_memory": sum(listeners.sight.remembers(each.round.clue) for each in voted),
         "by_strategy": [
-            {"name": name} | _side_by_side([row for row in rows if row.teller == name])
-            for name in tellers
+            {"name": name, **_side_by_side([row for row in rows if row.teller == name])}
+            for name in dict.fromkeys(row.teller for row in rows)
         ],
     }
 
 
-def _compare(played: Played, panel: DixitKit, seed: int) -> _Compared:
+def _compare(
+    played: Played, appeal: Floats, listeners: Listeners, rng: np.random.Generator
+) -> _Compared:
     (clue, table, _, votes, _), card, teller = played
     assert votes is not None
-    decoys = [other for other in table if other != card]
-    if len(decoys) == 4 and sum(votes) == 2:
+    cards = [card, *(other for other in table if other != card)]
+    if len(table) == 5 and sum(votes) == 2:
         # The three-player rule. A round does not say who laid which two.
-        owned = [tuple(decoys[:2]), tuple(decoys[2:])]
+        own = own_cards(2, 2)
     else:
-        owned = [(decoy,) for decoy in decoys] if len(decoys) > 1 else [()]
-    finders = 0
-    for seat, own in enumerate(owned):
-        view = DixitView(
-            rules=_ONE_VOTE, seat=1, phase=Phase.VOTE, due=(1,), storyteller=0, hand=(), clue=clue,
-            clue_kind="words", table=table, given=own, vote=None, strengths=(None, None),
-            giver=None, scores=(), pile_size=0, history=(),
-        )  # fmt: skip
-        finders += panel.bot("balanced", _ONE_VOTE, seed_for(seed, seat)).act(view) == Vote((card,))
-    found = votes[table.index(card)] / sum(votes)
-    return _Compared(teller, found, finders / len(owned), 1 / (len(table) - len(owned[0])))
+        own = own_cards(len(table) - 1, 1) if len(table) > 2 else np.zeros((1, 2), bool)
+    # The table lies as it did for people, so a guesser is asked only once.
+    laid = np.array([[listeners.deck.ids.index(each) for each in cards]])
+    order = np.array([[cards.index(each) for each in table]])
+    weighed = listeners.weighing(clue, appeal)(laid, order)
+    cast_votes = Voters.draw(rng, _TABLES, own).votes(weighed.repeat(_TABLES, axis=0))
+    chance = guessing(1 / int((~own[0]).sum()), len(own))
+    return _Compared(
+        teller, votes[table.index(card)] / sum(votes), reception_of(cast_votes), chance
+    )
 
 
-def _side_by_side(rows: Sequence[_Compared]) -> dict[str, Any]:
-    people, panel = [row.people for row in rows], [row.panel for row in rows]
-    return {
+def _side_by_side(rows: Sequence[_Compared]) -> SideBySide:
+    people, panel = [row.people for row in rows], [row.panel.share for row in rows]
+    fields = {
         "rounds": len(rows),
-        "people": as_fields(**figures.finding(people)),
-        "panel": as_fields(**figures.finding(panel)),
+        "people": as_fields(**figures.finding_once(people)),
+        "panel": as_fields(**figures.finding([row.panel for row in rows])),
+        "chance": mean([row.chance.share for row in rows]).value,
         **as_fields(
-            difference=mean([row.panel - row.people for row in rows], -1, 1),
+            difference=mean(np.subtract(panel, people), -1, 1),
             correlation=spearman(people, panel),
         ),
     }
+    return cast(SideBySide, fields)

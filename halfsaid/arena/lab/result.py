@@ -4,13 +4,16 @@ import base64
 import functools
 import io
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from halfsaid.arena.failures import FAILURE_LOG, Failure, write_failure_log
 from halfsaid.arena.lab.deals import Trial
-from halfsaid.arena.lab.summary import StrategyFigures, Summary
+from halfsaid.arena.lab.summary import LabSummary, StrategyFigures
 from halfsaid.arena.report import make_folder, number, write_report
 from halfsaid.cards.decks import Deck
 from halfsaid.cards.pictures import open_picture
@@ -23,13 +26,17 @@ from halfsaid.home import write_atomically
 from halfsaid.intervals import Estimate
 
 _CLUES = "clues.csv"
+_CHANCE = "(chance)"
 _GALLERY_HANDS = 6
+_SPREAD_BINS = 30
 _THUMBNAIL = 320
 _COLUMNS = (
     "clue", "table", "target", "votes", "voters", "strategy", "deal", "hand", "found_share",
-    "points", "predicted_share", "self_judged_share",
+    "points", "predicted_share", "self_judged_share", "overall_found_share", "overall_points",
+    "on_target",
 )  # fmt: skip
 _HEADLINE = {
+    "On target": ("on_target", ".1%"),
     "Found": ("found_share", ".1%"),
     "None": ("none_rate", ".1%"),
     "Some": ("split_rate", ".1%"),
@@ -46,7 +53,7 @@ _Failures = Mapping[str, Mapping[int, Failure]]
 class LabResult:
     """`summary` is summary.json. `trials` and `failures` are by strategy."""
 
-    summary: Summary
+    summary: LabSummary
     trials: Mapping[str, list[Trial]]
     failures: _Failures
     deck: Deck
@@ -61,16 +68,46 @@ class LabResult:
         raise KeyError(name)
 
     def __repr__(self) -> str:
-        def cell(figures: StrategyFigures, field: str, style: str) -> str:
-            return number(Estimate.read(figures, field).value, style)
-
         rows = [["Strategy", *_HEADLINE]] + [
-            [each["name"], *(cell(each, *how) for how in _HEADLINE.values())]
-            for each in self.summary["strategies"]
+            [name, *(number(figure.value, style) for figure, style in figures)]
+            for name, figures in self.headline
         ]
         width = max(len(row[0]) for row in rows)
-        lines = [row[0].ljust(width) + "".join(cell.rjust(8) for cell in row[1:]) for row in rows]
-        return "\n".join(lines + self.warnings)
+        lines = [row[0].ljust(width) + "".join(cell.rjust(10) for cell in row[1:]) for row in rows]
+        return "\n".join(lines + self.warnings + self.remarks)
+
+    @property
+    def ranked(self) -> list[StrategyFigures]:
+        return [self[name] for name in self.summary["ranking"]]
+
+    @property
+    def headline(self) -> list[tuple[str, list[tuple[Estimate, str]]]]:
+        """The main table's rows, ranked and then chance's. Each figure has its `format` style."""
+        chance: Mapping[str, Any] = self.summary["chance"]
+        return [
+            (each["name"], [(Estimate.read(each, f), style) for f, style in _HEADLINE.values()])
+            for each in self.ranked
+        ] + [(_CHANCE, [(Estimate(chance[f]), style) for f, style in _HEADLINE.values()])]
+
+    @property
+    def remarks(self) -> list[str]:
+        """Where a file's rows and the hands do not go one to one."""
+        hands, remarks = self.summary["hands"], []
+        for each in self.summary["clue_files"]:
+            name, rows, told = each["name"], each["rows"], len(self.trials.get(each["name"], ()))
+            if unused := each["unused"]:
+                remarks.append(
+                    f"{name}: {unused:,} of its {rows:,} rows were not told, since this run has "
+                    "no hand for them. --clues deals more."
+                )
+            if told < hands:
+                remarks.append(f"{name} has a clue for only {told:,} of the {hands:,} hands.")
+            elif told > rows:
+                remarks.append(
+                    f"{name}: its {rows:,} rows were told in {told:,} hands. Its intervals hold "
+                    "for these very clues, not for others from the same source."
+                )
+        return remarks
 
     @property
     def warnings(self) -> list[str]:
@@ -96,26 +133,35 @@ class LabResult:
                 yield (
                     trial.clue, ";".join(panel.table), trial.card, ";".join(map(str, panel.votes)),
                     PANEL, name, trial.deal, ";".join(trial.hand), round(panel.share, 4),
-                    panel.points, round(trial.predicted_share, 4), round(trial.own.share, 4),
+                    panel.points, round(trial.predicted_share, 4),
+                    round(trial.self_judged.share, 4), round(trial.overall.share, 4),
+                    round(trial.overall.points, 4), int(trial.on_target),
                 )  # fmt: skip
 
     def _latex(self) -> str:
-        def cell(figures: StrategyFigures, field: str, style: str) -> str:
-            mean, interval = Estimate.read(figures, field)
+        def cell(figure: Estimate, style: str) -> str:
+            mean, interval = figure
             value, *ends = (format(each, style).rstrip("%") for each in (mean, *(interval or ())))
             return value + (rf" {{\scriptsize [{', '.join(ends)}]}}" if ends else "")
 
         titles = [title + r" (\%)" * style.endswith("%") for title, (_, style) in _HEADLINE.items()]
         rows = [["Strategy", *titles]] + [
-            [_escaped(each["name"]), *(cell(each, *how) for how in _HEADLINE.values())]
-            for each in self.summary["strategies"]
+            [_escaped(name), *(cell(*each) for each in figures)] for name, figures in self.headline
         ]
         head, *body = (" & ".join(row) + r" \\" for row in rows)
         note = "% Needs booktabs. Judged by bots, not people. In brackets: 95% intervals."
         if caution := self.summary["people_caution"]:
             note += f"\n% {caution}"
-        start = [note, r"\begin{tabular}{lrrrrr}", r"\toprule", head, r"\midrule"]
+        start = [note, r"\begin{tabular}{lrrrrrr}", r"\toprule", head, r"\midrule"]
         return "\n".join([*start, *body, r"\bottomrule", r"\end{tabular}", ""])
+
+    def _spread(self) -> dict[str, list[float]]:
+        """For each strategy, the share of its clues in each bin of found share."""
+        shares = {name: [t.overall.share for t in some] for name, some in self.trials.items()}
+        return {
+            name: (np.histogram(some, _SPREAD_BINS, (0, 1))[0] / len(some)).tolist()
+            for name, some in shares.items()
+        }
 
     def _write_report(self, folder: Path) -> None:
         @functools.cache
@@ -125,8 +171,8 @@ class LabResult:
             return "data:image/webp;base64," + base64.b64encode(content.getvalue()).decode("ascii")
 
         gallery: dict[int, list[tuple[str, Trial]]] = {}
-        for name, trials in self.trials.items():
-            for trial in trials[:_GALLERY_HANDS]:
+        for name in self.summary["ranking"]:
+            for trial in self.trials[name][:_GALLERY_HANDS]:
                 gallery.setdefault(trial.deal, []).append((name, trial))
         write_report(
             folder,
@@ -137,18 +183,22 @@ class LabResult:
             deck=self.deck,
             headline=_HEADLINE,
             warnings=self.warnings,
-            gallery=gallery,
+            remarks=self.remarks,
+            ranked=self.ranked,
+            spread=self._spread(),
+            gallery=dict(sorted(gallery.items())[:_GALLERY_HANDS]),
             picture=picture,
         )
 
 
-def prepare_folder(folder: Path, rounds: Path | None) -> None:
+def prepare_folder(folder: Path, inputs: Iterable[Path]) -> None:
     """Before the work, so that a slip costs neither time nor data."""
     clues = folder / _CLUES
     if (folder / "games.csv").exists():
         raise HalfsaidError(f"{folder} holds a tournament. Give the lab another --out.")
-    if rounds and rounds.is_file() and clues.is_file() and rounds.samefile(clues):
-        raise HalfsaidError(f"--out would overwrite {rounds}, which is also an input.")
+    for given in inputs:
+        if given.is_file() and clues.is_file() and given.samefile(clues):
+            raise HalfsaidError(f"--out would overwrite {given}, which is also an input.")
     if _has_peoples_votes(clues):
         raise HalfsaidError(f"{clues} holds people's votes. Move it, or choose another --out.")
     make_folder(folder)

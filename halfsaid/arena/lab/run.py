@@ -1,35 +1,51 @@
 """A whole run of the lab."""
 
-import random
+import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
+from halfsaid.agent import plugins
 from halfsaid.agent.dixit.kit import DixitKit
 from halfsaid.agent.setup import Setup
 from halfsaid.arena.failures import TIME_LIMIT, check_limits
-from halfsaid.arena.lab import people, result, statistics, tellers
-from halfsaid.arena.lab.deals import Deal, Trial
-from halfsaid.arena.lab.panel import Panel, caution, in_common, panel_setup
-from halfsaid.arena.lab.summary import FailureCount, Sources, Summary
-from halfsaid.arena.lab.tellers import Answers, Told
+from halfsaid.arena.lab import clue_tables, people, result, statistics, tellers
+from halfsaid.arena.lab.advantages import Advantages
+from halfsaid.arena.lab.deals import Deal
+from halfsaid.arena.lab.judging import judge
+from halfsaid.arena.lab.listeners import Listeners
+from halfsaid.arena.lab.panel import Panel, caution, guesser_of, in_common, panel_setup
+from halfsaid.arena.lab.summary import (
+    ByChance,
+    ClueFile,
+    LabSummary,
+    PanelSources,
+    StrategyFailures,
+)
+from halfsaid.arena.lab.target import Target, by_chance, on_target_by_chance
+from halfsaid.arena.lab.tellers import Answers, Entries, Teller
 from halfsaid.arena.report import versions
+from halfsaid.cards.decks import Deck, load_deck
+from halfsaid.cards.inspection import check_size
+from halfsaid.cards.rounds import PEOPLE
 from halfsaid.engine import GAMES, Rules
 from halfsaid.errors import HalfsaidError
 from halfsaid.progress import SILENT, Progress
 
 _FORMAT = 1
 _MOST_CLUES = 100_000
+_MOST_TABLES = 10_000
 
 
 def run_lab(
-    strategies: str | Sequence[Any] | Mapping[str, Any],
+    strategies: Entries,
     *,
     clues: int = 1000,
     players: int | None = None,
     game: str | None = None,
     seed: int = 0,
+    tables: int = 120,
+    baseline: str | None = None,
     setup: Setup | None = None,
     panel: Panel | None = None,
     rounds: Path | str | None = None,
@@ -39,72 +55,96 @@ def run_lab(
     progress: Progress = SILENT,
     **variants: bool,
 ) -> result.LabResult:
-    """Compare strategies: names, functions of a turn or whole bots, in a list or a dict by name.
+    """Compare strategies: names, tables of clues, functions or bots, in a list or a dict by name.
 
     The other arguments are the options of `halfsaid lab`. Nothing is written without `out`.
     """
-    rules = _rules(game, players, variants)
-    if not (isinstance(clues, int) and 1 <= clues <= _MOST_CLUES):
-        raise HalfsaidError(f"--clues must be from 1 to {_MOST_CLUES:,}, not {clues!r}.")
+    rules, setup, panel = _rules(game, players, variants), setup or Setup(), panel or Panel()
+    _check_count("--clues", clues, _MOST_CLUES)
+    _check_count("--tables", tables, _MOST_TABLES)
     check_limits(time_limit, max_failures)
     folder, rounds = Path(out) if out else None, Path(rounds) if rounds else None
-    entered = tellers.gather(strategies, time_limit)
-    if rounds and any(teller.name == people.PEOPLE for teller in entered):
-        raise HalfsaidError(f"The name {people.PEOPLE} is kept for the clues in {rounds}.")
+    entered, guesser = tellers.gather(strategies, time_limit), guesser_of(panel)
+    if rounds and any(teller.name == PEOPLE for teller in entered):
+        raise HalfsaidError(f"The name {PEOPLE} is kept for the clues in {rounds}.")
     if folder:
-        result.prepare_folder(folder, rounds)
-    kit = DixitKit(setup or Setup(), progress, rules)
+        result.prepare_folder(folder, filter(None, [rounds, *(each.table for each in entered)]))
+
+    # Every file is read before a model is loaded.
+    deck = load_deck(setup.deck)
+    deals = _deals(deck, rules, seed, clues)
+    heard = _read_tables(entered, deck, deals, max_failures)
+    played = people.read_played(rounds, deck, progress) if rounds else []
+    names = [*heard, *(people.retell(played, rounds, deals, heard) if rounds else ())]
+    if baseline is not None and baseline not in names:
+        raise HalfsaidError(f"--baseline must be one of {', '.join(names)}; not {baseline!r}.")
+
+    kit = DixitKit(setup, progress, rules)
     if any(teller.source == "generative" for teller in entered):
         kit.strategy("generative")  # Refuses now, if it has no endpoint.
-    played = people.read_played(rounds, kit.deck, progress) if rounds else []
-    judges = DixitKit(panel_setup(panel or Panel(), kit), progress, rules)
+    listeners = Listeners(kit.deck, panel_setup(panel, kit.setup), guesser, progress)
     kit.declare([clue for teller in entered for clue in teller.declared], progress)
-
-    deals = [Deal(rules, kit.cards, seed, number) for number in range(1, clues + 1)]
-    heard = {
-        teller.name: tellers.collect_clues(teller, kit, deals, time_limit, max_failures, progress)
-        for teller in entered
-    }
+    for each in entered:
+        if not each.table:
+            heard[each.name] = tellers.collect_clues(
+                each, kit, deals, time_limit, max_failures, progress
+            )
     failures = {name: answers.failures for name, answers in heard.items() if answers.failures}
     finished = {name: answers for name, answers in heard.items() if not answers.stopped}
-    kept = [deal for deal in deals if all(deal.number in each.told for each in finished.values())]
-    if not (finished and kept):
+    kept = [d for d in deals if not any(d.number in each.failures for each in finished.values())]
+    if not any(deal.number in each.told for each in finished.values() for deal in kept):
         raise result.nothing_to_judge(failures, folder)
-    if (theirs := people.retell(played, kept)).told:
-        finished[people.PEOPLE] = theirs
-    trials = {
-        name: _judge(name, answers, kept, kit, judges, progress)
-        for name, answers in finished.items()
-    }
-    shared = in_common(kit, judges)
-    summary: Summary = {
+    if rounds:
+        finished |= people.retell(played, rounds, kept, heard)
+
+    trials = judge(finished, kept, kit, listeners, tables, progress)
+    advantages, target = Advantages(listeners), Target.under(rules)
+    described = [
+        statistics.describe(name, some, len(failures.get(name, ())), advantages.of(some))
+        for name, some in trials.items()
+    ]
+    summary: LabSummary = {
         "format": _FORMAT,
-        "strategies": [
-            statistics.describe(name, some, len(failures.get(name, ())))
-            for name, some in trials.items()
-        ],
-        "differences": statistics.differences(trials),
-        "people": people.agreement(played, judges, seed, progress),
-        "people_caution": people.CAUTION if theirs.told else None,
+        "strategies": described,
+        "ranking": statistics.ranking(described),
+        "target": {"low": target.low, "high": target.high},
+        "chance": _chance(rules, tables),
+        "differences": statistics.differences(trials, baseline),
+        "people": people.agreement(played, listeners, seed, progress),
+        "people_caution": people.CAUTION if rounds and PEOPLE in trials else None,
         "hands": len(kept),
         "hands_left_out": clues - len(kept),
+        "clue_files": [
+            ClueFile(
+                name=name,
+                file=each.file,
+                rows=each.rows,
+                unused=max(0, each.rows - len(trials.get(name, ())) - len(each.failures)),
+            )
+            for name, each in finished.items()
+            if each.file
+        ],
         "failures": [
-            FailureCount(
+            StrategyFailures(
                 name=name, count=len(some), first=str(some[min(some)]), stopped=name not in finished
             )
             for name, some in failures.items()
         ],
-        "storyteller": _sources(kit),
-        "panel": {**_sources(judges), "shares": shared, "caution": caution(shared)},
+        "storyteller": {
+            "sources": kit.sources,
+            "setup": kit.setup.to_json(),
+            "fingerprint": kit.fingerprint,
+        },
+        "panel": _panel_sources(listeners, kit.setup),
         "settings": {
             "rules": rules.to_json(),
             "clues": clues,
+            "tables": tables,
+            "baseline": baseline,
             "seed": seed,
             "rounds": str(rounds) if rounds else None,
             "time_limit": time_limit,
-            "strategy_files": {
-                each.name: bot.hashes for each in entered if (bot := each.user_bot) and bot.files
-            },
+            "strategy_files": _hashes(entered, panel),
         },
         "versions": versions("numpy", "torch", "transformers"),
     }
@@ -112,6 +152,34 @@ def run_lab(
     if folder:
         outcome.write(folder)
     return outcome
+
+
+def export_hands(
+    path: Path | str,
+    *,
+    clues: int = 1000,
+    players: int | None = None,
+    game: str | None = None,
+    seed: int = 0,
+    setup: Setup | None = None,
+    progress: Progress = SILENT,
+    **variants: bool,
+) -> None:
+    """The hands that `run_lab` deals with the same arguments, as a table to fill in elsewhere."""
+    rules = _rules(game, players, variants)
+    _check_count("--clues", clues, _MOST_CLUES)
+    deck = load_deck((setup or Setup()).deck, progress)
+    clue_tables.write_hands(Path(path), _deals(deck, rules, seed, clues), deck)
+
+
+def _check_count(option: str, count: object, most: int) -> None:
+    if not (isinstance(count, int) and 1 <= count <= most):
+        raise HalfsaidError(f"{option} must be from 1 to {most:,}, not {count!r}.")
+
+
+def _deals(deck: Deck, rules: Rules, seed: int, count: int) -> list[Deal]:
+    check_size(deck, rules)
+    return [Deal(rules, deck.ids, seed, number) for number in range(1, count + 1)]
 
 
 def _rules(game: str | None, players: int | None, variants: dict[str, bool]) -> Rules:
@@ -127,43 +195,54 @@ def _rules(game: str | None, players: int | None, variants: dict[str, bool]) -> 
     return rules if game == "team" else replace(rules, rounds=1)
 
 
-def _judge(
-    name: str,
-    answers: Answers,
-    kept: Sequence[Deal],
-    kit: DixitKit,
-    judges: DixitKit,
-    progress: Progress,
-) -> list[Trial]:
-    told = [answers.told[deal.number] for deal in kept if deal.number in answers.told]
-    for reader in (kit, judges):
-        for by_person in {False, name == people.PEOPLE}:
-            reader.declare([each.move.clue for each in told], progress, by_person=by_person)
-    bank = set(kit.turn(kept[0].rules, (), random.Random(0)).bank)
-    trials = []
-    for done, each in enumerate(told, 1):
-        trials.append(_trial(each, kit, judges, bank))
-        progress.step(f"Judging {name}", done, len(told))
-    return trials
+def _read_tables(
+    entered: Sequence[Teller], deck: Deck, deals: Sequence[Deal], max_failures: int | None
+) -> dict[str, Answers]:
+    """Every strategy, in the order given. Those that are not tables have told nothing yet."""
+    heard: dict[str, Answers] = {}
+    for teller in entered:
+        read: Mapping[str, Answers] = {teller.name: Answers()}
+        if path := teller.table:
+            read = clue_tables.read_clue_table(teller.name, path, deck, deals, max_failures)
+        if twice := heard.keys() & read.keys():
+            raise HalfsaidError(f"Two of the strategies are called {twice.pop()}.")
+        heard |= read
+    return heard
 
 
-def _trial(told: Told, kit: DixitKit, judges: DixitKit, bank: set[str]) -> Trial:
-    deal, move, seconds = told
-    assert move.card is not None
-    hand = deal.hand
-    shares = kit.turn(deal.rules, hand, random.Random(0)).share([move.clue])
-    return Trial(
-        deal.number,
-        hand,
-        move.card,
-        move.clue,
-        move.clue in bank,
-        float(shares[0, hand.index(move.card)]),
-        seconds,
-        deal.judge(move, judges),
-        deal.judge(move, kit),
-    )
+def _chance(rules: Rules, tables: int) -> ByChance:
+    chance = by_chance(rules)
+    return {
+        "on_target": on_target_by_chance(rules, tables),
+        "found_share": chance.share,
+        "none_rate": chance.none_rate,
+        "split_rate": chance.split_rate,
+        "all_rate": chance.all_rate,
+        "points": chance.points,
+    }
 
 
-def _sources(kit: DixitKit) -> Sources:
-    return {"sources": kit.sources, "setup": kit.setup.to_json(), "fingerprint": kit.fingerprint}
+def _panel_sources(listeners: Listeners, teller: Setup) -> PanelSources:
+    # What a user's guesser has in common with the storyteller cannot be known.
+    shared = {} if listeners.guesser else in_common(teller, listeners.setup, listeners.deck)
+    return {
+        "sources": listeners.sources,
+        "setup": listeners.setup.to_json(),
+        "fingerprint": listeners.fingerprint,
+        "shares": shared,
+        "caution": caution(shared),
+        "guesser": listeners.guesser.name if listeners.guesser else None,
+    }
+
+
+def _hashes(entered: Sequence[Teller], panel: Panel) -> dict[str, dict[str, str]]:
+    """Of the user's files: strategies, tables of clues and the guesser."""
+    files = {each.name: each.user_bot.files for each in entered if each.user_bot}
+    files |= {each.name: {path.name: path.read_bytes()} for each in entered if (path := each.table)}
+    if isinstance(panel.guesser, str):
+        files[panel.guesser] = plugins.source_files(plugins.target_of(panel.guesser, ()))
+    return {
+        name: {path: hashlib.sha256(content).hexdigest() for path, content in some.items()}
+        for name, some in files.items()
+        if some
+    }

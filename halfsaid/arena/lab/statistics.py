@@ -6,19 +6,22 @@ from typing import Any, cast
 
 from halfsaid.arena.lab import figures
 from halfsaid.arena.lab.deals import Trial
-from halfsaid.arena.lab.summary import StrategyFigures
+from halfsaid.arena.lab.summary import PairedDifference, StrategyFigures
 from halfsaid.cards.bank import clue_key
-from halfsaid.intervals import Estimate, as_fields, holm, mean, median, p_value
+from halfsaid.intervals import Estimate, as_fields, holm, mean, median, p_value, rate
 
 _COMPARED: dict[str, Callable[[Trial], float]] = {
-    "found_share": lambda trial: trial.panel.share,
-    "split_rate": lambda trial: 0 < trial.panel.share < 1,
-    "points": lambda trial: trial.panel.points,
+    "on_target": lambda trial: trial.on_target,
+    "found_share": lambda trial: trial.overall.share,
+    "split_rate": lambda trial: trial.overall.split_rate,
+    "points": lambda trial: trial.overall.points,
 }
 
 
-def describe(name: str, trials: Sequence[Trial], failures: int) -> StrategyFigures:
-    found = [trial.panel.share for trial in trials]
+def describe(
+    name: str, trials: Sequence[Trial], failures: int, advantages: list[str]
+) -> StrategyFigures:
+    found = [trial.overall.share for trial in trials]
     predicted = [trial.predicted_share for trial in trials]
     keys = [clue_key(trial.clue) for trial in trials]
     fields = {
@@ -26,8 +29,9 @@ def describe(name: str, trials: Sequence[Trial], failures: int) -> StrategyFigur
         "failures": failures,
         "clues": len(trials),
         **as_fields(
-            **figures.finding(found),
-            points=_points([trial.panel.points for trial in trials]),
+            on_target=rate([trial.on_target for trial in trials]),
+            **figures.finding([trial.overall for trial in trials]),
+            points=_points([trial.overall.points for trial in trials]),
             predicted_share=mean(predicted, 0, 1),
             repeat_chance=figures.repeat_chance(keys),
             words=mean([len(trial.clue.split()) for trial in trials], 1),
@@ -37,17 +41,18 @@ def describe(name: str, trials: Sequence[Trial], failures: int) -> StrategyFigur
         ),
         "variety": len(set(keys)) / len(keys),
         "bank_share": sum(trial.in_bank for trial in trials) / len(trials),
+        "advantages": advantages,
         "calibration": figures.calibration(predicted, found),
         "self_judged": as_fields(
-            **figures.finding([trial.own.share for trial in trials]),
-            points=_points([trial.own.points for trial in trials]),
-            gap=mean([trial.own.share - trial.panel.share for trial in trials], -1, 1),
+            **figures.finding([trial.self_judged for trial in trials]),
+            points=_points([trial.self_judged.points for trial in trials]),
+            gap=mean([trial.self_judged.share - trial.overall.share for trial in trials], -1, 1),
         ),
     }
     return cast(StrategyFigures, fields)
 
 
-def _points(points: Sequence[int]) -> Estimate:
+def _points(points: Sequence[float]) -> Estimate:
     return mean(points, 0, _most(points))
 
 
@@ -56,12 +61,23 @@ def _most(points: Sequence[float]) -> float:
     return max(3, *points)
 
 
-def differences(trials: Mapping[str, Sequence[Trial]]) -> list[dict[str, Any]]:
-    """For each two strategies, the first less the second, hand by hand."""
+def ranking(strategies: Sequence[StrategyFigures]) -> list[str]:
+    return [each["name"] for each in sorted(strategies, key=lambda each: -each["on_target"])]
+
+
+def differences(
+    trials: Mapping[str, Sequence[Trial]], baseline: str | None
+) -> list[PairedDifference]:
+    """The first less the second, hand by hand: each less the baseline, or else every pair."""
     rows = []
-    for first, second in itertools.combinations(trials, 2):
+    compared = list(itertools.combinations(trials, 2))
+    if baseline is not None:
+        compared = [(name, baseline) for name in trials if baseline in trials and name != baseline]
+    for first, second in compared:
         others = {trial.deal: trial for trial in trials[second]}
         pairs = [(trial, others[trial.deal]) for trial in trials[first] if trial.deal in others]
+        if not pairs:
+            continue
         row: dict[str, Any] = {"first": first, "second": second, "hands": len(pairs)}
         for name, figure in _COMPARED.items():
             gaps = [figure(ours) - figure(theirs) for ours, theirs in pairs]
@@ -71,4 +87,4 @@ def differences(trials: Mapping[str, Sequence[Trial]]) -> list[dict[str, Any]]:
     for name in _COMPARED:
         for row, p in zip(rows, holm([row[f"{name}_p"] for row in rows]), strict=True):
             row[f"{name}_p"] = p
-    return rows
+    return cast(list[PairedDifference], rows)

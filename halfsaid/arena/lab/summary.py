@@ -14,10 +14,7 @@ class Calibration(TypedDict):
     bins: list[Fields]
 
 
-class StrategyFigures(TypedDict):
-    name: str
-    failures: int
-    clues: int
+class FoundFigures(TypedDict):
     found_share: float
     found_share_interval: Interval
     none_rate: float
@@ -26,6 +23,21 @@ class StrategyFigures(TypedDict):
     split_rate_interval: Interval
     all_rate: float
     all_rate_interval: Interval
+
+
+class SelfJudged(FoundFigures):
+    points: float
+    points_interval: Interval
+    gap: float
+    gap_interval: Interval
+
+
+class StrategyFigures(FoundFigures):
+    name: str
+    failures: int
+    clues: int
+    on_target: float
+    on_target_interval: Interval
     points: float
     points_interval: Interval
     predicted_share: float
@@ -40,11 +52,77 @@ class StrategyFigures(TypedDict):
     seconds_per_clue_interval: Interval
     variety: float
     bank_share: float
+    advantages: list[str]
     calibration: Calibration
-    self_judged: Fields
+    self_judged: SelfJudged
 
 
-class FailureCount(TypedDict):
+class ByChance(TypedDict):
+    on_target: float
+    found_share: float
+    none_rate: float
+    split_rate: float
+    all_rate: float
+    points: float
+
+
+class TargetBand(TypedDict):
+    low: float
+    high: float
+
+
+class PairedDifference(TypedDict):
+    first: str
+    second: str
+    hands: int
+    on_target: float
+    on_target_interval: Interval
+    on_target_p: float | None
+    found_share: float
+    found_share_interval: Interval
+    found_share_p: float | None
+    split_rate: float
+    split_rate_interval: Interval
+    split_rate_p: float | None
+    points: float
+    points_interval: Interval
+    points_p: float | None
+
+
+class SideBySide(TypedDict):
+    """People and the panel, at the same tables."""
+
+    rounds: int
+    people: FoundFigures
+    panel: FoundFigures
+    chance: float
+    difference: float
+    difference_interval: Interval
+    correlation: float | None
+    correlation_interval: Interval
+
+
+class SideBySideFor(SideBySide):
+    name: str
+
+
+class Agreement(SideBySide):
+    # None, some and all, had the same voters only guessed.
+    guessing: FoundFigures
+    clues_in_panel_memory: int
+    by_strategy: list[SideBySideFor]
+
+
+class ClueFile(TypedDict):
+    """What became of the rows that make a strategy. Some may be told more than once."""
+
+    name: str
+    file: str
+    rows: int
+    unused: int
+
+
+class StrategyFailures(TypedDict):
     name: str
     count: int
     first: str
@@ -60,27 +138,34 @@ class Sources(TypedDict):
 class PanelSources(Sources):
     shares: dict[str, str]
     caution: str | None
+    guesser: str | None
 
 
-class Settings(TypedDict):
+class LabSettings(TypedDict):
     rules: dict[str, Any]
     clues: int
+    tables: int
+    baseline: str | None
     seed: int
     rounds: str | None
     time_limit: float
     strategy_files: dict[str, dict[str, str]]
 
 
-class Summary(TypedDict):
+class LabSummary(TypedDict):
     format: int
     strategies: list[StrategyFigures]
-    differences: list[dict[str, str | float | Interval]]
-    people: dict[str, Any] | None
+    ranking: list[str]
+    target: TargetBand
+    chance: ByChance
+    differences: list[PairedDifference]
+    people: Agreement | None
     people_caution: str | None
     hands: int
     hands_left_out: int
-    failures: list[FailureCount]
+    clue_files: list[ClueFile]
+    failures: list[StrategyFailures]
     storyteller: Sources
     panel: PanelSources
-    settings: Settings
+    settings: LabSettings
     versions: dict[str, str]

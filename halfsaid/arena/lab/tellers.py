@@ -1,10 +1,12 @@
 """Asking each strategy for its clues, and surviving those that fail."""
 
 import functools
+import os
 import random
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from halfsaid.agent import plugins
@@ -15,12 +17,15 @@ from halfsaid.arena.isolation.user_code import UserCode
 from halfsaid.arena.isolation.worker import WorkerProcess
 from halfsaid.arena.lab.deals import STORYTELLER, Deal
 from halfsaid.arena.user_bots import UserBot, inspect_bot
+from halfsaid.cards.reading.deck_files import TABLE_SUFFIXES
 from halfsaid.engine import Tell
 from halfsaid.errors import HalfsaidError
 from halfsaid.progress import Progress
 
 # Failing on this many hands from the very first is taken to mean failing on all.
 _HOPELESS = 3
+
+Entries = str | Path | Sequence[Any] | Mapping[str, Any]
 
 
 class Teller(NamedTuple):
@@ -31,11 +36,22 @@ class Teller(NamedTuple):
     # Set if it runs in a worker. An object may live in a notebook, and cannot be sent to one.
     user_bot: UserBot | None = None
 
+    @property
+    def table(self) -> Path | None:
+        """Its file, if it is a table of clues."""
+        is_named = isinstance(self.source, str | Path)
+        is_table = is_named and Path(self.source).suffix.lower() in TABLE_SUFFIXES
+        return Path(os.path.expanduser(self.source)) if is_table else None  # noqa: PTH111
+
 
 class Told(NamedTuple):
     deal: Deal
     move: Tell
     seconds: float | None
+
+    @property
+    def is_from_elsewhere(self) -> bool:
+        return self.seconds is None
 
 
 @dataclass
@@ -45,11 +61,16 @@ class Answers:
     told: dict[int, Told] = field(default_factory=dict)
     failures: dict[int, Failure] = field(default_factory=dict)
     stopped: bool = False
+    # For clues that were read from a file: which, and how many of its rows are this strategy's.
+    file: str | None = None
+    rows: int = 0
 
 
-def gather(strategies: str | Sequence[Any] | Mapping[str, Any], time_limit: float) -> list[Teller]:
+def gather(strategies: Entries, time_limit: float) -> list[Teller]:
     """Users' code is loaded once here, so that a slip in it is met before any model loads."""
-    if isinstance(strategies, str):
+    if isinstance(strategies, Path) or (isinstance(strategies, str) and _is_a_file(strategies)):
+        strategies = [strategies]
+    elif isinstance(strategies, str):
         strategies = [name for part in strategies.split(",") if (name := part.strip())]
     if isinstance(strategies, Mapping):
         tellers = [Teller(str(name), source) for name, source in strategies.items()]
@@ -66,15 +87,26 @@ def gather(strategies: str | Sequence[Any] | Mapping[str, Any], time_limit: floa
     return [_examined(teller, time_limit) for teller in tellers]
 
 
+def _is_a_file(name: str) -> bool:
+    """One whose name has a comma is then no list."""
+    return os.path.isfile(name)  # noqa: PTH113  (Path's raises for a very long name)
+
+
 def _name_of(source: Any) -> str:
-    return source if isinstance(source, str) else getattr(source, "__name__", type(source).__name__)
+    if isinstance(source, str | Path):
+        return str(source)
+    return str(getattr(source, "__name__", type(source).__name__))
 
 
 def _examined(teller: Teller, time_limit: float) -> Teller:
     source = teller.source
+    if teller.table:
+        return teller
     if not isinstance(source, str):
         if not (callable(source) or plugins.is_whole_bot(source)):
-            raise HalfsaidError(f"{source!r:.80} is not a strategy: a name, a function or a bot.")
+            raise HalfsaidError(
+                f"{source!r:.80} is not a strategy: a name, table, function or bot."
+            )
         if isinstance(source, type) and not plugins.is_whole_bot(source):
             source = source()
         return teller._replace(source=source, declared=plugins.declared_clues(source) or ())
@@ -82,6 +114,10 @@ def _examined(teller: Teller, time_limit: float) -> Teller:
         return teller
     bot = inspect_bot(source, plugins.target_of(source, BOTS), time_limit)
     return teller._replace(declared=bot.clues or (), user_bot=bot)
+
+
+def most_failures(hands: int, max_failures: int | None) -> int:
+    return hands // 4 + 1 if max_failures is None else max_failures
 
 
 def collect_clues(
@@ -93,7 +129,7 @@ def collect_clues(
     progress: Progress,
 ) -> Answers:
     answers, task = Answers(), f"Hearing {teller.name}"
-    most = len(deals) // 4 + 1 if max_failures is None else max_failures
+    most = most_failures(len(deals), max_failures)
     asker = _Asker(kit, teller)
     with WorkerProcess(asker, time_limit) as worker:
         ask = functools.partial(worker.call, _Asker.ask) if teller.user_bot else asker.ask

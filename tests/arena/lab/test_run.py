@@ -1,17 +1,16 @@
 import csv
 import json
 import shutil
-from collections import Counter
 from dataclasses import replace
 from statistics import mean
 
 import pytest
 from playwright.sync_api import sync_playwright
 
-from halfsaid.agent.dixit.kit import DixitKit
 from halfsaid.agent.dixit.strategies import balanced
 from halfsaid.arena.lab import Panel, Setup
 from halfsaid.arena.lab.panel import in_common, panel_setup
+from halfsaid.cards.decks import load_deck
 from halfsaid.cards.rounds import read_rounds
 from halfsaid.errors import HalfsaidError
 from halfsaid.models.encoders.sentences import ENCODERS
@@ -40,8 +39,8 @@ def test_found_share_falls_from_literal_to_balanced_to_random(result):
     assert result["balanced"]["found_share"] > result["random"]["found_share_interval"][1]
 
 
-def test_self_judging_flatters(result):
-    assert result["literal"]["self_judged"]["gap_interval"][0] > 0
+def test_self_judging_flatters(lab):
+    assert lab("band", clues=300)["band"]["self_judged"]["gap_interval"][0] > 0
 
 
 def test_every_strategy_holds_the_same_hands(result):
@@ -54,22 +53,33 @@ def test_the_summary_follows_from_clues_csv(result, folder):
     rounds, rows = read_rounds(folder / "clues.csv", result.deck), rows_of(folder / "clues.csv")
     assert rounds[-1].clue == MARKUP
     assert rows[-1]["clue"].startswith("'=")
-    finders = {}
+    told = {}
     for row, each in zip(rows, rounds, strict=True):
         # The rounds reader leaves out a panel's votes.
         votes = list(map(int, row["votes"].split(";")))
         assert (sum(votes), each.votes) == (3, None)
-        finders.setdefault(row["strategy"], []).append(votes[each.table.index(each.target)])
+        finders = votes[each.table.index(each.target)]
+        assert (float(row["found_share"]), int(row["points"])) == (
+            round(finders / 3, 4),
+            3 * (finders in (1, 2)),
+        )
+        assert row["on_target"] == str(int(0.4333 <= float(row["overall_found_share"]) <= 0.7))
+        told.setdefault(row["strategy"], []).append(row)
+
+    def mean_of(name, column):
+        return mean(float(row[column]) for row in told[name])
+
     summary = json.loads((folder / "summary.json").read_bytes())
-    assert [each["name"] for each in summary["strategies"]] == list(finders)
+    assert [each["name"] for each in summary["strategies"]] == list(told)
     for each in summary["strategies"]:
-        counts = Counter(finders[each["name"]])
-        split = (counts[1] + counts[2]) / 400
-        ours = [each[f] for f in ("found_share", "none_rate", "split_rate", "all_rate", "points")]
-        found = mean(finders[each["name"]]) / 3
-        assert ours == pytest.approx([found, counts[0] / 400, split, counts[3] / 400, 3 * split])
-    gap = (mean(finders["literal"]) - mean(finders["balanced"])) / 3
-    assert summary["differences"][0]["found_share"] == pytest.approx(gap)
+        columns = ("on_target", "overall_found_share", "overall_points")
+        assert [each["on_target"], each["found_share"], each["points"]] == pytest.approx(
+            [mean_of(each["name"], column) for column in columns], abs=1e-4
+        )
+        assert each["points"] == pytest.approx(3 * (1 - each["none_rate"] - each["all_rate"]))
+    gap = mean_of("literal", "on_target") - mean_of("balanced", "on_target")
+    assert summary["differences"][0]["on_target"] == pytest.approx(gap)
+    assert summary["ranking"] == sorted(told, key=lambda name: -mean_of(name, "on_target"))
 
 
 def test_a_strategy_differs_from_itself_by_nothing(lab):
@@ -124,21 +134,22 @@ def test_the_report_stands_alone_and_shows_text_as_text(result, folder):
     assert r"\textless{}i\textgreater{}a\_b" in (folder / "table.tex").read_text(encoding="utf-8")
 
 
-def test_the_default_panel_is_not_the_storytellers_model():
-    kit = DixitKit(Setup(model="notes", encoder="small"))
-    assert panel_setup(Panel(), kit) == Setup(model="notes", encoder="large", second_notes=True)
-    judges = DixitKit(panel_setup(Panel(encoder="small"), kit))
-    assert {"encoder", "notes"} & in_common(kit, judges).keys() == {"encoder"}
+def test_the_default_panel_looks_at_the_pictures_and_reads_other_notes():
+    teller, deck = Setup(model="some/clip", encoder=ENCODERS["large"]), load_deck()
+    panel = panel_setup(Panel(), replace(teller, memory="mine"))
+    assert panel == Setup(model="some/clip", encoder="small", second_notes=True)
+    assert panel_setup(Panel(), Setup(model="notes", encoder=ENCODERS["small"])) == Setup(
+        model="notes", encoder="large", second_notes=True
+    )
 
-    kit.setup = replace(kit.setup, encoder=ENCODERS["large"], model="some/clip", memory="mine")
-    assert panel_setup(Panel(), kit) == Setup(model="notes", encoder="small", second_notes=True)
-    kit.setup = replace(kit.setup, memory=None)
-    kit.deck = replace(kit.deck, cards=tuple(replace(c, second_notes=None) for c in kit.deck))
-    assert {"encoder", "notes", "model"} & in_common(kit, judges).keys() == {"notes"}
+    def grave(**changes):
+        cards = tuple(replace(card, **changes) for card in deck)
+        shared = in_common(teller, panel, replace(deck, cards=cards))
+        return {"encoder", "notes", "model"} & shared.keys()
 
-    kit.deck = replace(kit.deck, cards=tuple(replace(c, notes=None) for c in kit.deck))
-    judges.setup = panel_setup(Panel(), kit)
-    assert {"encoder", "notes", "model"} & in_common(kit, judges).keys() == {"model"}
+    assert grave() == set()
+    assert grave(second_notes=None) == {"notes", "model"}
+    assert grave(notes=None, second_notes=None) == {"model"}
 
 
 @pytest.mark.parametrize(

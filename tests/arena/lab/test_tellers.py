@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from halfsaid.arena.lab.summary import Summary
+from halfsaid.arena.lab.summary import LabSummary
 from halfsaid.errors import HalfsaidError
 
 CODE = """
@@ -53,7 +53,7 @@ def mine(tmp_path, monkeypatch):
 
 def test_a_failed_hand_is_left_out_for_everyone(lab, mine, typed):
     result = lab("balanced,mine.py:flaky", clues=40, max_failures=20, out="out")
-    typed(result.summary, Summary)
+    typed(result.summary, LabSummary)
     failed = set(result.failures["mine.py:flaky"])
     assert (
         result["mine.py:flaky"]["failures"] == result.summary["hands_left_out"] == len(failed) > 0

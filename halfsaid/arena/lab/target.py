@@ -1,0 +1,50 @@
+"""What a storyteller aims at, and what guessing alone would bring."""
+
+from math import comb
+from typing import NamedTuple
+
+import numpy as np
+
+from halfsaid.arena.lab.deals import Reception
+from halfsaid.engine import Rules
+from halfsaid.engine.scoring import telling_points
+from halfsaid.models.audience import rivals_under
+
+_LOW, _HIGH = 0.35, 0.7
+# At a small table, chance is itself near a half.
+_ABOVE_CHANCE = 0.1
+
+
+class Target(NamedTuple):
+    """A clue is on target if its own found share is from `low` to `high`."""
+
+    low: float
+    high: float
+
+    @classmethod
+    def under(cls, rules: Rules) -> "Target":
+        return cls(round(max(_LOW, by_chance(rules).share + _ABOVE_CHANCE), 4), _HIGH)
+
+    def holds(self, share: float) -> bool:
+        return self.low <= share <= self.high
+
+
+def guessing(share: float, voters: int, rules: Rules | None = None) -> Reception:
+    """If each voter had this chance of the card, whatever the others did."""
+    odds = [comb(voters, n) * share**n * (1 - share) ** (voters - n) for n in range(voters + 1)]
+    points = sum(odd * telling_points(rules, n, voters) for n, odd in enumerate(odds) if rules)
+    return Reception(share, odds[0], sum(odds[1:-1]), odds[-1], points)
+
+
+def by_chance(rules: Rules) -> Reception:
+    """If every voter only guessed, with all the votes that the rules allow."""
+    return guessing(rules.most_votes / (rivals_under(rules) + 1), len(rules.sides) - 1, rules)
+
+
+def on_target_by_chance(rules: Rules, tables: int) -> float:
+    """How often guessing would seem to be on target. With enough tables, never."""
+    from scipy.stats import binom
+
+    guesses, target = tables * (len(rules.sides) - 1), Target.under(rules)
+    hits = np.array([count for count in range(guesses + 1) if target.holds(count / guesses)])
+    return float(binom.pmf(hits, guesses, by_chance(rules).share).sum())

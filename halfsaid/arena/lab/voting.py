@@ -1,0 +1,130 @@
+"""One clue before many tables at once. In every array, the storyteller's card comes first."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from halfsaid.arena.lab.deals import Deal, Reception, Verdict, seed_for
+from halfsaid.engine import Rules
+from halfsaid.engine.scoring import telling_points
+from halfsaid.models.arrays import Floats, Ints
+
+_Flags = NDArray[np.bool_]
+# A decoy is for others to vote for, so a giver sets most tastes aside.
+_TASTE_IN_GIVING = 0.3
+# In log odds. A voter keeps back a second vote if the clue puts their first choice so far ahead.
+_SURE = 1.5
+
+# From tables of the deck's columns and the order in which each lies, every card's appeal.
+Weigh = Callable[[Ints, Ints], Floats]
+
+
+class Voters(NamedTuple):
+    """The luck of the vote at each table. A card's appeal is the log of its odds of a vote."""
+
+    # Tables by voters by cards. Minus infinity for a voter's own card.
+    tastes: Floats
+    # Tables by cards.
+    order: Ints
+
+    @classmethod
+    def draw(cls, rng: np.random.Generator, tables: int, own: _Flags) -> "Voters":
+        """`own` is voters by cards."""
+        # The largest of appeal plus Gumbel noise is a draw in proportion to the odds.
+        tastes = rng.gumbel(size=(tables, *own.shape)).astype(np.float32)
+        tastes[:, own] = -np.inf
+        return cls(tastes, rng.random((tables, own.shape[1])).argsort(axis=1))
+
+    def votes(self, appeal: Floats, most: int = 1) -> Ints:
+        """Votes by tables by voters: a card's place, or -1 for a vote that was kept back."""
+        sensed = appeal[:, None] + self.tastes
+        first = sensed.argmax(axis=2)
+        if most == 1:
+            return np.asarray(first[None])
+        tables = np.arange(len(first))[:, None]
+        sensed[tables, np.arange(first.shape[1]), first] = -np.inf
+        second = sensed.argmax(axis=2)
+        is_sure = appeal[tables, first] - appeal[tables, second] >= _SURE
+        return np.stack([first, np.where(is_sure, -1, second)])
+
+
+def own_cards(voters: int, each: int) -> _Flags:
+    """Voters by cards, where each voter has laid so many of the decoys."""
+    return np.hstack([np.zeros((voters, 1), bool), np.eye(voters, dtype=bool).repeat(each, axis=1)])
+
+
+def reception_of(votes: Ints, points: Ints | None = None) -> Reception:
+    """`points` are the storyteller's, for each number of finders."""
+    _, tables, voters = votes.shape
+    finders = (votes == 0).sum(axis=(0, 2))
+    counts = np.bincount(finders, minlength=voters + 1)
+    none, *some, every = counts.tolist()
+    gained = 0 if points is None else int(counts @ points)
+    return Reception(
+        int(finders.sum()) / (voters * tables),
+        *(count / tables for count in (none, sum(some), every, gained)),
+    )
+
+
+class Rivals:
+    """A deal's tables: the rivals' hands and tastes, which are the same for every strategy."""
+
+    def __init__(self, deal: Deal, tables: int) -> None:
+        self._rules = rules = deal.rules
+        voters = len(rules.sides) - 1
+        self._points = np.array([telling_points(rules, n, voters) for n in range(voters + 1)])
+        rng = np.random.default_rng(seed_for(deal.seed, deal.number, "tables"))
+        held = _hands(rng, tables, len(deal.cards) - rules.hand_size, rules)
+        tastes = _TASTE_IN_GIVING * rng.standard_normal(held.shape, np.float32)
+        if rules.kind.teams == "pairs":
+            # A pair gives the best of its two hands, and the other of the two votes.
+            # The storyteller's partner gives alone, so that hand stands twice.
+            self._held, self._tastes = (
+                np.hstack([part[:, :1], part]).reshape(tables, voters + 1, -1)
+                for part in (held, tastes)
+            )
+            own = np.zeros((voters, voters + 2), bool)
+        else:
+            self._held, self._tastes, own = held, tastes, own_cards(voters, rules.decoys_each)
+        self._voters = Voters.draw(rng, tables, own)
+
+    def lay(self, card: int, pile: Ints, appeal: Floats) -> Ints:
+        """Tables of the deck's columns. `pile` has those that the storyteller does not hold."""
+        sensed = appeal[pile][self._held] + self._tastes
+        if (each := self._rules.decoys_each) == 1:
+            given = sensed.argmax(axis=2)[..., None]
+        else:
+            given = sensed.argsort(axis=2)[..., -each:]
+        decoys = pile[np.take_along_axis(self._held, given, axis=2).reshape(len(given), -1)]
+        return np.hstack([np.full((len(given), 1), card), decoys])
+
+    def vote(self, laid: Ints, weigh: Weigh) -> Ints:
+        return self._voters.votes(weigh(laid, self._voters.order), self._rules.most_votes)
+
+    def reception(self, votes: Ints) -> Reception:
+        return reception_of(votes, self._points)
+
+    def first_verdict(self, laid: Ints, votes: Ints, cards: tuple[str, ...]) -> Verdict:
+        cast, order = votes[:, 0].ravel().tolist(), self._voters.order[0]
+        return Verdict(
+            tuple(cards[column] for column in laid[0, order].tolist()),
+            tuple(map(cast.count, order.tolist())),
+            cast.count(0),
+            votes.shape[2],
+            int(self._points[cast.count(0)]),
+        )
+
+
+def by_appeal(appeal: Floats) -> Weigh:
+    """For voters to whom a card's appeal is the same on any table."""
+    return lambda laid, _: appeal[laid]
+
+
+def _hands(rng: np.random.Generator, tables: int, pile: int, rules: Rules) -> Ints:
+    """Tables by rivals by places in a pile, which is shuffled again when it runs short."""
+    needed = (rules.players - 1) * rules.hand_size
+    each = pile // needed
+    shuffled = rng.permuted(np.tile(np.arange(pile), (-(-tables // each), 1)), axis=1)
+    return shuffled[:, : each * needed].reshape(-1, rules.players - 1, rules.hand_size)[:tables]
