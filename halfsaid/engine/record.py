@@ -29,6 +29,8 @@ class About(TypedDict, total=False):
     # In solo play: the bots of seats 1 onwards, and whether the person breaks ties.
     bots: list[str]
     referees_ties: bool
+    # The round or turn, the seat and the phase of each move that a bot made for a person.
+    stand_ins: list[tuple[int, Actor, str]]
     # In a tournament.
     game: int
     deal: int

@@ -111,6 +111,8 @@ def _prompt(view: DibsView, names: Names) -> Prompt:
     answers = [Answer(move, *each) for move, each in words]
     if view.phase is Phase.DEFEND and view.rules.penalty and view.removable_spaces:
         key += "_token"
+    if view.phase is Phase.VERDICT and view.representative in set(view.rules.humans) - {names.you}:
+        key += "_guest"
     return prompt(key, choices, answers, **values)
 
 

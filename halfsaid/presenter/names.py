@@ -1,6 +1,5 @@
 """What the players are called, to one of them or to an onlooker."""
 
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from halfsaid.engine import Actor
@@ -8,7 +7,7 @@ from halfsaid.presenter.catalogue import listed, say
 
 
 class Names(NamedTuple):
-    by_seat: Sequence[str]
+    by_seat: tuple[str, ...]
     # The reader's seat.
     you: int | None = None
 

@@ -1,5 +1,6 @@
 """A finished round of a game with pictures: how it went, and why each side got its points."""
 
+import functools
 from typing import NamedTuple
 
 from halfsaid.engine import Reveal, Rules
@@ -48,6 +49,8 @@ def heading(rules: Rules, number: int) -> tuple[str, str]:
     return say(key, number=number, last=rules.last_round), goal
 
 
+# Every reply holds every round, and at a table with guests each seat gets one.
+@functools.lru_cache(512)
 def present_round(rules: Rules, reveal: Reveal, number: int, names: Names) -> Round:
     voters = {card: [s for s, v in enumerate(reveal.votes) if card in v] for card in reveal.table}
     card = reveal.card or max(voters, key=lambda card: len(voters[card]))

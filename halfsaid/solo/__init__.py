@@ -10,7 +10,8 @@
             break
         session.move(ask_the_person(snapshot.view), snapshot.state)
 
-What the bots have learned of the person is in `halfsaid.solo.impressions`.
+What the bots have learned of the person is in `halfsaid.solo.impressions`. With a
+`halfsaid.solo.seating.Seating` the person is a host, and a session serves their guests' seats too.
 """
 
 from halfsaid.solo.characters import PERSON, Character

@@ -1,4 +1,4 @@
-"""The one SQLite file that holds saves, impressions and settings."""
+"""The one SQLite file that holds saves, seatings, impressions and settings."""
 
 import contextlib
 import sqlite3
@@ -9,7 +9,7 @@ from halfsaid.errors import HalfsaidError
 from halfsaid.home import data_dir
 from halfsaid.sqlite_files import is_cut_short
 
-_FORMAT = 1
+_FORMAT = 2
 _WAIT_SECONDS = 15
 _TABLES = (
     """CREATE TABLE IF NOT EXISTS games (
@@ -19,6 +19,10 @@ _TABLES = (
         game TEXT NOT NULL, round INTEGER NOT NULL, how TEXT NOT NULL, digest TEXT NOT NULL,
         clue TEXT NOT NULL, UNIQUE (game, round, how, digest))""",
     "CREATE TABLE IF NOT EXISTS settings (name TEXT PRIMARY KEY, value NOT NULL)",
+    # Format 2 added these two, and changed nothing else.
+    "CREATE TABLE IF NOT EXISTS seatings (game TEXT PRIMARY KEY, seating TEXT NOT NULL)",
+    """CREATE TRIGGER IF NOT EXISTS unseat AFTER DELETE ON games
+        BEGIN DELETE FROM seatings WHERE game = old.id; END""",
 )
 _MOVE_ASIDE = "It has been left as it is: restore a copy, or move it aside to start afresh."
 _REMEDIES = {

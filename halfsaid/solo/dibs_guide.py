@@ -23,7 +23,7 @@ def guide(view: View, kit: Kit | None, *, has_moved: bool) -> Guide | None:
     """Until the bots are seated, no call passes unasked."""
     if not isinstance(view, DibsView):
         return None
-    is_new = not has_moved and sum(game.game == "dibs" for game in saves.saved_games()) <= 1
+    is_new = not has_moved and (view.seat != PERSON or _games_of_dibs() <= 1)
     passes_in = _passes_in(view, kit) if kit else None
     return Guide(is_new and bool(view.due), passes_in)
 
@@ -40,6 +40,10 @@ def with_early_turn(rules: Rules, seed: int) -> Rules:
     # At an odd table the last seat is a teammate, who would put the person third.
     goes_second = rules.players % 2 == 0 and seed % 2 == 1
     return dataclasses.replace(rules, first=rules.players - 1 if goes_second else PERSON)
+
+
+def _games_of_dibs() -> int:
+    return sum(game.game == "dibs" for game in saves.saved_games())
 
 
 def _passes_in(view: DibsView, kit: Kit) -> float | None:

@@ -4,14 +4,15 @@ Cards are known by their pictures' content, so a deck may be renamed, moved or a
 """
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Literal
 
 from halfsaid.agent.kit import Impression
 from halfsaid.cards.decks import Deck
-from halfsaid.engine import Reveal
+from halfsaid.engine import DixitView, Match, Reveal
 from halfsaid.solo.characters import PERSON
 from halfsaid.solo.database import delete_rows, transaction
+from halfsaid.solo.stand_ins import steps_missed
 
 
 def of_deck(deck: Deck) -> list[Impression]:
@@ -47,16 +48,21 @@ def switch(on: bool) -> None:
         database.execute("INSERT OR REPLACE INTO settings VALUES ('memory', ?)", (on,))
 
 
-def keep(
-    database: sqlite3.Connection, game: str, deck: Deck, history: Sequence[Reveal], since: int
-) -> None:
-    """Written with the move that revealed the rounds, so that each is learned once."""
+def keep(database: sqlite3.Connection, game: str, deck: Deck, match: Match, since: int) -> None:
+    """Written with the move that revealed the rounds, so that each is learned once.
+
+    Nothing is learned from a guest's clue, or from a round in which a bot moved for the person.
+    """
+    view, missed = match.view(PERSON), steps_missed(match.record, PERSON)
+    assert isinstance(view, DixitView)
+    guests = set(match.rules.humans) - {PERSON}
     if _is_on(database):
         database.executemany(
             "INSERT OR IGNORE INTO impressions VALUES (?, ?, ?, ?, ?)",
             [
                 (game, number, how, deck[card].digest, reveal.clue)
-                for number, reveal in enumerate(history[since:], since + 1)
+                for number, reveal in enumerate(view.history[since:], since + 1)
+                if reveal.storyteller not in guests and number not in missed
                 for how, card in _choices(reveal)
                 if card in deck
             ],

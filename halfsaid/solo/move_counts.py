@@ -2,21 +2,26 @@
 
 from collections import Counter
 
-from halfsaid.engine import DibsView, DixitView, View
+from halfsaid.engine import DibsView, DixitView, Match
 from halfsaid.solo.characters import PERSON
+from halfsaid.solo.stand_ins import steps_missed
 
 
-def count_moves(view: View) -> Counter[str]:
+def count_moves(match: Match) -> Counter[str]:
     """Dixit: told, split, guessed, found, gave, fooled. Dibs: called, counted, challenged, caught.
 
     `split` counts the clues that some found but not all, and `fooled` the votes on decoys.
     `counted` is the calls that stood, and `caught` the challenges that stopped a call.
     Party has only `voted`, and `joined` for the votes that scored with a crowd.
+    A round or turn in which a bot moved for the person is left out.
     """
+    view, missed = match.view(PERSON), steps_missed(match.record, PERSON)
     if isinstance(view, DixitView):
-        return +_with_pictures(view)
+        rounds = (reveal for number, reveal in enumerate(view.history, 1) if number not in missed)
+        return +_with_pictures(view._replace(history=tuple(rounds)))
     assert isinstance(view, DibsView)
-    return +_with_categories(view)
+    events = tuple(event for event in view.history if event.turn not in missed)
+    return +_with_categories(view._replace(history=events))
 
 
 def _with_pictures(view: DixitView) -> Counter[str]:

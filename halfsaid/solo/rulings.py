@@ -9,6 +9,7 @@ from halfsaid.engine import Ballot, DibsView, Move, View
 from halfsaid.engine.words import thing_key
 from halfsaid.errors import HalfsaidError
 from halfsaid.home import data_dir, write_atomically
+from halfsaid.solo.characters import PERSON
 
 _VERSION = 1
 
@@ -56,6 +57,9 @@ def remember_ruling(thing: str, category: str, upheld: bool) -> None:
 def remember_verdict(view: View, verdict: Move) -> None:
     """Once the verdict has been saved."""
     assert isinstance(view, DibsView) and isinstance(verdict, Ballot) and view.thing and view.call
+    # A guest's call is not the host's to keep.
+    if view.representative != PERSON and view.representative in view.rules.humans:
+        return
     try:
         remember_ruling(view.thing, view.board[view.call.space].category or "", verdict.upheld)
     except HalfsaidError as error:

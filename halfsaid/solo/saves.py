@@ -14,6 +14,7 @@ from halfsaid.errors import HalfsaidError
 from halfsaid.solo.characters import PERSON
 from halfsaid.solo.database import delete_rows, transaction
 from halfsaid.solo.move_counts import count_moves
+from halfsaid.solo.seating import Seating, write_seating
 
 _RECENT_GAMES = 10
 
@@ -40,6 +41,7 @@ class SavedGame(NamedTuple):
     scores: list[int]
     # The person's share of the win. None until the game is over.
     won: float | None
+    # Those that the person and the bots gave.
     clues: list[str]
     # What the person did, counted: see `deeds`.
     deeds: Counter[str]
@@ -74,10 +76,12 @@ def delete_game(game: str) -> None:
         raise NoSuchGame(game)
 
 
-def insert(match: Match) -> str:
+def insert(match: Match, seating: Seating | None = None) -> str:
     game = secrets.token_hex(4)
     with transaction() as database:
         database.execute("INSERT INTO games VALUES (?, ?, ?, ?, ?)", (game, *_row(match)))
+        if seating:
+            write_seating(database, game, seating)
     return game
 
 
@@ -106,15 +110,16 @@ def read(game: str, unless_at: int | None = None) -> Record | None:
 
 def _row(match: Match) -> tuple[int, float, str, str]:
     view, outcome = match.view(PERSON), match.outcome()
-    clues = [reveal.clue for reveal in view.history] if isinstance(view, DixitView) else []
+    rounds = view.history if isinstance(view, DixitView) else ()
+    guests = set(match.rules.humans) - {PERSON}
     summary = {
         "game": match.rules.game,
         "players": match.rules.players,
-        "round": getattr(view, "turn", len(clues) + (not outcome)),
+        "round": getattr(view, "turn", len(rounds) + (not outcome)),
         "scores": view.scores,
         "won": outcome.won[PERSON] if outcome else None,
-        "clues": clues,
-        "deeds": count_moves(view),
+        "clues": [reveal.clue for reveal in rounds if reveal.storyteller not in guests],
+        "deeds": count_moves(match),
     }
     return len(match.record.entries), time.time(), json.dumps(summary), match.record.dumps()
 

@@ -1,4 +1,4 @@
-"""One saved game between the person and bots."""
+"""One saved game between the person, any guests of theirs, and bots."""
 
 import contextlib
 import dataclasses
@@ -6,7 +6,7 @@ import itertools
 import secrets
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from halfsaid.agent.kit import Impression, Kit
 from halfsaid.agent.setup import Setup
@@ -14,8 +14,14 @@ from halfsaid.cards.decks import Deck, as_dealt, load_deck
 from halfsaid.engine import (
     REFEREE,
     Actor,
+    Ballot,
     Bot,
+    Choose,
+    Confer,
+    DibsView,
     DixitView,
+    Give,
+    IllegalMove,
     Match,
     Move,
     Outcome,
@@ -24,7 +30,9 @@ from halfsaid.engine import (
     Reveal,
     Rules,
     View,
+    Vote,
 )
+from halfsaid.engine.game import NO_SEAT, Phase
 from halfsaid.errors import HalfsaidError
 from halfsaid.presenter.families import Scene, present
 from halfsaid.presenter.names import Names
@@ -33,11 +41,23 @@ from halfsaid.solo import dibs_guide, impressions, rulings, saves
 from halfsaid.solo.characters import CHARACTERS, PERSON, Character
 from halfsaid.solo.database import transaction
 from halfsaid.solo.dibs_guide import Guide
+from halfsaid.solo.rounds_export import rounds_file
+from halfsaid.solo.seating import Seating, read_seating, write_seating
+from halfsaid.solo.stand_ins import STAND_IN, note_stand_in
 from halfsaid.solo.thoughts import Thought, open_thoughts
+
+# The phases in which several may be due at once, and what they answer with.
+_MADE_TOGETHER = {
+    Phase.CONFER: Confer,
+    Phase.CHOOSE: Choose,
+    Phase.GIVE: Give,
+    Phase.VOTE: Vote,
+    Phase.BALLOT: Ballot,
+}
 
 
 class Snapshot(NamedTuple):
-    """All that the person may know. `engine.game.plain` makes it JSON."""
+    """All that one person may know. `engine.game.plain` makes it JSON."""
 
     id: str
     # Name this in the next move.
@@ -52,13 +72,15 @@ class Snapshot(NamedTuple):
     # One a seat.
     characters: tuple[Character, ...]
     thoughts: tuple[Thought, ...]
-    # What the bots see with.
+    # What the bots see with. It may name the host's files, so a guest gets none.
     sources: tuple[str, ...]
     # One line, while that is less than they should have.
     notice: str | None
     # The person's latest move, after the state that it was made at. It settles a lost reply.
     last_move: tuple[int, Move] | None
     scene: Scene
+    # The state at which the open question was put. A move may name any state from then on.
+    asked: int
 
 
 class _StoredPerson:
@@ -75,8 +97,10 @@ class Session:
     Use it from one thread at a time.
     """
 
-    def __init__(self, game: str, record: Record) -> None:
+    def __init__(self, game: str, record: Record, seating: Seating | None = None) -> None:
         self.id = game
+        # None in solo play.
+        self.seating = seating
         self.rules = record.rules
         try:
             # As chosen when the game began, for a rematch.
@@ -87,8 +111,6 @@ class Session:
             self._sources = tuple(record.about["sources"])
         except (KeyError, TypeError):
             raise RecordError("The save is damaged: it does not say who played.") from None
-        self._own: set[Actor] = {PERSON, REFEREE} if self.referees_ties else {PERSON}
-        self.names = Names([each.name for each in CHARACTERS[: self.rules.players]], PERSON)
         self._match = Match.replay(record)
         self._kit: Kit | None = None
         self._seated: dict[Actor, Bot] = {}
@@ -102,23 +124,25 @@ class Session:
         bots: Sequence[str] | None = None,
         seed: int | None = None,
         referees_ties: bool = False,
+        seating: Seating | None = None,
     ) -> "Session":
         """The person takes seat 0, and `bots` (default: normal) repeat to fill the others."""
-        rules = dataclasses.replace(rules, humans=(PERSON,))
+        rules = dataclasses.replace(rules, humans=seating.people if seating else (PERSON,))
         seed = secrets.randbits(52) if seed is None else seed
-        match = Match(dibs_guide.with_early_turn(rules, seed), kit.cards, seed)
+        match = Match(rules if seating else dibs_guide.with_early_turn(rules, seed), kit.cards, seed)
         names = list(itertools.islice(itertools.cycle(bots or ["normal"]), rules.players - 1))
+        characters = seating.characters if seating else CHARACTERS[: rules.players]
         match.record.about = {
-            "names": [character.name for character in CHARACTERS[: rules.players]],
+            "names": [character.name for character in characters],
             "bots": names,
             "referees_ties": referees_ties,
             "setup": kit.setup.to_json(),
             "sources": list(kit.sources),
         }
-        session = cls("", match.record)
+        session = cls("", match.record, seating)
         # First, so that a bot that does not exist leaves no save behind.
         session.seat_bots(kit)
-        session.id = saves.insert(match)
+        session.id = saves.insert(match, seating)
         return session
 
     @classmethod
@@ -126,7 +150,19 @@ class Session:
         """Loads no model. Call `seat_bots` before `answer`."""
         record = saves.read(game)
         assert record
-        return cls(game, record)
+        return cls(game, record, read_seating(game))
+
+    @property
+    def characters(self) -> tuple[Character, ...]:
+        return self.seating.characters if self.seating else CHARACTERS[: self.rules.players]
+
+    @property
+    def names(self) -> Names:
+        return Names(tuple(each.name for each in self.characters), PERSON)
+
+    @property
+    def has_begun(self) -> bool:
+        return not self.seating or self.seating.has_begun
 
     @property
     def kit(self) -> Kit | None:
@@ -165,55 +201,115 @@ class Session:
         record = self._match.record
         self.check_cards(kit.cards)
         kit, heard = kit.for_one_game(), saves.heard_lately()
-        seated: dict[Actor, Bot] = {
+        names = dict(enumerate(self.bots, 1))
+        if self.seating:
+            # Never a user's own bot, which would be shown a person's hand.
+            names |= dict.fromkeys(self.rules.humans, STAND_IN)
+        self._seated = {
             seat: kit.bot(
                 name, self.rules, derive_seed(record.seed, "bot", seat), explain=True, heard=heard
             )
-            for seat, name in enumerate(self.bots, 1)
+            for seat, name in names.items()
         }
-        seated |= kit.officials(self.rules)
-        self._seated = {actor: bot for actor, bot in seated.items() if actor not in self._own}
+        self._seated |= kit.officials(self.rules)
         self._kit = kit
 
     def current_kit(self) -> Kit:
         """The kit, knowing the person as of now. Ask this one for coaching."""
         if self._kit is None:
             raise HalfsaidError("The bots have not taken their seats yet.")
-        # Every time, so that a new round, a wipe or a switch counts at once.
-        self._kit.recall(_StoredPerson())
+        # Guests could read what the bots know of the host from their votes, or from the coach.
+        if not self.seating:
+            # Every time, so that a new round, a wipe or a switch counts at once.
+            self._kit.recall(_StoredPerson())
         return self._kit
 
-    def snapshot(self, at: int | None = None) -> Snapshot:
-        """Now, or for a replay as it was at an earlier state."""
+    def reseat(self, seating: Seating) -> None:
+        """Saved when this returns. Who counts as a person is settled as the game begins."""
+        assert self.seating
+        self._catch_up()
+        record = self._match.record
+        is_beginning = seating.has_begun and not self.seating.has_begun
+        rules = dataclasses.replace(self.rules, humans=seating.people) if is_beginning else None
+        about = record.about | {"names": [each.name for each in seating.characters]}
+        match = Match.replay(dataclasses.replace(record, rules=rules or self.rules, about=about))
+        with transaction() as database:
+            saves.update(database, self.id, match, since=len(record.entries))
+            write_seating(database, self.id, seating)
+        self._match, self.rules, self.seating = match, match.rules, seating
+        if is_beginning and self._kit:
+            self.seat_bots(self._kit)
+
+    def snapshot(self, at: int | None = None, seat: int = PERSON) -> Snapshot:
+        """Now, or for a replay as it was at an earlier state. An onlooker has `NO_SEAT`."""
         self._catch_up()
         match = self._match if at is None else Match.replay(self._match.record, max(at, 0))
-        due = set(match.due())
-        entries = enumerate(match.record.entries)
-        own = [(state, entry.move) for state, entry in entries if entry.actor in self._own]
-        return Snapshot(
-            self.id,
-            len(match.record.entries),
-            match.view(PERSON),
-            bool(due & self._own),
-            bool(due - self._own),
-            match.outcome(),
-            CHARACTERS[: self.rules.players],
-            open_thoughts(match),
-            self._kit.sources if self._kit else self._sources,
-            self._kit.notice if self._kit and not match.outcome() else None,
-            own[-1] if own else None,
-            present(match.view(next(iter(due & self._own), PERSON)), self.names, match.outcome()),
-        )
+        return self._snapshots(match, [seat])[seat]
+
+    def snapshots(self, seats: Iterable[int]) -> dict[int, Snapshot]:
+        """As of this session's last move."""
+        return self._snapshots(self._match, seats)
+
+    def _snapshots(self, match: Match, seats: Iterable[int]) -> dict[int, Snapshot]:
+        entries, outcome, due = match.record.entries, match.outcome(), self._due(match)
+        thoughts, asked = open_thoughts(match), self._asked(match)
+        bots_due = any(self._player_of(actor) is None for actor in due)
+        names = tuple(each.name for each in self.characters)
+
+        def snapshot(seat: int) -> Snapshot:
+            view = match.view(max(seat, PERSON))
+            if seat == NO_SEAT:
+                view = view.public()
+            elif not self.has_begun:
+                # Seats may still change hands, so the hands stay face down.
+                view = _replaced(view.public(), seat=seat)
+            own = [actor for actor in due if self._player_of(actor) == seat]
+            # One whose seat a bot is playing is asked nothing.
+            waited_for = tuple(actor for actor in due if own or actor != seat)
+            view = view if view.due == waited_for else _replaced(view, due=waited_for)
+            mine = {seat, REFEREE} if seat == PERSON and self.referees_ties else {seat}
+            states = (at for at in reversed(range(len(entries))) if entries[at].actor in mine)
+            reader = Names(names, None if seat == NO_SEAT else seat)
+            is_told = seat == PERSON and self._kit and not outcome
+            return Snapshot(
+                self.id,
+                len(entries),
+                view,
+                bool(own),
+                bots_due,
+                outcome,
+                self.characters,
+                thoughts,
+                () if seat != PERSON else self._kit.sources if self._kit else self._sources,
+                self._kit.notice if self._kit and is_told else None,
+                next(((at, entries[at].move) for at in states), None),
+                present(match.view(REFEREE) if REFEREE in own else view, reader, outcome),
+                asked,
+            )
+
+        return {seat: snapshot(seat) for seat in seats}
 
     def guide(self, snapshot: Snapshot) -> Guide | None:
-        return dibs_guide.guide(snapshot.view, self._kit, has_moved=bool(snapshot.last_move))
+        seat = snapshot.view.seat
+        kit = self._kit if self.may_be_coached(seat) else None
+        has_moved = bool(snapshot.last_move) or seat == NO_SEAT
+        return dibs_guide.guide(snapshot.view, kit, has_moved=has_moved)
 
-    def move(self, move: Move, state: int) -> None:
-        """The person's move, saved when this returns. `StaleMove` if the game has moved on."""
+    def may_be_coached(self, seat: Actor) -> bool:
+        return seat == PERSON or bool(self.seating and self.seating.allows_coach)
+
+    def move(self, move: Move, state: int, seat: int = PERSON) -> None:
+        """A person's move, saved when this returns. `StaleMove` if the game has moved on."""
         with self._saving() as match:
-            if state != len(match.record.entries):
+            now = len(match.record.entries)
+            own = [actor for actor in self._due(match) if self._player_of(actor) == seat]
+            if not (self._asked(match) if own else now) <= state <= now:
                 raise saves.StaleMove
-            actor = next((actor for actor in match.due() if actor in self._own), PERSON)
+            if not self.has_begun:
+                raise IllegalMove("The game has not begun yet.")
+            if self._player_of(seat) is None:
+                raise IllegalMove("A bot is playing this seat. Take it back to move.")
+            actor = own[0] if own else seat
             view = match.view(actor)
             match.apply(actor, move)
             if self._kit:
@@ -222,24 +318,61 @@ class Session:
             rulings.remember_verdict(view, move)
 
     def answer(self, moves: int | None = None) -> None:
-        """Let the bots move until only the person is due, or for so many moves."""
+        """Let the bots move until only people are due, or for so many moves."""
         kit = self.current_kit()
         # If another process answered first, its moves stand.
         with contextlib.suppress(saves.StaleMove), self._saving() as match:
             for _ in itertools.islice(itertools.count(), moves):
-                actor = next((actor for actor in match.due() if actor in self._seated), None)
+                actor = next((a for a in self._due(match) if self._player_of(a) is None), None)
                 if actor is None:
                     break
-                match.step(actor, self._seated[actor])
+                self._step(match, actor)
             about = match.record.about
             about["sources"] = list(dict.fromkeys([*about["sources"], *kit.sources]))
 
+    def hurry(self, asked: int) -> None:
+        """Time is up for the question that was put at that state: bots answer for the late."""
+        self.current_kit()
+        with self._saving() as match:
+            for actor in self._due(match) if self._asked(match) == asked else ():
+                self._step(match, actor)
+
     def export(self) -> str:
         """The whole record as JSON, which `Record.loads` reads."""
+        return self._finished().record.dumps()
+
+    def export_rounds(self) -> str:
+        """As a rounds file."""
+        return rounds_file(self._finished(), self.id)
+
+    def _finished(self) -> Match:
         self._catch_up()
         if not self._match.outcome():
             raise HalfsaidError("A game is exported once it is over: its record shows every hand.")
-        return self._match.record.dumps()
+        return self._match
+
+    def _due(self, match: Match) -> tuple[Actor, ...]:
+        return match.due() if self.has_begun else ()
+
+    def _player_of(self, actor: Actor) -> int | None:
+        """The seat of the person who moves for an actor, or None if a bot does."""
+        if actor == REFEREE:
+            return PERSON if self.referees_ties else None
+        return actor if actor in (self.seating.people if self.seating else (PERSON,)) else None
+
+    def _asked(self, match: Match) -> int:
+        """The moves since then answered the same question, so they make no one's answer stale."""
+        entries = match.record.entries
+        state, kind = len(entries), _MADE_TOGETHER.get(match.view(PERSON).phase)
+        while self.seating and state and type(entries[state - 1].move) is kind:
+            state -= 1
+        return state
+
+    def _step(self, match: Match, actor: Actor) -> None:
+        view = match.view(actor)
+        match.step(actor, self._seated[actor])
+        if actor in self.rules.humans:
+            note_stand_in(match, actor, view)
 
     def _catch_up(self) -> None:
         if record := saves.read(self.id, unless_at=len(self._match.record.entries)):
@@ -251,20 +384,25 @@ class Session:
         self._catch_up()
         match = self._match
         state, revealed = len(match.record.entries), len(self._reveals())
+        about = match.record.about.copy()
         try:
             yield match
             if len(match.record.entries) > state:
-                history = self._reveals()
-                deck = self.deck if len(history) > revealed else None
+                deck = self.deck if len(self._reveals()) > revealed else None
                 with transaction() as database:
                     saves.update(database, self.id, match, since=state)
                     if deck:
-                        impressions.keep(database, self.id, deck, history, since=revealed)
+                        impressions.keep(database, self.id, deck, match, since=revealed)
         except BaseException:
             if len(match.record.entries) > state:
-                self._match = Match.replay(match.record, state)
+                self._match = Match.replay(dataclasses.replace(match.record, about=about), state)
             raise
 
     def _reveals(self) -> tuple[Reveal, ...]:
         view = self._match.view(PERSON)
         return view.history if isinstance(view, DixitView) else ()
+
+
+def _replaced(view: View, **fields: Any) -> View:
+    assert isinstance(view, DixitView | DibsView)
+    return view._replace(**fields)

@@ -61,5 +61,5 @@ def _deeds(game: SavedGame) -> Counter[str]:
     if game.clues and not game.deeds:
         with contextlib.suppress(NoSuchGame, RecordError):
             if record := read(game.id):
-                return count_moves(Match.replay(record).view(PERSON))
+                return count_moves(Match.replay(record))
     return game.deeds

@@ -50,4 +50,4 @@ def _names(record: Record) -> Names:
     apart = [
         f"{name} {at}" if copies[name] > 1 else name for at, name in enumerate(map(str, names))
     ]
-    return Names(apart, PERSON if apart[PERSON] == CHARACTERS[PERSON].name else None)
+    return Names(tuple(apart), PERSON if apart[PERSON] == CHARACTERS[PERSON].name else None)

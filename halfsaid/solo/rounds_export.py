@@ -1,0 +1,23 @@
+"""A finished game as a rounds file, for `learn`, `guess` and the lab."""
+
+import dataclasses
+
+from halfsaid.cards.played_rounds import COLUMNS, rows_of_record, rows_of_reveals
+from halfsaid.engine import DixitView, Match
+from halfsaid.files.tables import csv_line
+from halfsaid.solo.stand_ins import STAND_IN, steps_missed
+
+
+def rounds_file(match: Match, game: str) -> str:
+    """A clue or a vote that a bot gave for a person counts as a bot's."""
+    record, view = match.record, match.view(0)
+    rows = rows_of_record(record, game)
+    assert isinstance(view, DixitView)
+    missed = {seat: steps_missed(record, seat, ("tell", "vote")) for seat in match.rules.humans}
+    for number in set().union(*missed.values()):
+        present = tuple(seat for seat in missed if number not in missed[seat])
+        rules = dataclasses.replace(match.rules, humans=present)
+        teller = [rows[number - 1].strategy or STAND_IN] * rules.players
+        (row,) = rows_of_reveals(rules, [view.history[number - 1]], teller, game)
+        rows[number - 1] = row._replace(round=number)
+    return "".join(map(csv_line, [COLUMNS, *rows]))

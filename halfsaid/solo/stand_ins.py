@@ -1,0 +1,30 @@
+"""The moves that a bot made for a person who was away or out of time. They are not the person's."""
+
+from collections.abc import Collection
+
+from halfsaid.engine import DixitView, Match, Record, View
+from halfsaid.engine.game import Actor
+
+STAND_IN = "normal"
+
+
+def step_of(view: View) -> int:
+    """The round, or in Dibs the turn, that is being played."""
+    return len(view.history) + 1 if isinstance(view, DixitView) else getattr(view, "turn", 0)
+
+
+def note_stand_in(match: Match, seat: Actor, before: View) -> None:
+    """Call it after the move, with the view that the bot was given."""
+    # A note could speak of the person's hand, and would pass for their own thinking.
+    match.record.entries[-1] = match.record.entries[-1]._replace(note=None)
+    about = match.record.about
+    about["stand_ins"] = [*about.get("stand_ins", []), (step_of(before), seat, str(before.phase))]
+
+
+def steps_missed(record: Record, seat: int, phases: Collection[str] | None = None) -> set[int]:
+    """The rounds or turns in which a bot moved for the seat, at all or in those phases."""
+    return {
+        step
+        for step, actor, phase in record.about.get("stand_ins", [])
+        if actor == seat and (phases is None or phase in phases)
+    }
