@@ -1,7 +1,7 @@
 """halfsaid play"""
 
-import threading
-import webbrowser
+import contextlib
+import sys
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -56,6 +56,9 @@ def play(
     variants: dict[str, Any],
     game: Annotated[str | None, game_option(" Default: dixit.")] = None,
     players: Annotated[int | None, _option("N", "You included. Default: the game's usual.")] = None,
+    guests: Annotated[
+        int, _option("N", "Invite N friends on your network. Bots take the other seats.", min=0)
+    ] = 0,
     terminal: Annotated[
         bool, typer.Option("--terminal", help="Play here, not in a browser.")
     ] = False,
@@ -70,18 +73,19 @@ def play(
     ] = False,
     pictures: PicturesOption = Pictures.auto,
 ) -> None:
-    """Play against bots, in the browser or in the terminal."""
+    """Play against bots, in the browser or in the terminal, or invite friends."""
     if terminal and port is not None:
         raise HalfsaidError("--port is for the browser, so it does not go with --terminal.")
+    if terminal and guests:
+        raise HalfsaidError("Guests play in the browser, so --guests does not go with --terminal.")
     names = _bot_names(bots, strength)
     rules = None
-    if game is not None or players is not None or variants:
+    if game is not None or players is not None or variants or guests:
         game = "dixit" if game is None else game.casefold()
-        usual = rule_set(game).usual_players
-        rules = Rules(game, usual if players is None else players, **variants)
+        rules = Rules(game, _table_size(game, guests) if players is None else players, **variants)
     if resume is not None and (rules or names or seed is not None or referee_ties):
         raise HalfsaidError(
-            "A saved game keeps its rules, bots and seed, so --resume cannot change them."
+            "A saved game keeps its rules, players and seed, so --resume cannot change them."
         )
     if referee_ties and not (rules and rules.kind.has_referee):
         raise HalfsaidError("--referee-ties is for --game dibs.")
@@ -90,7 +94,7 @@ def play(
     with showing_progress() as progress:
         saved = None if resume is None else _resumed(resume, setup, progress)
         if not terminal:
-            _serve(setup, rules, names, seed, saved, port, not no_browser, progress)
+            _serve(setup, rules, names, seed, saved, guests, port, not no_browser, progress)
             return
         from halfsaid.agent.families import check_table, load_kit
         from halfsaid.cli.terminal import playing
@@ -99,6 +103,11 @@ def play(
         from halfsaid.solo.dibs_guide import can_tie
 
         loader = ModelLoader(progress)
+        if saved and saved.seating:
+            raise HalfsaidError(
+                "That game has guests, who play in the browser. "
+                f"Go on with `halfsaid play --resume {saved.id}`, without --terminal."
+            )
         if saved:
             session = saved
             session.seat_bots(load_kit(session.rules, session.setup, loader, at_once=True))
@@ -110,6 +119,13 @@ def play(
             kit = load_kit(rules, setup, loader, at_once=True)
             session = Session.start(rules, kit, bots=names, seed=seed, referees_ties=referee_ties)
         playing.play(session, loader, pictures)
+
+
+def _table_size(game: str, guests: int) -> int:
+    """The usual one, or the smallest that seats everyone."""
+    kind = rule_set(game)
+    large_enough = (n for n in kind.players if n >= kind.usual_players and n > guests)
+    return next(large_enough, kind.players[-1])
 
 
 def _resumed(name: str, given: Setup, progress: Progress) -> "Session":
@@ -146,6 +162,7 @@ def _serve(
     bots: list[str] | None,
     seed: int | None,
     saved: "Session | None",
+    guests: int,
     port: int | None,
     open_browser: bool,
     progress: Progress,
@@ -154,12 +171,19 @@ def _serve(
     from halfsaid.web.serve import serve
 
     def announce(url: str) -> None:
-        if saved:
-            url += f"#/game/{saved.id}"
-            if open_browser:
-                threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
         print(url, flush=True)
         progress.notice("The table is at that address. Ctrl-C closes it; every move is saved.")
+
+    def show_invitation(link: str) -> None:
+        import segno
+
+        print(link, flush=True)
+        if link.startswith("http://127."):
+            progress.notice("No home network was found, so that link works on this computer only.")
+        else:
+            progress.notice("Guests on your network open that link, or scan this code.")
+        with contextlib.suppress(UnicodeEncodeError):
+            segno.make_qr(link).terminal(sys.stderr, border=2, compact=True)
 
     if saved and setup.deck:
         # The deck need only seat the saved game.
@@ -172,8 +196,10 @@ def _serve(
         bots=bots,
         seed=seed,
         port=port,
-        open_browser=open_browser and not saved,
+        open_browser=open_browser,
         announce=announce,
         progress=progress,
         resumed=saved.id if saved else None,
+        guests=guests,
+        show_invitation=show_invitation,
     )

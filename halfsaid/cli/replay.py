@@ -28,7 +28,7 @@ def replay(
         list[Path] | None,
         typer.Option(metavar="DIR", help="Default: the decks that the record names."),
     ] = None,
-    thinking: Annotated[bool, typer.Option("--thinking", help="Show the bots' notes.")] = False,
+    thinking: Annotated[bool, typer.Option("--thinking", help="Show the bots' thinking.")] = False,
     pause: Annotated[bool, typer.Option(help="In a terminal, wait after each round.")] = True,
     pictures: PicturesOption = Pictures.auto,
 ) -> None:

@@ -86,13 +86,17 @@ def _export(
     file: Annotated[
         Path | None, typer.Option("--out", metavar="FILE", help="Default: standard output.")
     ] = None,
+    rounds: Annotated[
+        bool, typer.Option("--rounds", help="As a table of rounds, for learn, guess and lab.")
+    ] = False,
 ) -> None:
     """Write a finished game's record, which `replay` shows."""
     from halfsaid.solo import Session
 
     if file:
         check_out(file)
-    write_text(file, f"{Session.resume(find_save(game, over=True)).export()}\n")
+    session = Session.resume(find_save(game, over=True))
+    write_text(file, session.export_rounds() if rounds else f"{session.export()}\n")
 
 
 @app.command("delete")

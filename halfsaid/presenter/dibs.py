@@ -12,6 +12,10 @@ from halfsaid.presenter.names import Names
 from halfsaid.presenter.prompts import Answer, Prompt, prompt
 
 _RECENT_EVENTS = 6
+# In seconds: by what was last said, or else by the phase.
+_PAUSE_AFTER = {EventKind.VOTE: 2.4, EventKind.VERDICT: 2.0}
+_BALLOT_PAUSE, _CALL_PAUSE, _USUAL_PAUSE = 0.2, 1.1, 0.8
+_PAUSE_A_LETTER, _LONGEST_PAUSE = 0.03, 3.0
 
 
 class Threat(NamedTuple):
@@ -46,6 +50,8 @@ class DibsScene(NamedTuple):
     prompt: Prompt | None
     waiting: str
     ending: Ending | None
+    # Seconds to leave this on show before a bot moves.
+    pause: float
     cards: tuple[()] = ()
 
 
@@ -71,6 +77,19 @@ def present(view: DibsView, names: Names, outcome: Outcome | None = None) -> Dib
         _prompt(view, names) if view.seat in view.due else None,
         say(f"dibs.waiting.{doing}", **names.of(others[0])) if others else "",
         outcome and ending(view.rules, outcome, names),
+        reading_time(view),
+    )
+
+
+def reading_time(view: DibsView) -> float:
+    if view.phase is Phase.BALLOT:
+        return _BALLOT_PAUSE
+    letters = len(view.history[-1].reason) if view.history else 0
+    return max(
+        _CALL_PAUSE if view.phase is Phase.CALL else _USUAL_PAUSE,
+        min(_PAUSE_A_LETTER * letters, _LONGEST_PAUSE),
+        # A vote's result is followed at once by what it brings about.
+        *(_PAUSE_AFTER.get(event.kind, 0) for event in view.history[-2:]),
     )
 
 

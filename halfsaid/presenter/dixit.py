@@ -9,7 +9,7 @@ from halfsaid.presenter.catalogue import entry, listed, say
 from halfsaid.presenter.endings import Ending, ending
 from halfsaid.presenter.names import Names
 from halfsaid.presenter.prompts import Answer, Prompt, prompt
-from halfsaid.presenter.rounds import Round, heading, present_round, speaker
+from halfsaid.presenter.rounds import RoundScene, heading, present_round, speaker
 
 
 class DixitScene(NamedTuple):
@@ -25,7 +25,7 @@ class DixitScene(NamedTuple):
     has_moved: bool
     hand_size: int
     table_size: int
-    rounds: list[Round]
+    rounds: list[RoundScene]
     ending: Ending | None
     # The place of the round with the best clue, and what to say of it.
     best: tuple[int, str] | None
@@ -95,7 +95,7 @@ def _prompt(view: DixitView, names: Names) -> Prompt:
     return prompt(f"dixit.ask.{key}", choices, answers, **values, **names.of(view.storyteller))
 
 
-def _best_clue(view: DixitView, rounds: list[Round], names: Names) -> tuple[int, str]:
+def _best_clue(view: DixitView, rounds: list[RoundScene], names: Names) -> tuple[int, str]:
     """The nearest to splitting the table in half or, in Party, the one with the largest crowd."""
     crowd = view.rules.kind.with_crowd
 

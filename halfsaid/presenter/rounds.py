@@ -22,7 +22,7 @@ class Gain(NamedTuple):
     reasons: list[tuple[str, int]]
 
 
-class Round(NamedTuple):
+class RoundScene(NamedTuple):
     heading: str
     goal: str
     # Such as "Ember sings", before the clue.
@@ -51,7 +51,7 @@ def heading(rules: Rules, number: int) -> tuple[str, str]:
 
 # Every reply holds every round, and at a table with guests each seat gets one.
 @functools.lru_cache(512)
-def present_round(rules: Rules, reveal: Reveal, number: int, names: Names) -> Round:
+def present_round(rules: Rules, reveal: Reveal, number: int, names: Names) -> RoundScene:
     voters = {card: [s for s, v in enumerate(reveal.votes) if card in v] for card in reveal.table}
     card = reveal.card or max(voters, key=lambda card: len(voters[card]))
     voting = sum(map(bool, reveal.votes))
@@ -94,7 +94,7 @@ def present_round(rules: Rules, reveal: Reveal, number: int, names: Names) -> Ro
         how = {0: "none", voting: "all"}.get(found, "many" if found > _MOST_NAMED else "some")
         values = {"finders": names.of(*voters[card])["Who"], "found": found, "voting": voting}
         verdict = marked(f"verdict.{how}", **values, **names.of(reveal.storyteller))
-    return Round(
+    return RoundScene(
         *heading(rules, number),
         speaker(names, reveal.storyteller, reveal.clue_kind),
         verdict,

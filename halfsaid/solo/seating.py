@@ -22,6 +22,7 @@ from halfsaid.solo.characters import CHARACTERS, PERSON, Character
 from halfsaid.solo.database import transaction
 
 LONGEST_NAME = 60
+_HOST = "Host"
 _SECRET_BYTES = 18
 # A restarted server cannot show its old links, so it makes new ones. The last few all work.
 _MOST_LINKS = 8
@@ -29,7 +30,7 @@ _BOT_NAMES = {each.animal: each.name for each in CHARACTERS} | {"star": "Twinkle
 # They would turn the words around a name backwards.
 _DIRECTIONS = dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)])
 
-# A paused table was open when its server was stopped on purpose, and opens at the next visit.
+# A paused table keeps nothing listening on the network, and opens at the host's next visit.
 Door = Literal["open", "paused", "closed"]
 
 
@@ -71,6 +72,10 @@ class Seating:
     # Seconds for a move.
     timer: int | None = None
     allows_coach: bool = False
+    # In Dibs the bots otherwise leave time to read what was said.
+    quick_bots: bool = False
+    # Where guests reach the table. Their browsers keep a seat for one address only.
+    port: int = 0
     # Digests of the invitations, and of the shared screen's tokens.
     invitations: tuple[str, ...] = ()
     screens: tuple[str, ...] = ()
@@ -84,7 +89,7 @@ class Seating:
                 f"A table of {rules.players} has room for 1 to {rules.players - 1} guests, "
                 f"not {guests}."
             )
-        host = Occupant("host", Character("Host", CHARACTERS[PERSON].animal))
+        host = Occupant("host", Character(_HOST, CHARACTERS[PERSON].animal))
         bots = rules.players - 1 - guests
         return cls((host, *[Occupant("open")] * guests, *[Occupant("bot")] * bots), waits_for_host)
 
@@ -119,7 +124,8 @@ class Seating:
         return [each.animal for each in CHARACTERS if each.animal not in worn]
 
     def seat_of(self, token: str) -> int | None:
-        found = [seat for seat, each in enumerate(self.seats) if _is_among(token, [each.digest])]
+        given, seats = digest_of(token), enumerate(self.seats)
+        found = [seat for seat, each in seats if hmac.compare_digest(given, each.digest)]
         return found[0] if found else None
 
     def is_invitation(self, secret: str) -> bool:
@@ -140,14 +146,12 @@ class Seating:
             raise SeatingError("Every seat at this table is taken.")
         seat = self.open_seats[0]
         guest = Occupant("guest", self._character(seat, name, face), digest_of(token))
-        seating = self._with(seat, guest)
-        is_ready = not (self.has_begun or self.waits_for_host or seating.open_seats)
-        return seating.begun() if is_ready else seating
+        return self._with(seat, guest).begun_if_ready()
 
-    def renamed(self, seat: int, name: str, face: str | None) -> Self:
+    def renamed(self, seat: int, name: str | None, face: str | None) -> Self:
         if not (old := self._at(seat).character):
             raise SeatingError("Only a person can be given a name.")
-        character = self._character(seat, name, face or old.animal)
+        character = self._character(seat, old.name if name is None else name, face or old.animal)
         return self._with(seat, self.seats[seat]._replace(character=character))
 
     def without(self, seat: int) -> Self:
@@ -173,6 +177,15 @@ class Seating:
             raise SeatingError("The game has begun already.")
         seats = (Occupant("bot") if each.kind == "open" else each for each in self.seats)
         return replace(self, seats=tuple(seats), has_begun=True)
+
+    def begun_if_ready(self) -> Self:
+        return self if self.has_begun or self.waits_for_host or self.open_seats else self.begun()
+
+    def for_rematch(self) -> Self:
+        """The same people in the same seats, with the tokens that they have."""
+        seats = tuple(each._replace(has_stand_in=False) for each in self.seats)
+        again = replace(self, seats=seats, has_begun=False, invitations=(), rematch=None)
+        return again.begun()
 
     def _at(self, seat: int) -> Occupant:
         if seat not in range(len(self.seats)):

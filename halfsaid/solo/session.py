@@ -34,6 +34,7 @@ from halfsaid.engine import (
 )
 from halfsaid.engine.game import NO_SEAT, Phase
 from halfsaid.errors import HalfsaidError
+from halfsaid.presenter.dibs import reading_time
 from halfsaid.presenter.families import Scene, present
 from halfsaid.presenter.names import Names
 from halfsaid.seeds import derive_seed
@@ -83,6 +84,21 @@ class Snapshot(NamedTuple):
     asked: int
 
 
+class Question(NamedTuple):
+    """What the game is waiting for."""
+
+    state: int
+    # As in a snapshot.
+    asked: int
+    # The seats of the people who are to move.
+    people: tuple[int, ...]
+    bots_due: bool
+    # Rounds that have been revealed.
+    revealed: int
+    # Seconds to read the last move before a bot makes the next, or None if bots move all at once.
+    pause: float | None
+
+
 class _StoredPerson:
     def impressions(self, deck: Deck) -> Sequence[Impression]:
         return impressions.of_deck(deck) if impressions.is_on() else []
@@ -129,7 +145,9 @@ class Session:
         """The person takes seat 0, and `bots` (default: normal) repeat to fill the others."""
         rules = dataclasses.replace(rules, humans=seating.people if seating else (PERSON,))
         seed = secrets.randbits(52) if seed is None else seed
-        match = Match(rules if seating else dibs_guide.with_early_turn(rules, seed), kit.cards, seed)
+        match = Match(
+            rules if seating else dibs_guide.with_early_turn(rules, seed), kit.cards, seed
+        )
         names = list(itertools.islice(itertools.cycle(bots or ["normal"]), rules.players - 1))
         characters = seating.characters if seating else CHARACTERS[: rules.players]
         match.record.about = {
@@ -163,6 +181,10 @@ class Session:
     @property
     def has_begun(self) -> bool:
         return not self.seating or self.seating.has_begun
+
+    @property
+    def is_over(self) -> bool:
+        return self._match.outcome() is not None
 
     @property
     def kit(self) -> Kit | None:
@@ -288,6 +310,19 @@ class Session:
             )
 
         return {seat: snapshot(seat) for seat in seats}
+
+    def question(self) -> Question:
+        """As of this session's last move."""
+        match = self._match
+        players, view = list(map(self._player_of, self._due(match))), match.view(PERSON)
+        return Question(
+            len(match.record.entries),
+            self._asked(match),
+            tuple(sorted(seat for seat in players if seat is not None)),
+            None in players,
+            len(self._reveals()),
+            reading_time(view) if isinstance(view, DibsView) else None,
+        )
 
     def guide(self, snapshot: Snapshot) -> Guide | None:
         seat = snapshot.view.seat

@@ -10,7 +10,7 @@ from halfsaid.solo.move_counts import count_moves
 from halfsaid.solo.saves import NoSuchGame, SavedGame, read, saved_games
 
 
-class Standing(NamedTuple):
+class GameTotals(NamedTuple):
     """Finished games of one kind. A shared win counts as a win, unless everyone shares it."""
 
     game: str
@@ -20,7 +20,7 @@ class Standing(NamedTuple):
 
 
 class Statistics(NamedTuple):
-    games: list[Standing]
+    games: list[GameTotals]
     # Over unfinished games too: see `halfsaid.solo.move_counts`.
     deeds: Counter[str]
     # Wins in a row, up to the last game.
@@ -32,8 +32,8 @@ class Statistics(NamedTuple):
 def statistics() -> Statistics:
     saved = saved_games()
     finished = [game for game in saved if game.won is not None]
-    standings = [
-        Standing(
+    totals = [
+        GameTotals(
             kind,
             len(games),
             sum(map(_is_win, games)),
@@ -44,7 +44,7 @@ def statistics() -> Statistics:
     ]
     streak = next((n for n, game in enumerate(finished) if not _is_win(game)), len(finished))
     draws = Counter(game.game for game in finished if _is_draw(game))
-    return Statistics(standings, sum(map(_deeds, saved), Counter()), streak, draws)
+    return Statistics(totals, sum(map(_deeds, saved), Counter()), streak, draws)
 
 
 def _is_draw(game: SavedGame) -> bool:

@@ -1,4 +1,4 @@
-"""The bots' notes on rounds that are over. All others are secret."""
+"""The bots' thinking in rounds that are over. The rest is secret."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -8,7 +8,7 @@ from halfsaid.solo.characters import PERSON
 
 
 class Thought(NamedTuple):
-    """A note is {"aimed", "passed"} for a Tell, {"chances"} for a Vote and {"belief"} in Dibs.
+    """Its `note` is {"aimed", "passed"} for a Tell, {"chances"} for a Vote and {"belief"} in Dibs.
 
     A user's own bot may write anything, or leave any of these out.
     """

@@ -11,14 +11,20 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp
 
+from halfsaid.engine import IllegalMove, MalformedMove
 from halfsaid.errors import HalfsaidError
 from halfsaid.solo import NoSuchGame, SaveError, StaleMove
+from halfsaid.solo.seating import SeatingError
+from halfsaid.web.friends.guest_table import HOSTS_TROUBLE
 from halfsaid.web.game_server import GameServer
 from halfsaid.web.request_filter import RequestFilter, refusal
-from halfsaid.web.routes import decks, dibs, games, lobby
+from halfsaid.web.routes import decks, dibs, friends, games, lobby
 
 _STATIC = Path(__file__).with_name("static")
 _STATUS: dict[type, int] = {NoSuchGame: 404, StaleMove: 409, SaveError: 507}
+# Any other error may name the host's files.
+_FIT_FOR_GUESTS = (IllegalMove, MalformedMove, NoSuchGame, SeatingError, StaleMove)
+_DECK_GONE = 410
 # Windows' registry may call these anything, and browsers insist.
 _MEDIA = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
@@ -29,24 +35,31 @@ def create_app(server: GameServer, port: int) -> ASGIApp:
     app = FastAPI(openapi_url=None)
     app.state.server = server
     app.state.uploads = {}
-    for routes in (lobby, games, dibs, decks):
+    for routes in (lobby, games, dibs, decks, friends):
         app.include_router(routes.router, prefix="/api")
     app.mount("/static", StaticFiles(directory=_STATIC))
     app.add_api_route("/", _page, methods=["GET", "HEAD"])
     for kind in (HalfsaidError, HTTPException, RequestValidationError, ClientDisconnect):
         app.add_exception_handler(kind, _refuse)
-    return RequestFilter(app, port)
+    filtered = RequestFilter(app, port, server.tables)
+    server.tables.serve_with(filtered, port)
+    return filtered
 
 
 async def _page() -> Response:
     return FileResponse(_STATIC / "index.html", media_type="text/html")
 
 
-async def _refuse(_: Request, error: Exception) -> Response:
+async def _refuse(request: Request, error: Exception) -> Response:
+    is_host = request.state.sender.is_host
     if isinstance(error, HTTPException):
-        return refusal(error.status_code, error.detail)
+        may_know = is_host or error.status_code != _DECK_GONE
+        return refusal(
+            error.status_code, error.detail if may_know else HOSTS_TROUBLE, error.headers
+        )
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"]))
         return refusal(400, f"The request is wrong at {place:.80}: {first['msg']}.")
-    return refusal(_STATUS.get(type(error), 400), str(error))
+    may_know = is_host or isinstance(error, _FIT_FOR_GUESTS)
+    return refusal(_STATUS.get(type(error), 400), str(error) if may_know else HOSTS_TROUBLE)

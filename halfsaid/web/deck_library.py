@@ -93,7 +93,7 @@ class DeckLibrary:
             self._shapes[deck.fingerprint] = usual_shape([card.path for card in deck])
         return {
             card.id: {
-                "url": f"/api/picture?{urlencode({'card': card.id, 'version': _version(card)})}",
+                "url": picture_url(card.id, _version(card)),
                 "alt": (card.notes and card.notes.description) or card.id,
                 "shape": self._shapes[deck.fingerprint],
             }
@@ -113,6 +113,10 @@ class DeckLibrary:
                 raise HalfsaidError(_pathless(message, source, gathered.deck))
             self._decks[source] = gathered
         return self._decks[source]
+
+
+def picture_url(card: str, version: str) -> str:
+    return f"/api/picture?{urlencode({'card': card, 'version': version})}"
 
 
 def _version(card: Card) -> str:

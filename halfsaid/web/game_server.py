@@ -17,14 +17,20 @@ from halfsaid.engine import GAMES, Rules
 from halfsaid.errors import HalfsaidError
 from halfsaid.models.encoders.speech import Transcriber
 from halfsaid.progress import Progress
-from halfsaid.solo import Session, saved_games
+from halfsaid.solo import SaveError, Session, delete_game, saved_games
 from halfsaid.solo.saves import saved_decks
+from halfsaid.solo.seating import Seating, all_seatings
 from halfsaid.web.deck_library import DeckLibrary, Keys
+from halfsaid.web.friends.guest_table import GuestTable
+from halfsaid.web.friends.guest_tables import GuestTables
 from halfsaid.web.kits import Kits, PageProgress
 
 _STRENGTHS = ("easy", "normal", "hard")
 _MOST_OPEN = 8
 _HEAD_START_SECONDS = 3
+
+# With its lock.
+_OpenGame = tuple[Session, contextlib.AbstractContextManager[object]]
 
 
 class GameServer:
@@ -51,8 +57,9 @@ class GameServer:
         self._resumed = resumed
         self._seeds = itertools.repeat(None) if seed is None else itertools.count(seed)
         self._kits = Kits(self.progress)
-        self._open: dict[str, tuple[Session, threading.Lock]] = {}
+        self._open: dict[str, _OpenGame] = {}
         self._opening = threading.Lock()
+        self.tables = GuestTables(self.library, self._kit_for, progress)
 
     def prepare(self) -> None:
         """Load the one-click game's kit, but not yet: importing torch would hold up the page."""
@@ -69,7 +76,14 @@ class GameServer:
         kit = self._kits.ready(self.rules, self._setup)
         return kit.sources if kit else ()
 
-    def start(self, rules: Rules, line_up: str, decks: Keys, referees_ties: bool) -> str:
+    def start(
+        self,
+        rules: Rules,
+        line_up: str,
+        decks: Keys,
+        referees_ties: bool,
+        seating: Seating | None = None,
+    ) -> str:
         if line_up not in self.line_ups:
             raise HalfsaidError(f"The bots can be {' or '.join(self.line_ups)}.")
         setup = self._setup
@@ -78,22 +92,30 @@ class GameServer:
             # A memory belongs to the deck that it was given with.
             memory = setup.memory if given <= set(chosen) else None
             setup = dataclasses.replace(setup, deck=chosen, memory=memory)
-        return self._start(rules, setup, self.line_ups[line_up], referees_ties)
+        return self._start(rules, setup, self.line_ups[line_up], referees_ties, seating)
 
     def rematch(self, game: str) -> str:
         old, _ = self._find(game)
         _check_deck(old)
-        return self._start(old.rules, old.chosen, old.bots, old.referees_ties)
+        seating = old.seating and old.seating.for_rematch()
+        new = self._start(old.rules, old.chosen, old.bots, old.referees_ties, seating)
+        if seating:
+            # Its guests can still read it, and find their way to the new game.
+            table = self.table(game)
+            table.change(lambda seating: dataclasses.replace(seating, rematch=new))
+            self.tables.shut(table, "paused")
+        return new
 
-    def export(self, game: str) -> tuple[Session, str]:
-        """A record outlives its deck."""
+    @contextlib.contextmanager
+    def record(self, game: str) -> Iterator[Session]:
+        """The session, to export. A record outlives its deck."""
         session, lock = self._find(game)
         with lock:
-            return session, session.export()
+            yield session
 
     def saved(self) -> list[dict[str, Any]]:
-        """Each saved game, with its deck's name and, if that is gone, why."""
-        decks, listed = saved_decks(), []
+        """Each saved game, with its deck's name and, if that is gone, why, and with any guests."""
+        decks, seatings, listed = saved_decks(), all_seatings(), []
         if self._resumed and self._setup.deck:
             decks[self._resumed] = self._setup.deck
         for game in saved_games():
@@ -101,7 +123,13 @@ class GameServer:
             about: dict[str, str | None] = {"deck": None, "deck_gone": None}
             if kind and kind.uses_deck and game.id in decks:
                 about = {"deck": name_of(decks[game.id]), "deck_gone": why_gone(decks[game.id])}
-            listed.append(game._asdict() | about)
+            seating, table = seatings.get(game.id), self.tables.get(game.id)
+            friends = seating and {
+                "characters": seating.characters,
+                "guests": [seat for seat, each in enumerate(seating.seats) if each.kind == "guest"],
+                "is_open": bool(table and table.links),
+            }
+            listed.append(game._asdict() | about | {"friends": friends})
         return listed
 
     @contextlib.contextmanager
@@ -109,28 +137,75 @@ class GameServer:
         """One request at a time for each game. Only `seated` waits for the models."""
         session, lock = self._find(game)
         _check_deck(session)
-        kit: Kit | None = None
-        if seated:
-            kit = session.kit or self._kits.get(session.rules, session.setup)
+        kit = self._kit_for(session) if seated else None
         with lock:
             if kit and not session.kit:
                 session.seat_bots(kit)
             yield session
 
-    def _start(self, rules: Rules, setup: Setup, bots: Sequence[str], referees_ties: bool) -> str:
+    def table(self, game: str) -> GuestTable:
+        if not (table := self.tables.get(game)):
+            self._find(game)
+        if not (table := table or self.tables.get(game)):
+            raise HalfsaidError("This is a solo game, which has no guests.")
+        return table
+
+    def visit(self, game: str) -> None:
+        """The host has come to a game. Unless they closed its table, their guests can come too."""
+        session, _ = self._find(game)
+        seating = session.seating
+        if seating and seating.door != "closed" and not (session.is_over or seating.rematch):
+            _check_deck(session)
+            if not (table := self.table(game)).links:
+                self.tables.open(table)
+
+    def resume_tables(self) -> None:
+        # The page will say what is wrong with the saves.
+        with contextlib.suppress(SaveError):
+            self.tables.resume(self._resume)
+
+    def _start(
+        self,
+        rules: Rules,
+        setup: Setup,
+        bots: Sequence[str],
+        referees_ties: bool,
+        seating: Seating | None,
+    ) -> str:
         kit = self._kits.get(rules, setup)
-        seed = next(self._seeds)
-        session = Session.start(rules, kit, bots=bots, seed=seed, referees_ties=referees_ties)
+        session = Session.start(
+            rules,
+            kit,
+            bots=bots,
+            seed=next(self._seeds),
+            referees_ties=referees_ties,
+            seating=seating,
+        )
         self._find(session.id, session)
+        if seating:
+            try:
+                self.tables.open(self.table(session.id))
+            except HalfsaidError:
+                self.tables.drop(session.id)
+                delete_game(session.id)
+                raise
         return session.id
 
-    def _find(self, game: str, new: Session | None = None) -> tuple[Session, threading.Lock]:
+    def _kit_for(self, session: Session) -> Kit:
+        return session.kit or self._kits.get(session.rules, session.setup)
+
+    def _find(self, game: str, new: Session | None = None) -> _OpenGame:
+        if table := self.tables.get(game):
+            return table.session, table.lock
         with self._opening:
             found = self._open.pop(game, None) or (new or self._resume(game), threading.Lock())
-            self._open[game] = found
-            if len(self._open) > _MOST_OPEN:
-                del self._open[next(iter(self._open))]
-            return found
+            if not found[0].seating:
+                self._open[game] = found
+                if len(self._open) > _MOST_OPEN:
+                    del self._open[next(iter(self._open))]
+                return found
+        table = self.tables.add(found[0])
+        return table.session, table.lock
 
     def _resume(self, game: str) -> Session:
         session = Session.resume(game)

@@ -1,6 +1,9 @@
 """What every request passes first: who sent it, and how large it is."""
 
+import asyncio
+import contextlib
 import json
+from collections.abc import Mapping
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
@@ -9,8 +12,11 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from halfsaid.cards.limits import MOST_ZIP_BYTES
 from halfsaid.models.encoders import speech
+from halfsaid.web.friends.access import Access
+from halfsaid.web.friends.guest_tables import GuestTables
 
 _MOST_BYTES = 64_000
+_BODY_SECONDS = 20
 _LARGER = {"/api/speech": speech.MOST_BYTES, "/api/uploads/": MOST_ZIP_BYTES}
 _HEADERS = {
     "Content-Security-Policy": (
@@ -22,16 +28,18 @@ _HEADERS = {
 _LASTING = ("/api/picture", "/static/art/")
 
 
-def refusal(status: int, message: str) -> Response:
+def refusal(status: int, message: str, headers: Mapping[str, str] | None = None) -> Response:
     # As ASCII, since the message may quote text that UTF-8 cannot hold.
-    return Response(json.dumps({"error": message}), status, media_type="application/json")
+    return Response(json.dumps({"error": message}), status, headers, "application/json")
 
 
 class RequestFilter:
     """Other sites can make a browser call loopback, directly or through a name of their own."""
 
-    def __init__(self, app: ASGIApp, port: int) -> None:
+    def __init__(self, app: ASGIApp, port: int, tables: GuestTables) -> None:
         self._app = app
+        self._tables = tables
+        self._access = Access(tables)
         names = ("127.0.0.1", "localhost")
         self._hosts = {f"{name}:{port}" for name in names} | set(names if port == 80 else ())
 
@@ -40,10 +48,17 @@ class RequestFilter:
         most = _limit(scope)
         too_large = f"That request is larger than the limit of {most:,} bytes."
         received = 0
+        # For the body of anyone but the host.
+        deadline: float | None = None
 
         async def counted() -> Message:
-            nonlocal received
-            message = await receive()
+            nonlocal received, deadline
+            try:
+                async with asyncio.timeout_at(deadline):
+                    message = await receive()
+            except TimeoutError:
+                raise HTTPException(408, "The request took too long to arrive.") from None
+            deadline = deadline if message.get("more_body") else None
             received += len(message.get("body", b""))
             if received > most:
                 raise HTTPException(413, too_large)
@@ -53,24 +68,33 @@ class RequestFilter:
             if message["type"] == "http.response.start":
                 # Scripts are checked at each load, so that an upgrade never mixes old with new.
                 lasting = scope["path"].startswith(_LASTING) and message["status"] < 400
-                caching = {"Cache-Control": "max-age=86400" if lasting else "no-cache"}
+                caching = {"Cache-Control": "private, max-age=86400" if lasting else "no-cache"}
                 for name, value in (_HEADERS | caching).items():
                     MutableHeaders(scope=message).setdefault(name, value)
             await send(message)
 
         app = self._app
-        if not self._is_own(scope["path"], headers):
-            app = refusal(403, "This table answers only its own page, on this computer.")
-        elif int(headers.get("content-length", 0)) > most:
-            app = refusal(413, too_large)
-        await app(scope, counted, with_headers)
+        with contextlib.ExitStack() as stack:
+            try:
+                if not self._is_own(scope["path"], headers):
+                    raise HTTPException(403, "This table answers only its own page.")
+                sender = self._access.admit(scope, headers)
+                if int(headers.get("content-length", 0)) > most:
+                    raise HTTPException(413, too_large)
+                stack.enter_context(self._access.attending(sender, scope["path"]))
+                scope = {**scope, "state": {"sender": sender}}
+                if not sender.is_host:
+                    deadline = asyncio.get_running_loop().time() + _BODY_SECONDS
+            except HTTPException as error:
+                app = refusal(error.status_code, error.detail, error.headers)
+            await app(scope, counted, with_headers)
 
     def _is_own(self, path: str, headers: Headers) -> bool:
         host = headers.get("host", "").lower()
         # A link from elsewhere may open the page, and nothing more.
         linked = headers.get("sec-fetch-site", "none") not in ("none", "same-origin")
         return (
-            host in self._hosts
+            (host in self._hosts or not self._tables.hosts().isdisjoint([host, f"{host}:80"]))
             and headers.get("origin", f"http://{host}") == f"http://{host}"
             and not (linked and path != "/")
         )

@@ -11,7 +11,7 @@ from halfsaid.presenter.families import how_to_play, present
 from halfsaid.presenter.names import Names
 
 CARDS = [f"card-{n}." for n in range(100)]
-NAMES = [f"*P{{{seat}}}" for seat in range(12)]
+NAMES = tuple(f"*P{{{seat}}}" for seat in range(12))
 TABLES = [
     Rules("dixit", 3, rounds=3, lone_finder=True, mime_and_song=True),
     Rules("odyssey", 7, rounds=2),
@@ -107,7 +107,7 @@ def test_a_round_is_told_to_each_reader():
             match.apply(seat, Move.from_json({"type": kind, "cards": [card]}))
 
     def read_by(seat):
-        names = Names(["Ann", "*Bo*", "Cy", "Di"], seat)
+        names = Names(("Ann", "*Bo*", "Cy", "Di"), seat)
         scene = present(match.view(seat or 0), names, match.outcome())
         (shown,) = scene.rounds
         return shown.speaker, shown.verdict[1], shown.gains[1].reasons, scene.ending.title

@@ -180,7 +180,7 @@ def test_the_page_takes_its_seat_from_the_reply(page, client):
         names = ["Ann", "Bo", "Cy", "Di"]
         reply = client.get(f"/api/games/{game}").json() | {"bots_due": False, "guide": None}
         reply["characters"] = [{"name": name, "animal": "fox"} for name in names]
-        reply |= plain({"view": view, "scene": present(view, Names(names, seat))})
+        reply |= plain({"view": view, "scene": present(view, Names(tuple(names), seat))})
         page.route(f"**/api/games/{game}", lambda route: route.fulfill(json=reply))
         page.goto(f"/#/game/{game}")
 

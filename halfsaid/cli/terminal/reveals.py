@@ -9,7 +9,7 @@ from rich.text import Text
 from halfsaid.cli.terminal.screen import Screen, one_line, percent, stressed
 from halfsaid.engine import Reveal, Rules, Tell, Vote
 from halfsaid.presenter.catalogue import listed
-from halfsaid.presenter.rounds import Round
+from halfsaid.presenter.rounds import RoundScene
 from halfsaid.solo import Thought
 
 _OTHER_CLUES = 3
@@ -19,7 +19,7 @@ def show_clue(screen: Screen, speaker: str, clue: str) -> None:
     screen.say(f"{one_line(speaker)}: ", (f"“{one_line(clue)}”", "bold magenta"))
 
 
-def show_reveal(screen: Screen, rules: Rules, reveal: Reveal, shown: Round) -> None:
+def show_reveal(screen: Screen, rules: Rules, reveal: Reveal, shown: RoundScene) -> None:
     show_clue(screen, shown.speaker, reveal.clue)
     captions = [_caption(screen, reveal, shown, place) for place in range(len(reveal.table))]
     screen.cards(reveal.table, captions, small=True)
@@ -64,7 +64,7 @@ def show_thinking(screen: Screen, reveal: Reveal, thoughts: Sequence[Thought]) -
             screen.say(name, f" noted {one_line(note):.300}")
 
 
-def _caption(screen: Screen, reveal: Reveal, shown: Round, place: int) -> Text:
+def _caption(screen: Screen, reveal: Reveal, shown: RoundScene, place: int) -> Text:
     card, voters = reveal.table[place], screen.names.whom(*shown.voters[place])
     told = card == reveal.card
     whose = screen.names.of(reveal.owners[place])["Whose"]

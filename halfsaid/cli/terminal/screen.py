@@ -44,7 +44,7 @@ def percent(share: object) -> str:
 class Screen:
     def __init__(self, names: Names, deck: Deck | None = None, way: str = "auto") -> None:
         """`way` is how to draw pictures, as `--pictures` names it."""
-        self.names = names._replace(by_seat=[one_line(name) for name in names.by_seat])
+        self.names = names._replace(by_seat=tuple(map(one_line, names.by_seat)))
         self._deck = deck
         self._shown: Sequence[str] = ()
         self._captions: Sequence[Text] = ()

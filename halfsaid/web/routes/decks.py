@@ -4,7 +4,8 @@ from fastapi import APIRouter, HTTPException, Request, Response
 
 from halfsaid.solo import impressions
 from halfsaid.solo.rulings import forget_rulings, load_rulings
-from halfsaid.web.routes import Body, Server, reply
+from halfsaid.web.deck_library import picture_url
+from halfsaid.web.routes import Body, Sender, Server, reply
 from halfsaid.web.uploads import Upload
 
 router = APIRouter()
@@ -23,7 +24,11 @@ class _Switch(Body):
 
 
 @router.get("/picture")
-def picture(server: Server, card: str, version: str) -> Response:
+def picture(server: Server, sender: Sender, card: str, version: str) -> Response:
+    if not sender.is_host:
+        own = server.table(sender.game).pictures.get(card)
+        if not (own and own["url"] == picture_url(card, version)):
+            raise HTTPException(404, "There is no such card.")
     content, media = server.library.picture(card, version)
     return Response(content, media_type=media)
 

@@ -5,7 +5,7 @@ from fastapi import APIRouter, Response
 from halfsaid.agent.dibs.kit import DibsKit
 from halfsaid.engine.game import Phase
 from halfsaid.engine.words import check_text
-from halfsaid.web.routes import Body, Server, own_turn, reply
+from halfsaid.web.routes import Body, Sender, Server, check_coaching, own_turn, reply
 
 router = APIRouter(prefix="/games")
 
@@ -17,20 +17,21 @@ class _Thing(Body):
 
 
 @router.get("/{game}/hints")
-def hints(server: Server, game: str) -> Response:
+def hints(server: Server, sender: Sender, game: str) -> Response:
     """Things to name or, once one is named, its chance of fitting each open space."""
+    check_coaching(server, sender, game)
     refusal = "Hints are for when you are naming a thing or calling dibs."
     kit: DibsKit
-    kit, view = own_turn(server, game, refusal, Phase.NAME, Phase.CALL)
+    kit, view = own_turn(server, sender, game, refusal, Phase.NAME, Phase.CALL)
     if view.thing is None:
         return reply(things=kit.suggest(view, _IDEAS))
     return reply(chances=kit.chances(view))
 
 
 @router.post("/{game}/naming")
-def naming(server: Server, game: str, typed: _Thing) -> Response:
+def naming(server: Server, sender: Sender, game: str, typed: _Thing) -> Response:
     """What the bots would take a thing for. It names nothing."""
     check_text(typed.thing, "thing")
     kit: DibsKit
-    kit, view = own_turn(server, game, "It is not your turn to name a thing.", Phase.NAME)
+    kit, view = own_turn(server, sender, game, "It is not your turn to name a thing.", Phase.NAME)
     return reply(**kit.naming(typed.thing, view)._asdict())

@@ -6,19 +6,16 @@ from fastapi import APIRouter, Response
 from pydantic import Field
 
 from halfsaid.agent.dixit.kit import DixitKit
-from halfsaid.engine import Move, Name, Rules
-from halfsaid.engine.dibs_view import LINES
+from halfsaid.engine import IllegalMove, Move, Name, Rules
 from halfsaid.engine.game import Phase
 from halfsaid.engine.words import check_clue
-from halfsaid.errors import HalfsaidError
-from halfsaid.presenter.families import how_to_play
 from halfsaid.solo import Session, delete_game
+from halfsaid.solo.seating import Seating
+from halfsaid.web.game_reply import game_reply
 from halfsaid.web.game_server import GameServer
-from halfsaid.web.routes import Body, Server, own_turn, reply
+from halfsaid.web.routes import Body, Sender, Server, check_coaching, own_turn, reply
 
 router = APIRouter(prefix="/games")
-
-_IMPLIED = ("sides", "decoys_each", "most_votes", "clue_kinds", "last_round", "winning_score")
 
 
 class _NewGame(Body):
@@ -26,6 +23,8 @@ class _NewGame(Body):
     bots: str | None = None
     deck: str | list[str] | None = None
     referees_ties: bool = False
+    guests: int | None = None
+    waits_for_host: bool = False
 
 
 class _Play(Body):
@@ -53,72 +52,102 @@ def start(server: Server, order: _NewGame) -> Response:
     """What the order leaves out is as in the one-click game."""
     rules = server.rules if order.rules is None else Rules.from_json(order.rules)
     line_up, deck = order.bots or server.line_up, order.deck or server.library.usual
-    return reply(id=server.start(rules, line_up, deck, order.referees_ties))
+    seating = None
+    if order.guests:
+        seating = Seating.inviting(rules, order.guests, waits_for_host=order.waits_for_host)
+    return _started(server, server.start(rules, line_up, deck, order.referees_ties, seating))
 
 
 @router.get("/{game}")
-def look(server: Server, game: str, at: int | None = None) -> Response:
+def look(server: Server, sender: Sender, game: str, at: int | None = None) -> Response:
+    if sender.is_host:
+        server.visit(game)
     with server.session(game) as session:
-        return _snapshot(server, session, at)
+        return _snapshot(server, session, sender.seat(session.seating), at)
 
 
 @router.delete("/{game}")
-def delete(game: str) -> Response:
-    delete_game(game)
+def delete(server: Server, game: str) -> Response:
+    try:
+        delete_game(game)
+    finally:
+        server.tables.drop(game)
     return reply()
 
 
 @router.post("/{game}/move")
-def move(server: Server, game: str, play: _Play) -> Response:
+def move(server: Server, sender: Sender, game: str, play: _Play) -> Response:
     wanted = Move.from_json(play.move)
     # Only the referee knows whether a thing has been named in other words.
     with server.session(game, seated=isinstance(wanted, Name)) as session:
-        session.move(wanted, play.state)
-        return _snapshot(server, session)
+        seat = sender.seat(session.seating)
+        session.move(wanted, play.state, seat)
+        _publish(server, session)
+        return _snapshot(server, session, seat)
 
 
 @router.post("/{game}/answer")
-def answer(server: Server, game: str, wanted: _Answer) -> Response:
+def answer(server: Server, sender: Sender, game: str, wanted: _Answer) -> Response:
     with server.session(game, seated=True) as session:
+        seat = sender.seat(session.seating)
         session.answer(wanted.moves)
-        return _snapshot(server, session)
+        _publish(server, session)
+        return _snapshot(server, session, seat)
 
 
 @router.post("/{game}/rematch")
 def rematch(server: Server, game: str) -> Response:
-    return reply(id=server.rematch(game))
+    return _started(server, server.rematch(game))
 
 
 @router.get("/{game}/export")
 def export(server: Server, game: str) -> Response:
-    session, record = server.export(game)
-    name = f"halfsaid-{session.rules.game}-{session.id}.json"
-    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-    return Response(record, media_type="application/json", headers=headers)
+    with server.record(game) as session:
+        return _download(session, session.export(), "json", "application/json")
+
+
+@router.get("/{game}/rounds")
+def export_rounds(server: Server, game: str) -> Response:
+    with server.record(game) as session:
+        return _download(session, session.export_rounds(), "csv", "text/csv")
 
 
 @router.post("/{game}/coach")
-def coach(server: Server, game: str, draft: _Draft) -> Response:
+def coach(server: Server, sender: Sender, game: str, draft: _Draft) -> Response:
     """Whether a clue would be cut short and, given a card, how it would fare."""
+    check_coaching(server, sender, game)
     refusal = "The coach helps only while you are thinking of a clue."
     kit: DixitKit
-    kit, view = own_turn(server, game, refusal, Phase.TELL)
+    kit, view = own_turn(server, sender, game, refusal, Phase.TELL)
     check_clue(draft.clue, draft.kind, view.choices.clue_kinds)
     if draft.card is not None and draft.card not in view.hand:
-        raise HalfsaidError("That card is not in your hand.")
+        raise IllegalMove("That card is not in your hand.")
     share, verdict = (None, None) if draft.card is None else kit.coach(view, draft.card, draft.clue)
     return reply(share=share, verdict=verdict, cut_short=kit.cuts_short(draft.clue))
 
 
-def _snapshot(server: GameServer, session: Session, at: int | None = None) -> Response:
-    snapshot, rules = session.snapshot(at), session.rules
+def _snapshot(server: GameServer, session: Session, seat: int, at: int | None = None) -> Response:
+    if session.seating:
+        return reply(**server.table(session.id).reply(seat, at))
+    snapshot = session.snapshot(at)
     cards = snapshot.scene.cards
-    return reply(
-        **snapshot._asdict(),
-        guide=session.guide(snapshot),
-        help=how_to_play(rules),
-        pictures=server.library.show(session.deck, cards) if cards else {},
-        bots=session.bots,
-        implied={name: getattr(rules, name) for name in _IMPLIED},
-        lines=LINES,
-    )
+    pictures = server.library.show(session.deck, cards) if cards else {}
+    return reply(**game_reply(session, snapshot, pictures))
+
+
+def _publish(server: GameServer, session: Session) -> None:
+    if session.seating:
+        server.table(session.id).publish()
+
+
+def _started(server: GameServer, game: str) -> Response:
+    if (table := server.tables.get(game)) and (links := table.links):
+        screen = links.link(game, "screen")
+        return reply(id=game, invite=links.invite, link=links.link(game), screen_link=screen)
+    return reply(id=game)
+
+
+def _download(session: Session, text: str, suffix: str, media: str) -> Response:
+    name = f"halfsaid-{session.rules.game}-{session.id}.{suffix}"
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return Response(text, media_type=media, headers=headers)

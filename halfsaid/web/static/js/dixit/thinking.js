@@ -1,4 +1,4 @@
-// The bots' notes on a round that is over. A user's own bot may have written anything.
+// The bots' thinking in a round that is over. A user's own bot may have written anything.
 
 import { h } from "../dom.js";
 import { dialog } from "../overlays.js";

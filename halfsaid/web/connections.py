@@ -1,0 +1,101 @@
+"""Sockets to listen on, and how many connections they keep, for how long."""
+
+import asyncio
+import ipaddress
+import os
+import socket
+
+import uvicorn
+from starlette.types import ASGIApp
+from uvicorn.protocols.http.h11_impl import H11Protocol
+
+LOOPBACK = "127.0.0.1"
+MOST_CONNECTIONS = 200
+# A browser opens six, and twelve people may share one router's address.
+MOST_FROM_ONE_ADDRESS = 80
+_SILENT_SECONDS = 20
+_UNANSWERED_MILLISECONDS = 30_000
+
+
+def listening_socket(address: str, port: int) -> socket.socket:
+    # Naming TCP makes asyncio turn off Nagle's delay, which costs 40 ms a reply.
+    listener = socket.socket(socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP)
+    try:
+        # Lets a killed server come straight back. On Windows it would let two share a port.
+        if os.name == "posix":
+            listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        # A phone that has left the network would otherwise seem present for a quarter of an hour.
+        if option := getattr(socket, "TCP_USER_TIMEOUT", None):
+            listener.setsockopt(socket.IPPROTO_TCP, option, _UNANSWERED_MILLISECONDS)
+        listener.bind((address, port))
+        listener.listen()
+    except OSError:
+        listener.close()
+        raise
+    return listener
+
+
+def http_server(app: ASGIApp) -> uvicorn.Server:
+    config = uvicorn.Config(
+        app,
+        interface="asgi3",
+        http=_BoundedConnection,
+        log_level="warning",
+        lifespan="off",
+        ws="none",
+        proxy_headers=False,
+        server_header=False,
+        timeout_graceful_shutdown=1,
+    )
+    return uvicorn.Server(config)
+
+
+class _BoundedConnection(H11Protocol):
+    """Uvicorn's own limit lets connections that never ask anything keep everyone else out."""
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._address = self.client[0] if self.client else LOOPBACK
+        self._patience = self.loop.call_later(_SILENT_SECONDS, self._drop_if_silent)
+        everyone = [
+            each
+            for each in self.connections
+            if isinstance(each, _BoundedConnection) and not each.transport.is_closing()
+        ]
+        same = [each for each in everyone if each._address == self._address]
+        if (
+            len(same) > MOST_FROM_ONE_ADDRESS
+            and not ipaddress.ip_address(self._address).is_loopback
+        ):
+            _drop_one(same)
+        elif len(everyone) > MOST_CONNECTIONS:
+            _drop_one(everyone)
+
+    def on_response_complete(self) -> None:
+        self._patience.cancel()
+        self._patience = self.loop.call_later(_SILENT_SECONDS, self._drop_if_silent)
+        super().on_response_complete()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._patience.cancel()
+        super().connection_lost(exc)
+
+    def shutdown(self) -> None:
+        super().shutdown()
+        # A stream of events would never finish.
+        if not self._is_silent and self.scope["path"].endswith("/events"):
+            self.transport.close()
+
+    @property
+    def _is_silent(self) -> bool:
+        return self.cycle is None or self.cycle.response_complete
+
+    def _drop_if_silent(self) -> None:
+        if self._is_silent:
+            self.transport.abort()
+
+
+def _drop_one(crowd: list[_BoundedConnection]) -> None:
+    """The one that has been silent longest. That is the newcomer, if all the others are busy."""
+    silent = (each for each in crowd if each._is_silent)
+    min(silent, key=lambda each: each._patience.when()).transport.abort()

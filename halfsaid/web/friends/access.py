@@ -1,0 +1,91 @@
+"""Which routes each visitor may use. Whatever is not listed here is the host's alone."""
+
+import contextlib
+import ipaddress
+import re
+import threading
+from collections import Counter
+from collections.abc import Iterator
+
+from starlette.datastructures import Headers
+from starlette.exceptions import HTTPException
+from starlette.requests import cookie_parser
+from starlette.types import Scope
+
+from halfsaid.web.friends.guest_tables import GuestTables
+from halfsaid.web.friends.listener import FROM_NETWORK
+from halfsaid.web.friends.visitors import HOST, Visitor
+
+_MOST_AT_ONCE = 16
+_GAME = "/api/games/[^/]+"
+_PICTURE = "/api/picture"
+_JOINING = re.compile(f"(GET|HEAD) /(static/.*)?|POST {_GAME}/(invitation|join)")
+_WATCHING = f"GET ({_GAME}(/events)?|{_PICTURE})"
+_ALLOWED = {
+    "screen": re.compile(_WATCHING),
+    "guest": re.compile(f"{_WATCHING}|GET {_GAME}/hints|POST {_GAME}/(move|answer|coach|naming)"),
+}
+_PROXY_HEADER = re.compile(
+    r"(x-)?forwarded.*|via|x-(real|original|originating|remote|proxy|envoy)-.*|.*client-ip"
+    r"|(cf|cdn|tailscale|ngrok)-.*"
+)
+# An <img> can send no header, so the page keeps its token in a cookie as well.
+_COOKIE = "halfsaid-pictures"
+
+
+class Access:
+    def __init__(self, tables: GuestTables) -> None:
+        self._tables = tables
+        self._lock = threading.Lock()
+        self._under_way: Counter[str] = Counter()
+
+    def admit(self, scope: Scope, headers: Headers) -> Visitor:
+        """Raises the refusal, if the route is not for whoever sent the request."""
+        address, path = (scope.get("client") or [""])[0], scope["path"]
+        if "authorization" not in headers and _is_from_host(scope, address, headers):
+            return HOST
+        route = f"{scope['method']} {path}"
+        if _JOINING.fullmatch(route):
+            return Visitor("stranger", address)
+        scheme, _, token = headers.get("authorization", "").partition(" ")
+        if not scheme and path == _PICTURE:
+            scheme, token = "bearer", cookie_parser(headers.get("cookie", "")).get(_COOKIE, "")
+        if scheme.lower() != "bearer" or not token.strip():
+            raise HTTPException(403, "This table is by invitation. Ask the host for the link.")
+        game = path.split("/")[3] if re.match(_GAME, path) else None
+        visitor = self._tables.identify(address, token.strip(), game)
+        if not _ALLOWED[visitor.role].fullmatch(route) or game not in (None, visitor.game):
+            raise HTTPException(403, "Only the host can do that.")
+        return visitor
+
+    @contextlib.contextmanager
+    def attending(self, visitor: Visitor, path: str) -> Iterator[None]:
+        """No one but the host can keep the server busy with many requests at once."""
+        # A table bounds its streams itself.
+        if visitor.is_host or not path.startswith("/api/") or path.endswith("/events"):
+            yield
+            return
+        sender = visitor.token or visitor.address
+        with self._lock:
+            if self._under_way[sender] >= _MOST_AT_ONCE:
+                raise HTTPException(429, "Too many requests at once.", {"Retry-After": "1"})
+            self._under_way[sender] += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._under_way -= Counter([sender])
+
+
+def _is_from_host(scope: Scope, address: str, headers: Headers) -> bool:
+    # By default nginx adds no header, but it asks in HTTP/1.0, as no browser does.
+    is_forwarded = scope["http_version"] == "1.0" or any(
+        _PROXY_HEADER.fullmatch(name.replace("_", "-")) for name in headers
+    )
+    if is_forwarded or scope.get(FROM_NETWORK):
+        return False
+    try:
+        return ipaddress.ip_address(address).is_loopback
+    except ValueError:
+        # A caller in this process has a name, where a socket has a number.
+        return bool(address)

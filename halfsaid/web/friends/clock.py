@@ -1,0 +1,37 @@
+"""When the bots of a table move next, and when its people run out of time."""
+
+import time
+
+from halfsaid.solo.seating import Seating
+from halfsaid.solo.session import Question
+
+# The timer starts this much later after a reveal, or by its own length if that is less.
+_READING_SECONDS = 15
+
+
+class Clock:
+    """Its times are those of `time.monotonic`."""
+
+    def __init__(self, question: Question, seating: Seating) -> None:
+        self.moved_at = time.monotonic()
+        self.deadline: float | None = None
+        self._question = question
+        self._revealed_at = float("-inf")
+        self._timed: object = None
+        self.follow(question, seating)
+
+    def follow(self, question: Question, seating: Seating) -> None:
+        now, timer = time.monotonic(), seating.timer
+        if question.state != self._question.state:
+            self.moved_at = now
+        if question.revealed != self._question.revealed:
+            self._revealed_at = now
+        self._question = question
+        if not (timer and question.people and seating.door == "open"):
+            self.deadline = self._timed = None
+        elif self._timed != (timed := (question.asked, timer, seating.people)):
+            self._timed = timed
+            self.deadline = max(now, self._revealed_at + min(timer, _READING_SECONDS)) + timer
+
+    def seconds_left(self) -> float | None:
+        return self.deadline and round(max(self.deadline - time.monotonic(), 0), 1)

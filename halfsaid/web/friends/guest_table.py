@@ -1,0 +1,261 @@
+"""One game with guests, as the server holds it: it runs the bots, and pushes each change."""
+
+import contextlib
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+from halfsaid.agent.kit import Kit
+from halfsaid.engine.game import NO_SEAT
+from halfsaid.engine.words import LONGEST_TEXT
+from halfsaid.errors import HalfsaidError
+from halfsaid.presenter.catalogue import say
+from halfsaid.presenter.names import Names
+from halfsaid.solo import PERSON, Session, Snapshot
+from halfsaid.solo.seating import Door, Seating
+from halfsaid.web.deck_library import DeckLibrary
+from halfsaid.web.friends.clock import Clock
+from halfsaid.web.friends.streams import Stream, deliver
+from halfsaid.web.game_reply import game_reply
+
+MOST_STREAMS_EACH = 6
+HOSTS_TROUBLE = "The host’s computer has run into trouble. The host can see what it is."
+_RETRY_SECONDS = 5
+# A person's move goes out to everyone before the bots take the processor.
+_HEAD_START_SECONDS = 0.05
+_MOST_NAMED = 3
+
+
+class Links(NamedTuple):
+    """Only their digests are stored, so they last as long as the server."""
+
+    invite: str
+    screen: str
+    # Such as http://192.168.1.20:8000, the likeliest first. Loopback if there is no network.
+    origins: Sequence[str]
+
+    def link(self, game: str, of: Literal["invite", "screen"] = "invite", origin: int = 0) -> str:
+        """What follows the # is never sent, so no log or proxy sees the secret."""
+        page, secret = ("join", self.invite) if of == "invite" else ("screen", self.screen)
+        return f"{self.origins[origin]}/#/{page}/{game}/{secret}"
+
+
+class SeatStatus(NamedTuple):
+    kind: str
+    is_connected: bool
+    has_stand_in: bool
+
+
+class TableStatus(NamedTuple):
+    """The `friends` of a reply."""
+
+    title: str
+    played_with: str
+    longest_text: int
+    has_begun: bool
+    waits_for_host: bool
+    door: Door
+    timer: int | None
+    allows_coach: bool
+    quick_bots: bool
+    rematch: str | None
+    seats: tuple[SeatStatus, ...]
+    # The people who are to move, as seats and in words.
+    waiting_for: tuple[int, ...]
+    seconds_left: float | None
+    waiting: str
+    trouble: str | None
+    # For the host alone.
+    links: Links | None
+
+
+class GuestTable:
+    """Hold `lock` to use the session, and call `publish` after changing it."""
+
+    def __init__(
+        self, session: Session, library: DeckLibrary, load_kit: Callable[[Session], Kit]
+    ) -> None:
+        self.session = session
+        self.lock = threading.RLock()
+        self.links: Links | None = None
+        self._library = library
+        self._load_kit = load_kit
+        self._question = session.question()
+        self.clock = Clock(self._question, self.seating)
+        self._streams: list[Stream] = []
+        self._streams_seated_by = self.seating
+        # Streams that have ended. An event loop adds them, and must not wait for the lock.
+        self._ended: list[Stream] = []
+        self._trouble: str | None = None
+        self._woken = threading.Event()
+        self._is_stopped = False
+        self._runner = threading.Thread(target=self._run, daemon=True)
+        self._runner.start()
+
+    @property
+    def seating(self) -> Seating:
+        assert self.session.seating
+        return self.session.seating
+
+    @property
+    def is_watched(self) -> bool:
+        return bool(self._streams)
+
+    @cached_property
+    def pictures(self) -> dict[str, dict[str, Any]]:
+        """Of the whole deck, which is all that a guest may fetch."""
+        if not self.session.rules.kind.uses_deck:
+            return {}
+        return self._library.show(self.session.deck, self.session.deck.ids)
+
+    def change(self, changed: Callable[[Seating], Seating]) -> Seating:
+        with self.lock:
+            self.session.reseat(seating := changed(self.seating))
+            self.publish()
+        return seating
+
+    def reply(self, seat: int, at: int | None = None) -> dict[str, object]:
+        snapshot = self.session.snapshot(at, seat)
+        if self.session.question() != self._question:
+            # Another process has moved.
+            self.publish()
+        return self._replies({seat: snapshot})[seat]
+
+    def publish(self) -> None:
+        self._question = self.session.question()
+        self.clock.follow(self._question, self.seating)
+        self._follow_guests()
+        seats = {stream.seat for stream in self._streams}
+        replies = self._replies(self.session.snapshots(seats)) if seats else {}
+        deliver((stream, stream.event_for(replies[stream.seat])) for stream in self._streams)
+        if self.seating.door == "closed":
+            # They have just been told.
+            self._end(stream for stream in self._streams if not stream.visitor.is_host)
+        self._woken.set()
+
+    def watch(self, stream: Stream) -> None:
+        with self.lock:
+            stream.seat = stream.visitor.seat(self.seating)
+            # A deck that cannot be read is refused here, and not in the middle of a stream.
+            self.reply(stream.seat)
+            self._streams.append(stream)
+            own = [each for each in self._streams if each.visitor.token == stream.visitor.token]
+            self._end(own[:-MOST_STREAMS_EACH])
+            self.publish()
+
+    def unwatch(self, stream: Stream) -> None:
+        self._ended.append(stream)
+        self._woken.set()
+
+    def stop(self) -> None:
+        with self.lock:
+            self._is_stopped = True
+            self._end(self._streams)
+        self._woken.set()
+
+    def _end(self, streams: Iterable[Stream]) -> None:
+        if ending := set(streams):
+            deliver((stream, None) for stream in ending)
+            self._streams = [stream for stream in self._streams if stream not in ending]
+
+    def _follow_guests(self) -> None:
+        """Streams follow guests who change seats. Those of removed guests are told nothing more."""
+        leaving = [self._ended.pop() for _ in range(len(self._ended))]
+        if self._streams_seated_by.seats != self.seating.seats:
+            for stream in self._streams:
+                if (seat := stream.visitor.seat_at(self.seating)) is None:
+                    leaving.append(stream)
+                else:
+                    stream.seat = seat
+        self._streams_seated_by = self.seating
+        self._end(leaving)
+
+    def _replies(self, snapshots: dict[int, Snapshot]) -> dict[int, dict[str, object]]:
+        session, seating, people = self.session, self.seating, self._question.people
+        here, kind = {stream.seat for stream in self._streams}, session.rules.kind
+        shared = (
+            kind.title, kind.played_with, LONGEST_TEXT, seating.has_begun, seating.waits_for_host,
+            seating.door, seating.timer, seating.allows_coach, seating.quick_bots, seating.rematch,
+            tuple(
+                SeatStatus(each.kind, seat in here, each.has_stand_in)
+                for seat, each in enumerate(seating.seats)
+            ),
+            people, self.clock.seconds_left(),
+        )  # fmt: skip
+        names, replies = session.names.by_seat, {}
+        for seat, snapshot in snapshots.items():
+            is_host = seat == PERSON
+            status = TableStatus(
+                *shared,
+                _waiting(people, Names(names, None if seat == NO_SEAT else seat)),
+                self._trouble if is_host else self._trouble and HOSTS_TROUBLE,
+                self.links if is_host else None,
+            )
+            cards = snapshot.scene.cards
+            pictures = {card: self.pictures[card] for card in cards if card in self.pictures}
+            replies[seat] = game_reply(session, snapshot, pictures, status)
+        return replies
+
+    def _run(self) -> None:
+        while not self._is_stopped:
+            self._woken.clear()
+            try:
+                wait = self._step()
+            except Exception as error:
+                self._complain(error)
+                wait = _RETRY_SECONDS
+                self._woken.clear()
+            self._woken.wait(wait)
+
+    def _step(self) -> float | None:
+        """Does what is due, and returns the seconds until more is, unless something changes."""
+        session = self.session
+        if self._ended:
+            with self.lock:
+                self.publish()
+        if (wait := self._seconds_to_wait()) != 0:
+            return wait
+        # Without the lock, so that people can go on meanwhile.
+        kit = session.kit or self._load_kit(session)
+        with self.lock:
+            if self._is_stopped or self._seconds_to_wait() != 0:
+                return 0
+            if not session.kit:
+                session.seat_bots(kit)
+            if self._question.bots_due:
+                session.answer(1 if self._pause() else None)
+            else:
+                session.hurry(self._question.asked)
+            self._trouble = None
+            self.publish()
+        return 0
+
+    def _pause(self) -> float | None:
+        is_read = self.is_watched and not self.seating.quick_bots
+        return self._question.pause if is_read else None
+
+    def _seconds_to_wait(self) -> float | None:
+        due = self.clock.deadline
+        if self._question.bots_due:
+            due = self.clock.moved_at + (self._pause() or _HEAD_START_SECONDS * self.is_watched)
+        return due and max(due - time.monotonic(), 0)
+
+    def _complain(self, error: Exception) -> None:
+        """A user's bot may fail, or the disk fill. The table waits, and tries again."""
+        is_known = isinstance(error, HalfsaidError)
+        trouble = str(error) if is_known else "Something went wrong. The terminal says more."
+        if trouble != self._trouble and not is_known:
+            logging.getLogger(__name__).error("The bots could not move.", exc_info=error)
+        with self.lock, contextlib.suppress(HalfsaidError):
+            self._trouble = trouble
+            self.publish()
+
+
+def _waiting(people: Sequence[int], names: Names) -> str:
+    if len(people) > _MOST_NAMED:
+        return say("friends.waiting_many", count=len(people))
+    in_order = sorted(people, key=lambda seat: seat != names.you)
+    return say("friends.waiting", who=names.whom(*in_order)) if people else ""

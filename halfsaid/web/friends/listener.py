@@ -1,0 +1,85 @@
+"""Listening on the home network, which lasts only as long as a table is open."""
+
+import contextlib
+import ipaddress
+import os
+import socket
+import threading
+from collections.abc import Collection, Sequence
+
+import psutil
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from halfsaid.errors import HalfsaidError
+from halfsaid.web.connections import http_server, listening_socket
+
+# A key of the scope. Nothing that comes this way is the host's, whatever its address.
+FROM_NETWORK = "halfsaid.from_network"
+_NAMED = "HALFSAID_ADDRESS"
+# Containers, virtual machines and VPNs, which a friend's phone is unlikely to reach.
+_VIRTUAL = (
+    "docker",
+    "br-",
+    "bridge",
+    "veth",
+    "virbr",
+    "vmnet",
+    "vbox",
+    "tun",
+    "utun",
+    "wg",
+    "tail",
+)
+_STOPPING_SECONDS = 3
+
+
+def home_addresses() -> list[str]:
+    """This computer's, the likeliest first. One that the internet can reach must be named."""
+    if named := os.environ.get(_NAMED, "").strip():
+        with contextlib.suppress(ValueError):
+            if not ipaddress.IPv4Address(named).is_unspecified:
+                return [named]
+        raise HalfsaidError(f"{_NAMED} must be an address such as 192.168.1.20, not {named!r:.60}.")
+    states, found = psutil.net_if_stats(), []
+    for name, entries in psutil.net_if_addrs().items():
+        is_down = name in states and not states[name].isup
+        for entry in entries:
+            if is_down or entry.family != socket.AF_INET:
+                continue
+            address = ipaddress.IPv4Address(entry.address)
+            if not (address.is_loopback or address.is_global):
+                is_odd = name.lower().startswith(_VIRTUAL) or address.is_link_local
+                found.append((is_odd, not entry.address.startswith("192.168."), address))
+    return list(dict.fromkeys(str(address) for *_, address in sorted(found)))
+
+
+class Listener:
+    """One port of some addresses. It has its own thread, so that guests cannot crowd the host."""
+
+    def __init__(self, app: ASGIApp, addresses: Sequence[str], port: int) -> None:
+        """Port 0 takes any. An address that cannot be used is left out, unless all are."""
+        self._app = app
+        self._sockets: list[socket.socket] = []
+        for address in addresses:
+            try:
+                self._sockets.append(listening_socket(address, port))
+                port = self._sockets[0].getsockname()[1]
+            except OSError:
+                if not self._sockets and address == addresses[-1]:
+                    raise
+        self.port = port
+        self.wanted: Collection[str] = addresses
+        # As in a Host header.
+        self.hosts = [f"{each.getsockname()[0]}:{port}" for each in self._sockets]
+        self._server = http_server(self.__call__)
+        self._thread = threading.Thread(target=self._server.run, args=(self._sockets,), daemon=True)
+        self._thread.start()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await self._app({**scope, FROM_NETWORK: True}, receive, send)
+
+    def stop(self) -> None:
+        self._server.should_exit = True
+        self._thread.join(_STOPPING_SECONDS)
+        for each in self._sockets:
+            each.close()

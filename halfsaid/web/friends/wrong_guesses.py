@@ -1,0 +1,58 @@
+"""Slows down anyone who tries one invitation or token after another."""
+
+import threading
+import time
+from collections.abc import Callable, Hashable
+from typing import TypeVar
+
+from starlette.exceptions import HTTPException
+
+from halfsaid.solo.seating import digest_of
+from halfsaid.web.friends.visitors import NoSeat
+
+FREE_GUESSES = 10
+SECONDS_A_GUESS = 6
+_MOST_KEPT = 4096
+
+Found = TypeVar("Found")
+
+
+class WrongGuesses:
+    """Counted for each address and table."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        # When each will have been forgiven all its guesses.
+        self._forgiven: dict[Hashable, float] = {}
+        # People behind one router or proxy share an address, and must not be locked out together.
+        self._proven: dict[Hashable, float] = {}
+
+    def check(
+        self, address: str, game: str, secret: str, find: Callable[[], Found | None]
+    ) -> Found:
+        """What `find` makes of the secret. It is not asked once the guesses are used up."""
+        guesser, proof, now = (address, game), (address, digest_of(secret)), time.monotonic()
+        with self._lock:
+            owed = max(self._forgiven.get(guesser, now) - now, 0)
+            is_proven = proof in self._proven
+            if owed > (FREE_GUESSES - 1) * SECONDS_A_GUESS and not is_proven:
+                message = "Too many wrong links have been tried. Wait a minute, and try again."
+                raise HTTPException(429, message, {"Retry-After": str(SECONDS_A_GUESS)})
+            if (found := find()) is not None:
+                _keep(self._proven, proof, now)
+                return found
+            # The page of a guest whose table has closed goes on asking, and that is no guess.
+            if not is_proven:
+                _keep(self._forgiven, guesser, now + owed + SECONDS_A_GUESS)
+        raise NoSeat
+
+    def vouch(self, address: str, token: str) -> None:
+        with self._lock:
+            _keep(self._proven, (address, digest_of(token)), time.monotonic())
+
+
+def _keep(entries: dict[Hashable, float], key: Hashable, value: float) -> None:
+    entries.pop(key, None)
+    entries[key] = value
+    if len(entries) > _MOST_KEPT:
+        del entries[next(iter(entries))]
