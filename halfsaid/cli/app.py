@@ -6,6 +6,7 @@ import typer
 
 from halfsaid import __version__
 from halfsaid.cli import (
+    ballot,
     deck,
     doctor,
     guess,
@@ -50,6 +51,7 @@ app.command()(lab.lab)
 app.command()(tell.tell)
 app.command()(guess.guess)
 app.command()(learn.learn)
+app.add_typer(ballot.app, name="ballot")
 app.add_typer(deck.app, name="deck")
 app.add_typer(saves.app, name="saves")
 app.add_typer(memory.app, name="memory")

@@ -33,9 +33,17 @@ def write_report(
     folder: Path, summary: Mapping[str, object], template: str, **more: object
 ) -> None:
     """summary.json, and report.html from a template that is given its fields, all escaped."""
-    page = _environment().get_template(template).render(**summary, **more)
-    write_atomically(folder / "summary.json", json.dumps(summary, indent=2, allow_nan=False) + "\n")
+    page = render(template, **summary, **more)
+    write_summary(folder, summary)
     write_atomically(folder / "report.html", page)
+
+
+def write_summary(folder: Path, summary: Mapping[str, object]) -> None:
+    write_atomically(folder / "summary.json", json.dumps(summary, indent=2, allow_nan=False) + "\n")
+
+
+def render(template: str, /, **fields: object) -> str:
+    return _environment().get_template(template).render(**fields)
 
 
 @functools.cache

@@ -1,0 +1,1 @@
+"""People as judges of a lab's clues: ballots go out, and votes come back."""

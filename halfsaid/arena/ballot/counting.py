@@ -1,0 +1,42 @@
+"""From raters' files to the lab's summary and report."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from halfsaid.arena.ballot.figures import BallotFigures, figures_of
+from halfsaid.arena.ballot.lab_folder import REPORT, read_lab
+from halfsaid.arena.ballot.votes import BallotBox
+from halfsaid.arena.report import render, write_summary
+from halfsaid.errors import HalfsaidError
+from halfsaid.files.text import read_text
+from halfsaid.home import write_atomically
+from halfsaid.progress import SILENT, Progress
+
+# The rest of the report stays as the lab wrote it, so counting needs no deck and no model.
+_PLACE = re.compile(r'<main>(?:\s*<section id="ballot">.*?</section>)?', re.DOTALL)
+
+
+class CountedVotes(NamedTuple):
+    figures: BallotFigures
+    new: int
+
+
+def import_votes(folder: Path, files: Sequence[Path], progress: Progress = SILENT) -> CountedVotes:
+    """Adds to the votes that the folder holds. If any file is refused, nothing changes."""
+    lab = read_lab(folder)
+    box = BallotBox(lab, progress)
+    before = len(box.votes)
+    box.add(files)
+    if not box.votes:
+        raise HalfsaidError(f"{folder} has no votes yet. Name the files that raters sent back.")
+    figures = figures_of(box.votes, lab)
+    report = read_text(folder / REPORT) if (folder / REPORT).exists() else ""
+    if not _PLACE.search(report):
+        report = render("base.html")
+    section = render("ballot_section.html", **figures, ruled_out=lab.ruled_out).strip()
+    box.store()
+    write_summary(folder, {**lab.summary, "ballot": figures})
+    write_atomically(folder / REPORT, _PLACE.sub(lambda _: f"<main>\n{section}", report, count=1))
+    return CountedVotes(figures, len(box.votes) - before)

@@ -1,0 +1,157 @@
+"""What people's votes say: `ballot` in the lab's summary.json. docs/ballots.md has the fields."""
+
+import itertools
+import statistics
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import TypedDict, cast
+
+import numpy as np
+
+from halfsaid.arena.ballot.crossed import Sample, p_of, spread_of
+from halfsaid.arena.ballot.lab_folder import LabFolder
+from halfsaid.arena.ballot.table_size import table_rates
+from halfsaid.arena.ballot.votes import CastVote
+from halfsaid.intervals import Interval, as_fields, holm, spearman
+
+
+class FoundByPeople(TypedDict):
+    name: str
+    clues: int
+    votes: int
+    raters: int
+    found_share: float
+    found_share_interval: Interval
+    none_rate: float
+    none_rate_interval: Interval
+    split_rate: float
+    split_rate_interval: Interval
+    all_rate: float
+    all_rate_interval: Interval
+    panel_share: float
+    correlation: float | None
+    correlation_interval: Interval
+
+
+class PairedByPeople(TypedDict):
+    first: str
+    second: str
+    hands: int
+    found_share: float
+    found_share_interval: Interval
+    found_share_p: float | None
+
+
+class RaterFigures(TypedDict):
+    rater: str
+    votes: int
+    found_share: float
+    seconds: float | None
+
+
+class BallotFigures(TypedDict):
+    votes: int
+    voters: int
+    chance: float
+    strategies: list[FoundByPeople]
+    differences: list[PairedByPeople]
+    raters: list[RaterFigures]
+    cautions: list[str]
+
+
+def figures_of(votes: Sequence[CastVote], lab: LabFolder) -> BallotFigures:
+    by_rater, by_strategy = defaultdict(list), defaultdict(list)
+    for vote in votes:
+        by_rater[vote.rater].append(vote)
+        by_strategy[vote.clue.strategy].append(vote)
+    numbers = {rater: number for number, rater in enumerate(sorted(by_rater))}
+    samples = {
+        name: Sample(
+            np.array([vote.clue.deal for vote in some]),
+            np.array([numbers[vote.rater] for vote in some]),
+            np.array([vote.found for vote in some], np.float64),
+        )
+        for name in lab.strategies
+        if (some := by_strategy.get(name))
+    }
+    strategies = [_strategy(name, sample, lab) for name, sample in samples.items()]
+    return {
+        "votes": len(votes),
+        "voters": lab.voters,
+        "chance": statistics.fmean(1 / (len(vote.clue.table) - lab.ruled_out) for vote in votes),
+        "strategies": strategies,
+        "differences": _differences(samples),
+        "raters": [_rater(rater, by_rater[rater]) for rater in numbers],
+        "cautions": _cautions(strategies, samples, lab),
+    }
+
+
+def _strategy(name: str, sample: Sample, lab: LabFolder) -> FoundByPeople:
+    shares, spread = sample.finders / sample.cast, spread_of(sample)
+    panel = [lab.clues[name, deal].panel_share for deal in np.unique(sample.hand).tolist()]
+    fields = {
+        "name": name,
+        "clues": len(shares),
+        "votes": len(sample.found),
+        "raters": len(np.unique(sample.rater)),
+        **as_fields(
+            found_share=spread.about_share(float(shares.mean())),
+            **table_rates(sample.finders, sample.cast, lab.voters, spread),
+            correlation=spearman(shares.tolist(), panel),
+        ),
+        "panel_share": statistics.fmean(panel),
+    }
+    return cast(FoundByPeople, fields)
+
+
+def _differences(samples: Mapping[str, Sample]) -> list[PairedByPeople]:
+    rows: list[PairedByPeople] = []
+    for first, second in itertools.combinations(samples, 2):
+        if not len(hands := np.intersect1d(samples[first].hand, samples[second].hand)):
+            continue
+        ours, theirs = samples[first].on(hands), samples[second].on(hands)
+        gaps = ours.finders / ours.cast - theirs.finders / theirs.cast
+        spread = spread_of(ours, less=theirs)
+        rows.append(
+            {
+                "first": first,
+                "second": second,
+                "hands": len(hands),
+                "found_share": float(gaps.mean()),
+                "found_share_interval": spread.about_difference(float(gaps.mean())).interval,
+                "found_share_p": p_of(gaps, spread),
+            }
+        )
+    for row, p in zip(rows, holm([row["found_share_p"] for row in rows]), strict=True):
+        row["found_share_p"] = p
+    return rows
+
+
+def _rater(rater: str, votes: Sequence[CastVote]) -> RaterFigures:
+    seconds = [vote.seconds for vote in votes if vote.seconds is not None]
+    return {
+        "rater": rater,
+        "votes": len(votes),
+        "found_share": statistics.fmean(vote.found for vote in votes),
+        "seconds": statistics.median(seconds) if seconds else None,
+    }
+
+
+def _cautions(
+    strategies: Sequence[FoundByPeople], samples: Mapping[str, Sample], lab: LabFolder
+) -> list[str]:
+    cautions = []
+    if lone := [each["name"] for each in strategies if not each["found_share_interval"]]:
+        cautions.append(f"An interval takes two raters and two clues: {', '.join(lone)} had fewer.")
+    cast = np.concatenate([sample.cast for sample in samples.values()])
+    if short := int((cast < lab.voters).sum()):
+        cautions.append(
+            f"{short:,} of the {len(cast):,} clues have fewer votes than a table's {lab.voters}. "
+            "For none, some and all, a model fills in the rest."
+        )
+    if lab.rules.most_votes > 1:
+        cautions.append(
+            "Raters cast one vote. The panel may cast two at a table of this size, which raises "
+            "its found share."
+        )
+    return cautions

@@ -1,0 +1,50 @@
+"""What each ballot asked. It gives the answers away, so it stays in the lab's folder."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ValidationError
+
+from halfsaid.arena.ballot.lab_folder import CLUES, KEY, LabFolder
+from halfsaid.errors import HalfsaidError
+from halfsaid.files.text import read_text
+from halfsaid.home import write_atomically
+
+
+class Question(BaseModel, frozen=True):
+    strategy: str
+    deal: int
+    clue: str
+    # In the order of the pictures.
+    cards: tuple[str, ...]
+    own: tuple[str, ...]
+
+
+Ballots = dict[str, list[Question]]
+
+
+class _Key(BaseModel):
+    format: Literal[1]
+    ballots: Ballots
+
+
+def read_key(lab: LabFolder) -> Ballots:
+    if not (path := lab.path / KEY).exists():
+        return {}
+    try:
+        ballots = _Key.model_validate_json(read_text(path)).ballots
+    except ValidationError:
+        raise HalfsaidError(f"{path} is damaged, or was written by a newer Halfsaid.") from None
+    for questions in ballots.values():
+        for asked in questions:
+            clue = lab.clues.get((asked.strategy, asked.deal))
+            if not clue or (clue.text, sorted(clue.table)) != (asked.clue, sorted(asked.cards)):
+                raise HalfsaidError(
+                    f"{lab.path / CLUES} has changed since the ballots were written: they ask "
+                    f"about {asked.clue!r:.80}, of {asked.strategy} in deal {asked.deal}. "
+                    "Put that file back."
+                )
+    return ballots
+
+
+def write_key(lab: LabFolder, ballots: Ballots) -> None:
+    write_atomically(lab.path / KEY, _Key(format=1, ballots=ballots).model_dump_json() + "\n")

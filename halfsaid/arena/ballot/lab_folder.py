@@ -1,0 +1,95 @@
+"""What a ballot needs from the folder that the lab wrote."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from halfsaid.cards.sources import Source, settled
+from halfsaid.engine import Rules
+from halfsaid.errors import HalfsaidError
+from halfsaid.files.tables import Row, read_table
+from halfsaid.files.text import read_text
+
+SUMMARY, CLUES, REPORT = "summary.json", "clues.csv", "report.html"
+KEY, VOTES = "ballot-key.json", "ballot-votes.csv"
+
+
+class LabClue(NamedTuple):
+    strategy: str
+    deal: int
+    text: str
+    table: tuple[str, ...]
+    target: str
+    panel_share: float
+
+
+class LabFolder(NamedTuple):
+    path: Path
+    summary: Mapping[str, object]
+    rules: Rules
+    deck: Source
+    # By strategy and deal, in the order of the file.
+    clues: Mapping[tuple[str, int], LabClue]
+
+    @property
+    def strategies(self) -> list[str]:
+        return list(dict.fromkeys(strategy for strategy, _ in self.clues))
+
+    @property
+    def voters(self) -> int:
+        return len(self.rules.sides) - 1
+
+    @property
+    def ruled_out(self) -> int:
+        """The decoys that a voter knows for their own. In Team it is the partner who gives."""
+        return 0 if self.rules.kind.teams == "pairs" else self.rules.decoys_each
+
+
+def read_lab(path: Path) -> LabFolder:
+    if missing := [name for name in (SUMMARY, CLUES) if not (path / name).is_file()]:
+        raise HalfsaidError(
+            f"{path} is not a folder that `halfsaid lab` wrote: it has no {missing[0]}."
+        )
+    try:
+        summary = json.loads(read_text(path / SUMMARY))
+        rules = Rules.from_json(summary["settings"]["rules"])
+        deck = settled(summary["storyteller"]["setup"]["deck"])
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise HalfsaidError(f"{path / SUMMARY} is damaged, or is not the lab's.") from None
+    clues: dict[tuple[str, int], LabClue] = {}
+    for row in read_table(
+        path / CLUES, ("clue", "table", "target", "strategy", "deal", "found_share")
+    ):
+        clue = _clue(row)
+        if clues.setdefault((clue.strategy, clue.deal), clue) is not clue:
+            raise row.error(f"{clue.strategy} has a second clue for deal {clue.deal}")
+    if not clues:
+        raise HalfsaidError(f"{path / CLUES} has a header but no clues.")
+    return LabFolder(path, summary, rules, deck, clues)
+
+
+def _clue(row: Row) -> LabClue:
+    table, deal = tuple(row.items("table")), whole_number(row, "deal")
+    if row["target"] not in table or len(set(table)) != len(table) or len(table) < 4:
+        raise row.error("the table needs four or more different cards, with the target among them")
+    if (share := decimal(row["found_share"])) is None or share > 1:
+        raise row.error(f"found_share is from 0 to 1, not {row['found_share']!r:.80}")
+    return LabClue(row["strategy"], deal, row["clue"], table, row["target"], share)
+
+
+def decimal(text: str) -> float | None:
+    """A number of 0 or more, with a decimal point or comma."""
+    try:
+        number = float(text.replace(",", "."))
+    except ValueError:
+        return None
+    return number if 0 <= number < 1e9 else None
+
+
+def whole_number(row: Row, column: str) -> int:
+    # With a comma it could be a thousand times larger.
+    number = None if row[column][-4:-3] in (",", ".") else decimal(row[column])
+    if number is None or not number.is_integer():
+        raise row.error(f"'{column}' is a whole number in plain digits, not {row[column]!r:.80}")
+    return int(number)

@@ -1,0 +1,93 @@
+"""How often none, some or all of a table would find the card, from any number of votes a clue.
+
+With enough votes, it is the share of the tables that could be drawn from them. With too few, the
+missing votes are filled in by a beta-binomial model of how clues differ.
+"""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from halfsaid.arena.ballot.crossed import Spread, over_hands
+from halfsaid.intervals import Array, Estimate, rate
+
+RATES = ("none_rate", "split_rate", "all_rate")
+# The correlation between two votes on one clue, and its prior. The prior's mean, 0.23, is that of
+# 9,622 rounds that people played with the Dixit base game. With one vote a clue it is all there is.
+_AGREEMENTS = np.linspace(0.005, 0.995, 100)[:, None]
+_PRIOR = 1.5, 5.0
+_STEP = 1e-4
+
+
+def table_rates(
+    finders: Sequence[float] | Array,
+    cast: Sequence[float] | Array,
+    voters: Sequence[int] | int,
+    found: Spread | None = None,
+) -> dict[str, Estimate]:
+    """For each clue: how many found its card, how many voted, and how many vote at its table.
+
+    `found` is the spread of the found share, where it is known who the raters were.
+    """
+    clues = np.column_stack(np.broadcast_arrays(finders, cast, voters)).astype(np.float64)
+    shares = clues[:, 0] / clues[:, 1]
+    if found is None and (clues[:, 1] == clues[:, 2]).all():
+        events = shares == 0, (shares > 0) & (shares < 1), shares == 1
+        return {name: rate(each.tolist()) for name, each in zip(RATES, events, strict=True)}
+    found = found or Spread(len(clues), over_hands(shares))
+    kinds, kind_of, counts = np.unique(clues, axis=0, return_inverse=True, return_counts=True)
+    portions = counts / len(clues)
+    share = float(np.clip(shares.mean(), 2 * _STEP, 1 - 2 * _STEP))
+    belief = _belief(kinds, counts, share)
+    chances = _chances(kinds, share)
+    # How the rates move with the found share: through the votes filled in, and as a whole.
+    filled, slopes = (
+        belief @ (_chances(seen, share + _STEP) - _chances(seen, share - _STEP)) @ portions
+        / (2 * _STEP)
+        for seen in (kinds, kinds * (0, 0, 1))
+    )  # fmt: skip
+    estimates = {}
+    for name, chance, by_filling, slope in zip(RATES, chances, filled, slopes, strict=True):
+        values = (belief @ chance)[kind_of.ravel()]
+        value = min(max(float(values.mean()), 0.0), 1.0)
+        of_model = float(belief @ np.square(chance @ portions - value))
+        spread = Spread(
+            len(clues),
+            over_hands(values + by_filling * shares) + of_model,
+            slope**2 * found.of_raters if math.isfinite(found.variance) else math.nan,
+            slope**4 * found.unsteadiness,
+        )
+        estimates[name] = spread.about_share(value)
+    return estimates
+
+
+def _shapes(share: float) -> tuple[Array, Array]:
+    size = 1 / _AGREEMENTS - 1
+    return share * size, (1 - share) * size
+
+
+def _belief(kinds: Array, counts: Array, share: float) -> Array:
+    """The posterior chance of each of the agreements."""
+    from scipy.special import betaln, softmax
+    from scipy.stats import beta
+
+    (finders, cast, _), (a, b) = kinds.T, _shapes(share)
+    likelihood = (betaln(a + finders, b + cast - finders) - betaln(a, b)) @ counts
+    return np.asarray(softmax(likelihood + beta.logpdf(_AGREEMENTS[:, 0], *_PRIOR)))
+
+
+def _chances(kinds: Array, share: float) -> Array:
+    """Rates by agreements by kinds of clue."""
+    from scipy.special import betaln, comb
+
+    (finders, cast, voters), (a, b) = kinds.T, _shapes(share)
+    seated, missing = np.minimum(cast, voters), np.maximum(voters - cast, 0)
+
+    def all_alike(alike: Array, ours: Array, theirs: Array) -> Array:
+        ours, theirs = ours + alike, theirs + cast - alike
+        rest = np.exp(betaln(ours + missing, theirs) - betaln(ours, theirs))
+        return np.asarray(comb(alike, seated) / comb(cast, seated) * rest)
+
+    none, everyone = all_alike(cast - finders, b, a), all_alike(finders, a, b)
+    return np.stack([none, 1 - none - everyone, everyone])

@@ -1,0 +1,173 @@
+"""Reading votes: the files that raters send back, and tables with a row for each vote."""
+
+import functools
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from halfsaid.arena.ballot.key import read_key
+from halfsaid.arena.ballot.lab_folder import (
+    CLUES,
+    KEY,
+    VOTES,
+    LabClue,
+    LabFolder,
+    decimal,
+    whole_number,
+)
+from halfsaid.cards.ids import CardFinder
+from halfsaid.errors import HalfsaidError
+from halfsaid.files.tables import Row, read_table, write_table
+from halfsaid.progress import Progress
+
+_NAMING = ("strategy", "deal", "clue", "table")
+_OPTIONAL = ("ballot", "question", "picture", "vote", "own", "seconds", *_NAMING)
+_ALIASES = {
+    "rater": ("rater_id", "voter", "participant", "participant_id", "worker_id", "workerid"),
+    "vote": ("choice",),
+}
+_STORED = ("rater", *_NAMING, "target", "own", "vote", "found", "seconds")
+_TABLES = (".csv", ".tsv", ".txt", ".xlsx")
+
+
+class CastVote(NamedTuple):
+    rater: str
+    clue: LabClue
+    card: str
+    own: tuple[str, ...]
+    seconds: float | None
+
+    @property
+    def found(self) -> bool:
+        return self.card == self.clue.target
+
+
+class BallotBox:
+    """Each rater's one vote on a clue. The same vote may come in any number of times."""
+
+    def __init__(self, lab: LabFolder, progress: Progress) -> None:
+        self._lab, self._progress, self._key = lab, progress, read_key(lab)
+        self._finder = CardFinder({card for clue in lab.clues.values() for card in clue.table})
+        self._votes: dict[tuple[str, LabClue], tuple[CastVote, Row]] = {}
+        self._index = functools.cache(self._clues_by)
+        if (stored := lab.path / VOTES).exists():
+            self._take(_rows(stored))
+
+    @property
+    def votes(self) -> list[CastVote]:
+        return [vote for vote, _ in self._votes.values()]
+
+    def add(self, paths: Iterable[Path]) -> None:
+        for path in self._files(paths):
+            rows = _rows(path)
+            if not (cast := [row for row in rows if row["picture"] or row["vote"]]):
+                raise HalfsaidError(
+                    f"{path} has no votes. It should be a file that a ballot saved, or a table "
+                    "with a card in the column 'vote'."
+                )
+            if blank := len(rows) - len(cast):
+                self._progress.notice(f"{path}: {blank:,} of the rows have no vote.")
+            self._take(cast)
+
+    def store(self) -> None:
+        rows = (
+            (
+                vote.rater, clue.strategy, clue.deal, clue.text, ";".join(clue.table), clue.target,
+                ";".join(vote.own), vote.card, int(vote.found), vote.seconds,
+            )
+            for (_, clue), (vote, _) in self._votes.items()
+        )  # fmt: skip
+        write_table(self._lab.path / VOTES, _STORED, rows)
+
+    def _files(self, paths: Iterable[Path]) -> Iterator[Path]:
+        for path in paths:
+            if not path.is_dir():
+                yield path
+                continue
+            inside = sorted(p for p in path.iterdir() if not p.name.startswith((".", "~$")))
+            tables = [p for p in inside if p.suffix.lower() in _TABLES and p.is_file()]
+            if not tables:
+                raise HalfsaidError(f"{path} has no file of votes ({', '.join(_TABLES)}).")
+            if others := [p.name for p in inside if p not in tables and p.suffix != ".html"]:
+                self._progress.notice(f"{path}: not read, being no tables: {', '.join(others)}.")
+            yield from tables
+
+    def _take(self, rows: Iterable[Row]) -> None:
+        for row in rows:
+            if not row["rater"]:
+                raise row.error("the rater is empty")
+            vote = self._from_ballot(row) if row["picture"] else self._from_table(row)
+            if vote.card in vote.own:
+                raise row.error("the vote is for a card that was ruled out as the rater's own")
+            first, where = self._votes.setdefault((vote.rater, vote.clue), (vote, row))
+            if first.card != vote.card:
+                raise row.error(
+                    f"{vote.rater} voted otherwise on this clue in row {where.number} of "
+                    f"{where.path}. Remove one of the votes or, if these are two people, give them "
+                    "different names under 'rater'"
+                )
+
+    def _from_ballot(self, row: Row) -> CastVote:
+        if (questions := self._key.get(row["ballot"].casefold())) is None:
+            raise row.error(
+                f"{self._lab.path / KEY} has no ballot {row['ballot']!r:.80}. Is it another lab's?"
+            )
+        asked = questions[_place(row, "question", len(questions))]
+        card = asked.cards[_place(row, "picture", len(asked.cards))]
+        clue = self._lab.clues[asked.strategy, asked.deal]
+        return CastVote(row["rater"], clue, card, asked.own, decimal(row["seconds"]))
+
+    def _from_table(self, row: Row) -> CastVote:
+        clue, cards, own = self._clue(row), self._cards(row, "vote"), self._cards(row, "own")
+        if len(cards) != 1:
+            raise row.error(f"'vote' holds one card, not {len(cards)}")
+        for card in (*cards, *own):
+            if card not in clue.table:
+                raise row.error(f"{card!r:.80} is not on this clue's table, {';'.join(clue.table)}")
+        if clue.target in own:
+            raise row.error("'own' holds the storyteller's card, and can hold only decoys")
+        return CastVote(row["rater"], clue, cards[0], own, decimal(row["seconds"]))
+
+    def _cards(self, row: Row, column: str) -> tuple[str, ...]:
+        return tuple(self._finder.find(name) or name for name in row.items(column))
+
+    def _clue(self, row: Row) -> LabClue:
+        if not (given := tuple(column for column in _NAMING if row[column])):
+            raise row.error("nothing says which clue this is. Give 'strategy' and 'deal'")
+        deal = whole_number(row, "deal") if row["deal"] else 0
+        named = _naming(row["strategy"], deal, row["clue"], self._cards(row, "table"), given)
+        fitting = self._index(given).get(named, [])
+        if len(fitting) == 1:
+            return fitting[0]
+        cause = f"{len(fitting):,} clues" if fitting else "no clue"
+        raise row.error(
+            f"{self._lab.path / CLUES} has {cause} with "
+            + " and ".join(f"{column} {row[column]!r:.80}" for column in given)
+            + ". 'strategy' and 'deal', as in that file, are enough to name one"
+        )
+
+    def _clues_by(self, columns: tuple[str, ...]) -> dict[tuple[object, ...], list[LabClue]]:
+        index = defaultdict(list)
+        for clue in self._lab.clues.values():
+            index[_naming(clue.strategy, clue.deal, clue.text, clue.table, columns)].append(clue)
+        return index
+
+
+def _naming(
+    strategy: str, deal: int, text: str, table: Iterable[str], columns: Sequence[str]
+) -> tuple[object, ...]:
+    values = strategy, deal, text.casefold(), frozenset(table)
+    return tuple(value for column, value in zip(_NAMING, values, strict=True) if column in columns)
+
+
+def _rows(path: Path) -> list[Row]:
+    if path.suffix.lower() in (".html", ".htm"):
+        raise HalfsaidError(f"{path} is a page. Votes are in the file that its Save button makes.")
+    return read_table(path, ("rater",), _OPTIONAL, _ALIASES)
+
+
+def _place(row: Row, column: str, count: int) -> int:
+    if not 1 <= (number := whole_number(row, column)) <= count:
+        raise row.error(f"'{column}' is from 1 to {count}, not {number}")
+    return number - 1

@@ -1,0 +1,130 @@
+"""From a lab's folder to a ballot for each rater."""
+
+import random
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from halfsaid.arena.ballot.assignment import assign, hands_needed
+from halfsaid.arena.ballot.key import read_key, write_key
+from halfsaid.arena.ballot.lab_folder import LabClue, LabFolder, read_lab
+from halfsaid.arena.ballot.pages import Pages
+from halfsaid.arena.report import make_folder
+from halfsaid.cards.decks import Deck, load_deck
+from halfsaid.cards.sources import AsDealt, Source, places_of, why_gone
+from halfsaid.errors import HalfsaidError
+from halfsaid.home import write_atomically
+from halfsaid.progress import SILENT, Progress
+from halfsaid.seeds import derive_seed
+
+_USUAL_CLUES = 30
+# The key of more would be too large to read back.
+_MOST_QUESTIONS = 100_000
+# No vowel, so no word; no digit, so nothing for a spreadsheet to rewrite.
+_CODE_LETTERS = "bcdfghjkmnpqrstvwxz"
+
+
+class WrittenBallots(NamedTuple):
+    files: list[Path]
+    each: int
+    strategies: list[str]
+    hands: int
+    # The fewest and the most that a clue will get.
+    votes: tuple[int, int]
+
+
+def write_ballots(
+    folder: Path,
+    out: Path,
+    *,
+    raters: int | None = None,
+    clues: int | None = None,
+    votes: int | None = None,
+    strategies: str | None = None,
+    deck: Source = None,
+    seed: int = 0,
+    progress: Progress = SILENT,
+) -> WrittenBallots:
+    """The options of `halfsaid ballot write`. Ballots that were written before stay in the key."""
+    for option, value in {"raters": raters, "clues": clues, "votes": votes}.items():
+        if value is not None and value < 1:
+            raise HalfsaidError(f"--{option} must be 1 or more, not {value}.")
+    lab = read_lab(folder)
+    key, names = read_key(lab), _strategies(lab, strategies)
+    hands = _common_hands(lab, names)
+    count, wanted = len(names), votes or lab.voters
+    raters = raters or count * wanted
+    each = clues or min(-(-_USUAL_CLUES // count) * count, len(hands))
+    if each > len(hands):
+        raise HalfsaidError(
+            f"--clues is {each:,}, but the strategies have {len(hands):,} hands in common, and no "
+            "rater may see a hand twice."
+        )
+    if raters * each + sum(map(len, key.values())) > _MOST_QUESTIONS:
+        raise HalfsaidError(f"A lab's ballots may ask for {_MOST_QUESTIONS:,} votes in all.")
+    if out.is_dir() and any(not path.name.startswith(".") for path in out.iterdir()):
+        raise HalfsaidError(
+            f"{out} is not empty. Raters must get nothing but ballots, so choose a new --out."
+        )
+    if raters < count * wanted:
+        progress.notice(
+            f"To give every clue {wanted} votes takes {count * wanted} raters, and there are "
+            f"{raters}. Fewer --strategies would need fewer."
+        )
+    hands = hands[: hands_needed(count, raters, each, wanted)]
+    # Seeded by the answers too, so that nobody without them can repeat the shuffles.
+    rng = random.Random(derive_seed(seed, len(key), raters, each, hands, size=32))
+    ballots = {
+        f"rater-{number:03}-{''.join(rng.choices(_CODE_LETTERS, k=8))}": questions
+        for number, questions in enumerate(
+            assign(hands, raters, each, lab.ruled_out, rng), len(key) + 1
+        )
+    }
+    cards = sorted({card for some in ballots.values() for asked in some for card in asked.cards})
+    pages = Pages(_deck(lab, deck, cards, progress))
+    for done, card in enumerate(cards, 1):
+        pages.picture(card)
+        progress.step("Copying the pictures", done, len(cards))
+    make_folder(out)
+    # First, so that no ballot is ever without it.
+    write_key(lab, key | ballots)
+    files = [out / f"{ballot}.html" for ballot in ballots]
+    for done, (file, ballot) in enumerate(zip(files, ballots, strict=True), 1):
+        write_atomically(file, pages.page(ballot, ballots[ballot]))
+        progress.step("Writing the ballots", done, len(files))
+    asked = Counter((q.strategy, q.deal) for questions in ballots.values() for q in questions)
+    counts = [asked[clue.strategy, clue.deal] for hand in hands for clue in hand]
+    return WrittenBallots(files, each, names, len(hands), (min(counts), max(counts)))
+
+
+def _strategies(lab: LabFolder, wanted: str | None) -> list[str]:
+    known = lab.strategies
+    if wanted is None:
+        return known
+    names = [wanted] if wanted in known else [name.strip() for name in wanted.split(",")]
+    for name in names:
+        if name not in known:
+            raise HalfsaidError(
+                f"{lab.path} has no strategy {name!r:.80}. It has {', '.join(known)}."
+            )
+    return list(dict.fromkeys(names))
+
+
+def _common_hands(lab: LabFolder, names: Sequence[str]) -> list[list[LabClue]]:
+    deals = sorted({deal for _, deal in lab.clues})
+    common = [deal for deal in deals if all((name, deal) in lab.clues for name in names)]
+    if not common:
+        raise HalfsaidError("No hand has a clue of every strategy. Name fewer with --strategies.")
+    return [[lab.clues[name, deal] for name in names] for deal in common]
+
+
+def _deck(lab: LabFolder, moved: Source, cards: Sequence[str], progress: Progress) -> Deck:
+    if not moved and (gone := why_gone(lab.deck)):
+        raise HalfsaidError(f"{gone} Say where it is with --deck.")
+    deck = load_deck(AsDealt(places_of(moved or lab.deck), tuple(cards)), progress)
+    if missing := sorted(set(cards) - set(deck.ids)):
+        raise HalfsaidError(
+            f"The deck {deck.name} has no card {missing[0]!r:.80}. Give the lab's deck as --deck."
+        )
+    return deck

@@ -1,0 +1,122 @@
+"""halfsaid ballot"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from rich import box
+from rich.table import Column, Table
+
+from halfsaid.cli import console
+from halfsaid.cli.console import counted
+
+if TYPE_CHECKING:
+    from halfsaid.arena.ballot.figures import BallotFigures
+
+app = typer.Typer(help="Have people judge a lab's clues.", no_args_is_help=True)
+
+_Lab = Annotated[Path, typer.Argument(metavar="LAB", help="A folder that `halfsaid lab` wrote.")]
+
+
+def _option(metavar: str, text: str) -> Any:
+    return typer.Option(metavar=metavar, help=text, show_default=False)
+
+
+@app.command("write")
+def _write(
+    lab: _Lab,
+    raters: Annotated[int | None, _option("N", "Ballots. Default: strategies × votes.")] = None,
+    clues: Annotated[int | None, _option("N", "On each ballot. Default: about 30.")] = None,
+    votes: Annotated[
+        int | None, _option("N", "Wanted for each clue. Default: the voters at the lab's table.")
+    ] = None,
+    strategies: Annotated[str | None, _option("A,B,…", "Default: all of the lab's.")] = None,
+    out: Annotated[Path | None, _option("DIR", "An empty folder. Default: LAB/ballots.")] = None,
+    deck: Annotated[list[Path] | None, _option("DIR", "The lab's deck, if it has moved.")] = None,
+    seed: Annotated[int, _option("N", "Fixes who sees what, and in which order.")] = 0,
+) -> None:
+    """Write a page for each rater, which runs in a browser with no server."""
+    from halfsaid.arena.ballot.lab_folder import KEY
+    from halfsaid.arena.ballot.writing import write_ballots
+
+    out = out or lab / "ballots"
+    with console.showing_progress() as progress:
+        written = write_ballots(
+            lab, out, raters=raters, clues=clues, votes=votes, strategies=strategies, deck=deck,
+            seed=seed, progress=progress,
+        )  # fmt: skip
+    least, most = written.votes
+    each = f"{least} to " * (least < most) + counted(most, "vote")
+    console.out.print(
+        f"Wrote {counted(len(written.files), 'ballot')} of {counted(written.each, 'clue')} in "
+        f"{out}.\nThey cover {counted(written.hands, 'hand')} of {', '.join(written.strategies)}, "
+        f"with {each} for each clue.",
+        soft_wrap=True,
+    )
+    console.err.print(
+        f"Give each rater a different file, and nothing else. Keep {lab / KEY}.\n"
+        f"When their answers are back: halfsaid ballot import {lab} FILES"
+    )
+
+
+@app.command("import")
+def _import(
+    lab: _Lab,
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="[FILES]...",
+            help="Raters' files, tables with a row for each vote, or folders of either.",
+        ),
+    ] = None,
+) -> None:
+    """Add people's votes to the lab's report and summary. With no files, count again."""
+    from halfsaid.arena.ballot.counting import import_votes
+    from halfsaid.arena.ballot.lab_folder import REPORT
+
+    with console.showing_progress() as progress:
+        figures, new = import_votes(lab, files or [], progress)
+    _show(figures)
+    console.err.print(f"Added {counted(new, 'vote')}. The report is {lab / REPORT}.")
+
+
+def _show(figures: "BallotFigures") -> None:
+    def table(first: str, *titles: str) -> Table:
+        columns = (Column(title, justify="right", no_wrap=True) for title in titles)
+        return Table(
+            Column(first, overflow="fold"), *columns, box=box.SIMPLE_HEAD, show_edge=False,
+            pad_edge=False, collapse_padding=True,
+        )  # fmt: skip
+
+    def ends(interval: list[float] | None, style: str) -> str:
+        return " to ".join(format(end, style) for end in interval or ()) or "–"
+
+    shares = table("Strategy", "Found", "95% interval", "None", "Some", "All", "Panel", "Votes")
+    for each in figures["strategies"]:
+        shares.add_row(
+            each["name"],
+            f"{each['found_share']:.1%}",
+            ends(each["found_share_interval"], ".1%"),
+            *(f"{rate:.0%}" for rate in (each["none_rate"], each["split_rate"], each["all_rate"])),
+            f"{each['panel_share']:.1%}",
+            f"{each['votes']:,}",
+        )
+    console.out.print(shares)
+    pairs = table("Paired", "Difference", "95% interval", "p")
+    for pair in figures["differences"]:
+        p = pair["found_share_p"]
+        pairs.add_row(
+            f"{pair['first']} - {pair['second']}",
+            f"{pair['found_share']:+.1%}",
+            ends(pair["found_share_interval"], "+.1%"),
+            "–" if p is None else "<0.001" if p < 0.001 else f"{p:.3f}",
+        )
+    if pairs.rows:
+        console.out.print()
+        console.out.print(pairs)
+    lines = [
+        f"\n{counted(len(figures['raters']), 'rater')} cast {counted(figures['votes'], 'vote')}. "
+        f"Chance is {figures['chance']:.1%}. None, some and all are of {figures['voters']} voters.",
+        *figures["cautions"],
+    ]
+    console.out.print("\n".join(lines), soft_wrap=True)
