@@ -40,13 +40,15 @@ def present(view: DixitView, names: Names, outcome: Outcome | None = None) -> Di
     past = (card for reveal in view.history for card in reveal.table)
     is_paired = rules.kind.teams == "pairs"
     role = "teller" if view.seat == teller else "partner" if _partners_teller(view) else None
+    is_watching = names.you is None and view.phase in entry("dixit.watching")
+    waiting = "watching" if is_watching else "waiting"
     return DixitScene(
         title,
         say("dixit.pile", count=view.pile_size) if rules.ends_with_pile else goal,
         say(f"dixit.role.{role}") if role else "",
         view.clue_kind and speaker(names, teller, view.clue_kind),
         _prompt(view, names) if view.seat in view.due else None,
-        "" if outcome else say(f"dixit.waiting.{view.phase}", **names.of(teller)),
+        "" if outcome else say(f"dixit.{waiting}.{view.phase}", **names.of(teller)),
         bool(view.given or view.strengths[0] or (view.seat == teller and view.clue)),
         rules.hand_size,
         1 + (len(rules.sides) if is_paired else (rules.players - 1) * rules.decoys_each),

@@ -12,7 +12,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.types import Receive, Scope, Send
 
 from halfsaid.errors import HalfsaidError
-from halfsaid.solo.seating import LONGEST_NAME, Seating
+from halfsaid.solo.seating import Seating
 from halfsaid.web.friends.guest_table import GuestTable
 from halfsaid.web.friends.streams import Stream
 from halfsaid.web.routes import Body, Sender, Server, reply
@@ -70,7 +70,6 @@ def invitation(server: Server, sender: Sender, game: str, shown: _Invitation) ->
         people=[each.character for each in seating.seats],
         faces=seating.free_faces(),
         open_seats=seating.open_seats,
-        longest_name=LONGEST_NAME,
     )
 
 
