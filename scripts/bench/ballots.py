@@ -66,7 +66,7 @@ def _votes(study: Study, seed: int) -> tuple[list[CastVote], LabFolder]:
     hands = [
         [LabClue(name, deal, "", table, "a", 0.5) for name in _PROBITS] for deal in range(count)
     ]
-    ease = {}
+    ease: dict[LabClue, float] = {}
     for hand in hands:
         shared = rng.gauss(0, _HAND)
         ease |= {clue: _PROBITS[clue.strategy] + shared + rng.gauss(0, _CLUE) for clue in hand}

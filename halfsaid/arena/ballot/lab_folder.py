@@ -58,9 +58,8 @@ def read_lab(path: Path) -> LabFolder:
     except (ValueError, LookupError, TypeError, RecursionError):
         raise HalfsaidError(f"{path / SUMMARY} is damaged, or is not the lab's.") from None
     clues: dict[tuple[str, int], LabClue] = {}
-    for row in read_table(
-        path / CLUES, ("clue", "table", "target", "strategy", "deal", "found_share")
-    ):
+    columns = ("clue", "table", "target", "strategy", "deal", "found_share")
+    for row in read_table(path / CLUES, columns, ("overall_found_share",)):
         clue = _clue(row)
         if clues.setdefault((clue.strategy, clue.deal), clue) is not clue:
             raise row.error(f"{clue.strategy} has a second clue for deal {clue.deal}")
@@ -73,8 +72,10 @@ def _clue(row: Row) -> LabClue:
     table, deal = tuple(row.items("table")), whole_number(row, "deal")
     if row["target"] not in table or len(set(table)) != len(table) or len(table) < 4:
         raise row.error("the table needs four or more different cards, with the target among them")
-    if (share := decimal(row["found_share"])) is None or share > 1:
-        raise row.error(f"found_share is from 0 to 1, not {row['found_share']!r:.80}")
+    # Over all of the panel's tables, where the lab played more than one.
+    column = "overall_found_share" if row["overall_found_share"] else "found_share"
+    if (share := decimal(row[column])) is None or share > 1:
+        raise row.error(f"'{column}' is from 0 to 1, not {row[column]!r:.80}")
     return LabClue(row["strategy"], deal, row["clue"], table, row["target"], share)
 
 

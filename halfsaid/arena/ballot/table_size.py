@@ -5,9 +5,9 @@ missing votes are filled in by a beta-binomial model of how clues differ.
 """
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from halfsaid.arena.ballot.crossed import Spread, over_hands
 from halfsaid.intervals import Array, Estimate, rate
@@ -21,10 +21,7 @@ _STEP = 1e-4
 
 
 def table_rates(
-    finders: Sequence[float] | Array,
-    cast: Sequence[float] | Array,
-    voters: Sequence[int] | int,
-    found: Spread | None = None,
+    finders: ArrayLike, cast: ArrayLike, voters: ArrayLike, found: Spread | None = None
 ) -> dict[str, Estimate]:
     """For each clue: how many found its card, how many voted, and how many vote at its table.
 
@@ -39,7 +36,7 @@ def table_rates(
     kinds, kind_of, counts = np.unique(clues, axis=0, return_inverse=True, return_counts=True)
     portions = counts / len(clues)
     share = float(np.clip(shares.mean(), 2 * _STEP, 1 - 2 * _STEP))
-    belief = _belief(kinds, counts, share)
+    belief = _belief(kinds, counts.astype(np.float64), share)
     chances = _chances(kinds, share)
     # How the rates move with the found share: through the votes filled in, and as a whole.
     filled, slopes = (

@@ -7,7 +7,7 @@ import numpy as np
 
 from halfsaid.arena.lab.deals import Reception
 from halfsaid.arena.lab.summary import Calibration
-from halfsaid.intervals import Estimate, Fields, as_fields, mean, rate, spearman
+from halfsaid.intervals import Estimate, Fields, as_fields, mean, spearman
 
 _BINS = 5
 _LEAST_IN_A_BIN = 10
@@ -47,13 +47,3 @@ def finding(receptions: Sequence[Reception]) -> dict[str, Estimate]:
     shares, none, split, every, _ = zip(*receptions, strict=True)
     parts = {"found_share": shares, "none_rate": none, "split_rate": split, "all_rate": every}
     return {name: mean(values, 0, 1) for name, values in parts.items()}
-
-
-def finding_once(shares: Sequence[float]) -> dict[str, Estimate]:
-    """Of clues that were each played before one table."""
-    return {
-        "found_share": mean(shares, 0, 1),
-        "none_rate": rate([share == 0 for share in shares]),
-        "split_rate": rate([0 < share < 1 for share in shares]),
-        "all_rate": rate([share == 1 for share in shares]),
-    }

@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import NamedTuple, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
+from halfsaid.arena.ballot.table_size import table_rates
 from halfsaid.arena.lab import figures
 from halfsaid.arena.lab.clue_tables import share_out
 from halfsaid.arena.lab.deals import Deal, Reception, seed_for
@@ -17,7 +19,7 @@ from halfsaid.arena.lab.tellers import Answers
 from halfsaid.arena.lab.voting import Voters, own_cards, reception_of
 from halfsaid.cards.decks import Deck
 from halfsaid.cards.rounds import PANEL, PEOPLE, PERSON, Round, read_told_rounds
-from halfsaid.engine import Tell
+from halfsaid.engine import GAMES, Tell
 from halfsaid.files.tables import read_table
 from halfsaid.intervals import as_fields, mean, spearman
 from halfsaid.models.arrays import Floats
@@ -36,21 +38,26 @@ class Played(NamedTuple):
     card: str
     # PEOPLE, the name in the `strategy` column, or else the file's.
     teller: str
+    # The size of a hand, in a copy of the lab's clues.csv. It shows which game's table this is.
+    hand_size: int | None
 
 
 class _Compared(NamedTuple):
     teller: str
-    people: float
+    # Of people's votes, those for the card and all of them; and the voters that the table seats.
+    finders: int
+    cast: int
+    voters: int
     panel: Reception
     chance: Reception
 
 
 def read_played(path: Path, deck: Deck, progress: Progress) -> list[Played]:
-    played = []
+    played, hand_size = [], _hand_size(path)
     for each, _, strategy in read_told_rounds(path, deck, need_targets=True, progress=progress):
         assert each.target is not None
         votes = each.votes if any(each.votes or ()) else None
-        played.append(Played(each._replace(votes=votes), each.target, strategy))
+        played.append(Played(each._replace(votes=votes), each.target, strategy, hand_size))
     if unvoted := sum(not each.round.votes for each in played):
         progress.notice(
             f"{unvoted:,} of the {len(played):,} rounds have no votes by people ('votes' is empty, "
@@ -64,6 +71,12 @@ def read_played(path: Path, deck: Deck, progress: Progress) -> list[Played]:
         )
         return [p._replace(teller=str(path)) if p.teller == PEOPLE else p for p in played]
     return played
+
+
+def _hand_size(path: Path) -> int | None:
+    hands = (row["hand"] for row in read_table(path, ("clue", "table", "target"), ("hand",)))
+    sizes = {hand.count(";") + 1 for hand in hands if hand}
+    return sizes.pop() if len(sizes) == 1 else None
 
 
 def _credits_people(path: Path) -> bool:
@@ -113,14 +126,10 @@ def agreement(
 def _compare(
     played: Played, appeal: Floats, listeners: Listeners, rng: np.random.Generator
 ) -> _Compared:
-    (clue, table, _, votes, _), card, teller = played
+    (clue, table, _, votes, _), card, teller, hand_size = played
     assert votes is not None
     cards = [card, *(other for other in table if other != card)]
-    if len(table) == 5 and sum(votes) == 2:
-        # The three-player rule. A round does not say who laid which two.
-        own = own_cards(2, 2)
-    else:
-        own = own_cards(len(table) - 1, 1) if len(table) > 2 else np.zeros((1, 2), bool)
+    own = _own_cards(len(table), sum(votes), hand_size)
     # The table lies as it did for people, so a guesser is asked only once.
     laid = np.array([[listeners.deck.ids.index(each) for each in cards]])
     order = np.array([[cards.index(each) for each in table]])
@@ -128,15 +137,26 @@ def _compare(
     cast_votes = Voters.draw(rng, _TABLES, own).votes(weighed.repeat(_TABLES, axis=0))
     chance = guessing(1 / int((~own[0]).sum()), len(own))
     return _Compared(
-        teller, votes[table.index(card)] / sum(votes), reception_of(cast_votes), chance
+        teller, votes[table.index(card)], sum(votes), len(own), reception_of(cast_votes), chance
     )
 
 
+def _own_cards(table: int, votes: int, hand_size: int | None) -> NDArray[np.bool_]:
+    """Voters by cards. Any number of raters may have voted, so votes are the last resort."""
+    if table == 2 or hand_size == GAMES["team"].hand:
+        return np.zeros((max(table - 2, 1), table), bool)
+    if table == 5 and (hand_size > GAMES["dixit"].hand if hand_size else votes == 2):
+        # The three-player rule. A round does not say who laid which two.
+        return own_cards(2, 2)
+    return own_cards(table - 1, 1)
+
+
 def _side_by_side(rows: Sequence[_Compared]) -> SideBySide:
-    people, panel = [row.people for row in rows], [row.panel.share for row in rows]
+    people, panel = [row.finders / row.cast for row in rows], [row.panel.share for row in rows]
+    counts = np.array([(row.finders, row.cast, row.voters) for row in rows])
     fields = {
         "rounds": len(rows),
-        "people": as_fields(**figures.finding_once(people)),
+        "people": as_fields(found_share=mean(people, 0, 1), **table_rates(*counts.T)),
         "panel": as_fields(**figures.finding([row.panel for row in rows])),
         "chance": mean([row.chance.share for row in rows]).value,
         **as_fields(

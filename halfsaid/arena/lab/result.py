@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from halfsaid.arena.ballot.lab_folder import KEY, VOTES
 from halfsaid.arena.failures import FAILURE_LOG, Failure, write_failure_log
 from halfsaid.arena.lab.deals import Trial
 from halfsaid.arena.lab.summary import LabSummary, StrategyFigures
@@ -121,6 +122,7 @@ class LabResult:
     def write(self, out: Path | str) -> None:
         """summary.json, clues.csv, table.tex, report.html and, if any, failures.log."""
         folder = Path(out)
+        _spare_ballots(folder)
         write_table(folder / _CLUES, _COLUMNS, self._rows())
         write_atomically(folder / "table.tex", self._latex())
         _write_failures(self.failures, folder)
@@ -201,7 +203,16 @@ def prepare_folder(folder: Path, inputs: Iterable[Path]) -> None:
             raise HalfsaidError(f"--out would overwrite {given}, which is also an input.")
     if _has_peoples_votes(clues):
         raise HalfsaidError(f"{clues} holds people's votes. Move it, or choose another --out.")
+    _spare_ballots(folder)
     make_folder(folder)
+
+
+def _spare_ballots(folder: Path) -> None:
+    for name in (KEY, VOTES):
+        if (folder / name).exists():
+            raise HalfsaidError(
+                f"People are judging the clues in {folder}: it holds {name}. Choose another --out."
+            )
 
 
 def _has_peoples_votes(clues: Path) -> bool:

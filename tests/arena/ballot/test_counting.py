@@ -7,6 +7,7 @@ import pytest
 from halfsaid.arena.ballot.figures import BallotFigures
 from halfsaid.arena.ballot.key import read_key
 from halfsaid.arena.ballot.lab_folder import read_lab
+from halfsaid.arena.lab import Panel, Setup, run_lab
 from halfsaid.files.tables import read_table, write_table
 
 
@@ -142,3 +143,31 @@ def test_the_first_format_of_the_key_still_opens(command, tmp_path):
         "random": 0,
     }
     assert figures["votes"] == 4
+
+
+def test_the_lab_does_not_write_over_clues_that_are_being_judged(command, folder):
+    command("ballot", "write", folder, "--raters", 1, "--clues", 1)
+    before = contents(folder)
+    code, _, err = command("lab", "--out", folder)
+    assert code == 1 and "holds ballot-key.json" in err and contents(folder) == before
+
+
+@pytest.mark.parametrize(
+    ("rules", "split", "chance"),
+    [({}, 5 / 6, 1 / 3), ({"players": 3}, 5 / 9, 1 / 3), ({"game": "team"}, 5 / 9, 1 / 4)],
+)
+def test_counts_of_votes_given_to_the_lab_are_converted_too(copy_lab, write, rules, split, chance):
+    """Five of ten people found each card."""
+    lab, columns = read_lab(copy_lab(**rules)), ("clue", "table", "target", "strategy", "hand")
+    rows = []
+    for row in read_table(lab.path / "clues.csv", columns)[:4]:
+        table = sorted(row.items("table"), key=row["target"].__ne__)
+        votes = ";".join("55000"[: len(table)])
+        rows.append((row["clue"], ";".join(table), row["target"], "mine", row["hand"], votes))
+    write_table(path := write(""), (*columns, "votes"), rows)
+    setup, panel = (
+        Setup(deck=lab.deck, model="notes", encoder="spelling"),
+        Panel(encoder="spelling"),
+    )
+    compared = run_lab("empty", clues=1, setup=setup, panel=panel, rounds=path).summary["people"]
+    assert (compared["people"]["split_rate"], compared["chance"]) == pytest.approx((split, chance))
