@@ -127,6 +127,7 @@ def argued(kit, thing, category, reason):
     return view._replace(rules=Rules("dibs", 2, humans=(0,)), call=moves.Call(0, reason))
 
 
+@pytest.mark.usefixtures("entailment_model")
 def test_bots_answer_to_what_was_said(kit):
     bot = kit.bot("normal", RULES, 1)
     pair = "frying pan", "is dangerous"
@@ -137,6 +138,7 @@ def test_bots_answer_to_what_was_said(kit):
     assert swayed.reason and unmoved.reason
 
 
+@pytest.mark.usefixtures("entailment_model")
 def test_only_easy_bots_fall_for_a_lie(kit):
     view = argued(kit, "walrus", "flies", "It has big feathered wings and soars over the sea.")
 

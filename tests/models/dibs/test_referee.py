@@ -212,13 +212,13 @@ def test_likeness_stands_in_for_a_missing_language_model(without_language_model)
     assert len(referee.sources) == 2
 
 
-def test_a_new_category_is_learned_from_the_language_model():
+def test_a_new_category_is_learned_from_the_language_model(entailment_model):
     referee = Referee(encoder="small")
     things = ["rose", "tulip", "peony", "hammer", "walrus"]
     yes, no = referee.grid(things, ["is a flower", "isn't a flower"]).T
     assert (yes >= 0.5).tolist() == [True, True, True, False, False]
     assert no == pytest.approx(1 - yes, abs=0.011)
-    assert entailment.ENTAILMENT_MODEL in referee.sources
+    assert entailment_model in referee.sources
 
 
 def test_rulings_beat_labels_and_labels_beat_the_table():

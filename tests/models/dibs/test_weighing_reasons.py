@@ -22,6 +22,7 @@ def before_and_after(referee, thing, category, reason, **options):
         ("Mr Tickle", "is bendy", "His long arms wiggle round corners."),
     ],
 )
+@pytest.mark.usefixtures("entailment_model")
 def test_a_true_reason_that_bears_on_the_category_sways(referee, thing, category, reason):
     silent, argued = before_and_after(referee, thing, category, reason)
     assert silent.chance < argued.chance >= 0.5
@@ -36,6 +37,7 @@ def test_a_true_reason_that_bears_on_the_category_sways(referee, thing, category
         ("Of course it flies, because it has two long tusks.", Finding.BESIDE_THE_POINT),
     ],
 )
+@pytest.mark.usefixtures("entailment_model")
 def test_a_bluff_does_not_help(referee, reason, finding):
     silent, argued = before_and_after(referee, "a walrus", "flies", reason)
     assert argued.chance <= silent.chance
