@@ -108,7 +108,6 @@ def _reasons(referee: Referee) -> None:
 
 def _cost(referee: Referee) -> None:
     """Every thing is new, so that no answer comes from the cache."""
-    referee.entailment.load()
     timings: dict[str, list[float]] = {"pass": [], "no reason": [], "a reason": []}
     for _ in range(11):
         number = uuid.uuid4().int % 10**6
@@ -179,10 +178,14 @@ def _equals(kit: DibsKit) -> None:
 
 def main(judgments: Path = _JUDGMENTS) -> None:
     referee, kit = Referee(), DibsKit(Setup())
+    referee.entailment.load()
+    if referee.entailment.absence:
+        print(referee.entailment.absence, "These figures are without it.")
     _agreement(referee, judgments)
     _wit(referee)
     _reasons(referee)
-    _cost(referee)
+    if referee.entailment.is_loaded:
+        _cost(referee)
     _sense(referee)
     _strength(kit)
     _equals(kit)
