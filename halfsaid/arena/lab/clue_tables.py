@@ -64,7 +64,8 @@ def read_clue_table(
 
 def _move(row: Row, finder: CardFinder) -> Tell:
     if (card := finder.find(row["card"])) is None:
-        raise row.error(f"the deck has no card {row['card']!r:.80}" if row["card"] else "no card")
+        named = row["card"]
+        raise row.error(f"the deck has no card {named!r:.80}" if named else "the card is empty")
     try:
         check_text(row["clue"], "clue")
     except HalfsaidError as error:

@@ -71,6 +71,8 @@ class Trial(NamedTuple):
     card: str
     clue: str
     in_bank: bool
+    # Whether the panel knows any of its words.
+    is_known: bool
     predicted_share: float
     # None for a clue that was made elsewhere.
     seconds: float | None

@@ -69,7 +69,8 @@ class _Hearing:
         votes = rivals.vote(laid, self._listeners.weighing(clue, appeal))
         overall = rivals.reception(votes)
 
-        own = appeal_of(kit.scores(clue, by_person=told.is_from_elsewhere))
+        known = self._listeners.known(clue)
+        own = appeal_of(kit.scores(clue, by_person=told.is_from_elsewhere), known)
         own_votes = rivals.vote(
             rivals.lay(column, pile, appeal_in_giving(own, column)), by_appeal(own)
         )
@@ -80,6 +81,7 @@ class _Hearing:
             card,
             clue,
             clue in self._bank,
+            bool(known),
             float(predicted),
             told.seconds,
             rivals.first_verdict(laid, votes, kit.cards),

@@ -8,6 +8,7 @@ import numpy as np
 from halfsaid.agent.dixit.arrival import open_sight
 from halfsaid.agent.dixit.guessers import Guesser
 from halfsaid.agent.setup import Setup
+from halfsaid.arena.lab.vocabulary import Vocabulary
 from halfsaid.arena.lab.voting import Weigh, by_appeal
 from halfsaid.cards.decks import Deck
 from halfsaid.cards.repertoire import repertoire_of
@@ -22,19 +23,28 @@ from halfsaid.progress import Progress
 # gibberish has as much with some card or other.
 _BY_FIT, _FAINT_FIT = 1.25, 0.1
 _BY_LIKENESS, _FAINT_LIKENESS = 2, 0.3
-# The fit from which a clue all but names its card.
-_PLAIN_FIT = 2.4
+# From these, a clue all but names its card.
+_PLAIN_FIT, _PLAIN_LIKENESS = 2.4, 1.5
+# How much of its fit a clue of unknown words loses. The luckiest of 100 made-up words has as much.
+_FLUKE = 1.7
 # How far above the usual card's appeal the storyteller's is, when the link is clearly seen.
 _UNDERSTOOD = 0.6
 # In place of a guesser's 0, so that a voter whose other cards all have it still picks one.
 _NEVER = 1e-30
 
 
-def appeal_of(scores: Scores) -> Floats:
-    """The log of each card's odds of a vote. It grows ever more slowly, until it is plain."""
-    fit, likeness = scores
+def appeal_of(scores: Scores, known: float | None) -> Floats:
+    """The log of each card's odds of a vote. It grows ever more slowly, until it is plain.
+
+    `known` is the `Vocabulary`'s. A clue that says nothing leaves all cards alike.
+    """
+    if known is None:
+        return np.zeros_like(scores.fit)
+    doubt = _FLUKE * (1 - known)
+    fit, likeness = scores.fit - doubt, scores.surface - doubt / 2
     fitting = _BY_FIT * np.arcsinh(2 * _above(fit, _FAINT_FIT)) + 2 * _above(fit, _PLAIN_FIT)
-    return np.asarray(fitting + _BY_LIKENESS * _above(likeness, _FAINT_LIKENESS), np.float32)
+    alike = _BY_LIKENESS * _above(likeness, _FAINT_LIKENESS) + 3 * _above(likeness, _PLAIN_LIKENESS)
+    return np.asarray(fitting + alike, np.float32)
 
 
 def _above(values: Floats, level: float) -> Floats:
@@ -69,7 +79,10 @@ class Listeners:
         self.glossed = {clue.text for clue in clues if clue.gloss and not guesser}
         self._themes = {clue.text for clue in clues[themes_from:]}
         self.fingerprint = cache.key_of(sight.key, deck.ids, deck.fingerprint, self._bank)
-        self._progress = progress
+        self._vocabulary, self._progress = Vocabulary(deck, sight.encoder), progress
+
+    def known(self, clue: str) -> float | None:
+        return self._vocabulary.known(self._bank.get(clue, clue))
 
     @property
     def sources(self) -> tuple[str, ...]:
@@ -89,7 +102,8 @@ class Listeners:
         heard: dict[str, Floats] = {}
         for some, see in ((others, self._see), (themes, self._see_themes)):
             if some:
-                heard |= zip(some, appeal_of(see(some, () if may_quote else some)), strict=True)
+                seen = map(Scores, *see(some, () if may_quote else some))
+                heard |= {c: appeal_of(s, self.known(c)) for c, s in zip(some, seen, strict=True)}
         return heard
 
     def _see(self, clues: Sequence[str], ignoring: Sequence[str]) -> Scores:

@@ -29,6 +29,7 @@ from halfsaid.intervals import Estimate
 _CLUES = "clues.csv"
 _CHANCE = "(chance)"
 _GALLERY_HANDS = 6
+_OFTEN_UNKNOWN = 0.25
 _SPREAD_BINS = 30
 _THUMBNAIL = 320
 _COLUMNS = (
@@ -92,7 +93,7 @@ class LabResult:
 
     @property
     def remarks(self) -> list[str]:
-        """Where a file's rows and the hands do not go one to one."""
+        """Where rows and hands do not go one to one, and where the panel is at a loss."""
         hands, remarks = self.summary["hands"], []
         for each in self.summary["clue_files"]:
             name, rows, told = each["name"], each["rows"], len(self.trials.get(each["name"], ()))
@@ -108,6 +109,13 @@ class LabResult:
                     f"{name}: its {rows:,} rows were told in {told:,} hands. Its intervals hold "
                     "for these very clues, not for others from the same source."
                 )
+        if not self.summary["panel"]["guesser"]:
+            remarks += [
+                f"{each['name']}: {each['unknown_share']:.0%} of its clues have no word that the "
+                "panel knows, so it mostly guessed."
+                for each in self.ranked
+                if each["unknown_share"] >= _OFTEN_UNKNOWN and each["name"] != "empty"
+            ]
         return remarks
 
     @property

@@ -41,6 +41,7 @@ def describe(
         ),
         "variety": len(set(keys)) / len(keys),
         "bank_share": sum(trial.in_bank for trial in trials) / len(trials),
+        "unknown_share": sum(not trial.is_known for trial in trials) / len(trials),
         "advantages": advantages,
         "calibration": figures.calibration(predicted, found),
         "self_judged": as_fields(

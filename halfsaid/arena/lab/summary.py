@@ -52,6 +52,7 @@ class StrategyFigures(FoundFigures):
     seconds_per_clue_interval: Interval
     variety: float
     bank_share: float
+    unknown_share: float
     advantages: list[str]
     calibration: Calibration
     self_judged: SelfJudged

@@ -1,0 +1,128 @@
+import pytest
+
+from halfsaid.arena.lab import Panel, Setup, export_hands
+from halfsaid.cards.decks import load_deck
+from halfsaid.errors import HalfsaidError
+from halfsaid.files.tables import read_table, write_table
+
+DECK = load_deck()
+COLUMNS = ("deal", "hand", "card", "clue")
+
+
+@pytest.fixture
+def lab(lab, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return lambda *named, **options: lab(
+        *named,
+        setup=Setup(model="notes", encoder="spelling"),
+        panel=Panel(encoder="spelling"),
+        **options,
+    )
+
+
+def themed(count):
+    return [(card.id, card.notes.themes[0]) for card in DECK.cards[:count]]
+
+
+@pytest.fixture
+def answers(tmp_path):
+    """The exported hands, each answered with its last card."""
+    export_hands(tmp_path / "hands.csv", clues=20, players=5, seed=3)
+    rows = read_table(tmp_path / "hands.csv", (*COLUMNS, "pictures"))
+    assert rows[0].items("pictures") == [str(DECK[card].path) for card in rows[0].items("hand")]
+    lasts = [DECK[row.items("hand")[-1]] for row in rows]
+    return [
+        [row["deal"], row["hand"], card.id, card.notes.themes[0]]
+        for row, card in zip(rows, lasts, strict=True)
+    ]
+
+
+def test_answered_hands_meet_the_tables_that_a_live_strategy_does(lab, answers, tmp_path):
+    def live(turn):
+        return turn.hand[-1], turn.deck[turn.hand[-1]].notes.themes[0]
+
+    write_table(tmp_path / "model.csv", COLUMNS, answers[::-1])
+    result = lab(["model.csv", live], players=5, seed=3)
+    tabled, played = (
+        [(t.deal, t.hand, t.card, t.clue, t.overall) for t in result.trials[name]]
+        for name in ("model.csv", "live")
+    )
+    assert tabled == played
+    assert not result.remarks
+    assert "100% of its clues quote" in " ".join(result["model.csv"]["advantages"])
+    with pytest.raises(HalfsaidError, match=r"row 2: this is not the hand of deal 20.*--seed"):
+        lab("model.csv", players=5)
+    with pytest.raises(HalfsaidError, match="not a table of unanswered hands"):
+        export_hands("model.csv")
+
+
+def test_a_bad_answer_is_a_failure_that_names_its_row(lab, answers, tmp_path):
+    answers[0][3] = ""
+    answers[1][2] = next(card for card in DECK.ids if card not in answers[1][1].split(";"))
+    write_table(tmp_path / "model.csv", COLUMNS, answers)
+    result = lab("model.csv,empty", clues=15, players=5, seed=3)
+    said = [str(failure) for failure in result.failures["model.csv"].values()]
+    assert len(said) == 2 and "row 2" in said[0] and "not in the hand of deal 2" in said[1]
+    assert result["model.csv"]["clues"] == result["empty"]["clues"] == 13
+    assert "5 of its 20 rows were not told" in result.remarks[0]
+
+
+@pytest.mark.parametrize(
+    ("rows", "remark"), [(20, None), (8, "8 rows were told in 20 hands"), (30, "10 of its 30 rows")]
+)
+def test_every_row_is_told_or_counted(lab, tmp_path, rows, remark):
+    write_table(tmp_path / "flat.csv", ("Card", "Clue"), themed(rows))
+    result = lab("flat.csv")
+    trials = result.trials["flat.csv"]
+    told = {(trial.card, trial.clue) for trial in trials}
+    assert told <= set(themed(rows)) and len(told) == min(rows, 20)
+    assert all(trial.card in trial.hand for trial in trials)
+    assert [remark in said for said in result.remarks] == [True] * bool(remark)
+
+
+def test_a_strategy_column_makes_several(lab, tmp_path):
+    rows = [(*row, name) for name in ("a", "people") for row in themed(20)]
+    write_table(tmp_path / "two.csv", ("card", "clue", "strategy"), rows)
+    assert list(lab("two.csv").trials) == ["two.csv:a", "two.csv:people"]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("card,clue\n", "has no clues"),
+        ("card,words\nwolf-stairs,hope\n", "clue"),
+        ("card,clue\nwolf-stairs,hope\nwolf,hope\n", "row 3: the deck has no card 'wolf'"),
+        ("card,clue\nwolf-stairs,hope\nwolf-stairs,\n", "row 3"),
+        ("deal,card,clue\n1,wolf-stairs,hope\n1,wolf-stairs,fear\n", "answered twice"),
+        ("deal,card,clue\n0,wolf-stairs,hope\n", "a whole number from 1"),
+    ],
+)
+def test_bad_tables(lab, write, content, message):
+    with pytest.raises(HalfsaidError, match=message):
+        lab([write(content)])
+
+
+@pytest.mark.parametrize(
+    ("teller", "name"), [("", "made.csv"), ("bot", "bot"), ("person", "people")]
+)
+def test_only_peoples_clues_are_called_people(lab, tmp_path, teller, name):
+    rows = [(clue, f"{card};{DECK.ids[-1]}", card, teller) for card, clue in themed(5)]
+    write_table(tmp_path / "made.csv", ("clue", "table", "target", "teller"), rows)
+    assert list(lab("empty", rounds="made.csv").trials) == ["empty", name]
+
+
+def test_the_command_from_hands_to_a_guessers_verdict(command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    options = ["--clues", 6, "--model", "notes", "--encoder", "spelling"]
+    assert command("lab", "--export-hands", "hands.csv", *options)[:2] == (0, "")
+    firsts = [(r["deal"], r.items("hand")[0]) for r in read_table(tmp_path / "hands.csv", COLUMNS)]
+    write_table(tmp_path / "ids.csv", ("deal", "card", "clue"), [(*r, r[1]) for r in firsts])
+    (tmp_path / "mine.py").write_text(
+        "def by_id(clue, table, deck): return [card == clue for card in table]", "utf-8"
+    )
+    options += ["--panel", "mine.py:by_id", "--panel-encoder", "spelling", "--baseline", "empty"]
+    code, out, _ = command("lab", "--strategies", "ids.csv,empty", *options)
+    assert code == 0
+    assert "mine.py:by_id for votes" in out and "ids.csv less empty" in out
+    rows = read_table(tmp_path / "lab" / "clues.csv", ("strategy", "overall_found_share"))
+    assert {r["overall_found_share"] for r in rows if r["strategy"] == "ids.csv"} == {"1.0"}
