@@ -4,7 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Sequence
 
-from halfsaid.arena.ballot.key import Question
+from halfsaid.arena.ballot.key import BallotQuestion
 from halfsaid.arena.ballot.lab_folder import LabClue
 
 
@@ -15,7 +15,7 @@ def hands_needed(strategies: int, raters: int, each: int, votes: int) -> int:
 
 def assign(
     hands: Sequence[Sequence[LabClue]], raters: int, each: int, ruled_out: int, rng: random.Random
-) -> list[list[Question]]:
+) -> list[list[BallotQuestion]]:
     """A Latin square. `hands` has a clue of every strategy for each hand.
 
     A group has as many raters as there are strategies. They see the same hands, each with another
@@ -28,7 +28,7 @@ def assign(
         for clue in hand
     }
     asked = Counter[LabClue]()
-    ballots: list[list[Question]] = []
+    ballots: list[list[BallotQuestion]] = []
     for rater in range(raters):
         group, member = divmod(rater, count)
         if not member:
@@ -40,7 +40,7 @@ def assign(
             start = asked[clue] * ruled_out % len(decoys[clue])
             asked[clue] += 1
             questions.append(
-                Question(
+                BallotQuestion(
                     strategy=clue.strategy,
                     deal=clue.deal,
                     clue=clue.text,

@@ -10,7 +10,7 @@ from halfsaid.files.text import read_text
 from halfsaid.home import write_atomically
 
 
-class Question(BaseModel, frozen=True):
+class BallotQuestion(BaseModel, frozen=True):
     strategy: str
     deal: int
     clue: str
@@ -19,7 +19,7 @@ class Question(BaseModel, frozen=True):
     own: tuple[str, ...]
 
 
-Ballots = dict[str, list[Question]]
+Ballots = dict[str, list[BallotQuestion]]
 
 
 class _Key(BaseModel):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import jinja2
 
-from halfsaid.arena.ballot.key import Question
+from halfsaid.arena.ballot.key import BallotQuestion
 from halfsaid.cards.decks import Deck
 from halfsaid.cards.pictures import open_picture
 
@@ -23,7 +23,7 @@ class Pages:
             undefined=jinja2.StrictUndefined,
         ).get_template("ballot.html")
 
-    def page(self, ballot: str, questions: Sequence[Question]) -> str:
+    def page(self, ballot: str, questions: Sequence[BallotQuestion]) -> str:
         """It has no strategy, deal, card's name or note, and pictures stand as first shown."""
         shown = list(dict.fromkeys(card for asked in questions for card in asked.cards))
         data = {

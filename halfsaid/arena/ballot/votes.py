@@ -111,7 +111,8 @@ class BallotBox:
     def _from_ballot(self, row: Row) -> CastVote:
         if (questions := self._key.get(row["ballot"].casefold())) is None:
             raise row.error(
-                f"{self._lab.path / KEY} has no ballot {row['ballot']!r:.80}. Is it another lab's?"
+                f"{self._lab.path / KEY} has no ballot {row['ballot']!r:.80}. "
+                "It may be another lab's"
             )
         asked = questions[_place(row, "question", len(questions))]
         card = asked.cards[_place(row, "picture", len(asked.cards))]

@@ -25,7 +25,7 @@ from halfsaid.models.dibs.regression import logit, sigmoid
 from halfsaid.models.dibs.table import CHANCES, DibsTable
 from halfsaid.models.dibs.unknown_categories import Reading
 from halfsaid.models.dibs.unknown_things import UnknownThings
-from halfsaid.models.dibs.weighing_reasons import UNHEARD, Hearing, Known, Listener
+from halfsaid.models.dibs.weighing_reasons import UNHEARD, Hearing, Known, ReasonWeigher
 from halfsaid.models.encoders.sentences import SentenceEncoder, full_name
 from halfsaid.models.runtime.device import check_device
 from halfsaid.models.runtime.hub import ModelUnavailable
@@ -107,7 +107,7 @@ class Referee:
         self.table = DibsTable(built_in(), lookalikes())
         self.entailment = EntailmentModel(device, progress)
         self._phrases = Phrases(self.table, modifiers())
-        self._listener = Listener(self.table, self.entailment)
+        self._reasons = ReasonWeigher(self.table, self.entailment)
         self.encoder_name = full_name(encoder)
         self._loader = _Loader(self.table, self.entailment, self.encoder_name, device, progress)
         self._own_things: dict[str, str] = {}
@@ -200,7 +200,7 @@ class Referee:
             # A new thing has had a pass already.
             passes = 1 if self.is_new(claim.thing) else 2 * may_listen
             facts = self._by_category([self.sense(claim.thing)])[0]
-            hearing = self._listener.hear(claim, Known(chance, facts, passes))
+            hearing = self._reasons.hear(claim, Known(chance, facts, passes))
             swayed = sigmoid(logit(np.array(chance)) + hearing.sway)
             models += (ENTAILMENT_MODEL,) * (hearing.by_model and ENTAILMENT_MODEL not in models)
             rulings[at] = Ruling(float(swayed.clip(0.01, 0.99).round(2)), hearing, models)

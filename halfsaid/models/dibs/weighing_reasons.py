@@ -90,7 +90,7 @@ class Known(NamedTuple):
 UNHEARD = Hearing(Finding.UNHEARD)
 
 
-class Listener:
+class ReasonWeigher:
     def __init__(self, table: DibsTable, entailment: EntailmentModel) -> None:
         self._table, self._entailment = table, entailment
 

@@ -112,7 +112,7 @@ def test_bad_votes_are_named_and_change_nothing(command, folder, table, write):
         f"rater,vote\na,{clue.target}": "nothing says which clue",
         f"strategy,deal,vote\ntelltale,1,{clue.target}": "rater",
         by_deal: "has no votes",
-        f"{saved}a,rater-001-zzzzzzzz,1,1": "Is it another lab's?",
+        f"{saved}a,rater-001-zzzzzzzz,1,1": "It may be another lab's.",
         f"{saved}a,{ballot},0,1": "'question' is from 1 to 2, not 0",
         f"{saved}a,{ballot},1,5": "'picture' is from 1 to 4, not 5",
         f"{saved}a,{ballot},1,{own}": "ruled out",
