@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from halfsaid.cards.sources import Source, name_of, why_gone
-from halfsaid.cli.console import check_out, err, out, write_text
+from halfsaid.cli.console import check_out, counted, err, out, write_text
 from halfsaid.engine import GAMES
 from halfsaid.errors import HalfsaidError
 from halfsaid.presenter.families import term
@@ -47,8 +47,9 @@ def _list() -> None:
 
     from halfsaid.solo import saved_games
     from halfsaid.solo.saves import saved_decks
+    from halfsaid.solo.seating import all_seatings
 
-    games, decks = saved_games(), saved_decks()
+    games, decks, seatings = saved_games(), saved_decks(), all_seatings()
     if not games:
         err.print("There are no saved games yet. `halfsaid play` starts one.")
         return
@@ -59,7 +60,8 @@ def _list() -> None:
         column.no_wrap = True
     for game in games:
         played = time.strftime("%Y-%m-%d %H:%M", time.localtime(game.played))
-        table.add_row(game.id, played, *_about(game), _deck(game, decks))
+        guests = len(seatings[game.id].guests) if game.id in seatings else 0
+        table.add_row(game.id, played, *_about(game, guests), _deck(game, decks))
     out.print(table)
 
 
@@ -70,14 +72,15 @@ def _deck(game: "SavedGame", decks: Mapping[str, Source]) -> str:
     return name_of(decks[game.id]) + (" (gone)" if why_gone(decks[game.id]) else "")
 
 
-def _about(game: "SavedGame") -> tuple[str, ...]:
+def _about(game: "SavedGame", guests: int) -> tuple[str, ...]:
     if game.game not in GAMES:
         return "", "", "", "damaged"
     if game.won is None:
         state = f"{term(GAMES[game.game], 'step').lower()} {game.round}"
     else:
         state = {0.0: "lost", 1.0: "won"}.get(game.won, "tied")
-    return game.game, str(game.players), str(game.scores[0]), state
+    players = f"{game.players} ({counted(guests, 'guest')})" if guests else str(game.players)
+    return game.game, players, str(game.scores[0]), state
 
 
 @app.command("export")

@@ -19,7 +19,9 @@ _TABLES = (
         game TEXT NOT NULL, round INTEGER NOT NULL, how TEXT NOT NULL, digest TEXT NOT NULL,
         clue TEXT NOT NULL, UNIQUE (game, round, how, digest))""",
     "CREATE TABLE IF NOT EXISTS settings (name TEXT PRIMARY KEY, value NOT NULL)",
-    # Format 2 added these two, and changed nothing else.
+)
+# Format 2 added these, and changed nothing else.
+_FOR_GUESTS = (
     "CREATE TABLE IF NOT EXISTS seatings (game TEXT PRIMARY KEY, seating TEXT NOT NULL)",
     """CREATE TRIGGER IF NOT EXISTS unseat AFTER DELETE ON games
         BEGIN DELETE FROM seatings WHERE game = old.id; END""",
@@ -82,18 +84,32 @@ def delete_rows(statement: str, each: Sequence[Sequence[object]] = ((),)) -> int
             return database.executemany(statement, each).rowcount
 
 
+def has_seatings(database: sqlite3.Connection) -> bool:
+    return _version(database) > 1
+
+
+def make_room_for_guests(database: sqlite3.Connection) -> None:
+    """With the first seating, and no sooner: a file of format 1 opens even on a full disk."""
+    if not has_seatings(database):
+        for statement in (*_FOR_GUESTS, "PRAGMA user_version = 2"):
+            database.execute(statement)
+
+
+def _version(database: sqlite3.Connection) -> int:
+    return int(database.execute("PRAGMA user_version").fetchone()[0])
+
+
 def _prepare(connection: sqlite3.Connection, path: Path) -> None:
     if is_cut_short(connection, path):
         raise SaveError(f"Cannot use the saves in {path}: it is cut short. {_MOVE_ASIDE}")
-    (version,) = connection.execute("PRAGMA user_version").fetchone()
-    if version > _FORMAT:
+    if (version := _version(connection)) > _FORMAT:
         raise SaveError(
             f"The saves in {path} have format {version}, and this Halfsaid reads up to {_FORMAT}. "
             "Upgrade Halfsaid to open them."
         )
-    if version < _FORMAT:
+    if version < 1:
         connection.execute("BEGIN IMMEDIATE")
         for table in _TABLES:
             connection.execute(table)
-        connection.execute(f"PRAGMA user_version = {_FORMAT}")
+        connection.execute(f"PRAGMA user_version = {max(_version(connection), 1)}")
         connection.commit()

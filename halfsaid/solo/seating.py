@@ -19,7 +19,7 @@ from halfsaid.engine import RecordError, Rules
 from halfsaid.engine.words import check_text
 from halfsaid.errors import HalfsaidError
 from halfsaid.solo.characters import CHARACTERS, PERSON, Character
-from halfsaid.solo.database import transaction
+from halfsaid.solo.database import has_seatings, make_room_for_guests, transaction
 
 LONGEST_NAME = 60
 _HOST = "Host"
@@ -114,6 +114,10 @@ class Seating:
         """The seats that people are playing now."""
         seats = enumerate(self.seats)
         return tuple(seat for seat, each in seats if each.character and not each.has_stand_in)
+
+    @property
+    def guests(self) -> list[int]:
+        return [seat for seat, each in enumerate(self.seats) if each.kind == "guest"]
 
     @property
     def open_seats(self) -> list[int]:
@@ -220,6 +224,7 @@ class Seating:
 
 
 def write_seating(database: sqlite3.Connection, game: str, seating: Seating) -> None:
+    make_room_for_guests(database)
     row = game, json.dumps(asdict(seating))
     database.execute("INSERT OR REPLACE INTO seatings VALUES (?, ?)", row)
 
@@ -228,14 +233,15 @@ def read_seating(game: str) -> Seating | None:
     """None for a solo game, and for one that does not exist."""
     with transaction() as database:
         query = "SELECT CAST(seating AS BLOB) FROM seatings WHERE game = ?"
-        row = database.execute(query, (game,)).fetchone()
-    return row and _seating(row[0])
+        row = has_seatings(database) and database.execute(query, (game,)).fetchone()
+    return _seating(row[0]) if row else None
 
 
 def all_seatings() -> dict[str, Seating]:
     """By the game's id. Damaged ones are left out."""
     with transaction() as database:
-        rows = database.execute("SELECT game, CAST(seating AS BLOB) FROM seatings").fetchall()
+        query = "SELECT game, CAST(seating AS BLOB) FROM seatings"
+        rows = database.execute(query).fetchall() if has_seatings(database) else []
     found = {}
     for game, text in rows:
         try:

@@ -127,6 +127,8 @@ class Session:
             self._sources = tuple(record.about["sources"])
         except (KeyError, TypeError):
             raise RecordError("The save is damaged: it does not say who played.") from None
+        if seating and len(seating.seats) != self.rules.players:
+            raise RecordError("The save is damaged: it does not say who sat where.")
         self._match = Match.replay(record)
         self._kit: Kit | None = None
         self._seated: dict[Actor, Bot] = {}
@@ -343,7 +345,7 @@ class Session:
             if not self.has_begun:
                 raise IllegalMove("The game has not begun yet.")
             if self._player_of(seat) is None:
-                raise IllegalMove("A bot is playing this seat. Take it back to move.")
+                raise IllegalMove("A bot is playing this seat. Ask the host to give it back.")
             actor = own[0] if own else seat
             view = match.view(actor)
             match.apply(actor, move)

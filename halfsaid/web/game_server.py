@@ -126,7 +126,7 @@ class GameServer:
             seating, table = seatings.get(game.id), self.tables.get(game.id)
             friends = seating and {
                 "characters": seating.characters,
-                "guests": [seat for seat, each in enumerate(seating.seats) if each.kind == "guest"],
+                "guests": seating.guests,
                 "is_open": bool(table and table.links),
             }
             listed.append(game._asdict() | about | {"friends": friends})

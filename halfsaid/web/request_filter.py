@@ -12,7 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from halfsaid.cards.limits import MOST_ZIP_BYTES
 from halfsaid.models.encoders import speech
-from halfsaid.web.friends.access import Access
+from halfsaid.web.friends.access import OWN_NAMES, Access
 from halfsaid.web.friends.guest_tables import GuestTables
 
 _MOST_BYTES = 64_000
@@ -40,8 +40,8 @@ class RequestFilter:
         self._app = app
         self._tables = tables
         self._access = Access(tables)
-        names = ("127.0.0.1", "localhost")
-        self._hosts = {f"{name}:{port}" for name in names} | set(names if port == 80 else ())
+        self._hosts = {f"{name}:{port}" for name in OWN_NAMES}
+        self._hosts.update(OWN_NAMES if port == 80 else ())
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         headers = Headers(scope=scope)

@@ -47,7 +47,7 @@ def serve(
         announce(url)
         if game and (table := server.tables.get(game)) and table.links:
             show_invitation(table.links.link(game))
-        for chore in (server.prepare, server.tables.pause_forgotten):
+        for chore in (server.prepare, server.tables.keep_tidy):
             threading.Thread(target=chore, daemon=True).start()
         if open_browser:
             # Some browsers do not return until they are closed.

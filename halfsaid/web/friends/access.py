@@ -14,8 +14,10 @@ from starlette.types import Scope
 
 from halfsaid.web.friends.guest_tables import GuestTables
 from halfsaid.web.friends.listener import FROM_NETWORK
-from halfsaid.web.friends.visitors import HOST, Visitor
+from halfsaid.web.friends.visitors import Visitor
 
+# What the host's browser calls this server.
+OWN_NAMES = ("127.0.0.1", "localhost")
 _MOST_AT_ONCE = 16
 _GAME = "/api/games/[^/]+"
 _PICTURE = "/api/picture"
@@ -26,8 +28,8 @@ _ALLOWED = {
     "guest": re.compile(f"{_WATCHING}|GET {_GAME}/hints|POST {_GAME}/(move|answer|coach|naming)"),
 }
 _PROXY_HEADER = re.compile(
-    r"(x-)?forwarded.*|via|x-(real|original|originating|remote|proxy|envoy)-.*|.*client-ip"
-    r"|(cf|cdn|tailscale|ngrok)-.*"
+    r"(x-)?forwarded.*|via|x-(real|original|originating|remote|proxy|envoy)-.*|.*-ip"
+    r"|x-(host|scheme)|(cf|cdn|tailscale|ngrok)-.*"
 )
 # An <img> can send no header, so the page keeps its token in a cookie as well.
 _COOKIE = "halfsaid-pictures"
@@ -43,7 +45,7 @@ class Access:
         """Raises the refusal, if the route is not for whoever sent the request."""
         address, path = (scope.get("client") or [""])[0], scope["path"]
         if "authorization" not in headers and _is_from_host(scope, address, headers):
-            return HOST
+            return Visitor("host", address)
         route = f"{scope['method']} {path}"
         if _JOINING.fullmatch(route):
             return Visitor("stranger", address)
@@ -82,7 +84,8 @@ def _is_from_host(scope: Scope, address: str, headers: Headers) -> bool:
     is_forwarded = scope["http_version"] == "1.0" or any(
         _PROXY_HEADER.fullmatch(name.replace("_", "-")) for name in headers
     )
-    if is_forwarded or scope.get(FROM_NETWORK):
+    is_by_guests_name = headers.get("host", "").lower().partition(":")[0] not in OWN_NAMES
+    if is_forwarded or is_by_guests_name or scope.get(FROM_NETWORK):
         return False
     try:
         return ipaddress.ip_address(address).is_loopback

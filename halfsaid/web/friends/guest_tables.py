@@ -11,10 +11,11 @@ from starlette.types import ASGIApp
 from halfsaid.agent.kit import Kit
 from halfsaid.errors import HalfsaidError
 from halfsaid.progress import Progress
-from halfsaid.solo import Session, saved_games
+from halfsaid.solo import SaveError, Session, saved_games
 from halfsaid.solo.seating import Door, all_seatings, new_secret
 from halfsaid.web.connections import LOOPBACK
 from halfsaid.web.deck_library import DeckLibrary
+from halfsaid.web.friends.claims import Claim
 from halfsaid.web.friends.guest_table import GuestTable, Links
 from halfsaid.web.friends.listener import Listener, home_addresses
 from halfsaid.web.friends.visitors import Visitor
@@ -36,6 +37,7 @@ class GuestTables:
         self._listeners: dict[int, Listener] = {}
         # Taken before a table's lock, and never after.
         self._lock = threading.RLock()
+        self._claims: dict[str, Claim] = {}
         self._guesses = WrongGuesses()
         self._app: ASGIApp | None = None
         self._port = 0
@@ -57,6 +59,7 @@ class GuestTables:
             shut = [each for each in self._tables.values() if each.links is None]
             for old in [each for each in shut if not each.is_watched][:-_MOST_SHUT]:
                 self.drop(old.session.id)
+            self._claims[session.id] = Claim(session.id)
             table = GuestTable(session, self._library, self._load_kit)
             self._tables = self._tables | {session.id: table}
             return table
@@ -65,6 +68,7 @@ class GuestTables:
         with self._lock:
             if table := self.get(game):
                 table.stop()
+                self._claims.pop(game).give_up()
                 self._tables = {key: each for key, each in self._tables.items() if key != game}
                 self._stop_idle_listeners()
 
@@ -134,10 +138,8 @@ class GuestTables:
         """Open again the tables that were open when the server was killed."""
         seatings = all_seatings()
         for game in reversed(saved_games()) if seatings else ():
-            seating, is_recent = (
-                seatings.get(game.id),
-                time.time() - game.played < FORGOTTEN_SECONDS,
-            )
+            seating = seatings.get(game.id)
+            is_recent = time.time() - game.played < FORGOTTEN_SECONDS
             if not (seating and is_recent) or seating.door == "closed":
                 continue
             try:
@@ -147,26 +149,38 @@ class GuestTables:
                     self.open(table)
                     self._progress.notice(f"The table {game.id} is open to your guests again.")
             except HalfsaidError as error:
-                # Another Halfsaid may be serving it.
-                self.drop(game.id)
-                self._progress.notice(f"The table {game.id} was not opened again. {error}")
+                if seating.door == "open":
+                    self._progress.notice(f"The table {game.id} was not opened again. {error}")
+                    self._pause(self.get(game.id))
 
-    def pause_forgotten(self) -> None:
+    def keep_tidy(self) -> None:
         """For as long as the server runs."""
         while True:
             time.sleep(_ROUNDS_SECONDS)
-            self.pause(FORGOTTEN_SECONDS)
+            self.tidy()
+
+    def tidy(self) -> None:
+        """Pause the tables that are forgotten, and drop those that a command has deleted."""
+        self.pause(FORGOTTEN_SECONDS)
+        if held := set(self._tables):
+            with contextlib.suppress(SaveError):
+                for game in held - all_seatings().keys():
+                    self.drop(game)
 
     def pause(self, idle_seconds: float = 0) -> None:
         for table in self._tables.values():
             if table.links and time.monotonic() - table.clock.moved_at >= idle_seconds:
-                with contextlib.suppress(HalfsaidError):
-                    self.shut(table, "paused")
+                self._pause(table)
 
     def stop(self) -> None:
         """The saves stay as they are, as if the server had been killed."""
         for game in self._tables:
             self.drop(game)
+
+    def _pause(self, table: GuestTable | None) -> None:
+        if table:
+            with contextlib.suppress(HalfsaidError):
+                self.shut(table, "paused")
 
     def _listen(self, port: int, *, or_any: bool = True) -> tuple[int, list[str]]:
         addresses, listener = home_addresses(), self._listeners.get(port)

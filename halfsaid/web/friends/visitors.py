@@ -48,6 +48,3 @@ class Visitor(NamedTuple):
         if (seat := self.seat_at(seating)) is None:
             raise NoSeat
         return seat
-
-
-HOST = Visitor("host")

@@ -9,8 +9,10 @@ from halfsaid.agent.dixit.kit import DixitKit
 from halfsaid.engine import IllegalMove, Move, Name, Rules
 from halfsaid.engine.game import Phase
 from halfsaid.engine.words import check_clue
+from halfsaid.errors import HalfsaidError
 from halfsaid.solo import Session, delete_game
 from halfsaid.solo.seating import Seating
+from halfsaid.web.friends.guest_table import HOSTS_TROUBLE
 from halfsaid.web.game_reply import game_reply
 from halfsaid.web.game_server import GameServer
 from halfsaid.web.routes import Body, Sender, Server, check_coaching, own_turn, reply
@@ -32,7 +34,7 @@ class _Play(Body):
     move: Any
 
 
-class _Answer(Body):
+class _BotMoves(Body):
     moves: Annotated[int, Field(ge=1, le=1000)] | None = None
 
 
@@ -87,10 +89,16 @@ def move(server: Server, sender: Sender, game: str, play: _Play) -> Response:
 
 
 @router.post("/{game}/answer")
-def answer(server: Server, sender: Sender, game: str, wanted: _Answer) -> Response:
+def answer(server: Server, sender: Sender, game: str, wanted: _BotMoves) -> Response:
     with server.session(game, seated=True) as session:
         seat = sender.seat(session.seating)
-        session.answer(wanted.moves)
+        try:
+            session.answer(wanted.moves)
+        except HalfsaidError:
+            if sender.is_host:
+                raise
+            # What is wrong with a user's bot may be said with its hand in the words.
+            raise HalfsaidError(HOSTS_TROUBLE) from None
         _publish(server, session)
         return _snapshot(server, session, seat)
 
