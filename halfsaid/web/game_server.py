@@ -59,7 +59,7 @@ class GameServer:
         self._kits = Kits(self.progress)
         self._open: dict[str, _OpenGame] = {}
         self._opening = threading.Lock()
-        self.tables = GuestTables(self.library, self._kit_for, progress)
+        self.tables = GuestTables(self.library, self._kit_for, self.progress)
 
     def prepare(self) -> None:
         """Load the one-click game's kit, but not yet: importing torch would hold up the page."""

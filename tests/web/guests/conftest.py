@@ -1,0 +1,29 @@
+import pytest
+
+from halfsaid.agent.families import load_kit
+from halfsaid.agent.setup import Setup
+from halfsaid.progress import SILENT
+from halfsaid.web.friends import guest_table
+from halfsaid.web.kits import Kits, PageProgress
+from tests.web.friends.conftest import evening  # noqa: F401
+
+
+class _QuickKits(Kits):
+    """They load no model, since the things that these tests name are all in the Dibs table."""
+
+    def get(self, rules, setup):
+        if rules.kind.uses_deck:
+            return super().get(rules, setup)
+        if "dibs" not in vars(self):
+            self.dibs = load_kit(rules, Setup(encoder="small"))
+        return self.dibs
+
+
+@pytest.fixture(scope="session")
+def shared_kits():
+    return _QuickKits(PageProgress(SILENT))
+
+
+@pytest.fixture(autouse=True)
+def prompt_bots(monkeypatch):
+    monkeypatch.setattr(guest_table, "_HEAD_START_SECONDS", 0)
