@@ -24,8 +24,8 @@ from halfsaid.solo.database import has_seatings, make_room_for_guests, transacti
 LONGEST_NAME = 60
 _HOST = "Host"
 _SECRET_BYTES = 18
-# A restarted server cannot show its old links, so it makes new ones. The last few all work.
-_MOST_LINKS = 8
+# A restart or a rematch makes new links, since the old ones cannot be shown. So many go on working.
+_MOST_LINKS = 32
 _BOT_NAMES = {each.animal: each.name for each in CHARACTERS} | {"star": "Twinkle"}
 # They would turn the words around a name backwards.
 _DIRECTIONS = dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)])
