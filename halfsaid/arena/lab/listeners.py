@@ -19,14 +19,12 @@ from halfsaid.models.sight.model_choice import NO_CLIP
 from halfsaid.models.sight.scores import Scores
 from halfsaid.progress import Progress
 
-# These were chosen on people's rounds. A faint fit or likeness says next to nothing, since
-# gibberish has as much with some card or other.
-_BY_FIT, _FAINT_FIT = 1.25, 0.1
-_BY_LIKENESS, _FAINT_LIKENESS = 2, 0.3
+# The weights and the least fit that counts were chosen on people's rounds.
+_BY_FIT, _LEAST_FIT, _BY_LIKENESS = 1.2, -0.5, 1.5
 # From these, a clue all but names its card.
 _PLAIN_FIT, _PLAIN_LIKENESS = 2.4, 1.5
-# How much of its fit a clue of unknown words loses. The luckiest of 100 made-up words has as much.
-_FLUKE = 1.7
+# The trust in words that the panel does not know. With more, the luckiest gibberish is on target.
+_LEAST_TRUST = 0.2
 # How far above the usual card's appeal the storyteller's is, when the link is clearly seen.
 _UNDERSTOOD = 0.6
 # In place of a guesser's 0, so that a voter whose other cards all have it still picks one.
@@ -40,11 +38,11 @@ def appeal_of(scores: Scores, known: float | None) -> Floats:
     """
     if known is None:
         return np.zeros_like(scores.fit)
-    doubt = _FLUKE * (1 - known)
-    fit, likeness = scores.fit - doubt, scores.surface - doubt / 2
-    fitting = _BY_FIT * np.arcsinh(2 * _above(fit, _FAINT_FIT)) + 2 * _above(fit, _PLAIN_FIT)
-    alike = _BY_LIKENESS * _above(likeness, _FAINT_LIKENESS) + 3 * _above(likeness, _PLAIN_LIKENESS)
-    return np.asarray(fitting + alike, np.float32)
+    fit, likeness = scores
+    hinted = _BY_FIT * np.arcsinh(2 * _above(fit, _LEAST_FIT)) + _BY_LIKENESS * _above(likeness, 0)
+    plain = 2 * _above(fit, _PLAIN_FIT) + 3 * _above(likeness, _PLAIN_LIKENESS)
+    trust = _LEAST_TRUST + (1 - _LEAST_TRUST) * known**2
+    return np.asarray(trust * hinted + plain, np.float32)
 
 
 def _above(values: Floats, level: float) -> Floats:
