@@ -8,6 +8,33 @@ export class Refusal extends Error {
   }
 }
 
+// Of a guest or a shared screen. The host has none.
+let token = null;
+
+export function actAs(given) {
+  token = given;
+  // An <img> can send no header.
+  if (token) document.cookie = `halfsaid-pictures=${token}; path=/api/picture; samesite=strict`;
+}
+
+export const isGuest = () => token !== null;
+
+function silence() {
+  const words = isGuest() || location.hash.startsWith("#/join/")
+    ? "The table is not answering. Check that you are on the host’s network, and that it is open."
+    : "Halfsaid is not answering. Start it again: your game is saved.";
+  throw new Refusal(words, NO_REPLY);
+}
+
+/** The response, unless it is a refusal. */
+export async function request(path, options) {
+  const headers = { ...options.headers, ...(token && { Authorization: `Bearer ${token}` }) };
+  const response = await fetch(`/api/${path}`, { ...options, headers }).catch(silence);
+  if (response.ok) return response;
+  const { error } = await response.json().catch(() => ({}));
+  throw new Refusal(error ?? "Something went wrong. The terminal says more.", response.status);
+}
+
 /** PUT sends a file or sound as it is; everything else is JSON. */
 async function call(method, path, body) {
   const options = { method, body };
@@ -15,13 +42,7 @@ async function call(method, path, body) {
     options.body = JSON.stringify(body ?? {});
     options.headers = { "Content-Type": "application/json" };
   }
-  const silence = () => {
-    throw new Refusal("Halfsaid is not answering. Start it again: your game is saved.", NO_REPLY);
-  };
-  const response = await fetch(`/api/${path}`, options).catch(silence);
-  if (response.ok) return response.json().catch(silence);
-  const { error } = await response.json().catch(() => ({}));
-  throw new Refusal(error ?? "Something went wrong. The terminal says more.", response.status);
+  return (await request(path, options)).json().catch(silence);
 }
 
 export const get = (path) => call("GET", path);

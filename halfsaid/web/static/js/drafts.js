@@ -35,5 +35,8 @@ export function draft(owner, state = 0) {
   };
 }
 
+/** A game as one seat has it. One browser may hold a guest's seat and the shared screen too. */
+export const placeOf = ({ id, view }) => (view.seat ? `${id} seat ${view.seat}` : id);
+
 /** The draft of the move that is being asked for: `turnDraft(game.snapshot).set("thing", text)`. */
-export const turnDraft = (snapshot) => draft(snapshot.id, snapshot.state);
+export const turnDraft = (snapshot) => draft(placeOf(snapshot), snapshot.asked);

@@ -25,9 +25,14 @@ export function winners(snapshot) {
 }
 
 export function afterwards(game, replay) {
+  if (!game.isHost) return replay;
+  const { friends, scene } = game.snapshot;
+  const download = (route, label) =>
+    h("a.button", { href: `/api/${game.path}/${route}`, download: true }, icon("download"), label);
   return [
     replay,
-    h("a.button", { href: `/api/${game.path}/export`, download: true }, icon("download"), "Export"),
+    download("export", "Export"),
+    friends && scene.rounds && download("rounds", "Rounds"),
     h("a.button", { href: `#/new/${game.snapshot.view.rules.game}` }, "New game"),
     button("primary", game.rematch, "Rematch"),
   ];

@@ -1,6 +1,6 @@
 // The loop of any game: show it, let the bots answer, send the person's move.
 
-import { NO_REPLY, Refusal, get, lobby, post } from "./api.js";
+import { NO_REPLY, Refusal, get, post } from "./api.js";
 import { dibsTable } from "./dibs/table.js";
 import { dixitTable } from "./dixit/table.js";
 import { button, h, iconButton, pause, put } from "./dom.js";
@@ -13,49 +13,53 @@ import { list } from "./words.js";
 const TABLES = { pictures: dixitTable, categories: dibsTable };
 const STALE = 409;
 const SERVER_ERROR = 500;
-const NOTICE_MILLISECONDS = 4000;
 
 export async function startGame(path, order) {
   const { id } = await patiently("Setting the table", post(path, order));
   location.hash = `#/game/${id}`;
 }
 
-export async function play(signal, id, mode, at) {
-  const [snapshot, choices] = await Promise.all([get(`games/${id}`), lobby()]);
-  signal.throwIfAborted();
-  const game = new Game(snapshot, choices, signal);
-  // Another tab, or the terminal, may have moved meanwhile.
-  const refresh = () => game.refresh().catch(() => {});
-  addEventListener("focus", refresh, { signal });
-  // What a notice says may stop being true while the person thinks.
-  const watch = setInterval(
-    () => game.snapshot.notice && !document.hidden && refresh(),
-    NOTICE_MILLISECONDS,
-  );
-  signal.addEventListener("abort", () => clearInterval(watch));
-  game.run();
-  if (mode === "replay") game.table.replay(/^\d+$/.test(at) ? Number(at) : undefined);
-}
-
-class Game {
+export class Game {
   #running = false;
+  #table = null;
   #notice = h("p.notice");
   // The state at which a move was sent without learning what became of it.
   #doubted = null;
   /** A move is on its way. */
   sending = false;
+  isHost = true;
+  /** With guests, a line to show under the bar. */
+  strip = null;
 
-  constructor(snapshot, choices, signal) {
+  /** `kind` has the game's `title` and what it is `played_with`. */
+  constructor(snapshot, kind, longestText, signal) {
     this.snapshot = snapshot;
     this.signal = signal;
-    this.longestText = choices.longest_text;
+    this.longestText = longestText;
     this.path = `games/${snapshot.id}`;
-    this.kind = choices.games[snapshot.view.rules.game];
+    this.address = `#/game/${snapshot.id}`;
+    this.kind = kind;
     this.trouble = null;
-    // A table has keys, draw(), replay(at), isHeld() while the person reads, and pace() for bots.
-    this.table = TABLES[this.kind.played_with](this);
     this.move = attempt((move) => this.#move(move));
     this.rematch = attempt(() => startGame(`${this.path}/rematch`));
+  }
+
+  /** It has keys, draw(), replay(at), isHeld() while the person reads, and pace() for bots. */
+  get table() {
+    return (this.#table ??= TABLES[this.kind.played_with](this));
+  }
+
+  get mayBeCoached() {
+    return true;
+  }
+
+  /** It stays the same for as long as what was drawn for it may be kept. */
+  get question() {
+    return this.snapshot.bots_due ? {} : this.snapshot;
+  }
+
+  adopt(snapshot) {
+    this.snapshot = snapshot;
   }
 
   /** What the person is asked, once the bots have had their turn. */
@@ -67,7 +71,7 @@ class Game {
   async run() {
     if (this.signal.aborted) return;
     this.trouble = null;
-    this.#draw();
+    this.draw();
     if (this.#running) return;
     this.#running = true;
     try {
@@ -77,7 +81,7 @@ class Game {
         const [snapshot] = await Promise.all([answer, pause(beat)]);
         if (this.signal.aborted) return;
         this.snapshot = snapshot;
-        this.#draw();
+        this.draw();
       }
     } catch (error) {
       if (error.status === undefined) throw error;
@@ -87,7 +91,7 @@ class Game {
         h("p", error.message),
         button("primary", () => this.run(), "Try again"),
       );
-      if (!this.signal.aborted) this.#draw();
+      if (!this.signal.aborted) this.draw();
     } finally {
       this.#running = false;
     }
@@ -110,10 +114,10 @@ class Game {
   /** Put a replay's place in the address, so that a reload comes back to it. Null leaves it. */
   bookmark(at) {
     if (this.signal.aborted) return;
-    history.replaceState(null, "", `#/game/${this.snapshot.id}${at === null ? "" : `/replay/${at}`}`);
+    history.replaceState(null, "", `${this.address}${at === null ? "" : `/replay/${at}`}`);
   }
 
-  #draw() {
+  draw() {
     this.#showNotice();
     this.table.draw();
   }
@@ -129,7 +133,7 @@ class Game {
     dismissToast();
     this.#setSending(true);
     try {
-      this.snapshot = await patiently("Playing your move", this.#send(move));
+      this.adopt(await patiently("Playing your move", this.#send(move)));
     } finally {
       this.#setSending(false);
     }
@@ -143,7 +147,7 @@ class Game {
 
   /** Resolves to the game as it then stands, or fails if that is still the same question. */
   async #send(move) {
-    const { state } = this.snapshot;
+    const { state, asked } = this.snapshot;
     try {
       return await post(`${this.path}/move`, { state, move });
     } catch (error) {
@@ -151,16 +155,18 @@ class Game {
       if (![NO_REPLY, STALE, SERVER_ERROR].includes(error.status)) throw error;
       const snapshot = await get(this.path).catch(() => {
         this.#doubted = state;
-        const words = "Halfsaid is not answering: start it again. Your move may have been saved.";
-        throw new Refusal(words, NO_REPLY);
+        const words = this.isHost
+          ? "Halfsaid is not answering: start it again."
+          : "The table is not answering.";
+        throw new Refusal(`${words} Your move may have been saved.`, NO_REPLY);
       });
-      if (snapshot.state === state) {
+      if (snapshot.asked === asked && snapshot.your_turn) {
         if (error.status !== NO_REPLY) throw error;
         throw new Refusal("Your move did not arrive. Try it again.", NO_REPLY);
       }
       const [playedAt, played] = snapshot.last_move ?? [];
       const same = ([name, value]) => JSON.stringify(played[name]) === JSON.stringify(value);
-      if (playedAt !== state || !Object.entries(move).every(same)) {
+      if (!(snapshot.friends ? playedAt >= asked : playedAt === state) || !Object.entries(move).every(same)) {
         toast(
           this.#doubted === state
             ? "Your first try had been saved, so it stands."
@@ -176,7 +182,7 @@ class Game {
     const top = bar(
       [h("b", title), " · ", where],
       buttons,
-      iconButton("eye", "What the bots see with", attempt(() => this.#about())),
+      this.isHost && iconButton("eye", "What the bots see with", attempt(() => this.#about())),
       iconButton("help", "How to play", () => openRules(this.snapshot.help, this.table.keys)),
     );
     top.append(this.#notice);

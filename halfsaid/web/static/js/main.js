@@ -1,17 +1,23 @@
 // The address after # names the screen, so that a reload or a second tab shows the same one.
 
+import { actAs } from "./api.js";
 import { button, h, loadDrawings, show } from "./dom.js";
-import { play } from "./game.js";
+import { join, turnedAway, uninvited } from "./friends/joining.js";
 import { guardInput } from "./input.js";
 import { attempt, dismissToast } from "./overlays.js";
 import { empty, siteBar } from "./parts.js";
 import { home } from "./screens/home.js";
 import { memory } from "./screens/memory.js";
+import { play, screen, seat } from "./screens/play.js";
 import { deleteGame, saves } from "./screens/saves.js";
 import { setup } from "./screens/setup.js";
 import { statistics } from "./screens/statistics.js";
 
-const SCREENS = new Map(Object.entries({ new: setup, game: play, saves, statistics, memory }));
+const FOR_GUESTS = { join, seat, screen };
+const SCREENS = new Map(
+  Object.entries({ new: setup, game: play, saves, statistics, memory, ...FOR_GUESTS }),
+);
+const NOT_THE_HOST = 403;
 const DECK_GONE = 410;
 
 let visit = new AbortController();
@@ -23,12 +29,17 @@ async function route() {
   const [, name, ...rest] = location.hash.split("/");
   for (const box of document.querySelectorAll("dialog")) box.close();
   dismissToast();
+  actAs(null);
   scrollTo(0, 0);
   try {
     await (SCREENS.get(name) ?? home)(signal, ...rest);
   } catch (error) {
     if (signal.aborted) return;
     if (error.status === undefined) throw error;
+    if (Object.hasOwn(FOR_GUESTS, name)) {
+      return turnedAway("No way in just now", error.message, button("primary", route, "Try again"));
+    }
+    if (error.status === NOT_THE_HOST) return uninvited();
     const discard = attempt(async () => (await deleteGame(rest[0])) && (location.hash = "#/saves"));
     const again = h(
       "div.actions",

@@ -1,6 +1,6 @@
 // What lies over a screen: dialogs, messages and the progress of slow work.
 
-import { get } from "./api.js";
+import { get, isGuest } from "./api.js";
 import { button, h, iconButton, put } from "./dom.js";
 import { percent } from "./words.js";
 
@@ -26,14 +26,14 @@ export function dialog(title, look, ...content) {
 }
 
 /** Resolves to whether the person agreed. */
-export function ask(title, text, yes) {
+export function ask(title, text, yes, no = "Keep it") {
   const box = dialog(
     title,
     "narrow",
     h("p", text),
     h(
       "div.actions",
-      button("", () => box.close(), "Keep it"),
+      button("", () => box.close(), no),
       button("danger", () => box.close("yes"), yes),
     ),
   );
@@ -98,7 +98,7 @@ export async function patiently(label, work) {
   let done = false;
   if (Date.now() - lastShown > SAME_WAIT_MILLISECONDS) furthest.clear();
   const poll = async () => {
-    const { step } = await get("progress").catch(() => ({}));
+    const { step } = isGuest() ? {} : await get("progress").catch(() => ({}));
     if (done) return;
     put(
       panel,

@@ -11,6 +11,13 @@ export function face(characters, seat, { named = false } = {}) {
   return h("span.face", { "--colour": `var(--seat-${seat})`, ...label }, drawing);
 }
 
+/** A class for a seat whose guest is away, or is played for by a bot. */
+export function presence({ friends }, seat) {
+  const { kind, is_connected, has_stand_in } = friends?.seats[seat] ?? {};
+  if (has_stand_in || kind === "open") return "stand-in";
+  return kind === "guest" && !is_connected ? "away" : "";
+}
+
 export function picture(card, { decorative = false } = {}) {
   if (!card) {
     return h("span.picture.back", { role: "img", "aria-label": "A card that has left the deck" });

@@ -8,6 +8,7 @@ export const quoted = (text) => `“${text}”`;
 
 /** The reader's seat is in the reply. An onlooker has none. */
 export const isOwn = (snapshot, ...seats) => seats.includes(snapshot.view.seat);
+export const isOnlooker = (snapshot) => snapshot.view.seat < 0;
 export const who = (snapshot, seat) => (isOwn(snapshot, seat) ? "You" : snapshot.characters[seat].name);
 
 export function when(seconds) {

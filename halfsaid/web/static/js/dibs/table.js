@@ -5,18 +5,12 @@ import { announce, button, h, icon, iconButton, put, show } from "../dom.js";
 import { draft } from "../drafts.js";
 import { afterwards, winners } from "../ending.js";
 import { attempt, dialog } from "../overlays.js";
-import { face } from "../parts.js";
+import { face, presence } from "../parts.js";
 import { count } from "../words.js";
 import { SIGNS, board, token } from "./board.js";
 import { conversation } from "./talk.js";
 import { coached, turn } from "./turns.js";
 
-// In milliseconds: by what was last said, or else by the phase.
-const BEATS_AFTER = { vote: 2400, verdict: 2000 };
-const BEATS = { ballot: 200, call: 1100 };
-const BEAT_A_LETTER = 30;
-const LONGEST_BEAT = 3000;
-const BEAT = 800;
 const KEYS = [
   ["Arrows", "Move about the board"],
   ["Enter", "Pick a space"],
@@ -31,6 +25,7 @@ export function dibsTable(game) {
   const main = h("main.dibs", teams, field, h("div.conversation", talk, desk));
   let top = null;
   let before = null;
+  let drawn = null;
   // While a finished game is replayed: the earlier state that is on show, and its controls.
   let earlier = null;
   let controls = null;
@@ -48,9 +43,13 @@ export function dibsTable(game) {
   function draw() {
     const snapshot = earlier ?? game.snapshot;
     const { view } = snapshot;
+    put(teams, snapshot.implied.sides.map((side, team) => bench(snapshot, side, team)));
+    // Others' moves must not take the keyboard from this person.
+    const showing = snapshot.friends && (earlier ?? game.question);
+    if (showing && showing === drawn) return;
+    drawn = showing;
     const spaces = board(snapshot, before);
     before = view.board;
-    put(teams, snapshot.implied.sides.map((side, team) => bench(snapshot, side, team)));
     put(field, spaces);
     if (!earlier && !snapshot.outcome) spaces.showOdds(coached(snapshot).get("chances", []));
     const fresh = talk.follow(snapshot);
@@ -68,10 +67,10 @@ export function dibsTable(game) {
     }
 
     // The page stays up between moves, so that the conversation keeps its place.
-    if (!top) show(game.kind.title, (top = game.bar(h("span"))), main);
+    if (!top) show(game.kind.title, (top = game.bar(h("span"))), game.strip, main);
     put(top.querySelector(".where span"), snapshot.scene.heading);
     talk.toEnd();
-    if (!earlier && introduce(snapshot)) return;
+    if (!earlier && introduce(snapshot)) return (drawn = null);
     if (earlier || !(game.prompt || snapshot.outcome)) return announce(fresh);
     const heading = desk.querySelector("h1");
     heading.tabIndex = -1;
@@ -97,14 +96,6 @@ export function dibsTable(game) {
     });
     game.signal.addEventListener("abort", () => introduction?.remove());
     return true;
-  }
-
-  function beat({ history, phase }) {
-    const last = history.at(-1);
-    const reading = Math.min(BEAT_A_LETTER * (last?.reason.length ?? 0), LONGEST_BEAT);
-    // A vote's result is followed at once by what it brings about.
-    const after = history.slice(-2).map(({ kind }) => BEATS_AFTER[kind] ?? 0);
-    return phase === "ballot" ? BEATS.ballot : Math.max(BEATS[phase] ?? BEAT, reading, ...after);
   }
 
   function replay(from = 0) {
@@ -152,7 +143,7 @@ export function dibsTable(game) {
     draw,
     replay,
     isHeld: () => introduction !== null,
-    pace: () => ({ moves: 1, beat: beat(game.snapshot.view) }),
+    pace: () => ({ moves: 1, beat: 1000 * game.snapshot.scene.pause }),
   };
 }
 
@@ -162,7 +153,7 @@ function bench(snapshot, side, team) {
   const member = (seat) =>
     h(
       "span",
-      { class: acting && seat === view.representative ? "speaking" : "" },
+      { class: `${acting && seat === view.representative ? "speaking" : ""} ${presence(snapshot, seat)}` },
       face(characters, seat, { named: true }),
     );
   return h(

@@ -2,7 +2,7 @@
 
 import { get, post } from "../api.js";
 import { button, h, icon, marked, put } from "../dom.js";
-import { draft, turnDraft } from "../drafts.js";
+import { draft, placeOf, turnDraft } from "../drafts.js";
 import { attempt, patiently } from "../overlays.js";
 import { dots } from "../parts.js";
 import { capital, quoted } from "../words.js";
@@ -16,7 +16,7 @@ const claimed = ({ thing, board }, space) =>
   [h("b", capital(thing)), ": ", space === null ? "…" : quoted(board[space].category)];
 
 /** The coach's figures, which are kept for as long as the turn lasts. */
-export const coached = ({ id, view }) => draft(`${id} coach`, view.turn);
+export const coached = (snapshot) => draft(`${placeOf(snapshot)} coach`, snapshot.view.turn);
 
 export function turn(game, board) {
   const { snapshot, prompt } = game;
@@ -107,7 +107,7 @@ function name(game) {
     h("div.field", field),
     ideas,
     actions(
-      button("", suggest, icon("bulb"), "Ideas"),
+      game.mayBeCoached && button("", suggest, icon("bulb"), "Ideas"),
       button("", () => game.move({ type: "stop" }), "Pass"),
       submit,
     ),
@@ -138,7 +138,7 @@ function call(game, board) {
     ask(game.prompt, claim),
     h("div.field", field),
     actions(
-      button("", coach, icon("bulb"), "Coach"),
+      game.mayBeCoached && button("", coach, icon("bulb"), "Coach"),
       button("", () => game.move({ type: "stop" }), "End my turn"),
       submit,
     ),

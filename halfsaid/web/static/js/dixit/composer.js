@@ -7,7 +7,7 @@ import { attempt, patiently } from "../overlays.js";
 import { meter } from "../parts.js";
 import { capital, percent } from "../words.js";
 import { emojiPicker } from "./emoji.js";
-import { microphone } from "./microphone.js";
+import { mayListen, microphone } from "./microphone.js";
 
 const EXAMPLES = {
   words: "A word, a saying, a title…",
@@ -65,7 +65,7 @@ export function composer(game) {
     clearTimeout(checking);
     put(feedback);
     if (tooLong()) return warn(tooLong());
-    if (new Blob([clue()]).size < SAFELY_SHORT) return;
+    if (new Blob([clue()]).size < SAFELY_SHORT || !game.mayBeCoached) return;
     checking = setTimeout(async () => {
       const asked = clue();
       const reply = await post(`${game.path}/coach`, { clue: asked }).catch(() => ({}));
@@ -81,7 +81,8 @@ export function composer(game) {
       post(`${game.path}/coach`, asked),
     );
     if (asked.clue !== clue() || asked.card !== card) return;
-    const crowd = game.snapshot.bots.every((bot) => bot === "normal") ? "the table" : "normal bots";
+    const { bots, friends } = game.snapshot;
+    const crowd = !friends && bots.every((bot) => bot === "normal") ? "the table" : "normal bots";
     put(
       feedback,
       meter(share),
@@ -120,7 +121,7 @@ export function composer(game) {
     kinds.forEach((control, at) => (control.ariaPressed = clue_kinds[at] === name));
     field.placeholder = EXAMPLES[name];
     emoji.hidden = name !== "mime";
-    mic.hidden = name === "mime";
+    mic.hidden = name === "mime" || !mayListen();
     edited();
   }
   setKind(kind);
@@ -130,7 +131,7 @@ export function composer(game) {
     { onsubmit },
     h("div.segments", { role: "group", "aria-label": "Kind of clue" }, kinds),
     h("div.field", field, mic),
-    needsCard && button("coach", coach, icon("bulb"), "Coach"),
+    needsCard && game.mayBeCoached && button("coach", coach, icon("bulb"), "Coach"),
     h("button.button.primary", { type: "submit" }, "Give the clue"),
     emoji,
     feedback,

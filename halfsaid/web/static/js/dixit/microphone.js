@@ -1,12 +1,15 @@
 // Records a clue, and has the server put it into words.
 
-import { send } from "../api.js";
+import { isGuest, send } from "../api.js";
 import { h, iconButton, put } from "../dom.js";
 import { patiently } from "../overlays.js";
 
 const RATE = 16000;
 const MOST_SECONDS = 25;
 const START = "Speak or sing the clue";
+
+/** Browsers lend the microphone only to a secure page, which one on a home network is not. */
+export const mayListen = () => isSecureContext && Boolean(navigator.mediaDevices) && !isGuest();
 
 export function microphone(signal, feedback, onwords) {
   let recorder = null;

@@ -1,7 +1,7 @@
 // The players along the top of the table, and their pieces on the track at its foot.
 
 import { h, icon } from "../dom.js";
-import { face } from "../parts.js";
+import { face, presence } from "../parts.js";
 import { count, isOwn, who } from "../words.js";
 
 const USUAL_LENGTH = 30;
@@ -12,13 +12,14 @@ const ABREAST = 3;
 export function seats(snapshot, past) {
   const { view, characters, implied } = snapshot;
   const { storyteller, scores } = past || view;
+  const botsFirst = snapshot.bots_due && !snapshot.friends;
 
   function seat(at) {
-    const due = !past && view.due.includes(at) && !(isOwn(snapshot, at) && snapshot.bots_due);
+    const due = !past && view.due.includes(at) && !(isOwn(snapshot, at) && botsFirst);
     const gained = past && past.points[at];
     return h(
       "li.seat",
-      { class: `${due ? "due" : ""} ${at === storyteller ? "telling" : ""}` },
+      { class: `${due ? "due" : ""} ${at === storyteller ? "telling" : ""} ${presence(snapshot, at)}` },
       h(
         "span.portrait",
         face(characters, at),

@@ -1,7 +1,8 @@
 // The table of Dixit, Odyssey, Party and Team: who sits there, the stage and the score track.
 
 import { announce, button, h, icon, iconButton, show } from "../dom.js";
-import { draft } from "../drafts.js";
+import { draft, placeOf } from "../drafts.js";
+import { isOnlooker } from "../words.js";
 import { ending } from "./ending.js";
 import { reveal } from "./reveal.js";
 import { seats, track } from "./scores.js";
@@ -11,6 +12,8 @@ import { turn } from "./turns.js";
 const BEAT = 1100;
 // A key this soon after a reveal comes up was meant for what was there before.
 const GLANCE_MILLISECONDS = 800;
+// A shared screen has no one to press its button.
+const SHOWING_MILLISECONDS = 12000;
 const KEYS = [
   ["1 to 9, 0", "Pick a card"],
   ["Arrows", "Move among the cards"],
@@ -22,10 +25,12 @@ export function dixitTable(game) {
   const played = () => game.snapshot.view.history.length;
   // How many reveals the person has moved on from. Any tab comes back to an unread one, and a
   // browser that has not seen this game begins with the last.
-  const reading = draft(`${game.snapshot.id} reveals`);
+  const reading = draft(`${placeOf(game.snapshot)} reveals`);
   let read = reading.get("read", game.snapshot.outcome ? played() : 0);
   reading.set("read", read);
   const isUnread = () => read < played() && (game.snapshot.outcome !== null || !game.snapshot.scene.has_moved);
+  // With guests the game goes on meanwhile, and the reveal that is being read stays up.
+  let held = null;
   let wasLive = null;
   let readyAt = 0;
   let browsing = null;
@@ -34,8 +39,17 @@ export function dixitTable(game) {
   let onShow = new Set();
   // The stage of the turn in hand, so that looking back does not lose a half-typed clue.
   let kept = null;
+  let drawn = null;
   const fetched = new Map();
   cardKeys(game.signal);
+  if (isOnlooker(game.snapshot)) {
+    const watch = setInterval(() => {
+      const { view, outcome } = game.snapshot;
+      const isOvertaken = view.clue !== null || outcome || held < played();
+      if (held && isOvertaken && performance.now() > readyAt + SHOWING_MILLISECONDS) moveOn({ detail: 1 });
+    }, GLANCE_MILLISECONDS);
+    game.signal.addEventListener("abort", () => clearInterval(watch));
+  }
 
   function browse(round, way) {
     browsing = round;
@@ -50,7 +64,8 @@ export function dixitTable(game) {
 
   function moveOn({ detail: clicks, timeStamp }) {
     if (!clicks && timeStamp < readyAt) return;
-    read = played();
+    read = held ?? played();
+    held = wasLive = null;
     reading.set("read", Math.max(read, reading.get("read", 0)));
     game.run();
   }
@@ -80,7 +95,7 @@ export function dixitTable(game) {
     const control = button(
       "primary",
       moveOn,
-      game.snapshot.outcome ? "See the result" : "Next round",
+      game.snapshot.outcome && (held ?? played()) === played() ? "See the result" : "Next round",
       icon("next"),
     );
     control.dataset.start = "";
@@ -88,9 +103,8 @@ export function dixitTable(game) {
   }
 
   function currentTurn() {
-    if (kept?.snapshot !== game.snapshot || game.snapshot.bots_due) {
-      kept = { snapshot: game.snapshot, stage: turn(game, onShow) };
-    }
+    const { question } = game;
+    if (kept?.question !== question) kept = { question, stage: turn(game, onShow) };
     return kept.stage;
   }
 
@@ -106,10 +120,18 @@ export function dixitTable(game) {
     const { snapshot } = game;
     fetchAhead(snapshot);
     const { view, scene, outcome } = snapshot;
-    const live = browsing === null && isUnread();
-    if (live && wasLive === false) readyAt = performance.now() + GLANCE_MILLISECONDS;
+    const live = browsing === null && (held !== null || isUnread());
+    if (live && snapshot.friends) held ??= played();
+    if (live && (wasLive === false || (snapshot.friends && !wasLive))) readyAt = performance.now() + GLANCE_MILLISECONDS;
     wasLive = live;
-    const round = browsing ?? (live ? played() : null);
+    const round = browsing ?? (live ? held ?? played() : null);
+    // Others' moves must not take the keyboard, or the place on the page, from this person.
+    const showing = snapshot.friends && (round ? `${round} ${live || played()}` : game.question);
+    if (showing && showing === drawn) {
+      if (!round) document.querySelector(".seats")?.replaceWith(seats(snapshot));
+      return;
+    }
+    drawn = showing;
     let stage;
     if (round) {
       stage = reveal(snapshot, round, { live, onShow, controls: live ? onward() : browser() });
@@ -126,6 +148,7 @@ export function dixitTable(game) {
     show(
       game.kind.title,
       game.bar(where, history),
+      game.strip,
       h(
         "main.table",
         { class: live ? "live" : "", "aria-busy": String(game.sending) },

@@ -3,6 +3,7 @@
 import { button, h, marked } from "../dom.js";
 import { turnDraft } from "../drafts.js";
 import { dots, face, picture } from "../parts.js";
+import { isOnlooker } from "../words.js";
 import { composer } from "./composer.js";
 import { cluePrompt, prompt } from "./prompt.js";
 import { faceDown, spread, zoom } from "./spread.js";
@@ -16,20 +17,30 @@ export function turn(game, onShow) {
   const { snapshot } = game;
   const hand = (options) =>
     spread(snapshot, snapshot.view.hand, { label: "Your hand", entrance: "dealt", onShow, ...options });
-  if (!game.prompt) return waiting(game, hand);
+  if (!game.prompt) return waiting(game, hand, onShow);
   return ({ tell, give, vote }[game.prompt.choices.compose] ?? answer)(game, hand);
 }
 
-function waiting(game, hand) {
+function waiting(game, hand, onShow) {
   const { snapshot } = game;
   const { view, scene } = snapshot;
   const foot = dock(game.trouble);
+  const held = () => (isOnlooker(snapshot) ? faceDown(snapshot, [], scene.table_size) : hand());
   if (!scene.speaker) {
     const advice = view.hand.length > 0 && "Meanwhile, here is your hand.";
-    return stage("wait", prompt([scene.waiting, dots()], advice), hand(), foot);
+    return stage("wait", prompt([scene.waiting, dots()], advice), held(), foot);
   }
   const words = cluePrompt(snapshot, view, scene.speaker, scene.waiting, dots());
-  if (!view.table.length && !view.given.length) return stage("wait", words, hand(), foot);
+  if (!view.table.length && !view.given.length) return stage("wait", words, held(), foot);
+  // People take their time, and the cards are there to be talked about.
+  if (snapshot.friends && view.table.length) {
+    const dress = (card) => {
+      const caption = view.vote?.cards.includes(card) ? "Your vote" : view.given.includes(card) && "Your card";
+      return caption && { below: h("span.caption", caption) };
+    };
+    const options = { label: "The table", entrance: "turned", onShow: view.vote ? onShow : new Set(), numbered: true, dress };
+    return stage("wait", words, spread(snapshot, view.table, options), foot);
+  }
   const cards = faceDown(snapshot, view.table.length ? [] : view.given, scene.table_size);
   return stage("wait", words, cards, foot);
 }

@@ -1,4 +1,4 @@
-import { get, lobby } from "../api.js";
+import { get, lobby, post } from "../api.js";
 import { button, h, icon, put, show } from "../dom.js";
 import { startGame } from "../game.js";
 import { attempt, loading } from "../overlays.js";
@@ -56,6 +56,7 @@ export async function home(signal) {
             `${usual.rules.players} players · ${usual.bots} bots`,
             open && [" · ", h("a", { href: "#/new" }, "Set up a game")],
           ),
+          saved.games.filter((game) => game.friends?.is_open).map((game) => openTable(game, games)),
           saved.error && h("p.warning", saved.error.message),
           status,
         ),
@@ -65,6 +66,21 @@ export async function home(signal) {
     ),
   );
   watch(status, signal);
+}
+
+/** For as long as anything listens on the network, the home screen says so. */
+function openTable({ id, game }, games) {
+  const close = attempt(async () => {
+    await post(`games/${id}/close`);
+    line.remove();
+  });
+  const line = h(
+    "p.open-table",
+    icon("people"),
+    h("span", h("a", { href: `#/game/${id}` }, `Your table of ${games[game].title}`), " is open to guests."),
+    button("small", close, "Close it"),
+  );
+  return line;
 }
 
 export function gameTile({ games, covers }, game, at) {

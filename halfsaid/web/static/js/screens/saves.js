@@ -2,7 +2,7 @@ import { get, lobby, remove } from "../api.js";
 import { button, h, icon, iconButton, show } from "../dom.js";
 import { ask, attempt } from "../overlays.js";
 import { empty, face, siteBar } from "../parts.js";
-import { count, when } from "../words.js";
+import { count, list, when } from "../words.js";
 
 const MOST_FACES = 4;
 
@@ -29,6 +29,8 @@ export async function saves(signal) {
       : `${step} ${game.round}`;
     const discard = attempt(async () => (await deleteGame(game.id)) && saves(signal));
     const gone = game.deck_gone;
+    const company = game.friends?.characters ?? characters;
+    const guests = game.friends?.guests.map((seat) => company[seat].name) ?? [];
     const download = {
       href: `/api/games/${game.id}/export`,
       download: true,
@@ -37,13 +39,14 @@ export async function saves(signal) {
     };
     return h(
       "li.panel.save",
-      h("span.faces", game.scores.slice(0, MOST_FACES).map((_, seat) => face(characters, seat))),
+      h("span.faces", game.scores.slice(0, MOST_FACES).map((_, seat) => face(company, seat))),
       h(
         "div",
-        h("h2", title, kind && h("span.badge", { class: game.won && !drawn ? "gold" : "" }, standing)),
+        h("h2", title, kind && h("span.badge", { class: game.won && !drawn ? "gold" : "" }, standing), game.friends?.is_open && h("span.badge", "Open to guests")),
         h(
           "p.quiet",
           kind && `${game.players} players · ${count(game.scores[0], point)} · `,
+          guests.length > 0 && `with ${list(guests)} · `,
           game.deck && `${game.deck} · `,
           when(game.played),
         ),

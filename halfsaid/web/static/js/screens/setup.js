@@ -77,16 +77,20 @@ export async function setup(signal, wanted) {
       ),
       gameTile(choices, game, at),
     );
-  async function begin() {
+  async function begin(more) {
     if (deck.isConnected && !(await patiently("Waiting for your pictures", deck.settled()))) return;
     if (signal.aborted) return;
     const wrong = options.querySelector(".number :invalid");
-    if (!wrong) return startGame("games", order);
+    if (!wrong) return startGame("games", { ...order, ...more });
     wrong.focus();
     toast(`Choose from 1 to ${MOST_LENGTH} ${wrong.parentElement.textContent}.`);
   }
 
-  const start = button("primary large", attempt(begin), icon("play"), "Start the game");
+  const go = attempt(begin);
+  const start = button("primary large", () => go(), icon("play"), "Start the game");
+  // Every other seat is offered. Bots take those that are left when the host starts.
+  const everyone = () => ({ guests: order.rules.players - 1, waits_for_host: true });
+  const invite = button("large", () => go(everyone()), icon("people"), "Invite friends");
   choose(first);
   await explain();
   signal.throwIfAborted();
@@ -98,7 +102,7 @@ export async function setup(signal, wanted) {
       { onchange: changed, oninput: changed },
       h("h1", "Set up a game"),
       h("div.tiles", { role: "radiogroup", "aria-label": "Game" }, Object.keys(games).map(tile)),
-      h("div.setup", h("section.panel", options), h("div.guide", guide, h("div.go", start))),
+      h("div.setup", h("section.panel", options), h("div.guide", guide, h("div.go", start, invite))),
     ),
   );
 }

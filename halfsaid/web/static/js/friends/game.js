@@ -1,0 +1,100 @@
+// A game with guests. The server runs the bots, and this page shows what it pushes.
+
+import { post } from "../api.js";
+import { iconButton } from "../dom.js";
+import { Game } from "../game.js";
+import { attempt } from "../overlays.js";
+import { follow } from "./events.js";
+import { hostControls } from "./host.js";
+import { strip } from "./strip.js";
+import { keepToken } from "./tokens.js";
+import { waitingRoom } from "./waiting-room.js";
+
+const TURNED_AWAY = [401, 403, 404, 410];
+
+export class FriendsGame extends Game {
+  #room = null;
+  #controls = null;
+  /** Whether the page has lost touch with the table. */
+  isLost = false;
+
+  /** `visitor` has the `role` host, guest or screen, and for the last two a `token`. */
+  constructor(snapshot, signal, visitor) {
+    const { friends } = snapshot;
+    super(snapshot, friends, friends.longest_text, signal);
+    this.visitor = visitor;
+    this.isHost = visitor.role === "host";
+    this.address = this.addressOf(snapshot.id);
+    this.strip = strip(this);
+    /** What the host decides, which comes back as an event. */
+    this.decide = (route, body) => attempt(() => post(`${this.path}/${route}`, body))();
+    this.adopt(snapshot);
+    follow(this.path, signal, (reply) => this.#hear(reply), (error) => this.#lose(error));
+  }
+
+  get mayBeCoached() {
+    return this.isHost || this.snapshot.friends.allows_coach;
+  }
+
+  get prompt() {
+    return this.snapshot.scene.prompt;
+  }
+
+  /** Others' moves leave it as it is, so that they disturb no one's picking or typing. */
+  get question() {
+    const { asked, characters, friends, outcome } = this.snapshot;
+    const parts = [asked, !this.prompt, !outcome, this.mayBeCoached, characters, friends.has_begun];
+    return JSON.stringify(parts);
+  }
+
+  addressOf(id) {
+    const { role, token } = this.visitor;
+    return { host: `#/game/${id}`, guest: `#/seat/${id}`, screen: `#/screen/${id}/${token}` }[role];
+  }
+
+  goToRematch() {
+    const { rematch } = this.snapshot.friends;
+    if (this.visitor.role === "guest") keepToken(rematch, this.visitor.token);
+    location.hash = this.addressOf(rematch);
+  }
+
+  /** A move's reply and its event travel apart, and either may be overtaken. */
+  adopt(snapshot) {
+    if (snapshot.state < this.snapshot.state) return;
+    this.snapshot = snapshot;
+    const seconds = snapshot.friends.seconds_left;
+    this.deadline = seconds === null ? null : performance.now() + 1000 * seconds;
+  }
+
+  run() {
+    if (this.signal.aborted) return;
+    this.strip.update();
+    if (this.#controls?.open) this.#controls.update();
+    if (this.snapshot.friends.has_begun) return this.draw();
+    (this.#room ??= waitingRoom(this)).update();
+  }
+
+  openControls() {
+    this.#controls = hostControls(this);
+  }
+
+  bar(where, ...buttons) {
+    const people = this.isHost && iconButton("people", "Your table", () => this.openControls());
+    return super.bar(where, buttons, people);
+  }
+
+  #hear(reply) {
+    this.isLost = false;
+    this.adopt(reply);
+    if (reply.friends.rematch && this.visitor.role === "screen") return this.goToRematch();
+    this.run();
+  }
+
+  #lose({ status }) {
+    const isClosed = this.snapshot.friends.door === "closed" && !this.isHost;
+    // Coming to this screen afresh says why.
+    if (TURNED_AWAY.includes(status) && !isClosed) return dispatchEvent(new Event("hashchange"));
+    this.isLost = true;
+    this.strip.update();
+  }
+}

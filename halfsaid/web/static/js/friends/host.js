@@ -1,0 +1,98 @@
+// What only the host has: the table's links and its settings.
+
+import { button, h, icon, put } from "../dom.js";
+import { ask, dialog, toast } from "../overlays.js";
+import { pills, toggle } from "../parts.js";
+import { seatList } from "./seat-list.js";
+
+const TIMERS = [30, 60, 120, 300];
+const LINKS = {
+  invite: { page: "join", label: "For friends", advice: "On the same Wi-Fi, scan the code or open the link." },
+  screen: { page: "screen", label: "For a shared screen", advice: "It shows the table on a TV or a tablet, with no one’s hand." },
+};
+const COPIED_MILLISECONDS = 2000;
+
+export function linkCard(game) {
+  const card = h("section.panel.paper.link-card");
+  let of = "invite";
+  let origin = 0;
+  let shown;
+  // Makes the browser fetch the code again, once the link has changed.
+  let edition = Date.now();
+
+  card.update = () => {
+    const { links } = game.snapshot.friends;
+    if (shown === (shown = JSON.stringify([links, of, origin]))) return;
+    if (!links) {
+      const open = button("primary", () => game.decide("open"), "Open the table");
+      return put(card, h("h2", "The table is closed"), h("p", "No one else can reach it until you open it."), open);
+    }
+    origin %= links.origins.length;
+    const link = `${links.origins[origin]}/#/${LINKS[of].page}/${game.snapshot.id}/${links[of]}`;
+    const kind = (name) => {
+      const control = button("", () => ((of = name), card.update(), card.querySelector("[aria-pressed=true]").focus()), LINKS[name].label);
+      control.ariaPressed = name === of;
+      return control;
+    };
+    const copy = button("", async () => {
+      await navigator.clipboard.writeText(link).catch(() => toast("Select the link to copy it."));
+      put(copy, icon("tick"), "Copied");
+      setTimeout(() => put(copy, icon("copy"), "Copy the link"), COPIED_MILLISECONDS);
+    }, icon("copy"), "Copy the link");
+    const another = () => ((origin += 1), card.update());
+    put(
+      card,
+      h("div.segments", { role: "group", "aria-label": "Which link" }, Object.keys(LINKS).map(kind)),
+      h("img.qr", { src: `/api/${game.path}/qr?of=${of}&origin=${origin}&edition=${(edition += 1)}`, alt: "The link as a QR code" }),
+      h("p", link.startsWith("http://127.") ? "No home network was found, so this link works on this computer only." : LINKS[of].advice),
+      h("a.link", { href: link, target: "_blank", rel: "noreferrer" }, link),
+      h("div.actions", copy, links.origins.length > 1 && button("", another, "Try another address")),
+      h("small.quiet", "Invite people only on a network that you trust."),
+    );
+  };
+  return card;
+}
+
+export function settings(game) {
+  const { friends, scene } = game.snapshot;
+  const set = (name) => (value) => game.decide("settings", { [name]: value });
+  const timers = [...new Set([...TIMERS, friends.timer ?? TIMERS[0]])].map(
+    (seconds) => [seconds, seconds % 60 ? `${seconds} s` : `${seconds / 60} min`],
+  );
+  return h(
+    "div.table-settings",
+    pills("Time for a move, before a bot makes it", [[null, "No limit"], ...timers], friends.timer, set("timer")),
+    h(
+      "div.switches",
+      toggle("Guests may ask the coach", "It sees only their own seat.", friends.allows_coach, set("allows_coach")),
+      "pause" in scene && toggle("Quick bots", "They leave no pause for reading.", friends.quick_bots, set("quick_bots")),
+      !friends.has_begun &&
+        toggle("Start when the table is full", "Otherwise it waits for you.", !friends.waits_for_host, (on) => set("waits_for_host")(!on)),
+    ),
+  );
+}
+
+export function closeButton(game) {
+  const close = async () => {
+    const cost = "Your guests can no longer reach it. The game is saved, and you can open it again.";
+    if (await ask("Close the table?", cost, "Close the table", "Keep it open")) game.decide("close");
+  };
+  return button("", close, "Close the table");
+}
+
+/** A dialog, for use once the game has begun. */
+export function hostControls(game) {
+  const [links, seats, close] = [linkCard(game), seatList(game), closeButton(game)];
+  const box = dialog(
+    "Your table",
+    "host-controls",
+    h("div.room", h("div.company", seats, settings(game), h("div.actions", close)), links),
+  );
+  box.update = () => {
+    links.update();
+    seats.update();
+    close.hidden = !game.snapshot.friends.links;
+  };
+  box.update();
+  return box;
+}

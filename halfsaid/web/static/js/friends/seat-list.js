@@ -1,0 +1,92 @@
+// Who sits where, by teams if there are any. The host can move, remove and stand in for guests.
+
+import { lobby, post, remove } from "../api.js";
+import { button, h, iconButton, put } from "../dom.js";
+import { ask, attempt, dialog } from "../overlays.js";
+import { face } from "../parts.js";
+import { nameAndFace } from "./name-and-face.js";
+
+export function seatList(game) {
+  const list = h("div.seat-list");
+  // The seat that the host has picked up, to change with another.
+  let moving = null;
+  let shown;
+
+  function pickUp(seat) {
+    if (moving !== null && moving !== seat) game.decide(`seats/${moving}`, { swap_with: seat });
+    moving = moving === null ? seat : null;
+    list.update();
+  }
+
+  function controls(seat, { kind, has_stand_in }) {
+    const { characters, friends } = game.snapshot;
+    const called = kind === "open" ? `open seat ${seat + 1}` : characters[seat].name;
+    if (kind === "host") return button("small", attempt(() => rename(game)), "Name and face");
+    if (moving !== null) {
+      const control = button(seat === moving ? "small" : "small primary", () => pickUp(seat), seat === moving ? "Cancel" : "Swap");
+      if (seat !== moving) control.ariaLabel = `Swap with ${called}`;
+      return control;
+    }
+    const standIn = () => game.decide(`seats/${seat}`, { has_stand_in: !has_stand_in });
+    const dismiss = attempt(async () => {
+      const cost = "Their seat becomes open, and the table gets a new link. The old link stops working.";
+      if (await ask(`Remove ${called}?`, cost, "Remove", "Let them stay")) await remove(`${game.path}/seats/${seat}`);
+    });
+    return [
+      !friends.has_begun && iconButton("swap", `Move ${called}`, () => pickUp(seat)),
+      friends.has_begun && kind === "guest" &&
+        button("small", standIn, has_stand_in ? "Give the seat back" : "Let a bot play"),
+      kind === "guest" && iconButton("close", `Remove ${called}`, dismiss),
+    ];
+  }
+
+  function row(seat) {
+    const { characters, friends, view } = game.snapshot;
+    const status = friends.seats[seat];
+    const isOpen = status.kind === "open";
+    return h(
+      "li",
+      { class: `${status.kind} ${seat === moving ? "moving" : ""}`, "data-seat": seat },
+      isOpen ? h("span.face.vacant") : face(characters, seat),
+      h(
+        "div",
+        h("b", h("bdi", isOpen ? "Open seat" : characters[seat].name), seat === view.seat && h("span.badge", "You")),
+        h("small", { class: status.is_connected && "here" }, describe(status, friends.has_begun)),
+      ),
+      game.isHost && controls(seat, status),
+    );
+  }
+
+  list.update = () => {
+    const { characters, friends, implied, scene, view } = game.snapshot;
+    if (shown === (shown = JSON.stringify([characters, friends.seats, friends.has_begun, view.seat, moving]))) return;
+    const focused = list.contains(document.activeElement) && document.activeElement.closest("li");
+    const team = (side, at) => h("section", h("h3", scene.teams?.[at] ?? `Team ${at + 1}`), h("ul", side.map(row)));
+    const inTeams = implied.sides.some((side) => side.length > 1);
+    list.classList.toggle("in-teams", inTeams);
+    put(list, inTeams ? implied.sides.map(team) : h("ul", implied.sides.flat().map(row)));
+    if (focused) list.querySelector(`[data-seat="${focused.dataset.seat}"] button`)?.focus();
+  };
+  return list;
+}
+
+function describe({ kind, is_connected, has_stand_in }, hasBegun) {
+  if (kind === "bot") return "Bot";
+  if (kind === "open") return hasBegun ? "A bot plays until someone joins" : "A friend, or else a bot";
+  if (has_stand_in) return "A bot is playing for them";
+  return kind === "host" ? "Host" : is_connected ? "Here" : "Away";
+}
+
+async function rename(game) {
+  const { characters, friends, view } = game.snapshot;
+  const own = characters[view.seat];
+  const worn = characters.filter((each, seat) => friends.seats[seat].kind === "guest").map(({ animal }) => animal);
+  const faces = (await lobby()).characters.map(({ animal }) => animal).filter((each) => !worn.includes(each));
+  const chosen = { name: own.name, face: own.animal };
+  const form = nameAndFace({ faces, seat: view.seat, chosen, label: "That’s me" }, async (self) => {
+    await post(`${game.path}/seats/${view.seat}`, self);
+    box.close();
+  });
+  const box = dialog("Your name and face", "narrow", form);
+  form.querySelector("input").select();
+}

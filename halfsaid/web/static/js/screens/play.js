@@ -1,0 +1,42 @@
+// Coming to a game: as the person or host, as a guest, or as a shared screen.
+
+import { actAs, get, lobby } from "../api.js";
+import { FriendsGame } from "../friends/game.js";
+import { uninvited } from "../friends/joining.js";
+import { tokenFor } from "../friends/tokens.js";
+import { Game } from "../game.js";
+
+const NOTICE_MILLISECONDS = 4000;
+
+export async function play(signal, id, ...place) {
+  const [snapshot, choices] = await Promise.all([get(`games/${id}`), lobby()]);
+  signal.throwIfAborted();
+  if (snapshot.friends) return begin(new FriendsGame(snapshot, signal, { role: "host" }), place);
+  const game = new Game(snapshot, choices.games[snapshot.view.rules.game], choices.longest_text, signal);
+  // Another tab, or the terminal, may have moved meanwhile.
+  const refresh = () => game.refresh().catch(() => {});
+  addEventListener("focus", refresh, { signal });
+  // What a notice says may stop being true while the person thinks.
+  const watch = setInterval(
+    () => game.snapshot.notice && !document.hidden && refresh(),
+    NOTICE_MILLISECONDS,
+  );
+  signal.addEventListener("abort", () => clearInterval(watch));
+  begin(game, place);
+}
+
+export const seat = (signal, id, ...place) => visit(signal, id, "guest", tokenFor(id), place);
+export const screen = (signal, id, token, ...place) => visit(signal, id, "screen", token, place);
+
+async function visit(signal, id, role, token, place) {
+  if (!token) return uninvited();
+  actAs(token);
+  const snapshot = await get(`games/${id}`);
+  signal.throwIfAborted();
+  begin(new FriendsGame(snapshot, signal, { role, token }), place);
+}
+
+function begin(game, [mode, at]) {
+  game.run();
+  if (mode === "replay") game.table.replay(/^\d+$/.test(at) ? Number(at) : undefined);
+}

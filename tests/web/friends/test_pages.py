@@ -1,0 +1,278 @@
+"""Three browsers at one table. HALFSAID_SCREENSHOTS names a folder for pictures of each screen."""
+
+import os
+import re
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.web.friends.evening import NETWORK, is_listening, until
+from tests.web.player import (
+    ASKED,
+    PHONE,
+    dibs_move,
+    dixit_move,
+    fits_the_window,
+    phase,
+    play,
+    press,
+)
+
+LAPTOP = {"width": 1280, "height": 800}
+ODD_NAME = "<b>Bo</b> & “co”"
+# Chromium logs each request that fails, and some are meant to.
+UNREACHED = re.compile("Failed to load resource|ERR_")
+
+
+@pytest.fixture(scope="module")
+def windows(browser):
+    """Shared, since opening a window costs more than loading the page. The first is the host's."""
+    pages, errors = [], []
+    for size in (LAPTOP, PHONE, LAPTOP, LAPTOP):
+        context = browser.new_context(viewport=size, reduced_motion="reduce")
+        context.set_default_timeout(60_000)
+        context.on("console", lambda line: line.type == "error" and errors.append(line.text))
+        context.on("weberror", lambda error: errors.append(str(error.error)))
+        pages.append(context.new_page())
+    return pages, errors
+
+
+@pytest.fixture
+def pages(windows, evening):
+    pages, errors = windows
+    errors.clear()
+    yield pages
+    for page in pages:
+        page.goto("about:blank")
+    assert [error for error in errors if not UNREACHED.search(error)] == []
+
+
+@pytest.fixture
+def look(request):
+    seen = set()
+
+    def look(page, name):
+        width = page.viewport_size["width"]
+        if (name, width) in seen:
+            return
+        seen.add((name, width))
+        assert fits_the_window(page), name
+        if folder := os.environ.get("HALFSAID_SCREENSHOTS"):
+            page.wait_for_function("[...document.images].every((image) => image.complete)")
+            page.screenshot(path=Path(folder, f"{request.node.name[5:]}-{name}-{width}.png"))
+
+    return look
+
+
+def sit_down(page, link, name, face, look=lambda page, name: None):
+    page.goto(link)
+    page.get_by_label("Your name").fill(name)
+    page.locator(f".face-choice label:has([aria-label={face}])").click()
+    look(page, "joining")
+    press(page, "Sit down")
+    page.wait_for_url("**/seat/*")
+
+
+def gather(evening, pages, order=(), **rules):
+    """A host, a guest on a phone and a guest on a laptop, in a game that has begun."""
+    host = evening.invite(2, order, **rules)
+    host.post("settings", quick_bots=True, allows_coach=True).raise_for_status()
+    pages[0].goto(f"{evening.url}/#/game/{host.game}")
+    sit_down(pages[1], host.made["link"], "Ana", "Owl")
+    sit_down(pages[2], host.made["link"], ODD_NAME, "Lion")
+    return host
+
+
+def asked(page):
+    return page.evaluate(f"document.querySelector('{ASKED}')?.dataset.phase")
+
+
+def to_the_end(pages, move, look, halfway=lambda moves: None):
+    """Whoever is asked something answers. Returns the phases that each met."""
+    met = {page: [] for page in pages}
+    playing = list(pages)
+    while playing:
+        page, now = until(lambda: next(((p, n) for p in playing if (n := asked(p))), None))
+        playing.remove(page)
+        if now == "over":
+            look(page, now)
+            continue
+        playing.append(page)
+        met[page].append(now)
+        move(page, now, lambda name, page=page: look(page, name))
+        page.locator("main:not([aria-busy=true])").wait_for()
+        halfway(sum(map(len, met.values())))
+    return list(met.values())
+
+
+def results(pages):
+    return [page.locator(".standings .points").all_inner_texts() for page in pages]
+
+
+def test_dixit_from_the_invitation_to_the_rematch(evening, pages, look):
+    host, phone, laptop, screen = pages
+    host.goto(f"{evening.url}/#/new/dixit")
+    host.get_by_text("After so many rounds").click()
+    host.get_by_role("spinbutton").fill("2")
+    host.get_by_role("group", name="Who tells first").get_by_text("Ember").click()
+    look(host, "set-up")
+    assert not is_listening(NETWORK, evening.port)
+    press(host, "Invite friends")
+    link = host.locator(".link").inner_text()
+    host.wait_for_function("() => document.querySelector('.qr').naturalWidth > 0")
+    press(host, "Name and face")
+    host.get_by_label("Your name").fill("Mo")
+    look(host, "renaming")
+    press(host, "That’s me")
+    expect(host.locator(".seat-list .host")).to_contain_text("Mo")
+    look(host, "invitation")
+
+    phone.goto(link.partition("#")[0])
+    expect(phone.get_by_text("This table is by invitation")).to_be_visible()
+    look(phone, "uninvited")
+    sit_down(phone, link, "Ana", "Owl", look)
+    sit_down(laptop, link, ODD_NAME, "Lion")
+    press(host, "For a shared screen")
+    screen.goto(host.locator(".link").inner_text())
+    for page, name in zip(pages, ("lobby", "lobby", "guest-lobby", "screen-lobby"), strict=True):
+        expect(page.locator(".seat-list bdi")).to_have_text(["Mo", "Ana", ODD_NAME, "Open seat"])
+        look(page, name)
+    press(host, "Start with 1 bot")
+
+    assert phase(phone) == "tell"
+    expect(laptop.locator(".strip")).to_have_text("Waiting for Ana")
+    expect(phone.get_by_role("button", name=re.compile("^Coach|Speak or sing"))).to_have_count(0)
+    expect(screen.locator("main h1")).to_have_text("Ana is thinking of a clue")
+    expect(screen.locator("img.picture")).to_have_count(0)
+    look(laptop, "waiting")
+    look(screen, "screen-telling")
+    dixit_move(phone, "tell", lambda name: look(phone, name))
+
+    # One person's move takes neither the pick nor the keyboard from another.
+    assert (phase(host), phase(laptop)) == ("give", "give")
+    laptop.locator(".card").nth(2).click()
+    dixit_move(host, "give")
+    expect(laptop.locator(".strip")).to_have_text("Waiting for you")
+    expect(laptop.locator(".card[aria-pressed=true]")).to_be_focused()
+    play(laptop, "Give this card")
+    expect(screen.locator(".card")).to_have_count(4)
+    expect(phone.locator(".card")).to_have_count(4)
+    look(screen, "screen-voting")
+    look(phone, "waiting")
+    for page in (host, laptop):
+        dixit_move(page, phase(page))
+
+    # Each reads the reveal at their own pace.
+    assert [phase(page) for page in pages] == ["reveal"] * 4
+    look(screen, "screen-reveal")
+    dixit_move(laptop, "reveal")
+    dixit_move(laptop, phase(laptop))
+    expect(phone.locator(".strip")).to_have_text("Waiting for you and Mo")
+    assert phase(phone) == "reveal"
+    expect(phone.locator(".clue bdi")).to_have_text("a quiet <b>night</b>")
+
+    to_the_end(pages[:3], dixit_move, look)
+    assert results(pages[:3]) == results([host]) * 3
+    expect(phone.get_by_role("link", name="Export")).to_have_count(0)
+    with host.expect_download() as download:
+        host.get_by_role("link", name="Rounds").click()
+    assert len(download.value.path().read_text("utf-8").splitlines()) == 3
+
+    press(host, "Rematch")
+    press(phone, "Go to it")
+    assert phase(phone) == "tell"
+    expect(screen.locator("main h1")).to_have_text("Ana is thinking of a clue")
+    host.goto(f"{evening.url}/#/")
+    expect(host.locator(".open-table")).to_have_count(1)
+    look(host, "home")
+    press(host, "Close it")
+    expect(phone.locator(".strip")).to_have_text("The host has closed the table.")
+    until(lambda: not is_listening(NETWORK, evening.port))
+
+
+def test_odyssey_through_a_dropped_connection(evening, pages, look):
+    host, phone, *_ = pages
+    gather(evening, pages, game="odyssey", players=12, rounds=2, first=3)
+    assert phase(phone) == "give"
+    phone.locator(".card").nth(1).click()
+    phone.context.set_offline(True)
+    expect(phone.locator(".strip")).to_contain_text("Out of touch")
+    look(phone, "lost")
+    dixit_move(host, phase(host))
+    expect(host.locator(".strip")).to_contain_text("Ana is away")
+    look(host, "away")
+    phone.context.set_offline(False)
+    expect(phone.locator(".strip")).to_have_text(f"Waiting for you and {ODD_NAME}")
+    phone.reload()
+    expect(phone.locator(".card").nth(1)).to_have_attribute("aria-pressed", "true")
+
+    address = phone.url
+    phone.goto("about:blank")
+    press(host, "Let a bot play")
+    expect(host.locator(".seat.stand-in")).to_contain_text("Ana")
+    phone.goto(address)
+    expect(phone.locator(".strip")).to_contain_text("A bot is playing for you")
+    press(host, "Your table")
+    host.get_by_text("5 min").click()
+    expect(phone.get_by_role("timer")).to_be_visible()
+    look(host, "controls")
+    look(phone, "stood-in")
+    host.keyboard.press("Escape")
+    press(host, "Give the seat back")
+    met = to_the_end(pages[:3], dixit_move, look)
+    assert met[1] == ["vote", "reveal", "give", "vote", "reveal"]
+
+
+def test_party_through_a_restart(evening, pages, look):
+    gather(evening, pages, game="party", players=6, first=1)
+
+    def restart(moves):
+        if moves == 3:
+            evening.kill()
+            expect(pages[1].locator(".strip")).to_contain_text("Out of touch")
+            evening.start(evening.port)
+
+    met = to_the_end(pages[:3], dixit_move, look, restart)
+    assert [(each.count("tell"), each.count("vote")) for each in met] == [(1, 6)] * 3
+    assert results(pages[:3]) == results(pages[:1]) * 3
+
+
+def test_team_with_two_guests_as_partners(evening, pages, look):
+    host = pages[0]
+    gather(evening, pages, {"waits_for_host": True}, game="team", players=6, first=0)
+    press(host, f"Move {ODD_NAME}")
+    look(host, "arranging")
+    host.locator("[data-seat='4']").get_by_role("button").click()
+    expect(pages[1].locator(".seat-list section").nth(1).locator("bdi")).to_have_text(
+        ["Ana", ODD_NAME]
+    )
+    look(pages[1], "lobby")
+    press(host, "Start the game")
+    _, *pair = to_the_end(pages[:3], dixit_move, look)
+    # Both confer in the four rounds of other teams, and whoever sits sooner after the teller decides.
+    assert [(each.count("confer"), each.count("choose")) for each in pair] == [(4, 2)] * 2
+
+
+def test_dibs(evening, pages, look):
+    host = gather(evening, pages, {"bots": "hard"}, game="dibs", players=4, first=1)
+    pages[3].goto(host.made["screen_link"])
+    for page in pages[:3]:
+        expect(page.locator(".introduction")).to_be_visible()
+        page.evaluate(
+            """localStorage["halfsaid-drafts"] = JSON.stringify([...JSON.parse(localStorage["halfsaid-drafts"]), {owner: "dibs", state: 0, values: {passing: false}}])"""
+        )
+        press(page, "Let’s play")
+    challenges = iter([True])
+
+    def move(page, now, look):
+        if now == "name" and page is not pages[1]:
+            return play(page, "Pass")
+        dibs_move(page, now, look, challenging=now == "answer" and next(challenges, False))
+
+    met = to_the_end(pages[:3], move, look)
+    assert all("ballot" in each for each in met) and {"name", "call", "defend"} <= set(met[1])
+    titles = [page.locator(".winners h1").inner_text() for page in pages]
+    assert titles[1].startswith("You and") or "and you win" in titles[1]
+    assert titles[0] == titles[2] == titles[3] == "Ana and Puddle win"
+    look(pages[3], "screen")
