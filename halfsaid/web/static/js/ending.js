@@ -32,7 +32,7 @@ export function afterwards(game, replay) {
   return [
     replay,
     download("export", "Export"),
-    friends && scene.rounds && download("rounds", "Rounds"),
+    friends && scene.rounds && download("rounds", "Export the rounds"),
     h("a.button", { href: `#/new/${game.snapshot.view.rules.game}` }, "New game"),
     button("primary", game.rematch, "Rematch"),
   ];

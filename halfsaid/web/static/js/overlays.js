@@ -46,7 +46,11 @@ export const dismissToast = () => document.querySelector(".toast")?.remove();
 
 export function toast(message) {
   const note = h("div.toast", h("p", message), iconButton("close", "Dismiss", () => note.remove()));
-  put(document.getElementById("toasts"), note);
+  dismissToast();
+  // An open dialog lies over everything else.
+  const heading = [...document.querySelectorAll("dialog[open] > header")].at(-1);
+  if (heading) heading.after(Object.assign(note, { role: "alert" }));
+  else put(document.getElementById("toasts"), note);
   setTimeout(() => note.remove(), TOAST_MILLISECONDS + 40 * message.length);
 }
 

@@ -3,7 +3,7 @@
 import { post } from "../api.js";
 import { iconButton } from "../dom.js";
 import { Game } from "../game.js";
-import { attempt } from "../overlays.js";
+import { attempt, toast } from "../overlays.js";
 import { follow } from "./events.js";
 import { hostControls } from "./host.js";
 import { strip } from "./strip.js";
@@ -11,6 +11,8 @@ import { keepToken } from "./tokens.js";
 import { waitingRoom } from "./waiting-room.js";
 
 const TURNED_AWAY = [401, 403, 404, 410];
+// The page's clock and the server's differ by the time that an event takes to arrive.
+const LATE_MILLISECONDS = 1500;
 
 export class FriendsGame extends Game {
   #room = null;
@@ -28,7 +30,7 @@ export class FriendsGame extends Game {
     this.strip = strip(this);
     /** What the host decides, which comes back as an event. */
     this.decide = (route, body) => attempt(() => post(`${this.path}/${route}`, body))();
-    this.adopt(snapshot);
+    this.#take(snapshot);
     follow(this.path, signal, (reply) => this.#hear(reply), (error) => this.#lose(error));
   }
 
@@ -58,12 +60,9 @@ export class FriendsGame extends Game {
     location.hash = this.addressOf(rematch);
   }
 
-  /** A move's reply and its event travel apart, and either may be overtaken. */
+  /** A move's reply travels apart from the events, which may have overtaken it. */
   adopt(snapshot) {
-    if (snapshot.state < this.snapshot.state) return;
-    this.snapshot = snapshot;
-    const seconds = snapshot.friends.seconds_left;
-    this.deadline = seconds === null ? null : performance.now() + 1000 * seconds;
+    if (snapshot.state > this.snapshot.state) this.#take(snapshot);
   }
 
   run() {
@@ -83,9 +82,22 @@ export class FriendsGame extends Game {
     return super.bar(where, buttons, people);
   }
 
+  #take(snapshot) {
+    this.snapshot = snapshot;
+    const seconds = snapshot.friends.seconds_left;
+    this.deadline = seconds === null ? null : performance.now() + 1000 * seconds;
+  }
+
+  #wasHurried({ last_move: now }) {
+    const isLate = this.deadline !== null && performance.now() > this.deadline - LATE_MILLISECONDS;
+    return isLate && !this.sending && now && now[0] !== this.snapshot.last_move?.[0];
+  }
+
   #hear(reply) {
     this.isLost = false;
-    this.adopt(reply);
+    if (reply.state < this.snapshot.state) return;
+    if (this.prompt && this.#wasHurried(reply)) toast("Time ran out, so a bot moved for you.");
+    this.#take(reply);
     if (reply.friends.rematch && this.visitor.role === "screen") return this.goToRematch();
     this.run();
   }

@@ -10,6 +10,7 @@ const LINKS = {
   invite: { page: "join", label: "For friends", advice: "On the same Wi-Fi, scan the code or open the link." },
   screen: { page: "screen", label: "For a shared screen", advice: "It shows the table on a TV or a tablet, with no one’s hand." },
 };
+const NO_NETWORK = "No home network was found, so this link works on this computer only.";
 const COPIED_MILLISECONDS = 2000;
 
 export function linkCard(game) {
@@ -21,8 +22,9 @@ export function linkCard(game) {
   let edition = Date.now();
 
   card.update = () => {
-    const { links } = game.snapshot.friends;
-    if (shown === (shown = JSON.stringify([links, of, origin]))) return;
+    const { links, seats } = game.snapshot.friends;
+    const isFull = !seats.some(({ kind }) => kind === "open");
+    if (shown === (shown = JSON.stringify([links, of, origin, isFull]))) return;
     if (!links) {
       const open = button("primary", () => game.decide("open"), "Open the table");
       return put(card, h("h2", "The table is closed"), h("p", "No one else can reach it until you open it."), open);
@@ -40,11 +42,14 @@ export function linkCard(game) {
       setTimeout(() => put(copy, icon("copy"), "Copy the link"), COPIED_MILLISECONDS);
     }, icon("copy"), "Copy the link");
     const another = () => ((origin += 1), card.update());
+    let { advice } = LINKS[of];
+    if (isFull && of === "invite") advice = "Every seat is taken. This takes a guest back to theirs.";
+    if (link.startsWith("http://127.0.0.1:")) advice = NO_NETWORK;
     put(
       card,
       h("div.segments", { role: "group", "aria-label": "Which link" }, Object.keys(LINKS).map(kind)),
       h("img.qr", { src: `/api/${game.path}/qr?of=${of}&origin=${origin}&edition=${(edition += 1)}`, alt: "The link as a QR code" }),
-      h("p", link.startsWith("http://127.") ? "No home network was found, so this link works on this computer only." : LINKS[of].advice),
+      h("p", advice),
       h("a.link", { href: link, target: "_blank", rel: "noreferrer" }, link),
       h("div.actions", copy, links.origins.length > 1 && button("", another, "Try another address")),
       h("small.quiet", "Invite people only on a network that you trust."),

@@ -38,8 +38,8 @@ export function nameAndFace({ faces, seat, chosen, label }, onchoose) {
     );
   const send = attempt(async () => {
     const self = { name: field.value, face: animal };
-    await onchoose(self);
     draft("self").set("self", self);
+    await onchoose(self);
   });
   const form = h(
     "form.name-and-face",

@@ -4,7 +4,7 @@ import { lobby, post, remove } from "../api.js";
 import { button, h, iconButton, put } from "../dom.js";
 import { ask, attempt, dialog } from "../overlays.js";
 import { face } from "../parts.js";
-import { nameAndFace } from "./name-and-face.js";
+import { nameAndFace, usualSelf } from "./name-and-face.js";
 
 export function seatList(game) {
   const list = h("div.seat-list");
@@ -21,7 +21,7 @@ export function seatList(game) {
   function controls(seat, { kind, has_stand_in }) {
     const { characters, friends } = game.snapshot;
     const called = kind === "open" ? `open seat ${seat + 1}` : characters[seat].name;
-    if (kind === "host") return button("small", attempt(() => rename(game)), "Name and face");
+    if (kind === "host") return iconButton("quill", "Change your name or face", attempt(() => rename(game)));
     if (moving !== null) {
       const control = button(seat === moving ? "small" : "small primary", () => pickUp(seat), seat === moving ? "Cancel" : "Swap");
       if (seat !== moving) control.ariaLabel = `Swap with ${called}`;
@@ -51,7 +51,7 @@ export function seatList(game) {
       h(
         "div",
         h("b", h("bdi", isOpen ? "Open seat" : characters[seat].name), seat === view.seat && h("span.badge", "You")),
-        h("small", { class: status.is_connected && "here" }, describe(status, friends.has_begun)),
+        h("small", { class: status.kind === "guest" && status.is_connected && "here" }, describe(status, game)),
       ),
       game.isHost && controls(seat, status),
     );
@@ -64,17 +64,20 @@ export function seatList(game) {
     const team = (side, at) => h("section", h("h3", scene.teams?.[at] ?? `Team ${at + 1}`), h("ul", side.map(row)));
     const inTeams = implied.sides.some((side) => side.length > 1);
     list.classList.toggle("in-teams", inTeams);
+    list.classList.toggle("begun", friends.has_begun);
     put(list, inTeams ? implied.sides.map(team) : h("ul", implied.sides.flat().map(row)));
     if (focused) list.querySelector(`[data-seat="${focused.dataset.seat}"] button`)?.focus();
   };
   return list;
 }
 
-function describe({ kind, is_connected, has_stand_in }, hasBegun) {
+function describe({ kind, is_connected, has_stand_in }, game) {
+  const hasBegun = game.snapshot.friends.has_begun;
   if (kind === "bot") return "Bot";
   if (kind === "open") return hasBegun ? "A bot plays until someone joins" : "A friend, or else a bot";
   if (has_stand_in) return "A bot is playing for them";
-  return kind === "host" ? "Host" : is_connected ? "Here" : "Away";
+  if (kind === "host") return game.isHost && !usualSelf() ? "What shall they call you?" : "Host";
+  return is_connected ? "Here" : "Away";
 }
 
 async function rename(game) {

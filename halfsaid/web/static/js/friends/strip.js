@@ -2,6 +2,7 @@
 
 import { button, h, icon, put } from "../dom.js";
 import { dots, face } from "../parts.js";
+import { isOnlooker } from "../words.js";
 
 const TICK_MILLISECONDS = 250;
 const HURRY_SECONDS = 10;
@@ -45,7 +46,17 @@ function news(game) {
     const text = game.isHost ? "The table is closed to guests." : "The host has closed the table.";
     return { text, ...offer("Open it again", "open") };
   }
-  if (game.isLost) return { text: "Out of touch with the table. Your seat is kept", look: "lost" };
+  const isPaused = friends.door === "paused" && !outcome;
+  if (game.isLost && game.isHost) {
+    return { text: "Halfsaid is not answering. Start it again: your game is saved.", look: "amiss" };
+  }
+  if (isPaused && game.isHost) {
+    return { text: "Your guests cannot reach the table.", look: "invite", ...offer("Open it again", "open") };
+  }
+  if (game.isLost) {
+    const cause = isPaused ? "The host has paused the table" : "Out of touch with the table";
+    return { text: isOnlooker(game.snapshot) ? cause : `${cause}. Your seat is kept`, look: "lost" };
+  }
   if (friends.trouble) return { text: friends.trouble, look: "amiss" };
   if (friends.rematch) {
     return { text: "A rematch has begun.", look: "invite", label: "Go to it", act: () => game.goToRematch() };
