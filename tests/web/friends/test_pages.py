@@ -7,10 +7,12 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.friends.evening import NETWORK, is_listening, until
+from halfsaid.agent.setup import Setup
+from tests.web.friends.evening import NETWORK, THINGS, is_listening, until
 from tests.web.player import (
     ASKED,
     PHONE,
+    ask_about_every_call,
     dibs_move,
     dixit_move,
     fits_the_window,
@@ -23,6 +25,18 @@ LAPTOP = {"width": 1280, "height": 800}
 ODD_NAME = "<b>Bo</b> & “co”"
 # Chromium logs each request that fails, and some are meant to.
 UNREACHED = re.compile("Failed to load resource|ERR_")
+# Any move of a game with pictures. A real click costs several frames, in each of three browsers.
+HASTY_MOVE = """stage => {
+    stage.dataset.done = "";
+    const clue = stage.querySelector("input");
+    if (clue) clue.value = "a quiet night";
+    const onward = stage.querySelector(".dock :is(.primary, .answer)");
+    for (const card of stage.querySelectorAll(".card[aria-pressed]")) {
+        card.click();
+        if (!onward.disabled) break;
+    }
+    onward.click();
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +45,7 @@ def windows(browser):
     pages, errors = [], []
     for size in (LAPTOP, PHONE, LAPTOP, LAPTOP):
         context = browser.new_context(viewport=size, reduced_motion="reduce")
-        context.set_default_timeout(60_000)
+        context.set_default_timeout(30_000)
         context.on("console", lambda line: line.type == "error" and errors.append(line.text))
         context.on("weberror", lambda error: errors.append(str(error.error)))
         pages.append(context.new_page())
@@ -59,7 +73,7 @@ def look(request):
         seen.add((name, width))
         assert fits_the_window(page), name
         if folder := os.environ.get("HALFSAID_SCREENSHOTS"):
-            page.wait_for_function("[...document.images].every((image) => image.complete)")
+            until(lambda: page.evaluate("[...document.images].every((image) => image.complete)"))
             page.screenshot(path=Path(folder, f"{request.node.name[5:]}-{name}-{width}.png"))
 
     return look
@@ -88,6 +102,19 @@ def asked(page):
     return page.evaluate(f"document.querySelector('{ASKED}')?.dataset.phase")
 
 
+def pictures_move():
+    """By real clicks when a size of window first meets a phase, and in haste after that."""
+    met = set()
+
+    def move(page, now, look):
+        if (kind := (now, page.viewport_size["width"])) in met:
+            return page.evaluate(f"({HASTY_MOVE})(document.querySelector('{ASKED}'))")
+        met.add(kind)
+        return dixit_move(page, now, look)
+
+    return move
+
+
 def to_the_end(pages, move, look, halfway=lambda moves: None):
     """Whoever is asked something answers. Returns the phases that each met."""
     met = {page: [] for page in pages}
@@ -101,7 +128,7 @@ def to_the_end(pages, move, look, halfway=lambda moves: None):
         playing.append(page)
         met[page].append(now)
         move(page, now, lambda name, page=page: look(page, name))
-        page.locator("main:not([aria-busy=true])").wait_for()
+        until(lambda page=page: page.evaluate("!document.querySelector('[aria-busy=true]')"))
         halfway(sum(map(len, met.values())))
     return list(met.values())
 
@@ -120,9 +147,9 @@ def test_dixit_from_the_invitation_to_the_rematch(evening, pages, look):
     assert not is_listening(NETWORK, evening.port)
     press(host, "Invite friends")
     link = host.locator(".link").inner_text()
-    host.wait_for_function("() => document.querySelector('.qr').naturalWidth > 0")
-    press(host, "Name and face")
-    host.get_by_label("Your name").fill("Mo")
+    until(lambda: host.locator(".qr").evaluate("code => code.naturalWidth"))
+    press(host, "Change your name or face")
+    host.get_by_role("textbox", name="Your name").fill("Mo")
     look(host, "renaming")
     press(host, "That’s me")
     expect(host.locator(".seat-list .host")).to_contain_text("Mo")
@@ -172,11 +199,11 @@ def test_dixit_from_the_invitation_to_the_rematch(evening, pages, look):
     assert phase(phone) == "reveal"
     expect(phone.locator(".clue bdi")).to_have_text("a quiet <b>night</b>")
 
-    to_the_end(pages[:3], dixit_move, look)
+    to_the_end(pages[:3], pictures_move(), look)
     assert results(pages[:3]) == results([host]) * 3
     expect(phone.get_by_role("link", name="Export")).to_have_count(0)
     with host.expect_download() as download:
-        host.get_by_role("link", name="Rounds").click()
+        host.get_by_role("link", name="Export the rounds").click()
     assert len(download.value.path().read_text("utf-8").splitlines()) == 3
 
     press(host, "Rematch")
@@ -220,7 +247,7 @@ def test_odyssey_through_a_dropped_connection(evening, pages, look):
     look(phone, "stood-in")
     host.keyboard.press("Escape")
     press(host, "Give the seat back")
-    met = to_the_end(pages[:3], dixit_move, look)
+    met = to_the_end(pages[:3], pictures_move(), look)
     assert met[1] == ["vote", "reveal", "give", "vote", "reveal"]
 
 
@@ -233,7 +260,7 @@ def test_party_through_a_restart(evening, pages, look):
             expect(pages[1].locator(".strip")).to_contain_text("Out of touch")
             evening.start(evening.port)
 
-    met = to_the_end(pages[:3], dixit_move, look, restart)
+    met = to_the_end(pages[:3], pictures_move(), look, restart)
     assert [(each.count("tell"), each.count("vote")) for each in met] == [(1, 6)] * 3
     assert results(pages[:3]) == results(pages[:1]) * 3
 
@@ -249,30 +276,51 @@ def test_team_with_two_guests_as_partners(evening, pages, look):
     )
     look(pages[1], "lobby")
     press(host, "Start the game")
-    _, *pair = to_the_end(pages[:3], dixit_move, look)
-    # Both confer in the four rounds of other teams, and whoever sits sooner after the teller decides.
+    _, *pair = to_the_end(pages[:3], pictures_move(), look)
+    # Both confer in other teams' four rounds, and whoever sits sooner after the teller decides.
     assert [(each.count("confer"), each.count("choose")) for each in pair] == [(4, 2)] * 2
 
 
-def test_dibs(evening, pages, look):
-    host = gather(evening, pages, {"bots": "hard"}, game="dibs", players=4, first=1)
-    pages[3].goto(host.made["screen_link"])
+def test_dibs_with_a_challenge_between_guests(evening, pages, look):
+    host, ana, bo, screen = pages
+    # Its referee cannot go by spelling.
+    evening.server._setup = Setup(model="notes", encoder="small")
+    screen.goto(gather(evening, pages, game="dibs", players=4, first=1).made["screen_link"])
     for page in pages[:3]:
-        expect(page.locator(".introduction")).to_be_visible()
-        page.evaluate(
-            """localStorage["halfsaid-drafts"] = JSON.stringify([...JSON.parse(localStorage["halfsaid-drafts"]), {owner: "dibs", state: 0, values: {passing: false}}])"""
-        )
+        ask_about_every_call(page)
         press(page, "Let’s play")
-    challenges = iter([True])
+    things = iter(THINGS)
 
     def move(page, now, look):
-        if now == "name" and page is not pages[1]:
+        """Ana takes three spaces in a line, twice. Bo makes one call, which Ana challenges."""
+        if now == "name" and page is host:
             return play(page, "Pass")
-        dibs_move(page, now, look, challenging=now == "answer" and next(challenges, False))
+        if now == "name":
+            page.get_by_label("Your thing").fill(next(things))
+            look(now)
+            return play(page, "Name it")
+        if now != "call":
+            return dibs_move(page, now, look, challenging=page is ana)
+        spaces = page.locator(".space").all()
+        wanted = [
+            each for each in (spaces[:3] if page is ana else spaces[-1:]) if each.is_enabled()
+        ]
+        if not wanted:
+            return play(page, "End my turn")
+        wanted[0].click()
+        page.get_by_label("Your reason").fill("Everyone knows <i>that</i>")
+        look(now)
+        return play(page, "Dibs!")
 
-    met = to_the_end(pages[:3], move, look)
-    assert all("ballot" in each for each in met) and {"name", "call", "defend"} <= set(met[1])
-    titles = [page.locator(".winners h1").inner_text() for page in pages]
-    assert titles[1].startswith("You and") or "and you win" in titles[1]
-    assert titles[0] == titles[2] == titles[3] == "Ana and Puddle win"
-    look(pages[3], "screen")
+    def watch(moves):
+        if moves == 10:
+            look(screen, "screen")
+
+    met = to_the_end(pages[:3], move, look, watch)
+    assert [each.count("ballot") for each in met] == [1, 1, 1]
+    assert {"press", "lock"} <= set(met[1]) and "defend" in met[2]
+    for page in pages:
+        expect(page.locator(".talk")).to_contain_text("Everyone knows <i>that</i>")
+        won = "You and Puddle win" if page is ana else "Ana and Puddle win"
+        expect(page.locator(".winners h1")).to_have_text(won)
+    look(screen, "screen-over")
