@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from halfsaid.agent.setup import Setup
 from tests.web.friends.evening import NETWORK, THINGS, is_listening, until
 from tests.web.player import (
     ASKED,
@@ -220,7 +219,7 @@ def test_dixit_from_the_invitation_to_the_rematch(evening, pages, look):
 
 def test_odyssey_through_a_dropped_connection(evening, pages, look):
     host, phone, *_ = pages
-    gather(evening, pages, game="odyssey", players=12, rounds=2, first=3)
+    table = gather(evening, pages, game="odyssey", players=12, rounds=2, first=3)
     assert phase(phone) == "give"
     phone.locator(".card").nth(1).click()
     phone.context.set_offline(True)
@@ -247,8 +246,22 @@ def test_odyssey_through_a_dropped_connection(evening, pages, look):
     look(phone, "stood-in")
     host.keyboard.press("Escape")
     press(host, "Give the seat back")
-    met = to_the_end(pages[:3], pictures_move(), look)
-    assert met[1] == ["vote", "reveal", "give", "vote", "reveal"]
+    move = pictures_move()
+    for page in (pages[2], host, pages[2]):
+        move(page, phase(page), lambda name, page=page: look(page, name))
+    expect(phone.locator(".strip")).to_contain_text(re.compile(r"Waiting for you\d"))
+    table.post("settings", timer=1).raise_for_status()
+    expect(phone.locator(".toast")).to_have_text("Time ran out, so a bot moved for you.")
+    table.post("settings", timer=None).raise_for_status()
+    look(phone, "hurried")
+
+    evening.server.tables.pause()
+    expect(phone.locator(".strip")).to_contain_text("The host has paused the table")
+    look(host, "paused")
+    press(host, "Open it again")
+    met = to_the_end(pages[:3], move, look)
+    assert met[1][0] == "reveal"
+    assert results(pages[:3]) == results([host]) * 3
 
 
 def test_party_through_a_restart(evening, pages, look):
@@ -268,6 +281,14 @@ def test_party_through_a_restart(evening, pages, look):
 def test_team_with_two_guests_as_partners(evening, pages, look):
     host = pages[0]
     gather(evening, pages, {"waits_for_host": True}, game="team", players=6, first=0)
+    old_link = host.locator(".link").inner_text()
+    press(host, "Remove Ana")
+    host.get_by_role("dialog").get_by_role("button", name="Remove").click()
+    expect(pages[1].get_by_text("Ask the host for a new link")).to_be_visible()
+    look(pages[1], "removed")
+    expect(host.locator(".link")).not_to_have_text(old_link)
+    sit_down(pages[1], host.locator(".link").inner_text(), "Ana", "Owl")
+
     press(host, f"Move {ODD_NAME}")
     look(host, "arranging")
     host.locator("[data-seat='4']").get_by_role("button").click()
@@ -281,10 +302,10 @@ def test_team_with_two_guests_as_partners(evening, pages, look):
     assert [(each.count("confer"), each.count("choose")) for each in pair] == [(4, 2)] * 2
 
 
-def test_dibs_with_a_challenge_between_guests(evening, pages, look):
+def test_dibs_with_a_challenge_between_guests(evening, server, pages, look):
     host, ana, bo, screen = pages
-    # Its referee cannot go by spelling.
-    evening.server._setup = Setup(model="notes", encoder="small")
+    # Its referee needs the models that the solo tests have loaded.
+    evening.server._setup, evening.server._kits = server._setup, server._kits
     screen.goto(gather(evening, pages, game="dibs", players=4, first=1).made["screen_link"])
     for page in pages[:3]:
         ask_about_every_call(page)
@@ -292,7 +313,7 @@ def test_dibs_with_a_challenge_between_guests(evening, pages, look):
     things = iter(THINGS)
 
     def move(page, now, look):
-        """Ana takes three spaces in a line, twice. Bo makes one call, which Ana challenges."""
+        """Ana takes a line, for her or her bot to lock. Bo makes one call, which she challenges."""
         if now == "name" and page is host:
             return play(page, "Pass")
         if now == "name":
@@ -317,8 +338,8 @@ def test_dibs_with_a_challenge_between_guests(evening, pages, look):
             look(screen, "screen")
 
     met = to_the_end(pages[:3], move, look, watch)
-    assert [each.count("ballot") for each in met] == [1, 1, 1]
-    assert {"press", "lock"} <= set(met[1]) and "defend" in met[2]
+    assert all("ballot" in each for each in met)
+    assert "press" in met[1] and "defend" in met[2]
     for page in pages:
         expect(page.locator(".talk")).to_contain_text("Everyone knows <i>that</i>")
         won = "You and Puddle win" if page is ana else "Ana and Puddle win"

@@ -72,7 +72,7 @@ export function settings(game) {
       toggle("Guests may ask the coach", "It sees only their own seat.", friends.allows_coach, set("allows_coach")),
       "pause" in scene && toggle("Quick bots", "They leave no pause for reading.", friends.quick_bots, set("quick_bots")),
       !friends.has_begun &&
-        toggle("Start when the table is full", "Otherwise it waits for you.", !friends.waits_for_host, (on) => set("waits_for_host")(!on)),
+        toggle("Start when it is full", "Otherwise it waits for you.", !friends.waits_for_host, (on) => set("waits_for_host")(!on)),
     ),
   );
 }

@@ -26,7 +26,7 @@ export function waitingRoom(game) {
       h("div", h("h1", title[game.visitor.role]), lead),
       h(
         "div.room",
-        { class: game.isHost && "links-first" },
+        { class: game.isHost ? "links-first" : "portraits" },
         h("section.panel.company", seats, game.isHost && [settings(game), h("div.actions", close, start)]),
         links || h("aside.panel.paper", h("h2", help.title), howToPlay(help)),
       ),
