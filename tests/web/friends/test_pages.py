@@ -303,7 +303,7 @@ def test_team_with_two_guests_as_partners(evening, pages, look):
 
 
 def test_dibs_with_a_challenge_between_guests(evening, server, pages, look):
-    host, ana, bo, screen = pages
+    host, ana, _, screen = pages
     # Its referee needs the models that the solo tests have loaded.
     evening.server._setup, evening.server._kits = server._setup, server._kits
     screen.goto(gather(evening, pages, game="dibs", players=4, first=1).made["screen_link"])
