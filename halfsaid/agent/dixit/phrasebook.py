@@ -51,6 +51,7 @@ class Phrasebook:
         # By the clue, and whether a theme in its very words counts.
         self._strangers: dict[tuple[str, bool], Scores] = {}
         self._declared = 0
+        self._twins_found: dict[str, tuple[int, ...]] = {}
 
     @cached_property
     def stems(self) -> set[str]:
@@ -93,7 +94,7 @@ class Phrasebook:
         """Clues by cards."""
         clues = [clues] if isinstance(clues, str) else list(clues)
         if not (by_person and clues) and all(map(self.row.__contains__, clues)):
-            return self.fit[[self.row[clue] for clue in clues]]
+            return self.fit.take([*map(self.row.__getitem__, clues)], axis=0)
         if wrong := [clue for clue in clues if not isinstance(clue, str)]:
             raise HalfsaidError(f"A clue is text, and {wrong[0]!r:.80} is not.")
         self.prepare(clues, by_person=by_person)
@@ -101,7 +102,7 @@ class Phrasebook:
 
     def columns(self, cards: Iterable[str]) -> list[int]:
         try:
-            return [self.column[card] for card in ([cards] if isinstance(cards, str) else cards)]
+            return [*map(self.column.__getitem__, [cards] if isinstance(cards, str) else cards)]
         except KeyError as error:
             raise HalfsaidError(
                 f"The deck has no card {error.args[0]!r:.80}. Its ids are text, such as "
@@ -118,17 +119,22 @@ class Phrasebook:
         at = self.row.get(clue)
         return self._row_by_key.get(clue_key(clue)) if at is None else at
 
-    def twins(self, clue: str) -> list[int]:
+    def twins(self, clue: str) -> tuple[int, ...]:
         """The rows that say the same as a clue, its own among them."""
-        at = self.find(clue)
-        return [] if at is None else [at, *self._twins[at].tolist()]
+        if found := self._twins_found.get(clue):
+            return found
+        if (at := self.find(clue)) is None:
+            return ()
+        found = at, *(row for row in self._twins[at].tolist() if row >= 0)
+        if clue in self.row:
+            self._twins_found[clue] = found
+        return found
 
     def echoes(self, row: int, said: Iterable[str]) -> bool:
-        """Whether a clue of the bank is a near twin of one from outside it."""
+        """Whether a clue of the bank is a near twin of any of these from outside it."""
         for clue in said:
-            if clue not in self.row:
-                theirs = self._strangers.get((clue, True)) or self.scores(clue)
-                pair = unit(np.stack([self.fit[row], theirs.fit]))
-                if pair[0] @ pair[1] >= _TWIN_BY_FIT:
-                    return True
+            theirs = self._strangers.get((clue, True)) or self.scores(clue)
+            pair = unit(np.stack([self.fit[row], theirs.fit]))
+            if pair[0] @ pair[1] >= _TWIN_BY_FIT:
+                return True
         return False

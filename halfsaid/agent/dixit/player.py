@@ -50,6 +50,8 @@ class Player:
             fit = self._book.scores(view.clue, by_person).fit
             beaten = float((fit < fit[best]).mean())
             return Confer(STRENGTHS[(beaten >= _FAIR) + (beaten >= _STRONG)])
+        if view.rules.decoys_each == 1:
+            return Give((view.hand[sensed.index(max(sensed))],))
         ranked = sorted(zip(sensed, view.hand, strict=True), reverse=True)
         return Give(tuple([card for _, card in ranked[: view.rules.decoys_each]]))
 
@@ -112,7 +114,9 @@ def choose_giver(view: DixitView) -> Choose:
 def discards(view: DixitView, deck_size: int) -> list[str]:
     """The cards that no one can hold: those played since the last shuffle."""
     count = deck_size - view.pile_size - view.rules.players * view.rules.hand_size
-    played = [card for reveal in view.history for card in reveal.table]
+    played: list[str] = []
+    for reveal in view.history:
+        played += reveal.table
     return played[-count:] if count > 0 else []
 
 

@@ -1,10 +1,12 @@
 """Each card's candidate clues, chosen ahead of play so that a move never reads the whole bank."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from halfsaid.agent.dixit.phrasebook import Phrasebook, stems
 from halfsaid.cards.bank import load_bank
@@ -71,7 +73,7 @@ class Shortlists:
         return kind if kind in self._clue_kinds else "words"
 
     def _texts(self, rows: Ints | list[int]) -> tuple[str, ...]:
-        return tuple(self.book.texts[row] for row in rows)
+        return tuple(map(self.book.texts.__getitem__, np.asarray(rows).tolist()))
 
     def _ranked(self, rows: Ints, count: int, fits: Iterable[Floats] = ()) -> list[Ints]:
         """For each card, so many of these clues, the best first."""
@@ -135,15 +137,12 @@ class Shortlists:
         # Clues from the user's file are on no list, and would seldom outrank the whole bank.
         unlisted = allowed.intersection(book.added).difference(*lists)
         added = self._ranked(np.array(sorted(unlisted), int), least)
+        if not all(lists):
+            fitting = self._ranked(among, max(least, int(band * len(among))), self._supported())
+            lists = [listed or best.tolist() for listed, best in zip(lists, fitting, strict=True)]
         return [
-            list(dict.fromkeys((listed or best.tolist()) + theirs[fit[theirs] >= _PLAIN].tolist()))
-            for listed, best, theirs, fit in zip(
-                lists,
-                self._ranked(among, max(least, int(band * len(among))), self._supported()),
-                added,
-                book.fit.T,
-                strict=True,
-            )
+            list(dict.fromkeys(listed + theirs[fit[theirs] >= _PLAIN].tolist()))
+            for listed, theirs, fit in zip(lists, added, book.fit.T, strict=True)
         ]
 
     def _balanced(self, candidates: list[list[int]], least: int) -> Shortlist:
@@ -166,9 +165,10 @@ class Shortlists:
         return Shortlist(np.stack(kept_rows), np.stack(kept_style))
 
 
-def _faults(card: Card, clues: list[str]) -> list[float]:
+def _faults(card: Card, clues: list[str]) -> NDArray[np.float64]:
     shown = stems(card.notes.description) if card.notes else set()
-    return [
-        _EACH_WORD_PAST_FOUR * max(0, len(clue.split()) - 4) + _NAMING * bool(stems(clue) & shown)
-        for clue in clues
-    ]
+    # Stemming is slow, and few clues hold any of these even as part of a word.
+    may_name = re.compile("|".join(shown)).search
+    names = np.array([bool(may_name(clue.casefold()) and stems(clue) & shown) for clue in clues])
+    words = np.array([len(clue.split()) for clue in clues])
+    return np.asarray(_EACH_WORD_PAST_FOUR * np.maximum(0, words - 4) + _NAMING * names)

@@ -18,8 +18,8 @@ from halfsaid.models.sight.scores import Scores
 
 # Drawing noise for every move would cost more than the move. Bots read it from different places.
 _POOL_SIZE = 1 << 15
-_draw = random.Random(0).random
-_POOL = [NormalDist().inv_cdf(_draw()) for _ in range(_POOL_SIZE)]
+_draw, _normal = random.Random(0).random, NormalDist().inv_cdf
+_POOL = [_normal(_draw()) for _ in range(_POOL_SIZE)]
 
 # The fit, and the likeness to what is shown, from which a clue all but names its card.
 _PLAIN_FIT, _PLAIN_SURFACE = 2.4, 1.7
@@ -33,8 +33,9 @@ FANCY_IN_GIVING = 0.3
 
 def _felt(fit: float, surface: float) -> float:
     """People find a card ever more slowly as its fit grows, until it is plain to see."""
-    plain = max(fit - _PLAIN_FIT, surface - _PLAIN_SURFACE)
-    return 0.7 * asinh(2 * fit) + (plain if plain > 0 else 0)
+    if fit > _PLAIN_FIT or surface > _PLAIN_SURFACE:
+        return 0.7 * asinh(2 * fit) + max(fit - _PLAIN_FIT, surface - _PLAIN_SURFACE)
+    return 0.7 * asinh(2 * fit)
 
 
 @functools.cache
@@ -63,21 +64,22 @@ class Tastes:
         self._book = book
         self._temperament = temperament
         self._salt = zlib.crc32(str(seed).encode())
+        self._for_bots = 1.0 if book.sight.reads_second_notes else _among_bots(book.sight.evidence)
 
     def sense(
         self, clue: str, cards: Sequence[str], *, by_person: bool, giving: bool = False
     ) -> list[float]:
         """How well each card fits the clue, as this bot sees it."""
         book, (fancy, favourites, literalness) = self._book, self._temperament
-        columns = [book.column[card] for card in cards]
+        columns = [*map(book.column.__getitem__, cards)]
         fit, surface = book.scores(clue, by_person)
         if literalness:
             fit = fit + literalness * (surface - fit)
         start = (zlib.crc32(clue.encode(errors="replace"), self._salt) * 2654435761) >> 16
         if giving:
             fancy *= FANCY_IN_GIVING
-        elif not (by_person or book.sight.reads_second_notes):
-            fancy *= _among_bots(book.sight.evidence)
+        elif not by_person:
+            fancy *= self._for_bots
         fit_of, surface_of = fit.item, surface.item
         sensed = [
             _felt(fit_of(at), surface_of(at)) + fancy * _POOL[(start + at) % _POOL_SIZE]

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from itertools import chain, filterfalse
 from typing import NamedTuple
 
 import numpy as np
@@ -48,6 +48,7 @@ class Turn:
         self.heard = heard
         self._lists, self._book, self._stale = lists, book, stale
         self._seen = [*hand, *discards]
+        self._said: set[int] | None = None
 
     @property
     def bank(self) -> list[str]:
@@ -80,17 +81,19 @@ class Turn:
 
     def fit(self, clues: Iterable[str], cards: Iterable[str] | None = None) -> Floats:
         """In log odds: 0 for an unrelated clue, and above 1 for a plain match."""
-        return self._book.fits(clues)[:, self._book.columns(self.hand if cards is None else cards)]
+        columns = self._book.columns(self.hand if cards is None else cards)
+        return self._book.fits(clues).take(columns, axis=1)
 
     def share(self, clues: Iterable[str]) -> Floats:
         """Of a table of people that would find the card, against the decoys they may hold."""
         fits = self._book.fits(clues)
         unseen = np.ones(len(self.deck), np.float32)
-        unseen[self._book.columns(self._seen)] = 0
-        if not unseen.any():
+        unseen.put(self._book.columns(self._seen), 0)
+        if not np.count_nonzero(unseen):
             unseen += 1
         pull = pull_of(fits) @ unseen / np.count_nonzero(unseen)
-        return self._lists.audience.share(fits[:, self._book.columns(self.hand)], pull[:, None])
+        own = fits.take(self._book.columns(self.hand), axis=1)
+        return self._lists.audience.share(own, pull[:, None])
 
     def points_for(self, share: Floats) -> Floats:
         """What the storyteller can expect when this share of the table finds the card."""
@@ -104,15 +107,19 @@ class Turn:
         row = self._book.find(clue)
         if row is None:
             return clue not in self.heard
-        return not (row in self._said or row in self._stale or self._book.echoes(row, self.heard))
+        if self._said is None:
+            self._said = set(chain.from_iterable(map(self._book.twins, self.heard)))
+            self._strangers = [*filterfalse(self._book.row.__contains__, self.heard)]
+        if row in self._said or row in self._stale:
+            return False
+        return not (self._strangers and self._book.echoes(row, self._strangers))
 
     def any_fresh(self, clues: Sequence[str]) -> str | None:
         start = self.rng.randrange(len(clues) or 1)
-        return next(filter(self.is_fresh, (clues[at - start] for at in range(len(clues)))), None)
-
-    @cached_property
-    def _said(self) -> set[int]:
-        return {row for clue in self.heard for row in self._book.twins(clue)}
+        for at in range(-start, len(clues) - start):
+            if self.is_fresh(clues[at]):
+                return clues[at]
+        return None
 
 
 # A card and its clue, and perhaps the clues that were weighed for that card.
@@ -141,5 +148,5 @@ def tell(strategy: Strategy, turn: Turn) -> Telling:
             raise MalformedMove(f"A strategy must return (card, clue), not {answer!r:.120}.")
     if card not in hand:
         raise IllegalMove(f"The card {card!r:.80} is not in the storyteller's hand.")
-    passed = [other for other in dict.fromkeys(map(str, weighed)) if other != clue]
+    passed = [each for each in dict.fromkeys(map(str, weighed)) if each != clue] if weighed else []
     return Telling(str(card), str(clue), turn._lists.kind_of(clue), passed)

@@ -56,7 +56,7 @@ class WorkerProcess:
         request = pickle.dumps((function, arguments))
         if self._process is None:
             self._start()
-            self._send(pickle.dumps(self._context))
+            self._send(self._context)
         self._send(request)
         returned, answer = self._await()
         if not returned:
@@ -85,11 +85,12 @@ class WorkerProcess:
             pipes = self._process.stdout, self._answers
             threading.Thread(target=_listen, args=pipes, daemon=True).start()
 
-    def _send(self, message: bytes) -> None:
+    def _send(self, message: object) -> None:
         # If the process has gone, waiting for its answer will say why.
         with contextlib.suppress(OSError, ValueError):
             if (process := self._process) and process.stdin:
-                pickle.dump(message, process.stdin)
+                # This protocol writes a kit's arrays straight to the pipe, with no copy.
+                pickle.dump(message, process.stdin, protocol=5)
                 process.stdin.flush()
 
     def _await(self) -> tuple[bool, Any]:

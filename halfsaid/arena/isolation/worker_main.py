@@ -2,6 +2,7 @@
 
 import contextlib
 import faulthandler
+import gc
 import os
 import pickle
 import queue
@@ -25,10 +26,10 @@ def serve(log_path: str, time_limit: float) -> None:
     sys.stdout = sys.stderr
     UserCode.log = log = CallLog(log_path)
     faulthandler.enable(log.descriptor)
+    context = _load_context(inward)
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(inward, requests), daemon=True).start()
     threading.Thread(target=_watch, args=(log, time_limit), daemon=True).start()
-    context = pickle.loads(requests.get())
     while True:
         try:
             function, arguments = pickle.loads(requests.get())
@@ -46,6 +47,19 @@ def serve(log_path: str, time_limit: float) -> None:
             outward.flush()
         except OSError:
             os._exit(1)
+
+
+def _load_context(pipe: IO[bytes]) -> object:
+    """It lasts as long as the process, so the garbage collector need never look through it."""
+    gc.disable()
+    try:
+        context = pickle.load(pipe)
+    except (EOFError, pickle.UnpicklingError):
+        # The parent has gone.
+        os._exit(1)
+    gc.freeze()
+    gc.enable()
+    return context
 
 
 def _listen(pipe: IO[bytes], requests: "queue.SimpleQueue[bytes]") -> None:

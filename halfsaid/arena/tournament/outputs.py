@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from halfsaid.arena.failures import FAILURE_LOG, Failure, write_failure_log
-from halfsaid.arena.report import write_report
+from halfsaid.arena.report import load_template, write_report
 from halfsaid.arena.tournament.database import Database
 from halfsaid.arena.tournament.model_replies import write_reasons
 from halfsaid.arena.tournament.rounds import write_rounds
@@ -19,6 +19,7 @@ from halfsaid.intervals import CONFIDENCE, Estimate
 
 FILES = ("games.csv", "summary.json", "report.html", FAILURE_LOG)
 _FORMAT = 1
+_TEMPLATE = "tournament.html"
 _CAVEAT = (
     "Bots judged bots. The built-in bots share one model of the cards, so these figures say what "
     "works on such bots, and not what works on people."
@@ -33,11 +34,13 @@ def write_all(
     folder: Path, database: Database, process: StandingsProcess, settings: Settings, games: int
 ) -> Summary:
     schedule = schedule_of(settings)
+    # The standings are worked out on another core meanwhile.
     standings = process.standings(schedule)
     _write_games(folder / "games.csv", database, schedule)
     if database.keeps_rounds():
         write_rounds(folder, database, schedule.rotations)
     models = write_reasons(folder, database, schedule)
+    load_template(_TEMPLATE)
     failures = database.failures()
     places = ((f"Game {game} (deal {game // schedule.rotations})", why) for game, why in failures)
     write_failure_log(folder, places)
@@ -104,7 +107,7 @@ def _write_report(folder: Path, summary: Summary, rules: Rules) -> None:
     write_report(
         folder,
         summary,
-        "tournament.html",
+        _TEMPLATE,
         rules=rules,
         about_win_rates=about_win_rates(summary),
         variants={name: value for name, value in rules.to_json().items() if value != usual[name]},

@@ -87,11 +87,12 @@ def at_hand(repo: str, files: Sequence[str] = WEIGHTS) -> Path | None:
 
 def fetch(repo: str, files: Sequence[str] = WEIGHTS, progress: Progress = SILENT) -> Path:
     """The first of `files` that the repository has, with its settings and tokenizer beside it."""
-    from huggingface_hub import hf_hub_download, snapshot_download
-
     found = at_hand(repo, files)
     if found and any(found.parent.glob("*.json")):
         return found
+    # Only now, since they take a tenth of a second to import.
+    from huggingface_hub import hf_hub_download, snapshot_download
+
     try:
         name = _first_offered(repo, files)
         # The weights come last, so that having them means having everything.
