@@ -1,10 +1,12 @@
 """The tournament's speed and memory, each beside its target. Odyssey at four players.
 
 Figures from one process are in CPU time. Those from several are in wall time, and need two
-idle cores. The whole takes about six minutes.
+idle cores. The whole takes about ten minutes, and --two-workers under four.
 """
 
+import argparse
 import contextlib
+import os
 import random
 import subprocess
 import sys
@@ -26,6 +28,7 @@ from halfsaid.engine import DixitView, Give, Match, Move, Rules, Tell, Vote
 
 RULES = Rules("odyssey", 4)
 _BASELINE_ROUNDS = 3
+_MOST_PAIRS, _SECONDS_FOR_PAIRS = 5, 220
 
 
 def _rates(*works: Callable[[], int]) -> list[float]:
@@ -137,13 +140,33 @@ class _Run(NamedTuple):
     worker_memory: float
 
 
+class _Time(NamedTuple):
+    wall: float
+    # Of all the processes together.
+    cpu: float
+
+
+def _command(games: int, workers: int, out: str) -> list[str]:
+    command = [sys.executable, "-m", "halfsaid", "tournament", "--out", out]
+    command += ["--game", "odyssey", "--players", "4", "--model", "notes"]
+    command += ["--bots", "balanced,literal,vague,random"]
+    return [*command, "--games", str(games), "--workers", str(workers)]
+
+
+def _time(games: int, workers: int) -> _Time:
+    """The whole command. Its memory is not watched, which would take time from one of the cores."""
+    with tempfile.TemporaryDirectory() as out:
+        start, before = time.perf_counter(), os.times()
+        ended = subprocess.run(_command(games, workers, out), capture_output=True, check=False)
+        if ended.returncode:
+            raise SystemExit(ended.stderr.decode(errors="replace"))
+        return _Time(time.perf_counter() - start, sum(os.times()[2:4]) - sum(before[2:4]))
+
+
 def _run(games: int, workers: int) -> _Run:
     """The whole command, from its start to its report."""
     with tempfile.TemporaryDirectory() as out:
-        command = [sys.executable, "-m", "halfsaid", "tournament", "--out", out]
-        command += ["--game", "odyssey", "--players", "4", "--model", "notes"]
-        command += ["--bots", "balanced,literal,vague,random"]
-        command += ["--games", str(games), "--workers", str(workers)]
+        command = _command(games, workers, out)
         start, memory, worker_memory = time.perf_counter(), 0, 0
         process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
         while process.poll() is None:
@@ -159,11 +182,22 @@ def _run(games: int, workers: int) -> _Run:
 
 
 def two_workers() -> None:
-    pairs = [(_run(8000, 1).seconds, _run(8000, 2).seconds) for _ in range(5)]
+    # The first of these may have to fill the caches.
+    fixed = min(_time(8, 1) for _ in range(2))
+    pairs: list[tuple[_Time, _Time]] = []
+    spent = longest = 0.0
+    while len(pairs) < _MOST_PAIRS and spent + longest < _SECONDS_FOR_PAIRS:
+        pairs.append((_time(8000, 1), _time(8000, 2)))
+        seconds = sum(run.wall for run in pairs[-1])
+        spent, longest = spent + seconds, max(longest, seconds)
     # The best of each, since other load on the machine only ever slows a run.
     one, two = map(min, zip(*pairs, strict=True))
-    show("Two workers against one, on 8,000 games", f"{one / two:.2f}x", "at least 1.7x")
-    print(f"  {two:.1f} s and {one:.1f} s; pair by pair:", *(f"{a / b:.2f}" for a, b in pairs))
+    ratio, each = one.wall / two.wall, (f"{a.wall / b.wall:.2f}" for a, b in pairs)
+    show("Two workers against one, on 8,000 games", f"{ratio:.2f}x", "at least 1.8x")
+    print(f"  {two.wall:.1f} s and {one.wall:.1f} s; pair by pair:", *each)
+    print(f"  CPU time: {two.cpu:.1f} s and {one.cpu:.1f} s. Cores kept busy by two: ", end="")
+    print(f"{two.cpu / two.wall:.2f}")
+    print(f"  A run of 8 games: {fixed.wall:.1f} s, and {fixed.cpu:.1f} s of CPU time")
 
 
 def growth() -> None:
@@ -177,6 +211,11 @@ def growth() -> None:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--two-workers", action="store_true", help="only two workers against one")
+    if parser.parse_args().two_workers:
+        two_workers()
+        return
     kit = load_kit(RULES, Setup(model="notes"))
     thinking_against_random(kit)
     engine_against_open_spiel(kit)
