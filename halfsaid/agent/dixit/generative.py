@@ -106,12 +106,25 @@ def clues_in(reply: str, most: int = 2 * _ASKED_FOR) -> list[str]:
     listed = [_MARKER.sub("", line) for line in lines if _MARKER.match(line)]
     clues: dict[str, str] = {}
     for line in listed or lines:
-        clue = " ".join(_ASIDE.sub("", line[:1000]).strip(_WRAPPING).split())
+        clue = " ".join(_unwrapped(_ASIDE.sub("", line[:1000])).split())
         is_short = len(clue.split()) <= _MOST_WORDS and len(clue) <= _MOST_CHARACTERS
         is_frame = clue.endswith(":") or line.startswith(("```", "#", "The picture", "Its themes"))
         if is_short and not is_frame and clue.isprintable() and any(map(str.isalnum, clue)):
             clues.setdefault(clue_key(clue), clue)
     return list(clues.values())[:most]
+
+
+def _unwrapped(line: str) -> str:
+    """A quotation mark at either end stays if its partner is inside, as in: Say "cheese"."""
+    clue = line.strip(_WRAPPING)
+    before, _, after = line.partition(clue or " ")
+    for opening, closing in ('""', "“”"):
+        marks = re.findall(rf"(?<!\S)({opening})(?=\S)|{closing}", clue)
+        if marks and marks[-1] and closing in after:
+            clue += closing
+        if marks and not marks[0] and opening in before:
+            clue = opening + clue
+    return clue
 
 
 def jpeg_of(card: Card) -> bytes:
