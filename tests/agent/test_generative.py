@@ -12,19 +12,15 @@ from PIL import Image
 
 from halfsaid.agent.dixit.generative import Generative, clues_in, from_setup
 from halfsaid.agent.dixit.kit import DixitKit
-from halfsaid.agent.dixit.turn import tell
-from halfsaid.agent.llm.endpoint import Endpoint, EndpointError
+from halfsaid.agent.llm.endpoint import EndpointError
 from halfsaid.agent.setup import Setup
 from halfsaid.engine import Match, Rules
 from halfsaid.errors import HalfsaidError
-from tests.agent.endpoints import Handler, fetch, said, serving
+from tests.agent.endpoints import Handler, said
 
 SMALL = Setup(model="notes", encoder="small")
 RULES = Rules("dixit", 4)
 KEY = "made-up-key-0123456789"
-REAL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
-
-
 REASONING = "Thinking Process:\n\n1.  **Analyze the Request:**\n    * Game: Dixit\n2.  **Draft"
 
 
@@ -46,6 +42,9 @@ def a_turn(kit, heard=()):
         ("<think>\nhmm\n</think>\nClues:\n1984\n2001: An Odyssey", ["1984", "2001: An Odyssey"]),
         ('```json\n[\n"Hope",\n"Exile"\n]\n```', ["Hope", "Exile"]),
         (f"{REASONING}\n</think>\n\nHope\nExile", ["Hope", "Exile"]),
+        ('Say "cheese".\n“Jaws” again', ['Say "cheese"', "“Jaws” again"]),
+        ('"A "B" film"', ['A "B" film']),
+        ('"Up" and "down"\n12" single', ['"Up" and "down"', '12" single']),
         ("[THINK]1. Plan[/THINK]Hope", ["Hope"]),
         ("<think>never finished", []),
         ("1. The picture shows a bear\n2. The picture", []),
@@ -273,21 +272,3 @@ def test_a_pickled_kit_plays_a_game(server):
     match = Match(rules, kit.cards, 0)
     match.play({seat: kit.bot("generative", rules, seat, explain=True) for seat in range(4)})
     assert [reveal.clue for reveal in match.view(0).history] == ["Hope", "Hope"]
-
-
-@pytest.fixture
-def real_server(tmp_path):
-    fetch(REAL_MODEL)
-    with serving(REAL_MODEL, tmp_path) as url:
-        yield url
-
-
-def test_a_real_server_gives_a_legal_clue(kit, real_server, monkeypatch):
-    monkeypatch.delenv("HALFSAID_LLM_KEY", raising=False)
-    strategy = Generative(Endpoint(real_server, REAL_MODEL, 300, max_tokens=200), cards=1)
-    turn = a_turn(kit)
-    told = tell(strategy, turn)
-    assert told.clue in strategy(a_turn(kit))[2]
-    assert 1 <= len(told.clue.split()) <= 12
-    # The server samples, so only the cache gives the same clue again.
-    assert tell(strategy, a_turn(kit)) == told

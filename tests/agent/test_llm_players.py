@@ -19,6 +19,7 @@ from halfsaid.engine import Give, Match, Rules, Tell, Vote
 from halfsaid.errors import HalfsaidError
 from halfsaid.solo import Session
 from tests.agent.endpoints import said
+from tests.cli.person import halfsaid
 
 QUICK = ("--model", "notes", "--encoder", "spelling")
 ONE_ROUND = Rules("dixit", 4, first=0, rounds=1)
@@ -217,6 +218,17 @@ def test_at_a_persons_table_reasons_wait_for_the_reveal(shared_kit, server, name
     assert (notes[1]["reason"], notes[2]["at_random"]) == (f"=says {server.endpoint.model}", True)
     assert "my hand" not in str(notes)
     assert snapshot.sources[:-2] == shared_kit.sources
+
+
+def test_the_terminal_shows_reasons_and_counts_random_moves(server, named, home):
+    server.answers = [unless_mute]
+    bots = f"{named('llm')},{named('vlm', '-mute')},normal"
+    table = ("--players", 4, "--first", 1, "--seed", 1, "--bots", bots, "--pictures", "none")
+    run = halfsaid("play", "--terminal", *QUICK, *table, typed=["1", "1", "/why"])
+    model = server.endpoint.model
+    assert f"({model}) said “=says {model}”" in run.text
+    assert f"({model}-mute) gave no usable reply, and moved at random." in run.text
+    assert f"usable reply: 2 by {model}-mute." in run.text
 
 
 def test_a_key_goes_only_to_its_own_server(kit, server, named, monkeypatch):
