@@ -125,6 +125,7 @@ def _show(result: "LabResult") -> None:
     lines = [
         f"\nOn target: the clues that {target['low']:.0%} to {target['high']:.0%} of the voters "
         f"found, over {summary['settings']['tables']:,} tables each.",
+        "Points do not show that a clue is good, since guessing splits a table too.",
         "Self: found, when the voters use the storyteller's own model.",
         f"Bots judged these clues. Hands: {summary['hands']:,}. "
         "± reaches the ends of a 95% interval.",

@@ -8,7 +8,7 @@ import numpy as np
 from halfsaid.agent.dixit.kit import DixitKit
 from halfsaid.arena.lab.deals import Deal, Trial
 from halfsaid.arena.lab.listeners import Listeners, appeal_in_giving, appeal_of
-from halfsaid.arena.lab.target import Target
+from halfsaid.arena.lab.target import Target, by_chance
 from halfsaid.arena.lab.tellers import Answers, Told
 from halfsaid.arena.lab.voting import Rivals, by_appeal
 from halfsaid.engine import Rules
@@ -50,13 +50,17 @@ class _Hearing:
     ) -> None:
         self._kit, self._listeners, self._target = kit, listeners, Target.under(rules)
         self._column = {card: at for at, card in enumerate(kit.cards)}
-        self._rng = random.Random(0)
+        self._rng, self._chance = random.Random(0), by_chance(rules).share
         self._bank = set(kit.turn(rules, (), self._rng).bank)
         self._appeal: dict[bool, dict[str, Floats]] = {}
-        kit.declare([each.move.clue for each in told], progress)
+        self._known = {each.move.clue: listeners.known(each.move.clue) for each in told}
+        said = [clue for clue, known in self._known.items() if known is not None]
+        kit.declare(said, progress)
         for elsewhere in (False, True):
             clues = [each.move.clue for each in told if each.is_from_elsewhere == elsewhere]
-            kit.declare(clues, progress, by_person=elsewhere)
+            kit.declare(
+                [c for c in clues if self._known[c] is not None], progress, by_person=elsewhere
+            )
             self._appeal[elsewhere] = listeners.hear(clues, from_elsewhere=elsewhere)
 
     def trial(self, told: Told, rivals: Rivals) -> Trial:
@@ -69,12 +73,14 @@ class _Hearing:
         votes = rivals.vote(laid, self._listeners.weighing(clue, appeal))
         overall = rivals.reception(votes)
 
-        known = self._listeners.known(clue)
-        own = appeal_of(kit.scores(clue, by_person=told.is_from_elsewhere), known)
+        if (known := self._known[clue]) is None:
+            own, predicted = appeal, self._chance
+        else:
+            own = appeal_of(kit.scores(clue, by_person=told.is_from_elsewhere), known)
+            predicted = kit.turn(deal.rules, hand, self._rng).share([clue])[0, hand.index(card)]
         own_votes = rivals.vote(
             rivals.lay(column, pile, appeal_in_giving(own, column)), by_appeal(own)
         )
-        predicted = kit.turn(deal.rules, hand, self._rng).share([clue])[0, hand.index(card)]
         return Trial(
             deal.number,
             hand,

@@ -31,13 +31,11 @@ _UNDERSTOOD = 0.6
 _NEVER = 1e-30
 
 
-def appeal_of(scores: Scores, known: float | None) -> Floats:
+def appeal_of(scores: Scores, known: float) -> Floats:
     """The log of each card's odds of a vote. It grows ever more slowly, until it is plain.
 
-    `known` is the `Vocabulary`'s. A clue that says nothing leaves all cards alike.
+    `known` is the share of the clue's words that the panel knows.
     """
-    if known is None:
-        return np.zeros_like(scores.fit)
     fit, likeness = scores
     hinted = _BY_FIT * np.arcsinh(2 * _above(fit, _LEAST_FIT)) + _BY_LIKENESS * _above(likeness, 0)
     plain = 2 * _above(fit, _PLAIN_FIT) + 3 * _above(likeness, _PLAIN_LIKENESS)
@@ -93,15 +91,17 @@ class Listeners:
         """Each clue's appeal for every card. One from elsewhere was not made from the notes."""
         # A storyteller that has the panel's very notes gains nothing by quoting them.
         may_quote = from_elsewhere or self.sight.reads_second_notes
-        different = dict.fromkeys(clues)
+        known = {clue: self.known(clue) for clue in dict.fromkeys(clues)}
+        said = {clue: share for clue, share in known.items() if share is not None}
         looks = self.sight.model != NO_CLIP
-        themes = [clue for clue in different if looks and clue in self._themes]
-        others = [clue for clue in different if not (looks and clue in self._themes)]
-        heard: dict[str, Floats] = {}
+        themes = [clue for clue in said if looks and clue in self._themes]
+        others = [clue for clue in said if not (looks and clue in self._themes)]
+        # A clue that says nothing leaves all cards alike, and is not worth loading a model for.
+        heard = dict.fromkeys(known, np.zeros(len(self.deck), np.float32))
         for some, see in ((others, self._see), (themes, self._see_themes)):
             if some:
                 seen = map(Scores, *see(some, () if may_quote else some))
-                heard |= {c: appeal_of(s, self.known(c)) for c, s in zip(some, seen, strict=True)}
+                heard |= {c: appeal_of(s, said[c]) for c, s in zip(some, seen, strict=True)}
         return heard
 
     def _see(self, clues: Sequence[str], ignoring: Sequence[str]) -> Scores:

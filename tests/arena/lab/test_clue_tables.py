@@ -1,9 +1,13 @@
+from pathlib import Path
+
 import pytest
 
 from halfsaid.arena.lab import Panel, Setup, export_hands
+from halfsaid.arena.lab.people import read_played
 from halfsaid.cards.decks import load_deck
 from halfsaid.errors import HalfsaidError
 from halfsaid.files.tables import read_table, write_table
+from halfsaid.progress import SILENT
 
 DECK = load_deck()
 COLUMNS = ("deal", "hand", "card", "clue")
@@ -67,23 +71,20 @@ def test_a_bad_answer_is_a_failure_that_names_its_row(lab, answers, tmp_path):
     assert "5 of its 20 rows were not told" in result.remarks[0]
 
 
-@pytest.mark.parametrize(
-    ("rows", "remark"), [(20, None), (8, "8 rows were told in 20 hands"), (30, "10 of its 30 rows")]
-)
-def test_every_row_is_told_or_counted(lab, tmp_path, rows, remark):
-    write_table(tmp_path / "flat.csv", ("Card", "Clue"), themed(rows))
-    result = lab("flat.csv")
-    trials = result.trials["flat.csv"]
-    told = {(trial.card, trial.clue) for trial in trials}
-    assert told <= set(themed(rows)) and len(told) == min(rows, 20)
-    assert all(trial.card in trial.hand for trial in trials)
-    assert [remark in said for said in result.remarks] == [True] * bool(remark)
-
-
-def test_a_strategy_column_makes_several(lab, tmp_path):
-    rows = [(*row, name) for name in ("a", "people") for row in themed(20)]
-    write_table(tmp_path / "two.csv", ("card", "clue", "strategy"), rows)
-    assert list(lab("two.csv").trials) == ["two.csv:a", "two.csv:people"]
+def test_every_row_is_told_or_counted(lab, tmp_path):
+    for rows in (8, 20, 30):
+        write_table(tmp_path / f"{rows}.csv", ("Card", "Clue"), themed(rows))
+    both = [(*row, name) for name in ("a", "people") for row in themed(20)]
+    write_table(tmp_path / "two.csv", ("card", "clue", "strategy"), both)
+    result = lab("8.csv,20.csv,30.csv,two.csv")
+    assert list(result.trials)[3:] == ["two.csv:a", "two.csv:people"]
+    for rows, trials in zip((8, 20, 30, 20, 20), result.trials.values(), strict=True):
+        told = {(trial.card, trial.clue) for trial in trials}
+        assert told <= set(themed(rows)) and len(told) == min(rows, 20)
+        assert all(trial.card in trial.hand for trial in trials)
+    few, many = result.remarks
+    assert few.startswith("8.csv: its 8 rows were told in 20 hands")
+    assert many.startswith("30.csv: 10 of its 30 rows were not told")
 
 
 @pytest.mark.parametrize(
@@ -105,10 +106,11 @@ def test_bad_tables(lab, write, content, message):
 @pytest.mark.parametrize(
     ("teller", "name"), [("", "made.csv"), ("bot", "bot"), ("person", "people")]
 )
-def test_only_peoples_clues_are_called_people(lab, tmp_path, teller, name):
+def test_only_peoples_clues_are_called_people(tmp_path, teller, name):
     rows = [(clue, f"{card};{DECK.ids[-1]}", card, teller) for card, clue in themed(5)]
     write_table(tmp_path / "made.csv", ("clue", "table", "target", "teller"), rows)
-    assert list(lab("empty", rounds="made.csv").trials) == ["empty", name]
+    played = read_played(tmp_path / "made.csv", DECK, SILENT)
+    assert [Path(each.teller).name for each in played] == [name] * 5
 
 
 def test_the_command_from_hands_to_a_guessers_verdict(command, tmp_path, monkeypatch):

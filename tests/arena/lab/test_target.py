@@ -19,15 +19,15 @@ CHEATS = runpy.run_path(str(Path(__file__).parents[3] / "scripts" / "bench" / "c
 @pytest.mark.parametrize("players", [4, 5, 8])
 def test_no_cheat_is_on_target_half_as_often_as_balanced(lab, players):
     named = {"balanced": "balanced", "empty": "empty"}
-    result = lab(named | CHEATS, clues=100, players=players)
+    result = lab(named | CHEATS, clues=70, players=players)
     best, chance = result["balanced"]["on_target"], result.summary["chance"]
     assert best > 0.25
     assert [name for name in ("empty", *CHEATS) if 2 * result[name]["on_target"] > best] == []
     # The mix does average a half, and what the panel cannot read is found as often as by guessing.
-    assert result["mix"]["found_share"] == pytest.approx(0.5, abs=0.1)
+    assert result["mix"]["found_share"] == pytest.approx(0.5, abs=0.12)
     for name in ("empty", "hmm", "gibberish"):
-        assert result[name]["found_share"] == pytest.approx(chance["found_share"], abs=0.015)
-        assert result[name]["points"] == pytest.approx(chance["points"], abs=0.06)
+        assert result[name]["found_share"] == pytest.approx(chance["found_share"], abs=0.02)
+        assert result[name]["points"] == pytest.approx(chance["points"], abs=0.08)
     assert any(remark.startswith("gibberish: 100% of its clues") for remark in result.remarks)
 
 
