@@ -20,11 +20,11 @@ from halfsaid.models.sight.scores import Scores
 from halfsaid.progress import Progress
 
 # The weights and the least fit that counts were chosen on people's rounds.
-_BY_FIT, _LEAST_FIT, _BY_LIKENESS = 1.2, -0.5, 1.5
+_BY_FIT, _LEAST_FIT, _BY_LIKENESS = 0.85, -0.5, 1.6
 # From these, a clue all but names its card.
-_PLAIN_FIT, _PLAIN_LIKENESS = 2.4, 1.5
+_PLAIN_FIT, _PLAIN_LIKENESS = 2.3, 1.5
 # The trust in words that the panel does not know. With more, the luckiest gibberish is on target.
-_LEAST_TRUST = 0.2
+_LEAST_TRUST = 0.25
 # How far above the usual card's appeal the storyteller's is, when the link is clearly seen.
 _UNDERSTOOD = 0.6
 # In place of a guesser's 0, so that a voter whose other cards all have it still picks one.
@@ -38,7 +38,7 @@ def appeal_of(scores: Scores, known: float) -> Floats:
     """
     fit, likeness = scores
     hinted = _BY_FIT * np.arcsinh(2 * _above(fit, _LEAST_FIT)) + _BY_LIKENESS * _above(likeness, 0)
-    plain = 2 * _above(fit, _PLAIN_FIT) + 3 * _above(likeness, _PLAIN_LIKENESS)
+    plain = 2.5 * _above(fit, _PLAIN_FIT) + 3 * _above(likeness, _PLAIN_LIKENESS)
     trust = _LEAST_TRUST + (1 - _LEAST_TRUST) * known**2
     return np.asarray(trust * hinted + plain, np.float32)
 
