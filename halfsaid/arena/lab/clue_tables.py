@@ -20,6 +20,8 @@ _HANDS = ("deal", "hand", "pictures", "card", "clue")
 
 def write_hands(path: Path, deals: Sequence[Deal], deck: Deck) -> None:
     """With `card` and `clue` left to fill in. Answers are never written over."""
+    if path.suffix.lower() != ".csv":
+        raise HalfsaidError(f"The hands are written as CSV, so name a .csv file, not {path}.")
     if path.exists() and not _is_unanswered(path):
         raise HalfsaidError(f"{path} exists, and is not a table of unanswered hands. Name another.")
     hands = ((deal.number, deal.hand) for deal in deals)

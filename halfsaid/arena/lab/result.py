@@ -29,7 +29,7 @@ from halfsaid.intervals import Estimate
 _CLUES = "clues.csv"
 _CHANCE = "(chance)"
 _GALLERY_HANDS = 6
-_OFTEN_UNKNOWN = 0.25
+_OFTEN_LUCKY, _OFTEN_UNKNOWN = 0.03, 0.25
 _SPREAD_BINS = 30
 _THUMBNAIL = 320
 _COLUMNS = (
@@ -109,6 +109,8 @@ class LabResult:
                     f"{name}: its {rows:,} rows were told in {told:,} hands. Its intervals hold "
                     "for these very clues, not for others from the same source."
                 )
+        if (lucky := self.summary["chance"]["on_target"]) >= _OFTEN_LUCKY:
+            remarks.append(f"With so few --tables, luck puts {lucky:.0%} of empty clues on target.")
         if not self.summary["panel"]["guesser"]:
             remarks += [
                 f"{each['name']}: {each['unknown_share']:.0%} of its clues have no word that the "

@@ -58,6 +58,8 @@ def test_answered_hands_meet_the_tables_that_a_live_strategy_does(lab, answers, 
         lab("model.csv", players=5)
     with pytest.raises(HalfsaidError, match="not a table of unanswered hands"):
         export_hands("model.csv")
+    with pytest.raises(HalfsaidError, match="written as CSV"):
+        export_hands("hands.xlsx")
 
 
 def test_a_bad_answer_is_a_failure_that_names_its_row(lab, answers, tmp_path):
