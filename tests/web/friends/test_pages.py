@@ -21,7 +21,7 @@ from tests.web.player import (
 )
 
 LAPTOP = {"width": 1280, "height": 800}
-ODD_NAME = "<b>Bo</b> & “co”"
+ODD_NAME = "<b>Bo</b> & “co” Wolfeschlegelsteinhausenbergerdorff"
 # Chromium logs each request that fails, and some are meant to.
 UNREACHED = re.compile("Failed to load resource|ERR_")
 # Any move of a game with pictures. A real click costs several frames, in each of three browsers.
@@ -219,17 +219,20 @@ def test_dixit_from_the_invitation_to_the_rematch(evening, pages, look):
 
 def test_odyssey_through_a_dropped_connection(evening, pages, look):
     host, phone, *_ = pages
+    phone.route("**/api/picture?*", lambda route: route.abort())
     table = gather(evening, pages, game="odyssey", players=12, rounds=2, first=3)
     assert phase(phone) == "give"
     phone.locator(".card").nth(1).click()
     phone.context.set_offline(True)
     expect(phone.locator(".strip")).to_contain_text("Out of touch")
+    phone.unroute_all()
     look(phone, "lost")
     dixit_move(host, phase(host))
     expect(host.locator(".strip")).to_contain_text("Ana is away")
     look(host, "away")
     phone.context.set_offline(False)
     expect(phone.locator(".strip")).to_have_text(f"Waiting for you and {ODD_NAME}")
+    until(lambda: phone.evaluate("[...document.images].every((image) => image.naturalWidth)"))
     phone.reload()
     expect(phone.locator(".card").nth(1)).to_have_attribute("aria-pressed", "true")
 

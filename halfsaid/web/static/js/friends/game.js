@@ -95,6 +95,10 @@ export class FriendsGame extends Game {
 
   #hear(reply) {
     this.isLost = false;
+    // Pictures that were on their way when the network went.
+    for (const image of document.images) {
+      if (image.complete && !image.naturalWidth) image.setAttribute("src", image.src);
+    }
     if (reply.state < this.snapshot.state) return;
     if (this.prompt && this.#wasHurried(reply)) toast("Time ran out, so a bot moved for you.");
     this.#take(reply);
