@@ -24,10 +24,11 @@ TABLES = {
     "dixit, three people": (2, {"game": "dixit", "players": 3, "rounds": 3}),
     "dixit, variants": (1, {"players": 4, "lone_finder": True, "mime_and_song": True, "target": 5}),
     "odyssey, two votes": (3, {"game": "odyssey", "players": 8, "rounds": 2, "first": 3}),
+    "dixit, one decoy": (1, {"players": 3, "three_player": False, "rounds": 1}),
     "party": (1, {"game": "party", "players": 6}),
-    "team": (3, {"game": "team", "players": 6}),
+    "team": (2, {"game": "team", "players": 6}),
     "dibs": (2, {"game": "dibs", "players": 4}),
-    "dibs, no penalty": (1, {"game": "dibs", "players": 3, "penalty": False}),
+    "dibs, no penalty": (1, {"game": "dibs", "players": 7, "penalty": False}),
 }
 
 
