@@ -28,7 +28,6 @@ TABLES = {
     "party": (1, {"game": "party", "players": 6}),
     "team": (2, {"game": "team", "players": 6}),
     "dibs": (2, {"game": "dibs", "players": 4}),
-    "dibs, no penalty": (1, {"game": "dibs", "players": 7, "penalty": False}),
 }
 
 

@@ -44,7 +44,8 @@ def test_repeated_outdated_and_unasked_moves_are_refused(evening):
 
 
 def test_ballots_are_cast_together(evening):
-    host, guest = evening.table(1, {"referees_ties": True}, game="dibs", players=2, first=1)
+    rules = {"game": "dibs", "players": 2, "first": 1, "penalty": False}
+    host, guest = evening.table(1, {"referees_ties": True}, **rules)
     for person, move in (
         (guest, {"type": "name", "thing": "teapot"}),
         (guest, {"type": "call", "space": 0}),
@@ -59,7 +60,7 @@ def test_ballots_are_cast_together(evening):
     # The host's repeated ballot is not taken for the verdict, and the guest cannot give that.
     assert host.post("move", state=5, move=no).status_code == 409
     assert guest.post("move", state=7, move=yes).status_code == 400
-    host.post("move", state=7, move=no).raise_for_status()
+    assert host.post("move", state=7, move=no).json()["view"]["turn"] == 2
     assert host.call("GET", "/api/memory?deck=built-in").json()["rulings"] == []
 
 
