@@ -34,7 +34,7 @@ HASTY_MOVE = """stage => {
         card.click();
         if (!onward.disabled) break;
     }
-    onward.click();
+    onward.dispatchEvent(new MouseEvent("click", { detail: 1, bubbles: true }));
 }"""
 
 
