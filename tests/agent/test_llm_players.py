@@ -10,7 +10,7 @@ import pytest
 
 from halfsaid.agent.dixit.generative import jpeg_of
 from halfsaid.agent.dixit.kit import DixitKit
-from halfsaid.agent.dixit.llm_players.answers import Answer, Unusable
+from halfsaid.agent.dixit.llm_players.answers import ModelAnswer, Unusable
 from halfsaid.agent.llm.endpoint import key_for
 from halfsaid.agent.llm.names import model_named
 from halfsaid.agent.setup import Setup
@@ -133,10 +133,10 @@ def test_a_model_makes_every_move_and_sees_only_its_own_cards(kit, server, named
 )
 def test_a_reply_is_read_or_refused_but_not_guessed_at(reply, cards):
     if cards:
-        assert Answer(reply).cards({1, 3, 4}, 1, 2) == cards
+        assert ModelAnswer(reply).cards({1, 3, 4}, 1, 2) == cards
     else:
         with pytest.raises(Unusable):
-            Answer(reply).cards({1, 3, 4}, 1, 2)
+            ModelAnswer(reply).cards({1, 3, 4}, 1, 2)
 
 
 @pytest.mark.parametrize(
@@ -157,10 +157,10 @@ def test_a_reply_is_read_or_refused_but_not_guessed_at(reply, cards):
 )
 def test_a_clue_is_read_or_refused(reply, clue):
     if clue:
-        assert Answer(reply).clue() == clue
+        assert ModelAnswer(reply).clue() == clue
     else:
         with pytest.raises(Unusable):
-            Answer(reply).clue()
+            ModelAnswer(reply).clue()
 
 
 def test_an_unusable_reply_is_tried_again_with_the_cause(kit, server, named):

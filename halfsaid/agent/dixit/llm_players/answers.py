@@ -36,7 +36,7 @@ class Unusable(Exception):
     """Says why, in words that the model is then sent."""
 
 
-class Answer:
+class ModelAnswer:
     """Labelled lines as they were asked for, or JSON, or a bare answer."""
 
     def __init__(self, reply: str) -> None:

@@ -7,8 +7,8 @@ from typing import NamedTuple, NotRequired, TypedDict, TypeVar
 
 from halfsaid.agent.dixit.generative import jpeg_of
 from halfsaid.agent.dixit.llm_players import questions
-from halfsaid.agent.dixit.llm_players.answers import Answer, Unusable, shortened
-from halfsaid.agent.dixit.llm_players.questions import Question
+from halfsaid.agent.dixit.llm_players.answers import ModelAnswer, Unusable, shortened
+from halfsaid.agent.dixit.llm_players.questions import ModelQuestion
 from halfsaid.agent.dixit.player import choose_giver
 from halfsaid.agent.llm.endpoint import Endpoint, OutOfTokens
 from halfsaid.cards.decks import Card, Deck
@@ -88,7 +88,7 @@ class _Conversation:
         name = model.endpoint.model
         self.note = ModelNote(model=name, reason="", replies=0, unusable=[], at_random=False)
 
-    def ask(self, question: Question, read: Callable[[Answer], _T]) -> _T:
+    def ask(self, question: ModelQuestion, read: Callable[[ModelAnswer], _T]) -> _T:
         """Raises `Unusable` when every try has been."""
         parts: list[str | bytes] = [question.before]
         for number, card in question.cards.items():
@@ -99,7 +99,7 @@ class _Conversation:
             reply, seed = "", derive_seed(self._seed, self.note["replies"], size=3)
             try:
                 reply = self._reply([*parts, complaint + question.after], seed)
-                found = read(answer := Answer(reply))
+                found = read(answer := ModelAnswer(reply))
             except Unusable as why:
                 kept = UnusableReply(why=str(why))
                 if self._keeps_replies:
@@ -120,15 +120,15 @@ class _Conversation:
 
 
 def _move(view: DixitView, talk: _Conversation) -> Move:
-    def pick(question: Question, least: int, most: int) -> tuple[str, ...]:
+    def pick(question: ModelQuestion, least: int, most: int) -> tuple[str, ...]:
         numbers = talk.ask(question, lambda answer: answer.cards(question.cards, least, most))
         return tuple(question.cards[number] for number in numbers)
 
     if view.phase == "tell":
         card = pick(questions.which_to_tell(view), 1, 1)[0] if view.hand else None
-        return Tell(talk.ask(questions.what_clue(view, card), Answer.clue), card)
+        return Tell(talk.ask(questions.what_clue(view, card), ModelAnswer.clue), card)
     if view.phase == "confer":
-        return Confer(talk.ask(questions.how_strong(view), Answer.strength))
+        return Confer(talk.ask(questions.how_strong(view), ModelAnswer.strength))
     choices = view.choices
     if view.phase == "give":
         return Give(pick(questions.which_to_give(view), choices.least, choices.most))

@@ -12,7 +12,7 @@ _REASON = "Reason: <one sentence>"
 _FORM = "Reply in exactly this form:"
 
 
-class Question(NamedTuple):
+class ModelQuestion(NamedTuple):
     """The cards stand between `before` and `after`, each under its number."""
 
     before: str
@@ -20,12 +20,12 @@ class Question(NamedTuple):
     after: str
 
 
-def which_to_tell(view: DixitView) -> Question:
+def which_to_tell(view: DixitView) -> ModelQuestion:
     task = "Choose the card for which you can think of the best clue."
     return _question(view, "You are the storyteller. Your hand:", _hand(view), task, _cards(1, 1))
 
 
-def what_clue(view: DixitView, card: str | None) -> Question:
+def what_clue(view: DixitView, card: str | None) -> ModelQuestion:
     """Without the rest of the hand, so that the reason can be shown to the table afterwards."""
     situation = "You are the storyteller. You have chosen this card:"
     task = "Give a clue of one to five words that hints at this card but does not describe it."
@@ -37,7 +37,7 @@ def what_clue(view: DixitView, card: str | None) -> Question:
     return _question(view, situation, {1: card} if card else {}, task, "Clue: <your clue>")
 
 
-def how_strong(view: DixitView) -> Question:
+def how_strong(view: DixitView) -> ModelQuestion:
     task = (
         f"The clue is {_quoted(view.clue)}. You or your partner will add a card for it. Tell your "
         "partner how well your best card matches it."
@@ -45,7 +45,7 @@ def how_strong(view: DixitView) -> Question:
     return _question(view, "Your hand:", _hand(view), task, "Match: <weak, fair or strong>")
 
 
-def which_to_give(view: DixitView) -> Question:
+def which_to_give(view: DixitView) -> ModelQuestion:
     count = view.rules.decoys_each
     task = (
         f"The clue is {_quoted(view.clue)}. Choose the {'card' if count == 1 else 'two cards'} "
@@ -54,7 +54,7 @@ def which_to_give(view: DixitView) -> Question:
     return _question(view, "Your hand:", _hand(view), task, _cards(count, count))
 
 
-def which_to_vote_for(view: DixitView) -> Question:
+def which_to_vote_for(view: DixitView) -> ModelQuestion:
     """Cards keep their places on the table as numbers, which is how a person sees them."""
     cards = {at: card for at, card in enumerate(view.table, 1) if card in view.votable}
     situation, task = "The other players' cards:", "Which is the storyteller's card?"
@@ -71,9 +71,9 @@ def which_to_vote_for(view: DixitView) -> Question:
 
 def _question(
     view: DixitView, situation: str, cards: Mapping[int, str], task: str, form: str
-) -> Question:
+) -> ModelQuestion:
     before = f"{_rules(view.rules)}\n\n{situation}"
-    return Question(before, cards, f"{task}\n\n{_FORM}\n{_REASON}\n{form}")
+    return ModelQuestion(before, cards, f"{task}\n\n{_FORM}\n{_REASON}\n{form}")
 
 
 def _rules(rules: Rules) -> str:
