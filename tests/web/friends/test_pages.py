@@ -207,7 +207,7 @@ def test_dixit_from_the_invitation_to_the_rematch(evening, pages, look):
 
     press(host, "Rematch")
     press(phone, "Go to it")
-    assert phase(phone) == "tell"
+    expect(phone.locator(ASKED)).to_have_attribute("data-phase", "tell")
     expect(screen.locator("main h1")).to_have_text("Ana is thinking of a clue")
     host.goto(f"{evening.url}/#/")
     expect(host.locator(".open-table")).to_have_count(1)
@@ -259,7 +259,7 @@ def test_odyssey_through_a_dropped_connection(evening, pages, look):
     look(phone, "hurried")
 
     evening.server.tables.pause()
-    expect(phone.locator(".strip")).to_contain_text("The host has paused the table")
+    expect(phone.locator(".strip")).to_contain_text("Your seat is kept")
     look(host, "paused")
     press(host, "Open it again")
     met = to_the_end(pages[:3], move, look)
@@ -345,6 +345,6 @@ def test_dibs_with_a_challenge_between_guests(evening, server, pages, look):
     assert "press" in met[1] and "defend" in met[2]
     for page in pages:
         expect(page.locator(".talk")).to_contain_text("Everyone knows <i>that</i>")
-        won = "You and Puddle win" if page is ana else "Ana and Puddle win"
+        won = "You and Puddle win!" if page is ana else "Ana and Puddle win"
         expect(page.locator(".winners h1")).to_have_text(won)
     look(screen, "screen-over")
