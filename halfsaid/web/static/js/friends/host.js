@@ -66,7 +66,7 @@ export function settings(game) {
   );
   return h(
     "div.table-settings",
-    pills("Time for a move, before a bot makes it", [[null, "No limit"], ...timers], friends.timer, set("timer")),
+    pills("Time for a move, then a bot plays", [[null, "No limit"], ...timers], friends.timer, set("timer")),
     h(
       "div.switches",
       toggle("Guests may ask the coach", "It sees only their own seat.", friends.allows_coach, set("allows_coach")),
