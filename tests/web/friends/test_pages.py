@@ -42,8 +42,12 @@ HASTY_MOVE = """stage => {
 def windows(browser):
     """Shared, since opening a window costs more than loading the page. The first is the host's."""
     pages, errors = [], []
+    # The layout is the same, with a sixteenth of the pixels to paint.
+    scale = 1 if os.environ.get("HALFSAID_SCREENSHOTS") else 0.25
     for size in (LAPTOP, PHONE, LAPTOP, LAPTOP):
-        context = browser.new_context(viewport=size, reduced_motion="reduce")
+        context = browser.new_context(
+            viewport=size, device_scale_factor=scale, reduced_motion="reduce"
+        )
         context.set_default_timeout(30_000)
         context.on("console", lambda line: line.type == "error" and errors.append(line.text))
         context.on("weberror", lambda error: errors.append(str(error.error)))
