@@ -6,8 +6,10 @@ idle cores. The whole takes about ten minutes, and --two-workers under four.
 
 import argparse
 import contextlib
+import multiprocessing
 import os
 import random
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -28,7 +30,7 @@ from halfsaid.engine import DixitView, Give, Match, Move, Rules, Tell, Vote
 
 RULES = Rules("odyssey", 4)
 _BASELINE_ROUNDS = 3
-_MOST_PAIRS, _SECONDS_FOR_PAIRS = 5, 220
+_MOST_PAIRS, _SECONDS_FOR_PAIRS = 5, 180
 
 
 def _rates(*works: Callable[[], int]) -> list[float]:
@@ -181,6 +183,24 @@ def _run(games: int, workers: int) -> _Run:
         return _Run(time.perf_counter() - start, memory / 1e6, worker_memory / 1e6)
 
 
+def _seconds_of_games(games: int) -> float:
+    table = _table_of(load_kit(RULES, Setup(model="notes")), "balanced")
+    table.results(range(50))
+    start = time.perf_counter()
+    table.results(range(games))
+    return time.perf_counter() - start
+
+
+def _two_cores() -> float:
+    """The most that two workers could give here: processes that share nothing, and start free."""
+    with multiprocessing.get_context("spawn").Pool(2) as pool:
+        return statistics.median(
+            2 * pool.apply(_seconds_of_games, (1000,))
+            / statistics.mean(pool.map(_seconds_of_games, (1000, 1000), 1))
+            for _ in range(3)
+        )  # fmt: skip
+
+
 def two_workers() -> None:
     # The first of these may have to fill the caches.
     fixed = min(_time(8, 1) for _ in range(2))
@@ -198,6 +218,7 @@ def two_workers() -> None:
     print(f"  CPU time: {two.cpu:.1f} s and {one.cpu:.1f} s. Cores kept busy by two: ", end="")
     print(f"{two.cpu / two.wall:.2f}")
     print(f"  A run of 8 games: {fixed.wall:.1f} s, and {fixed.cpu:.1f} s of CPU time")
+    show("  Two unconnected processes against one", f"{_two_cores():.2f}x")
 
 
 def growth() -> None:
