@@ -39,8 +39,10 @@ def test_found_share_falls_from_literal_to_balanced_to_random(result):
     assert result["balanced"]["found_share"] > result["random"]["found_share_interval"][1]
 
 
-def test_self_judging_flatters(lab):
-    assert lab("band", clues=300)["band"]["self_judged"]["gap_interval"][0] > 0
+@pytest.mark.parametrize("name", ["band", "literal"])
+def test_self_judging_flatters(lab, name):
+    # The gap is a point or two in a hundred, which a few hundred clues cannot tell from none.
+    assert lab(name, clues=1500)[name]["self_judged"]["gap_interval"][0] > 0
 
 
 def test_every_strategy_holds_the_same_hands(result):
