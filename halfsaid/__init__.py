@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from halfsaid.agent.dixit.notebook import LoadedDeck
+    from halfsaid.agent.dixit.loaded_deck import LoadedDeck
 
 __version__ = "0.2.0"
 
@@ -23,7 +23,7 @@ def load(
     clues_file: _Path | None = None,
 ) -> "LoadedDeck":
     """A deck and the models that see it. The arguments are the commands' options of those names."""
-    from halfsaid.agent.dixit.notebook import LoadedDeck
+    from halfsaid.agent.dixit.loaded_deck import LoadedDeck
     from halfsaid.agent.setup import Setup
 
     setup = Setup(

@@ -5,16 +5,15 @@ no interval is narrower than `unseen` allows. SciPy is slow to import, and waits
 """
 
 import math
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple, TypeVar, is_typeddict
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[np.float64]
 Interval = list[float] | None
-# Figures by name, each beside its `NAME_interval`.
-Fields = dict[str, float | Interval]
+_Typed = TypeVar("_Typed")
 
 CONFIDENCE = 0.95
 _TAIL = (1 - CONFIDENCE) / 2
@@ -25,16 +24,22 @@ class Estimate(NamedTuple):
     interval: Interval = None
 
     @classmethod
-    def read(cls, fields: Mapping[str, Any], name: str) -> "Estimate":
-        return cls(fields[name], fields[f"{name}_interval"])
+    def read(cls, fields: Mapping[str, object], name: str) -> "Estimate":
+        value, interval = fields[name], fields.get(f"{name}_interval")
+        assert isinstance(value, float | int | None) and isinstance(interval, list | None)
+        return cls(value, interval)
 
 
-def as_fields(**estimates: Estimate) -> Fields:
-    """Each as `name` and `name_interval`, which `Estimate.read` reads back."""
-    fields: Fields = {}
-    for name, (value, interval) in estimates.items():
-        fields |= {name: value, f"{name}_interval": interval}
-    return fields
+def as_fields(kind: Callable[..., _Typed], /, **figures: object) -> _Typed:
+    """A summary's dict, with each `Estimate` as `name` and `name_interval`."""
+    fields: dict[str, object] = {}
+    for name, figure in figures.items():
+        if isinstance(figure, Estimate):
+            fields |= {name: figure.value, f"{name}_interval": figure.interval}
+        else:
+            fields[name] = figure
+    assert not is_typeddict(kind) or fields.keys() == kind.__annotations__.keys()
+    return kind(**fields)
 
 
 class Estimates(NamedTuple):
@@ -44,7 +49,7 @@ class Estimates(NamedTuple):
     low: Array
     high: Array
 
-    def at(self, place: int | tuple[int, int]) -> Estimate:
+    def at(self, *place: int) -> Estimate:
         value, low, high = (round(float(part[place]), 6) + 0.0 for part in self)
         interval = [low, high] if math.isfinite(low) else None
         return Estimate(value if math.isfinite(value) else None, interval)
@@ -68,50 +73,44 @@ def unseen(value: Array, units: Array, least: float, most: Array | float) -> tup
     return value - missed * down, value + missed * up
 
 
+def wilson(share: Array | float, reach: Array | float, most: Array | float = 1) -> list[Array]:
+    """The ends at the effective sample size, for a share whose plain interval has this reach."""
+    scatter = np.maximum(share * (most - share), 0)
+    weight = reach**2 / np.where(scatter > 1e-12, scatter, np.inf)
+    half = np.sqrt(weight * scatter + (weight * most) ** 2 / 4)
+    return [(share + weight * most / 2 + side * half) / (1 + weight) for side in (-1, 1)]
+
+
 class Means:
     """An array of ratios of totals, fed some units at a time."""
 
     def __init__(self, *shape: int) -> None:
         self._sums = np.zeros((6, *shape))
+        # Views, which follow the sums.
+        self.total, self.count, self.units = (self._sums[at, ...] for at in range(3))
 
     def add(self, totals: Array, counts: Array) -> None:
         """Each has a row for each unit."""
         terms = totals, counts, counts > 0, totals * totals, totals * counts, counts * counts
         self._sums += [term.sum(axis=0) for term in terms]
 
-    @property
-    def total(self) -> Array:
-        return np.asarray(self._sums[0])
-
-    @property
-    def count(self) -> Array:
-        return np.asarray(self._sums[1])
-
-    @property
-    def units(self) -> Array:
-        return np.asarray(self._sums[2])
-
-    def _moments(self) -> tuple[Array, Array]:
+    def _mean_and_reach(self) -> tuple[Array, Array]:
         total, count, units, squares, products, count_squares = self._sums
         mean = total / count
         scatter = np.maximum(squares - 2 * mean * products + mean * mean * count_squares, 0)
-        return mean, scatter / count**2 * units / (units - 1)
+        return mean, student(units) * np.sqrt(scatter / count**2 * units / (units - 1))
 
     @np.errstate(all="ignore")
     def estimate(self, least: float = -math.inf, most: float = math.inf) -> Estimates:
         """Student's interval, cut to what the figure can be."""
-        mean, variance = self._moments()
-        half = student(self.units) * np.sqrt(variance)
-        return self._widened(mean, mean - half, mean + half, least, most)
+        mean, reach = self._mean_and_reach()
+        return self._widened(mean, mean - reach, mean + reach, least, most)
 
     @np.errstate(all="ignore")
     def share(self, most: Array | float = 1) -> Estimates:
-        """Wilson's interval at the effective sample size, which stays within 0 and `most`."""
-        mean, variance = self._moments()
-        spread = np.maximum(mean * (most - mean), 0)
-        weight = student(self.units) ** 2 * np.where(spread > 1e-12, variance / spread, 0)
-        half = np.sqrt(weight * spread + (weight * most) ** 2 / 4)
-        low, high = ((mean + weight * most / 2 + side * half) / (1 + weight) for side in (-1, 1))
+        """Wilson's interval, which stays within 0 and `most`."""
+        mean, reach = self._mean_and_reach()
+        low, high = wilson(mean, reach, most)
         return self._widened(mean, low, high, 0, most)
 
     def _widened(
@@ -162,16 +161,19 @@ def spearman(first: Sequence[float], second: Sequence[float]) -> Estimate:
     return Estimate(value, [math.tanh(end) for end in ends])
 
 
+def all_one_way(differences: ArrayLike) -> float:
+    """The chance that so few all have one sign. No p-value is given as less."""
+    return min(1.0, 0.5 ** (int(np.count_nonzero(differences)) - 1))
+
+
 def p_value(differences: Sequence[float]) -> float | None:
-    """Of a two-sided paired t-test, but never below the chance that so few all have one sign."""
+    """Of a two-sided paired t-test."""
     if len(differences) < 2:
         return None
     from scipy.stats import ttest_1samp
 
-    all_one_way = min(1.0, 0.5 ** (int(np.count_nonzero(differences)) - 1))
-    if np.ptp(differences) < 1e-9:
-        return all_one_way
-    return max(all_one_way, float(ttest_1samp(differences, 0).pvalue))
+    p = 0 if np.ptp(differences) < 1e-9 else float(ttest_1samp(differences, 0).pvalue)
+    return max(all_one_way(differences), p)
 
 
 def holm(values: Sequence[float | None]) -> list[float | None]:

@@ -3,6 +3,7 @@ import pytest
 from scipy import stats
 
 from halfsaid import intervals
+from halfsaid.arena.summary_fields import Correlated
 from halfsaid.intervals import Means
 
 SOME = np.random.default_rng(0).normal(0.2, 1, 30).tolist()
@@ -89,3 +90,12 @@ def test_a_found_share_is_covered_after_a_few_hands(hands):
         samples = rng.binomial(3, share, (400, hands)) / 3
         ends = np.array([intervals.mean(sample, 0, 1).interval for sample in samples])
         assert ((ends[:, 0] <= share) & (share <= ends[:, 1])).mean() > 0.92
+
+
+def test_estimates_become_the_very_fields_that_a_summary_declares():
+    estimate = intervals.Estimate(0.5, [0.25, 0.75])
+    fields = intervals.as_fields(Correlated, correlation=estimate)
+    assert fields == {"correlation": 0.5, "correlation_interval": [0.25, 0.75]}
+    assert intervals.Estimate.read(fields, "correlation") == estimate
+    with pytest.raises(AssertionError):
+        intervals.as_fields(Correlated, correlation=0.5)

@@ -1,23 +1,19 @@
-"""Each family of games, registered once with the kit that seats its bots."""
+"""The kit of whichever game is played."""
 
-import pkgutil
 from collections.abc import Sequence
 
 from halfsaid.agent.kit import Kit
 from halfsaid.agent.setup import Setup
 from halfsaid.engine import Rules
+from halfsaid.engine.families import FAMILIES
 from halfsaid.errors import HalfsaidError
 from halfsaid.progress import SILENT, Progress
 
-# By name, so that a game does not wait for another family's imports.
-_KITS = {
-    "pictures": "halfsaid.agent.dixit.kit:DixitKit",
-    "categories": "halfsaid.agent.dibs.kit:DibsKit",
-}
+_KIT = "halfsaid.agent.{family}.kit:{Family}Kit"
 
 
 def kit_class(rules: Rules) -> type[Kit]:
-    found: type[Kit] = pkgutil.resolve_name(_KITS[rules.kind.played_with])
+    found: type[Kit] = rules.kind.family.part(_KIT)
     return found
 
 
@@ -37,6 +33,6 @@ def check_table(
             f"{rules.players - 1} besides you. Name fewer, or raise --players."
         )
     # The page can start any game.
-    for name in _KITS.values():
-        pkgutil.resolve_name(name).read_files(setup, progress)
+    for family in FAMILIES:
+        family.part(_KIT).read_files(setup, progress)
     kit_class(rules).check_table(rules, setup, bots or ())

@@ -37,6 +37,8 @@ class Kit(ABC):
     deck: Deck | None = None
     # Has every default settled, so that loading it again gives the same sources or an error.
     setup: Setup
+    # What its bots avoid saying.
+    _heard: Sequence[str] = ()
 
     @abstractmethod
     def __init__(self, setup: Setup, progress: Progress, rules: Rules | None, *, at_once: bool):
@@ -68,28 +70,21 @@ class Kit(ABC):
         return None
 
     @abstractmethod
-    def bot(
-        self,
-        name: str,
-        rules: Rules,
-        seed: int,
-        *,
-        explain: bool = False,
-        heard: Sequence[str] = (),
-    ) -> Bot:
+    def bot(self, name: str, rules: Rules, seed: int, *, explain: bool = False) -> Bot:
         """A built-in bot or a user's, for one seat in one game.
 
-        The seed fixes its tastes. With `explain` its moves come with its thinking. It avoids
-        saying what is in `heard`.
+        The seed fixes its tastes. With `explain` its moves come with its thinking.
         """
 
     def officials(self, rules: Rules) -> Mapping[Actor, Bot]:
         """The actors who have no seat."""
         return {}
 
-    def for_one_game(self) -> Self:
+    def for_one_game(self, heard: Sequence[str] = ()) -> Self:
         """A copy that shares the models. Only such a copy is told about a person."""
-        return copy.copy(self)
+        own = copy.copy(self)
+        own._heard = heard
+        return own
 
     @abstractmethod
     def recall(self, person: Person) -> None:

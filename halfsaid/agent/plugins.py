@@ -13,7 +13,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from halfsaid.agent.llm.names import model_named
+from halfsaid.agent.llm.bot_names import model_named
 from halfsaid.agent.plugin_files import gather
 from halfsaid.engine import Bot, Rules
 from halfsaid.engine.words import check_text

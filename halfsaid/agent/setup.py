@@ -3,9 +3,10 @@
 import os
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Self
 
-from halfsaid.cards.sources import Source, settled, stored
+from halfsaid.cards.deck_places import Source, settled, stored
+from halfsaid.engine.record import StoredSetup
 from halfsaid.errors import HalfsaidError
 
 _PATHS = ("memory", "clues_file", "categories_file", "things_file")
@@ -42,6 +43,10 @@ class Setup:
         if self.only_clues_file and not self.clues_file:
             raise HalfsaidError("--only-clues-file needs --clues-file.")
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> StoredSetup:
         fields = {k: str(v) if isinstance(v, Path) else v for k, v in asdict(self).items()}
-        return fields | {"deck": stored(self.deck)}
+        return StoredSetup(fields | {"deck": stored(self.deck)})
+
+    @classmethod
+    def from_json(cls, data: StoredSetup) -> Self:
+        return cls(**data)  # type: ignore[arg-type]

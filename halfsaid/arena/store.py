@@ -8,9 +8,10 @@ from halfsaid.agent.plugins import locate
 from halfsaid.agent.setup import Setup
 from halfsaid.arena.tournament.database import FILE, opened
 from halfsaid.arena.tournament.games import GameRunner
-from halfsaid.arena.tournament.settings import other_version, schedule_of
+from halfsaid.arena.tournament.schedule import Schedule
+from halfsaid.arena.tournament.settings import other_version
 from halfsaid.arena.tournament.summary import Settings
-from halfsaid.cards.sources import Source, stored
+from halfsaid.cards.deck_places import Source, stored
 from halfsaid.engine import Record
 from halfsaid.errors import HalfsaidError
 
@@ -23,23 +24,24 @@ def stored_record(folder: Path, game: int, *, deck: Source = None) -> Record:
     if not (folder / FILE).is_file():
         raise HalfsaidError(f"{folder} holds no tournament: it has no {FILE}.")
     with opened(folder) as database:
-        if (settings := database.settings()) is None or not database.reach():
+        if not (database.has_begun() and database.reach()):
             raise HalfsaidError(f"The tournament in {folder} has no games yet.")
         if not 0 <= game < database.reach():
             raise HalfsaidError(f"{folder} has games 0 to {database.reach() - 1}, not {game}.")
         if (scores := database.scores(game)) is None:
             raise HalfsaidError(f"Game {game} in {folder} was not finished.")
-        record = database.record(game)
+        settings, schedule, record = database.settings(), database.schedule, database.record(game)
     if deck:
         settings["setup"]["deck"] = stored(deck)
-    record = record or _play_again(settings, game, scores)
+    record = record or _play_again(settings, schedule, game, scores)
     record.about["setup"] = settings["setup"]
     return record
 
 
-def _play_again(settings: Settings, game: int, scores: tuple[int, ...]) -> Record:
+def _play_again(
+    settings: Settings, schedule: Schedule, game: int, scores: tuple[int, ...]
+) -> Record:
     """A game whose record was not kept, checked against its stored scores."""
-    schedule = schedule_of(settings)
     missing = f"The record of game {game} was not kept (--keep-records all keeps every one)"
     if began := other_version(settings):
         raise HalfsaidError(
@@ -50,7 +52,7 @@ def _play_again(settings: Settings, game: int, scores: tuple[int, ...]) -> Recor
         # A folder of results may be a stranger's, and must not choose code or servers to call.
         if locate(name) or name in (*settings["strategies"], "generative", *schedule.models):
             raise HalfsaidError(f"{missing}, and a replay does not run {name}.")
-    kit = load_kit(schedule.rules, Setup(**settings["setup"]))
+    kit = load_kit(schedule.rules, Setup.from_json(settings["setup"]))
     if kit.fingerprint == settings["fingerprint"]:
         match = GameRunner(kit, schedule, {}, "none").play(game)
         if (outcome := match.outcome()) and outcome.scores == scores:

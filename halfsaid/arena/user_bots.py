@@ -24,10 +24,6 @@ class UserBot(NamedTuple):
     # None if it does not say what it may tell.
     clues: tuple[str, ...] | None
 
-    @property
-    def hashes(self) -> dict[str, str]:
-        return {path: hashlib.sha256(code).hexdigest() for path, code in self.files.items()}
-
     def load(self) -> None:
         """From now on, kits in this process know it by its name."""
         plugins.pin(self.name, self.target)
@@ -46,6 +42,10 @@ class UserBot(NamedTuple):
         # The path may be another system's.
         file = source.replace("\\", "/").rpartition("/")[2]
         return self._replace(target=f"{folder / file}:{attribute}")
+
+
+def hashes(files: dict[str, bytes]) -> dict[str, str]:
+    return {path: hashlib.sha256(content).hexdigest() for path, content in files.items()}
 
 
 def inspect_bot(

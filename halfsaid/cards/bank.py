@@ -11,6 +11,7 @@ from halfsaid.cards import limits
 from halfsaid.cards.clue_files import read_entries
 from halfsaid.engine.words import check_text, is_mime
 from halfsaid.errors import HalfsaidError
+from halfsaid.files.limits import check_count
 
 _FOLDER = Path(__file__).with_name("clues")
 _FILES = {"words": "words.txt", "sound": "sounds.txt", "mime": "mimes.txt", "song": "songs.txt"}
@@ -97,8 +98,7 @@ def _merged(clues: Iterable[Clue]) -> tuple[Clue, ...]:
 
 def _read(path: Path, kind: str) -> Iterator[Clue]:
     for count, (place, text, gloss) in enumerate(read_entries(path), 1):
-        if count > limits.MOST_CLUES:
-            raise HalfsaidError(f"{path} has more than the limit of {limits.MOST_CLUES:,} clues.")
+        check_count(path, count, limits.MOST_CLUES, "clues")
         try:
             check_text(text, "clue")
             check_text(gloss, "gloss", may_be_empty=True)

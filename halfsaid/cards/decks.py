@@ -7,12 +7,12 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
-from halfsaid.cards.contents import Card, Deck
+from halfsaid.cards.card_and_deck import Card, Deck
+from halfsaid.cards.deck_places import AsDealt, Place, Source, file_name, name_of, places_of
 from halfsaid.cards.ids import endings
 from halfsaid.cards.notes import Notes
 from halfsaid.cards.reading.findings import Findings
 from halfsaid.cards.reading.folders import read_folder
-from halfsaid.cards.sources import AsDealt, Place, Source, file_name, name_of, places_of
 from halfsaid.errors import HalfsaidError
 from halfsaid.progress import SILENT, Progress
 

@@ -5,13 +5,12 @@ from collections.abc import Container, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from halfsaid.engine.errors import IllegalMove
-from halfsaid.engine.words import check_text, thing_key
+from halfsaid.engine.words import thing_key
 from halfsaid.errors import HalfsaidError
-from halfsaid.files.tables import Row, read_table
+from halfsaid.files.tables import Row, read_table, split_list
 
-_FOLDER = Path(__file__).with_name("dibs")
-_VERDICTS = ("yes", "arguable", "no")
+FOLDER = Path(__file__).with_name("dibs")
+VERDICTS = ("yes", "arguable", "no")
 _DEALT = dict.fromkeys(("", "yes", "y", "true", "1", "x"), True) | dict.fromkeys(
     ("no", "n", "false", "0"), False
 )
@@ -61,7 +60,7 @@ class DibsCards(NamedTuple):
 @functools.cache
 def built_in() -> DibsCards:
     """Model-labelled in full: a pair that has no label is a no."""
-    return read_cards(_FOLDER / "categories.csv", _FOLDER / "things.csv")
+    return read_cards(FOLDER / "categories.csv", FOLDER / "things.csv")
 
 
 def read_cards(categories_file: Path | None, things_file: Path | None) -> DibsCards:
@@ -76,18 +75,18 @@ def read_cards(categories_file: Path | None, things_file: Path | None) -> DibsCa
             raise row.error(f"'dealt' is yes or no, not {row['dealt']!r:.40}")
         category = Category(name, reasons, tuple(row.items("also")), dealt)
         categories.setdefault(name.casefold(), category)
-        for verdict in _VERDICTS:
+        for verdict in VERDICTS:
             for thing in _listed(row, verdict, ()):
                 _add(labels, Label(thing, name, verdict), row)
     # Some categories have a comma in their names.
     known = set(categories)
-    if things_file and things_file.parent != _FOLDER:
+    if things_file and things_file.parent != FOLDER:
         known |= {w.casefold() for c in built_in().categories for w in (c.name, *c.also)}
     for row in _rows(things_file, "thing", "article"):
         name = _text(row, "thing", row["thing"])
         phrase = _text(row, "thing", f"{row['article']} {name}")
         things.setdefault(thing_key(name), Thing(name, phrase, tuple(row.items("also"))))
-        for verdict in _VERDICTS:
+        for verdict in VERDICTS:
             for wording in _listed(row, verdict, known):
                 _add(labels, Label(name, wording, verdict), row)
     return DibsCards(tuple(categories.values()), tuple(things.values()), tuple(labels.values()))
@@ -97,7 +96,7 @@ def _listed(row: Row, column: str, whole: Container[str]) -> list[str]:
     """A list with no semicolon may use commas, unless it is one of the `whole` names."""
     items = row.items(column)
     if len(items) == 1 and items[0].casefold() not in whole:
-        return [item for part in items[0].split(",") if (item := part.strip())]
+        return split_list(items[0], ",")
     return items
 
 
@@ -112,17 +111,14 @@ def read_claims(path: Path) -> list[Claim]:
     claims = []
     for row in read_table(path, ("thing", "category"), ("reason",)):
         thing, category = (_text(row, column, row[column]) for column in ("thing", "category"))
-        try:
-            check_text(row["reason"], "reason", may_be_empty=True)
-        except IllegalMove as error:
-            raise row.error(f"a{str(error)[1:]}") from None
+        row.check(row["reason"], "reason", may_be_empty=True)
         claims.append(Claim(thing, category, row["reason"]))
     return claims
 
 
 def _rows(path: Path | None, kind: str, *optional: str) -> Iterator[Row]:
     if path:
-        rows = read_table(path, (kind,), (*optional, "also", *_VERDICTS))
+        rows = read_table(path, (kind,), (*optional, "also", *VERDICTS))
         if not rows:
             raise HalfsaidError(f"{path} has a header but no {kind} under it.")
         yield from rows
@@ -132,8 +128,5 @@ def _text(row: Row, what: str, text: str) -> str:
     text = " ".join(text.split())
     if len(text) > _LONGEST:
         raise row.error(f"a {what} may have {_LONGEST} characters, not {len(text):,}")
-    try:
-        check_text(text, what)
-    except IllegalMove as error:
-        raise row.error(f"a{str(error)[1:]}") from None
+    row.check(text, what)
     return text

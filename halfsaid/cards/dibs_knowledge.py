@@ -2,13 +2,10 @@
 
 import functools
 from collections.abc import Mapping
-from pathlib import Path
 from typing import NamedTuple
 
+from halfsaid.cards.dibs_cards import FOLDER, VERDICTS
 from halfsaid.files.tables import Row, read_table
-
-_FOLDER = Path(__file__).with_name("dibs")
-_VERDICTS = ("yes", "arguable", "no")
 
 
 class Lookalikes(NamedTuple):
@@ -40,7 +37,7 @@ def lookalikes() -> tuple[Lookalikes, ...]:
             row["like"],
             _changes(row),
         )
-        for row in read_table(_FOLDER / "lookalikes.csv", ("things", "like", *_VERDICTS))
+        for row in read_table(FOLDER / "lookalikes.csv", ("things", "like", *VERDICTS))
     )
 
 
@@ -53,14 +50,14 @@ def modifiers() -> tuple[Modifier, ...]:
             tuple(row.items("unless")),
             _changes(row),
         )
-        for row in read_table(_FOLDER / "modifiers.csv", ("words", "where", "unless", *_VERDICTS))
+        for row in read_table(FOLDER / "modifiers.csv", ("words", "where", "unless", *VERDICTS))
     )
 
 
 def rare_words() -> list[str]:
     """Real things, outside the table, that might pass for nonsense or for slips of the finger."""
-    return (_FOLDER / "words.txt").read_text(encoding="utf-8").split()
+    return (FOLDER / "words.txt").read_text(encoding="utf-8").split()
 
 
 def _changes(row: Row) -> dict[str, str]:
-    return {category: verdict for verdict in _VERDICTS for category in row.items(verdict)}
+    return {category: verdict for verdict in VERDICTS for category in row.items(verdict)}

@@ -1,11 +1,9 @@
 """Everything that is wrong with a deck, at once."""
 
-from dataclasses import dataclass
-
-from halfsaid.cards.decks import Deck, gather_deck
+from halfsaid.cards.deck_places import Source
+from halfsaid.cards.decks import Deck, Gathered, gather_deck
 from halfsaid.cards.reading.findings import some
 from halfsaid.cards.reading.folders import how_to_cut
-from halfsaid.cards.sources import Source
 from halfsaid.engine import GAMES, Match, Rules, RulesError
 from halfsaid.files.text import printable
 from halfsaid.progress import SILENT, Progress
@@ -20,17 +18,7 @@ _NEEDS = {
 _FEWEST = min(min(need.values()) for need in _NEEDS.values())
 
 
-@dataclass(frozen=True)
-class DeckReport:
-    """`seats` has the most players for each game played with pictures: 0 if it cannot be played."""
-
-    deck: Deck
-    errors: tuple[str, ...]
-    warnings: tuple[str, ...]
-    seats: dict[str, int]
-
-
-def inspect_deck(source: Source = None, progress: Progress = SILENT) -> DeckReport:
+def inspect_deck(source: Source = None, progress: Progress = SILENT) -> Gathered:
     deck, errors, warnings, notices = gather_deck(source, progress)
     if deck.cards and (shortfall := too_small(deck)):
         errors.append(shortfall)
@@ -39,10 +27,11 @@ def inspect_deck(source: Source = None, progress: Progress = SILENT) -> DeckRepo
             "The deck has no notes (a cards.csv with card, description, themes), "
             "so bots see only its pictures. `halfsaid deck describe` writes notes."
         )
-    return DeckReport(deck, tuple(errors), (*notices, *warnings, *doubts(deck)), seats(deck))
+    return Gathered(deck, errors, warnings + doubts(deck), notices)
 
 
 def seats(deck: Deck) -> dict[str, int]:
+    """The most players for each game played with pictures: 0 if it cannot be played."""
     return {
         game: max((players for players, cards in need.items() if cards <= len(deck)), default=0)
         for game, need in _NEEDS.items()

@@ -1,6 +1,5 @@
 """What `cards.csv` says about each card."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,9 +7,8 @@ from pathlib import Path
 from halfsaid.cards.ids import PictureFinder
 from halfsaid.cards.reading.deck_files import ADDED_NOTES, is_table
 from halfsaid.cards.reading.findings import Findings
-from halfsaid.engine.words import check_text
 from halfsaid.errors import HalfsaidError
-from halfsaid.files.tables import Row, read_table
+from halfsaid.files.tables import Row, read_table, split_list
 
 COLUMNS = ("card", "description", "themes", "clues")
 _ALIASES = {
@@ -93,15 +91,12 @@ def read_rows(path: Path) -> list[tuple[Row, Notes]]:
     for row in rows:
         themes, clues = row.items("themes"), row.items("clues")
         if by_comma:
-            themes = [theme for part in re.split("[,\n]", row["themes"]) if (theme := part.strip())]
-        try:
-            check_text(row["description"], "description", may_be_empty=True)
-            for theme in themes:
-                check_text(theme, "theme", may_be_empty=True)
-            for clue in clues:
-                check_text(clue, "clue")
-        except HalfsaidError as error:
-            raise row.error(error) from None
+            themes = split_list(row["themes"], ",\n")
+        row.check(row["description"], "description", may_be_empty=True)
+        for theme in themes:
+            row.check(theme, "theme", may_be_empty=True)
+        for clue in clues:
+            row.check(clue, "clue")
         lists = (tuple(dict.fromkeys(items)) for items in (themes, clues))
         table.append((row, Notes(row["description"], *lists)))
     return table

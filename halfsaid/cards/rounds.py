@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 from halfsaid.cards.decks import Deck
 from halfsaid.cards.ids import CardFinder
-from halfsaid.engine.words import check_text
 from halfsaid.errors import HalfsaidError
-from halfsaid.files.tables import Row, read_table
+from halfsaid.files.tables import Row, read_table, split_list
 from halfsaid.progress import SILENT, Progress
 
 # In the `voters` column, so that bots' votes cannot come back as people's. The lab writes PANEL.
 PEOPLE, BOTS, PANEL = "people", "bots", "panel"
 # In the `teller` column.
 PERSON, BOT = "person", "bot"
+_OTHER_SEPARATORS = ",|\t"
 
 
 class Round(NamedTuple):
@@ -92,10 +92,7 @@ def read_hands(path: Path, deck: Deck) -> list[tuple[str, ...]]:
 
 
 def _round(row: Row, finder: CardFinder, need_target: bool) -> Round:
-    try:
-        check_text(row["clue"], "clue")
-    except HalfsaidError as error:
-        raise row.error(error) from None
+    row.check(row["clue"], "clue")
     table = _cards(row, "table", finder)
     if len(table) < 2:
         raise row.error("the table has one card, and needs two or more with ';' between them")
@@ -127,7 +124,7 @@ def _told(row: Row, played: Round) -> ToldRound:
 def _cards(row: Row, column: str, finder: CardFinder) -> tuple[str, ...]:
     names = row.items(column)
     if len(names) == 1 and finder.find(names[0]) is None:
-        names = _listed_otherwise(names[0])
+        names = split_list(names[0], _OTHER_SEPARATORS)
     cards: dict[str, None] = {}
     for name in names:
         card = finder.find(name)
@@ -145,7 +142,7 @@ def _cards(row: Row, column: str, finder: CardFinder) -> tuple[str, ...]:
 def _votes(row: Row, cards: int) -> tuple[int, ...] | None:
     counts = row.items("votes")
     if len(counts) == 1:
-        counts = _listed_otherwise(counts[0])
+        counts = split_list(counts[0], _OTHER_SEPARATORS)
     if not counts:
         return None
     for count in counts:
@@ -154,10 +151,6 @@ def _votes(row: Row, cards: int) -> tuple[int, ...] | None:
     if len(counts) != cards:
         raise row.error(f"the table has {cards} cards, but 'votes' has {len(counts)} counts")
     return tuple(int(float(count)) for count in counts)
-
-
-def _listed_otherwise(text: str) -> list[str]:
-    return [item for part in re.split(r"[,|\t]", text) if (item := part.strip())]
 
 
 def _quoted(text: str) -> str:

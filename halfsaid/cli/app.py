@@ -5,22 +5,17 @@ from typing import Annotated
 import typer
 
 from halfsaid import __version__
-from halfsaid.cli import (
-    ballot,
-    deck,
-    doctor,
-    guess,
-    judge,
-    lab,
-    learn,
-    memory,
-    play,
-    replay,
-    saves,
-    score,
-    tell,
-    tournament,
-)
+from halfsaid.cli import ballot, deck, memory, saves
+from halfsaid.cli.doctor import doctor
+from halfsaid.cli.guess import guess
+from halfsaid.cli.judge import judge
+from halfsaid.cli.lab import lab
+from halfsaid.cli.learn import learn
+from halfsaid.cli.play import play
+from halfsaid.cli.replay import replay
+from halfsaid.cli.score import score
+from halfsaid.cli.tell import tell
+from halfsaid.cli.tournament import tournament
 
 app = typer.Typer(
     pretty_exceptions_enable=False, context_settings={"help_option_names": ["--help", "-h"]}
@@ -42,17 +37,9 @@ def _halfsaid(
     """Dixit and Ultimate Dibs against bots. With no command, play."""
 
 
-app.command()(play.play)
-app.command()(replay.replay)
-app.command()(score.score)
-app.command()(judge.judge)
-app.command()(tournament.tournament)
-app.command()(lab.lab)
-app.command()(tell.tell)
-app.command()(guess.guess)
-app.command()(learn.learn)
+for command in (play, replay, score, judge, tournament, lab, tell, guess, learn, doctor):
+    app.command()(command)
 app.add_typer(ballot.app, name="ballot")
 app.add_typer(deck.app, name="deck")
 app.add_typer(saves.app, name="saves")
 app.add_typer(memory.app, name="memory")
-app.command()(doctor.doctor)

@@ -1,14 +1,14 @@
 """halfsaid ballot"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rich import box
-from rich.table import Column, Table
 
 from halfsaid.cli import console
 from halfsaid.cli.console import counted
+from halfsaid.cli.lab import table_of
+from halfsaid.cli.options import option
 
 if TYPE_CHECKING:
     from halfsaid.arena.ballot.figures import BallotFigures
@@ -18,22 +18,18 @@ app = typer.Typer(help="Have people judge a lab's clues.", no_args_is_help=True)
 _Lab = Annotated[Path, typer.Argument(metavar="LAB", help="A folder that `halfsaid lab` wrote.")]
 
 
-def _option(metavar: str, text: str) -> Any:
-    return typer.Option(metavar=metavar, help=text, show_default=False)
-
-
 @app.command("write")
 def _write(
     lab: _Lab,
-    raters: Annotated[int | None, _option("N", "Ballots. Default: strategies × votes.")] = None,
-    clues: Annotated[int | None, _option("N", "On each ballot. Default: about 30.")] = None,
+    raters: Annotated[int | None, option("N", "Ballots. Default: strategies × votes.")] = None,
+    clues: Annotated[int | None, option("N", "On each ballot. Default: about 30.")] = None,
     votes: Annotated[
-        int | None, _option("N", "Wanted for each clue. Default: the voters at the lab's table.")
+        int | None, option("N", "Wanted for each clue. Default: the voters at the lab's table.")
     ] = None,
-    strategies: Annotated[str | None, _option("A,B,…", "Default: all of the lab's.")] = None,
-    out: Annotated[Path | None, _option("DIR", "An empty folder. Default: LAB/ballots.")] = None,
-    deck: Annotated[list[Path] | None, _option("DIR", "The lab's deck, if it has moved.")] = None,
-    seed: Annotated[int, _option("N", "Fixes who sees what, and in which order.")] = 0,
+    strategies: Annotated[str | None, option("A,B,…", "Default: all of the lab's.")] = None,
+    out: Annotated[Path | None, option("DIR", "An empty folder. Default: LAB/ballots.")] = None,
+    deck: Annotated[list[Path] | None, option("DIR", "The lab's deck, if it has moved.")] = None,
+    seed: Annotated[int, option("N", "Fixes who sees what, and in which order.")] = 0,
 ) -> None:
     """Write a page for each rater, which runs in a browser with no server."""
     from halfsaid.arena.ballot.lab_folder import KEY
@@ -72,7 +68,7 @@ def _import(
 ) -> None:
     """Add people's votes to the lab's report and summary. With no files, count again."""
     from halfsaid.arena.ballot.counting import import_votes
-    from halfsaid.arena.ballot.lab_folder import REPORT
+    from halfsaid.arena.report import REPORT
 
     with console.showing_progress() as progress:
         figures, new = import_votes(lab, files or [], progress)
@@ -81,17 +77,10 @@ def _import(
 
 
 def _show(figures: "BallotFigures") -> None:
-    def table(first: str, *titles: str) -> Table:
-        columns = (Column(title, justify="right", no_wrap=True) for title in titles)
-        return Table(
-            Column(first, overflow="fold"), *columns, box=box.SIMPLE_HEAD, show_edge=False,
-            pad_edge=False, collapse_padding=True,
-        )  # fmt: skip
-
     def ends(interval: list[float] | None, style: str) -> str:
         return " to ".join(format(end, style) for end in interval or ()) or "–"
 
-    shares = table("Strategy", "Found", "95% interval", "None", "Some", "All", "Panel", "Votes")
+    shares = table_of("Strategy", "Found", "95% interval", "None", "Some", "All", "Panel", "Votes")
     for each in figures["strategies"]:
         shares.add_row(
             each["name"],
@@ -102,7 +91,7 @@ def _show(figures: "BallotFigures") -> None:
             f"{each['votes']:,}",
         )
     console.out.print(shares)
-    pairs = table("Paired", "Difference", "95% interval", "p")
+    pairs = table_of("Paired", "Difference", "95% interval", "p")
     for pair in figures["differences"]:
         p = pair["found_share_p"]
         pairs.add_row(

@@ -25,19 +25,19 @@ def _decks(folder: Path | None, others: list[Path] | None) -> list[Path]:
 @app.command()
 def check(folder: _Folder = None, deck: _Deck = None) -> None:
     """Report problems. Exits 1 only for those that stop play."""
-    from halfsaid.cards.inspection import inspect_deck
+    from halfsaid.cards.inspection import inspect_deck, seats
     from halfsaid.models.similarity.twins import twin_pictures
 
     with showing_progress() as progress:
         report = inspect_deck(_decks(folder, deck), progress)
     noted = sum(card.notes is not None for card in report.deck)
     print(f"{report.deck.name}: {len(report.deck)} cards, {noted} with notes.")
-    for game, most in report.seats.items():
+    for game, most in seats(report.deck).items():
         print(f"  {GAMES[game].title}: {f'up to {most} players' if most else 'too few cards'}")
     for first, second in twin_pictures(report.deck):
         pair = f"{first.id}{first.path.suffix} and {second.id}{second.path.suffix}"
         print(f"Warning: {printable(pair)} are near-duplicate pictures.")
-    for warning in report.warnings:
+    for warning in report.notices + report.warnings:
         print(f"Warning: {warning}")
     for error in report.errors:
         print(f"Error: {error}")

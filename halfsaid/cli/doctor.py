@@ -40,7 +40,7 @@ def _device() -> str:
 
 def doctor() -> None:
     """Show versions, the device, folders, and which models are at hand. Uses no network."""
-    from halfsaid.models.inventory import inventory
+    from halfsaid.models.inventory import USES
     from halfsaid.models.runtime import hub
 
     facts = {
@@ -54,9 +54,9 @@ def doctor() -> None:
     }
     for name, fact in facts.items():
         print(f"{name:<16} {fact}")
-    models = inventory()
+    missing = [repo for repo in USES if not hub.at_hand(repo)]
     print()
-    for model in models:
-        print(f"{'at hand' if model.at_hand else 'not here':<9}{model.repo}\n{'':<9}{model.use}")
-    if not all(model.at_hand for model in models):
+    for repo, use in USES.items():
+        print(f"{'not here' if repo in missing else 'at hand':<9}{repo}\n{'':<9}{use}")
+    if missing:
         print(f"\nA model is downloaded when it is first needed. Or {hub.by_hand('NAME')}")

@@ -13,7 +13,7 @@ from halfsaid.errors import HalfsaidError
 from halfsaid.progress import Progress
 
 if TYPE_CHECKING:
-    from halfsaid.agent.dixit.guessing import Guess
+    from halfsaid.agent.dixit.guess_accuracy import Guess
     from halfsaid.cards.decks import Deck
     from halfsaid.cards.rounds import Round
 
@@ -37,8 +37,8 @@ def guess(
     seed: Annotated[int, typer.Option(help="Has no effect: guesses involve no chance.")] = 0,
 ) -> None:
     """Guess the storyteller's card in each round, and mark the guesses where it is given."""
-    from halfsaid.agent.dixit.guessers import ask_guesser, load_guesser, read_chances
-    from halfsaid.agent.dixit.guessing import Guess, favoured_place
+    from halfsaid.agent.dixit.guess_accuracy import Guess, favoured_place
+    from halfsaid.agent.dixit.user_guesses import ask_guesser, load_guesser, read_chances
     from halfsaid.cards.decks import load_deck
     from halfsaid.cards.rounds import read_rounds
 
@@ -80,8 +80,8 @@ def guess(
 def _built_in_guesses(
     deck: "Deck", played: Sequence["Round"], setup: Setup, progress: Progress
 ) -> tuple[list["Guess"], str]:
-    from halfsaid.agent.dixit.arrival import open_sight
-    from halfsaid.agent.dixit.guessing import guess_rounds
+    from halfsaid.agent.dixit.guess_accuracy import guess_rounds
+    from halfsaid.agent.dixit.model_arrival import open_sight
 
     sight = open_sight(deck, setup, progress)
     guesses = guess_rounds(sight, deck, played, progress)
@@ -102,7 +102,7 @@ def _built_in_guesses(
 def _show_marks(
     played: Sequence["Round"], guesses: Sequence["Guess"], *, is_built_in: bool
 ) -> None:
-    from halfsaid.agent.dixit.guessing import MOST_VOTED, TOP_ONE, compare, mark
+    from halfsaid.agent.dixit.guess_accuracy import MOST_VOTED, TOP_ONE, compare, mark
 
     if marks := mark(played, guesses):
         basis = f"95% interval, {marks.rounds:,} rounds" if marks.rounds > 1 else "1 round"
@@ -133,7 +133,7 @@ def _show_marks(
 def _show_differences(
     played: Sequence["Round"], theirs: Sequence["Guess"], ours: Sequence["Guess"], sources: str
 ) -> None:
-    from halfsaid.agent.dixit.guessing import MOST_VOTED, SEAT, TOP_ONE, difference, mark
+    from halfsaid.agent.dixit.guess_accuracy import MOST_VOTED, SEAT, TOP_ONE, difference, mark
 
     print(f"Paired difference from the built-in bot, which guessed with {sources}")
     for measure in (SEAT, TOP_ONE, MOST_VOTED):

@@ -1,7 +1,7 @@
 """halfsaid judge"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, NotRequired, TypedDict
 
 import typer
 
@@ -13,6 +13,16 @@ from halfsaid.progress import Progress
 if TYPE_CHECKING:
     from halfsaid.cards.dibs_cards import Claim
     from halfsaid.models.dibs.referee import Referee
+
+
+class _Judged(TypedDict):
+    thing: str
+    category: str
+    chance: float
+    reason: NotRequired[str]
+    finding: NotRequired[str]
+    taken_as: NotRequired[str]
+    models: NotRequired[tuple[str, ...]]
 
 
 @with_setup(
@@ -51,7 +61,7 @@ def judge(
 
 def _lines(
     referee: "Referee", claims: "list[Claim]", setup: Setup, progress: Progress
-) -> list[dict[str, Any]]:
+) -> list[_Judged]:
     from halfsaid.agent.dibs.endpoint_referee import endpoint_referee
 
     if endpoint := endpoint_referee(setup, referee):
@@ -63,7 +73,7 @@ def _lines(
         rulings = referee.rule(claims)
     lines = []
     for (thing, category, reason), ruling in zip(claims, rulings, strict=True):
-        line: dict[str, Any] = {"thing": thing, "category": category, "chance": ruling.chance}
+        line = _Judged(thing=thing, category=category, chance=ruling.chance)
         if reason:
             line["reason"] = reason
         if reason and not endpoint:

@@ -2,24 +2,19 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
-import typer
 from rich import box
 from rich.table import Column, Table
 
 from halfsaid.agent.setup import Setup
 from halfsaid.cli import console
-from halfsaid.cli.options import TELLING, with_setup, with_variants
+from halfsaid.cli.options import TELLING, option, with_setup, with_variants
 from halfsaid.engine.rules import GAMES, VARIANTS
 from halfsaid.errors import HalfsaidError
 
 if TYPE_CHECKING:
     from halfsaid.arena.lab import LabResult
-
-
-def _option(metavar: str, text: str, panel: str | None = None) -> Any:
-    return typer.Option(metavar=metavar, help=text, rich_help_panel=panel)
 
 
 _PANEL = "The panel"
@@ -32,51 +27,59 @@ _SWITCHES = [n for n, v in VARIANTS.items() if v.default is False and GAMES[v.ga
 @with_setup(*TELLING)
 def lab(
     setup: Setup,
-    variants: dict[str, Any],
+    variants: dict[str, bool],
     strategies: Annotated[
         str,
-        _option("A,B,…", "Also vague, band, generative, FILE.py:NAME, module:NAME or CLUES.csv."),
+        option("A,B,…", "Also vague, band, generative, FILE.py:NAME, module:NAME or CLUES.csv."),
     ] = "literal,balanced,random,empty",
-    clues: Annotated[int, _option("N", "Hands. Each strategy gives a clue for each.")] = 1000,
-    players: Annotated[int | None, _option("N", "At the table. Default: 4, or 6 in Team.")] = None,
-    out: Annotated[Path, _option("DIR", "For the report and the data.")] = Path("lab"),
+    clues: Annotated[int, option("N", "Hands. Each strategy gives a clue for each.")] = 1000,
+    players: Annotated[int | None, option("N", "At the table. Default: 4, or 6 in Team.")] = None,
+    out: Annotated[Path, option("DIR", "For the report and the data.")] = Path("lab"),
     game: Annotated[
-        str | None, _option("G", "dixit, odyssey or team. Default: dixit, or odyssey above six.")
+        str | None, option("G", "dixit, odyssey or team. Default: dixit, or odyssey above six.")
     ] = None,
-    seed: Annotated[int, _option("N", "Fixes the hands and the panel's tastes.")] = 0,
+    seed: Annotated[int, option("N", "Fixes the hands and the panel's tastes.")] = 0,
     rounds: Annotated[
-        Path | None, _option("FILE", "People's rounds, to check the panel and score their clues.")
+        Path | None, option("FILE", "People's rounds, to check the panel and score their clues.")
     ] = None,
     baseline: Annotated[
-        str | None, _option("NAME", "Compare each strategy with this one, and not every pair.")
+        str | None, option("NAME", "Compare each strategy with this one, and not every pair.")
     ] = None,
     export_hands: Annotated[
-        Path | None, _option("FILE", "Only write the hands, for a model to answer elsewhere.")
+        Path | None, option("FILE", "Only write the hands, for a model to answer elsewhere.")
     ] = None,
     panel: Annotated[
-        str | None, _option("FILE.py:NAME", "A guesser of yours casts the votes.", _PANEL)
+        str | None, option("FILE.py:NAME", "A guesser of yours casts the votes.", _PANEL)
     ] = None,
-    tables: Annotated[int, _option("N", "How many tables hear each clue.", _PANEL)] = 120,
+    tables: Annotated[int, option("N", "How many tables hear each clue.", _PANEL)] = 120,
     panel_encoder: Annotated[
-        str | None, _option("E", "Default: small, or large if the storyteller's is small.", _PANEL)
+        str | None, option("E", "Default: small, or large if the storyteller's is small.", _PANEL)
     ] = None,
     panel_model: Annotated[
-        str | None, _option("M", "As --model. Default: the storyteller's.", _PANEL)
+        str | None, option("M", "As --model. Default: the storyteller's.", _PANEL)
     ] = None,
-    panel_memory: Annotated[Path | None, _option("FILE", "A memory of its own.", _PANEL)] = None,
-    time_limit: Annotated[float, _option("S", "Seconds for a clue of yours.", _FAILING)] = 30,
+    panel_memory: Annotated[Path | None, option("FILE", "A memory of its own.", _PANEL)] = None,
+    time_limit: Annotated[float, option("S", "Seconds for a clue of yours.", _FAILING)] = 30,
     max_failures: Annotated[
-        int | None, _option("N", "Stop a strategy past this. Default: a quarter.", _FAILING)
+        int | None, option("N", "Stop a strategy past this. Default: a quarter.", _FAILING)
     ] = None,
 ) -> None:
     """Compare clue strategies on the same hands, before a panel of bots."""
     from halfsaid.arena import lab as clue_lab
     from halfsaid.arena.failures import FAILURE_LOG
 
-    dealing = {"clues": clues, "players": players, "game": game, "seed": seed, **variants}
     with console.showing_progress() as progress:
         if export_hands:
-            clue_lab.export_hands(export_hands, setup=setup, progress=progress, **dealing)
+            clue_lab.export_hands(
+                export_hands,
+                clues=clues,
+                players=players,
+                game=game,
+                seed=seed,
+                setup=setup,
+                progress=progress,
+                **variants,
+            )
             progress.notice(
                 f"The hands are in {export_hands}. Fill in 'card' and 'clue', and give the file as "
                 "one of --strategies, with the same deck, game, players and seed."
@@ -84,6 +87,10 @@ def lab(
             return
         result = clue_lab.run_lab(
             strategies,
+            clues=clues,
+            players=players,
+            game=game,
+            seed=seed,
             tables=tables,
             baseline=baseline,
             setup=setup,
@@ -95,7 +102,7 @@ def lab(
             time_limit=time_limit,
             max_failures=max_failures,
             progress=progress,
-            **dealing,
+            **variants,
         )
     _show(result)
     console.err.print(f"The report is {out / 'report.html'}.")
@@ -106,17 +113,18 @@ def lab(
         console.err.print(message)
 
 
+def table_of(first: str, *titles: str) -> Table:
+    """A column of names, and then figures."""
+    names = Column(first, overflow="fold")
+    figures = (Column(title, justify="right", no_wrap=True) for title in titles)
+    return Table(
+        names, *figures, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True
+    )
+
+
 def _show(result: "LabResult") -> None:
     summary = result.summary
-    titles = ("On target", "Found", "None", "Some", "All", "Points", "Self")
-    table = Table(
-        Column("Strategy", overflow="fold"),
-        *(Column(title, justify="right", no_wrap=True) for title in titles),
-        box=box.SIMPLE_HEAD,
-        show_edge=False,
-        pad_edge=False,
-        collapse_padding=True,
-    )
+    table = table_of("Strategy", "On target", "Found", "None", "Some", "All", "Points", "Self")
     for each in result.ranked:
         table.add_row(each["name"], *_cells(each), f"{each['self_judged']['found_share']:.1%}")
     chance, target = summary["chance"], summary["target"]
@@ -147,7 +155,7 @@ def _show(result: "LabResult") -> None:
     console.out.print("\n".join(lines), soft_wrap=True)
 
 
-def _cells(figures: Mapping[str, Any]) -> list[str]:
+def _cells(figures: Mapping[str, object]) -> list[str]:
     return [
         _figure(figures, "on_target", ".1%"),
         _figure(figures, "found_share", ".1%"),
@@ -156,9 +164,11 @@ def _cells(figures: Mapping[str, Any]) -> list[str]:
     ]
 
 
-def _figure(figures: Mapping[str, Any], name: str, style: str) -> str:
-    value, interval = figures[name], figures.get(f"{name}_interval")
-    if interval is None:
+def _figure(figures: Mapping[str, object], name: str, style: str) -> str:
+    from halfsaid.intervals import Estimate
+
+    value, interval = Estimate.read(figures, name)
+    if value is None or interval is None:
         return format(value, style)
     reach = max(abs(end - value) for end in interval)
     return f"{value:{style}} ±{format(reach, style).rstrip('%')}"

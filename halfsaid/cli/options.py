@@ -20,19 +20,16 @@ _SEEING = "What the bots play and see with"
 _VARIANTS = "Variants"
 
 
-def _option(kind: Any, panel: str, text: str, *names: str, metavar: str | None = None) -> Any:
-    option = typer.Option(
-        *names, help=text, rich_help_panel=panel, metavar=metavar, show_default=False
-    )
-    return Annotated[kind, option]
+def option(metavar: str, text: str, panel: str | None = None, **more: Any) -> Any:
+    return typer.Option(metavar=metavar, help=text, rich_help_panel=panel, **more)
 
 
 def _flag(panel: str, name: str, text: str) -> tuple[Any, object]:
-    return _option(bool, panel, text, name), False
+    return Annotated[bool, typer.Option(name, help=text, rich_help_panel=panel)], False
 
 
 def _value(kind: Any, panel: str, metavar: str, text: str) -> tuple[Any, object]:
-    return _option(kind | None, panel, text, metavar=metavar), None
+    return Annotated[kind | None, option(metavar, text, panel)], None
 
 
 _SETUP: _Options = {
@@ -72,18 +69,17 @@ EVERY_GAME = tuple(_SETUP)
 
 def game_option(text: str) -> Any:
     """Completed by the shell. Not an Enum, so that a slip gets the engine's own message."""
-    return typer.Option(
-        metavar="G", help=f"{', '.join(GAMES)}.{text}", autocompletion=lambda: list(GAMES)
-    )
+    return option("G", f"{', '.join(GAMES)}.{text}", autocompletion=lambda: list(GAMES))
 
 
 def _variant(name: str) -> tuple[Any, object]:
     variant = VARIANTS[name]
     text = f"{', '.join(game.title() for game in variant.games)}. {say(f'variant.{name}.help')}"
     if not variant.is_switch:
-        return _option(int | None, _VARIANTS, text, metavar="N"), variant.default
+        return Annotated[int | None, option("N", text, _VARIANTS)], variant.default
     if variant.default:
-        return _option(bool, _VARIANTS, f"{text} On by default."), True
+        on = option("", f"{text} On by default.", _VARIANTS, show_default=False)
+        return Annotated[bool, on], True
     return _flag(_VARIANTS, f"--{name.replace('_', '-')}", text)
 
 
@@ -98,14 +94,14 @@ def _gather(name: str, options: _Options, build: Callable[..., object]) -> Calla
     def decorate(command: _Command) -> _Command:
         @functools.wraps(command)
         def gathered(**given: Any) -> None:
-            values = {option: given.pop(option) for option in options}
+            values = {each: given.pop(each) for each in options}
             command(**given, **{name: build(**values)})
 
         keyword = inspect.Parameter.KEYWORD_ONLY
         own = inspect.signature(command).parameters.values()
         parameters = [p.replace(kind=keyword) for p in own if p.name != name] + [
-            inspect.Parameter(option, keyword, default=default, annotation=annotation)
-            for option, (annotation, default) in options.items()
+            inspect.Parameter(each, keyword, default=default, annotation=annotation)
+            for each, (annotation, default) in options.items()
         ]
         gathered.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         gathered.__annotations__ = {p.name: p.annotation for p in parameters}

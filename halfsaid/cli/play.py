@@ -3,13 +3,13 @@
 import contextlib
 import sys
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from halfsaid.agent.setup import Setup
 from halfsaid.cli.console import showing_progress
-from halfsaid.cli.options import EVERY_GAME, game_option, with_setup, with_variants
+from halfsaid.cli.options import EVERY_GAME, game_option, option, with_setup, with_variants
 from halfsaid.cli.saves import find_save
 from halfsaid.engine import Rules
 from halfsaid.engine.rules import rule_set
@@ -45,29 +45,25 @@ PicturesOption = Annotated[
 ]
 
 
-def _option(metavar: str, text: str, **limits: Any) -> Any:
-    return typer.Option(metavar=metavar, help=text, show_default=False, **limits)
-
-
 @with_setup(*EVERY_GAME)
 @with_variants()
 def play(
     setup: Setup,
-    variants: dict[str, Any],
+    variants: dict[str, object],
     game: Annotated[str | None, game_option(" Default: dixit.")] = None,
-    players: Annotated[int | None, _option("N", "You included. Default: the game's usual.")] = None,
+    players: Annotated[int | None, option("N", "You included. Default: the game's usual.")] = None,
     guests: Annotated[
-        int, _option("N", "Invite N friends on your network. Bots take the other seats.", min=0)
+        int, option("N", "Invite N friends on your network. Bots take the other seats.", min=0)
     ] = 0,
     terminal: Annotated[
         bool, typer.Option("--terminal", help="Play here, not in a browser.")
     ] = False,
-    port: Annotated[int | None, _option("P", "Default: any free port.")] = None,
+    port: Annotated[int | None, option("P", "Default: any free port.")] = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the URL.")] = False,
-    seed: Annotated[int | None, _option("N", "Fixes the deal and the bots' tastes.")] = None,
-    bots: Annotated[str | None, _option("A,B", "The other seats' bots, repeated.")] = None,
-    strength: Annotated[_Strength | None, _option("S", "easy, normal (default) or hard.")] = None,
-    resume: Annotated[str | None, _option("ID", "A saved game, or last.")] = None,
+    seed: Annotated[int | None, option("N", "Fixes the deal and the bots' tastes.")] = None,
+    bots: Annotated[str | None, option("A,B", "The other seats' bots, repeated.")] = None,
+    strength: Annotated[_Strength | None, option("S", "easy, normal (default) or hard.")] = None,
+    resume: Annotated[str | None, option("ID", "A saved game, or last.")] = None,
     referee_ties: Annotated[
         bool, typer.Option("--referee-ties", help="Dibs in the terminal: you decide tied votes.")
     ] = False,
@@ -82,7 +78,8 @@ def play(
     rules = None
     if game is not None or players is not None or variants or guests:
         game = "dixit" if game is None else game.casefold()
-        rules = Rules(game, _table_size(game, guests) if players is None else players, **variants)
+        players = _table_size(game, guests) if players is None else players
+        rules = Rules.from_json({"game": game, "players": players, **variants})
     if resume is not None and (rules or names or seed is not None or referee_ties):
         raise HalfsaidError(
             "A saved game keeps its rules, players and seed, so --resume cannot change them."
@@ -100,7 +97,7 @@ def play(
         from halfsaid.cli.terminal import playing
         from halfsaid.cli.terminal.model_loader import ModelLoader
         from halfsaid.solo import Session
-        from halfsaid.solo.dibs_guide import can_tie
+        from halfsaid.solo.dibs_assists import can_tie
 
         loader = ModelLoader(progress)
         if saved and saved.seating:
@@ -129,8 +126,8 @@ def _table_size(game: str, guests: int) -> int:
 
 
 def _resumed(name: str, given: Setup, progress: Progress) -> "Session":
+    from halfsaid.cards.deck_places import why_gone
     from halfsaid.cards.decks import load_deck
-    from halfsaid.cards.sources import why_gone
     from halfsaid.solo import Session
 
     session = Session.resume(find_save(name, over=False))

@@ -1,7 +1,7 @@
 """halfsaid replay"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -76,7 +76,7 @@ def _deck(record: Record, named: list[Path] | None) -> "Deck | None":
     from halfsaid.cards.decks import as_dealt, load_deck
 
     setup = record.about.get("setup")
-    kept = setup.get("deck") if isinstance(setup, dict) else None
+    kept: Any = setup.get("deck") if isinstance(setup, dict) else None
     try:
         deck = load_deck(as_dealt(named or kept, record.cards))
     except (HalfsaidError, ValueError, TypeError):

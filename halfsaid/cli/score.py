@@ -2,17 +2,17 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from halfsaid.cli.console import err
-from halfsaid.engine.tally import tally
+from halfsaid.engine.outside_round import tally
 from halfsaid.errors import HalfsaidError
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    data: dict[str, Any] = {}
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    data: dict[str, object] = {}
     for key, value in pairs:
         if key in data:
             raise HalfsaidError(f"{key!r} is given twice.")
@@ -20,7 +20,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return data
 
 
-def _score_line(line: str) -> dict[str, Any]:
+def _score_line(line: str) -> dict[str, dict[str, int] | str]:
     try:
         return {"points": tally(json.loads(line, object_pairs_hook=_without_repeats))}
     except (ValueError, RecursionError) as error:

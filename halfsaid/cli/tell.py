@@ -4,7 +4,7 @@ import contextlib
 import random
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, TypedDict
 
 import typer
 
@@ -14,6 +14,12 @@ from halfsaid.cli.options import TELLING, with_setup
 from halfsaid.engine import GAMES, Rules
 from halfsaid.engine.words import check_text
 from halfsaid.errors import HalfsaidError
+
+
+class _Told(TypedDict):
+    card: str
+    clue: str
+    predicted_share: float
 
 
 @with_setup(*TELLING)
@@ -36,7 +42,7 @@ def tell(
     if players not in GAMES["odyssey"].players:
         raise HalfsaidError(f"--players must be from 3 to 12, not {players}.")
     rules = Rules("odyssey", players)
-    results: list[dict[str, Any]] = []
+    results = []
     # What a user's strategy prints is not a result.
     with contextlib.redirect_stdout(sys.stderr), showing_progress() as progress:
         deck = load_deck(setup.deck, progress)
@@ -53,6 +59,6 @@ def tell(
                 cause = error if isinstance(error, HalfsaidError) else repr(error)
                 raise HalfsaidError(f"{strategy} failed on hand {number}: {cause}") from error
             share = float(turn.share([clue])[0, hand.index(card)])
-            results.append({"card": card, "clue": clue, "predicted_share": round(share, 4)})
+            results.append(_Told(card=card, clue=clue, predicted_share=round(share, 4)))
             progress.step("Telling", number, len(held))
     write_lines(out, results)

@@ -1,7 +1,7 @@
 """halfsaid tournament"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from rich import box
@@ -10,15 +10,11 @@ from rich.text import Text
 
 from halfsaid.agent.setup import Setup
 from halfsaid.cli import console
-from halfsaid.cli.options import EVERY_GAME, game_option, with_setup, with_variants
+from halfsaid.cli.options import EVERY_GAME, game_option, option, with_setup, with_variants
 from halfsaid.engine import GAMES
 
 if TYPE_CHECKING:
     from halfsaid.arena.tournament.summary import BotFigures, Summary
-
-
-def _option(metavar: str, text: str) -> Any:
-    return typer.Option(metavar=metavar, help=text)
 
 
 @with_setup(*EVERY_GAME)
@@ -26,27 +22,27 @@ def _option(metavar: str, text: str) -> Any:
 def tournament(
     context: typer.Context,
     setup: Setup,
-    variants: dict[str, Any],
+    variants: dict[str, object],
     file: Annotated[
         Path | None, typer.Argument(help="A TOML file of these options. Those typed override it.")
     ] = None,
     bots: Annotated[
         str | None,
-        _option("A,B,…", "balanced, random, FILE.py:NAME, llm=MODEL, vlm=MODEL… Required."),
+        option("A,B,…", "balanced, random, FILE.py:NAME, llm=MODEL, vlm=MODEL… Required."),
     ] = None,
-    out: Annotated[Path | None, _option("DIR", "The folder for the results. Required.")] = None,
+    out: Annotated[Path | None, option("DIR", "The folder for the results. Required.")] = None,
     game: Annotated[str, game_option("")] = "dixit",
-    players: Annotated[int | None, _option("N", "Default: the game's usual table.")] = None,
-    games: Annotated[int, _option("N", "The exact total. Raise it to extend a run.")] = 1000,
-    seed: Annotated[int, _option("N", "Decides every deal.")] = 0,
-    workers: Annotated[int | None, _option("W", "Processes. Default: one a core.")] = None,
-    scheduler: Annotated[str | None, _option("ADDRESS", "Play on a Dask cluster.")] = None,
+    players: Annotated[int | None, option("N", "Default: the game's usual table.")] = None,
+    games: Annotated[int, option("N", "The exact total. Raise it to extend a run.")] = 1000,
+    seed: Annotated[int, option("N", "Decides every deal.")] = 0,
+    workers: Annotated[int | None, option("W", "Processes. Default: one a core.")] = None,
+    scheduler: Annotated[str | None, option("ADDRESS", "Play on a Dask cluster.")] = None,
     keep_records: Annotated[
-        str, _option("WHICH", "Whose moves to store: none, sample (100 games) or all.")
+        str, option("WHICH", "Whose moves to store: none, sample (100 games) or all.")
     ] = "sample",
-    time_limit: Annotated[float, _option("SECONDS", "For one move of a user's bot.")] = 30,
+    time_limit: Annotated[float, option("SECONDS", "For one move of a user's bot.")] = 30,
     max_failures: Annotated[
-        int | None, _option("N", "Failed deals to allow. Default: 5, and 1 in 20 played.")
+        int | None, option("N", "Failed deals to allow. Default: 5, and 1 in 20 played.")
     ] = None,
     retry_failed: Annotated[
         bool, typer.Option("--retry-failed", help="Play the deals that failed again.")

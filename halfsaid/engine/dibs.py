@@ -53,9 +53,6 @@ class Dibs(Game):
             self._history,
         )
 
-    def _all_cards(self) -> list[str]:
-        return self._pile + self._discards + [s.category for s in self._board if s.category]
-
     def _begin_turn(self, team: int) -> None:
         self._turn += 1
         self._team = team

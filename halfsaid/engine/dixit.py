@@ -58,10 +58,6 @@ class Dixit(Game):
             self._history,
         )
 
-    def _all_cards(self) -> list[str]:
-        held = [card for cards in (*self._hands, *self._given.values()) for card in cards]
-        return self._pile + self._discards + held
-
     def _begin_round(self, storyteller: int) -> None:
         self._storyteller = storyteller
         self._others = [*self._seats[storyteller + 1 :], *self._seats[:storyteller]]

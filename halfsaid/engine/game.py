@@ -148,10 +148,6 @@ class Game(ABC):
     @abstractmethod
     def _apply(self, actor: Actor, move: Move) -> None: ...
 
-    @abstractmethod
-    def _all_cards(self) -> list[str]:
-        """Every card, wherever it lies."""
-
     def _enter(self, phase: Phase, *due: Actor) -> None:
         self._phase, self._due = phase, due
 

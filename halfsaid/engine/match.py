@@ -4,8 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, Protocol
 
-from halfsaid.engine.dibs import Dibs
-from halfsaid.engine.dixit import Dixit
 from halfsaid.engine.errors import IllegalMove, MalformedMove, RecordError, RulesError
 from halfsaid.engine.game import Actor, Game, Outcome
 from halfsaid.engine.moves import Move
@@ -13,10 +11,7 @@ from halfsaid.engine.record import Entry, Record
 from halfsaid.engine.rules import Rules
 from halfsaid.engine.shuffles import Shuffles
 
-_PHASES: dict[str, Callable[[Rules, Sequence[str], Shuffles], Game]] = {
-    "pictures": Dixit,
-    "categories": Dibs,
-}
+_Phases = Callable[[Rules, Sequence[str], Shuffles], Game]
 
 
 class Reasoned(NamedTuple):
@@ -44,7 +39,8 @@ class Match:
         record.shuffles = self._shuffles.orders
         self.record = record
         self.rules = record.rules
-        self._game = _PHASES[self.rules.kind.played_with](self.rules, record.cards, self._shuffles)
+        phases: _Phases = self.rules.kind.family.part("halfsaid.engine.{family}:{Family}")
+        self._game = phases(self.rules, record.cards, self._shuffles)
         self.due = self._game.due
         self.view = self._game.view
         self.outcome = self._game.outcome

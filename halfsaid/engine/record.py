@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, NamedTuple, NewType, TypedDict
 
 from halfsaid.engine.errors import MalformedMove, RecordError, RulesError
 from halfsaid.engine.game import REFEREE, Actor
@@ -10,6 +10,8 @@ from halfsaid.engine.moves import Move
 from halfsaid.engine.rules import Rules
 
 _FORMAT = 1
+# The bots' cards and models as JSON data, which `Setup.from_json` reads.
+StoredSetup = NewType("StoredSetup", dict[str, object])
 
 
 class Entry(NamedTuple):
@@ -23,9 +25,9 @@ class About(TypedDict, total=False):
     """Who played, and with what. The rules never read it."""
 
     names: list[str]
-    # What the bots saw with, in words, and the `Setup` that gave it.
+    # What the bots saw with, in words, and what gave it.
     sources: list[str]
-    setup: dict[str, Any]
+    setup: StoredSetup
     # In solo play: the bots of seats 1 onwards, and whether the person breaks ties.
     bots: list[str]
     referees_ties: bool

@@ -4,11 +4,14 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
 from functools import cached_property
 from types import MappingProxyType
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, NewType
 
 from halfsaid.engine.errors import RulesError
+from halfsaid.engine.families import DIBS, DIXIT, Family
 
 _MOST_ROUNDS = 1000
+# As JSON data, which `Rules.from_json` reads.
+StoredRules = NewType("StoredRules", dict[str, object])
 
 
 @dataclass(frozen=True)
@@ -19,15 +22,20 @@ class RuleSet:
     title: str
     players: range
     usual_players: int
-    played_with: Literal["pictures", "categories"] = "pictures"
+    family: Family = DIXIT
     teams: Literal["none", "pairs", "halves"] = "none"
     hand: int = 0
+    board: int = 0
     fooling_cap: int | None = None
     second_vote_from: int | None = None
     target: int | None = None
     with_crowd: bool = False
     uses_deck: bool = True
     has_referee: bool = False
+
+    @property
+    def played_with(self) -> str:
+        return self.family.played_with
 
     @cached_property
     def options(self) -> tuple[str, ...]:
@@ -43,7 +51,7 @@ _RULE_SETS = (
     RuleSet("team", "Team", range(6, 13, 2), 6, teams="pairs", hand=4, fooling_cap=3),
     RuleSet(
         "dibs", "Ultimate Dibs", range(2, 13), 4,
-        played_with="categories", teams="halves", uses_deck=False, has_referee=True,
+        family=DIBS, teams="halves", board=16, uses_deck=False, has_referee=True,
     ),
 )  # fmt: skip
 GAMES: Mapping[str, RuleSet] = MappingProxyType({kind.name: kind for kind in _RULE_SETS})
@@ -164,9 +172,7 @@ class Rules:
 
     @cached_property
     def cards_needed(self) -> int:
-        if self.kind.played_with == "categories":
-            return 16
-        return self.players * self.hand_size + self.ends_with_pile
+        return self.kind.board or self.players * self.hand_size + self.ends_with_pile
 
     @cached_property
     def in_force(self) -> tuple[str, ...]:
@@ -176,15 +182,15 @@ class Rules:
             for name, variant in VARIANTS.items()
             if getattr(self, name)
             and variant.players in (None, self.players)
-            and GAMES[variant.games[0]].played_with == self.kind.played_with
+            and GAMES[variant.games[0]].family == self.kind.family
         )
 
     def partner(self, seat: int) -> int:
         """In Team, the seat opposite."""
         return (seat + self.players // 2) % self.players
 
-    def to_json(self) -> dict[str, Any]:
-        return {**asdict(self), "humans": list(self.humans)}
+    def to_json(self) -> StoredRules:
+        return StoredRules({**asdict(self), "humans": list(self.humans)})
 
     @classmethod
     def from_json(cls, data: object) -> "Rules":

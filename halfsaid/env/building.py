@@ -6,8 +6,7 @@ from halfsaid.agent.families import kit_class
 from halfsaid.agent.setup import Setup
 from halfsaid.engine.rules import Rules, rule_set
 from halfsaid.env.aec import RENDER_MODES, HalfsaidEnv
-from halfsaid.env.coding import Material
-from halfsaid.env.families import CODINGS
+from halfsaid.env.coding import Coding, Material
 from halfsaid.env.rewards import REWARDS
 from halfsaid.errors import HalfsaidError
 
@@ -32,7 +31,7 @@ def env(
     """
     seats = rule_set(game).usual_players if players is None else players
     rules = Rules.from_json({**variants, "game": game, "players": seats})
-    coding = CODINGS[rules.kind.played_with]
+    coding: type[Coding] = rules.kind.family.part("halfsaid.env.{family}:{Family}Coding")
     lists = {"clues": clues, "things": things}
     for name, words in lists.items():
         if words is not None and name != coding.WORDS:

@@ -1,6 +1,5 @@
 """Between a game and a learner: views become arrays, and numbered actions become moves."""
 
-import functools
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
@@ -9,7 +8,6 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from halfsaid.agent.families import load_kit
 from halfsaid.agent.kit import Kit
 from halfsaid.agent.setup import Setup
 from halfsaid.cards.decks import Deck
@@ -17,8 +15,6 @@ from halfsaid.engine import IllegalMove, Move, Rules, View
 from halfsaid.engine.words import check_text
 from halfsaid.errors import HalfsaidError
 from halfsaid.models.arrays import Floats
-from halfsaid.models.encoders.sentences import NO_ENCODER
-from halfsaid.models.sight.model_choice import NO_CLIP
 
 Observation = dict[str, NDArray[Any]]
 Mask = NDArray[np.int8]
@@ -171,11 +167,3 @@ def checked_words(words: Sequence[str], what: str, key: Callable[[str], str]) ->
     if not listed:
         raise HalfsaidError(f"{what}s is empty. Leave it out for the built-in list.")
     return tuple(map(str, listed))
-
-
-@functools.cache
-def shipped_kit(game: str) -> Kit:
-    """Runs on the scores that come with the built-in cards. Environments share it."""
-    rules = Rules(game)
-    setup = Setup(model=NO_CLIP, encoder=NO_ENCODER) if rules.kind.uses_deck else Setup()
-    return load_kit(rules, setup)

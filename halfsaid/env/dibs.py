@@ -1,20 +1,14 @@
 """Ultimate Dibs, as a learner sees and plays it."""
 
+import functools
+
 from halfsaid.agent.dibs.kit import DibsKit
+from halfsaid.agent.setup import Setup
 from halfsaid.cards.dibs_cards import built_in, read_cards
 from halfsaid.engine import DibsView, Move, moves
 from halfsaid.engine.dibs_view import SIDE
 from halfsaid.engine.words import thing_key
-from halfsaid.env.coding import (
-    NOTHING,
-    Coding,
-    Draft,
-    Mask,
-    Material,
-    Observation,
-    checked_words,
-    shipped_kit,
-)
+from halfsaid.env.coding import NOTHING, Coding, Draft, Mask, Material, Observation, checked_words
 from halfsaid.models.arrays import Floats
 
 _SPACES = SIDE * SIDE
@@ -32,6 +26,8 @@ _READY: dict[str, Move] = {
 }
 _NAMES = {move: name for name, move in _READY.items()}
 _TURNS_A_UNIT = 100
+# Environments share it.
+_shipped_kit = functools.cache(DibsKit)
 
 
 class DibsCoding(Coding):
@@ -41,8 +37,7 @@ class DibsCoding(Coding):
     def __init__(self, material: Material) -> None:
         setup, seats = material.setup, material.rules.players
         # Even among learners alone, the referee settles ties.
-        kit = DibsKit(setup) if setup else shipped_kit("dibs")
-        assert isinstance(kit, DibsKit)
+        kit = DibsKit(setup) if setup else _shipped_kit(Setup())
         self.kit, self.setup, self.cards = kit, kit.setup, kit.cards
         known: dict[str, str] = {}
         for thing in (*read_cards(None, kit.setup.things_file).things, *built_in().things):

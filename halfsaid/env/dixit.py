@@ -1,5 +1,6 @@
 """Dixit, Odyssey, Party and Team, as a learner sees and plays them."""
 
+import functools
 import random
 
 import numpy as np
@@ -14,19 +15,16 @@ from halfsaid.cards.repertoire import repertoire_of
 from halfsaid.engine import DixitView, Give, Move, Rules, Tell, Vote
 from halfsaid.engine.dixit_view import STRENGTHS
 from halfsaid.engine.words import is_mime
-from halfsaid.env.coding import (
-    Coding,
-    Draft,
-    Mask,
-    Material,
-    Observation,
-    checked_words,
-    shipped_kit,
-)
+from halfsaid.env.coding import Coding, Draft, Mask, Material, Observation, checked_words
 from halfsaid.models.arrays import Floats
+from halfsaid.models.encoders.sentences import NO_ENCODER
+from halfsaid.models.sight.model_choice import NO_CLIP
 
 _PHASES = ("tell", "confer", "choose", "give", "vote", "over")
 _POINTS_A_UNIT = 30
+# It runs on the scores that come with the built-in cards, and environments share it.
+_shipped_kit = functools.cache(DixitKit)
+_NO_MODELS = Setup(model=NO_CLIP, encoder=NO_ENCODER)
 
 
 class DixitCoding(Coding):
@@ -44,8 +42,7 @@ class DixitCoding(Coding):
         self._kinds = [_kind(clue, bank.get(clue), rules) for clue in own]
         if material.has_bots or material.with_fit:
             is_shipped = material.setup is None and bank.keys() >= set(own)
-            kit = shipped_kit("dixit") if is_shipped else DixitKit(setup, rules=rules)
-            assert isinstance(kit, DixitKit)
+            kit = _shipped_kit(_NO_MODELS) if is_shipped else DixitKit(setup, rules=rules)
             kit.declare(own)
             self.kit = kit
         self.setup = self.kit.setup if self.kit else setup

@@ -1,4 +1,8 @@
-"""The most that is read from a text file or a table."""
+"""The most that is read from a text file or a table, and how any file over a limit is refused."""
+
+from pathlib import Path
+
+from halfsaid.errors import HalfsaidError
 
 MEGABYTE = 1_000_000
 
@@ -9,3 +13,15 @@ MOST_COLUMNS = 256
 MOST_WORKBOOK_CELLS = 5_000_000
 # Of a table or a clue file; a workbook's size is counted unpacked.
 MOST_TEXT_BYTES = 50 * MEGABYTE
+
+
+def check_count(path: Path, count: int, most: int, of_what: str, mend: str = "") -> None:
+    if count > most:
+        raise HalfsaidError(f"{path} has more than the limit of {most:,} {of_what}.{mend}")
+
+
+def check_bytes(
+    path: Path, size: int, most: int, exceeds: str = "is larger", mend: str = ""
+) -> None:
+    if size > most:
+        raise HalfsaidError(f"{path} {exceeds} than the limit of {most // MEGABYTE:,} MB.{mend}")

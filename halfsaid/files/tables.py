@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from numbers import Number
 from pathlib import Path
 
+from halfsaid.engine.words import check_text
 from halfsaid.errors import HalfsaidError
 from halfsaid.files import limits
-from halfsaid.files.grids import Header, read_grid, row_error
+from halfsaid.files.table_cells import Header, read_grid, row_error
 from halfsaid.files.text import tidy
 from halfsaid.files.workbooks import Cell
 from halfsaid.home import write_atomically
@@ -38,10 +39,21 @@ class Row:
                 f"the column after '{column}' has a value but no header. "
                 "Keep a list in one cell with ';' between its items, or name that column"
             )
-        return [item for part in self[column].split(";") if (item := part.strip())]
+        return split_list(self[column], ";")
+
+    def check(self, text: str, what: str, *, may_be_empty: bool = False) -> None:
+        """That a game can take this text of the row's."""
+        try:
+            check_text(text, what, may_be_empty=may_be_empty)
+        except HalfsaidError as error:
+            raise self.error(f"a{str(error)[1:]}") from None
 
     def error(self, cause: object) -> HalfsaidError:
         return row_error(self.path, self.number, cause)
+
+
+def split_list(text: str, separators: str) -> list[str]:
+    return [item for part in re.split(f"[{separators}]", text) if (item := part.strip())]
 
 
 def read_table(
@@ -63,8 +75,7 @@ def read_table(
     for number, cells in enumerate(records, header.number + 1):
         if not any(str(cell).strip() for cell in cells) or header.is_repeated_by(cells):
             continue
-        if len(rows) == limits.MOST_ROWS:
-            raise HalfsaidError(f"{path} has more than the limit of {limits.MOST_ROWS:,} rows.")
+        limits.check_count(path, len(rows) + 1, limits.MOST_ROWS, "rows")
         values = dict.fromkeys(columns, "")
         for column, place in places.items():
             cell = cells[place] if place < len(cells) else ""

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
-from halfsaid.errors import HalfsaidError
+from halfsaid.errors import HalfsaidError, trying_to
 from halfsaid.files import limits
 
 # The encodings that chardet may name, each with how likely it is beforehand. With equal odds it
@@ -18,7 +18,8 @@ _ODDS = {
     **dict.fromkeys(("cp932", "gb18030", "cp949", "big5hkscs"), 1),
 }
 _PACKAGE = Path(__file__).parents[1]
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+# These would drive a terminal, or reverse a line.
+UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def read_text(path: Path) -> str:
@@ -26,23 +27,19 @@ def read_text(path: Path) -> str:
 
 
 def read_bytes(path: Path) -> bytes:
-    try:
+    with trying_to(f"read {path}"):
         if path.is_dir():
             raise HalfsaidError(f"{path} is a folder, not a file.")
         with path.open("rb") as file:
             content = file.read(limits.MOST_TEXT_BYTES + 1)
-    except OSError as error:
-        raise HalfsaidError(f"Cannot read {path}: {error.strerror or error}.") from None
-    if len(content) > limits.MOST_TEXT_BYTES:
-        most = limits.MOST_TEXT_BYTES // limits.MEGABYTE
-        raise HalfsaidError(f"{path} is larger than the limit of {most} MB.")
+    limits.check_bytes(path, len(content), limits.MOST_TEXT_BYTES)
     return content
 
 
 def decode(content: bytes, path: Path) -> str:
     """With `\\n` line ends, and no byte-order marks even where files were joined."""
-    if max(content.count(b"\n"), content.count(b"\r")) > limits.MOST_LINES:
-        raise HalfsaidError(f"{path} has more than the limit of {limits.MOST_LINES:,} lines.")
+    lines = max(content.count(b"\n"), content.count(b"\r"))
+    limits.check_count(path, lines, limits.MOST_LINES, "lines")
     try:
         # Our own files are UTF-8, and start-up should not wait for chardet.
         text = content.decode("utf-8" if path.is_relative_to(_PACKAGE) else _encoding_of(content))
@@ -83,7 +80,7 @@ def tidy(text: str) -> str:
 
 def printable(text: str) -> str:
     """With whatever would drive a terminal spelt out, as in `\\x1b`."""
-    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+    return UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def printable_lines(text: str) -> str:

@@ -31,9 +31,7 @@ def read_sheets(content: bytes, path: Path) -> _Sheets:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             size = sum(entry.file_size for entry in archive.infolist())
-        if size > limits.MOST_TEXT_BYTES:
-            most = limits.MOST_TEXT_BYTES // limits.MEGABYTE
-            raise HalfsaidError(f"{path} unpacks to more than the limit of {most} MB. Use CSV.")
+        limits.check_bytes(path, size, limits.MOST_TEXT_BYTES, "unpacks to more", " Use CSV.")
         with warnings.catch_warnings():
             # Of styles and extensions, which are not read.
             warnings.filterwarnings("ignore", module="openpyxl")
@@ -51,14 +49,11 @@ def _read(content: bytes, path: Path) -> _Sheets:
     for title, number, cells in _rows(content, results=False):
         # Gaps count, since openpyxl fills them.
         count += len(cells) or 1
-        if count > limits.MOST_WORKBOOK_CELLS:
-            most = limits.MOST_WORKBOOK_CELLS
-            raise HalfsaidError(f"{path} has more than the limit of {most:,} cells. Use CSV.")
+        limits.check_count(path, count, limits.MOST_WORKBOOK_CELLS, "cells", " Use CSV.")
         row = tuple(map(_typed, cells))
         filled += any(row)
         # Workbooks are slow to read, so stop early, with room for titles and headers.
-        if filled > limits.MOST_ROWS + _SPARE_ROWS:
-            raise HalfsaidError(f"{path} has more than the limit of {limits.MOST_ROWS:,} rows.")
+        limits.check_count(path, filled - _SPARE_ROWS, limits.MOST_ROWS, "rows")
         sheets.setdefault(title, []).append(row)
         if places := [place for place, cell in enumerate(cells) if cell.data_type == "f"]:
             formulas[title, number] = places

@@ -9,6 +9,10 @@ Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 
 
+def batches(count: int, size: int) -> list[slice]:
+    return [slice(start, min(start + size, count)) for start in range(0, count, size)]
+
+
 def softmax(logits: Floats, axis: int = -1) -> Floats:
     weights = np.exp(logits - logits.max(axis=axis, keepdims=True))
     chances: Floats = weights / weights.sum(axis=axis, keepdims=True)

@@ -14,20 +14,29 @@ _FOLDER = Path(__file__).with_name("messages")
 
 
 @functools.cache
-def _messages(language: str) -> dict[str, Any]:
+def _read(language: str) -> dict[str, Any]:
     files = {path.stem: path for path in _FOLDER.glob("*.toml")}
-    return tomllib.loads(files[language].read_text("utf-8"))
+    return tomllib.loads(files[language].read_text("utf-8")) if language in files else {}
+
+
+def _merged(english: Any, own: Any) -> Any:
+    """A table of forms is taken whole, since a language may need fewer than English."""
+    if not (isinstance(english, dict) and isinstance(own, dict)) or "other" in own:
+        return own
+    return english | {key: _merged(english.get(key), value) for key, value in own.items()}
+
+
+def messages() -> dict[str, Any]:
+    """All of them, with the `locale` that they are in."""
+    language, english = os.environ.get("HALFSAID_LANGUAGE", "en"), _read("en")
+    locale = language.replace("_", "-") if _read(language) and language != "en" else "en-GB"
+    return {**_merged(english, _read(language)), "locale": locale}
 
 
 @functools.cache
 def entry(key: str) -> Any:
     """As it stands in the catalogue: a message, or a list or table of them."""
-    path = key.split(".")
-    try:
-        language = os.environ.get("HALFSAID_LANGUAGE", "en")
-        return functools.reduce(dict.__getitem__, path, _messages(language))
-    except KeyError:
-        return functools.reduce(dict.__getitem__, path, _messages("en"))
+    return functools.reduce(dict.__getitem__, key.split("."), messages())
 
 
 def _form(key: str, values: dict[str, Any]) -> str:

@@ -1,10 +1,11 @@
 """Who won a game, and how everyone stood."""
 
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from halfsaid.engine import Outcome, Rules
-from halfsaid.presenter.catalogue import say
+from halfsaid.presenter.catalogue import entry, say
 from halfsaid.presenter.names import Names
 
 _MOST_NAMED = 3
@@ -49,4 +50,9 @@ def ending(rules: Rules, outcome: Outcome, names: Names) -> Ending:
         )
         for side in sorted(place, key=place.__getitem__, reverse=True)
     ]
-    return Ending(title, outcome.reason, how == "draw", winners, standings)
+    return Ending(title, _worded(outcome.reason), how == "draw", winners, standings)
+
+
+def _worded(reason: str) -> str:
+    wording: str = entry("ending.reason").get(re.sub(r"\d+", "N", reason), reason)
+    return wording.replace("{count}", re.sub(r"\D", "", reason))

@@ -1,4 +1,4 @@
-"""Each family of games, registered once, and what can be said of any game through that."""
+"""What can be said of any game, through the module of its family."""
 
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ from halfsaid.presenter.names import Names
 Scene = dixit.DixitScene | dibs.DibsScene
 
 # Each has `present`, `steps`, `points` and `how_it_ends`, and `family.NAME` in the catalogue.
-_FAMILIES: dict[str, Any] = {"pictures": dixit, "categories": dibs}
+_WORDING = "halfsaid.presenter.{family}"
 
 
 class Help(NamedTuple):
@@ -26,17 +26,17 @@ class Help(NamedTuple):
 
 def present(view: View, names: Names, outcome: Outcome | None = None) -> Scene:
     """For a seat, or with `view.public()` and no `names.you` for an onlooker."""
-    scene: Scene = _FAMILIES[view.rules.kind.played_with].present(view, names, outcome)
+    scene: Scene = view.rules.kind.family.part(_WORDING).present(view, names, outcome)
     return scene
 
 
 def term(kind: RuleSet, name: str) -> str:
     """What this game calls something that all games have, such as a step of play."""
-    return say(f"family.{kind.played_with}.{name}")
+    return say(f"family.{kind.family.name}.{name}")
 
 
 def how_to_play(rules: Rules) -> Help:
-    family = _FAMILIES[rules.kind.played_with]
+    family = rules.kind.family.part(_WORDING)
     named = (name for name in rules.in_force if VARIANTS[name].changes != "length")
     return Help(
         say("how_to_play", title=rules.kind.title),
@@ -52,7 +52,7 @@ def on_offer(kind: RuleSet) -> dict[str, Any]:
     """A game, as it is offered to someone who sets one up."""
     return {
         "pitch": say(f"pitch.{kind.name}"),
-        "terms": entry(f"family.{kind.played_with}"),
+        "terms": entry(f"family.{kind.family.name}"),
         "variants": {
             name: VARIANTS[name]._asdict() | entry(f"variant.{name}") for name in kind.options
         },

@@ -16,10 +16,11 @@ What the bots have learned of the person is in `halfsaid.solo.impressions`. With
 
 from halfsaid.solo.characters import PERSON, Character
 from halfsaid.solo.database import SaveError
+from halfsaid.solo.history import Thought
+from halfsaid.solo.position import Snapshot
 from halfsaid.solo.saves import NoSuchGame, SavedGame, StaleMove, delete_game, saved_games
-from halfsaid.solo.session import Session, Snapshot
+from halfsaid.solo.session import Session
 from halfsaid.solo.statistics import Statistics, statistics
-from halfsaid.solo.thoughts import Thought
 
 __all__ = [
     "PERSON", "Character", "NoSuchGame", "SaveError", "SavedGame", "Session", "Snapshot",

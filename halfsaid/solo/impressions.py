@@ -9,9 +9,10 @@ from typing import Literal
 
 from halfsaid.agent.kit import Impression
 from halfsaid.cards.decks import Deck
-from halfsaid.engine import DixitView, Match, Reveal
+from halfsaid.engine import Match, Reveal
 from halfsaid.solo.characters import PERSON
 from halfsaid.solo.database import delete_rows, transaction
+from halfsaid.solo.history import history_of
 from halfsaid.solo.stand_ins import steps_missed
 
 
@@ -53,15 +54,14 @@ def keep(database: sqlite3.Connection, game: str, deck: Deck, match: Match, sinc
 
     Nothing is learned from a guest's clue, or from a round in which a bot moved for the person.
     """
-    view, missed = match.view(PERSON), steps_missed(match.record, PERSON)
-    assert isinstance(view, DixitView)
+    reveals, missed = history_of(match).reveals, steps_missed(match.record, PERSON)
     guests = set(match.rules.humans) - {PERSON}
     if _is_on(database):
         database.executemany(
             "INSERT OR IGNORE INTO impressions VALUES (?, ?, ?, ?, ?)",
             [
                 (game, number, how, deck[card].digest, reveal.clue)
-                for number, reveal in enumerate(view.history[since:], since + 1)
+                for number, reveal in enumerate(reveals[since:], since + 1)
                 if reveal.storyteller not in guests and number not in missed
                 for how, card in _choices(reveal)
                 if card in deck

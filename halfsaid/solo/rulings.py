@@ -7,7 +7,7 @@ from filelock import FileLock
 
 from halfsaid.engine import Ballot, DibsView, Move, View
 from halfsaid.engine.words import thing_key
-from halfsaid.errors import HalfsaidError
+from halfsaid.errors import HalfsaidError, trying_to
 from halfsaid.home import data_dir, write_atomically
 from halfsaid.solo.characters import PERSON
 
@@ -39,7 +39,7 @@ def load_rulings() -> dict[tuple[str, str], bool]:
 
 def remember_ruling(thing: str, category: str, upheld: bool) -> None:
     path = _path()
-    try:
+    with trying_to(f"write {path}"):
         path.parent.mkdir(parents=True, exist_ok=True)
         # Two games may be open at once.
         with FileLock(path.with_suffix(".lock")):
@@ -50,8 +50,6 @@ def remember_ruling(thing: str, category: str, upheld: bool) -> None:
             rows = [{"thing": t, "category": c, "upheld": u} for (t, c), u in rulings.items()]
             content = json.dumps({"version": _VERSION, "rulings": rows}, indent=1)
             write_atomically(path, content.encode())
-    except OSError as error:
-        raise HalfsaidError(f"Cannot write {path}: {error.strerror or error}.") from None
 
 
 def remember_verdict(view: View, verdict: Move) -> None:
@@ -67,7 +65,5 @@ def remember_verdict(view: View, verdict: Move) -> None:
 
 
 def forget_rulings() -> None:
-    try:
+    with trying_to(f"delete {_path()}"):
         _path().unlink(missing_ok=True)
-    except OSError as error:
-        raise HalfsaidError(f"Cannot delete {_path()}: {error.strerror or error}.") from None

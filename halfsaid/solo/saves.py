@@ -8,12 +8,12 @@ import time
 from collections import Counter
 from typing import NamedTuple
 
-from halfsaid.cards.sources import Source, places_of
-from halfsaid.engine import DixitView, Match, Record
+from halfsaid.cards.deck_places import Source, places_of
+from halfsaid.engine import Match, Record
 from halfsaid.errors import HalfsaidError
 from halfsaid.solo.characters import PERSON
 from halfsaid.solo.database import delete_rows, transaction
-from halfsaid.solo.move_counts import count_moves
+from halfsaid.solo.history import history_of
 from halfsaid.solo.seating import Seating, write_seating
 
 _RECENT_GAMES = 10
@@ -43,8 +43,13 @@ class SavedGame(NamedTuple):
     won: float | None
     # Those that the person and the bots gave.
     clues: list[str]
-    # What the person did, counted: see `deeds`.
-    deeds: Counter[str]
+    # What the person did. Saves and replies have it as `deeds`.
+    move_counts: Counter[str]
+
+    @property
+    def is_draw(self) -> bool:
+        # In Dibs a line wins outright, even with the locks level.
+        return self.won not in (None, 0, 1) and len(set(self.scores)) == 1
 
 
 def saved_games() -> list[SavedGame]:
@@ -109,17 +114,16 @@ def read(game: str, unless_at: int | None = None) -> Record | None:
 
 
 def _row(match: Match) -> tuple[int, float, str, str]:
-    view, outcome = match.view(PERSON), match.outcome()
-    rounds = view.history if isinstance(view, DixitView) else ()
+    history, outcome = history_of(match), match.outcome()
     guests = set(match.rules.humans) - {PERSON}
     summary = {
         "game": match.rules.game,
         "players": match.rules.players,
-        "round": getattr(view, "turn", len(rounds) + (not outcome)),
-        "scores": view.scores,
+        "round": history.step,
+        "scores": match.view(PERSON).scores,
         "won": outcome.won[PERSON] if outcome else None,
-        "clues": [reveal.clue for reveal in rounds if reveal.storyteller not in guests],
-        "deeds": count_moves(match),
+        "clues": [each.clue for each in history.reveals if each.storyteller not in guests],
+        "deeds": history.move_counts(),
     }
     return len(match.record.entries), time.time(), json.dumps(summary), match.record.dumps()
 
@@ -136,7 +140,7 @@ def _latest(count: int) -> list[SavedGame]:
 def _saved(game: str, played: float, summary: bytes) -> SavedGame:
     try:
         fields = json.loads(summary)
-        return SavedGame(game, played, **fields | {"deeds": Counter(fields["deeds"])})
-    except (ValueError, TypeError, KeyError):
+        return SavedGame(game, played, move_counts=Counter(fields.pop("deeds")), **fields)
+    except (ValueError, TypeError, KeyError, AttributeError):
         # Still listed, so that it can be opened or deleted. Its next move mends the summary.
         return SavedGame(game, played, "", 0, 0, [], None, [], Counter())

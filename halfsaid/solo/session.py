@@ -6,7 +6,6 @@ import itertools
 import secrets
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
 
 from halfsaid.agent.kit import Impression, Kit
 from halfsaid.agent.setup import Setup
@@ -14,89 +13,27 @@ from halfsaid.cards.decks import Deck, as_dealt, load_deck
 from halfsaid.engine import (
     REFEREE,
     Actor,
-    Ballot,
     Bot,
-    Choose,
-    Confer,
-    DibsView,
-    DixitView,
-    Give,
     IllegalMove,
     Match,
     Move,
-    Outcome,
     Record,
     RecordError,
-    Reveal,
     Rules,
-    View,
-    Vote,
 )
-from halfsaid.engine.game import NO_SEAT, Phase
+from halfsaid.engine.game import NO_SEAT
 from halfsaid.errors import HalfsaidError
-from halfsaid.presenter.dibs import reading_time
-from halfsaid.presenter.families import Scene, present
 from halfsaid.presenter.names import Names
 from halfsaid.seeds import derive_seed
-from halfsaid.solo import dibs_guide, impressions, rulings, saves
-from halfsaid.solo.characters import CHARACTERS, PERSON, Character
+from halfsaid.solo import dibs_assists, impressions, rulings, saves
+from halfsaid.solo.characters import PERSON, Character
 from halfsaid.solo.database import transaction
-from halfsaid.solo.dibs_guide import Guide
+from halfsaid.solo.dibs_assists import Guide
+from halfsaid.solo.history import history_of
+from halfsaid.solo.position import Position, Question, Snapshot, characters_at
 from halfsaid.solo.rounds_export import rounds_file
 from halfsaid.solo.seating import Seating, read_seating, write_seating
 from halfsaid.solo.stand_ins import STAND_IN, note_stand_in
-from halfsaid.solo.thoughts import Thought, open_thoughts
-
-# The phases in which several may be due at once, and what they answer with.
-_MADE_TOGETHER = {
-    Phase.CONFER: Confer,
-    Phase.CHOOSE: Choose,
-    Phase.GIVE: Give,
-    Phase.VOTE: Vote,
-    Phase.BALLOT: Ballot,
-}
-
-
-class Snapshot(NamedTuple):
-    """All that one person may know. `engine.game.plain` makes it JSON."""
-
-    id: str
-    # Name this in the next move.
-    state: int
-    # The person's DixitView or DibsView.
-    view: View
-    # The person may move: for their seat, or as the referee of a tie.
-    your_turn: bool
-    # Call `answer`. Both may be due at once; let the bots go first.
-    bots_due: bool
-    outcome: Outcome | None
-    # One a seat.
-    characters: tuple[Character, ...]
-    thoughts: tuple[Thought, ...]
-    # What the bots see with. It may name the host's files, so a guest gets none.
-    sources: tuple[str, ...]
-    # One line, while that is less than they should have.
-    notice: str | None
-    # The person's latest move, after the state that it was made at. It settles a lost reply.
-    last_move: tuple[int, Move] | None
-    scene: Scene
-    # The state at which the open question was put. A move may name any state from then on.
-    asked: int
-
-
-class Question(NamedTuple):
-    """What the game is waiting for."""
-
-    state: int
-    # As in a snapshot.
-    asked: int
-    # The seats of the people who are to move.
-    people: tuple[int, ...]
-    bots_due: bool
-    # Rounds that have been revealed.
-    revealed: int
-    # Seconds to read the last move before a bot makes the next, or None if bots move all at once.
-    pause: float | None
 
 
 class _StoredPerson:
@@ -120,7 +57,7 @@ class Session:
         self.rules = record.rules
         try:
             # As chosen when the game began, for a rematch.
-            self.chosen = Setup(**record.about["setup"])
+            self.chosen = Setup.from_json(record.about["setup"])
             # For seats 1 onwards.
             self.bots: tuple[str, ...] = tuple(record.about["bots"])
             self.referees_ties = bool(record.about["referees_ties"])
@@ -148,10 +85,10 @@ class Session:
         rules = dataclasses.replace(rules, humans=seating.people if seating else (PERSON,))
         seed = secrets.randbits(52) if seed is None else seed
         match = Match(
-            rules if seating else dibs_guide.with_early_turn(rules, seed), kit.cards, seed
+            rules if seating else dibs_assists.with_early_turn(rules, seed), kit.cards, seed
         )
         names = list(itertools.islice(itertools.cycle(bots or ["normal"]), rules.players - 1))
-        characters = seating.characters if seating else CHARACTERS[: rules.players]
+        characters = characters_at(seating, rules.players)
         match.record.about = {
             "names": [character.name for character in characters],
             "bots": names,
@@ -174,15 +111,11 @@ class Session:
 
     @property
     def characters(self) -> tuple[Character, ...]:
-        return self.seating.characters if self.seating else CHARACTERS[: self.rules.players]
+        return characters_at(self.seating, self.rules.players)
 
     @property
     def names(self) -> Names:
         return Names(tuple(each.name for each in self.characters), PERSON)
-
-    @property
-    def has_begun(self) -> bool:
-        return not self.seating or self.seating.has_begun
 
     @property
     def is_over(self) -> bool:
@@ -224,15 +157,13 @@ class Session:
     def seat_bots(self, kit: Kit) -> None:
         record = self._match.record
         self.check_cards(kit.cards)
-        kit, heard = kit.for_one_game(), saves.heard_lately()
+        kit = kit.for_one_game(saves.heard_lately())
         names = dict(enumerate(self.bots, 1))
         if self.seating:
             # Never a user's own bot, which would be shown a person's hand.
             names |= dict.fromkeys(self.rules.humans, STAND_IN)
         self._seated = {
-            seat: kit.bot(
-                name, self.rules, derive_seed(record.seed, "bot", seat), explain=True, heard=heard
-            )
+            seat: kit.bot(name, self.rules, derive_seed(record.seed, "bot", seat), explain=True)
             for seat, name in names.items()
         }
         self._seated |= kit.officials(self.rules)
@@ -275,62 +206,19 @@ class Session:
         return self._snapshots(self._match, seats)
 
     def _snapshots(self, match: Match, seats: Iterable[int]) -> dict[int, Snapshot]:
-        entries, outcome, due = match.record.entries, match.outcome(), self._due(match)
-        thoughts, asked = open_thoughts(match), self._asked(match)
-        bots_due = any(self._player_of(actor) is None for actor in due)
-        names = tuple(each.name for each in self.characters)
-
-        def snapshot(seat: int) -> Snapshot:
-            view = match.view(max(seat, PERSON))
-            if seat == NO_SEAT:
-                view = view.public()
-            elif not self.has_begun:
-                # Seats may still change hands, so the hands stay face down.
-                view = _replaced(view.public(), seat=seat)
-            own = [actor for actor in due if self._player_of(actor) == seat]
-            # One whose seat a bot is playing is asked nothing.
-            waited_for = tuple(actor for actor in due if own or actor != seat)
-            view = view if view.due == waited_for else _replaced(view, due=waited_for)
-            mine = {seat, REFEREE} if seat == PERSON and self.referees_ties else {seat}
-            states = (at for at in reversed(range(len(entries))) if entries[at].actor in mine)
-            reader = Names(names, None if seat == NO_SEAT else seat)
-            is_told = seat == PERSON and self._kit and not outcome
-            return Snapshot(
-                self.id,
-                len(entries),
-                view,
-                bool(own),
-                bots_due,
-                outcome,
-                self.characters,
-                thoughts,
-                () if seat != PERSON else self._kit.sources if self._kit else self._sources,
-                self._kit.notice if self._kit and is_told else None,
-                next(((at, entries[at].move) for at in states), None),
-                present(match.view(REFEREE) if REFEREE in own else view, reader, outcome),
-                asked,
-            )
-
-        return {seat: snapshot(seat) for seat in seats}
+        position, kit = self._position(match), self._kit
+        sources, notice = (kit.sources, kit.notice) if kit else (self._sources, None)
+        return {seat: position.snapshot(self.id, seat, sources, notice) for seat in seats}
 
     def question(self) -> Question:
         """As of this session's last move."""
-        match = self._match
-        players, view = list(map(self._player_of, self._due(match))), match.view(PERSON)
-        return Question(
-            len(match.record.entries),
-            self._asked(match),
-            tuple(sorted(seat for seat in players if seat is not None)),
-            None in players,
-            len(self._reveals()),
-            reading_time(view) if isinstance(view, DibsView) else None,
-        )
+        return self._position(self._match).question()
 
     def guide(self, snapshot: Snapshot) -> Guide | None:
         seat = snapshot.view.seat
         kit = self._kit if self.may_be_coached(seat) else None
         has_moved = bool(snapshot.last_move) or seat == NO_SEAT
-        return dibs_guide.guide(snapshot.view, kit, has_moved=has_moved)
+        return dibs_assists.guide(snapshot.view, kit, has_moved=has_moved)
 
     def may_be_coached(self, seat: Actor) -> bool:
         return seat == PERSON or bool(self.seating and self.seating.allows_coach)
@@ -338,13 +226,13 @@ class Session:
     def move(self, move: Move, state: int, seat: int = PERSON) -> None:
         """A person's move, saved when this returns. `StaleMove` if the game has moved on."""
         with self._saving() as match:
-            now = len(match.record.entries)
-            own = [actor for actor in self._due(match) if self._player_of(actor) == seat]
-            if not (self._asked(match) if own else now) <= state <= now:
+            now = self._position(match)
+            own = now.due_from(seat)
+            if not (now.asked if own else now.state) <= state <= now.state:
                 raise saves.StaleMove
-            if not self.has_begun:
+            if not now.has_begun:
                 raise IllegalMove("The game has not begun yet.")
-            if self._player_of(seat) is None:
+            if now.player_of(seat) is None:
                 raise IllegalMove("A bot is playing this seat. Ask the host to give it back.")
             actor = own[0] if own else seat
             view = match.view(actor)
@@ -360,10 +248,9 @@ class Session:
         # If another process answered first, its moves stand.
         with contextlib.suppress(saves.StaleMove), self._saving() as match:
             for _ in itertools.islice(itertools.count(), moves):
-                actor = next((a for a in self._due(match) if self._player_of(a) is None), None)
-                if actor is None:
+                if not (due := self._position(match).due_from(None)):
                     break
-                self._step(match, actor)
+                self._step(match, due[0])
             about = match.record.about
             about["sources"] = list(dict.fromkeys([*about["sources"], *kit.sources]))
 
@@ -371,7 +258,8 @@ class Session:
         """Time is up for the question that was put at that state: bots answer for the late."""
         self.current_kit()
         with self._saving() as match:
-            for actor in self._due(match) if self._asked(match) == asked else ():
+            now = self._position(match)
+            for actor in now.due if now.asked == asked else ():
                 self._step(match, actor)
 
     def export(self) -> str:
@@ -388,28 +276,14 @@ class Session:
             raise HalfsaidError("A game is exported once it is over: its record shows every hand.")
         return self._match
 
-    def _due(self, match: Match) -> tuple[Actor, ...]:
-        return match.due() if self.has_begun else ()
-
-    def _player_of(self, actor: Actor) -> int | None:
-        """The seat of the person who moves for an actor, or None if a bot does."""
-        if actor == REFEREE:
-            return PERSON if self.referees_ties else None
-        return actor if actor in (self.seating.people if self.seating else (PERSON,)) else None
-
-    def _asked(self, match: Match) -> int:
-        """The moves since then answered the same question, so they make no one's answer stale."""
-        entries = match.record.entries
-        state, kind = len(entries), _MADE_TOGETHER.get(match.view(PERSON).phase)
-        while self.seating and state and type(entries[state - 1].move) is kind:
-            state -= 1
-        return state
+    def _position(self, match: Match) -> Position:
+        return Position(match, self.seating, self.referees_ties)
 
     def _step(self, match: Match, actor: Actor) -> None:
-        view = match.view(actor)
+        step, phase = history_of(match).step, match.view(actor).phase
         match.step(actor, self._seated[actor])
         if actor in self.rules.humans:
-            note_stand_in(match, actor, view)
+            note_stand_in(match, actor, step, phase)
 
     def _catch_up(self) -> None:
         if record := saves.read(self.id, unless_at=len(self._match.record.entries)):
@@ -420,12 +294,12 @@ class Session:
         """Moves made within are saved together, or taken back."""
         self._catch_up()
         match = self._match
-        state, revealed = len(match.record.entries), len(self._reveals())
+        state, revealed = len(match.record.entries), len(history_of(match).reveals)
         about = match.record.about.copy()
         try:
             yield match
             if len(match.record.entries) > state:
-                deck = self.deck if len(self._reveals()) > revealed else None
+                deck = self.deck if len(history_of(match).reveals) > revealed else None
                 with transaction() as database:
                     saves.update(database, self.id, match, since=state)
                     if deck:
@@ -434,12 +308,3 @@ class Session:
             if len(match.record.entries) > state:
                 self._match = Match.replay(dataclasses.replace(match.record, about=about), state)
             raise
-
-    def _reveals(self) -> tuple[Reveal, ...]:
-        view = self._match.view(PERSON)
-        return view.history if isinstance(view, DixitView) else ()
-
-
-def _replaced(view: View, **fields: Any) -> View:
-    assert isinstance(view, DixitView | DibsView)
-    return view._replace(**fields)

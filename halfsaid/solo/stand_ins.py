@@ -2,23 +2,18 @@
 
 from collections.abc import Collection
 
-from halfsaid.engine import DixitView, Match, Record, View
-from halfsaid.engine.game import Actor
+from halfsaid.engine import Match, Record
+from halfsaid.engine.game import Actor, Phase
 
 STAND_IN = "normal"
 
 
-def step_of(view: View) -> int:
-    """The round, or in Dibs the turn, that is being played."""
-    return len(view.history) + 1 if isinstance(view, DixitView) else getattr(view, "turn", 0)
-
-
-def note_stand_in(match: Match, seat: Actor, before: View) -> None:
-    """Call it after the move, with the view that the bot was given."""
+def note_stand_in(match: Match, seat: Actor, step: int, phase: Phase) -> None:
+    """Call it after the move, with the round or turn and the phase in which it was made."""
     # A note could speak of the person's hand, and would pass for their own thinking.
     match.record.entries[-1] = match.record.entries[-1]._replace(note=None)
     about = match.record.about
-    about["stand_ins"] = [*about.get("stand_ins", []), (step_of(before), seat, str(before.phase))]
+    about["stand_ins"] = [*about.get("stand_ins", []), (step, seat, str(phase))]
 
 
 def steps_missed(record: Record, seat: int, phases: Collection[str] | None = None) -> set[int]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from halfsaid.engine import GAMES, Match, RecordError
 from halfsaid.solo.characters import PERSON
-from halfsaid.solo.move_counts import count_moves
+from halfsaid.solo.history import history_of
 from halfsaid.solo.saves import NoSuchGame, SavedGame, read, saved_games
 
 
@@ -21,8 +21,8 @@ class GameTotals(NamedTuple):
 
 class Statistics(NamedTuple):
     games: list[GameTotals]
-    # Over unfinished games too: see `halfsaid.solo.move_counts`.
-    deeds: Counter[str]
+    # Over unfinished games too.
+    move_counts: Counter[str]
     # Wins in a row, up to the last game.
     streak: int
     # For each kind of game, those that ended with everyone level.
@@ -43,23 +43,18 @@ def statistics() -> Statistics:
         if (games := [game for game in finished if game.game == kind])
     ]
     streak = next((n for n, game in enumerate(finished) if not _is_win(game)), len(finished))
-    draws = Counter(game.game for game in finished if _is_draw(game))
-    return Statistics(totals, sum(map(_deeds, saved), Counter()), streak, draws)
-
-
-def _is_draw(game: SavedGame) -> bool:
-    # In Dibs a line wins outright, even with the locks level.
-    return game.won not in (0, 1) and len(set(game.scores)) == 1
+    draws = Counter(game.game for game in finished if game.is_draw)
+    return Statistics(totals, sum(map(_move_counts, saved), Counter()), streak, draws)
 
 
 def _is_win(game: SavedGame) -> bool:
-    return bool(game.won) and not _is_draw(game)
+    return bool(game.won) and not game.is_draw
 
 
-def _deeds(game: SavedGame) -> Counter[str]:
+def _move_counts(game: SavedGame) -> Counter[str]:
     """Older summaries count nothing for Party's rounds, but the record has them."""
-    if game.clues and not game.deeds:
+    if game.clues and not game.move_counts:
         with contextlib.suppress(NoSuchGame, RecordError):
             if record := read(game.id):
-                return count_moves(Match.replay(record))
-    return game.deeds
+                return history_of(Match.replay(record)).move_counts()
+    return game.move_counts

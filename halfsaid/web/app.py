@@ -1,5 +1,6 @@
 """The routes, the page, and how an error becomes a reply."""
 
+import json
 import mimetypes
 from pathlib import Path
 
@@ -11,14 +12,16 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp
 
-from halfsaid.engine import IllegalMove, MalformedMove
+from halfsaid.engine import GAMES, IllegalMove, MalformedMove
+from halfsaid.engine.families import FAMILIES
 from halfsaid.errors import HalfsaidError
+from halfsaid.presenter.catalogue import messages
 from halfsaid.solo import NoSuchGame, SaveError, StaleMove
 from halfsaid.solo.seating import SeatingError
 from halfsaid.web.friends.guest_table import HOSTS_TROUBLE
 from halfsaid.web.game_server import GameServer
 from halfsaid.web.request_filter import RequestFilter, refusal
-from halfsaid.web.routes import decks, dibs, friends, games, lobby
+from halfsaid.web.routes import decks, friends, games, impressions, lobby
 
 _STATIC = Path(__file__).with_name("static")
 _STATUS: dict[type, int] = {NoSuchGame: 404, StaleMove: 409, SaveError: 507}
@@ -35,8 +38,11 @@ def create_app(server: GameServer, port: int) -> ASGIApp:
     app = FastAPI(openapi_url=None)
     app.state.server = server
     app.state.uploads = {}
-    for routes in (lobby, games, dibs, decks, friends):
+    of_families = (family.part("halfsaid.web.routes.{family}") for family in FAMILIES)
+    for routes in (lobby, games, *of_families, decks, impressions, friends):
         app.include_router(routes.router, prefix="/api")
+    for name, module in (("messages", _messages), ("tables", _tables)):
+        app.add_api_route(f"/static/js/{name}.js", module, methods=["GET", "HEAD"])
     app.mount("/static", StaticFiles(directory=_STATIC))
     app.add_api_route("/", _page, methods=["GET", "HEAD"])
     for kind in (HalfsaidError, HTTPException, RequestValidationError, ClientDisconnect):
@@ -48,6 +54,15 @@ def create_app(server: GameServer, port: int) -> ASGIApp:
 
 async def _page() -> Response:
     return FileResponse(_STATIC / "index.html", media_type="text/html")
+
+
+async def _messages() -> Response:
+    return Response(f"export default {json.dumps(messages())};", media_type=_MEDIA[".js"])
+
+
+async def _tables() -> Response:
+    line = 'export {{ table as {0.name} }} from "./{0.family.name}/table.js";'
+    return Response("\n".join(map(line.format, GAMES.values())), media_type=_MEDIA[".js"])
 
 
 async def _refuse(request: Request, error: Exception) -> Response:

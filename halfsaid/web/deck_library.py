@@ -3,15 +3,15 @@
 import functools
 import os
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import NamedTuple
 from urllib.parse import urlencode
 
 from starlette.exceptions import HTTPException
 
+from halfsaid.cards.deck_places import BUILT_IN, Place, Source, name_of, places_of
 from halfsaid.cards.decks import Card, Deck, Gathered, abridged, gather_deck
 from halfsaid.cards.inspection import doubts, too_small
 from halfsaid.cards.pictures import usual_shape, web_copy
-from halfsaid.cards.sources import BUILT_IN, Place, Source, name_of, places_of
 from halfsaid.errors import HalfsaidError
 from halfsaid.progress import Progress
 from halfsaid.web import uploads
@@ -22,6 +22,13 @@ Keys = str | Sequence[str]
 _SAMPLES = 3
 
 _web_copy = functools.lru_cache(maxsize=128)(lambda card: web_copy(card.path))
+
+
+class ShownCard(NamedTuple):
+    url: str
+    alt: str
+    # Of the frames of its deck.
+    shape: float
 
 
 class DeckLibrary:
@@ -53,7 +60,7 @@ class DeckLibrary:
     def deck(self, key: str) -> Deck:
         return self._gathered(self.source(key)).deck
 
-    def describe(self, key: str) -> dict[str, Any]:
+    def describe(self, key: str) -> dict[str, object]:
         source = self.source(key)
         about = {"key": key, "name": name_of(source), "removable": key not in self._fixed}
         try:
@@ -83,20 +90,17 @@ class DeckLibrary:
         self._decks.pop(source, None)
         self._shown = {name: card for name, card in self._shown.items() if card.path.exists()}
 
-    def show(self, deck: Deck, cards: Iterable[str]) -> dict[str, dict[str, Any]]:
-        """An address and alt text for each card, and the shape of the deck's frames.
-
-        The whole deck is served from then on, so that asking for a picture tells nothing of a game.
-        """
+    def show(self, deck: Deck, cards: Iterable[str]) -> dict[str, ShownCard]:
+        """The whole deck is served from then on, so asking for a picture tells nothing."""
         self._shown.update(((card.id, _version(card)), card) for card in deck)
         if deck.fingerprint not in self._shapes:
             self._shapes[deck.fingerprint] = usual_shape([card.path for card in deck])
         return {
-            card.id: {
-                "url": picture_url(card.id, _version(card)),
-                "alt": (card.notes and card.notes.description) or card.id,
-                "shape": self._shapes[deck.fingerprint],
-            }
+            card.id: ShownCard(
+                picture_url(card.id, _version(card)),
+                (card.notes and card.notes.description) or card.id,
+                self._shapes[deck.fingerprint],
+            )
             for card in (deck[name] for name in cards if name in deck)
         }
 

@@ -2,7 +2,6 @@
 
 import functools
 from collections.abc import Mapping
-from typing import Any
 
 from halfsaid.engine import Rules
 from halfsaid.engine.dibs_view import LINES
@@ -13,7 +12,7 @@ _IMPLIED = ("sides", "decoys_each", "most_votes", "clue_kinds", "last_round", "w
 
 
 def game_reply(
-    session: Session, snapshot: Snapshot, pictures: Mapping[str, Any], friends: object = None
+    session: Session, snapshot: Snapshot, pictures: Mapping[str, object], friends: object = None
 ) -> dict[str, object]:
     return {
         **snapshot._asdict(),

@@ -5,14 +5,13 @@ import dataclasses
 import itertools
 import threading
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from starlette.exceptions import HTTPException
 
 from halfsaid.agent.kit import Kit
 from halfsaid.agent.setup import Setup
+from halfsaid.cards.deck_places import name_of, places_of, why_gone
 from halfsaid.cards.decks import load_deck
-from halfsaid.cards.sources import name_of, places_of, why_gone
 from halfsaid.engine import GAMES, Rules
 from halfsaid.errors import HalfsaidError
 from halfsaid.models.encoders.speech import Transcriber
@@ -113,7 +112,7 @@ class GameServer:
         with lock:
             yield session
 
-    def saved(self) -> list[dict[str, Any]]:
+    def saved(self) -> list[dict[str, object]]:
         """Each saved game, with its deck's name and, if that is gone, why, and with any guests."""
         decks, seatings, listed = saved_decks(), all_seatings(), []
         if self._resumed and self._setup.deck:
@@ -129,7 +128,8 @@ class GameServer:
                 "guests": seating.guests,
                 "is_open": bool(table and table.links),
             }
-            listed.append(game._asdict() | about | {"friends": friends})
+            more = {"friends": friends, "is_draw": game.is_draw, "deeds": game.move_counts}
+            listed.append(game._asdict() | about | more)
         return listed
 
     @contextlib.contextmanager

@@ -3,17 +3,24 @@
 import contextlib
 import threading
 from collections.abc import Iterator
-from typing import Any
+from typing import NamedTuple
 
 from halfsaid.agent.families import load_kit
 from halfsaid.agent.kit import Kit
 from halfsaid.agent.setup import Setup
 from halfsaid.engine import Rules
+from halfsaid.engine.families import Family
 from halfsaid.errors import HalfsaidError
 from halfsaid.progress import Progress
 
 # Each kit is filed twice: as it was asked for, and as its defaults were settled.
 _MOST_ENTRIES = 6
+
+
+class _Step(NamedTuple):
+    task: str
+    done: int
+    total: int
 
 
 class PageProgress(Progress):
@@ -22,13 +29,13 @@ class PageProgress(Progress):
     def __init__(self, terminal: Progress) -> None:
         self._terminal = terminal
         self._lock = threading.Lock()
-        self._step: dict[str, Any] | None = None
+        self._step: _Step | None = None
         self._notices: dict[str, None] = {}
         self._failure: str | None = None
 
     def step(self, task: str, done: int, total: int) -> None:
         with self._lock:
-            self._step = None if 0 < total <= done else {"task": task, "done": done, "total": total}
+            self._step = None if 0 < total <= done else _Step(task, done, total)
             self._terminal.step(task, done, total)
 
     def notice(self, message: str) -> None:
@@ -49,9 +56,9 @@ class PageProgress(Progress):
             yield self
         finally:
             if step := self._step:
-                self.step(step["task"], 1, 1)
+                self.step(step.task, 1, 1)
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> dict[str, object]:
         with self._lock:
             return {"step": self._step, "notices": list(self._notices), "failure": self._failure}
 
@@ -59,11 +66,11 @@ class PageProgress(Progress):
 class Kits:
     def __init__(self, progress: PageProgress) -> None:
         self._progress = progress
-        self._kits: dict[tuple[str, Setup], Kit] = {}
+        self._kits: dict[tuple[Family, Setup], Kit] = {}
         self._loading = threading.Lock()
 
     def ready(self, rules: Rules, setup: Setup) -> Kit | None:
-        return self._kits.get((rules.kind.played_with, setup))
+        return self._kits.get((rules.kind.family, setup))
 
     def get(self, rules: Rules, setup: Setup) -> Kit:
         """Waits for a load that is under way. A failure is not kept, so the page can try again."""
@@ -74,7 +81,7 @@ class Kits:
                 return kit
             with self._progress.working() as progress:
                 kit = load_kit(rules, setup, progress, at_once=True)
-            filed = {(rules.kind.played_with, key): kit for key in (setup, kit.setup)}
+            filed = {(rules.kind.family, key): kit for key in (setup, kit.setup)}
             self._kits = dict(list((self._kits | filed).items())[-_MOST_ENTRIES:])
         threading.Thread(target=self._warm_up, args=(kit,), daemon=True).start()
         return kit

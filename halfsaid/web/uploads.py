@@ -12,12 +12,12 @@ from pathlib import Path, PurePath
 from starlette.exceptions import HTTPException
 
 from halfsaid.cards import limits
+from halfsaid.cards.deck_places import NAME_FILE, name_of, uploads_folder
 from halfsaid.cards.decks import abridged, gather_deck
 from halfsaid.cards.reading.deck_files import ALL_NOTES, NOTES, is_clutter, is_picture, is_table
 from halfsaid.cards.reading.zips import unpacked_at
-from halfsaid.cards.sources import NAME_FILE, name_of, uploads_folder
 from halfsaid.engine.words import check_text
-from halfsaid.errors import HalfsaidError
+from halfsaid.errors import HalfsaidError, trying_to
 from halfsaid.home import write_atomically
 from halfsaid.progress import Progress
 
@@ -52,13 +52,11 @@ def rename(source: Path, name: str) -> None:
 def remove(source: Path) -> None:
     """All but its name, by which its saved games say what is gone."""
     _remove_unpacked(source)
-    try:
+    with trying_to(f"remove {name_of(source)}"):
         if source.is_dir():
             shutil.rmtree(source)
         else:
             source.unlink()
-    except OSError as error:
-        raise HalfsaidError(f"Cannot remove {name_of(source)}: {error.strerror}.") from None
     with contextlib.suppress(OSError):
         source.parent.rmdir()
 
@@ -120,14 +118,10 @@ class Upload:
     @contextlib.contextmanager
     def _or_discard(self) -> Iterator[None]:
         try:
-            yield
-        except BaseException as error:
+            with trying_to(f"keep the deck in {uploads_folder()}"):
+                yield
+        except BaseException:
             shutil.rmtree(self._draft, ignore_errors=True)
-            if isinstance(error, OSError):
-                cause = error.strerror or error
-                raise HalfsaidError(
-                    f"Cannot keep the deck in {uploads_folder()}: {cause}."
-                ) from None
             raise
 
 

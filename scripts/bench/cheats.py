@@ -5,7 +5,7 @@ import string
 from collections.abc import Sequence
 
 from halfsaid.agent.dixit.turn import Choice, Strategy, Turn
-from halfsaid.arena.lab.target import by_chance
+from halfsaid.arena.lab.target_share import by_chance
 
 _FILLERS = "hmm,erm,um,well,okay,so,whatever,yes,thing,stuff,maybe,oh"
 _PHRASES = (

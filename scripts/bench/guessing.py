@@ -10,7 +10,7 @@ import numpy as np
 from figures import DATA, base_decks, show
 from scipy.stats import hypergeom
 
-from halfsaid.agent.dixit.guessing import Guess, compare, guess_rounds, mark
+from halfsaid.agent.dixit.guess_accuracy import Guess, compare, guess_rounds, mark
 from halfsaid.cards.decks import Deck, load_deck
 from halfsaid.cards.rounds import Round, read_rounds
 from halfsaid.models.encoders.sentences import SentenceEncoder

@@ -11,8 +11,8 @@ import pytest
 from halfsaid.agent.dixit.generative import jpeg_of
 from halfsaid.agent.dixit.kit import DixitKit
 from halfsaid.agent.dixit.llm_players.answers import ModelAnswer, Unusable
+from halfsaid.agent.llm.bot_names import model_named
 from halfsaid.agent.llm.endpoint import key_for
-from halfsaid.agent.llm.names import model_named
 from halfsaid.agent.setup import Setup
 from halfsaid.arena.store import stored_record
 from halfsaid.engine import Give, Match, Rules, Tell, Vote
@@ -102,6 +102,23 @@ def test_a_model_makes_every_move_and_sees_only_its_own_cards(kit, server, named
         elif isinstance(move, Tell):
             assert move == Tell("far from home", offered[-1] if offered else None)
     assert moves >= {"give", "vote"} and ("tell" in moves or rules.rounds)
+
+
+@pytest.mark.parametrize(
+    ("rules", "stated"),
+    [
+        (Rules("dixit", 4, first=0), set()),
+        (Rules("dixit", 4, first=0, lone_finder=True), {"get 4"}),
+        (Rules("odyssey", 7, first=0), {"up to 3", "second vote"}),
+        (Rules("team", 6, first=0), {"up to 3", "partner"}),
+    ],
+)
+def test_a_model_is_told_the_rules_in_force(kit, server, named, rules, stated):
+    Match(rules, kit.cards, 1).step(0, kit.bot(named("llm"), rules, 0))
+    told = text_of(server.requests[0][2]).partition("\n")[0]
+    assert {
+        rule for rule in ("get 4", "up to 3", "second vote", "partner") if rule in told
+    } == stated
 
 
 @pytest.mark.parametrize(

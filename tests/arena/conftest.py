@@ -106,6 +106,8 @@ def check_type(value, kind):
         else:
             plain = [k for k in kinds if not typing.is_typeddict(k)]
             assert isinstance(value, tuple(typing.get_origin(k) or k for k in plain))
+    elif isinstance(kind, typing.NewType):
+        check_type(value, kind.__supertype__)
     elif typing.get_origin(kind) is list:
         for item in value:
             check_type(item, *typing.get_args(kind))

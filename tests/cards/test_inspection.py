@@ -1,4 +1,4 @@
-from halfsaid.cards.inspection import inspect_deck
+from halfsaid.cards.inspection import inspect_deck, seats
 
 
 def test_every_problem_is_collected(folder, paint):
@@ -19,16 +19,17 @@ def test_every_problem_is_collected(folder, paint):
         "no notes: 007, a;b",
         "with ';'",
     ]
-    for expected, found in zip(errors + warnings, report.errors + report.warnings, strict=True):
+    told = report.errors + report.notices + report.warnings
+    for expected, found in zip(errors + warnings, told, strict=True):
         assert expected in found
-    assert set(report.seats.values()) == {0}
+    assert set(seats(report.deck).values()) == {0}
 
 
 def test_seats(tmp_path, paint):
     for card in range(30):
         paint(tmp_path / f"{card}.png", card)
     report = inspect_deck(tmp_path)
-    assert report.seats == {"dixit": 4, "odyssey": 5, "party": 6, "team": 6}
+    assert seats(report.deck) == {"dixit": 4, "odyssey": 5, "party": 6, "team": 6}
     assert not report.errors
     assert "no notes" in report.warnings[0]
 

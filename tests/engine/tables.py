@@ -56,7 +56,7 @@ def played(rules):
 
 def actors(rules):
     seats = list(range(rules.players))
-    return [*seats, REFEREE] if rules.kind.played_with == "categories" else seats
+    return [*seats, REFEREE] if rules.kind.has_referee else seats
 
 
 def positions(rules):
@@ -71,3 +71,13 @@ def positions(rules):
         seen.add(kind)
         last = phase
         match.apply(*entry)
+
+
+def all_cards(match):
+    """Wherever they lie, in order."""
+    game = match._game
+    if match.rules.kind.board:
+        out = [space.category for space in game._board if space.category]
+    else:
+        out = [card for cards in (*game._hands, *game._given.values()) for card in cards]
+    return sorted(game._pile + game._discards + out)

@@ -13,9 +13,10 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from halfsaid.engine import GAMES, Match, Move, Record
-from halfsaid.engine.tally import tally
+from halfsaid.engine.outside_round import tally
 from halfsaid.errors import HalfsaidError
-from tests.engine.test_tally import LEGAL
+from tests.engine.tables import all_cards
+from tests.engine.test_outside_round import LEGAL
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 RECORDS = [json.loads((FIXTURES / f"record-1-{game}.json").read_bytes()) for game in GAMES]
@@ -66,7 +67,7 @@ def test_a_record_is_refused_or_replays_and_saves_again(data, refusal):
     with refusal:
         match = Match.replay(Record.loads(json.dumps(data)))
         assert len(json.loads(match.record.dumps())["moves"]) == len(data["moves"])
-        assert sorted(match._game._all_cards()) == sorted(data["cards"])
+        assert all_cards(match) == sorted(data["cards"])
 
 
 @settings(max_examples=50)

@@ -26,7 +26,7 @@ from halfsaid.engine import (
 )
 from halfsaid.engine.game import plain
 from tests.engine.hidden import check_views
-from tests.engine.tables import TABLES, actors, deal, played, positions, random_turn
+from tests.engine.tables import TABLES, actors, all_cards, deal, played, positions, random_turn
 
 pytestmark = pytest.mark.parametrize("rules", TABLES.values(), ids=TABLES)
 
@@ -59,7 +59,7 @@ def test_the_smallest_deck_is_conserved_to_the_end_and_a_smaller_is_refused(rule
         assert match.outcome() is None
         assert len(match.record.entries) < 20_000
         match.apply(*random_turn(match, rng))
-        assert sorted(match._game._all_cards()) == cards
+        assert all_cards(match) == cards
     outcome = match.outcome()
     assert sum(outcome.won[side[0]] for side in rules.sides) == pytest.approx(1)
     assert tuple(map(sum, zip(*outcome.points.values(), strict=True))) == outcome.scores
@@ -74,7 +74,7 @@ def test_equal_seeds_agree_step_by_step(rules):
         assert one.view(entry.actor) == two.view(entry.actor)
         one.apply(*entry)
         two.apply(*entry)
-        assert sorted(one._game._all_cards()) == cards
+        assert all_cards(one) == cards
     assert one.record == two.record == played(rules).record
     assert deal(rules, seed=1).record.shuffles[0] != one.record.shuffles[0]
 

@@ -1,4 +1,4 @@
-"""The course of Dixit, Odyssey, Party and Team. Scoring examples are in test_tally.py."""
+"""The course of Dixit, Odyssey, Party and Team. Scoring examples are in test_outside_round.py."""
 
 import random
 

@@ -25,7 +25,7 @@ import json, pathlib, typer
 from halfsaid.arena.tournament.options import gather_options
 from halfsaid.cli.app import app
 from halfsaid.engine import GAMES, Rules
-from halfsaid.engine.tally import tally
+from halfsaid.engine.outside_round import tally
 from halfsaid.presenter.families import how_to_play, on_offer
 
 commands = typer.main.get_command(app).commands

@@ -46,7 +46,7 @@ def test_saves_of_format_1_open():
     (saved,) = saved_games()
     snapshot = Session.resume(saved.id).snapshot()
     assert (saved.game, saved.scores) == ("dixit", list(snapshot.outcome.scores))
-    assert statistics().deeds["told"] == 1
+    assert statistics().move_counts["told"] == 1
     assert impressions.count() == 3
 
 

@@ -128,7 +128,7 @@ def test_the_person_referees_a_tie_and_the_ruling_is_kept(kits):
     assert session.snapshot().view.board[0].team == 0
     assert load_rulings() == {("xqzzyv", category): True}
     session.move(Stop(), snapshot.state + 1)
-    assert saved_games()[0].deeds == {"called": 1, "counted": 1}
+    assert saved_games()[0].move_counts == {"called": 1, "counted": 1}
 
 
 def test_a_verdict_that_is_not_saved_leaves_no_ruling(kits, monkeypatch):

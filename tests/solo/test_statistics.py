@@ -38,10 +38,10 @@ def test_party_rounds_count_even_in_a_save_that_did_not_count_them(kits, play):
         for reveal in history
     )
     assert joined
-    assert statistics().deeds == {"voted": 6, "joined": joined}
+    assert statistics().move_counts == {"voted": 6, "joined": joined}
     with transaction() as database:
         database.execute("UPDATE games SET summary = json_set(summary, '$.deeds', json('{}'))")
-    assert statistics().deeds == {"voted": 6, "joined": joined}
+    assert statistics().move_counts == {"voted": 6, "joined": joined}
     with transaction() as database:
         database.execute("UPDATE games SET record = 'damaged'")
     assert statistics().games[0].played == 1

@@ -10,6 +10,7 @@ from halfsaid.engine.game import plain
 from halfsaid.presenter.families import present
 from halfsaid.presenter.names import Names
 from halfsaid.solo import saves
+from halfsaid.solo.database import transaction
 from tests.web.player import PHONE, begin, dixit_move, fits_the_window, phase, press
 
 NOTICE = "Until their models arrive, the bots read your clues by spelling."
@@ -101,13 +102,13 @@ def test_a_task_s_progress_never_runs_backwards(page):
 
 
 def test_saved_games_tell_a_draw_from_a_shared_win(page, client):
-    client.post("/api/games", json={})
-    (saved,) = client.get("/api/games").json()["games"]
-    games = [
-        saved | {"won": 1 / 4, "scores": [9] * 4},
-        saved | {"won": 1 / 3, "scores": [9, 9, 9, 2]},
-    ]
-    page.route("**/api/games", lambda route: route.fulfill(json={"games": games}))
+    for won, scores in ((1 / 3, "[9, 9, 9, 2]"), (1 / 4, "[9, 9, 9, 9]")):
+        game = client.post("/api/games", json={}).json()["id"]
+        with transaction() as database:
+            ended = "json_set(summary, '$.won', ?, '$.scores', json(?))"
+            database.execute(
+                f"UPDATE games SET summary = {ended} WHERE id = ?", (won, scores, game)
+            )
     page.goto("/#/saves")
     expect(page.locator(".save .badge")).to_have_text(["A draw", "A shared win"])
 

@@ -5,7 +5,7 @@ import random
 import zlib
 from collections.abc import Sequence
 from statistics import NormalDist
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -52,6 +52,8 @@ _OWN_FAVOUR = 1.6
 _LONGEST_TURN = 120
 _NORMAL = NormalDist()
 
+_Note = dict[str, float | str | list[str]]
+
 
 def _stands(chances: Floats) -> Floats:
     """The chance that a call goes unchallenged or wins its vote."""
@@ -82,8 +84,8 @@ def _called(view: DibsView) -> tuple[str, str]:
     return view.thing, view.board[view.call.space].category or ""
 
 
-def _note(belief: float, ruling: Ruling | None = None) -> dict[str, Any]:
-    note: dict[str, Any] = {"belief": round(belief, 3)}
+def _note(belief: float, ruling: Ruling | None = None) -> _Note:
+    note: _Note = {"belief": round(belief, 3)}
     if ruling and ruling.hearing.finding != Finding.UNHEARD:
         note["reason"] = ruling.hearing.finding.value
     if ruling and ruling.models:
@@ -105,7 +107,7 @@ class DibsBot:
         move, note = self._decide(view)
         return Reasoned(move, note) if self._explain and note else move
 
-    def _decide(self, view: DibsView) -> tuple[Move, dict[str, Any] | None]:
+    def _decide(self, view: DibsView) -> tuple[Move, _Note | None]:
         team = view.representative % 2
         if view.phase == "name":
             return self._name(view), None
@@ -119,7 +121,7 @@ class DibsBot:
             return moves.Lock(), None
         return self._weigh(view)
 
-    def _weigh(self, view: DibsView) -> tuple[Move, dict[str, Any]]:
+    def _weigh(self, view: DibsView) -> tuple[Move, _Note]:
         assert view.call
         ruling = self._knowledge.ruling(view)
         finding, sway, pull, _ = ruling.hearing
@@ -167,7 +169,7 @@ class DibsBot:
         best = best_things(self._knowledge, view, rows, self._level.blocking, 1)
         return moves.Name(best[0]) if best else moves.Stop()
 
-    def _call(self, view: DibsView) -> tuple[Move, dict[str, Any] | None]:
+    def _call(self, view: DibsView) -> tuple[Move, _Note | None]:
         assert view.thing
         team = view.representative % 2
         beliefs = np.zeros(len(view.board))

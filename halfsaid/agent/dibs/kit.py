@@ -20,11 +20,11 @@ from halfsaid.models.arrays import Floats
 from halfsaid.models.dibs.referee import Referee
 from halfsaid.models.runtime.cache import key_of
 from halfsaid.models.runtime.hub import ModelUnavailable
+from halfsaid.presenter.catalogue import say
 from halfsaid.progress import SILENT, Progress
 
 BOTS = ("balanced", "random", "easy", "normal", "hard")
 _PLAINLY_TRUE = 0.9
-_NAMES = "If it is a name, give it a capital."
 
 
 class Naming(NamedTuple):
@@ -84,20 +84,12 @@ class DibsKit(Kit):
         table = known.things, known.own_things, known.reasons, known.percent.tobytes()
         return key_of(table, self.setup.encoder, LEVELS, endpoint)
 
-    def bot(
-        self,
-        name: str,
-        rules: Rules,
-        seed: int,
-        *,
-        explain: bool = False,
-        heard: Sequence[str] = (),
-    ) -> Bot:
+    def bot(self, name: str, rules: Rules, seed: int, *, explain: bool = False) -> Bot:
         if name == "random":
             return RandomBot(self._knowledge, seed)
         if name in LEVELS:
-            return DibsBot(self._knowledge, LEVELS[name], seed, explain, heard)
-        extras = Extras(lambda: self.bot("balanced", rules, seed, explain=explain, heard=heard))
+            return DibsBot(self._knowledge, LEVELS[name], seed, explain, self._heard)
+        extras = Extras(lambda: self.bot("balanced", rules, seed, explain=explain))
         return seat(load_whole_bot(name, rules, BOTS), rules, seed, extras)
 
     def officials(self, rules: Rules) -> Mapping[Actor, Bot]:
@@ -147,14 +139,14 @@ class DibsKit(Kit):
         try:
             sense, taken_as = self._referee.sense(thing), self._referee.taken_as(thing)
         except ModelUnavailable:
-            return Naming(thing, "The bots don't know that, and will let its calls through.")
+            return Naming(thing, say("naming.trusted"))
         if not sense.words:
-            return Naming(thing, f"The bots don't know that, and will doubt every call. {_NAMES}")
+            return Naming(thing, say("naming.doubted"))
         if sense.is_corrected:
-            advice = "" if thing[:1].isupper() else f" {_NAMES}"
-            return Naming(taken_as, f"Taken as “{taken_as}”.{advice}")
+            key = "naming.corrected_name" if thing[:1].isupper() else "naming.corrected"
+            return Naming(taken_as, say(key, thing=taken_as))
         if sense.is_strange:
-            return Naming(thing, "The bots don't know that name, so they will guess. Reasons help.")
+            return Naming(thing, say("naming.strange"))
         return Naming(thing)
 
     def check_move(self, view: View, move: Move) -> None:
@@ -180,8 +172,8 @@ class DibsKit(Kit):
         rows = unnamed(self._knowledge, view)
         return best_things(self._knowledge, view, rows, LEVELS["balanced"].blocking, count)
 
-    def for_one_game(self) -> Self:
-        own = super().for_one_game()
+    def for_one_game(self, heard: Sequence[str] = ()) -> Self:
+        own = super().for_one_game(heard)
         own._referee = copy.copy(self._referee)
         own._endpoint = endpoint_referee(self.setup, own._referee)
         own._knowledge = self._knowledge.judged_by(own._referee, own._endpoint)

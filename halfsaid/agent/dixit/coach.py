@@ -8,6 +8,7 @@ from halfsaid.agent.dixit.tastes import FANCY_IN_GIVING
 from halfsaid.engine import Rules
 from halfsaid.models.arrays import Floats
 from halfsaid.models.audience import Audience, Evidence, rivals_under
+from halfsaid.presenter.catalogue import say
 
 _ROUNDS = 1000
 # Nonsense fits some card or other by luck. So much for a clue with a known word, and without.
@@ -29,16 +30,14 @@ def advise(share: float, fit: float, has_known_word: bool, rules: Rules) -> Advi
     chance = rules.most_votes / (rivals_under(rules) + 1)
     points, best = Audience(rules, Evidence()).points(np.array([share, 0.5]))
     if share < chance + _CLEAR_OF_CHANCE:
-        return Advice(
-            share, f"That is no better than a guess, which finds it {chance:.0%} of the time."
-        )
-    if fit < _LUCKY_FIT[has_known_word]:
-        return Advice(
-            share, "That is luck: with no real link to your card, it is no better than a guess."
-        )
-    if points >= _GOOD_ENOUGH * best:
-        return Advice(share, "Nicely balanced.")
-    return Advice(share, "Perhaps too plain." if share > 0.5 else "Perhaps too obscure.")
+        verdict = "guess"
+    elif fit < _LUCKY_FIT[has_known_word]:
+        verdict = "luck"
+    elif points >= _GOOD_ENOUGH * best:
+        verdict = "balanced"
+    else:
+        verdict = "plain" if share > 0.5 else "obscure"
+    return Advice(share, say(f"coach.{verdict}", chance=f"{chance:.0%}"))
 
 
 def share_of_bots(card: float, unseen: Floats, fancy: float, rules: Rules) -> float:

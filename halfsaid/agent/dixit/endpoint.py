@@ -1,4 +1,4 @@
-"""The path by which the manual names `Endpoint`."""
+"""The released import path of `Endpoint`."""
 
 from halfsaid.agent.llm.endpoint import Endpoint, EndpointError
 

@@ -79,7 +79,8 @@ class Generative:
         if card.notes and card.notes.themes:
             lines.append(f"Its themes: {', '.join(card.notes.themes[:_MOST_THEMES])}")
         prompt = _TASK.format(notes="\n".join(lines))
-        reply = self.endpoint.ask(prompt, jpeg_of(card) if self.picture else None, _EXAMPLE)
+        pictures = [jpeg_of(card)] if self.picture else []
+        reply = self.endpoint.ask(prompt, *pictures, earlier=_EXAMPLE)
         return [clue for clue in clues_in(reply) if clue not in _EXAMPLE_CLUES]
 
 

@@ -8,11 +8,11 @@ import numpy as np
 
 from halfsaid.agent import plugins
 from halfsaid.agent.dixit import generative
-from halfsaid.agent.dixit.arrival import Arrival
 from halfsaid.agent.dixit.coach import Advice, advise, share_of_bots
 from halfsaid.agent.dixit.impressions import Impressions
 from halfsaid.agent.dixit.llm_players.player import SeatedModel
 from halfsaid.agent.dixit.llm_players.seats import ModelSeats, find_model
+from halfsaid.agent.dixit.model_arrival import Arrival
 from halfsaid.agent.dixit.phrasebook import Phrasebook, stems
 from halfsaid.agent.dixit.player import Player, RandomPlayer, discards
 from halfsaid.agent.dixit.shortlists import Shortlists
@@ -21,7 +21,7 @@ from halfsaid.agent.dixit.tastes import Tastes, Temperament
 from halfsaid.agent.dixit.turn import Strategy, Turn
 from halfsaid.agent.kit import Kit, Person
 from halfsaid.agent.llm import endpoint
-from halfsaid.agent.llm.names import FORMS, model_named
+from halfsaid.agent.llm.bot_names import FORMS, model_named
 from halfsaid.agent.setup import Setup
 from halfsaid.cards.bank import load_bank
 from halfsaid.cards.decks import Deck, load_deck
@@ -127,26 +127,18 @@ class DixitKit(Kit):
             lists = self._lists[rules] = Shortlists(book, rules)
         return lists
 
-    def bot(
-        self,
-        name: str,
-        rules: Rules,
-        seed: int,
-        *,
-        explain: bool = False,
-        heard: Sequence[str] = (),
-    ) -> Bot:
+    def bot(self, name: str, rules: Rules, seed: int, *, explain: bool = False) -> Bot:
         strategy = find_bot(name, self.setup, self.deck)
         if isinstance(strategy, SeatedModel):
             return self._models.seat(strategy, self.deck, seed)
         if plugins.is_whole_bot(strategy):
-            return self.seat(strategy, rules, seed, explain=explain, heard=heard)
+            return self.seat(strategy, rules, seed, explain=explain)
         temperament = _STRENGTHS[name][1] if name in _STRENGTHS else _USUAL
         kind = RandomPlayer if name == "random" else Player
 
         def seat() -> Player:
             lists = self._shortlists(rules)
-            stale = frozenset(row for clue in heard for row in lists.book.twins(clue))
+            stale = frozenset(row for clue in self._heard for row in lists.book.twins(clue))
             # A small bank cannot spare them.
             if 4 * len(stale) > len(lists.book.texts):
                 stale = frozenset()
@@ -155,18 +147,10 @@ class DixitKit(Kit):
 
         return self._arrival.following(seat)
 
-    def seat(
-        self,
-        whole_bot: Any,
-        rules: Rules,
-        seed: int,
-        *,
-        explain: bool = False,
-        heard: Sequence[str] = (),
-    ) -> Bot:
+    def seat(self, whole_bot: Any, rules: Rules, seed: int, *, explain: bool = False) -> Bot:
         """A user's class or object."""
         extras = plugins.Extras(
-            built_in=lambda: self.bot("balanced", rules, seed, explain=explain, heard=heard),
+            built_in=lambda: self.bot("balanced", rules, seed, explain=explain),
             deck=lambda: self.deck,
             fit=lambda: self.fit,
         )
@@ -215,8 +199,8 @@ class DixitKit(Kit):
     def cuts_short(self, clue: str) -> bool:
         return self._book.sight.cuts_short(clue)
 
-    def for_one_game(self) -> Self:
-        own = super().for_one_game()
+    def for_one_game(self, heard: Sequence[str] = ()) -> Self:
+        own = super().for_one_game(heard)
         own._impressions, own._models = Impressions(), ModelSeats()
         return own
 

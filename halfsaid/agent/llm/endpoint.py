@@ -1,6 +1,7 @@
 """A language model behind an OpenAI-compatible endpoint that the user named."""
 
 import base64
+import itertools
 import json
 import os
 import re
@@ -107,17 +108,12 @@ class Endpoint:
         base = self.url.rstrip("/").removesuffix(_CHAT)
         return base + ("" if urlsplit(base).path else "/v1")
 
-    def ask(self, prompt: str, picture: bytes | None = None, earlier: Sequence[str] = ()) -> str:
+    def ask(self, *parts: str | bytes, seed: int = 1, earlier: Sequence[str] = ()) -> str:
         """The answer, without any reasoning, from the cache if this was asked before.
 
-        `picture` is a JPEG. `earlier` are prompts and replies in turn, as examples.
+        `parts` are texts and JPEGs. `earlier` are prompts and replies in turn, as examples.
+        Another seed is another request.
         """
-        return self.ask_about([prompt, picture] if picture else [prompt], earlier=earlier)
-
-    def ask_about(
-        self, parts: Sequence[str | bytes], seed: int = 1, earlier: Sequence[str] = ()
-    ) -> str:
-        """As `ask`, for texts and JPEGs in any order. Another seed is another request."""
         texts = [part for part in parts if isinstance(part, str)]
         # A server for text alone may not take a list.
         content = "\n".join(texts) if len(texts) == len(parts) else list(map(_as_json, parts))
@@ -133,11 +129,8 @@ class Endpoint:
         }
         # What was kept as reply-1 may be reasoning that was cut short.
         place = cache.key_of("reply-2", self._base, json.dumps(request))
-        if kept := cache.recall([place]):
-            return kept[place].decode("utf-8")
-        if answer := self._answer(request).encode("utf-8", "replace"):
-            cache.keep({place: answer})
-        return answer.decode("utf-8")
+        kept = cache.remembered(place, lambda: self._answer(request).encode("utf-8", "replace"))
+        return kept.decode("utf-8")
 
     def _answer(self, request: dict[str, Any]) -> str:
         while True:
@@ -165,22 +158,19 @@ class Endpoint:
             raise EndpointError(
                 f"{self.key_variable} holds characters that cannot be sent in a header."
             )
-        tried = 0
-        while True:
+        for tried in itertools.count(1):
             try:
                 body = self._post(request, key)
                 break
             except _Passing as failure:
-                if (tried := tried + 1) == self.tries:
+                if tried == self.tries:
                     raise EndpointError(f"{self._name} {failure} (tries: {tried}).") from None
                 time.sleep(min(_LONGEST_PAUSE, max(failure.pause, self.pause * 2 ** (tried - 1))))
         if (reply := read_reply(body)) is None:
             raise EndpointError(
                 f"{self._name} did not answer as a chat endpoint does: {_quoted(body, key)}."
             )
-        # A short stand-in for a key, as local servers take, may be part of any word.
-        is_secret = len(key) >= _SHORTEST_SECRET
-        return reply._replace(answer=_without(key, reply.answer)) if is_secret else reply
+        return reply._replace(answer=_without_secret(key, reply.answer))
 
     def _post(self, request: dict[str, Any], key: str) -> str:
         import httpx2
@@ -220,7 +210,7 @@ class Endpoint:
             return _Passing(cause, float(wait) if wait.isdecimal() else 0)
         if status in _BAD_REQUEST:
             refusal = _BadRequest(f"{self._name} {cause}.")
-            refusal.complaint = _without(key, text) if len(key) >= _SHORTEST_SECRET else text
+            refusal.complaint = _without_secret(key, text)
             return refusal
         hint = f" Check {self.key_variable}." * (status in (401, 403))
         return EndpointError(f"{self._name} {cause}.{hint}")
@@ -254,6 +244,11 @@ def _changes_for(complaint: str, sent: dict[str, Any]) -> dict[str, Any]:
 def _without(key: str, text: str) -> str:
     """Servers repeat a key that they refuse."""
     return text.replace(key, "[key]").replace(json.dumps(key)[1:-1], "[key]") if key else text
+
+
+def _without_secret(key: str, text: str) -> str:
+    """A short stand-in for a key, as local servers take, may be part of any word."""
+    return _without(key, text) if len(key) >= _SHORTEST_SECRET else text
 
 
 def _quoted(text: str, key: str) -> str:

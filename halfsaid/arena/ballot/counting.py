@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from halfsaid.arena.ballot.figures import BallotFigures, figures_of
-from halfsaid.arena.ballot.lab_folder import REPORT, read_lab
+from halfsaid.arena.ballot.lab_folder import read_lab
 from halfsaid.arena.ballot.votes import BallotBox
-from halfsaid.arena.report import render, write_summary
+from halfsaid.arena.report import REPORT, render, write_summary
 from halfsaid.errors import HalfsaidError
 from halfsaid.files.text import read_text
 from halfsaid.home import write_atomically

@@ -4,42 +4,24 @@ import itertools
 import statistics
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from typing import TypedDict, cast
+from typing import TypedDict
 
 import numpy as np
 
-from halfsaid.arena.ballot.crossed import Sample, p_of, spread_of
 from halfsaid.arena.ballot.lab_folder import LabFolder
 from halfsaid.arena.ballot.table_size import table_rates
+from halfsaid.arena.ballot.vote_intervals import Sample, p_of, spread_of
 from halfsaid.arena.ballot.votes import CastVote
-from halfsaid.intervals import Interval, as_fields, holm, spearman
+from halfsaid.arena.summary_fields import Correlated, FoundFigures, PairedShares
+from halfsaid.intervals import as_fields, holm, spearman
 
 
-class FoundByPeople(TypedDict):
+class FoundByPeople(FoundFigures, Correlated):
     name: str
     clues: int
     votes: int
     raters: int
-    found_share: float
-    found_share_interval: Interval
-    none_rate: float
-    none_rate_interval: Interval
-    split_rate: float
-    split_rate_interval: Interval
-    all_rate: float
-    all_rate_interval: Interval
     panel_share: float
-    correlation: float | None
-    correlation_interval: Interval
-
-
-class PairedByPeople(TypedDict):
-    first: str
-    second: str
-    hands: int
-    found_share: float
-    found_share_interval: Interval
-    found_share_p: float | None
 
 
 class RaterFigures(TypedDict):
@@ -54,7 +36,7 @@ class BallotFigures(TypedDict):
     voters: int
     chance: float
     strategies: list[FoundByPeople]
-    differences: list[PairedByPeople]
+    differences: list[PairedShares]
     raters: list[RaterFigures]
     cautions: list[str]
 
@@ -89,39 +71,30 @@ def figures_of(votes: Sequence[CastVote], lab: LabFolder) -> BallotFigures:
 def _strategy(name: str, sample: Sample, lab: LabFolder) -> FoundByPeople:
     shares, spread = sample.finders / sample.cast, spread_of(sample)
     panel = [lab.clues[name, deal].panel_share for deal in np.unique(sample.hand).tolist()]
-    fields = {
-        "name": name,
-        "clues": len(shares),
-        "votes": len(sample.found),
-        "raters": len(np.unique(sample.rater)),
-        **as_fields(
-            found_share=spread.about_share(float(shares.mean())),
-            **table_rates(sample.finders, sample.cast, lab.voters, spread),
-            correlation=spearman(shares.tolist(), panel),
-        ),
-        "panel_share": statistics.fmean(panel),
-    }
-    return cast(FoundByPeople, fields)
+    return as_fields(
+        FoundByPeople,
+        name=name,
+        clues=len(shares),
+        votes=len(sample.found),
+        raters=len(np.unique(sample.rater)),
+        found_share=spread.about_share(float(shares.mean())),
+        **table_rates(sample.finders, sample.cast, lab.voters, spread),
+        correlation=spearman(shares.tolist(), panel),
+        panel_share=statistics.fmean(panel),
+    )
 
 
-def _differences(samples: Mapping[str, Sample]) -> list[PairedByPeople]:
-    rows: list[PairedByPeople] = []
+def _differences(samples: Mapping[str, Sample]) -> list[PairedShares]:
+    rows = []
     for first, second in itertools.combinations(samples, 2):
         if not len(hands := np.intersect1d(samples[first].hand, samples[second].hand)):
             continue
         ours, theirs = samples[first].on(hands), samples[second].on(hands)
         gaps = ours.finders / ours.cast - theirs.finders / theirs.cast
         spread = spread_of(ours, less=theirs)
-        rows.append(
-            {
-                "first": first,
-                "second": second,
-                "hands": len(hands),
-                "found_share": float(gaps.mean()),
-                "found_share_interval": spread.about_difference(float(gaps.mean())).interval,
-                "found_share_p": p_of(gaps, spread),
-            }
-        )
+        pair = {"first": first, "second": second, "hands": len(hands)}
+        gap, p = spread.about_difference(float(gaps.mean())), p_of(gaps, spread)
+        rows.append(as_fields(PairedShares, **pair, found_share=gap, found_share_p=p))
     for row, p in zip(rows, holm([row["found_share_p"] for row in rows]), strict=True):
         row["found_share_p"] = p
     return rows

@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from halfsaid.cards.sources import Source, settled
+from halfsaid.arena.report import SUMMARY
+from halfsaid.cards.deck_places import Source, settled
 from halfsaid.engine import Rules
 from halfsaid.errors import HalfsaidError
 from halfsaid.files.tables import Row, read_table
 from halfsaid.files.text import read_text
 
-SUMMARY, CLUES, REPORT = "summary.json", "clues.csv", "report.html"
-KEY, VOTES = "ballot-key.json", "ballot-votes.csv"
+CLUES, KEY, VOTES = "clues.csv", "ballot-key.json", "ballot-votes.csv"
 
 
 class LabClue(NamedTuple):

@@ -9,7 +9,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from halfsaid.arena.ballot.crossed import Spread, over_hands
+from halfsaid.arena.ballot.vote_intervals import Spread, over_hands
 from halfsaid.intervals import Array, Estimate, rate
 
 RATES = ("none_rate", "split_rate", "all_rate")

@@ -9,16 +9,17 @@ from typing import NamedTuple
 from halfsaid.arena.ballot.assignment import assign, hands_needed
 from halfsaid.arena.ballot.key import read_key, write_key
 from halfsaid.arena.ballot.lab_folder import LabClue, LabFolder, read_lab
-from halfsaid.arena.ballot.pages import Pages
-from halfsaid.arena.report import make_folder
+from halfsaid.arena.ballot.pages import page
+from halfsaid.arena.report import make_folder, picture_url
+from halfsaid.cards.deck_places import AsDealt, Source, places_of, why_gone
 from halfsaid.cards.decks import Deck, load_deck
-from halfsaid.cards.sources import AsDealt, Source, places_of, why_gone
 from halfsaid.errors import HalfsaidError
 from halfsaid.home import write_atomically
 from halfsaid.progress import SILENT, Progress
 from halfsaid.seeds import derive_seed
 
 _USUAL_CLUES = 30
+_LONGEST_SIDE, _QUALITY = 720, 72
 # The key of more would be too large to read back.
 _MOST_QUESTIONS = 100_000
 # No vowel, so no word; no digit, so nothing for a spreadsheet to rewrite.
@@ -82,16 +83,16 @@ def write_ballots(
         )
     }
     cards = sorted({card for some in ballots.values() for asked in some for card in asked.cards})
-    pages = Pages(_deck(lab, deck, cards, progress))
+    dealt, pictures = _deck(lab, deck, cards, progress), {}
     for done, card in enumerate(cards, 1):
-        pages.picture(card)
+        pictures[card] = picture_url(dealt[card].path, _LONGEST_SIDE, _QUALITY)
         progress.step("Copying the pictures", done, len(cards))
     make_folder(out)
     # First, so that no ballot is ever without it.
     write_key(lab, key | ballots)
     files = [out / f"{ballot}.html" for ballot in ballots]
     for done, (file, ballot) in enumerate(zip(files, ballots, strict=True), 1):
-        write_atomically(file, pages.page(ballot, ballots[ballot]))
+        write_atomically(file, page(ballot, ballots[ballot], pictures))
         progress.step("Writing the ballots", done, len(files))
     asked = Counter((q.strategy, q.deal) for questions in ballots.values() for q in questions)
     counts = [asked[clue.strategy, clue.deal] for hand in hands for clue in hand]

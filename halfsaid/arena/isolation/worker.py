@@ -16,7 +16,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable
-from typing import IO, Any, Self, TypeVar, cast
+from typing import IO, Any, TypeVar, cast
 
 from halfsaid.arena.failures import TIME_LIMIT, Failed, Failure, FailureKind
 from halfsaid.arena.isolation.user_code import TICK, CallLog
@@ -42,7 +42,7 @@ class WorkerLost(HalfsaidError):
     """The process ended while no user's code was running."""
 
 
-class WorkerProcess:
+class WorkerProcess(contextlib.AbstractContextManager["WorkerProcess"]):
     """One spawned process that holds a copy of `context`. After a hang or a crash, a new one."""
 
     def __init__(self, context: object, time_limit: float = TIME_LIMIT) -> None:
@@ -81,7 +81,7 @@ class WorkerProcess:
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
             )
-            self._answers: queue.SimpleQueue[Any] = queue.SimpleQueue()
+            self._answers: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
             pipes = self._process.stdout, self._answers
             threading.Thread(target=_listen, args=pipes, daemon=True).start()
 
@@ -140,14 +140,11 @@ class WorkerProcess:
         self._closed = True
         self._stop(hung=False)
 
-    def __enter__(self) -> Self:
-        return self
-
     def __exit__(self, *_: object) -> None:
         self.close()
 
 
-def _listen(pipe: IO[bytes], answers: "queue.SimpleQueue[Any]") -> None:
+def _listen(pipe: IO[bytes], answers: "queue.SimpleQueue[bytes | None]") -> None:
     with pipe, contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
         while True:
             answers.put(pickle.load(pipe))

@@ -46,9 +46,6 @@ class Deal(NamedTuple):
     def start(self) -> Match:
         return Match(self.rules, self.cards, seed_for(self.seed, self.number, "deal"))
 
-    def seed_of(self, seat: int) -> int:
-        return seed_for(self.seed, self.number, seat)
-
     @property
     def hand(self) -> tuple[str, ...]:
         view = self.start().view(STORYTELLER)

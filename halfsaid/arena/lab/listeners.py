@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from halfsaid.agent.dixit.arrival import open_sight
-from halfsaid.agent.dixit.guessers import Guesser
+from halfsaid.agent.dixit.model_arrival import open_sight
+from halfsaid.agent.dixit.user_guesses import Guesser
 from halfsaid.agent.setup import Setup
-from halfsaid.arena.lab.vocabulary import Vocabulary
+from halfsaid.arena.lab.known_words import Vocabulary
 from halfsaid.arena.lab.voting import Weigh, by_appeal
 from halfsaid.cards.decks import Deck
 from halfsaid.cards.repertoire import repertoire_of
@@ -25,8 +25,6 @@ _BY_FIT, _LEAST_FIT, _BY_LIKENESS = 0.85, -0.5, 1.6
 _PLAIN_FIT, _PLAIN_LIKENESS = 2.3, 1.5
 # The trust in words that the panel does not know. With more, the luckiest gibberish is on target.
 _LEAST_TRUST = 0.25
-# How far above the usual card's appeal the storyteller's is, when the link is clearly seen.
-_UNDERSTOOD = 0.6
 # In place of a guesser's 0, so that a voter whose other cards all have it still picks one.
 _NEVER = 1e-30
 
@@ -46,16 +44,6 @@ def appeal_of(scores: Scores, known: float) -> Floats:
 def _above(values: Floats, level: float) -> Floats:
     """By how much, with the corner rounded."""
     return np.asarray(np.logaddexp(0, 6 * (values - level)) / 6)
-
-
-def appeal_in_giving(appeal: Floats, card: int) -> Floats:
-    """A panel that sees no link to the storyteller's card has not understood the clue.
-
-    Its decoys are then any cards. Were they the best by its own misreading, it would vote for them,
-    and find the card less often than by guessing.
-    """
-    seen = float(appeal[card] - np.sort(appeal)[len(appeal) // 2]) / _UNDERSTOOD
-    return np.asarray(appeal * min(max(seen, 0), 1) ** 2)
 
 
 class Listeners:

@@ -3,20 +3,21 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from halfsaid.arena.ballot.table_size import table_rates
-from halfsaid.arena.lab import figures
-from halfsaid.arena.lab.clue_tables import share_out
 from halfsaid.arena.lab.deals import Deal, Reception, seed_for
+from halfsaid.arena.lab.figures import finding
+from halfsaid.arena.lab.imported_clues import share_out
 from halfsaid.arena.lab.listeners import Listeners
-from halfsaid.arena.lab.summary import Agreement, FoundFigures, SideBySide
-from halfsaid.arena.lab.target import guessing
+from halfsaid.arena.lab.summary import Agreement, SideBySide
+from halfsaid.arena.lab.target_share import guessing
 from halfsaid.arena.lab.tellers import Answers
 from halfsaid.arena.lab.voting import Voters, own_cards, reception_of
+from halfsaid.arena.summary_fields import FoundFigures
 from halfsaid.cards.decks import Deck
 from halfsaid.cards.rounds import PANEL, PEOPLE, PERSON, Round, read_told_rounds
 from halfsaid.engine import GAMES, Tell
@@ -53,7 +54,9 @@ class _Compared(NamedTuple):
 
 
 def read_played(path: Path, deck: Deck, progress: Progress) -> list[Played]:
-    played, hand_size = [], _hand_size(path)
+    rows = read_table(path, ("clue", "table", "target"), ("hand", "teller", "strategy"))
+    sizes = {row["hand"].count(";") + 1 for row in rows if row["hand"]}
+    played, hand_size = [], sizes.pop() if len(sizes) == 1 else None
     for each, _, strategy in read_told_rounds(path, deck, need_targets=True, progress=progress):
         assert each.target is not None
         votes = each.votes if any(each.votes or ()) else None
@@ -64,25 +67,14 @@ def read_played(path: Path, deck: Deck, progress: Progress) -> list[Played]:
             f"or 'voters' says {PANEL}), so the panel is not compared with people on those."
         )
     theirs = [each for each in played if each.teller == PEOPLE]
-    if theirs and not (any(each.round.votes for each in theirs) or _credits_people(path)):
+    credited = {row[column].casefold() for row in rows for column in ("teller", "strategy")}
+    if theirs and not (any(each.round.votes for each in theirs) or credited & {PERSON, PEOPLE}):
         progress.notice(
             f"Nothing in {path} shows that people told its clues, so they go by the file's name. "
             f"If they did, add a column 'teller' that says {PERSON}."
         )
         return [p._replace(teller=str(path)) if p.teller == PEOPLE else p for p in played]
     return played
-
-
-def _hand_size(path: Path) -> int | None:
-    hands = (row["hand"] for row in read_table(path, ("clue", "table", "target"), ("hand",)))
-    sizes = {hand.count(";") + 1 for hand in hands if hand}
-    return sizes.pop() if len(sizes) == 1 else None
-
-
-def _credits_people(path: Path) -> bool:
-    columns = ("teller", "strategy")
-    rows = read_table(path, ("clue",), columns)
-    return any(row[column].casefold() in (PERSON, PEOPLE) for row in rows for column in columns)
 
 
 def retell(
@@ -114,7 +106,7 @@ def agreement(
         progress.step("Voting at people's tables", at + 1, len(voted))
     return {
         **_side_by_side(rows),
-        "guessing": cast(FoundFigures, as_fields(**figures.finding([row.chance for row in rows]))),
+        "guessing": as_fields(FoundFigures, **finding([row.chance for row in rows])),
         "clues_in_panel_memory": sum(listeners.sight.remembers(each.round.clue) for each in voted),
         "by_strategy": [
             {"name": name, **_side_by_side([row for row in rows if row.teller == name])}
@@ -154,14 +146,12 @@ def _own_cards(table: int, votes: int, hand_size: int | None) -> NDArray[np.bool
 def _side_by_side(rows: Sequence[_Compared]) -> SideBySide:
     people, panel = [row.finders / row.cast for row in rows], [row.panel.share for row in rows]
     counts = np.array([(row.finders, row.cast, row.voters) for row in rows])
-    fields = {
-        "rounds": len(rows),
-        "people": as_fields(found_share=mean(people, 0, 1), **table_rates(*counts.T)),
-        "panel": as_fields(**figures.finding([row.panel for row in rows])),
-        "chance": mean([row.chance.share for row in rows]).value,
-        **as_fields(
-            difference=mean(np.subtract(panel, people), -1, 1),
-            correlation=spearman(people, panel),
-        ),
-    }
-    return cast(SideBySide, fields)
+    return as_fields(
+        SideBySide,
+        rounds=len(rows),
+        people=as_fields(FoundFigures, found_share=mean(people, 0, 1), **table_rates(*counts.T)),
+        panel=as_fields(FoundFigures, **finding([row.panel for row in rows])),
+        chance=mean([row.chance.share for row in rows]).value,
+        difference=mean(np.subtract(panel, people), -1, 1),
+        correlation=spearman(people, panel),
+    )

@@ -1,37 +1,32 @@
 """What a run of the lab gives back, and its files."""
 
-import base64
 import functools
-import io
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from halfsaid.arena.ballot.lab_folder import KEY, VOTES
+from halfsaid.arena.ballot.lab_folder import CLUES, KEY, VOTES
+from halfsaid.arena.ballot.table_size import RATES
 from halfsaid.arena.failures import FAILURE_LOG, Failure, write_failure_log
 from halfsaid.arena.lab.deals import Trial
 from halfsaid.arena.lab.summary import LabSummary, StrategyFigures
-from halfsaid.arena.report import make_folder, number, write_report
+from halfsaid.arena.report import make_folder, number, picture_url, write_report
 from halfsaid.cards.decks import Deck
-from halfsaid.cards.pictures import open_picture
 from halfsaid.cards.rounds import PANEL
-from halfsaid.engine import GAMES
+from halfsaid.engine import Rules
 from halfsaid.engine.rules import VARIANTS
 from halfsaid.errors import HalfsaidError
 from halfsaid.files.tables import read_table, write_table
 from halfsaid.home import write_atomically
 from halfsaid.intervals import Estimate
 
-_CLUES = "clues.csv"
-_CHANCE = "(chance)"
 _GALLERY_HANDS = 6
 _OFTEN_LUCKY, _OFTEN_UNKNOWN = 0.03, 0.25
 _SPREAD_BINS = 30
-_THUMBNAIL = 320
+_THUMBNAIL, _QUALITY = 320, 70
 _COLUMNS = (
     "clue", "table", "target", "votes", "voters", "strategy", "deal", "hand", "found_share",
     "points", "predicted_share", "self_judged_share", "overall_found_share", "overall_points",
@@ -70,10 +65,7 @@ class LabResult:
         raise KeyError(name)
 
     def __repr__(self) -> str:
-        rows = [["Strategy", *_HEADLINE]] + [
-            [name, *(number(figure.value, style) for figure, style in figures)]
-            for name, figures in self.headline
-        ]
+        rows = [["Strategy", *_HEADLINE], *self._table(lambda f, style: number(f.value, style))]
         width = max(len(row[0]) for row in rows)
         lines = [row[0].ljust(width) + "".join(cell.rjust(10) for cell in row[1:]) for row in rows]
         return "\n".join(lines + self.warnings + self.remarks)
@@ -83,13 +75,8 @@ class LabResult:
         return [self[name] for name in self.summary["ranking"]]
 
     @property
-    def headline(self) -> list[tuple[str, list[tuple[Estimate, str]]]]:
-        """The main table's rows, ranked and then chance's. Each figure has its `format` style."""
-        chance: Mapping[str, Any] = self.summary["chance"]
-        return [
-            (each["name"], [(Estimate.read(each, f), style) for f, style in _HEADLINE.values()])
-            for each in self.ranked
-        ] + [(_CHANCE, [(Estimate(chance[f]), style) for f, style in _HEADLINE.values()])]
+    def ranked_and_chance(self) -> list[Mapping[str, object]]:
+        return [*self.ranked, {"name": "(chance)", **self.summary["chance"]}]
 
     @property
     def remarks(self) -> list[str]:
@@ -133,7 +120,7 @@ class LabResult:
         """summary.json, clues.csv, table.tex, report.html and, if any, failures.log."""
         folder = Path(out)
         _spare_ballots(folder)
-        write_table(folder / _CLUES, _COLUMNS, self._rows())
+        write_table(folder / CLUES, _COLUMNS, self._rows())
         write_atomically(folder / "table.tex", self._latex())
         _write_failures(self.failures, folder)
         self._write_report(folder)
@@ -150,6 +137,13 @@ class LabResult:
                     round(trial.overall.points, 4), int(trial.on_target),
                 )  # fmt: skip
 
+    def _table(self, cell: Callable[[Estimate, str], str]) -> list[list[str]]:
+        """The main table's body. `cell` is given each figure and its `format` style."""
+        return [
+            [str(each["name"]), *(cell(Estimate.read(each, f), s) for f, s in _HEADLINE.values())]
+            for each in self.ranked_and_chance
+        ]
+
     def _latex(self) -> str:
         def cell(figure: Estimate, style: str) -> str:
             mean, interval = figure
@@ -157,10 +151,8 @@ class LabResult:
             return value + (rf" {{\scriptsize [{', '.join(ends)}]}}" if ends else "")
 
         titles = [title + r" (\%)" * style.endswith("%") for title, (_, style) in _HEADLINE.items()]
-        rows = [["Strategy", *titles]] + [
-            [_escaped(name), *(cell(*each) for each in figures)] for name, figures in self.headline
-        ]
-        head, *body = (" & ".join(row) + r" \\" for row in rows)
+        rows = [[_escaped(name), *cells] for name, *cells in self._table(cell)]
+        head, *body = (" & ".join(row) + r" \\" for row in (["Strategy", *titles], *rows))
         note = "% Needs booktabs. Judged by bots, not people. In brackets: 95% intervals."
         if caution := self.summary["people_caution"]:
             note += f"\n% {caution}"
@@ -176,12 +168,6 @@ class LabResult:
         }
 
     def _write_report(self, folder: Path) -> None:
-        @functools.cache
-        def picture(card: str) -> str:
-            content = io.BytesIO()
-            open_picture(self.deck[card].path, _THUMBNAIL).save(content, "WEBP", quality=70)
-            return "data:image/webp;base64," + base64.b64encode(content.getvalue()).decode("ascii")
-
         gallery: dict[int, list[tuple[str, Trial]]] = {}
         for name in self.summary["ranking"]:
             for trial in self.trials[name][:_GALLERY_HANDS]:
@@ -191,21 +177,23 @@ class LabResult:
             self.summary,
             "lab.html",
             switches=[name for name, variant in VARIANTS.items() if variant.default is False],
-            game=GAMES[self.summary["settings"]["rules"]["game"]].title,
+            game=Rules.from_json(self.summary["settings"]["rules"]).kind.title,
             deck=self.deck,
             headline=_HEADLINE,
             warnings=self.warnings,
             remarks=self.remarks,
             ranked=self.ranked,
+            rows=(rows := self.ranked_and_chance),
+            splits=[(row["name"], [row[rate] for rate in RATES]) for row in rows],
             spread=self._spread(),
             gallery=dict(sorted(gallery.items())[:_GALLERY_HANDS]),
-            picture=picture,
+            picture=functools.cache(lambda path: picture_url(path, _THUMBNAIL, _QUALITY)),
         )
 
 
 def prepare_folder(folder: Path, inputs: Iterable[Path]) -> None:
     """Before the work, so that a slip costs neither time nor data."""
-    clues = folder / _CLUES
+    clues = folder / CLUES
     if (folder / "games.csv").exists():
         raise HalfsaidError(f"{folder} holds a tournament. Give the lab another --out.")
     for given in inputs:

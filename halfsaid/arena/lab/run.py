@@ -1,6 +1,5 @@
 """A whole run of the lab."""
 
-import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,8 +8,7 @@ from halfsaid.agent import plugins
 from halfsaid.agent.dixit.kit import DixitKit
 from halfsaid.agent.setup import Setup
 from halfsaid.arena.failures import TIME_LIMIT, check_limits
-from halfsaid.arena.lab import clue_tables, people, result, statistics, tellers
-from halfsaid.arena.lab.advantages import Advantages
+from halfsaid.arena.lab import figures, imported_clues, people, result, tellers
 from halfsaid.arena.lab.deals import Deal
 from halfsaid.arena.lab.judging import judge
 from halfsaid.arena.lab.listeners import Listeners
@@ -22,9 +20,11 @@ from halfsaid.arena.lab.summary import (
     PanelSources,
     StrategyFailures,
 )
-from halfsaid.arena.lab.target import Target, by_chance, on_target_by_chance
-from halfsaid.arena.lab.tellers import Answers, Entries, Teller
+from halfsaid.arena.lab.target_share import Target, by_chance, on_target_by_chance
+from halfsaid.arena.lab.tellers import Answers, Strategies, Teller
+from halfsaid.arena.lab.unfair_help import advantages_of
 from halfsaid.arena.report import versions
+from halfsaid.arena.user_bots import hashes
 from halfsaid.cards.decks import Deck, load_deck
 from halfsaid.cards.inspection import check_size
 from halfsaid.cards.rounds import PEOPLE
@@ -38,7 +38,7 @@ _MOST_TABLES = 10_000
 
 
 def run_lab(
-    strategies: Entries,
+    strategies: Strategies,
     *,
     clues: int = 1000,
     players: int | None = None,
@@ -98,18 +98,18 @@ def run_lab(
         finished |= people.retell(played, rounds, kept, heard)
 
     trials = judge(finished, kept, kit, listeners, tables, progress)
-    advantages, target = Advantages(listeners), Target.under(rules)
+    advantages, target = advantages_of(trials, listeners), Target.under(rules)
     described = [
-        statistics.describe(name, some, len(failures.get(name, ())), advantages.of(some))
+        figures.describe(name, some, len(failures.get(name, ())), advantages[name])
         for name, some in trials.items()
     ]
     summary: LabSummary = {
         "format": _FORMAT,
         "strategies": described,
-        "ranking": statistics.ranking(described),
+        "ranking": [each["name"] for each in sorted(described, key=lambda e: -e["on_target"])],
         "target": {"low": target.low, "high": target.high},
         "chance": _chance(rules, tables),
-        "differences": statistics.differences(trials, baseline),
+        "differences": figures.differences(trials, baseline),
         "people": people.agreement(played, listeners, seed, progress),
         "people_caution": people.CAUTION if rounds and PEOPLE in trials else None,
         "hands": len(kept),
@@ -169,7 +169,7 @@ def export_hands(
     rules = _rules(game, players, variants)
     _check_count("--clues", clues, _MOST_CLUES)
     deck = load_deck((setup or Setup()).deck, progress)
-    clue_tables.write_hands(Path(path), _deals(deck, rules, seed, clues), deck)
+    imported_clues.write_hands(Path(path), _deals(deck, rules, seed, clues), deck)
 
 
 def _check_count(option: str, count: object, most: int) -> None:
@@ -203,7 +203,7 @@ def _read_tables(
     for teller in entered:
         read: Mapping[str, Answers] = {teller.name: Answers()}
         if path := teller.table:
-            read = clue_tables.read_clue_table(teller.name, path, deck, deals, max_failures)
+            read = imported_clues.read_clue_table(teller.name, path, deck, deals, max_failures)
         if twice := heard.keys() & read.keys():
             raise HalfsaidError(f"Two of the strategies are called {twice.pop()}.")
         heard |= read
@@ -241,8 +241,4 @@ def _hashes(entered: Sequence[Teller], panel: Panel) -> dict[str, dict[str, str]
     files |= {each.name: {path.name: path.read_bytes()} for each in entered if (path := each.table)}
     if isinstance(panel.guesser, str):
         files[panel.guesser] = plugins.source_files(plugins.target_of(panel.guesser, ()))
-    return {
-        name: {path: hashlib.sha256(content).hexdigest() for path, content in some.items()}
-        for name, some in files.items()
-        if some
-    }
+    return {name: hashes(some) for name, some in files.items() if some}

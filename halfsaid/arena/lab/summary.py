@@ -1,28 +1,25 @@
 """The fields of the lab's summary.json. docs/lab.md says what they mean."""
 
-from typing import Any, TypedDict
+from typing import TypedDict
 
-from halfsaid.intervals import Fields, Interval
-
-
-class Calibration(TypedDict):
-    bias: float
-    bias_interval: Interval
-    correlation: float | None
-    correlation_interval: Interval
-    error: float
-    bins: list[Fields]
+from halfsaid.arena.summary_fields import Correlated, FoundFigures, PairedShares
+from halfsaid.engine.record import StoredSetup
+from halfsaid.engine.rules import StoredRules
+from halfsaid.intervals import Interval
 
 
-class FoundFigures(TypedDict):
+class CalibrationBin(TypedDict):
+    clues: int
+    predicted_share: float
     found_share: float
     found_share_interval: Interval
-    none_rate: float
-    none_rate_interval: Interval
-    split_rate: float
-    split_rate_interval: Interval
-    all_rate: float
-    all_rate_interval: Interval
+
+
+class Calibration(Correlated):
+    bias: float
+    bias_interval: Interval
+    error: float
+    bins: list[CalibrationBin]
 
 
 class SelfJudged(FoundFigures):
@@ -72,16 +69,10 @@ class TargetBand(TypedDict):
     high: float
 
 
-class PairedDifference(TypedDict):
-    first: str
-    second: str
-    hands: int
+class PairedDifference(PairedShares):
     on_target: float
     on_target_interval: Interval
     on_target_p: float | None
-    found_share: float
-    found_share_interval: Interval
-    found_share_p: float | None
     split_rate: float
     split_rate_interval: Interval
     split_rate_p: float | None
@@ -90,7 +81,7 @@ class PairedDifference(TypedDict):
     points_p: float | None
 
 
-class SideBySide(TypedDict):
+class SideBySide(Correlated):
     """People and the panel, at the same tables."""
 
     rounds: int
@@ -99,8 +90,6 @@ class SideBySide(TypedDict):
     chance: float
     difference: float
     difference_interval: Interval
-    correlation: float | None
-    correlation_interval: Interval
 
 
 class SideBySideFor(SideBySide):
@@ -132,7 +121,7 @@ class StrategyFailures(TypedDict):
 
 class Sources(TypedDict):
     sources: tuple[str, ...]
-    setup: dict[str, Any]
+    setup: StoredSetup
     fingerprint: str
 
 
@@ -143,7 +132,7 @@ class PanelSources(Sources):
 
 
 class LabSettings(TypedDict):
-    rules: dict[str, Any]
+    rules: StoredRules
     clues: int
     tables: int
     baseline: str | None

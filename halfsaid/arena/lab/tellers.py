@@ -15,17 +15,17 @@ from halfsaid.agent.dixit.turn import tell
 from halfsaid.arena.failures import Failed, Failure
 from halfsaid.arena.isolation.user_code import UserCode
 from halfsaid.arena.isolation.worker import WorkerProcess
-from halfsaid.arena.lab.deals import STORYTELLER, Deal
+from halfsaid.arena.lab.deals import STORYTELLER, Deal, seed_for
 from halfsaid.arena.user_bots import UserBot, inspect_bot
 from halfsaid.cards.reading.deck_files import TABLE_SUFFIXES
-from halfsaid.engine import Tell
+from halfsaid.engine import DixitView, Tell
 from halfsaid.errors import HalfsaidError
 from halfsaid.progress import Progress
 
 # Failing on this many hands from the very first is taken to mean failing on all.
 _HOPELESS = 3
 
-Entries = str | Path | Sequence[Any] | Mapping[str, Any]
+Strategies = str | Path | Sequence[object] | Mapping[str, object]
 
 
 class Teller(NamedTuple):
@@ -66,7 +66,7 @@ class Answers:
     rows: int = 0
 
 
-def gather(strategies: Entries, time_limit: float) -> list[Teller]:
+def gather(strategies: Strategies, time_limit: float) -> list[Teller]:
     """Users' code is loaded once here, so that a slip in it is met before any model loads."""
     if isinstance(strategies, Path) or (isinstance(strategies, str) and _is_a_file(strategies)):
         strategies = [strategies]
@@ -92,7 +92,7 @@ def _is_a_file(name: str) -> bool:
     return os.path.isfile(name)  # noqa: PTH113  (Path's raises for a very long name)
 
 
-def _name_of(source: Any) -> str:
+def _name_of(source: object) -> str:
     if isinstance(source, str | Path):
         return str(source)
     return str(getattr(source, "__name__", type(source).__name__))
@@ -130,9 +130,9 @@ def collect_clues(
 ) -> Answers:
     answers, task = Answers(), f"Hearing {teller.name}"
     most = most_failures(len(deals), max_failures)
-    asker = _Asker(kit, teller)
+    asker = _ClueAsker(kit, teller)
     with WorkerProcess(asker, time_limit) as worker:
-        ask = functools.partial(worker.call, _Asker.ask) if teller.user_bot else asker.ask
+        ask = functools.partial(worker.call, _ClueAsker.ask) if teller.user_bot else asker.ask
         for done, deal in enumerate(deals):
             progress.step(task, done, len(deals))
             try:
@@ -149,7 +149,7 @@ def collect_clues(
 
 
 @dataclass
-class _Asker:
+class _ClueAsker:
     kit: DixitKit
     teller: Teller
     is_loaded: bool = False
@@ -160,7 +160,7 @@ class _Asker:
             # It has been checked already, and its imports are no part of a clue's time.
             user_bot.load()
             self.is_loaded = True
-        match, rules, seed = deal.start(), deal.rules, deal.seed_of(STORYTELLER)
+        match, rules, seed = deal.start(), deal.rules, seed_for(deal.seed, deal.number, STORYTELLER)
         with UserCode(name):
             if isinstance(source, str):
                 bot = self.kit.bot(source, rules, seed)
@@ -182,7 +182,7 @@ class _Storyteller(NamedTuple):
     strategy: Any
     seed: int
 
-    def act(self, view: Any) -> Tell:
+    def act(self, view: DixitView) -> Tell:
         turn = self.kit.turn(view.rules, view.hand, random.Random(self.seed))
         card, clue, kind, _ = tell(self.strategy, turn)
         return Tell(clue, card, kind)

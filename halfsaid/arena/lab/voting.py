@@ -14,6 +14,8 @@ from halfsaid.models.arrays import Floats, Ints
 _Flags = NDArray[np.bool_]
 # A decoy is for others to vote for, so a giver sets most tastes aside.
 _TASTE_IN_GIVING = 0.3
+# How far above the usual card's appeal the storyteller's is, when the link is clearly seen.
+_UNDERSTOOD = 0.6
 # In log odds. A voter keeps back a second vote if the clue puts their first choice so far ahead.
 _SURE = 1.5
 
@@ -92,7 +94,7 @@ class Rivals:
 
     def lay(self, card: int, pile: Ints, appeal: Floats) -> Ints:
         """Tables of the deck's columns. `pile` has those that the storyteller does not hold."""
-        sensed = appeal[pile][self._held] + self._tastes
+        sensed = _in_giving(appeal, card)[pile][self._held] + self._tastes
         if (each := self._rules.decoys_each) == 1:
             given = sensed.argmax(axis=2)[..., None]
         else:
@@ -115,6 +117,16 @@ class Rivals:
             votes.shape[2],
             int(self._points[cast.count(0)]),
         )
+
+
+def _in_giving(appeal: Floats, card: int) -> Floats:
+    """A panel that sees no link to the storyteller's card has not understood the clue.
+
+    Its decoys are then any cards. Were they the best by its own misreading, it would vote for them,
+    and find the card less often than by guessing.
+    """
+    seen = float(appeal[card] - np.sort(appeal)[len(appeal) // 2]) / _UNDERSTOOD
+    return np.asarray(appeal * min(max(seen, 0), 1) ** 2)
 
 
 def by_appeal(appeal: Floats) -> Weigh:

@@ -1,6 +1,8 @@
 """A run's folder, summary and HTML report. Templates extend base.html and use plots.html."""
 
+import base64
 import functools
+import io
 import json
 import math
 import platform
@@ -11,17 +13,18 @@ from pathlib import Path
 import jinja2
 
 from halfsaid import __version__
-from halfsaid.errors import HalfsaidError
+from halfsaid.errors import HalfsaidError, trying_to
 from halfsaid.home import write_atomically
+from halfsaid.intervals import Estimate
+
+SUMMARY, REPORT = "summary.json", "report.html"
 
 
 def make_folder(folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
         raise HalfsaidError(f"--out must be a folder, and {folder} is a file.")
-    try:
+    with trying_to(f"write in {folder}"):
         folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise HalfsaidError(f"Cannot write in {folder}: {error.strerror or error}.") from None
 
 
 def versions(*libraries: str) -> dict[str, str]:
@@ -35,11 +38,11 @@ def write_report(
     """summary.json, and report.html from a template that is given its fields, all escaped."""
     page = render(template, **summary, **more)
     write_summary(folder, summary)
-    write_atomically(folder / "report.html", page)
+    write_atomically(folder / REPORT, page)
 
 
 def write_summary(folder: Path, summary: Mapping[str, object]) -> None:
-    write_atomically(folder / "summary.json", json.dumps(summary, indent=2, allow_nan=False) + "\n")
+    write_atomically(folder / SUMMARY, json.dumps(summary, indent=2, allow_nan=False) + "\n")
 
 
 def render(template: str, /, **fields: object) -> str:
@@ -61,9 +64,19 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals |= {"version": __version__, "ticks": _ticks}
+    environment.globals |= {"version": __version__, "ticks": _ticks, "read": Estimate.read}
     environment.filters["number"] = number
     return environment
+
+
+def picture_url(path: Path, longest: int, quality: int) -> str:
+    """For a page that needs no other file."""
+    # Here, since a tournament's report has no pictures and need not wait for Pillow.
+    from halfsaid.cards.pictures import open_picture
+
+    copy = io.BytesIO()
+    open_picture(path, longest).save(copy, "WEBP", quality=quality)
+    return "data:image/webp;base64," + base64.b64encode(copy.getvalue()).decode("ascii")
 
 
 def number(value: float | None, style: str = ".2f") -> str:
@@ -71,9 +84,11 @@ def number(value: float | None, style: str = ".2f") -> str:
     return "–" if value is None or math.isnan(value) else format(value, style).replace("-", "−")
 
 
-def _ticks(values: Iterable[float | None]) -> list[float]:
-    """A few round numbers that span the values."""
-    known = [value for value in values if value is not None and math.isfinite(value)] or [0.0]
+def _ticks(rows: Iterable[Mapping[str, object]], field: str, reference: float) -> list[float]:
+    """A few round numbers that span the rows' figures, their intervals and the reference."""
+    figures = (Estimate.read(row, field) for row in rows)
+    points = [point for value, ends in figures for point in (value, *(ends or ()))]
+    known = [point for point in (reference, *points) if point is not None and math.isfinite(point)]
     low, high = min(known), max(known)
     rough = (high - low or abs(high) or 1) / 5
     power = 10.0 ** math.floor(math.log10(rough))

@@ -1,16 +1,18 @@
 """A tournament's settings, games, records and failures, in SQLite."""
 
 import contextlib
+import functools
 import json
 import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 from halfsaid.arena.failures import Failure
+from halfsaid.arena.tournament.schedule import Schedule
 from halfsaid.arena.tournament.summary import Settings
-from halfsaid.engine import Record
+from halfsaid.engine import Record, Rules
 from halfsaid.errors import HalfsaidError
 from halfsaid.sqlite_files import is_cut_short
 
@@ -28,17 +30,28 @@ _TABLES = (
 )
 # Made only when rounds are asked for.
 _ROUNDS = "rounds (game INTEGER PRIMARY KEY, lines BLOB)"
-_COUNTED = "game / ? NOT IN (SELECT deal FROM failures) ORDER BY game"
+# A list for each of these, by game: its number and, by seat, the bots, scores, wins and points.
+Columns = tuple[
+    list[int], list[list[int]], list[list[int]], list[list[float]], list[dict[str, list[int]]]
+]
 
 
 class Database:
-    def __init__(self, db: sqlite3.Connection) -> None:
-        self._db = db
+    def __init__(self, db: sqlite3.Connection, folder: Path) -> None:
+        self._db, self.folder = db, folder
 
-    def settings(self) -> Settings | None:
-        if not self._one("PRAGMA user_version"):
-            return None
-        return cast(Settings, json.loads(self._one("SELECT json FROM settings")))
+    def has_begun(self) -> bool:
+        """Until then it has no tables."""
+        return bool(self._one("PRAGMA user_version"))
+
+    def settings(self) -> Settings:
+        settings: Settings = json.loads(self._one("SELECT json FROM settings"))
+        return settings
+
+    @functools.cached_property
+    def schedule(self) -> Schedule:
+        stored = self.settings()
+        return Schedule(Rules.from_json(stored["rules"]), tuple(stored["bots"]), stored["seed"])
 
     def begin(self, settings: Settings) -> None:
         with self._db:
@@ -70,10 +83,10 @@ class Database:
         with self._db:
             self._db.execute("BEGIN")
             self._db.execute(f"CREATE TABLE {_ROUNDS}")
-            for row in so_far:
-                self._db.execute("INSERT INTO rounds VALUES (?,?)", row)
+            self._db.executemany("INSERT INTO rounds VALUES (?,?)", so_far)
 
-    def add_failure(self, deal: int, game: int, failure: Failure) -> None:
+    def add_failure(self, game: int, failure: Failure) -> None:
+        deal = game // self.schedule.rotations
         with self._db:
             self._db.execute("INSERT INTO failures VALUES (?,?,?,?,?,?)", (deal, game, *failure))
 
@@ -101,8 +114,9 @@ class Database:
         tried = "SELECT max(game) AS n FROM games UNION SELECT max(game) FROM failures"
         return int(self._one(f"SELECT coalesce(max(n) + 1, 0) FROM ({tried})"))
 
-    def unplayed(self, games: int, rotations: int) -> Iterator[list[int]]:
+    def unplayed(self, games: int) -> Iterator[list[int]]:
         """For each deal that has not failed, the games that it still lacks, if any."""
+        rotations = self.schedule.rotations
         for start, stop in _spans(games, rotations):
             query = "SELECT game FROM {} WHERE game >= ? AND game < ?"
             played = {game for (game,) in self._db.execute(query.format("games"), (start, stop))}
@@ -113,23 +127,25 @@ class Database:
                 if first not in spoilt and (left := [g for g in deal if g not in played]):
                     yield left
 
-    def counted(self, rotations: int) -> Iterator[list[list[Any]]]:
-        """The columns of the games of deals with no failure, in order, some deals at a time."""
-        query = (
-            "SELECT game, bots, scores, won, points FROM games WHERE game >= ? AND game < ? "
-            f"AND {_COUNTED}"
-        )
-        for span in _spans(self.reach(), rotations):
-            if rows := self._db.execute(query, (*span, rotations)).fetchall():
-                games, *columns = zip(*rows, strict=True)
-                yield [list(games), *(json.loads(f"[{','.join(cells)}]") for cells in columns)]
+    @property
+    def _counted(self) -> str:
+        return f"game / {self.schedule.rotations} NOT IN (SELECT deal FROM failures) ORDER BY game"
 
-    def counted_rounds(self, rotations: int) -> Iterator[bytes]:
-        found = self._db.execute(f"SELECT lines FROM rounds WHERE {_COUNTED}", [rotations])
+    def counted(self) -> Iterator[Columns]:
+        """The columns of the games of deals with no failure, in order, some deals at a time."""
+        query = f"SELECT * FROM games WHERE game >= ? AND game < ? AND {self._counted}"
+        for span in _spans(self.reach(), self.schedule.rotations):
+            if rows := self._db.execute(query, span).fetchall():
+                games, *columns = zip(*rows, strict=True)
+                bots, scores, won, points = (json.loads(f"[{','.join(c)}]") for c in columns)
+                yield list(games), bots, scores, won, points
+
+    def counted_rounds(self) -> Iterator[bytes]:
+        found = self._db.execute(f"SELECT lines FROM rounds WHERE {self._counted}")
         return (lines for (lines,) in found)
 
-    def counted_records(self, rotations: int) -> Iterator[Record]:
-        found = self._db.execute(f"SELECT record FROM records WHERE {_COUNTED}", [rotations])
+    def counted_records(self) -> Iterator[Record]:
+        found = self._db.execute(f"SELECT record FROM records WHERE {self._counted}")
         return (Record.loads(zlib.decompress(packed)) for (packed,) in found)
 
     def record(self, game: int) -> Record | None:
@@ -162,6 +178,6 @@ def opened(folder: Path) -> Iterator[Database]:
                     f"{path} has format {version}, and this Halfsaid reads up to {_FORMAT}. "
                     "Upgrade Halfsaid to open it."
                 )
-            yield Database(db)
+            yield Database(db, folder)
     except (sqlite3.Error, zlib.error, json.JSONDecodeError) as error:
         raise HalfsaidError(f"Cannot use {path}: {error}.") from None

@@ -13,10 +13,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from halfsaid.agent.kit import Kit
+from halfsaid.arena.failures import TIME_LIMIT
 from halfsaid.arena.isolation.user_code import UserCode
 from halfsaid.arena.tournament.schedule import Schedule
 from halfsaid.arena.user_bots import UserBot
-from halfsaid.cards.played_rounds import rows_of_reveals
+from halfsaid.cards.round_rows import rows_of_reveals
 from halfsaid.engine import Actor, Bot, DixitView, Match, Reasoned
 from halfsaid.files.tables import csv_line
 from halfsaid.seeds import derive_seed
@@ -49,6 +50,7 @@ class GameRunner:
     user_bots: dict[str, UserBot]
     keep_records: str
     keep_rounds: bool = False
+    time_limit: float = TIME_LIMIT
     # On a cluster, a folder of the worker's own for the users' code.
     unpack_in: Path | None = None
 

@@ -1,12 +1,10 @@
 """What the language and vision models of a tournament said: reasons.csv, and their tally."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import NamedTuple, cast
 
 from halfsaid.agent.dixit.llm_players.player import ModelNote
 from halfsaid.arena.tournament.database import Database
-from halfsaid.arena.tournament.schedule import Schedule
 from halfsaid.arena.tournament.summary import ModelReplies
 from halfsaid.engine import Confer, Give, Record, Tell, Vote
 from halfsaid.files.tables import csv_line
@@ -31,17 +29,17 @@ class _Reason(NamedTuple):
     why_unusable: str
 
 
-def write_reasons(folder: Path, database: Database, schedule: Schedule) -> list[ModelReplies]:
+def write_reasons(database: Database) -> list[ModelReplies]:
+    if not (models := database.schedule.models):
+        return []
     tally = {
         name: ModelReplies(bot=name, moves=0, replies=0, unusable=0, moves_at_random=0)
-        for name in schedule.models
+        for name in models
     }
-    if not tally:
-        return []
-    with replacing(folder / FILE) as file:
+    with replacing(database.folder / FILE) as file:
         file.write(csv_line(_Reason._fields).encode())
-        for record in database.counted_records(schedule.rotations):
-            for row in _reasons(record, schedule):
+        for record in database.counted_records():
+            for row in _reasons(record, models):
                 file.write(csv_line(row).encode("utf-8", "backslashreplace"))
                 counts = tally[row.bot]
                 counts["moves"] += 1
@@ -51,7 +49,7 @@ def write_reasons(folder: Path, database: Database, schedule: Schedule) -> list[
     return list(tally.values())
 
 
-def _reasons(record: Record, schedule: Schedule) -> Iterator[_Reason]:
+def _reasons(record: Record, models: tuple[str, ...]) -> Iterator[_Reason]:
     number, clue, names = 0, "", record.about["names"]
     for seat, move, noted in record.entries:
         match move:
@@ -63,7 +61,7 @@ def _reasons(record: Record, schedule: Schedule) -> Iterator[_Reason]:
                 choice = move.strength
             case _:
                 continue
-        if isinstance(seat, int) and names[seat] in schedule.models:
+        if isinstance(seat, int) and names[seat] in models:
             note = cast(ModelNote, noted)
             yield _Reason(
                 game=record.about["game"],

@@ -6,26 +6,45 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import fields
 from pathlib import Path
-from typing import Any, get_args, get_type_hints
+from typing import TypedDict, cast, get_args, get_origin, get_type_hints
 
 from halfsaid.agent.setup import Setup
-from halfsaid.cards.sources import BUILT_IN
+from halfsaid.cards.deck_places import BUILT_IN
 from halfsaid.engine import Rules
+from halfsaid.engine.record import StoredSetup
 from halfsaid.errors import HalfsaidError
 from halfsaid.files.text import read_text
 
-_OWN: dict[str, Any] = {
-    **dict.fromkeys(("game", "scheduler", "keep_records"), str),
-    **dict.fromkeys(("players", "games", "seed", "workers", "max_failures"), int),
-    "bots": list | str,
-    "out": Path,
-    "time_limit": float | int,
-    **dict.fromkeys(("retry_failed", "write_rounds"), bool),
-}
+
+class _Own(TypedDict, total=False):
+    bots: list[str] | str
+    out: Path | str
+    game: str
+    players: int
+    games: int
+    seed: int
+    workers: int
+    scheduler: str
+    keep_records: str
+    time_limit: float | int
+    max_failures: int
+    retry_failed: bool
+    write_rounds: bool
+
+
+class TournamentOptions(_Own):
+    """The arguments of `run_tournament`."""
+
+    setup: Setup
+    variants: dict[str, int | None]
+    bots_folder: Path | None
+
+
+_OWN = get_type_hints(_Own)
 _SETUP = {field.name for field in fields(Setup)}
 _VARIANTS = {field.name for field in fields(Rules)} - {"game", "players", "humans"}
 _TYPES = {
-    name: get_args(kind) or (kind,)
+    name: [get_origin(each) or each for each in get_args(kind) or (kind,)]
     for name, kind in (get_type_hints(Setup) | get_type_hints(Rules) | _OWN).items()
     if name != "humans"
 }
@@ -36,20 +55,23 @@ _BACKSLASHES = (
 _WORDS = {int: "a whole number", float: "a number", bool: "true or false", list: "a list of names"}
 
 
-def gather_options(path: Path | None, given: Mapping[str, Any]) -> dict[str, Any]:
-    """The arguments of `run_tournament`. What is `given` overrides the file."""
+def gather_options(path: Path | None, given: Mapping[str, object]) -> TournamentOptions:
+    """What is `given` overrides the file."""
     options = (_read(path) if path else {}) | dict(given)
     for name in ("bots", "out"):
         if name not in options:
             raise HalfsaidError(f"A tournament needs --{name}, as an option or in a TOML file.")
-    return {name: value for name, value in options.items() if name in _OWN} | {
-        "setup": Setup(**{name: options[name] for name in _SETUP & options.keys()}),
-        "variants": {name: options[name] for name in _VARIANTS & options.keys()},
-        "bots_folder": path.parent if path and "bots" not in given else None,
-    }
+    own, setup, variants = (
+        {name: options[name] for name in options if name in group}
+        for group in (_OWN, _SETUP, _VARIANTS)
+    )
+    own |= {"setup": Setup.from_json(StoredSetup(setup)), "variants": variants}
+    own["bots_folder"] = path.parent if path and "bots" not in given else None
+    # Typer has checked the types of what is given, and `_read` those of the file.
+    return cast(TournamentOptions, own)
 
 
-def _read(path: Path) -> dict[str, Any]:
+def _read(path: Path) -> dict[str, object]:
     try:
         table = tomllib.loads(read_text(path))
     except ValueError as error:

@@ -1,23 +1,20 @@
 """The files of a tournament. All are derived from its database, and hold no times or dates."""
 
-from collections.abc import Mapping
 from pathlib import Path
 
 from halfsaid.arena.failures import FAILURE_LOG, Failure, write_failure_log
-from halfsaid.arena.report import load_template, write_report
+from halfsaid.arena.report import REPORT, SUMMARY, load_template, write_report
 from halfsaid.arena.tournament.database import Database
 from halfsaid.arena.tournament.model_replies import write_reasons
 from halfsaid.arena.tournament.rounds import write_rounds
-from halfsaid.arena.tournament.schedule import Schedule
-from halfsaid.arena.tournament.settings import schedule_of
 from halfsaid.arena.tournament.standings.process import StandingsProcess
-from halfsaid.arena.tournament.summary import FailureCount, Settings, Summary
+from halfsaid.arena.tournament.summary import FailureCount, Summary
 from halfsaid.engine import Rules
 from halfsaid.files.tables import csv_line
 from halfsaid.home import replacing
-from halfsaid.intervals import CONFIDENCE, Estimate
+from halfsaid.intervals import CONFIDENCE
 
-FILES = ("games.csv", "summary.json", "report.html", FAILURE_LOG)
+FILES = ("games.csv", SUMMARY, REPORT, FAILURE_LOG)
 _FORMAT = 1
 _TEMPLATE = "tournament.html"
 _CAVEAT = (
@@ -30,16 +27,14 @@ NO_TELLING = (
 )
 
 
-def write_all(
-    folder: Path, database: Database, process: StandingsProcess, settings: Settings, games: int
-) -> Summary:
-    schedule = schedule_of(settings)
+def write_all(database: Database, process: StandingsProcess, games: int) -> Summary:
     # The standings are worked out on another core meanwhile.
-    standings = process.standings(schedule)
-    _write_games(folder / "games.csv", database, schedule)
+    standings = process.standings()
+    folder, settings, schedule = database.folder, database.settings(), database.schedule
+    _write_games(database)
     if database.keeps_rounds():
-        write_rounds(folder, database, schedule.rotations)
-    models = write_reasons(folder, database, schedule)
+        write_rounds(database)
+    models = write_reasons(database)
     load_template(_TEMPLATE)
     failures = database.failures()
     places = ((f"Game {game} (deal {game // schedule.rotations})", why) for game, why in failures)
@@ -72,11 +67,11 @@ def about_win_rates(summary: Summary) -> str:
     )
 
 
-def _write_games(path: Path, database: Database, schedule: Schedule) -> None:
-    names = [csv_line([name]).removesuffix("\n") for name in schedule.names]
-    with replacing(path) as file:
+def _write_games(database: Database) -> None:
+    names = [csv_line([name]).removesuffix("\n") for name in database.schedule.names]
+    with replacing(database.folder / "games.csv") as file:
         file.write(b"game,seat,bot,score,won\n")
-        for games, bots, scores, shares, _ in database.counted(schedule.rotations):
+        for games, bots, scores, shares, _ in database.counted():
             file.writelines(
                 f"{game},{seat},{names[bot]},{score},{won if won % 1 else int(won)}\n".encode()
                 for game, *seats in zip(games, bots, scores, shares, strict=True)
@@ -94,16 +89,6 @@ def _count_by_bot_and_kind(failures: list[tuple[int, Failure]]) -> list[FailureC
 
 def _write_report(folder: Path, summary: Summary, rules: Rules) -> None:
     usual = Rules(rules.game, rules.players).to_json()
-    names = [bot["name"] for bot in summary["bots"]]
-    met = {(pair["bot"], pair["against"]): pair for pair in summary["head_to_head"]}
-
-    def spread(figures: Mapping[str, object], name: str) -> tuple[float | None, ...]:
-        value, interval = Estimate.read(figures, name)
-        return value, *(interval or (None, None))
-
-    def grid(name: str) -> list[list[tuple[float | None, ...] | None]]:
-        return [[spread(met[a, b], name) if (a, b) in met else None for b in names] for a in names]
-
     write_report(
         folder,
         summary,
@@ -111,10 +96,7 @@ def _write_report(folder: Path, summary: Summary, rules: Rules) -> None:
         rules=rules,
         about_win_rates=about_win_rates(summary),
         variants={name: value for name, value in rules.to_json().items() if value != usual[name]},
-        names=names,
-        spread=spread,
-        grid=grid,
-        series=lambda name: [(bot["name"], *spread(bot, name)) for bot in summary["bots"]],
+        pairs={(pair["bot"], pair["against"]): pair for pair in summary["head_to_head"]},
         splits=[
             (bot["name"], [bot["points"][source] or 0 for source in summary["point_sources"]])
             for bot in summary["bots"]

@@ -2,13 +2,12 @@
 
 import zlib
 from collections.abc import Iterator
-from pathlib import Path
 
-from halfsaid.arena.failures import Failed
+from halfsaid.arena.failures import TIME_LIMIT, Failed
 from halfsaid.arena.isolation.worker import WorkerProcess
 from halfsaid.arena.tournament.database import Database
 from halfsaid.arena.tournament.games import GameRunner, packed_rounds
-from halfsaid.cards.played_rounds import COLUMNS
+from halfsaid.cards.round_rows import COLUMNS
 from halfsaid.engine import Match
 from halfsaid.errors import HalfsaidError
 from halfsaid.files.tables import csv_line
@@ -18,17 +17,15 @@ from halfsaid.progress import Progress
 FILE = "rounds.csv"
 
 
-def write_rounds(folder: Path, database: Database, rotations: int) -> None:
-    with replacing(folder / FILE) as file:
+def write_rounds(database: Database) -> None:
+    with replacing(database.folder / FILE) as file:
         file.write(csv_line(COLUMNS).encode())
-        file.writelines(map(zlib.decompress, database.counted_rounds(rotations)))
+        file.writelines(map(zlib.decompress, database.counted_rounds()))
 
 
-def start_keeping(
-    database: Database, runner: GameRunner | None, time_limit: float, progress: Progress
-) -> None:
+def start_keeping(database: Database, runner: GameRunner | None, progress: Progress) -> None:
     """A game that is over gives its rounds from its record, or else by being played again."""
-    with WorkerProcess(runner, time_limit) as worker:
+    with WorkerProcess(runner, runner.time_limit if runner else TIME_LIMIT) as worker:
 
         def again(game: int) -> bytes:
             cause = "another version's bots played it"

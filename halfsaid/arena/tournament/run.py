@@ -2,31 +2,29 @@
 
 import contextlib
 import functools
-import hashlib
 import importlib.util
 import os
-import platform
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 import filelock
 
 from halfsaid import __version__
 from halfsaid.agent.families import kit_class, load_kit
 from halfsaid.agent.kit import Kit
-from halfsaid.agent.llm.names import model_named
+from halfsaid.agent.llm.bot_names import model_named
 from halfsaid.agent.plugins import locate
 from halfsaid.agent.setup import Setup
 from halfsaid.arena.failures import FAILURE_LOG, TIME_LIMIT, check_limits
 from halfsaid.arena.report import make_folder
 from halfsaid.arena.tournament import database, model_replies, outputs, rounds, settings
+from halfsaid.arena.tournament.database import Database
 from halfsaid.arena.tournament.games import KEEPING, GameRunner
-from halfsaid.arena.tournament.pools.dispatch import dispatch, has_failed_too_often
+from halfsaid.arena.tournament.pools.dispatch import dispatch, too_many
 from halfsaid.arena.tournament.pools.local import LocalPool, Pool, cores, room_for
 from halfsaid.arena.tournament.schedule import Schedule
 from halfsaid.arena.tournament.standings.process import StandingsProcess
-from halfsaid.arena.tournament.summary import Settings, Summary
+from halfsaid.arena.tournament.summary import Summary
 from halfsaid.arena.user_bots import UserBot, inspect_bot
 from halfsaid.engine.rules import Rules, rule_set
 from halfsaid.errors import HalfsaidError
@@ -45,7 +43,7 @@ def run_tournament(
     players: int | None = None,
     games: int = 1000,
     seed: int = 0,
-    variants: Mapping[str, Any] | None = None,
+    variants: Mapping[str, int | None] | None = None,
     setup: Setup | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
@@ -82,13 +80,13 @@ def run_tournament(
     ):
         setup = setup or Setup()
         starts_rounds = write_rounds and not results.keeps_rounds()
-        stored = results.settings()
+        stored = results.settings() if results.has_begun() else None
         if starts_rounds:
             _check_free(folder / rounds.FILE)
         if schedule.models and not stored:
             _check_free(folder / model_replies.FILE)
         if stored:
-            settings.check_options(stored, schedule, setup, folder)
+            settings.check_options(results, schedule, setup)
             setup = settings.resumed_setup(stored, setup)
             if games < results.reach():
                 raise HalfsaidError(
@@ -96,17 +94,17 @@ def run_tournament(
                     f"cannot be lowered to {games}. Raise it, or choose another --out."
                 )
             if began := settings.other_version(stored):
-                _check_finished(results, schedule, games, retry_failed, folder, began)
+                _check_finished(results, games, retry_failed, began)
                 progress.notice(f"Halfsaid {began} played these games. Writing their files again.")
                 if starts_rounds:
-                    rounds.start_keeping(results, None, time_limit, progress)
-                return _conclude(folder, results, standings, stored, games, max_failures, progress)
+                    rounds.start_keeping(results, None, progress)
+                return _conclude(results, standings, games, max_failures, progress)
         if schedule.models:
             kit_class(rules).check_table(rules, setup, schedule.models)
         kit = load_kit(rules, setup, progress)
         user_bots = _check_bots(kit, schedule, bots_folder, time_limit, progress)
         keeps_rounds = write_rounds or results.keeps_rounds()
-        runner = GameRunner(kit, schedule, user_bots, keep_records, keeps_rounds)
+        runner = GameRunner(kit, schedule, user_bots, keep_records, keeps_rounds, time_limit)
         now = settings.describe(runner)
         if stored and not results.count() and stored["strategies"] != now["strategies"]:
             # A strategy that failed at once has been mended, and there are no games to mix.
@@ -116,16 +114,15 @@ def run_tournament(
             settings.check_resume(stored, now, folder)
             progress.notice(f"Resuming: {results.count():,} of {games:,} games are played.")
         _say_what_is_unused(rules, kit, setup, progress)
-        pool = _open_pool(runner, workers, scheduler, time_limit, folder, progress)
-        with contextlib.closing(pool):
+        with contextlib.closing(_open_pool(runner, workers, scheduler, folder, progress)) as pool:
             if not stored:
                 results.begin(now)
             if starts_rounds:
-                rounds.start_keeping(results, runner, time_limit, progress)
+                rounds.start_keeping(results, runner, progress)
             if retry_failed:
                 results.forget_failures()
-            dispatch(pool, results, games, schedule.rotations, max_failures, progress)
-        return _conclude(folder, results, standings, stored or now, games, max_failures, progress)
+            dispatch(pool, results, games, max_failures, progress)
+        return _conclude(results, standings, games, max_failures, progress)
 
 
 def _check_free(path: Path) -> None:
@@ -151,44 +148,31 @@ def _check_bots(
     return user_bots
 
 
-def _check_finished(
-    results: database.Database,
-    schedule: Schedule,
-    games: int,
-    retry: bool,
-    folder: Path,
-    began: str,
-) -> None:
-    def is_finished(games: int) -> bool:
-        return not any(results.unplayed(games, schedule.rotations))
-
-    if is_finished(games) and not (retry and results.failures()):
+def _check_finished(results: Database, games: int, retry: bool, began: str) -> None:
+    if not (any(results.unplayed(games)) or (retry and results.failures())):
         return
     reach = results.reach()
     raise HalfsaidError(
-        f"Cannot add games to the tournament in {folder}: it was played with Halfsaid {began}, "
-        f"and the bots of {__version__} play differently. Choose another --out."
+        f"Cannot add games to the tournament in {results.folder}: it was played with Halfsaid "
+        f"{began}, and the bots of {__version__} play differently. Choose another --out."
         + f" --games {reach}{', without --retry-failed,' * retry} writes its files again."
-        * bool(reach and is_finished(reach))
+        * bool(reach and not any(results.unplayed(reach)))
     )
 
 
 def _conclude(
-    folder: Path,
-    results: database.Database,
+    results: Database,
     standings: StandingsProcess,
-    stored: Settings,
     games: int,
     max_failures: int | None,
     progress: Progress,
 ) -> Summary:
     """Write the files, and say what failed."""
-    summary = outputs.write_all(folder, results, standings, stored, games)
-    rotations = settings.schedule_of(stored).rotations
+    summary = outputs.write_all(results, standings, games)
     if failed := summary["failed_deals"]:
-        first = results.failures()[0][1]
-        see = f"The tracebacks are in {folder / FAILURE_LOG}."
-        if not summary["games"] or has_failed_too_often(results, rotations, max_failures):
+        first, played = results.failures()[0][1], results.count() // results.schedule.rotations
+        see = f"The tracebacks are in {results.folder / FAILURE_LOG}."
+        if not summary["games"] or too_many(failed, played, max_failures):
             raise HalfsaidError(
                 f"Stopped, since too many deals failed ({failed:,}). First, {first}\n{see} "
                 "Finished games are kept. --max-failures allows more; --retry-failed tries "
@@ -266,24 +250,18 @@ def _locked(folder: Path) -> Iterator[None]:
 
 
 def _open_pool(
-    runner: GameRunner,
-    workers: int | None,
-    scheduler: str | None,
-    time_limit: float,
-    folder: Path,
-    progress: Progress,
+    runner: GameRunner, workers: int | None, scheduler: str | None, folder: Path, progress: Progress
 ) -> Pool:
     if scheduler is not None:
         from halfsaid.arena.tournament.pools.cluster import ClusterPool
 
         if workers:
             progress.notice("--workers is not used with --scheduler: the cluster's own are.")
-        run = hashlib.sha256(repr((platform.node(), folder.resolve())).encode()).hexdigest()
-        return ClusterPool(runner, scheduler, time_limit, run[:16])
+        return ClusterPool(runner, scheduler, folder)
     wanted, room = workers or cores(), room_for(runner)
     if room < wanted:
         hint = " A strategy that declares its `clues` spares each an encoder."
         progress.notice(
             f"Memory allows {room} of the {wanted} workers.{hint * bool(runner.user_bots)}"
         )
-    return LocalPool(runner, min(wanted, room), time_limit)
+    return LocalPool(runner, min(wanted, room))

@@ -7,7 +7,7 @@ import math
 from collections import Counter
 from dataclasses import dataclass
 
-from halfsaid.agent.llm.names import model_named
+from halfsaid.agent.llm.bot_names import model_named
 from halfsaid.engine import Rules
 from halfsaid.seeds import derive_seed
 

@@ -3,15 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from halfsaid import __version__
 from halfsaid.agent.setup import Setup
 from halfsaid.arena.report import versions
+from halfsaid.arena.tournament.database import Database
 from halfsaid.arena.tournament.games import GameRunner
 from halfsaid.arena.tournament.schedule import Schedule
 from halfsaid.arena.tournament.summary import Settings
-from halfsaid.engine import Rules
+from halfsaid.arena.user_bots import hashes
+from halfsaid.engine.record import StoredSetup
 from halfsaid.errors import HalfsaidError
 from halfsaid.models.encoders.sentences import full_name
 
@@ -29,13 +30,9 @@ def describe(runner: GameRunner) -> Settings:
         "setup": kit.setup.to_json(),
         "sources": list(kit.sources),
         "fingerprint": kit.fingerprint,
-        "strategies": {name: bot.hashes for name, bot in runner.user_bots.items()},
+        "strategies": {name: hashes(bot.files) for name, bot in runner.user_bots.items()},
         "versions": versions("numpy", "choix"),
     }
-
-
-def schedule_of(settings: Settings) -> Schedule:
-    return Schedule(Rules.from_json(settings["rules"]), tuple(settings["bots"]), settings["seed"])
 
 
 def other_version(stored: Settings) -> str | None:
@@ -44,34 +41,35 @@ def other_version(stored: Settings) -> str | None:
     return None if began == __version__ else began
 
 
-def check_options(stored: Settings, schedule: Schedule, setup: Setup, folder: Path) -> None:
+def check_options(results: Database, schedule: Schedule, setup: Setup) -> None:
     """The checks that need no model."""
-
-    def options(schedule: Schedule, setup: Mapping[str, Any]) -> dict[str, Any]:
-        named = {name: setup[name] for name in _BY_NAME}
-        bots = ",".join(schedule.bots)
-        return schedule.rules.to_json() | {"bots": bots, "seed": schedule.seed} | named
-
-    was = options(schedule_of(stored), stored["setup"])
-    if changes := _changes(was, options(schedule, setup.to_json())):
-        raise _refusal(folder, f"it was played with {changes}")
-    if other_version(stored) and (changes := _other_sources(stored["setup"], setup.to_json())):
-        raise _refusal(folder, f"it was played with {changes}")
+    stored, now = results.settings(), setup.to_json()
+    changes = _changes(_options(results.schedule, stored["setup"]), _options(schedule, now))
+    if not changes and other_version(stored):
+        changes = _other_sources(stored["setup"], now)
+    if changes:
+        raise _refusal(results.folder, f"it was played with {changes}")
 
 
-def _other_sources(was: Mapping[str, Any], now: Mapping[str, Any]) -> str:
+def _options(schedule: Schedule, setup: StoredSetup) -> dict[str, object]:
+    named = {name: setup[name] for name in _BY_NAME}
+    bots = ",".join(schedule.bots)
+    return {**schedule.rules.to_json(), "bots": bots, "seed": schedule.seed, **named}
+
+
+def _other_sources(was: StoredSetup, now: StoredSetup) -> str:
     """What shows without a fingerprint, which another version would work out differently."""
     names = [name for name in _FILES if bool(was[name]) != bool(now[name])]
     for name in ("model", "encoder"):
-        if was[name] and now[name] and full_name(was[name]) != full_name(now[name]):
+        if was[name] and now[name] and full_name(str(was[name])) != full_name(str(now[name])):
             names.append(name)
     return _changes({name: was[name] for name in names}, now)
 
 
 def resumed_setup(stored: Settings, setup: Setup) -> Setup:
     """With the defaults as they were settled."""
-    settled = {name: getattr(setup, name) or stored["setup"][name] for name in ("model", "encoder")}
-    return replace(setup, **settled)
+    was = Setup.from_json(stored["setup"])
+    return replace(setup, model=setup.model or was.model, encoder=setup.encoder or was.encoder)
 
 
 def check_resume(stored: Settings, now: Settings, folder: Path) -> None:
@@ -85,7 +83,7 @@ def check_resume(stored: Settings, now: Settings, folder: Path) -> None:
             raise _refusal(folder, f"{name} has been edited since ({', '.join(edited)} changed)")
 
 
-def _changes(was: Mapping[str, Any], now: Mapping[str, Any]) -> str:
+def _changes(was: Mapping[str, object], now: Mapping[str, object]) -> str:
     def shown(value: object) -> object:
         if isinstance(value, bool):
             return "on" if value else "off"

@@ -1,15 +1,17 @@
 """The fields of a tournament's summary.json. docs/tournaments.md says what they mean."""
 
-from typing import Any, TypedDict
+from typing import TypedDict
 
-from halfsaid.intervals import Fields, Interval
+from halfsaid.engine.record import StoredSetup
+from halfsaid.engine.rules import StoredRules
+from halfsaid.intervals import Interval
 
 
 class Settings(TypedDict):
-    rules: dict[str, Any]
+    rules: StoredRules
     bots: list[str]
     seed: int
-    setup: dict[str, Any]
+    setup: StoredSetup
     sources: list[str]
     fingerprint: str
     # For each user's bot, the SHA-256 of each of its files.
@@ -28,7 +30,8 @@ class BotFigures(TypedDict):
     rating: float | None
     rating_interval: Interval
     best_win_rate: float
-    points: Fields
+    # By source, each beside its interval.
+    points: dict[str, float | Interval]
 
 
 class HeadToHead(TypedDict):

@@ -16,6 +16,7 @@ from halfsaid.cards.reading.deck_files import is_picture
 from halfsaid.cards.reading.findings import some
 from halfsaid.cards.writing.export import copy_into
 from halfsaid.errors import HalfsaidError
+from halfsaid.files.limits import check_count
 from halfsaid.progress import SILENT, Progress
 
 _LEAST_SIDE = 8
@@ -43,8 +44,7 @@ def import_cards(file: Path, folder: Path, grid: Grid | None, progress: Progress
     with tempfile.TemporaryDirectory() as scratch:
         drafts: list[Path] = []
         for cell in cells:
-            if len(drafts) == limits.MOST_CARDS:
-                raise HalfsaidError(f"{file} holds more than the limit of {len(drafts):,} cards.")
+            check_count(file, len(drafts) + 1, limits.MOST_CARDS, "cards")
             drafts.append(Path(scratch, f"{len(drafts)}.png"))
             cell.save(drafts[-1], compress_level=2)
         if not drafts:
@@ -68,16 +68,16 @@ def _of_sheet(file: Path, grid: Grid | None) -> Iterator[Image.Image]:
 
 
 def _of_pdf(file: Path, grid: Grid | None, progress: Progress) -> Iterator[Image.Image]:
-    from halfsaid.cards.importing.pdfs import open_pdf
+    from halfsaid.cards.importing.pdfs import draw_page, open_pdf
 
     with open_pdf(file) as pdf:
         surveys, steps, task = [], 2 * len(pdf), "Cutting the pages"
         for number in range(len(pdf)):
-            surveys.append(_survey(*pdf[number], grid))
+            surveys.append(_survey(*draw_page(pdf, number), grid))
             progress.step(task, number + 1, steps)
         skipped = []
         for number, boxes in enumerate(plan_pages(surveys, grid)):
-            cards = _filled(pdf[number].picture, boxes) if boxes else []
+            cards = _filled(draw_page(pdf, number).picture, boxes) if boxes else []
             if not cards:
                 skipped.append(str(number + 1))
             yield from cards
@@ -93,7 +93,7 @@ def _cells(picture: Image.Image, grid: Grid | None) -> list[Box]:
     if min(picture.width / columns, picture.height / rows) < _LEAST_SIDE:
         size = f"{picture.width} by {picture.height} pixels"
         raise HalfsaidError(f"A sheet of {size} is too small to cut into {columns}x{rows} cards.")
-    return find_layout(picture, grid).boxes
+    return find_layout(picture, grid)
 
 
 def _filled(picture: Image.Image, boxes: Sequence[Box]) -> list[Image.Image]:

@@ -31,18 +31,8 @@ class Grid(NamedTuple):
     rows: int
 
 
-class Layout(NamedTuple):
-    across: list[Span]
-    down: list[Span]
-
-    @property
-    def boxes(self) -> list[Box]:
-        """In reading order."""
-        return [(x, y, right, bottom) for y, bottom in self.down for x, right in self.across]
-
-
-def find_layout(sheet: Image.Image, grid: Grid | None) -> Layout:
-    """With no `grid`, a sheet that shows no cuts is one card."""
+def find_layout(sheet: Image.Image, grid: Grid | None) -> list[Box]:
+    """In reading order. With no `grid`, a sheet that shows no cuts is one card."""
     columns, rows = (_lines(sheet, (0, 0, *sheet.size), axis) for axis in (0, 1))
     paper = _paper(columns)
     paper = _paper(rows) if paper is None else paper
@@ -50,12 +40,11 @@ def find_layout(sheet: Image.Image, grid: Grid | None) -> Layout:
     # Each way is looked at again without the other's margins.
     columns = _lines(sheet, (0, down[0][0], sheet.width, down[-1][1]), 0)
     rows = _lines(sheet, (across[0][0], 0, across[-1][1], sheet.height), 1)
-    layout = Layout(
-        _spans(columns, across, grid and grid.columns), _spans(rows, down, grid and grid.rows)
-    )
-    if grid or is_card_shaped(layout.boxes[0]):
-        return layout
-    return Layout([(across[0][0], across[-1][1])], [(down[0][0], down[-1][1])])
+    xs, ys = _spans(columns, across, grid and grid.columns), _spans(rows, down, grid and grid.rows)
+    boxes = [(left, top, right, bottom) for top, bottom in ys for left, right in xs]
+    if grid or is_card_shaped(boxes[0]):
+        return boxes
+    return [(across[0][0], down[0][0], across[-1][1], down[-1][1])]
 
 
 def area(box: Box) -> int:

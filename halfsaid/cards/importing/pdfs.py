@@ -11,6 +11,7 @@ from PIL import Image
 from halfsaid.cards import limits
 from halfsaid.cards.importing.layout import Box, area, is_card_shaped
 from halfsaid.errors import HalfsaidError
+from halfsaid.files.limits import check_count
 
 _PRINT_SCALE = 300 / 72
 _LONGEST_SIDE = 4000
@@ -24,36 +25,25 @@ class Page(NamedTuple):
     embedded: list[Box]
 
 
-class Pdf:
-    """Pages are drawn when asked for, so that a long file takes little memory."""
-
-    def __init__(self, document: Any) -> None:
-        self._document = document
-
-    def __len__(self) -> int:
-        return len(self._document)
-
-    def __getitem__(self, number: int) -> Page:
-        with contextlib.closing(self._document[number]) as page:
-            things = list(page.get_objects(max_depth=1))
-            images = [thing for thing in things if isinstance(thing, pdfium.PdfImage)]
-            is_scan = images and len(images) == len(things)
-            scale = max(map(_own_scale, images)) if is_scan else _PRINT_SCALE
-            bitmap = page.render(scale=min(scale, _LONGEST_SIDE / max(page.get_size())))
-            picture, place = bitmap.to_pil().convert("RGB"), bitmap.get_posconv(page).to_bitmap
-            boxes = [_box(place, image.get_bounds(), picture.size) for image in images]
-        return Page(picture, _cards_among(boxes, picture.width * picture.height))
+def draw_page(document: Any, number: int) -> Page:
+    """One at a time, so that a long file takes little memory."""
+    with contextlib.closing(document[number]) as page:
+        things = list(page.get_objects(max_depth=1))
+        images = [thing for thing in things if isinstance(thing, pdfium.PdfImage)]
+        is_scan = images and len(images) == len(things)
+        scale = max(map(_own_scale, images)) if is_scan else _PRINT_SCALE
+        bitmap = page.render(scale=min(scale, _LONGEST_SIDE / max(page.get_size())))
+        picture, place = bitmap.to_pil().convert("RGB"), bitmap.get_posconv(page).to_bitmap
+        boxes = [_box(place, image.get_bounds(), picture.size) for image in images]
+    return Page(picture, _cards_among(boxes, picture.width * picture.height))
 
 
 @contextlib.contextmanager
-def open_pdf(path: Path) -> Iterator[Pdf]:
+def open_pdf(path: Path) -> Iterator[Any]:
     try:
         with contextlib.closing(pdfium.PdfDocument(path)) as document:
-            if len(document) > limits.MOST_CARDS:
-                raise HalfsaidError(
-                    f"{path} has more than the limit of {limits.MOST_CARDS:,} pages."
-                )
-            yield Pdf(document)
+            check_count(path, len(document), limits.MOST_CARDS, "pages")
+            yield document
     except pdfium.PdfiumError as error:
         cause = "has a password" if "password" in str(error) else "is damaged, or is not a PDF"
         raise HalfsaidError(f"{path} {cause}.") from None

@@ -5,12 +5,13 @@ import functools
 import hashlib
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path, PurePath
 
 from halfsaid.cards import limits
-from halfsaid.errors import HalfsaidError
+from halfsaid.errors import HalfsaidError, trying_to
+from halfsaid.files.limits import check_bytes, check_count
 from halfsaid.home import cache_dir
 from halfsaid.progress import Progress
 
@@ -52,21 +53,26 @@ def is_table(path: PurePath, *stems: str) -> bool:
     return path.stem.lower() in stems and path.suffix.lower() in TABLE_SUFFIXES
 
 
+def is_read(path: PurePath) -> bool:
+    return is_picture(path) or is_table(path, *ALL_NOTES)
+
+
 def list_files(folder: Path) -> list[Path]:
     files = []
     try:
         for count, path in enumerate(_walk(folder), 1):
-            if count > limits.MOST_DECK_FILES:
-                most = f"{limits.MOST_DECK_FILES:,}"
-                raise HalfsaidError(f"{folder} holds more than the limit of {most} files.")
+            check_count(folder, count, limits.MOST_DECK_FILES, "files")
             if not path.is_dir():
                 files.append(path)
     except OSError as error:
         raise HalfsaidError(f"Cannot read {error.filename}: {error.strerror}.") from None
-    if (pictures := sum(map(is_picture, files))) > limits.MOST_CARDS:
-        most = f"{limits.MOST_CARDS:,}"
-        raise HalfsaidError(f"{folder} holds {pictures:,} pictures; the limit is {most} cards.")
+    check_few_enough(folder, files)
     return sorted(files)
+
+
+def check_few_enough(deck: Path, files: Iterable[PurePath]) -> None:
+    if (pictures := sum(map(is_picture, files))) > (most := limits.MOST_CARDS):
+        raise HalfsaidError(f"{deck} holds {pictures:,} pictures; the limit is {most:,} cards.")
 
 
 def _walk(root: Path) -> Iterator[Path]:
@@ -84,16 +90,12 @@ def _walk(root: Path) -> Iterator[Path]:
 
 
 def digest_of(path: Path, most_bytes: int) -> str:
-    try:
+    with trying_to(f"read {path}"):
         about = path.stat()
-        if about.st_size > most_bytes:
-            most = most_bytes // limits.MEGABYTE
-            raise HalfsaidError(f"{path} is larger than the limit of {most:,} MB.")
+        check_bytes(path, about.st_size, most_bytes)
         if not path.is_file():
             raise HalfsaidError(f"{path} is not an ordinary file.")
         return _digest(path, about.st_ino, about.st_size, about.st_mtime_ns, about.st_ctime_ns)
-    except OSError as error:
-        raise HalfsaidError(f"Cannot read {path}: {error.strerror or error}.") from None
 
 
 @functools.lru_cache(maxsize=2 * limits.MOST_CARDS)

@@ -7,14 +7,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import astuple
 from pathlib import Path
 
-from halfsaid.cards.contents import Card, Deck
+from halfsaid.cards.card_and_deck import Card, Deck
+from halfsaid.cards.deck_places import Place, is_upload, name_of
 from halfsaid.cards.ids import ids_of
 from halfsaid.cards.notes import filled_in, read_notes
 from halfsaid.cards.reading import deck_files
 from halfsaid.cards.reading.deck_files import ALL_NOTES, NOTES, is_picture, is_table
 from halfsaid.cards.reading.findings import Findings, some
 from halfsaid.cards.reading.zips import left_packed, unpack
-from halfsaid.cards.sources import Place, is_upload, name_of
 from halfsaid.errors import HalfsaidError
 from halfsaid.files.text import printable
 from halfsaid.progress import Progress
@@ -34,7 +34,7 @@ def read_folder(place: Place, progress: Progress) -> tuple[Deck, Findings]:
     try:
         folder = _folder(place)
         files = deck_files.list_files(folder)
-        unread = [f for f in files if not (is_picture(f) or is_table(f, *ALL_NOTES))]
+        unread = [file for file in files if not deck_files.is_read(file)]
         if place and folder != place:
             unread += left_packed(place)
         cards, backs = _read(folder, files, findings, progress)

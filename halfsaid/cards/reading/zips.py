@@ -9,14 +9,9 @@ import zlib
 from pathlib import Path, PurePosixPath
 
 from halfsaid.cards import limits
-from halfsaid.cards.reading.deck_files import (
-    ALL_NOTES,
-    digest_of,
-    is_clutter,
-    is_picture,
-    is_table,
-)
+from halfsaid.cards.reading.deck_files import check_few_enough, digest_of, is_clutter, is_read
 from halfsaid.errors import HalfsaidError
+from halfsaid.files.limits import check_bytes, check_count
 from halfsaid.home import cache_dir
 
 _Entries = dict[PurePosixPath, zipfile.ZipInfo]
@@ -55,15 +50,7 @@ def left_packed(path: Path) -> list[Path]:
     """The files that `unpack` has passed over, clutter aside."""
     with zipfile.ZipFile(path) as archive:
         names = [PurePosixPath(_name(entry)) for entry in archive.infolist() if not entry.is_dir()]
-    return [path / n for n in names if not (any(map(is_clutter, n.parts)) or _is_wanted(n))]
-
-
-def _is_wanted(name: PurePosixPath) -> bool:
-    return is_picture(name) or is_table(name, *ALL_NOTES)
-
-
-def _too_many(path: Path) -> HalfsaidError:
-    return HalfsaidError(f"{path} holds more than the limit of {limits.MOST_ZIP_ENTRIES:,} files.")
+    return [path / n for n in names if not (any(map(is_clutter, n.parts)) or is_read(n))]
 
 
 def _check_index(path: Path) -> None:
@@ -76,40 +63,31 @@ def _check_index(path: Path) -> None:
             count = int.from_bytes(end[place + start : place + start + size], "little")
             # All ones means that the count is in the Zip64 record.
             if count != 0xFFFF:
-                if count > limits.MOST_ZIP_ENTRIES:
-                    raise _too_many(path)
+                check_count(path, count, limits.MOST_ZIP_ENTRIES, "files")
                 return
 
 
 def _wanted(archive: zipfile.ZipFile, path: Path) -> _Entries:
-    if len(archive.infolist()) > limits.MOST_ZIP_ENTRIES:
-        raise _too_many(path)
+    check_count(path, len(archive.infolist()), limits.MOST_ZIP_ENTRIES, "files")
     entries: _Entries = {}
     for entry in archive.infolist():
         name = PurePosixPath(_name(entry))
         if name.is_absolute() or ".." in name.parts or re.match("[A-Za-z]:", str(name)):
             raise HalfsaidError(f"{path} holds {str(name)!r}, which points outside the zip.")
-        if entry.filename.endswith("/") or any(map(is_clutter, name.parts)):
-            continue
-        if not _is_wanted(name):
+        if entry.filename.endswith("/") or any(map(is_clutter, name.parts)) or not is_read(name):
             continue
         if entry.flag_bits & _ENCRYPTED:
             raise HalfsaidError(f"{path} has a password. Unzip it, and give the folder.")
         # zipfile cannot bound the memory that the other methods take.
         if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise HalfsaidError(f"{path} is packed in a rare way. Unzip it, and give the folder.")
-        if entry.file_size > limits.MOST_PICTURE_BYTES:
-            most = limits.MOST_PICTURE_BYTES // limits.MEGABYTE
-            raise HalfsaidError(f"{path / name} is larger than the limit of {most:,} MB.")
+        check_bytes(path / name, entry.file_size, limits.MOST_PICTURE_BYTES)
         if entries.setdefault(name, entry) is not entry:
             raise HalfsaidError(f"{path} holds {str(name)!r} twice.")
     # zipfile never gives more than an entry's stated size.
-    if sum(entry.file_size for entry in entries.values()) > limits.MOST_ZIP_BYTES:
-        most = limits.MOST_ZIP_BYTES // limits.MEGABYTE
-        raise HalfsaidError(f"{path} unpacks to more than the limit of {most:,} MB.")
-    if (pictures := sum(map(is_picture, entries))) > limits.MOST_CARDS:
-        most = limits.MOST_CARDS
-        raise HalfsaidError(f"{path} holds {pictures:,} pictures; the limit is {most:,} cards.")
+    size = sum(entry.file_size for entry in entries.values())
+    check_bytes(path, size, limits.MOST_ZIP_BYTES, "unpacks to more")
+    check_few_enough(path, entries)
     return entries
 
 

@@ -1,6 +1,6 @@
 """A contact sheet: the whole deck in one picture."""
 
-import io
+import contextlib
 import math
 import re
 from pathlib import Path
@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 from halfsaid.cards.decks import Card, Deck
 from halfsaid.cards.pictures import open_picture, usual_shape
 from halfsaid.errors import HalfsaidError
-from halfsaid.home import write_atomically
+from halfsaid.home import replacing
 
 _FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP"}
 _CARD_WIDTH = 200
@@ -46,9 +46,8 @@ def draw_sheet(deck: Deck, out: Path, *, labels: bool = True) -> None:
         if labels:
             middle = (left + width // 2, top + height + type_size * 5 // 4)
             pen.text(middle, _shortened(card.id, font, width), _INK, font, anchor="ms")
-    content = io.BytesIO()
-    sheet.save(content, kind, quality=85)
-    write_atomically(out, content.getvalue())
+    with replacing(out) as file:
+        sheet.save(file, kind, quality=85)
 
 
 def _columns(cards: int) -> int:
@@ -64,10 +63,8 @@ def _counting_order(card: Card) -> str:
 
 def _font(size: int) -> _Font:
     for name in _FONTS:
-        try:
+        with contextlib.suppress(OSError):
             return ImageFont.truetype(name, size)
-        except OSError:
-            continue
     return ImageFont.load_default(size)
 
 

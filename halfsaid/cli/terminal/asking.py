@@ -5,31 +5,22 @@ import importlib
 import io
 import re
 import sys
-from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple, TypeVar
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TypeVar
 
 from rich.table import Table
 
-from halfsaid.cli.terminal.screen import Screen, one_line
+from halfsaid.cli.terminal.screen import Screen, one_line, slip
 from halfsaid.errors import HalfsaidError
+from halfsaid.presenter.catalogue import entry, listed, say
 
 _T = TypeVar("_T")
+# By their keys in the catalogue's `terminal.command`. Each takes what was typed after its name.
+Commands = Mapping[str, Callable[[str], object]]
 
 
 class Leave(Exception):
     """The person has had enough, or their input has ended."""
-
-
-class Command(NamedTuple):
-    # As it is typed, such as "/look N".
-    usage: str
-    help: str
-    # Takes what was typed after the command's name.
-    run: Callable[[str], object]
-
-    @property
-    def name(self) -> str:
-        return self.usage.split()[0]
 
 
 def is_live() -> bool:
@@ -40,10 +31,14 @@ def is_live() -> bool:
 def numbers(answer: str, count: int) -> list[int]:
     """Places from 0, for an answer such as "2" or "2, 5"."""
     places = {str(place + 1): place for place in range(count)}
-    words = re.findall(r"[^\s,;&+\[\]]+", answer.replace(" and ", " "))
+    words = re.findall(r"[^\s,;&+\[\]]+", answer.replace(listed(("", "")), " "))
     if not words or any(word not in places for word in words):
-        raise HalfsaidError(f"Type a number from 1 to {count}, or /help.")
+        raise slip("number", count=count)
     return [places[word] for word in words]
+
+
+def menu(options: Iterable[str]) -> str:
+    return "  ".join(f"[{number}]\xa0{name}" for number, name in enumerate(options, 1))
 
 
 def _leave(_: str) -> None:
@@ -51,9 +46,9 @@ def _leave(_: str) -> None:
 
 
 class Asker:
-    def __init__(self, screen: Screen, commands: Sequence[Command]) -> None:
+    def __init__(self, screen: Screen, commands: Commands) -> None:
         self._screen = screen
-        self._commands = [*commands, Command("/quit", "Leave.", _leave)]
+        self._commands = {**commands, "quit": _leave}
         if isinstance(sys.stdin, io.TextIOWrapper):
             with contextlib.suppress(io.UnsupportedOperation):
                 sys.stdin.reconfigure(errors="replace")
@@ -68,14 +63,15 @@ class Asker:
         read: Callable[[str], _T],
         *,
         in_words: bool = False,
-        commands: Sequence[Command] = (),
+        commands: Commands | None = None,
         own: Sequence[str] = (),
     ) -> _T:
         """`read` raises to ask again. It is given the /commands in `own` like any other answer.
 
         Unless the answer is `in_words`, a command needs no slash.
         """
-        known = {command.name: command for command in (*commands, *self._commands)}
+        offered = {**(commands or {}), **self._commands}
+        known = {f"/{key.partition('_')[0]}": key for key in offered}
         while True:
             self._screen.say(question, style="bold")
             answer = self._line()
@@ -84,11 +80,11 @@ class Asker:
             slashed = word if in_words or word.startswith("/") else f"/{word}"
             try:
                 if slashed in ("/help", "/?"):
-                    self._help(list(known.values()))
+                    self._help(known)
                 elif slashed in known and slashed not in own:
-                    known[slashed].run(rest.strip())
+                    offered[known[slashed]](rest.strip())
                 elif re.fullmatch("/[a-z]+", word) and word not in own:
-                    raise HalfsaidError(f"There is no {word:.20} here. /help lists the commands.")
+                    raise slip("command", word=word[:20])
                 else:
                     return read(answer)
             except HalfsaidError as error:
@@ -104,17 +100,20 @@ class Asker:
                 if answer == str(number) or name.casefold().startswith(answer.casefold())
             ]
             if len(found) != 1:
-                raise HalfsaidError(f"Type {' or '.join(options)}, or its number.")
+                raise slip("option", options=say("list.or", few="", last="").join(options))
             return found[0]
 
-        menu = "  ".join(f"[{number}]\xa0{name}" for number, name in enumerate(options, 1))
-        together = len(question) + len(menu) + 2 <= self._screen.console.width
-        return self.ask(question + ("  " if together else "\n") + menu, read)
+        together = len(question) + len(menu(options)) + 2 <= self._screen.console.width
+        return self.ask(question + ("  " if together else "\n") + menu(options), read)
 
-    def pause(self, question: str) -> None:
+    def agrees(self, question: str, yes: str = "yes", no: str = "no") -> bool:
+        words = entry("terminal.word")
+        return self.choose(question, {words[yes]: True, words[no]: False})
+
+    def pause(self, after: str) -> None:
         """Keeps what was just shown in sight. Piped input spends no line on it."""
         if is_live():
-            self.ask(question, str)
+            self.ask(say(f"terminal.pause.{after}"), str)
 
     def _line(self) -> str:
         try:
@@ -128,9 +127,9 @@ class Asker:
             print(one_line(answer))
         return " ".join(answer.lstrip("\ufeff").split())
 
-    def _help(self, commands: Sequence[Command]) -> None:
-        table = Table.grid(padding=(0, 2))
+    def _help(self, known: Mapping[str, str]) -> None:
+        table, about = Table.grid(padding=(0, 2)), entry("terminal.command")
         table.add_column(style="cyan", no_wrap=True)
-        for command in commands:
-            table.add_row(command.usage, command.help)
+        for name, key in known.items():
+            table.add_row(f"{name} {about['takes'].get(name[1:], '')}".rstrip(), about[key])
         self._screen.console.print(table)

@@ -8,15 +8,15 @@ from typing import cast
 
 from halfsaid.agent.dibs.kit import DibsKit
 from halfsaid.cli.terminal import dibs_board
-from halfsaid.cli.terminal.asking import Command, is_live, numbers
-from halfsaid.cli.terminal.screen import Screen, one_line, percent, stressed
+from halfsaid.cli.terminal.asking import Commands, is_live, menu, numbers
+from halfsaid.cli.terminal.screen import Screen, one_line, percent, quoted, slip, stressed
 from halfsaid.cli.terminal.seat import Back, Seat
 from halfsaid.engine import DibsView, Match, Move, Space, moves
 from halfsaid.engine.dibs_view import EventKind
 from halfsaid.engine.game import Phase
 from halfsaid.engine.words import check_text
 from halfsaid.errors import HalfsaidError
-from halfsaid.presenter.catalogue import listed
+from halfsaid.presenter.catalogue import entry, listed, say
 from halfsaid.presenter.dibs import DibsScene
 from halfsaid.presenter.prompts import Prompt
 from halfsaid.solo import Thought
@@ -38,7 +38,7 @@ class DibsSeat(Seat[DibsView, DibsScene, DibsKit]):
     def replay(screen: Screen, match: Match, thoughts: Sequence[Thought]) -> Iterator[None]:
         view, entries = cast(DibsView, match.view(0)), enumerate(match.record.entries)
         # Each of these moves is one of these events, and every turn begins with one.
-        places = (at for at, entry in entries if type(entry.move) in (moves.Name, moves.Stop))
+        places = (at for at, each in entries if type(each.move) in (moves.Name, moves.Stop))
         kinds = (EventKind.NAME, EventKind.PASS, EventKind.STOP)
         for at, opener in zip(places, (e for e in view.history if e.kind in kinds), strict=True):
             if opener.kind is EventKind.STOP:
@@ -46,36 +46,31 @@ class DibsSeat(Seat[DibsView, DibsScene, DibsKit]):
             before = cast(DibsView, Match.replay(match.record, at).view(0))
             dibs_board.show_turn(screen, before.turn, before.representative)
             dibs_board.show_board(screen, before)
-            events = [event for event in view.history if event.turn == before.turn]
-            for event in events:
-                dibs_board.show_event(screen, event)
-            dibs_board.show_thinking(
-                screen, events, [t for t in thoughts if t.round == before.turn]
-            )
+            for event in view.history:
+                if event.turn == before.turn:
+                    dibs_board.show_event(screen, event)
+            dibs_board.show_thinking(screen, view, thoughts, before.turn)
             yield
         dibs_board.show_board(screen, view)
 
-    def commands(self) -> list[Command]:
+    def commands(self) -> Commands:
         def show(_: str) -> None:
             dibs_board.show_board(self.screen, self.now()[0], self._chances)
 
         def switch(_: str) -> None:
             self._waits = not (is_live() and self._waits)
-            self.screen.say(f"Plain calls {'wait for you' if self._waits else 'pass'} now.")
+            self.screen.tell(f"dibs.plain_calls.{'wait' if self._waits else 'pass'}")
 
-        return [
-            Command("/board", "Show the board again.", show),
-            Command("/wait", "Whether plainly true calls wait for your answer.", switch),
-        ]
+        return {"board": show, "wait": switch}
 
     def catch_up(self, view: DibsView, scene: DibsScene) -> None:
         if self._told is None:
             # A resumed game begins with the turn that is being played.
             self._told = sum(event.turn < view.turn for event in view.history)
             if (guide := self.session.guide(self.session.snapshot())) and guide.is_newcomer:
-                self.screen.heading("Your first game")
+                self.screen.heading(say("terminal.dibs.first"))
                 self.screen.say("\n".join(scene.introduction))
-                self.asker.pause("Press Enter to begin.")
+                self.asker.pause("begin")
         for event in view.history[self._told :]:
             if isinstance(event.actor, int):
                 self._begin_turn(event.turn, event.actor)
@@ -97,13 +92,13 @@ class DibsSeat(Seat[DibsView, DibsScene, DibsKit]):
         if needs_board and view.board != self._in_sight:
             self._in_sight = view.board
             dibs_board.show_board(self.screen, view, self._chances)
-        hint = [Command("/hint", "Ask the coach for ideas.", lambda _: self._hint(view))]
+        hint = {"hint": lambda _: self._hint(view)}
         if compose == "name":
             return self.asker.ask(
                 question,
                 lambda answer: moves.Stop() if _is_pass(answer) else self._name(view, answer),
                 in_words=True,
-                commands=[*hint, Command("/pass", "Give up this turn.", str)],
+                commands={**hint, "pass": str},
                 own=["/pass"],
             )
         if compose == "call":
@@ -111,11 +106,12 @@ class DibsSeat(Seat[DibsView, DibsScene, DibsKit]):
         if compose == "remove":
             return self.asker.ask(question, lambda answer: moves.Remove(_space(view, answer)))
         if view.phase is Phase.DEFEND:
-            menu = "[1]\xa0insist  [2]\xa0withdraw  (To add to your reason: 1 and then your words.)"
-            return self.asker.ask(f"{question}\n{menu}", _defence)
+            words = [answer.word for answer in prompt.answers]
+            question += f"\n{menu(words)}  {say('terminal.dibs.more')}"
+            return self.asker.ask(question, lambda answer: _defence(answer, *words))
         guide = self.session.guide(self.session.snapshot())
         if guide and guide.passes_in and is_live() and not self._waits:
-            self.screen.say(stressed(prompt.advice), " Press Enter to object.", style="dim")
+            self.screen.say(stressed(prompt.advice), " ", say("terminal.dibs.object"), style="dim")
             if not _objects_within(guide.passes_in):
                 return moves.Accept()
         elif view.phase in (Phase.ANSWER, Phase.VERDICT):
@@ -126,9 +122,7 @@ class DibsSeat(Seat[DibsView, DibsScene, DibsKit]):
         check_text(thing, "thing")
         with self.loader.thinking():
             warning = self.kit.naming(thing, view).warning
-        if warning and not self.asker.choose(
-            one_line(warning), {"keep": True, "type again": False}
-        ):
+        if warning and not self.asker.agrees(one_line(warning), "keep", "again"):
             raise Back
         return moves.Name(thing)
 
@@ -136,62 +130,61 @@ class DibsSeat(Seat[DibsView, DibsScene, DibsKit]):
         with self.loader.thinking():
             self.session.current_kit()
             if view.thing is None:
-                ideas = listed(f"“{one_line(thing)}”" for thing in self.kit.suggest(view))
-                lines = [f"Worth naming: {ideas}." if ideas else "Every thing I know is named."]
+                ideas = listed(map(quoted, self.kit.suggest(view)))
+                lines = [say("coach.ideas" if ideas else "coach.no_ideas", things=ideas)]
             else:
                 self._chances = self.kit.chances(view)
                 chance = {at: known for at, known in enumerate(self._chances) if known is not None}
-                lines = [
-                    f"{percent(chance[at]):>4} for [{at + 1}] {one_line(view.board[at].category)}"
-                    for at in sorted(chance, key=lambda at: -chance[at])[:_HINTS]
-                ]
+                best = sorted(chance, key=lambda at: -chance[at])[:_HINTS]
+                lines = [_odds(view, at, chance[at]) for at in best]
         for line in lines:
-            self.screen.say(("Coach", "bold green"), f": {line}")
+            self.advise(line)
 
     def explain(self) -> None:
         snapshot = self.session.snapshot()
         if not snapshot.thoughts:
-            raise HalfsaidError("The bots keep their thoughts secret until a turn is over.")
+            raise slip("secret_turn")
         turn = snapshot.thoughts[-1].round
-        self.screen.say(f"In turn {turn}:")
-        dibs_board.show_thinking(
-            self.screen,
-            [event for event in self.now()[0].history if event.turn == turn],
-            [thought for thought in snapshot.thoughts if thought.round == turn],
-        )
+        self.screen.tell("thinking.in.turn", number=turn)
+        dibs_board.show_thinking(self.screen, self.now()[0], snapshot.thoughts, turn)
+
+
+def _odds(view: DibsView, at: int, chance: float) -> str:
+    category = one_line(view.board[at].category)
+    return say("coach.chance", share=f"{percent(chance):>4}", space=at + 1, category=category)
 
 
 def _is_pass(answer: str) -> bool:
-    return answer.casefold().removeprefix("/") == "pass"
+    return answer.casefold() in ("/pass", say("terminal.word.pass"))
 
 
 def _space(view: DibsView, answer: str) -> int:
     at, *more = numbers(answer, len(view.board))
     if more:
-        raise HalfsaidError("One space at a time.")
+        raise slip("spaces")
     return at
 
 
 def _call(view: DibsView, answer: str) -> Move:
-    if answer.casefold().removeprefix("/") in ("s", "stop", "pass", "done", "0"):
+    if _is_pass(answer) or answer.casefold() in ("/stop", "0", *entry("terminal.word.stop")):
         return moves.Stop()
     number, _, reason = answer.partition(" ")
     if reason and all(word.isdecimal() for word in reason.replace(",", " ").split()):
-        raise HalfsaidError("One space at a time.")
+        raise slip("spaces")
     try:
         return moves.Call(_space(view, number.rstrip(".:")), reason)
     except HalfsaidError:
-        raise HalfsaidError("Type a space from 1 to 16, as in: 7 it gleams. Or stop.") from None
+        raise slip("call", count=len(view.board)) from None
 
 
-def _defence(answer: str) -> Move:
+def _defence(answer: str, insist: str, withdraw: str) -> Move:
     word, _, more = answer.partition(" ")
     word = word.casefold().rstrip(".,:")
-    if word == "1" or (word and "insist".startswith(word)):
+    if word == "1" or (word and insist.casefold().startswith(word)):
         return moves.Insist(more)
-    if not more and (word == "2" or (word and "withdraw".startswith(word))):
+    if not more and (word == "2" or (word and withdraw.casefold().startswith(word))):
         return moves.Withdraw()
-    raise HalfsaidError("Type insist or withdraw, or its number, as in: 1 it has a pouch.")
+    raise slip("defence")
 
 
 def _objects_within(seconds: float) -> bool:

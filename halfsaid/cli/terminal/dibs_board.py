@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from rich import box
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
-from halfsaid.cli.terminal.screen import Screen, one_line, percent, stressed
+from halfsaid.cli.terminal.screen import Screen, one_line, percent, quoted, stressed
 from halfsaid.engine import Accept, Ballot, Call, Challenge, DibsView, Event, Insist, Withdraw
 from halfsaid.engine.dibs_view import SIDE, EventKind
-from halfsaid.presenter.catalogue import listed, say
+from halfsaid.presenter.catalogue import entry, listed, say
 from halfsaid.presenter.dibs import narrate
 from halfsaid.solo import Thought
 
@@ -34,10 +34,9 @@ _MOVES = {
 def show_board(screen: Screen, view: DibsView, chances: Sequence[float | None] = ()) -> None:
     """`chances` are the coach's, one a space."""
     width = min(screen.console.width, _WIDEST)
-    table = Table(box=box.ROUNDED, show_header=False, show_lines=True, width=width)
-    for _ in range(SIDE):
-        table.add_column(ratio=1, overflow="fold")
-    table.expand = True
+    columns = (Column(ratio=1, overflow="fold") for _ in range(SIDE))
+    # A table with a width expands to it.
+    table = Table(*columns, box=box.ROUNDED, show_header=False, show_lines=True, width=width)
     for start in range(0, len(view.board), SIDE):
         table.add_row(*(_space(view, at, chances) for at in range(start, start + SIDE)))
     screen.console.print(table)
@@ -51,21 +50,21 @@ def show_board(screen: Screen, view: DibsView, chances: Sequence[float | None] =
 
 def _space(view: DibsView, at: int, chances: Sequence[float | None]) -> Text:
     category, team, locked = view.board[at]
-    text = Text.assemble((f"[{at + 1}]", "bold"))
+    text, states = Text.assemble((f"[{at + 1}]", "bold")), entry("terminal.dibs.space")
     if team is not None:
-        state = "WINS" if at in view.line else "LOCKED" if locked else "token"
+        state = states["wins" if at in view.line else "locked" if locked else "token"]
         text.append(" ").append(
             f"{TEAMS[team]} {state}", f"bold {_COLOURS[team]}" + " reverse" * locked
         )
     if chances and (chance := chances[at]) is not None and at in view.callable_spaces:
         text.append(f" {percent(chance)}", "green" if chance >= 0.5 else "dim")
     style = "dim" if locked or category is None else ""
-    return text.append("\n" + one_line(category or "(card gone)"), style)
+    return text.append("\n" + one_line(category or states["gone"]), style)
 
 
 def show_turn(screen: Screen, turn: int, representative: int) -> None:
-    team = TEAMS[representative % 2]
-    screen.heading(f"Turn {turn}: {screen.names.whom(representative)} for team {team}")
+    who, mark = screen.names.whom(representative), TEAMS[representative % 2]
+    screen.heading(say("terminal.dibs.turn", number=turn, who=who, mark=mark))
 
 
 def show_event(screen: Screen, event: Event) -> None:
@@ -75,17 +74,19 @@ def show_event(screen: Screen, event: Event) -> None:
         screen.say()
     screen.say((name, f"bold {colour}"), stressed(narrate(event, screen.names)))
     if event.reason:
-        screen.say(f"  “{one_line(event.reason)}”", style="italic")
+        screen.say("  ", quoted(event.reason), style="italic")
 
 
-def show_thinking(screen: Screen, events: Sequence[Event], thoughts: Sequence[Thought]) -> None:
-    """Of one turn: for each call, how likely each bot thought it that the thing fits."""
-    for call, about in _by_call(events, thoughts):
+def show_thinking(screen: Screen, view: DibsView, thoughts: Sequence[Thought], turn: int) -> None:
+    """For each call of the turn, how likely each bot thought it that the thing fits."""
+    events = [event for event in view.history if event.turn == turn]
+    for call, about in _by_call(events, [each for each in thoughts if each.round == turn]):
         if about:
-            screen.say(f"“{one_line(call.thing)}”: {one_line(call.category)}?", style="bold")
+            screen.say(f"{quoted(call.thing)}: {one_line(call.category)}?", style="bold")
         beliefs = {thought.actor: thought.note.get("belief") for thought in about}
         for actor, belief in beliefs.items():
-            screen.say(f"  {screen.names.label(actor)} gave it {percent(belief)}.")
+            who, share = screen.names.label(actor), percent(belief)
+            screen.say("  ", say("terminal.thinking.belief", Who=who, share=share))
 
 
 def _by_call(

@@ -6,26 +6,18 @@ from typing import cast
 from rich.text import Text
 
 from halfsaid.agent.dixit.kit import DixitKit
-from halfsaid.cli.terminal.asking import Command, numbers
+from halfsaid.cli.terminal.asking import Commands, numbers
 from halfsaid.cli.terminal.reveals import show_clue, show_reveal, show_thinking
-from halfsaid.cli.terminal.screen import Screen, one_line, percent
-from halfsaid.cli.terminal.seat import BACK, Seat
+from halfsaid.cli.terminal.screen import Screen, one_line, percent, slip
+from halfsaid.cli.terminal.seat import Seat, back
 from halfsaid.engine import DixitView, Give, Match, Move, Tell, Vote
 from halfsaid.engine.game import Choices
 from halfsaid.engine.words import check_clue, check_text, is_mime
-from halfsaid.errors import HalfsaidError
 from halfsaid.presenter.catalogue import say
 from halfsaid.presenter.dixit import DixitScene
 from halfsaid.presenter.prompts import Prompt
 from halfsaid.presenter.rounds import present_round
 from halfsaid.solo import Thought
-
-_KINDS = {
-    "/sound": "Give a sound, spelt out, as your clue.",
-    "/song": "Give a line of a song as your clue.",
-    "/mime": "Give a mime: emoji only.",
-}
-_CUT_SHORT = "That clue will be cut short: the bots read only its beginning."
 
 
 class DixitSeat(Seat[DixitView, DixitScene, DixitKit]):
@@ -42,12 +34,9 @@ class DixitSeat(Seat[DixitView, DixitScene, DixitKit]):
             show_thinking(screen, reveal, [each for each in thoughts if each.round == number])
             yield
 
-    def commands(self) -> list[Command]:
-        return [
-            Command("/look N", "Enlarge one of the cards that were shown last.", self.screen.look),
-            Command("/cards", "Show those cards again.", lambda _: self.screen.cards_again()),
-            Command("/scores", "The scores so far.", lambda _: self._show_scores()),
-        ]
+    def commands(self) -> Commands:
+        screen = self.screen
+        return {"look": screen.look, "cards": screen.cards_again, "scores": self._show_scores}
 
     def catch_up(self, view: DixitView, scene: DixitScene) -> None:
         if not self._begun:
@@ -55,9 +44,9 @@ class DixitSeat(Seat[DixitView, DixitScene, DixitKit]):
             self._revealed = max(len(view.history) - 1, 0)
         for at in range(self._revealed, len(view.history)):
             self._revealed = at + 1
-            self.screen.heading(f"Round {self._revealed}: the reveal")
+            self.screen.heading(say("terminal.dixit.reveal", number=self._revealed))
             show_reveal(self.screen, self.rules, view.history[at], scene.rounds[at])
-            self.asker.pause("Enter to go on, or /why for the bots' thinking.")
+            self.asker.pause("reveal")
             self._in_sight = ()
         if not scene.ending and self._begun <= self._revealed:
             self._begun = self._revealed + 1
@@ -75,9 +64,9 @@ class DixitSeat(Seat[DixitView, DixitScene, DixitKit]):
             return self.answer(prompt)
         cards = self._pick(question, choices.cards, choices.most)
         while len(cards) < choices.least:
-            (second,) = self._pick("And the second card?", choices.cards)
+            (second,) = self._pick(say("terminal.dixit.second"), choices.cards)
             if second in cards:
-                self.screen.say("Pick two different cards.", style="yellow")
+                self.screen.tell("slip.same", "yellow")
             else:
                 cards += (second,)
         red = self._pick(say("dixit.ask.red.question"), choices.red) if choices.red else ()
@@ -86,14 +75,12 @@ class DixitSeat(Seat[DixitView, DixitScene, DixitKit]):
     def explain(self) -> None:
         snapshot = self.session.snapshot()
         thoughts = [thought for thought in snapshot.thoughts if thought.round == self._revealed]
-        if not self._revealed:
-            raise HalfsaidError("The bots keep their thoughts secret until a round is over.")
-        if not thoughts:
-            raise HalfsaidError("The bots noted nothing in the last round.")
-        self.screen.say(f"In round {self._revealed}:")
+        if not (self._revealed and thoughts):
+            raise slip("no_thoughts" if self._revealed else "secret_round")
+        self.screen.tell("thinking.in.round", number=self._revealed)
         show_thinking(self.screen, self.now()[0].history[self._revealed - 1], thoughts)
 
-    def _show_scores(self) -> None:
+    def _show_scores(self, _: str) -> None:
         scores = self.session.snapshot().view.scores
         for side in sorted(self.rules.sides, key=lambda side: -scores[side[0]]):
             self.screen.say((f"{scores[side[0]]:>4}  ", "bold"), self.screen.names.label(*side))
@@ -102,8 +89,9 @@ class DixitSeat(Seat[DixitView, DixitScene, DixitKit]):
         cards = view.table or view.hand
         if cards != self._in_sight:
             self._in_sight = cards
-            self.screen.say("\nOn the table:" if view.table else "\nYour hand:", style="bold")
-            yours = Text("Your card", "bold yellow")
+            title = say("terminal.dixit.table" if view.table else "cards.label.hand")
+            self.screen.say(f"\n{title}:", style="bold")
+            yours = Text(say("cards.mark.own"), "bold yellow")
             self.screen.cards(cards, [yours if card in view.given else Text() for card in cards])
 
     def _pick(self, question: str, allowed: Sequence[str], most: int = 1) -> tuple[str, ...]:
@@ -113,27 +101,26 @@ class DixitSeat(Seat[DixitView, DixitScene, DixitKit]):
         def read(answer: str) -> tuple[str, ...]:
             picked = tuple(cards[place] for place in numbers(answer, len(cards)))
             if len(picked) > most:
-                raise HalfsaidError("Pick one card." if most == 1 else "Pick no more than two.")
+                raise slip("too_many", count=most)
             if len(set(picked)) < len(picked):
-                raise HalfsaidError("Pick two different cards.")
+                raise slip("same")
             if set(picked) - set(allowed):
-                raise HalfsaidError("You cannot vote for your own card.")
+                raise slip("own")
             return picked
 
         return self.asker.ask(f"{question} (1-{len(cards)})", read)
 
     def _tell(self, view: DixitView, choices: Choices, question: str) -> Tell:
-        kinds = [word for word in _KINDS if word[1:] in choices.clue_kinds]
-        commands = [Command(f"{word} CLUE", _KINDS[word], str) for word in kinds]
+        kinds = [f"/{kind}" for kind in ("sound", "song", "mime") if kind in choices.clue_kinds]
+        commands: Commands = {kind[1:]: str for kind in kinds}
         card = None
         if choices.cards:
             self._show(view)
             (card,) = self._pick(question, choices.cards)
-            question = f"Your clue for [{view.hand.index(card) + 1}]? (/coach CLUE tries one out)"
-            about = "How much of the table would find your card."
-            commands += [Command("/coach CLUE", about, lambda c: self._coach(view, card, c)), BACK]
+            question = say("terminal.dixit.clue", number=view.hand.index(card) + 1)
+            commands = {**commands, "coach": lambda c: self._coach(view, card, c), "back": back}
         if "/mime" in kinds:
-            self.screen.say("Emoji alone make a mime, and /song LINE sings.", style="dim")
+            self.screen.tell("dixit.kinds", "dim")
 
         def read(answer: str) -> Tell:
             word, _, rest = answer.partition(" ")
@@ -147,27 +134,22 @@ class DixitSeat(Seat[DixitView, DixitScene, DixitKit]):
 
         while True:
             move = self.asker.ask(question, read, in_words=True, commands=commands, own=kinds)
-            if not self._flag(move.clue):
-                return move
-            if self.asker.choose("Give it anyway?", {"yes": True, "no": False}):
+            if not self._flag(move.clue) or self.asker.agrees(say("terminal.dixit.anyway")):
                 return move
 
     def _flag(self, clue: str) -> bool:
         with self.loader.thinking():
             is_cut = self.kit.cuts_short(clue)
         if is_cut:
-            self.screen.say(_CUT_SHORT, style="yellow")
+            self.screen.tell("dixit.cut_short", "yellow")
         return is_cut
 
     def _coach(self, view: DixitView, card: str, clue: str) -> None:
         if not clue:
-            raise HalfsaidError("Give the coach a clue to try, as in /coach a long way home.")
+            raise slip("coach")
         check_text(clue, "clue")
         with self.loader.thinking():
             self.session.current_kit()
             share, verdict = self.kit.coach(view, card, clue)
-        self.screen.say(
-            ("Coach", "bold green"),
-            f": about {percent(share)} of the table would find it. {verdict}",
-        )
+        self.advise(say("coach.share_typed", share=percent(share), verdict=verdict))
         self._flag(clue)

@@ -11,10 +11,10 @@ from collections.abc import Iterator
 from halfsaid.agent.kit import Kit
 from halfsaid.cli.console import err
 from halfsaid.errors import HalfsaidError
+from halfsaid.presenter.catalogue import say
 from halfsaid.progress import Progress
 
 _INTERRUPTED = 130
-_THINKING = "The bots are thinking"
 
 
 class ModelLoader(Progress):
@@ -39,12 +39,13 @@ class ModelLoader(Progress):
     def thinking(self) -> Iterator[None]:
         """Around work that may have to wait for the encoders."""
         shown = self._progress if err.is_terminal else Progress()
+        task = say("terminal.models.thinking")
         if self._thread and self._thread.is_alive():
-            shown.step(_THINKING, 0, 0)
+            shown.step(task, 0, 0)
         try:
             yield
         finally:
-            shown.step(_THINKING, 1, 1)
+            shown.step(task, 1, 1)
             while self._held:
                 self._progress.notice(self._held.pop(0))
 

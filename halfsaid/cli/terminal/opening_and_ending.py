@@ -2,15 +2,12 @@
 
 from collections.abc import Sequence
 
-from rich import box
-from rich.table import Table
-
 from halfsaid.cli.terminal.dibs_board import TEAMS
-from halfsaid.cli.terminal.screen import Screen, one_line
+from halfsaid.cli.terminal.screen import Screen, one_line, score_table
 from halfsaid.engine import Rules
-from halfsaid.presenter.catalogue import listed
+from halfsaid.presenter.catalogue import listed, say
 from halfsaid.presenter.endings import Ending
-from halfsaid.presenter.families import how_to_play, term
+from halfsaid.presenter.families import how_to_play
 
 
 def show_rules(screen: Screen, rules: Rules) -> None:
@@ -19,23 +16,22 @@ def show_rules(screen: Screen, rules: Rules) -> None:
 
 
 def show_table(screen: Screen, rules: Rules, sources: Sequence[object]) -> None:
-    screen.heading(f"{rules.kind.title} for {rules.players}")
+    screen.heading(say("terminal.title", title=rules.kind.title, count=rules.players))
     sides = [screen.names.whom(*side) for side in rules.sides]
     if rules.kind.teams == "halves":
-        screen.say(" ".join(f"Team {TEAMS[at]}: {side}." for at, side in enumerate(sides)))
+        halves = zip(TEAMS, sides, strict=True)
+        screen.say(" ".join(say("terminal.seated.half", mark=m, side=side) for m, side in halves))
     elif rules.kind.teams == "pairs":
-        screen.say(f"Teams: {'; '.join(sides)}.")
+        screen.tell("seated.pairs", sides="; ".join(sides))
     else:
-        screen.say(f"At the table: {listed(sides)}.")
+        screen.tell("seated.none", sides=listed(sides))
     if sources:
-        screen.say(f"The bots go by {one_line(listed(sources))}.", style="dim")
+        screen.tell("sources", "dim", sources=listed(sources))
 
 
 def show_ending(screen: Screen, rules: Rules, ending: Ending) -> None:
-    screen.heading(f"Game over: {ending.reason}")
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False)
-    table.add_column("Player" if rules.kind.teams == "none" else "Team", overflow="fold")
-    table.add_column(term(rules.kind, "total"), justify="right", style="bold")
+    screen.heading(say("terminal.over", reason=ending.reason))
+    table = score_table(rules.kind)
     for source in ending.standings[0].points:
         table.add_column(source.capitalize(), justify="right")
     for standing in ending.standings:

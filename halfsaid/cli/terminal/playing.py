@@ -3,12 +3,12 @@
 from typing import Any
 
 from halfsaid.cli.terminal.asking import Leave
-from halfsaid.cli.terminal.families import seat_for
 from halfsaid.cli.terminal.model_loader import ModelLoader
 from halfsaid.cli.terminal.opening_and_ending import show_ending, show_rules, show_table
 from halfsaid.cli.terminal.screen import Screen, one_line
-from halfsaid.cli.terminal.seat import Back, Seat
+from halfsaid.cli.terminal.seat import Back, Seat, seat_for
 from halfsaid.engine import IllegalMove
+from halfsaid.presenter.catalogue import say
 from halfsaid.solo import Session, StaleMove
 
 
@@ -22,8 +22,8 @@ def play(session: Session, loader: ModelLoader, pictures: str) -> None:
         try:
             show_table(screen, rules, session.kit.sources)
             show_rules(screen, rules)
-            tip = "/look N enlarges a card. " * rules.kind.uses_deck
-            screen.say(f"{tip}/help lists the commands. Every move is saved.", style="dim")
+            look = f"{say('terminal.tip.look')} " * rules.kind.uses_deck
+            screen.say(look, say("terminal.tip.help"), style="dim")
             _to_the_end(session, seat)
         except Leave:
             pass
@@ -40,7 +40,8 @@ def _to_the_end(session: Session, seat: Seat[Any, Any, Any]) -> None:
         # What the person has just done is shown before the bots go on.
         snapshot = session.snapshot()
         if snapshot.notice != notice and not snapshot.outcome:
-            seat.screen.say(snapshot.notice or "The bots' models have arrived.", style="yellow")
+            words = snapshot.notice or say("terminal.models.arrived")
+            seat.screen.say(words, style="yellow")
         notice = snapshot.notice
         seat.catch_up(snapshot.view, snapshot.scene)
         if snapshot.scene.ending:
@@ -62,7 +63,7 @@ def _to_the_end(session: Session, seat: Seat[Any, Any, Any]) -> None:
 
 def _say_goodbye(session: Session, screen: Screen) -> None:
     if session.snapshot().outcome:
-        words, command = "To see this game again:", f"halfsaid replay {session.id}"
+        key, command = "replay", f"halfsaid replay {session.id}"
     else:
-        words, command = "Saved. To go on:", f"halfsaid play --terminal --resume {session.id}"
-    screen.say(f"{words} ", (command, "bold"))
+        key, command = "resume", f"halfsaid play --terminal --resume {session.id}"
+    screen.say(say(f"terminal.goodbye.{key}"), " ", (command, "bold"))

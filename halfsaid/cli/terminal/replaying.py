@@ -4,15 +4,16 @@ import contextlib
 from collections import Counter
 
 from halfsaid.cards.decks import Deck
-from halfsaid.cli.terminal.asking import Asker, Command, Leave
-from halfsaid.cli.terminal.families import seat_for
+from halfsaid.cli.terminal.asking import Asker, Leave
 from halfsaid.cli.terminal.opening_and_ending import show_ending, show_table
 from halfsaid.cli.terminal.screen import Screen
+from halfsaid.cli.terminal.seat import seat_for
 from halfsaid.engine import Match, Record
+from halfsaid.presenter.catalogue import say
 from halfsaid.presenter.endings import ending
 from halfsaid.presenter.names import Names
 from halfsaid.solo.characters import CHARACTERS, PERSON
-from halfsaid.solo.thoughts import open_thoughts
+from halfsaid.solo.history import history_of
 
 
 class Replay:
@@ -21,11 +22,8 @@ class Replay:
     ) -> None:
         self._match = match
         self._screen = screen = Screen(_names(match.record), deck, pictures)
-        self._thoughts = open_thoughts(match) if thinking else ()
-        self._asker = None
-        if pausing:
-            look = Command("/look N", "Enlarge a card.", screen.look)
-            self._asker = Asker(screen, [look] if deck else [])
+        self._thoughts = tuple(history_of(match).thoughts()) if thinking else ()
+        self._asker = Asker(screen, {"look_back": screen.look} if deck else {}) if pausing else None
 
     def show(self) -> None:
         match, screen = self._match, self._screen
@@ -34,18 +32,18 @@ class Replay:
         with contextlib.suppress(Leave):
             for _ in seat_for(match.rules).replay(screen, match, self._thoughts):
                 if self._asker:
-                    self._asker.pause("Enter to go on, or /quit.")
+                    self._asker.pause("replay")
             if outcome := match.outcome():
                 show_ending(screen, match.rules, ending(match.rules, outcome, screen.names))
             else:
-                screen.say("\nThe game has got no further.", style="bold")
+                screen.say("\n", say("terminal.unfinished"), style="bold")
 
 
 def _names(record: Record) -> Names:
     """Copies of one bot are told apart by their seats."""
     names = record.about.get("names")
     if not isinstance(names, list) or len(names) != record.rules.players:
-        names = ["Seat"] * record.rules.players
+        names = [say("name.seat")] * record.rules.players
     copies = Counter(map(str, names))
     apart = [
         f"{name} {at}" if copies[name] > 1 else name for at, name in enumerate(map(str, names))

@@ -7,14 +7,19 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from PIL import Image
+from rich import box
 from rich.console import Console
+from rich.table import Table
 from rich.text import Text
 
 from halfsaid.cards.decks import Deck
 from halfsaid.cards.pictures import open_picture
 from halfsaid.cli.terminal import pictures
+from halfsaid.engine.rules import RuleSet
 from halfsaid.errors import HalfsaidError
-from halfsaid.presenter.catalogue import Marked
+from halfsaid.files.text import UNPRINTABLE
+from halfsaid.presenter.catalogue import Marked, marked, say
+from halfsaid.presenter.families import term
 from halfsaid.presenter.names import Names
 
 _GAP = 2
@@ -23,22 +28,38 @@ _MOST_ACROSS = 3
 _LONGEST_SIDE = 1200
 _TALLEST_BLOCKS = 40
 _PLAINER = str.maketrans("“”’\xa0", '""\' ')
-# Records come from anywhere, and these characters would drive the terminal or reverse a line.
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def one_line(text: object) -> str:
-    return " ".join(_CONTROLS.sub(" ", str(text)).split())
+    return " ".join(UNPRINTABLE.sub(" ", str(text)).split())
 
 
 def stressed(pieces: Marked) -> Text:
-    safe = (re.sub(r"\s+", " ", _CONTROLS.sub(" ", piece)) for piece in pieces)
+    safe = (re.sub(r"\s+", " ", UNPRINTABLE.sub(" ", piece)) for piece in pieces)
     return Text.assemble(*((piece, "bold" * (at % 2)) for at, piece in enumerate(safe)))
 
 
 def percent(share: object) -> str:
     """A user's bot may have noted anything."""
     return f"{share:.0%}" if isinstance(share, int | float) and 0 <= share <= 1 else "?"
+
+
+def quoted(text: object) -> str:
+    return say("quoted", text=one_line(text))
+
+
+def score_table(kind: RuleSet) -> Table:
+    """With its first two columns."""
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False)
+    side = "player" if kind.teams == "none" else "team"
+    table.add_column(say(f"terminal.column.{side}"), overflow="fold")
+    table.add_column(term(kind, "total"), justify="right", style="bold")
+    return table
+
+
+def slip(key: str, **values: object) -> HalfsaidError:
+    """Raised at a question, it is shown, and the question is asked again."""
+    return HalfsaidError(say(f"terminal.slip.{key}", **values))
 
 
 class Screen:
@@ -65,6 +86,10 @@ class Screen:
         if not self.console.encoding.startswith("utf"):
             text.plain = text.plain.translate(_PLAINER)
         self.console.print(text)
+
+    def tell(self, key: str, style: str = "", **values: object) -> None:
+        """A message from the catalogue's `terminal`."""
+        self.say(stressed(marked(f"terminal.{key}", **values)), style=style)
 
     def heading(self, title: str) -> None:
         self.console.print()
@@ -93,19 +118,15 @@ class Screen:
             some = slice(start, start + across)
             self._row(cards[some], texts[some], width, columns)
 
-    def cards_again(self) -> None:
+    def cards_again(self, _: str = "") -> None:
         if not self._shown:
-            raise HalfsaidError("There are no cards to look at yet.")
+            raise slip("no_cards")
         self.cards(self._shown, self._captions)
 
     def look(self, number: str) -> None:
         """Enlarge one of the cards that were shown last."""
         if number not in map(str, range(1, len(self._shown) + 1)):
-            raise HalfsaidError(
-                f"Name a card from 1 to {len(self._shown)}, as in /look 1."
-                if self._shown
-                else "There are no cards to look at yet."
-            )
+            raise slip("look" if self._shown else "no_cards", count=len(self._shown))
         card = self._shown[int(number) - 1]
         text = self._label(int(number), card, None)
         if self._way == "none":

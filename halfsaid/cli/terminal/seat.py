@@ -4,11 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import Any, Generic, TypeVar
 
-from halfsaid.cli.terminal.asking import Asker, Command
+from halfsaid.cli.terminal.asking import Asker, Commands
 from halfsaid.cli.terminal.model_loader import ModelLoader
 from halfsaid.cli.terminal.opening_and_ending import show_rules
 from halfsaid.cli.terminal.screen import Screen, one_line
-from halfsaid.engine import Match, Move
+from halfsaid.engine import Match, Move, Rules
+from halfsaid.presenter.catalogue import say
 from halfsaid.presenter.prompts import Prompt
 from halfsaid.solo import Session, Thought
 
@@ -21,22 +22,16 @@ class Back(Exception):
     """The person takes back the first half of a move."""
 
 
-def _back(_: str) -> None:
+def back(_: str) -> None:
     raise Back
-
-
-BACK = Command("/back", "Pick again.", _back)
 
 
 class Seat(ABC, Generic[_View, _Scene, _Kit]):
     def __init__(self, session: Session, kit: _Kit, screen: Screen, loader: ModelLoader) -> None:
         self.session, self.kit, self.screen, self.loader = session, kit, screen, loader
         self.rules = rules = session.rules
-        shared = [
-            Command("/why", "What the bots were thinking last time.", lambda _: self.explain()),
-            Command("/rules", "The rules in force.", lambda _: show_rules(screen, rules)),
-        ]
-        self.asker = Asker(screen, [*self.commands(), *shared])
+        shared = {"why": lambda _: self.explain(), "rules": lambda _: show_rules(screen, rules)}
+        self.asker = Asker(screen, {**self.commands(), **shared})
 
     def now(self) -> tuple[_View, _Scene]:
         snapshot: Any = self.session.snapshot()
@@ -46,13 +41,16 @@ class Seat(ABC, Generic[_View, _Scene, _Kit]):
         options = {one_line(answer.word): answer.move for answer in prompt.answers}
         return self.asker.choose(one_line(prompt.question), options)
 
+    def advise(self, words: str) -> None:
+        self.screen.say((say("coach.name"), "bold green"), f": {words}")
+
     @staticmethod
     @abstractmethod
     def replay(screen: Screen, match: Match, thoughts: Sequence[Thought]) -> Iterator[None]:
         """Show a recorded game, yielding after each round or turn."""
 
     @abstractmethod
-    def commands(self) -> list[Command]:
+    def commands(self) -> Commands:
         """Those that work at every question."""
 
     @abstractmethod
@@ -66,3 +64,8 @@ class Seat(ABC, Generic[_View, _Scene, _Kit]):
     @abstractmethod
     def explain(self) -> None:
         """Show the bots' thinking in the last round or turn that is over."""
+
+
+def seat_for(rules: Rules) -> Any:
+    """The `Seat` class of their family."""
+    return rules.kind.family.part("halfsaid.cli.terminal.{family}:{Family}Seat")

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from halfsaid.errors import HalfsaidError
-from halfsaid.models.arrays import Floats
-from halfsaid.models.encoders.base import TORCH_LOCK, quiet_transformers
+from halfsaid.models.arrays import Floats, batches
+from halfsaid.models.encoders.base import LazyModel, quiet_transformers
 from halfsaid.models.runtime import cache, hub
-from halfsaid.models.runtime.device import inference, pick_device
+from halfsaid.presenter.catalogue import say
 from halfsaid.progress import Progress
 
 ENTAILMENT_MODEL = "facebook/bart-large-mnli"
@@ -20,12 +20,12 @@ _BATCH = 32
 _MOST_TOKENS = 128
 
 
-class EntailmentModel:
+class EntailmentModel(LazyModel):
     """Gives no answer, and says so, while it is loading elsewhere or if it cannot be had."""
 
     def __init__(self, device: str | None, progress: Progress) -> None:
-        self._device, self._progress = device, progress
-        self._parts: tuple[Any, Any] | None = None
+        super().__init__(ENTAILMENT_MODEL, device)
+        self._progress = progress
         self._failed = False
         # Set by whoever is about to call `load` from a thread, so that no one waits for it.
         self.in_background = False
@@ -43,25 +43,25 @@ class EntailmentModel:
     def absence(self) -> str | None:
         """Why the model is not answering just now."""
         if self._failed:
-            return "The entailment model could not be loaded, so reasons count for little."
-        if self.in_background and not self._parts:
-            return "The entailment model is still loading, so reasons count for little."
-        return None
+            return say("notice.not_loaded")
+        return say("notice.loading") if self.in_background and not self._parts else None
 
     def load(self) -> None:
         if self._parts or self._failed:
             return
         try:
             # Not under the lock, or the encoder would wait for the download.
-            folder = hub.fetch(ENTAILMENT_MODEL, progress=self._progress).parent
-            with TORCH_LOCK:
-                self._parts = _loaded(folder, pick_device(self._device))
+            hub.fetch(self.name, progress=self._progress)
+            super().load()
         except HalfsaidError as error:
             self._failed = True
             self._progress.notice(
                 f"{error} Until then, new things and categories are judged by likeness alone, "
                 "and reasons count for little."
             )
+
+    def _load(self, device: str) -> tuple[Any, Any]:
+        return _loaded(hub.fetch(self.name).parent, device)
 
     def logits(self, pairs: Sequence[tuple[str, str]], *, wait: bool = False) -> Floats | None:
         """For each (premise, claim): of contradiction, of neither, and of entailment."""
@@ -89,15 +89,13 @@ class EntailmentModel:
         return None if logits is None else logits[:, 2] - logits[:, 0]
 
     def _ask(self, pairs: list[tuple[str, str]]) -> Floats:
-        assert self._parts
-        model, tokenizer = self._parts
         # The model finds the end of a pair by counting these, so none may be typed in.
         texts = [tuple(text.replace("<", " ") for text in pair) for pair in pairs]
         order = sorted(range(len(texts)), key=lambda at: len("".join(texts[at])))
         answers, is_bulk = np.zeros((len(pairs), 3)), len(pairs) >= _BULK
-        for start in range(0, len(order), _BATCH):
-            batch = order[start : start + _BATCH]
-            with TORCH_LOCK, inference(pick_device(self._device), bulk=is_bulk):
+        for rows in batches(len(order), _BATCH):
+            batch = order[rows]
+            with self._running(bulk=is_bulk) as (model, tokenizer):
                 inputs = tokenizer(
                     [texts[at] for at in batch],
                     padding=True,
@@ -107,7 +105,7 @@ class EntailmentModel:
                 )
                 answers[batch] = model(**inputs.to(model.device)).logits.float().cpu().numpy()
             if is_bulk:
-                self._progress.step("Weighing calls", start + len(batch), len(pairs))
+                self._progress.step("Weighing calls", rows.stop, len(pairs))
         return answers
 
 
@@ -117,6 +115,5 @@ def _loaded(folder: Path, device: str) -> tuple[Any, Any]:
     from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
     quiet_transformers()
-    with hub.loading(ENTAILMENT_MODEL):
-        model = AutoModelForSequenceClassification.from_pretrained(folder)
-        return model.to(device).eval(), AutoTokenizer.from_pretrained(folder)
+    model = AutoModelForSequenceClassification.from_pretrained(folder)
+    return model.to(device).eval(), AutoTokenizer.from_pretrained(folder)

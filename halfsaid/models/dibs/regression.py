@@ -3,7 +3,7 @@
 import numpy as np
 
 from halfsaid.models.arrays import Floats, unit
-from halfsaid.models.dibs.keys import bare
+from halfsaid.models.dibs.normal_forms import bare
 from halfsaid.models.dibs.table import DibsTable
 from halfsaid.models.encoders.sentences import SentenceEncoder
 from halfsaid.models.runtime import cache
@@ -32,7 +32,7 @@ def kernel(some: Floats, others: Floats) -> Floats:
 
 class Learner:
     def __init__(self, table: DibsTable, encoder: SentenceEncoder, progress: Progress) -> None:
-        self._encoder = encoder
+        self.encoder = encoder
         raw = encoder.embed(
             [_framed(bare(t)) for t in table.things], progress, "Reading the Dibs things"
         )
@@ -43,7 +43,7 @@ class Learner:
         self._fit = cache.cached_arrays("dibs", key, lambda: _fit(self.vectors, chances), progress)
 
     def embed(self, things: list[str], progress: Progress) -> Floats:
-        raw = self._encoder.embed([_framed(thing) for thing in things], progress, "Reading words")
+        raw = self.encoder.embed([_framed(thing) for thing in things], progress, "Reading words")
         return unit(raw - self._centre)
 
     def chances(self, vectors: Floats) -> Floats:

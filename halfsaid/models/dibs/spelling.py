@@ -2,12 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
-from pathlib import Path
+from collections.abc import Container, Iterator
 from string import ascii_lowercase
 
 from halfsaid.cards.dibs_knowledge import rare_words
-from halfsaid.models.dibs.keys import singulars
+from halfsaid.models.dibs.normal_forms import singulars
+from halfsaid.models.dibs.table import DibsTable
 from halfsaid.models.runtime import hub
 
 KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
@@ -20,7 +20,9 @@ _LONGEST = 40
 
 
 class Speller:
-    def __init__(self, things: Iterable[str], names: Iterable[str], encoder_name: str) -> None:
+    def __init__(self, table: DibsTable, encoder_name: str) -> None:
+        things = [words for words, row in table.rows.items() if not table.is_name(row)]
+        names = [words for words, row in table.rows.items() if table.is_name(row)]
         self._things = {thing.replace(" ", ""): thing for thing in (*rare_words(), *things)}
         self._names = {name.replace(" ", ""): name for name in names}
         self._by_ear = {_by_ear(squashed): thing for squashed, thing in self._things.items()}
@@ -41,7 +43,19 @@ class Speller:
             for at in range(3, min(len(word) - 2, _LONGEST))
         )
 
-    def mended(self, words: str, *, is_name: bool = False) -> str | None:
+    def singular(self, words: str) -> str:
+        """Where that is a known word."""
+        *first, last = words.split()
+        *_, last = [last, *(form for form in singulars(last) if form in self.words)]
+        return " ".join([*first, last])
+
+    def mended(self, words: str, names: Container[str]) -> str:
+        """With slips put right. `names` are the words that were typed with a capital."""
+        every = words.split()
+        whole = self._meant(words, is_name=every[-1] in names)
+        return whole or " ".join(self._meant(word, is_name=word in names) or word for word in every)
+
+    def _meant(self, words: str, *, is_name: bool) -> str | None:
         """The known thing that is one slip away. A real word is never taken for a slip.
 
         Nor is a name, except for another name, or for a long word with two letters swapped.
@@ -63,7 +77,7 @@ class Speller:
 
 def _vocabulary(encoder_name: str) -> set[str]:
     """The whole words in the encoder's tokenizer, read without loading it."""
-    folder = Path(encoder_name) if Path(encoder_name).is_dir() else hub.fetch(encoder_name).parent
+    folder = hub.folder_of(encoder_name)
     try:
         pieces = json.loads((folder / "tokenizer.json").read_bytes())["model"]["vocab"]
     except (OSError, ValueError, KeyError):

@@ -7,7 +7,7 @@ import numpy as np
 from halfsaid.cards.dibs_cards import DibsCards
 from halfsaid.cards.dibs_knowledge import Lookalikes
 from halfsaid.models.arrays import Floats
-from halfsaid.models.dibs.keys import bare, gist, names_a_kind, singulars
+from halfsaid.models.dibs.normal_forms import bare, gist, names_a_kind, singulars
 
 CHANCES = {"yes": 0.96, "arguable": 0.55, "no": 0.03}
 _ARGUABLE = (0.42, 0.72)

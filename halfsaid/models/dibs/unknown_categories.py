@@ -12,10 +12,9 @@ import numpy as np
 from halfsaid.cards.dibs_cards import built_in
 from halfsaid.models.arrays import Floats, unit
 from halfsaid.models.dibs.entailment import EntailmentModel
-from halfsaid.models.dibs.keys import as_claim, contrary, gist, predicate, without_negation
+from halfsaid.models.dibs.normal_forms import as_claim, contrary, gist, predicate, without_negation
 from halfsaid.models.dibs.regression import Learner, sigmoid
 from halfsaid.models.dibs.table import DibsTable
-from halfsaid.models.encoders.sentences import SentenceEncoder
 from halfsaid.progress import Progress
 
 _PARAPHRASE = 0.86
@@ -37,13 +36,9 @@ class Reading(NamedTuple):
 
 class UnknownCategories:
     def __init__(
-        self,
-        table: DibsTable,
-        learner: Learner,
-        encoder: SentenceEncoder,
-        entailment: EntailmentModel,
-        progress: Progress,
+        self, table: DibsTable, learner: Learner, entailment: EntailmentModel, progress: Progress
     ) -> None:
+        encoder = learner.encoder
         self._table, self._encoder, self._entailment = table, encoder, entailment
         self._wordings = encoder.embed([_framed(w) for w in table.wordings], progress, "Reading")
         names = encoder.embed([_framed(name) for name in table.categories])

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from halfsaid.cards.dibs_cards import Claim
-from halfsaid.models.arrays import Floats
+from halfsaid.models.arrays import Floats, softmax
 from halfsaid.models.dibs.entailment import EntailmentModel
-from halfsaid.models.dibs.keys import as_claim, as_premise, plain, stem
+from halfsaid.models.dibs.normal_forms import as_claim, as_premise, plain, stem
 from halfsaid.models.dibs.table import DibsTable
 
 # These were chosen on model-written calls, as docs/dibs.md tells.
@@ -203,5 +203,4 @@ def _ramp(value: float, ends: tuple[float, float]) -> float:
 
 def _shares(logits: Floats) -> tuple[float, float]:
     """The chance of contradiction, and the log odds of entailment against it."""
-    weights = np.exp(logits - logits.max())
-    return float(weights[0] / weights.sum()), float(logits[2] - logits[0])
+    return float(softmax(logits)[0]), float(logits[2] - logits[0])

@@ -1,5 +1,6 @@
-"""What CLIP and the sentence encoders share: lazy loading, batching and the cache."""
+"""What the pretrained models share: lazy loading, and for encoders batching and the cache."""
 
+import contextlib
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -8,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from halfsaid.errors import HalfsaidError
-from halfsaid.models.arrays import Floats, unit
+from halfsaid.models.arrays import Floats, batches, unit
 from halfsaid.models.runtime import cache, hub, precomputed
 from halfsaid.models.runtime.device import check_device, inference, pick_device
 from halfsaid.progress import SILENT, Progress, loading_model
@@ -28,9 +29,8 @@ def batches_by_length(lengths: Sequence[int]) -> Iterator[list[int]]:
     for index, length in enumerate(lengths):
         groups.setdefault(length, []).append(index)
     for length, indices in sorted(groups.items()):
-        size = max(1, _TOKENS_A_BATCH // length)
-        for start in range(0, len(indices), size):
-            yield indices[start : start + size]
+        for rows in batches(len(indices), max(1, _TOKENS_A_BATCH // length)):
+            yield indices[rows]
 
 
 def quiet_transformers() -> None:
@@ -40,15 +40,11 @@ def quiet_transformers() -> None:
     transformers.logging.disable_progress_bar()
 
 
-class Encoder(ABC):
-    """Texts to unit vectors. torch is imported only when a text is not in the cache."""
+class LazyModel(ABC):
+    """Loaded on first need, and torch with it. Its weights are never pickled."""
 
-    def __init__(self, name: str, key: str, device: str | None) -> None:
-        check_device(device)
-        self.name = name
-        # Covers the weights and the preprocessing.
-        self.key = key
-        self._device = device
+    def __init__(self, name: str, device: str | None) -> None:
+        self.name, self._device = name, device
         self._parts: Any = None
 
     def __getstate__(self) -> dict[str, Any]:
@@ -56,7 +52,6 @@ class Encoder(ABC):
 
     @loading_model()
     def load(self) -> Any:
-        """Done on first need."""
         with TORCH_LOCK:
             if self._parts is None:
                 device = pick_device(self._device)
@@ -64,10 +59,28 @@ class Encoder(ABC):
                     self._parts = self._load(device)
         return self._parts
 
+    @contextlib.contextmanager
+    def _running(self, *, bulk: bool = False) -> Iterator[Any]:
+        self.load()
+        with TORCH_LOCK, inference(pick_device(self._device), bulk=bulk):
+            yield self._parts
+
+    @abstractmethod
+    def _load(self, device: str) -> Any: ...
+
+
+class Encoder(LazyModel):
+    """Texts to unit vectors. It is loaded only when a text is not in the cache."""
+
+    def __init__(self, name: str, key: str, device: str | None) -> None:
+        check_device(device)
+        super().__init__(name, device)
+        # Covers the weights and the preprocessing.
+        self.key = key
+
     def warm_up(self) -> None:
         """Call it from a thread, to have the first clue read sooner."""
-        self.load()
-        with TORCH_LOCK, inference(pick_device(self._device), bulk=False):
+        with self._running():
             list(self._encode(["a clue"]))
 
     def text_key(self, text: str) -> str:
@@ -85,12 +98,12 @@ class Encoder(ABC):
         # No tokenizer in use makes 64 tokens of so few bytes.
         if len(text.encode()) < 60:
             return False
-        key = cache.key_of(self.key, "cut", text)
-        if not (known := cache.recall([key])):
+
+        def ask() -> bytes:
             with TORCH_LOCK:
-                known = {key: bytes([self._is_too_long(text)])}
-            cache.keep(known)
-        return bool(known[key][0])
+                return bytes([self._is_too_long(text)])
+
+        return bool(cache.remembered(cache.key_of(self.key, "cut", text), ask)[0])
 
     def _through_cache(
         self,
@@ -108,8 +121,7 @@ class Encoder(ABC):
             order, done = list(missing), 0
             shown = progress if len(order) >= bulk_from or self._parts is None else SILENT
             shown.step(task, 0, len(order))
-            self.load()
-            with TORCH_LOCK, inference(pick_device(self._device), bulk=len(order) >= bulk_from):
+            with self._running(bulk=len(order) >= bulk_from):
                 for indices, vectors in encode(list(missing.values())):
                     if not np.isfinite(vectors).all():
                         raise HalfsaidError(f"The model {self.name} is damaged: it returns NaN.")
@@ -122,9 +134,6 @@ class Encoder(ABC):
                     shown.step(task, done, len(order))
         halves = np.frombuffer(b"".join(known[key] for key in keys), "<f2")
         return halves.reshape(len(keys), -1).astype(np.float32)
-
-    @abstractmethod
-    def _load(self, device: str) -> Any: ...
 
     @abstractmethod
     def _encode(self, texts: list[str]) -> Batches: ...

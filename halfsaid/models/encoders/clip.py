@@ -144,7 +144,7 @@ def _tokenizer_folder(files: ClipFiles, progress: Progress) -> Path | None:
         return files.folder
     if not repo:
         raise HalfsaidError(f"The model folder {files.folder} has no {_TOKENIZER_FILES[0]}.")
-    return hub.own_folder(repo) or hub.fetch(repo, _TOKENIZER_FILES, progress).parent
+    return hub.folder_of(repo, _TOKENIZER_FILES, progress)
 
 
 def _tower_folder(files: ClipFiles, progress: Progress) -> Path | None:
@@ -154,7 +154,7 @@ def _tower_folder(files: ClipFiles, progress: Progress) -> Path | None:
     if (files.folder / _TOWER_FILES[0]).is_file():
         return files.folder
     try:
-        return hub.own_folder(repo) or hub.fetch(repo, _TOWER_FILES, progress).parent
+        return hub.folder_of(repo, _TOWER_FILES, progress)
     except hub.ModelUnavailable as error:
         raise HalfsaidError(
             f"The model's text tower is described by the {_TOWER_FILES[0]} of {repo}, which cannot "

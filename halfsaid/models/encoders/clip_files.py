@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict, cast
 
 from halfsaid.errors import HalfsaidError
 from halfsaid.models.encoders import siglip
@@ -33,6 +33,11 @@ class ClipFiles(NamedTuple):
     @property
     def folder(self) -> Path:
         return self.weights[0].parent
+
+
+class _Listing(TypedDict, total=False):
+    hf_hub: str
+    config: dict[str, Any]
 
 
 def find_clip(name: str, progress: Progress = SILENT) -> ClipFiles:
@@ -77,11 +82,14 @@ def _in_folder(folder: Path) -> ClipFiles:
     return ClipFiles((found[0],), config)
 
 
-def _listing(name: str) -> dict[str, Any]:
+def _listing(name: str) -> _Listing:
     """What open_clip knows of ARCH/TAG. Empty for what can only be an ORG/NAME."""
     key = cache.key_of("listing-1", name)
-    if known := cache.recall([key]):
-        return dict(json.loads(known[key]))
+    content = cache.remembered(key, lambda: json.dumps(_look_up(name)).encode())
+    return cast(_Listing, json.loads(content))
+
+
+def _look_up(name: str) -> _Listing:
     architecture, _, tag = name.partition("/")
     if not architecture or architecture.startswith((".", "~")) or "/" in tag or "\\" in name:
         raise HalfsaidError(f"There is no model folder {name!r}: {_FORMS}.")
@@ -90,7 +98,6 @@ def _listing(name: str) -> dict[str, Any]:
     if architecture not in open_clip.list_models():
         if not tag:
             raise HalfsaidError(f"There is no model or folder called {name!r}: {_FORMS}.")
-        cache.keep({key: b"{}"})
         return {}
     trained = open_clip.get_pretrained_cfg(architecture, tag)
     if not trained.get("hf_hub"):
@@ -101,6 +108,4 @@ def _listing(name: str) -> dict[str, Any]:
     model["quick_gelu"] = trained.get("quick_gelu", model.get("quick_gelu", False))
     preprocess = {part: trained[part] for part in ("mean", "std", "interpolation", "resize_mode")}
     config = {"model_cfg": model, "preprocess_cfg": preprocess}
-    content = json.dumps({"hf_hub": trained["hf_hub"], "config": config})
-    cache.keep({key: content.encode()})
-    return dict(json.loads(content))
+    return {"hf_hub": trained["hf_hub"], "config": config}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from halfsaid.cards.bank import reference_clues
-from halfsaid.models.arrays import Floats, unit
+from halfsaid.models.arrays import Floats, batches, unit
 from halfsaid.models.encoders.base import Encoder
 from halfsaid.models.runtime import cache
 from halfsaid.progress import SILENT, Progress
@@ -38,8 +38,7 @@ class Meanings:
     ) -> Floats:
         vectors = self.encoder.embed(texts, progress, task)
         # In place, since a large memory's texts fill half a gigabyte.
-        for start in range(0, len(vectors), _ROWS):
-            some = vectors[start : start + _ROWS]
+        for some in (vectors[rows] for rows in batches(len(vectors), _ROWS)):
             some[:] = unit((some - self._arrays["centre"]) @ self._arrays["whiten"])
         return vectors
 

@@ -1,15 +1,13 @@
 """Spoken or sung clues to words, with Whisper."""
 
 import os
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from halfsaid.errors import HalfsaidError
-from halfsaid.models.encoders.base import TORCH_LOCK, quiet_transformers
+from halfsaid.models.encoders.base import LazyModel, quiet_transformers
 from halfsaid.models.runtime import hub
-from halfsaid.models.runtime.device import inference, pick_device
 from halfsaid.progress import SILENT, Progress
 
 _RATE = 16_000
@@ -23,13 +21,11 @@ _MOST_TOKENS = 96
 _QUIETEST = 0.002
 
 
-class Transcriber:
+class Transcriber(LazyModel):
     """Fetches and loads its model on first use. HALFSAID_WHISPER names another, or a folder."""
 
     def __init__(self, device: str | None = None) -> None:
-        self._name = os.environ.get("HALFSAID_WHISPER") or DEFAULT_WHISPER
-        self._device = device
-        self._parts: tuple[Any, Any] | None = None
+        super().__init__(os.environ.get("HALFSAID_WHISPER") or DEFAULT_WHISPER, device)
 
     def transcribe(self, pcm: bytes, progress: Progress = SILENT) -> str:
         """`pcm` is mono at 16 kHz, in signed 16-bit little-endian samples."""
@@ -40,31 +36,25 @@ class Transcriber:
         samples = np.frombuffer(pcm, "<i2").astype(np.float32) / 2**15
         if len(samples) < _RATE // 10 or samples.std() < _QUIETEST:
             raise HalfsaidError("Nothing could be heard. Check the microphone and try again.")
-        model, processor = self._parts or self._load(progress)
-        with TORCH_LOCK, inference(str(model.device), bulk=False):
+        if self._parts is None:
+            # Not under torch's lock, or the bots would wait for the download.
+            hub.folder_of(self.name, progress=progress)
+            progress.step(task := "Loading the speech model", 0, 0)
+            try:
+                self.load()
+            finally:
+                progress.step(task, 1, 1)
+        with self._running() as (model, processor):
             heard = processor(samples, sampling_rate=_RATE, return_tensors="pt").input_features
             tokens = model.generate(heard.to(model.device), max_new_tokens=_MOST_TOKENS)
             words: str = processor.batch_decode(tokens, skip_special_tokens=True)[0]
         return words.strip().removesuffix(".")
 
-    def _load(self, progress: Progress) -> tuple[Any, Any]:
-        folder = Path(self._name)
-        if not folder.is_dir():
-            folder = hub.fetch(self._name, progress=progress).parent
-        task = "Loading the speech model"
-        progress.step(task, 0, 0)
-        with TORCH_LOCK:
-            import torch
-            from transformers import WhisperForConditionalGeneration, WhisperProcessor
+    def _load(self, device: str) -> tuple[Any, Any]:
+        import torch
+        from transformers import WhisperForConditionalGeneration, WhisperProcessor
 
-            quiet_transformers()
-            device = pick_device(self._device)
-            try:
-                with hub.loading(self._name):
-                    model = WhisperForConditionalGeneration.from_pretrained(
-                        folder, dtype=torch.float32
-                    )
-                    self._parts = model.to(device).eval(), WhisperProcessor.from_pretrained(folder)
-            finally:
-                progress.step(task, 1, 1)
-        return self._parts
+        quiet_transformers()
+        folder = hub.folder_of(self.name)
+        model = WhisperForConditionalGeneration.from_pretrained(folder, dtype=torch.float32)
+        return model.to(device).eval(), WhisperProcessor.from_pretrained(folder)

@@ -9,12 +9,12 @@ from halfsaid.cards.decks import Deck
 from halfsaid.cards.pictures import thumbprint
 from halfsaid.cards.rounds import Round
 from halfsaid.errors import HalfsaidError
-from halfsaid.models.arrays import Floats
+from halfsaid.models.arrays import Floats, batches
 from halfsaid.models.encoders.emoji_names import in_words
 from halfsaid.models.encoders.meanings import Meanings
 from halfsaid.models.encoders.sentences import SentenceEncoder
 from halfsaid.models.memory.stored import Memory
-from halfsaid.models.similarity.likeness import Texts, count_pieces, likeness, rarity_of, weigh
+from halfsaid.models.similarity.clue_likeness import Spellings, Texts, likeness
 from halfsaid.progress import SILENT, Progress
 
 # Chosen on people's rounds. The storyteller's card counts 1.
@@ -37,12 +37,9 @@ def learn(
         raise HalfsaidError("A memory needs at least one round, and a target in each.")
     cards = sorted({card for played in rounds for card in played.table})
     texts, counts, labels = _lessons(rounds, cards)
-    meanings = Meanings(encoder, progress)
-    pieces = count_pieces(texts)
-    rarity = rarity_of(pieces)
-    said = Texts(_read(texts, meanings, progress), weigh(pieces, rarity))
-    clues = reference_clues()
-    reference = Texts(meanings.of(clues), weigh(count_pieces(clues), rarity))
+    meanings, spellings = Meanings(encoder, progress), Spellings(texts)
+    said = Texts(_read(texts, meanings, progress), spellings.of(texts))
+    reference = Texts(meanings.of(reference_clues()), spellings.of(reference_clues()))
     weights, answers = _regress(said, counts, labels, reference, progress)
     return Memory(
         encoder=encoder.name,
@@ -106,8 +103,7 @@ def _regress(
         block = said.part(rows)
         by_piece, size = block.spellings.T.tocsr(), len(block.meanings)
         kernel = np.empty((size, size), np.float32)
-        for start in range(0, size, _ROWS):
-            some = slice(start, start + _ROWS)
+        for some in batches(size, _ROWS):
             kernel[some] = likeness(block.part(some), block.meanings, by_piece)
         # Averaging takes out noise too, so each block needs less of the ridge.
         kernel[np.diag_indices(size)] += _RIDGE / blocks / counts[rows] + 0.01

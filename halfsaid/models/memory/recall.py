@@ -8,11 +8,11 @@ import numpy as np
 from halfsaid.cards.bank import reference_clues
 from halfsaid.cards.decks import Deck
 from halfsaid.errors import HalfsaidError
-from halfsaid.models.arrays import Floats
+from halfsaid.models.arrays import Floats, batches
 from halfsaid.models.encoders.meanings import Meanings
 from halfsaid.models.memory.stored import Memory
 from halfsaid.models.runtime import cache
-from halfsaid.models.similarity.likeness import Texts, count_pieces, likeness, rarity_of, weigh
+from halfsaid.models.similarity.clue_likeness import Spellings, Texts, likeness
 from halfsaid.progress import Progress
 
 # The rounds a card at which memory counts half. Chosen on people's rounds.
@@ -48,19 +48,17 @@ class MemorySource:
         self._weights = memory.weights[:, columns] * self.known
         self._said = memory.meanings
         self.texts = frozenset(memory.texts)
-        pieces = count_pieces(memory.texts)
-        self._rarity = rarity_of(pieces)
-        self._by_piece = weigh(pieces, self._rarity).T.tocsr()
+        self._spellings = Spellings(memory.texts)
         # The weights already even out the cards' spreads.
         self._centre = cache.cached_arrays(
             "memory", self.key, lambda: {"centre": self._raw(reference_clues()).mean(0)}, progress
         )["centre"]
 
     def _raw(self, texts: Sequence[str]) -> Floats:
-        asked = Texts(self.meanings.of(texts), weigh(count_pieces(texts), self._rarity))
-        rows = max(1, _CELLS // len(self._said))
-        parts = (asked.part(slice(start, start + rows)) for start in range(0, len(texts), rows))
-        return np.vstack([likeness(p, self._said, self._by_piece) @ self._weights for p in parts])
+        asked = Texts(self.meanings.of(texts), self._spellings.of(texts))
+        parts = map(asked.part, batches(len(texts), max(1, _CELLS // len(self._said))))
+        by_piece = self._spellings.by_piece
+        return np.vstack([likeness(part, self._said, by_piece) @ self._weights for part in parts])
 
     def scores(self, texts: Sequence[str]) -> Floats:
         return np.asarray(self._raw(texts) - self._centre, np.float32)

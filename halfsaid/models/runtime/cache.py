@@ -70,6 +70,13 @@ def keep(values: Mapping[str, bytes], progress: Progress = SILENT) -> None:
         _carry_on(error, progress)
 
 
+def remembered(key: str, make: Callable[[], bytes]) -> bytes:
+    """An empty result is not kept."""
+    if not (value := recall([key]).get(key, b"")) and (value := make()):
+        keep({key: value})
+    return value
+
+
 def _carry_on(error: Exception, progress: Progress) -> None:
     cause = error.__context__ if isinstance(error, HalfsaidError) else error
     progress.notice(
@@ -85,12 +92,9 @@ def file_digest(path: Path) -> str:
         return name
     stat = path.stat()
     key = key_of("digest", str(path.resolve()), stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
-    if known := recall([key]):
-        return known[key].decode()
     with path.open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256").hexdigest()
-    keep({key: digest.encode()})
-    return digest
+        digest = remembered(key, lambda: hashlib.file_digest(file, "sha256").hexdigest().encode())
+    return digest.decode()
 
 
 def cached_arrays(

@@ -104,6 +104,11 @@ def fetch(repo: str, files: Sequence[str] = WEIGHTS, progress: Progress = SILENT
         raise ModelUnavailable(repo, _cause(error)) from None
 
 
+def folder_of(name: str, files: Sequence[str] = WEIGHTS, progress: Progress = SILENT) -> Path:
+    """The user's own folder of that name, or else the one that `files` are fetched into."""
+    return own_folder(name) or fetch(name, files, progress).parent
+
+
 def _first_offered(repo: str, files: Sequence[str]) -> str:
     """Asked directly, since a download would retry for minutes and then hide the cause."""
     from huggingface_hub import get_hf_file_metadata, hf_hub_url

@@ -6,7 +6,7 @@ import numpy as np
 
 from halfsaid.cards.bank import load_bank
 from halfsaid.cards.repertoire import Repertoire
-from halfsaid.models.arrays import Floats, Ints
+from halfsaid.models.arrays import Floats, Ints, batches
 from halfsaid.models.encoders.emoji_names import in_words
 from halfsaid.models.runtime import cache, precomputed
 from halfsaid.models.sight.blend import Sight
@@ -69,9 +69,8 @@ class BankReading:
 
     def shipped(self) -> tuple[Scores, Ints]:
         stored = precomputed.arrays(SHIPPED, self.shipped_key)
-        return Scores(stored["fit"] * _STEPS.fit, stored["surface"] * _STEPS.surface), stored[
-            "twins"
-        ]
+        scores = Scores(stored["fit"] * _STEPS.fit, stored["surface"] * _STEPS.surface)
+        return scores, stored["twins"]
 
     def worked_out(self, progress: Progress) -> tuple[Scores | None, Ints]:
         """The notes' scores and the twins."""
@@ -80,9 +79,8 @@ class BankReading:
             reader.encoder.embed(texts, progress, "Reading the storytellers' clues")
         if notes:
             parts, task = [], "Matching clues with cards"
-            for start in range(0, len(texts), _CLUES_AT_ONCE):
-                progress.step(task, start, len(texts))
-                rows = slice(start, start + _CLUES_AT_ONCE)
+            for rows in batches(len(texts), _CLUES_AT_ONCE):
+                progress.step(task, rows.start, len(texts))
                 parts.append(notes.scores(texts[rows], self._ignoring[rows]))
             noted = Scores(*np.hstack(parts))
             progress.step(task, len(texts), len(texts))

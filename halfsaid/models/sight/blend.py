@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from halfsaid.cards.decks import Deck
-from halfsaid.models.arrays import Floats
+from halfsaid.models.arrays import Floats, batches
 from halfsaid.models.audience import Evidence
 from halfsaid.models.encoders.emoji_names import in_words
 from halfsaid.models.encoders.meanings import Meanings
@@ -18,7 +18,7 @@ from halfsaid.models.sight.model_choice import NO_CLIP, open_clip, settle_encode
 from halfsaid.models.sight.notes import NotesSource
 from halfsaid.models.sight.pictures import PictureSource, picture_fit
 from halfsaid.models.sight.scores import Scores
-from halfsaid.models.similarity.likeness import spelling_vectors
+from halfsaid.models.similarity.clue_likeness import spelling_vectors
 from halfsaid.progress import SILENT, Progress
 
 # Raise it with any change to the arithmetic, which cached results depend on.
@@ -119,7 +119,7 @@ class Sight:
             for encoder in self.encoders:
                 encoder.embed(texts, progress, f"Reading the clues with {encoder.name}")
         parts = []
-        for rows in _batches(len(texts)):
+        for rows in batches(len(texts), _CLUES_AT_ONCE):
             noted = self.notes.scores(texts[rows], ignoring[rows]) if self.notes else None
             looked = self._pictures.likeness(texts[rows]) if self._pictures else None
             parts.append(self._blend(texts[rows], noted, looked))
@@ -141,7 +141,7 @@ class Sight:
                 Scores(noted.fit[rows], noted.surface[rows]) if noted else None,
                 None if looked is None else looked[rows],
             )
-            for rows in _batches(len(texts))
+            for rows in batches(len(texts), _CLUES_AT_ONCE)
         ]
         return Scores(*np.hstack(parts))
 
@@ -173,7 +173,3 @@ class Sight:
             fit += self._for_memory * (0.25 * recalled + 0.3 * np.arcsinh(recalled))
             fit += _PRIOR * memory.prior
         return Scores(fit, surface)
-
-
-def _batches(count: int) -> list[slice]:
-    return [slice(start, start + _CLUES_AT_ONCE) for start in range(0, count, _CLUES_AT_ONCE)]

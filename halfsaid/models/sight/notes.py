@@ -2,30 +2,24 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from halfsaid.cards.bank import clue_key, reference_clues
 from halfsaid.cards.decks import Notes
-from halfsaid.models.arrays import Floats, Ints
+from halfsaid.models.arrays import Floats, Ints, batches
 from halfsaid.models.encoders.emoji_names import in_words
 from halfsaid.models.encoders.meanings import Meanings, standard, standardised
 from halfsaid.models.encoders.sentences import NO_ENCODER
 from halfsaid.models.runtime import cache
 from halfsaid.models.sight.scores import Scores
-from halfsaid.models.similarity.likeness import count_pieces, rarity_of, weigh
+from halfsaid.models.similarity.clue_likeness import Spellings
 from halfsaid.progress import Progress
 
 # Raise it with any change to the arithmetic, which cached and shipped results depend on.
 _METHOD = 1
 _CELLS_AT_ONCE = 4_000_000
-
-
-class _Spellings(NamedTuple):
-    rarity: Floats
-    # Sparse: pieces of words by texts.
-    by_piece: Any
 
 
 class NotesSource:
@@ -80,10 +74,8 @@ class NotesSource:
         return np.asarray(self._halves, np.float32)
 
     @cached_property
-    def _spellings(self) -> _Spellings:
-        pieces = count_pieces(self.texts)
-        rarity = rarity_of(pieces)
-        return _Spellings(rarity, weigh(pieces, rarity).T.tocsr())
+    def _spellings(self) -> Spellings:
+        return Spellings(self.texts)
 
     @cached_property
     def _shares(self) -> Any:
@@ -123,13 +115,11 @@ class NotesSource:
 
     def _raw(self, texts: Sequence[str], ignoring: Sequence[str]) -> tuple[Floats, Floats]:
         """A soft maximum of likeness to each card's themes, and likeness to its description."""
-        cards, (rarity, by_piece) = len(self._noted), self._spellings
-        spelt = weigh(count_pieces(texts), rarity)
+        cards, spelt = len(self._noted), self._spellings.of(texts)
         meant = self.meanings.of(texts) if self.meanings else None
         pulls, described = np.empty((2, len(texts), cards), np.float32)
-        step = max(1, _CELLS_AT_ONCE // len(self.texts))
-        for rows in (slice(start, start + step) for start in range(0, len(texts), step)):
-            alike = (spelt[rows] @ by_piece).toarray()
+        for rows in batches(len(texts), max(1, _CELLS_AT_ONCE // len(self.texts))):
+            alike = (spelt[rows] @ self._spellings.by_piece).toarray()
             if meant is None:
                 described[rows] = alike[:, :cards]
                 votes = 15 * np.expm1(7 * np.tanh(alike[:, cards:] / 0.8)) + 1

@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from halfsaid.agent.kit import Kit
 from halfsaid.engine.game import NO_SEAT
@@ -16,7 +16,7 @@ from halfsaid.presenter.catalogue import say
 from halfsaid.presenter.names import Names
 from halfsaid.solo import PERSON, Session, Snapshot
 from halfsaid.solo.seating import Door, Seating
-from halfsaid.web.deck_library import DeckLibrary
+from halfsaid.web.deck_library import DeckLibrary, ShownCard
 from halfsaid.web.friends.clock import Clock
 from halfsaid.web.friends.streams import Stream, deliver
 from halfsaid.web.game_reply import game_reply
@@ -105,7 +105,7 @@ class GuestTable:
         return bool(self._streams)
 
     @cached_property
-    def pictures(self) -> dict[str, dict[str, Any]]:
+    def pictures(self) -> dict[str, ShownCard]:
         """Of the whole deck, which is all that a guest may fetch."""
         if not self.session.rules.kind.uses_deck:
             return {}

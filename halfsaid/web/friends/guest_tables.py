@@ -15,9 +15,9 @@ from halfsaid.solo import SaveError, Session, saved_games
 from halfsaid.solo.seating import Door, all_seatings, new_secret
 from halfsaid.web.connections import LOOPBACK
 from halfsaid.web.deck_library import DeckLibrary
-from halfsaid.web.friends.claims import Claim
 from halfsaid.web.friends.guest_table import GuestTable, Links
 from halfsaid.web.friends.listener import Listener, home_addresses
+from halfsaid.web.friends.one_server_lock import TableLock
 from halfsaid.web.friends.visitors import Visitor
 from halfsaid.web.friends.wrong_guesses import WrongGuesses
 
@@ -37,7 +37,7 @@ class GuestTables:
         self._listeners: dict[int, Listener] = {}
         # Taken before a table's lock, and never after.
         self._lock = threading.RLock()
-        self._claims: dict[str, Claim] = {}
+        self._held: dict[str, TableLock] = {}
         self._guesses = WrongGuesses()
         self._app: ASGIApp | None = None
         self._port = 0
@@ -59,7 +59,7 @@ class GuestTables:
             shut = [each for each in self._tables.values() if each.links is None]
             for old in [each for each in shut if not each.is_watched][:-_MOST_SHUT]:
                 self.drop(old.session.id)
-            self._claims[session.id] = Claim(session.id)
+            self._held[session.id] = TableLock(session.id)
             table = GuestTable(session, self._library, self._load_kit)
             self._tables = self._tables | {session.id: table}
             return table
@@ -68,7 +68,7 @@ class GuestTables:
         with self._lock:
             if table := self.get(game):
                 table.stop()
-                self._claims.pop(game).give_up()
+                self._held.pop(game).give_up()
                 self._tables = {key: each for key, each in self._tables.items() if key != game}
                 self._stop_idle_listeners()
 

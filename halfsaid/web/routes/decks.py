@@ -1,9 +1,7 @@
-"""Decks, their pictures, and what the bots remember of the person."""
+"""Decks, their pictures, and uploads."""
 
 from fastapi import APIRouter, HTTPException, Request, Response
 
-from halfsaid.solo import impressions
-from halfsaid.solo.rulings import forget_rulings, load_rulings
 from halfsaid.web.deck_library import picture_url
 from halfsaid.web.routes import Body, Sender, Server, reply
 from halfsaid.web.uploads import Upload
@@ -19,15 +17,11 @@ class _Renaming(Body):
     name: str
 
 
-class _Switch(Body):
-    on: bool
-
-
 @router.get("/picture")
 def picture(server: Server, sender: Sender, card: str, version: str) -> Response:
     if not sender.is_host:
         own = server.table(sender.game).pictures.get(card)
-        if not (own and own["url"] == picture_url(card, version)):
+        if not (own and own.url == picture_url(card, version)):
             raise HTTPException(404, "There is no such card.")
     content, media = server.library.picture(card, version)
     return Response(content, media_type=media)
@@ -70,37 +64,6 @@ def finish_upload(server: Server, request: Request, key: str, naming: _Naming) -
     with server.progress.working() as progress:
         upload.finish(naming.name, progress)
     return reply(**server.library.describe(key))
-
-
-@router.get("/memory")
-def memory(server: Server, deck: str) -> Response:
-    cards = server.library.deck(deck)
-    known = impressions.of_deck(cards)
-    return reply(
-        on=impressions.is_on(),
-        total=impressions.count(),
-        impressions=[{"clue": i.clue, "card": i.card, "how": i.how} for i in known],
-        pictures=server.library.show(cards, {impression.card for impression in known}),
-        rulings=[[*pair, upheld] for pair, upheld in load_rulings().items()],
-    )
-
-
-@router.post("/memory")
-def switch_memory(switch: _Switch) -> Response:
-    impressions.switch(switch.on)
-    return reply()
-
-
-@router.delete("/memory")
-def wipe_memory(server: Server, deck: str | None = None) -> Response:
-    impressions.wipe(None if deck is None else server.library.deck(deck))
-    return reply()
-
-
-@router.delete("/rulings")
-def wipe_rulings() -> Response:
-    forget_rulings()
-    return reply()
 
 
 def _upload(request: Request, key: str) -> Upload:

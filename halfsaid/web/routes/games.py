@@ -5,23 +5,20 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Response
 from pydantic import Field
 
-from halfsaid.agent.dixit.kit import DixitKit
-from halfsaid.engine import IllegalMove, Move, Name, Rules
-from halfsaid.engine.game import Phase
-from halfsaid.engine.words import check_clue
+from halfsaid.engine import Move, Name, Rules
 from halfsaid.errors import HalfsaidError
 from halfsaid.solo import Session, delete_game
 from halfsaid.solo.seating import Seating
 from halfsaid.web.friends.guest_table import HOSTS_TROUBLE
 from halfsaid.web.game_reply import game_reply
 from halfsaid.web.game_server import GameServer
-from halfsaid.web.routes import Body, Sender, Server, check_coaching, own_turn, reply
+from halfsaid.web.routes import Body, Sender, Server, reply
 
 router = APIRouter(prefix="/games")
 
 
 class _NewGame(Body):
-    rules: dict[str, Any] | None = None
+    rules: dict[str, object] | None = None
     bots: str | None = None
     deck: str | list[str] | None = None
     referees_ties: bool = False
@@ -36,12 +33,6 @@ class _Play(Body):
 
 class _BotMoves(Body):
     moves: Annotated[int, Field(ge=1, le=1000)] | None = None
-
-
-class _Draft(Body):
-    clue: str
-    card: str | None = None
-    kind: str = "words"
 
 
 @router.get("")
@@ -118,20 +109,6 @@ def export(server: Server, game: str) -> Response:
 def export_rounds(server: Server, game: str) -> Response:
     with server.record(game) as session:
         return _download(session, session.export_rounds(), "csv", "text/csv")
-
-
-@router.post("/{game}/coach")
-def coach(server: Server, sender: Sender, game: str, draft: _Draft) -> Response:
-    """Whether a clue would be cut short and, given a card, how it would fare."""
-    check_coaching(server, sender, game)
-    refusal = "The coach helps only while you are thinking of a clue."
-    kit: DixitKit
-    kit, view = own_turn(server, sender, game, refusal, Phase.TELL)
-    check_clue(draft.clue, draft.kind, view.choices.clue_kinds)
-    if draft.card is not None and draft.card not in view.hand:
-        raise IllegalMove("That card is not in your hand.")
-    share, verdict = (None, None) if draft.card is None else kit.coach(view, draft.card, draft.clue)
-    return reply(share=share, verdict=verdict, cut_short=kit.cuts_short(draft.clue))
 
 
 def _snapshot(server: GameServer, session: Session, seat: int, at: int | None = None) -> Response:

@@ -5,13 +5,13 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 from starlette.concurrency import run_in_threadpool
 
-from halfsaid.cards.sources import BUILT_IN
+from halfsaid.cards.deck_places import BUILT_IN
 from halfsaid.engine import GAMES, Rules
 from halfsaid.engine.words import LONGEST_TEXT
 from halfsaid.presenter.families import how_to_play, on_offer
 from halfsaid.solo import statistics
 from halfsaid.solo.characters import CHARACTERS
-from halfsaid.solo.dibs_guide import can_tie
+from halfsaid.solo.dibs_assists import can_tie
 from halfsaid.web.routes import Server, reply
 
 router = APIRouter()
@@ -69,7 +69,8 @@ async def progress(server: Server) -> Response:
 
 @router.get("/statistics")
 def record() -> Response:
-    return reply(**statistics()._asdict())
+    totals = statistics()
+    return reply(**totals._asdict(), deeds=totals.move_counts)
 
 
 @router.put("/speech")

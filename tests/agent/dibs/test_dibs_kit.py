@@ -171,7 +171,7 @@ def test_things_named_in_any_spelling_or_heard_are_avoided(kit):
     assert kit.suggest(view._replace(named=(first + "s",)), 2) == [second, third]
     assert first not in kit.suggest(view._replace(named=(f"enormous {first}",)))
     best = kit.bot("hard", RULES, 0).act(view).thing
-    assert kit.bot("hard", RULES, 0, heard=[best]).act(view).thing != best
+    assert kit.for_one_game([best]).bot("hard", RULES, 0).act(view).thing != best
 
 
 def test_rulings_bind_the_seated_bots_and_the_referee_of_one_game(kit):

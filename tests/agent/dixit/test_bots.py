@@ -270,7 +270,8 @@ def test_a_persons_clue_is_not_echoed(kit):
 
 def test_clues_from_recent_games_are_avoided(kit):
     def clues(heard):
-        return {r.clue for r in play(kit, Rules(), ["balanced"], 1, heard=heard).view(0).history}
+        match = play(kit.for_one_game(heard), Rules(), ["balanced"], 1)
+        return {reveal.clue for reveal in match.view(0).history}
 
     before = clues(())
     assert not before & clues(sorted(before))

@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from halfsaid.agent.dixit.guessing import guess_rounds, mark
+from halfsaid.agent.dixit.guess_accuracy import guess_rounds, mark
 from halfsaid.cards.bank import clue_key
 from halfsaid.cards.decks import Notes, load_deck
 from halfsaid.cards.rounds import read_rounds

@@ -150,5 +150,5 @@ def test_a_guest_is_served_only_the_pictures_of_their_own_deck(evening, bare_dec
     library = evening.server.library
     deck = library._gathered(bare_deck).deck
     (other,) = library.show(deck, deck.ids[:1]).values()
-    assert host.call("GET", other["url"]).status_code == 200
-    assert guest.call("GET", other["url"]).status_code == 404
+    assert host.call("GET", other.url).status_code == 200
+    assert guest.call("GET", other.url).status_code == 404

@@ -48,9 +48,9 @@ def test_only_the_hosts_own_moves_are_counted_and_remembered(evening, tmp_path):
     assert "once it is over" in refused(host.call("GET", "rounds"))[1]
     history = play_on(people)["view"]["history"]
 
-    deeds = statistics().deeds
-    assert (deeds["told"], deeds["guessed"], deeds["gave"]) == (1, 3, 3)
-    assert deeds["found"] == sum(each["card"] in each["votes"][0] for each in history)
+    counts = statistics().move_counts
+    assert (counts["told"], counts["guessed"], counts["gave"]) == (1, 3, 3)
+    assert counts["found"] == sum(each["card"] in each["votes"][0] for each in history)
     first, last = history[0], history[3]
     assert impressions.of_deck(load_deck()) == [
         (first["clue"], first["card"], "told"),

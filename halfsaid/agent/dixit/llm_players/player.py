@@ -114,7 +114,7 @@ class _Conversation:
     def _reply(self, parts: list[str | bytes], seed: int) -> str:
         endpoint = self._model.endpoint
         try:
-            return endpoint.ask_about(parts, seed)
+            return endpoint.ask(*parts, seed=seed)
         except OutOfTokens:
             raise Unusable(f"it ran past {endpoint.max_tokens:,} tokens") from None
 

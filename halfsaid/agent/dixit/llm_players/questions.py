@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from halfsaid.engine import DixitView, Rules
-from halfsaid.engine.scoring import CROWD_CAP
+from halfsaid.presenter.families import how_to_play
 
 _MOST_HEARD = 20
 _REASON = "Reason: <one sentence>"
@@ -78,19 +78,8 @@ def _question(
 
 def _rules(rules: Rules) -> str:
     game = f"You are playing the picture card game Dixit, at a table of {rules.players}."
-    if rules.kind.with_crowd:
-        return (
-            f"{game} The storyteller gives a clue, everyone adds a card, and everyone votes. You "
-            f"get a point for each player who votes as you do, up to {CROWD_CAP}, but none if you "
-            "vote alone or for the card with the storyteller's secret red token."
-        )
-    return (
-        f"{game} The storyteller picks a card and gives a clue. The others add cards of their "
-        "own that fit the clue, and then vote for the one they think is the storyteller's. If "
-        "some voters find it but not all, they and the storyteller get 3 points. If all or none "
-        "do, the storyteller gets nothing and the others get 2. A vote for a card that you added "
-        "earns you 1."
-    )
+    told = how_to_play(rules)
+    return " ".join([game, *told.steps, *told.points, *told.variants])
 
 
 def _hand(view: DixitView) -> dict[int, str]:

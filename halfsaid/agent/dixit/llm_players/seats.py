@@ -3,11 +3,12 @@
 from collections import Counter
 
 from halfsaid.agent.dixit.llm_players.player import ModelPlayer, SeatedModel
+from halfsaid.agent.llm.bot_names import ModelName
 from halfsaid.agent.llm.endpoint import KEY, MAX_TOKENS, Endpoint, key_for
-from halfsaid.agent.llm.names import ModelName
 from halfsaid.agent.setup import Setup
 from halfsaid.cards.decks import Deck
 from halfsaid.errors import HalfsaidError
+from halfsaid.presenter.catalogue import say
 
 
 def find_model(name: ModelName, setup: Setup, deck: Deck) -> SeatedModel:
@@ -51,5 +52,5 @@ class ModelSeats:
 
     @property
     def notice(self) -> str | None:
-        counts = "; ".join(f"{count} by {model}" for model, count in self._at_random.items())
-        return f"Moves made at random, for want of a usable reply: {counts}." if counts else None
+        counts = (say("notice.by_model", count=n, model=m) for m, n in self._at_random.items())
+        return say("notice.at_random", counts="; ".join(counts)) if self._at_random else None

@@ -2,8 +2,10 @@
 
 import contextlib
 import functools
+import hashlib
 import logging
 import pickle
+import platform
 import shutil
 import tempfile
 import time
@@ -26,12 +28,8 @@ _TRIES = 5
 class _PoolPlugin(distributed.WorkerPlugin):  # type: ignore[misc]
     """The scheduler keeps this and gives it to every worker, however late it joins."""
 
-    def __init__(self, runner: GameRunner, time_limit: float) -> None:
-        self._runner, self._time_limit, self._version = (
-            pickle.dumps(runner),
-            time_limit,
-            __version__,
-        )
+    def __init__(self, runner: GameRunner) -> None:
+        self._runner, self._version = pickle.dumps(runner), __version__
         self.pool: LocalPool | None = None
         self.refusal = ""
 
@@ -42,8 +40,7 @@ class _PoolPlugin(distributed.WorkerPlugin):  # type: ignore[misc]
             return
         runner: GameRunner = pickle.loads(self._runner)
         runner.unpack_in = self._folder = Path(tempfile.mkdtemp(dir=worker.local_directory))
-        workers = min(worker.state.nthreads, room_for(runner))
-        self.pool = LocalPool(runner, workers, self._time_limit)
+        self.pool = LocalPool(runner, min(worker.state.nthreads, room_for(runner)))
 
     def teardown(self, worker: Any) -> None:
         if self.pool:
@@ -63,9 +60,10 @@ def _play(name: str, games: Sequence[int]) -> Batch:
 class ClusterPool:
     batch_seconds = 1.0
 
-    def __init__(self, runner: GameRunner, address: str, time_limit: float, run: str) -> None:
-        """A run that is resumed has the same `run`, and so replaces what a killed one left."""
-        self._address, self._name = address, f"halfsaid-{run}"
+    def __init__(self, runner: GameRunner, address: str, folder: Path) -> None:
+        # A run that is resumed has the same name, and so replaces what a killed one left.
+        run = hashlib.sha256(repr((platform.node(), folder.resolve())).encode()).hexdigest()
+        self._address, self._name = address, f"halfsaid-{run[:16]}"
         self._size, self._counted = 0, -float("inf")
         self._futures: set[Any] = set()
         # What goes wrong is said once, by us.
@@ -78,7 +76,7 @@ class ClusterPool:
             self.close()
             raise HalfsaidError(f"Cannot reach a Dask scheduler at {address}: {error}") from None
         try:
-            self._client.register_plugin(_PoolPlugin(runner, time_limit), name=self._name)
+            self._client.register_plugin(_PoolPlugin(runner), name=self._name)
         except Exception as error:
             self.close()
             raise HalfsaidError(

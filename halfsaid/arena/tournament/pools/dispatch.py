@@ -14,26 +14,17 @@ _DEALS_FOR_ONE_MORE = 20
 _MOST_DEALS = 500
 
 
-def _allowance(played_deals: int, max_failures: int | None) -> int:
+def too_many(failed_deals: int, played_deals: int, max_failures: int | None) -> bool:
     usual = _FAILURES_ALLOWED + played_deals // _DEALS_FOR_ONE_MORE
-    return usual if max_failures is None else max_failures
-
-
-def has_failed_too_often(database: Database, rotations: int, max_failures: int | None) -> bool:
-    return len(database.failures()) > _allowance(database.count() // rotations, max_failures)
+    return failed_deals > (usual if max_failures is None else max_failures)
 
 
 def dispatch(
-    pool: Pool,
-    database: Database,
-    games: int,
-    rotations: int,
-    max_failures: int | None,
-    progress: Progress,
+    pool: Pool, database: Database, games: int, max_failures: int | None, progress: Progress
 ) -> None:
     """Until none is missing, or too many deals have failed. A batch holds all that a deal lacks."""
-    waiting = sum(map(len, database.unplayed(games, rotations)))
-    deals = database.unplayed(games, rotations)
+    waiting = sum(map(len, database.unplayed(games)))
+    deals, rotations = database.unplayed(games), database.schedule.rotations
     played, failures = database.count(), len(database.failures())
     handed_back: deque[Sequence[int]] = deque()
     receipts: queue.SimpleQueue[tuple[int, Receipt]] = queue.SimpleQueue()
@@ -42,7 +33,7 @@ def dispatch(
     def send(batch: Sequence[int]) -> None:
         pool.submit(batch, lambda receipt: receipts.put((len(batch), receipt)))
 
-    while failures <= _allowance(played // rotations, max_failures):
+    while not too_many(failures, played // rotations, max_failures):
         if not waiting:
             progress.step("Playing", games, games)
             return
@@ -71,7 +62,7 @@ def dispatch(
             handed_back.append(left)
         if failed:
             game, failure = failed
-            database.add_failure(game // rotations, game, failure)
+            database.add_failure(game, failure)
             failures += 1
             if (failure.name, failure.kind) not in named:
                 named.add((failure.name, failure.kind))

@@ -48,11 +48,11 @@ class Pool(Protocol):
 class LocalPool:
     batch_seconds = 0.5
 
-    def __init__(self, runner: GameRunner, workers: int, time_limit: float) -> None:
+    def __init__(self, runner: GameRunner, workers: int) -> None:
         # A process can be lost with all that it holds, so doubtful games are asked for singly.
         self._singly = bool(runner.user_bots) or _meets_new_clues(runner)
         self._rotations = runner.schedule.rotations
-        self._workers = [WorkerProcess(runner, time_limit) for _ in range(workers)]
+        self._workers = [WorkerProcess(runner, runner.time_limit) for _ in range(workers)]
         self._idle: queue.LifoQueue[WorkerProcess] = queue.LifoQueue()
         for worker in self._workers:
             self._idle.put(worker)

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from halfsaid.arena.isolation.worker import WorkerLost, WorkerProcess
 from halfsaid.arena.tournament.database import opened
-from halfsaid.arena.tournament.schedule import Schedule
 from halfsaid.arena.tournament.summary import Standings
 
 
@@ -18,15 +17,15 @@ class StandingsProcess:
         self._worker, self._thread = WorkerProcess(folder.absolute()), ThreadPoolExecutor(1)
         self._thread.submit(self._worker.call, _prepare)
 
-    def standings(self, schedule: Schedule) -> Future[Standings]:
-        return self._thread.submit(self._ask, schedule)
+    def standings(self) -> Future[Standings]:
+        return self._thread.submit(self._ask)
 
-    def _ask(self, schedule: Schedule) -> Standings:
+    def _ask(self) -> Standings:
         try:
-            return self._worker.call(_standings, schedule)
+            return self._worker.call(_standings)
         except WorkerLost:
             # It has waited through the whole run, and may have been killed meanwhile.
-            return self._worker.call(_standings, schedule)
+            return self._worker.call(_standings)
 
     def close(self) -> None:
         self._worker.close()
@@ -37,8 +36,8 @@ def _prepare(_: Path) -> None:
     importlib.import_module("halfsaid.arena.tournament.standings.figures")
 
 
-def _standings(folder: Path, schedule: Schedule) -> Standings:
+def _standings(folder: Path) -> Standings:
     from halfsaid.arena.tournament.standings.figures import standings
 
     with opened(folder) as database:
-        return standings(database, schedule)
+        return standings(database)

@@ -2,29 +2,29 @@
 
 const SVG = "http://www.w3.org/2000/svg";
 
-function fill(element, classes, parts) {
+/** From "one two", or from {one: true, two: false}. */
+const classesOf = (look) =>
+  look.split?.(" ").filter(Boolean) ?? Object.keys(look).filter((name) => name && look[name]);
+
+function build(create, spec, parts) {
+  const [tag, ...classes] = spec.split(".");
+  const element = create(tag);
   if (classes.length) element.classList.add(...classes);
   const attributes = parts[0]?.constructor === Object ? parts.shift() : {};
   for (const [name, value] of Object.entries(attributes)) {
     if (value === false || value == null) continue;
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (name.startsWith("--")) element.style.setProperty(name, value);
-    else if (name === "class") element.classList.add(...value.split(" ").filter(Boolean));
+    else if (name === "class") element.classList.add(...classesOf(value));
     else element.setAttribute(name, value === true ? "" : value);
   }
   return put(element, parts);
 }
 
 /** h("p.note", {title: "…"}, "text", child, [more]). The attributes are optional. */
-export function h(spec, ...parts) {
-  const [tag, ...classes] = spec.split(".");
-  return fill(document.createElement(tag), classes, parts);
-}
-
-export function svg(spec, ...parts) {
-  const [tag, ...classes] = spec.split(".");
-  return fill(document.createElementNS(SVG, tag), classes, parts);
-}
+export const h = (spec, ...parts) => build((tag) => document.createElement(tag), spec, parts);
+export const svg = (spec, ...parts) =>
+  build((tag) => document.createElementNS(SVG, tag), spec, parts);
 
 /** Replace an element's children, leaving out those that are false or missing. */
 export function put(element, ...children) {
@@ -49,13 +49,10 @@ export function icon(name) {
 /** The presenter's text in pieces: plain, stressed, plain and so on. */
 export const marked = (pieces) => pieces.map((piece, at) => (at % 2 ? h("b", piece) : piece));
 
-export function button(look, onclick, ...content) {
-  return h("button.button", { type: "button", class: look, onclick }, content);
-}
-
-export function iconButton(name, label, onclick) {
-  const attributes = { type: "button", "aria-label": label, title: label, onclick };
-  return h("button.button.round", attributes, icon(name));
+/** For as long as the screen is up. */
+export function every(milliseconds, signal, act) {
+  const timer = setInterval(act, milliseconds);
+  signal.addEventListener("abort", () => clearInterval(timer));
 }
 
 /** A beat for the eye. There is none for those who have asked for less motion. */
@@ -71,10 +68,14 @@ export function announce(text) {
 /** Put a screen up, and move the keyboard to where it is wanted. */
 export function show(title, ...children) {
   document.title = title ? `${title} · Halfsaid` : "Halfsaid";
-  const screen = put(document.getElementById("screen"), children);
-  const start = screen.querySelector("[data-start]") ?? screen.querySelector("h1");
-  if (start?.tagName === "H1") start.tabIndex = -1;
-  start?.focus({ preventScroll: true });
+  focusOn(put(document.getElementById("screen"), children));
+}
+
+/** Move the keyboard to the part that asks for it, or else to the heading. */
+export function focusOn(part, options = { preventScroll: true }) {
+  const start = part.querySelector("[data-start]") ?? part.querySelector("h1, h2");
+  if (start?.matches("h1, h2")) start.tabIndex = -1;
+  start?.focus(options);
 }
 
 /** Arrow keys move among the enabled controls of a grid. */

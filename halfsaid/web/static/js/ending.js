@@ -1,8 +1,9 @@
 // How any game's result begins and ends.
 
-import { button, h, icon } from "./dom.js";
-import { face } from "./parts.js";
-import { capital, isOwn } from "./words.js";
+import { button, link } from "./controls.js";
+import { h, icon } from "./dom.js";
+import { faces } from "./parts.js";
+import { capital, isOwn, say } from "./words.js";
 
 const CONFETTI = 28;
 
@@ -14,26 +15,23 @@ export function winners(snapshot) {
     "div.prompt.winners",
     isOwn(snapshot, ...seats) && !drawn &&
       h("div.confetti", { "aria-hidden": "true" }, Array.from({ length: CONFETTI }, fleck)),
-    h(
-      "div.crowned",
-      !drawn && icon("crown"),
-      h("span.faces", seats.map((seat) => face(snapshot.characters, seat))),
-    ),
+    h("div.crowned", !drawn && icon("crown"), faces(snapshot.characters, seats)),
     h("h1", title),
     h("p.advice", `${capital(reason)}.`),
   );
 }
 
-export function afterwards(game, replay) {
+export function afterwards(game) {
+  const replay = button("", () => game.table.replay(), icon("rounds"), say("replay.label.replay"));
   if (!game.isHost) return replay;
   const { friends, scene } = game.snapshot;
   const download = (route, label) =>
     h("a.button", { href: `/api/${game.path}/${route}`, download: true }, icon("download"), label);
   return [
     replay,
-    download("export", "Export"),
-    friends && scene.rounds && download("rounds", "Export the rounds"),
-    h("a.button", { href: `#/new/${game.snapshot.view.rules.game}` }, "New game"),
-    button("primary", game.rematch, "Rematch"),
+    download("export", say("result.button.export")),
+    friends && scene.rounds && download("rounds", say("result.button.rounds")),
+    link("", `#/new/${game.snapshot.view.rules.game}`, say("result.button.new")),
+    button("primary", game.rematch, say("result.button.rematch")),
   ];
 }

@@ -1,21 +1,20 @@
 // The loop of any game: show it, let the bots answer, send the person's move.
 
 import { NO_REPLY, Refusal, get, post } from "./api.js";
-import { dibsTable } from "./dibs/table.js";
-import { dixitTable } from "./dixit/table.js";
-import { button, h, iconButton, pause, put } from "./dom.js";
+import { button, iconButton } from "./controls.js";
+import { h, pause, put } from "./dom.js";
 import { attempt, dialog, dismissToast, patiently, toast } from "./overlays.js";
 import { bar } from "./parts.js";
 import { openRules } from "./rulebook.js";
-import { list } from "./words.js";
+// The server makes this module, with the table of each game.
+import * as tables from "./tables.js";
+import { entry, list, say } from "./words.js";
 
-// Each family of games is registered here, and nowhere else on the page.
-const TABLES = { pictures: dixitTable, categories: dibsTable };
 const STALE = 409;
 const SERVER_ERROR = 500;
 
 export async function startGame(path, order) {
-  const { id } = await patiently("Setting the table", post(path, order));
+  const { id } = await patiently(say("page.busy.setting"), post(path, order));
   location.hash = `#/game/${id}`;
 }
 
@@ -31,7 +30,6 @@ export class Game {
   /** With guests, a line to show under the bar. */
   strip = null;
 
-  /** `kind` has the game's `title` and what it is `played_with`. */
   constructor(snapshot, kind, longestText, signal) {
     this.snapshot = snapshot;
     this.signal = signal;
@@ -46,7 +44,7 @@ export class Game {
 
   /** It has keys, draw(), replay(at), isHeld() while the person reads, and pace() for bots. */
   get table() {
-    return (this.#table ??= TABLES[this.kind.played_with](this));
+    return (this.#table ??= tables[this.snapshot.view.rules.game](this));
   }
 
   get mayBeCoached() {
@@ -77,7 +75,7 @@ export class Game {
     try {
       while (this.snapshot.bots_due && !this.table.isHeld()) {
         const { moves, beat } = this.table.pace();
-        const answer = patiently("The bots are waking up", post(`${this.path}/answer`, { moves }));
+        const answer = patiently(say("page.busy.waking"), post(`${this.path}/answer`, { moves }));
         const [snapshot] = await Promise.all([answer, pause(beat)]);
         if (this.signal.aborted) return;
         this.snapshot = snapshot;
@@ -86,10 +84,10 @@ export class Game {
     } catch (error) {
       if (error.status === undefined) throw error;
       this.trouble = h(
-        "div.trouble",
+        "div.trouble.poster",
         { role: "alert" },
         h("p", error.message),
-        button("primary", () => this.run(), "Try again"),
+        button("primary", () => this.run(), say("page.button.again")),
       );
       if (!this.signal.aborted) this.draw();
     } finally {
@@ -118,6 +116,7 @@ export class Game {
   }
 
   draw() {
+    document.documentElement.lang = entry("locale");
     this.#showNotice();
     this.table.draw();
   }
@@ -133,7 +132,7 @@ export class Game {
     dismissToast();
     this.#setSending(true);
     try {
-      this.adopt(await patiently("Playing your move", this.#send(move)));
+      this.adopt(await patiently(say("page.busy.moving"), this.#send(move)));
     } finally {
       this.#setSending(false);
     }
@@ -155,35 +154,28 @@ export class Game {
       if (![NO_REPLY, STALE, SERVER_ERROR].includes(error.status)) throw error;
       const snapshot = await get(this.path).catch(() => {
         this.#doubted = state;
-        const words = this.isHost
-          ? "Halfsaid is not answering: start it again."
-          : "The table is not answering.";
-        throw new Refusal(`${words} Your move may have been saved.`, NO_REPLY);
+        throw new Refusal(say(this.isHost ? "move.doubt_host" : "move.doubt_guest"), NO_REPLY);
       });
       if (snapshot.asked === asked && snapshot.your_turn) {
         if (error.status !== NO_REPLY) throw error;
-        throw new Refusal("Your move did not arrive. Try it again.", NO_REPLY);
+        throw new Refusal(say("move.lost"), NO_REPLY);
       }
       const [playedAt, played] = snapshot.last_move ?? [];
       const same = ([name, value]) => JSON.stringify(played[name]) === JSON.stringify(value);
       if (!(snapshot.friends ? playedAt >= asked : playedAt === state) || !Object.entries(move).every(same)) {
-        toast(
-          this.#doubted === state
-            ? "Your first try had been saved, so it stands."
-            : "The game has moved on since then, so that move was not played.",
-        );
+        toast(say(this.#doubted === state ? "move.stands" : "move.stale"));
       }
       return snapshot;
     }
   }
 
   bar(where, ...buttons) {
-    const { title } = this.kind;
+    const help = () => openRules(this.snapshot.help, this.table.keys);
     const top = bar(
-      [h("b", title), " · ", where],
+      [h("b", this.kind.title), " · ", where],
       buttons,
-      this.isHost && iconButton("eye", "What the bots see with", attempt(() => this.#about())),
-      iconButton("help", "How to play", () => openRules(this.snapshot.help, this.table.keys)),
+      this.isHost && iconButton("eye", say("page.sources"), attempt(() => this.#about())),
+      iconButton("help", say("page.button.help"), help),
     );
     top.append(this.#notice);
     return top;
@@ -192,14 +184,11 @@ export class Game {
   async #about() {
     const { notices } = await get("progress");
     dialog(
-      "What the bots see with",
+      say("page.sources"),
       "narrow",
       h("ul.sources", this.snapshot.sources.map((source) => h("li", source))),
       notices.map((notice) => h("p.quiet", notice)),
-      h(
-        "p",
-        `These bots are ${list([...new Set(this.snapshot.bots)])}. They know only what a player in their seat would.`,
-      ),
+      h("p", say("page.bots", { bots: list([...new Set(this.snapshot.bots)]) })),
     );
   }
 }

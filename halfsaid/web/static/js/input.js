@@ -2,6 +2,8 @@
 
 const ANSWERS = ".card, :is(.dock, .desk) .button:not(.round, .emoji *)";
 
+export const hasKeyboard = () => matchMedia("(pointer: fine)").matches;
+
 /** The letter or digit of a key: the one it types, or else the one in its place on a US layout. */
 export function shortcut({ key, code }) {
   if (/^[a-z\d]$/i.test(key)) return key.toLowerCase();

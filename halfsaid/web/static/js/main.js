@@ -1,17 +1,19 @@
 // The address after # names the screen, so that a reload or a second tab shows the same one.
 
 import { actAs } from "./api.js";
-import { button, h, loadDrawings, show } from "./dom.js";
+import { button } from "./controls.js";
+import { loadDrawings } from "./dom.js";
 import { join, turnedAway, uninvited } from "./friends/joining.js";
 import { guardInput } from "./input.js";
 import { attempt, dismissToast } from "./overlays.js";
-import { empty, siteBar } from "./parts.js";
+import { showRefusal, siteBar } from "./parts.js";
 import { home } from "./screens/home.js";
 import { memory } from "./screens/memory.js";
 import { play, screen, seat } from "./screens/play.js";
 import { deleteGame, saves } from "./screens/saves.js";
 import { setup } from "./screens/setup.js";
 import { statistics } from "./screens/statistics.js";
+import { MENU_LOCALE } from "./words.js";
 
 const FOR_GUESTS = { join, seat, screen };
 const SCREENS = new Map(
@@ -30,28 +32,21 @@ async function route() {
   for (const box of document.querySelectorAll("dialog")) box.close();
   dismissToast();
   actAs(null);
+  document.documentElement.lang = MENU_LOCALE;
   scrollTo(0, 0);
   try {
     await (SCREENS.get(name) ?? home)(signal, ...rest);
   } catch (error) {
     if (signal.aborted) return;
     if (error.status === undefined) throw error;
+    const again = button("primary", route, "Try again");
     if (Object.hasOwn(FOR_GUESTS, name)) {
-      return turnedAway("No way in just now", error.message, button("primary", route, "Try again"));
+      return turnedAway("No way in just now", error.message, again);
     }
     if (error.status === NOT_THE_HOST) return uninvited();
     const discard = attempt(async () => (await deleteGame(rest[0])) && (location.hash = "#/saves"));
-    const again = h(
-      "div.actions",
-      error.status === DECK_GONE
-        ? button("danger", discard, "Delete this game")
-        : button("primary", route, "Try again"),
-    );
-    show(
-      "",
-      siteBar(),
-      h("main.page", h("h1.unseen", "Trouble"), empty("That did not work", error.message), again),
-    );
+    const way = error.status === DECK_GONE ? button("danger", discard, "Delete this game") : again;
+    showRefusal(siteBar(), "Trouble", "That did not work", error.message, way);
   }
 }
 

@@ -1,20 +1,25 @@
 // What lies over a screen: dialogs, messages and the progress of slow work.
 
 import { get, isGuest } from "./api.js";
-import { button, h, iconButton, put } from "./dom.js";
-import { percent } from "./words.js";
+import { actions, button, iconButton } from "./controls.js";
+import { h, put } from "./dom.js";
+import { moon } from "./parts.js";
+import { percent, say } from "./words.js";
 
 const TOAST_MILLISECONDS = 9000;
 const POLL_MILLISECONDS = 600;
 const SAME_WAIT_MILLISECONDS = 5000;
 
+/** Its `closed` resolves to what it is closed with. */
 export function dialog(title, look, ...content) {
+  const close = iconButton("close", say("page.button.close"), () => box.close());
   const box = h(
     "dialog",
     { class: look, "aria-label": title, onclose: () => box.remove() },
-    h("header", h("h2", title), iconButton("close", "Close", () => box.close())),
+    h("header.row", h("h2", title), close),
     content,
   );
+  box.closed = new Promise((resolve) => (box.onclose = () => resolve(box.returnValue)));
   box.addEventListener("click", (event) => {
     const { left, right, top, bottom } = box.getBoundingClientRect();
     const { clientX: x, clientY: y } = event;
@@ -26,26 +31,17 @@ export function dialog(title, look, ...content) {
 }
 
 /** Resolves to whether the person agreed. */
-export function ask(title, text, yes, no = "Keep it") {
-  const box = dialog(
-    title,
-    "narrow",
-    h("p", text),
-    h(
-      "div.actions",
-      button("", () => box.close(), no),
-      button("danger", () => box.close("yes"), yes),
-    ),
-  );
-  return new Promise(
-    (resolve) => box.addEventListener("close", () => resolve(box.returnValue === "yes")),
-  );
+export async function ask(title, text, yes, no = "Keep it") {
+  const answer = (look, label) => button(look, () => box.close(label), label);
+  const box = dialog(title, "narrow", h("p", text), actions(answer("", no), answer("danger", yes)));
+  return (await box.closed) === yes;
 }
 
 export const dismissToast = () => document.querySelector(".toast")?.remove();
 
 export function toast(message) {
-  const note = h("div.toast", h("p", message), iconButton("close", "Dismiss", () => note.remove()));
+  const dismiss = iconButton("close", say("page.button.dismiss"), dismissToast);
+  const note = h("div.toast.row.ivory", h("p", message), dismiss);
   dismissToast();
   // An open dialog lies over everything else.
   const heading = [...document.querySelectorAll("dialog[open] > header")].at(-1);
@@ -92,23 +88,19 @@ export function loading(step, otherwise) {
   lastShown = Date.now();
   return [
     progressBar({ task, done: furthest.get(task), total: 1 }),
-    h("small.quiet", "Only the first time is slow."),
+    h("small.quiet", say("page.first_time")),
   ];
 }
 
 /** If the work is slow, show what the server is doing until it is done. */
 export async function patiently(label, work) {
-  const panel = h("div.patience", { role: "status" });
+  const panel = h("div.patience.row", { role: "status" });
   let done = false;
   if (Date.now() - lastShown > SAME_WAIT_MILLISECONDS) furthest.clear();
   const poll = async () => {
     const { step } = isGuest() ? {} : await get("progress").catch(() => ({}));
     if (done) return;
-    put(
-      panel,
-      h("img", { src: "/static/art/moon.svg", alt: "" }),
-      h("div", loading(step, label)),
-    );
+    put(panel, moon(), h("div", loading(step, label)));
     if (!panel.isConnected) document.body.append(panel);
     timer = setTimeout(poll, POLL_MILLISECONDS);
   };

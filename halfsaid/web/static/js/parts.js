@@ -1,27 +1,31 @@
 // Pieces that several screens share.
 
-import { h, svg } from "./dom.js";
+import { actions } from "./controls.js";
+import { h, show, svg } from "./dom.js";
+import { say, who } from "./words.js";
 
-export function face(characters, seat, { named = false } = {}) {
-  const { name, animal } = characters[seat];
-  const label = named
-    ? { role: "img", "aria-label": name, title: name }
-    : { "aria-hidden": "true" };
-  const drawing = svg("svg", svg("use", { href: `#${animal}` }));
+/** The attributes of a drawing that means something. */
+export const depicting = (name) => ({ role: "img", "aria-label": name, title: name });
+
+export function face(characters, seat, label = { "aria-hidden": "true" }) {
+  const drawing = svg("svg", svg("use", { href: `#${characters[seat].animal}` }));
   return h("span.face", { "--colour": `var(--seat-${seat})`, ...label }, drawing);
 }
 
-/** A class for a seat whose guest is away, or is played for by a bot. */
+export const namedFace = (snapshot, seat) =>
+  face(snapshot.characters, seat, depicting(who(snapshot, seat)));
+export const faces = (characters, seats) =>
+  h("span.faces", seats.map((seat) => face(characters, seat)));
+
+/** The classes of a seat whose guest is away, or is played for by a bot. */
 export function presence({ friends }, seat) {
   const { kind, is_connected, has_stand_in } = friends?.seats[seat] ?? {};
-  if (has_stand_in || kind === "open") return "stand-in";
-  return kind === "guest" && !is_connected ? "away" : "";
+  if (has_stand_in || kind === "open") return { "stand-in": true };
+  return { away: kind === "guest" && !is_connected };
 }
 
 export function picture(card, { decorative = false } = {}) {
-  if (!card) {
-    return h("span.picture.back", { role: "img", "aria-label": "A card that has left the deck" });
-  }
+  if (!card) return h("span.picture.back", { role: "img", "aria-label": say("cards.gone") });
   const fit = ({ target }) => {
     // Cropping a photograph to a card's shape could hide what the clue is about.
     const shape = target.naturalWidth / target.naturalHeight;
@@ -39,13 +43,15 @@ export function picture(card, { decorative = false } = {}) {
   );
 }
 
+export const thumbnail = (card) => picture(card, { decorative: true });
+export const moon = () => h("img", { src: "/static/art/moon.svg", alt: "" });
+
 export function bar(middle, ...right) {
-  const mark = h("img", { src: "/static/art/moon.svg", alt: "" });
   return h(
     "header.bar",
-    h("a.brand", { href: "#/", "aria-label": "Halfsaid: home" }, mark, h("span", "Halfsaid")),
+    h("a.brand.row", { href: "#/", "aria-label": say("page.home") }, moon(), h("span", "Halfsaid")),
     h("p.where", middle),
-    h("nav", right),
+    h("nav.row", right),
   );
 }
 
@@ -57,28 +63,17 @@ export function siteBar() {
   return bar(null, Object.entries(PAGES).map(link));
 }
 
-/** One of several, as radio buttons that look like a row of pills. */
-export function pills(legend, options, chosen, onchoose) {
-  const pill = ([value, label]) =>
-    h(
-      "label",
-      h(
-        "input.unseen",
-        { type: "radio", name: legend, checked: value === chosen, onchange: () => onchoose(value) },
-      ),
-      h("span", label),
-    );
-  return h("fieldset.pills", h("legend", legend), h("div", options.map(pill)));
+/** One of those in the site's bar. */
+export function showPage(page, heading, ...content) {
+  show(PAGES[page], siteBar(), h("main.page", h("h1", heading), content));
 }
 
-export function toggle(label, hint, on, onswitch) {
-  const onchange = ({ target }) => onswitch(target.checked);
-  return h(
-    "label.toggle",
-    h("input", { type: "checkbox", role: "switch", checked: on, onchange }),
-    h("span", h("b", label), h("small", hint)),
-  );
+/** In place of a screen that cannot be had. */
+export function showRefusal(top, heading, title, text, control) {
+  show("", top, h("main.page", h("h1.unseen", heading), empty(title, text), actions(control)));
 }
+
+export const table = (head, rows) => h("table", h("thead", h("tr", head)), h("tbody", rows));
 
 export function meter(share) {
   return h("span.meter", { "--share": share, "aria-hidden": "true" });
@@ -87,5 +82,5 @@ export function meter(share) {
 export const dots = () => h("span.dots", { "aria-hidden": "true" }, h("i"), h("i"), h("i"));
 
 export function empty(title, text) {
-  return h("div.empty", h("span.picture.back"), h("h2", title), h("p", text));
+  return h("div.empty.poster", h("span.picture.back"), h("h2", title), h("p", text));
 }

@@ -2,6 +2,7 @@
 
 import { h } from "./dom.js";
 import { dialog } from "./overlays.js";
+import { say } from "./words.js";
 
 export function howToPlay({ steps, heading, points, variants, end }) {
   return h(
@@ -14,5 +15,6 @@ export function howToPlay({ steps, heading, points, variants, end }) {
 
 export function openRules(help, keys) {
   const rows = keys.map(([key, does]) => [h("dt", h("kbd", key)), h("dd", does)]);
-  dialog(help.title, "paper", howToPlay(help), h("div.rules", h("h3", "Keys"), h("dl", rows)));
+  const heading = h("h3", say("page.keys.heading"));
+  dialog(help.title, "paper", howToPlay(help), h("div.rules", heading, h("dl", rows)));
 }

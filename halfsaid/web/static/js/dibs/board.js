@@ -1,7 +1,7 @@
 // The sixteen spaces, with their tokens, locks and the lines that are one lock from winning.
 
 import { arrowKeys, h, icon, marked, put, svg } from "../dom.js";
-import { percent } from "../words.js";
+import { capital, percent, say } from "../words.js";
 
 export const SIGNS = ["sun", "moon"];
 const SIDE = 4;
@@ -9,7 +9,7 @@ const SMALLEST_TYPE = 70;
 
 export function token(team, locked = false) {
   return h(
-    "span.counter",
+    "span.counter.disc",
     { class: SIGNS[team], "aria-hidden": "true" },
     icon(locked ? "lock" : SIGNS[team]),
   );
@@ -19,12 +19,13 @@ export function token(team, locked = false) {
 export function board(snapshot, before) {
   const { view, scene } = snapshot;
   const { teams, threats } = scene;
+  const stake = (team) => say("board.wins", { team: teams[team] });
+  const crown = (team) =>
+    h("span", { class: SIGNS[team], title: capital(stake(team)) }, icon("crown"));
 
   function space({ category, team, locked }, at) {
     const old = before?.[at];
-    const wins = [
-      ...new Set(threats.filter((threat) => threat.open === at).map((threat) => threat.team)),
-    ];
+    const wins = [...new Set(threats.filter(({ open }) => open === at).map((each) => each.team))];
     const look = {
       [SIGNS[team] ?? "free"]: true,
       locked,
@@ -34,42 +35,25 @@ export function board(snapshot, before) {
       fresh: category !== null && category !== old?.category,
       taken: old && (team !== old.team || locked !== old.locked),
     };
-    const holder = team === null
-      ? ""
-      : `, ${locked ? "locked" : "held"} by the ${teams[team]}`;
-    const stakes = wins.map((side) => `, a lock here wins for the ${teams[side]}`).join("");
+    const hold = locked ? "board.holder.locked" : "board.holder.held";
+    const holder = team === null ? [] : [say(hold, { team: teams[team] })];
+    const label = [category ?? say("board.gone"), ...holder, ...wins.map(stake)].join(", ");
     return h(
       "li",
       { "--at": before ? 0 : at },
       h(
         "button.space",
-        {
-          type: "button",
-          class: Object.keys(look).filter((name) => look[name]).join(" "),
-          "aria-label": `${category ?? "No card until the turn ends"}${holder}${stakes}`,
-          disabled: true,
-        },
+        { type: "button", class: look, "aria-label": label, disabled: true },
         h("span.category", category),
         team !== null && token(team, locked),
-        h(
-          "span.stakes",
-          wins.map(
-            (side) => h(
-              "span",
-              { class: SIGNS[side], title: `A lock here wins for the ${teams[side]}` },
-              icon("crown"),
-            ),
-          ),
-        ),
+        h("span.stakes", wins.map(crown)),
         h("span.odds"),
       ),
     );
   }
 
-  const grid = arrowKeys(
-    h("ul.grid", { "aria-label": "The board" }, view.board.map(space)),
-    ".space",
-  );
+  const grid = h("ul.grid", { "aria-label": say("board.label") }, view.board.map(space));
+  arrowKeys(grid, ".space");
   const spaces = [...grid.querySelectorAll(".space")];
   new ResizeObserver(() => grid.querySelectorAll(".category").forEach(shrinkToFit)).observe(grid);
   const strokes = threats.map(({ line, team }) => stroke(line, team, "threat"));
@@ -98,11 +82,9 @@ export function board(snapshot, before) {
   frame.showOdds = (chances) => {
     for (const [at, chance] of chances.entries()) {
       if (chance === null || !scene.open_spaces.includes(at)) continue;
-      put(
-        spaces[at].querySelector(".odds"),
-        percent(chance),
-      ).classList.toggle("good", chance >= 0.5);
-      spaces[at].setAttribute("aria-description", `${percent(chance)} likely to fit`);
+      const share = percent(chance);
+      put(spaces[at].querySelector(".odds"), share).classList.toggle("good", chance >= 0.5);
+      spaces[at].setAttribute("aria-description", say("coach.odds", { share }));
     }
   };
   return frame;
@@ -127,5 +109,6 @@ function stroke(line, team, look) {
 }
 
 function warning({ threats, warning: words }) {
-  return threats.length ? h("p.threats", icon("crown"), words) : h("p.threats.quiet", words);
+  const quiet = !threats.length;
+  return h("p.threats.centred", { class: { quiet } }, !quiet && icon("crown"), words);
 }

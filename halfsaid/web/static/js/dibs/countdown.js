@@ -1,25 +1,21 @@
 // Lets a plainly true call go by, unless the person objects or would rather be asked.
 
+import { checkbox } from "../controls.js";
 import { h } from "../dom.js";
 import { draft } from "../drafts.js";
+import { entry } from "../words.js";
 
 const TICK_MILLISECONDS = 100;
 
 export function countdown(game, seconds, accept) {
   const settings = draft("dibs");
-  const bar = h("progress", { max: seconds, value: seconds, "aria-label": "Time to object" });
-  const passing = h(
-    "input",
-    {
-      type: "checkbox",
-      checked: settings.get("passing", true),
-      onchange: () => {
-        settings.set("passing", passing.checked);
-        bar.value = seconds;
-      },
-    },
-  );
-  const row = h("div.countdown", h("label", passing, "Let plain calls pass"), bar);
+  const words = entry("desk.countdown");
+  const bar = h("progress", { max: seconds, value: seconds, "aria-label": words.label });
+  const passing = checkbox(settings.get("passing", true), (on) => {
+    settings.set("passing", on);
+    bar.value = seconds;
+  });
+  const row = h("div.countdown", h("label", passing, words.switch), bar);
   const clock = setInterval(() => {
     if (!row.isConnected || game.signal.aborted) return clearInterval(clock);
     // It waits for someone who is looking elsewhere, or has reached for Challenge by keyboard.

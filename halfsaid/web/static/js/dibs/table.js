@@ -1,28 +1,23 @@
 // The table of Ultimate Dibs: the teams, the board, the conversation and the person's answers.
 
 import { get } from "../api.js";
-import { announce, button, h, icon, iconButton, put, show } from "../dom.js";
+import { actions, button, stepper } from "../controls.js";
+import { announce, focusOn, h, put, show } from "../dom.js";
 import { draft } from "../drafts.js";
 import { afterwards, winners } from "../ending.js";
 import { attempt, dialog } from "../overlays.js";
-import { face, presence } from "../parts.js";
-import { count } from "../words.js";
+import { namedFace, presence } from "../parts.js";
+import { entry, say } from "../words.js";
 import { SIGNS, board, token } from "./board.js";
 import { conversation } from "./talk.js";
 import { coached, turn } from "./turns.js";
 
-const KEYS = [
-  ["Arrows", "Move about the board"],
-  ["Enter", "Pick a space"],
-  ["Tab", "Reach the answers"],
-];
-
-export function dibsTable(game) {
+export function table(game) {
   const talk = conversation();
-  const teams = h("section.teams", { "aria-label": "Teams" });
+  const teams = h("section.teams", { "aria-label": say("seats.label.teams") });
   const field = h("div.field-of-play");
   const desk = h("div.desk");
-  const main = h("main.dibs", teams, field, h("div.conversation", talk, desk));
+  const main = h("main.dibs", teams, field, h("div.conversation.column", talk, desk));
   let top = null;
   let before = null;
   let drawn = null;
@@ -57,11 +52,7 @@ export function dibsTable(game) {
     if (earlier) {
       if (!controls.isConnected) put(desk, controls);
     } else if (snapshot.outcome) {
-      put(
-        desk,
-        winners(snapshot),
-        h("div.actions", afterwards(game, button("", () => replay(), icon("rounds"), "Replay"))),
-      );
+      put(desk, winners(snapshot), actions(afterwards(game)));
     } else {
       put(desk, turn(game, spaces));
     }
@@ -72,10 +63,8 @@ export function dibsTable(game) {
     talk.toEnd();
     if (!earlier && introduce(snapshot)) return (drawn = null);
     if (earlier || !(game.prompt || snapshot.outcome)) return announce(fresh);
-    const heading = desk.querySelector("h1");
-    heading.tabIndex = -1;
-    (desk.querySelector("[data-start]") ?? heading).focus({ preventScroll: true });
-    announce(`${fresh} ${heading.textContent}`);
+    focusOn(desk);
+    announce(`${fresh} ${desk.querySelector("h1").textContent}`);
   }
 
   /** Returns whether the introduction is being read, which holds the game up. */
@@ -83,10 +72,10 @@ export function dibsTable(game) {
     const seen = draft(`${id} introduction`);
     if (introduction || !guide?.is_newcomer || seen.get("read")) return !!introduction;
     introduction = dialog(
-      `You play for the ${scene.teams[scene.team]}`,
+      say("desk.introduction.title", { team: scene.teams[scene.team] }),
       "narrow introduction",
       scene.introduction.map((paragraph) => h("p", paragraph)),
-      h("div.actions", button("primary", () => introduction.close(), "Let’s play")),
+      actions(button("primary", () => introduction.close(), say("desk.introduction.begin"))),
     );
     introduction.querySelector(".primary").focus({ preventScroll: true });
     introduction.addEventListener("close", () => {
@@ -100,11 +89,9 @@ export function dibsTable(game) {
 
   function replay(from = 0) {
     if (!game.snapshot.outcome) return;
-    const last = game.snapshot.state;
-    const slider = h(
-      "input",
-      { type: "range", min: 0, max: last, value: from, "aria-label": "Move", oninput: () => go(0) },
-    );
+    const range = { type: "range", min: 0, max: game.snapshot.state, value: from };
+    const label = say("replay.label.move");
+    const slider = h("input", { ...range, "aria-label": label, oninput: () => go(0) });
 
     async function go(by) {
       slider.valueAsNumber += by;
@@ -126,20 +113,15 @@ export function dibsTable(game) {
 
     controls = h(
       "div.replay",
-      h("h1", "Replay"),
-      h(
-        "div.stepper",
-        iconButton("back", "Previous move", () => go(-1)),
-        slider,
-        iconButton("next", "Next move", () => go(1)),
-      ),
-      h("div.actions", button("primary", leave, "Back to the result")),
+      h("h1", say("replay.label.replay")),
+      stepper("replay.move", slider, go),
+      actions(button("primary", leave, say("replay.leave.result"))),
     );
     go(0).then(() => slider.focus());
   }
 
   return {
-    keys: KEYS,
+    keys: entry("page.keys.dibs"),
     draw,
     replay,
     isHeld: () => introduction !== null,
@@ -148,23 +130,21 @@ export function dibsTable(game) {
 }
 
 function bench(snapshot, side, team) {
-  const { view, characters, scene } = snapshot;
+  const { view, scene } = snapshot;
   const acting = scene.acting === team;
-  const member = (seat) =>
-    h(
-      "span",
-      { class: `${acting && seat === view.representative ? "speaking" : ""} ${presence(snapshot, seat)}` },
-      face(characters, seat, { named: true }),
-    );
+  const member = (seat) => {
+    const look = { speaking: acting && seat === view.representative, ...presence(snapshot, seat) };
+    return h("span", { class: look }, namedFace(snapshot, seat));
+  };
   return h(
-    "div.team",
-    { class: `${SIGNS[team]} ${acting ? "acting" : ""}` },
+    "div.team.row.plaque",
+    { class: { [SIGNS[team]]: true, acting } },
     token(team),
     h(
       "div",
       h("b", scene.teams[team]),
-      team === scene.team && h("span.badge", "Your team"),
-      h("small", count(view.scores[team], "lock")),
+      team === scene.team && h("span.badge", say("seats.label.own")),
+      h("small", say("seats.locks", { count: view.scores[team] })),
     ),
     h("span.faces", side.map(member)),
   );

@@ -1,14 +1,16 @@
 // The calls, reasons, challenges and votes of a game, as a conversation.
 
 import { h, icon, marked } from "../dom.js";
-import { face } from "../parts.js";
-import { percent, who } from "../words.js";
+import { face, namedFace } from "../parts.js";
+import { entry, percent, say, who } from "../words.js";
 import { SIGNS, token } from "./board.js";
 
 const TOKEN_MOVES = ["place", "flip", "keep", "lock", "remove"];
 
 export function conversation() {
-  const log = h("div.talk", { role: "region", "aria-label": "The conversation", tabindex: 0 });
+  const { label, empty } = entry("board.talk");
+  const log = h("div.talk.column", { role: "region", "aria-label": label, tabindex: 0 });
+  log.dataset.empty = empty;
   // One for each event so far.
   const lines = [];
 
@@ -33,8 +35,9 @@ export function conversation() {
 function render(snapshot, event, index) {
   const { kind, actor, reason } = event;
   const { team, words } = snapshot.scene.talk[index];
-  const opening = (kind === "name" || kind === "pass") && h("p.turn", `Turn ${event.turn}`);
-  const fact = (sign) => h("p.fact", sign, h("span", marked(words)));
+  const opening = (kind === "name" || kind === "pass") &&
+    h("p.turn.row.caps", say("dibs.turn", { number: event.turn }));
+  const fact = (sign) => h("p.fact.centred", sign, h("span", marked(words)));
 
   let line;
   if (TOKEN_MOVES.includes(kind)) line = fact(token(team, kind === "lock"));
@@ -50,15 +53,15 @@ function render(snapshot, event, index) {
 }
 
 function tally(snapshot, { ballots }, result) {
-  const side = (label, cast) => {
+  const side = (key, cast) => {
     const seats = ballots.flatMap((ballot, seat) => (ballot === cast ? [seat] : []));
     return h(
       "div",
-      h("small", `${label}: ${seats.length}`),
-      h("span.faces", seats.map((seat) => face(snapshot.characters, seat, { named: true }))),
+      h("small", say(`board.tally.${key}`, { count: seats.length })),
+      h("span.faces", seats.map((seat) => namedFace(snapshot, seat))),
     );
   };
-  return h("div.tally", side("It fits", true), h("b", result), side("A stretch", false));
+  return h("div.tally", side("ayes", true), h("b", result), side("noes", false));
 }
 
 /** Once a turn is over, a bot owns up to how sure it was of each call. */
@@ -67,11 +70,11 @@ function addBeliefs(snapshot, lines) {
     ({ move, note }) => move.type === "call" && Number.isFinite(note.belief),
   );
   const beliefs = new Map(
-    calls.map(({ round, move, note }) => [`${round} ${move.space}`, note.belief]),
+    calls.map(({ round, move, note }) => [`${round} ${move.space}`, percent(note.belief)]),
   );
   snapshot.view.history.forEach(({ kind, turn, space }, at) => {
-    const belief = kind === "call" ? beliefs.get(`${turn} ${space}`) : undefined;
-    if (belief === undefined || lines[at].querySelector(".belief")) return;
-    lines[at].querySelector(".bubble").append(h("small.belief", `Was ${percent(belief)} sure`));
+    const share = kind === "call" && beliefs.get(`${turn} ${space}`);
+    if (!share || lines[at].querySelector(".belief")) return;
+    lines[at].querySelector(".bubble").append(h("small.belief", say("thinking.belief", { share })));
   });
 }

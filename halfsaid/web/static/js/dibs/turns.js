@@ -1,16 +1,17 @@
 // What the person is asked in each phase of Ultimate Dibs.
 
 import { get, post } from "../api.js";
-import { button, h, icon, marked, put } from "../dom.js";
+import { actions, button, form, submitButton, textField } from "../controls.js";
+import { h, icon, marked, put } from "../dom.js";
 import { draft, placeOf, turnDraft } from "../drafts.js";
+import { hasKeyboard } from "../input.js";
 import { attempt, patiently } from "../overlays.js";
 import { dots } from "../parts.js";
-import { capital, quoted } from "../words.js";
+import { capital, entry, quoted, say } from "../words.js";
 import { countdown } from "./countdown.js";
 
 const ask = ({ title, advice }, claim) =>
   [h("h1", title), claim, advice.join("") !== "" && h("p.advice", marked(advice))];
-const actions = (...controls) => h("div.actions", controls);
 // Not as a sentence, since a thing may be plural or lack its article.
 const claimed = ({ thing, board }, space) =>
   [h("b", capital(thing)), ": ", space === null ? "…" : quoted(board[space].category)];
@@ -36,42 +37,34 @@ export function turn(game, board) {
   ];
 }
 
-function form(submit, ...parts) {
-  const onsubmit = (event) => {
-    event.preventDefault();
-    submit();
-  };
-  return h("form", { onsubmit }, parts);
-}
+const hints = (game) => patiently(say("coach.thinking"), get(`${game.path}/hints`));
 
-const hints = (game) => patiently("The coach is thinking", get(`${game.path}/hints`));
+/** Ask the coach, give up the turn, or `submit`. */
+function choices(game, coach, coachLabel, stopLabel, submit) {
+  const [stop] = game.prompt.choices.moves;
+  return actions(
+    game.mayBeCoached && button("", coach, icon("bulb"), coachLabel),
+    button("", () => game.move(stop), stopLabel),
+    submit,
+  );
+}
 
 /** What is typed in it outlasts a reload. */
-function keptField(game, name, label, placeholder) {
+function keptField(game, name, key = name) {
   const kept = turnDraft(game.snapshot);
-  const field = h(
-    "input",
-    {
-      type: "text",
-      "aria-label": label,
-      placeholder,
-      autocomplete: "off",
-      value: kept.get(name, ""),
-      oninput: () => kept.set(name, field.value),
-    },
-  );
-  return field;
+  const { label, example } = entry(`desk.${key}`);
+  const oninput = ({ target }) => kept.set(name, target.value);
+  return textField(label, { placeholder: example, value: kept.get(name, ""), oninput });
 }
 
-const hasKeyboard = () => matchMedia("(pointer: fine)").matches;
-
 function name(game) {
-  const field = keptField(game, "thing", "Your thing", "A teapot, a tiger, a trampoline…");
+  const words = entry("desk.name");
+  const field = keptField(game, "thing");
   // A capital marks a name, so a phone must not add one.
   field.autocapitalize = "none";
   if (hasKeyboard()) field.dataset.start = "";
-  const ideas = h("div.ideas", { role: "status" });
-  const submit = h("button.button.primary", { type: "submit" }, "Name it");
+  const ideas = h("div.ideas.wrapping", { role: "status" });
+  const submit = submitButton(words.send);
   // The thing that the person has been warned of. To send it again is to keep it.
   let doubted = null;
   const retype = (thing = field.value) => {
@@ -82,7 +75,7 @@ function name(game) {
   field.addEventListener("input", () => {
     if (doubted !== null) put(ideas);
     doubted = null;
-    put(submit, "Name it");
+    put(submit, words.send);
   });
   const suggest = attempt(async () => {
     const { things } = await hints(game);
@@ -93,25 +86,16 @@ function name(game) {
     const thing = field.value.trim();
     const { warning } = thing === doubted
       ? {}
-      : await patiently("The bots are looking it up", post(`${game.path}/naming`, { thing }));
+      : await patiently(say("desk.doubt.checking"), post(`${game.path}/naming`, { thing }));
     if (thing !== field.value.trim()) return;
     if (!warning) return game.move({ type: "name", thing });
     doubted = thing;
-    const again = button("", () => (retype(), field.select()), "Type again");
+    const again = button("", () => (retype(), field.select()), say("desk.doubt.again"));
     put(ideas, h("p.doubt", warning), again);
-    put(submit, "Keep it");
+    put(submit, say("desk.doubt.keep"));
   });
-  return form(
-    check,
-    ask(game.prompt),
-    h("div.field", field),
-    ideas,
-    actions(
-      game.mayBeCoached && button("", suggest, icon("bulb"), "Ideas"),
-      button("", () => game.move({ type: "stop" }), "Pass"),
-      submit,
-    ),
-  );
+  const controls = choices(game, suggest, words.ideas, words.stop, submit);
+  return form("", check, ask(game.prompt), h("div.field.row.ivory", field), ideas, controls);
 }
 
 function call(game, board) {
@@ -120,8 +104,8 @@ function call(game, board) {
   const kept = turnDraft(snapshot);
   let space = kept.get("space");
   const claim = h("span.claim", claimed(view, space));
-  const field = keptField(game, "reason", "Your reason", "Because… (a true reason can sway them)");
-  const submit = h("button.button.primary", { type: "submit", disabled: space === null }, "Dibs!");
+  const field = keptField(game, "reason");
+  const submit = submitButton(say("desk.call.send"), { disabled: space === null });
   board.offer(game.prompt.choices.spaces, space, (at) => {
     kept.set("space", (space = at));
     put(claim, claimed(view, at));
@@ -134,39 +118,34 @@ function call(game, board) {
     board.showOdds(chances);
   });
   return form(
+    "",
     () => space !== null && game.move({ type: "call", space, reason: field.value.trim() }),
     ask(game.prompt, claim),
-    h("div.field", field),
-    actions(
-      game.mayBeCoached && button("", coach, icon("bulb"), "Coach"),
-      button("", () => game.move({ type: "stop" }), "End my turn"),
-      submit,
-    ),
+    h("div.field.row.ivory", field),
+    choices(game, coach, say("coach.name"), say("desk.call.stop"), submit),
   );
 }
 
 function defend(game) {
   const { view } = game.snapshot;
   const [stand, withdraw] = game.prompt.answers;
-  const field = keptField(game, "reason", "Add to your reason", "Add to your reason, if you like");
+  const field = keptField(game, "reason", "more");
   const insist = () => {
     const reason = field.value.trim();
     game.move(reason ? { ...stand.move, reason } : stand.move);
   };
   return form(
+    "",
     insist,
     ask(game.prompt, h("span.claim", claimed(view, view.call.space))),
-    h("div.field", field),
-    actions(
-      button("", () => game.move(withdraw.move), withdraw.label),
-      h("button.button.primary", { type: "submit" }, stand.label),
-    ),
+    h("div.field.row.ivory", field),
+    actions(button("", () => game.move(withdraw.move), withdraw.label), submitButton(stand.label)),
   );
 }
 
 function penalty(game, board) {
   let space = null;
-  const confirm = button("primary", () => game.move({ type: "remove", space }), "Take this token");
+  const confirm = button("primary", () => game.move({ type: "remove", space }), say("desk.remove"));
   confirm.disabled = true;
   board.offer(game.prompt.choices.spaces, space, (at) => {
     space = at;

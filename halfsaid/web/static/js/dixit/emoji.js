@@ -1,36 +1,33 @@
-import { arrowKeys, button, h, put } from "../dom.js";
+import { button } from "../controls.js";
+import { arrowKeys, h, put } from "../dom.js";
+import { entry } from "../words.js";
 
 const GROUPS = {
-  Faces: "😀 😂 🥰 😍 😎 🤔 🤫 😴 😢 😭 😱 😡 🤯 🥶 🥵 🤢 😇 😈 🤡 👻 💀 👽 🤖 🙈 🥳 😳 🙄 😬",
-  People: "👋 👏 🙏 💪 👀 🧠 👣 👶 👵 👑 🧙 🧜 🧚 🦸 🕵️ 💃 🕺 🏃 🧗 🏊 🧘 🤹 🤝 🤷 🙇 💏 👪 🛌",
-  Animals: "🐶 🐱 🐭 🐰 🦊 🐻 🦁 🐷 🐸 🐵 🐔 🐧 🦉 🦚 🐴 🦄 🐝 🦋 🐌 🕷️ 🐢 🐍 🐙 🐟 🐳 🦈 🐘 🐉",
-  Nature: "☀️ 🌙 ⭐ ☁️ 🌧️ ⚡ ❄️ 🌈 🔥 💧 🌊 🌪️ 🌋 🏔️ 🏝️ 🌍 🪐 ☄️ 🌱 🌳 🌵 🍂 🌹 🌻 🍄 🍎 🥚 🍯",
-  Things: "🏠 🏰 🚪 🗝️ 🔒 ⏰ ⏳ 🕯️ 💡 📚 ✉️ ✂️ 🪞 🪜 ⚔️ 🛡️ 💰 💍 🎁 🎈 🎂 ☕ ☂️ 🎩 ⛵ 🚂 🚀 ⚓",
-  Signs: "❤️ 💔 ✨ 💥 💤 💨 💭 🎵 🎻 🎭 🎨 🎪 🎲 🧩 🏆 🎯 🔮 ⚖️ ❓ ❗ ⚠️ 🚫 ♾️ 🔄 ⬆️ ⬇️ ➡️ 🏁",
+  faces: "😀 😂 🥰 😍 😎 🤔 🤫 😴 😢 😭 😱 😡 🤯 🥶 🥵 🤢 😇 😈 🤡 👻 💀 👽 🤖 🙈 🥳 😳 🙄 😬",
+  people: "👋 👏 🙏 💪 👀 🧠 👣 👶 👵 👑 🧙 🧜 🧚 🦸 🕵️ 💃 🕺 🏃 🧗 🏊 🧘 🤹 🤝 🤷 🙇 💏 👪 🛌",
+  animals: "🐶 🐱 🐭 🐰 🦊 🐻 🦁 🐷 🐸 🐵 🐔 🐧 🦉 🦚 🐴 🦄 🐝 🦋 🐌 🕷️ 🐢 🐍 🐙 🐟 🐳 🦈 🐘 🐉",
+  nature: "☀️ 🌙 ⭐ ☁️ 🌧️ ⚡ ❄️ 🌈 🔥 💧 🌊 🌪️ 🌋 🏔️ 🏝️ 🌍 🪐 ☄️ 🌱 🌳 🌵 🍂 🌹 🌻 🍄 🍎 🥚 🍯",
+  things: "🏠 🏰 🚪 🗝️ 🔒 ⏰ ⏳ 🕯️ 💡 📚 ✉️ ✂️ 🪞 🪜 ⚔️ 🛡️ 💰 💍 🎁 🎈 🎂 ☕ ☂️ 🎩 ⛵ 🚂 🚀 ⚓",
+  signs: "❤️ 💔 ✨ 💥 💤 💨 💭 🎵 🎻 🎭 🎨 🎪 🎲 🧩 🏆 🎯 🔮 ⚖️ ❓ ❗ ⚠️ 🚫 ♾️ 🔄 ⬆️ ⬇️ ➡️ 🏁",
 };
 
 /** `onpick` gets an emoji, or null to take the last one back. */
 export function emojiPicker(onpick) {
-  const signs = arrowKeys(h("div.signs"), "button");
-  const tabs = Object.keys(GROUPS).map((name) => button("", () => open(name), name));
+  const signs = arrowKeys(h("div.signs.wrapping"), "button");
+  const words = entry("tell.emoji");
+  const names = Object.keys(GROUPS);
+  const tabs = names.map((name) => button("", () => open(name), words[name]));
+  const sign = (text, at) =>
+    h("button", { type: "button", tabindex: at ? -1 : 0, onclick: () => onpick(text) }, text);
 
   function open(name) {
-    for (const tab of tabs) tab.ariaPressed = tab.textContent === name;
-    const sign = (text, at) =>
-      h(
-        "span",
-        h("button", { type: "button", tabindex: at ? -1 : 0, onclick: () => onpick(text) }, text),
-      );
-    put(signs, GROUPS[name].split(" ").map(sign));
+    tabs.forEach((tab, at) => (tab.ariaPressed = names[at] === name));
+    put(signs, GROUPS[name].split(" ").map((text, at) => h("span", sign(text, at))));
   }
 
   const undo = button("", () => onpick(null), "⌫");
-  undo.ariaLabel = undo.title = "Undo";
-  open("Faces");
-  return h(
-    "div.emoji",
-    { role: "group", "aria-label": "Emoji" },
-    h("div.groups", tabs, undo),
-    signs,
-  );
+  undo.ariaLabel = undo.title = words.undo;
+  open(names[0]);
+  const groups = h("div.groups.wrapping", tabs, undo);
+  return h("div.emoji", { role: "group", "aria-label": words.label }, groups, signs);
 }

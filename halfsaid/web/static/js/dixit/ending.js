@@ -1,26 +1,24 @@
 // The result: who won, the scores over time and the best clue.
 
-import { button, h, icon, svg } from "../dom.js";
+import { h, svg } from "../dom.js";
 import { afterwards, winners } from "../ending.js";
-import { face, picture } from "../parts.js";
-import { count, isOwn, quoted } from "../words.js";
+import { faces, picture } from "../parts.js";
+import { isOwn, quoted, say } from "../words.js";
 
 const CHART = { width: 440, height: 270, left: 30, right: 24, top: 16, bottom: 26 };
 const MARKER = 22;
 
-export function ending(game, replay) {
+const panel = (name, ...content) =>
+  h(`section.panel.column.${name}`, h("h2", say(`result.title.${name}`)), content);
+
+export function ending(game) {
   const { snapshot } = game;
   return h(
-    "section.stage.ending",
+    "section.stage.column.ending",
     { "data-phase": "over" },
     winners(snapshot),
-    h(
-      "div.results",
-      standings(snapshot),
-      h("section.panel", h("h2", "Round by round"), chart(snapshot)),
-      bestClue(snapshot),
-    ),
-    h("div.dock", afterwards(game, button("", replay, icon("rounds"), "Replay"))),
+    h("div.results", standings(snapshot), panel("rounds", chart(snapshot)), bestClue(snapshot)),
+    h("div.dock.flow", afterwards(game)),
   );
 }
 
@@ -30,20 +28,17 @@ function standings(snapshot) {
   function row({ side, label, rank, score, points }) {
     const parts = Object.entries(points).filter(([, gained]) => gained);
     return h(
-      "li",
-      { class: isOwn(snapshot, ...side) ? "own" : "" },
+      "li.row",
+      { class: isOwn(snapshot, ...side) && "own" },
       h("span.rank", rank),
-      h("span.faces", side.map((seat) => face(snapshot.characters, seat))),
+      faces(snapshot.characters, side),
       h("div", h("b", label), h("small", parts.map(([source, n]) => `${n} ${source}`).join(" · "))),
-      h("b.points", score),
+      h("b.points.numeral", score),
     );
   }
 
-  return h(
-    "section.panel",
-    h("h2", "Final scores"),
-    h("ol.standings", { class: sides.length > 6 ? "crowded" : "" }, sides.map(row)),
-  );
+  const crowded = sides.length > 6;
+  return panel("scores", h("ol.standings", { class: { crowded } }, sides.map(row)));
 }
 
 function chart(snapshot) {
@@ -79,10 +74,8 @@ function chart(snapshot) {
   const colour = (seat) => ({ "--colour": `var(--seat-${seat})`, class: isOwn(snapshot, seat) && "own" });
 
   function line({ seat }) {
-    const points = [
-      0,
-      ...history.map((round) => round.scores[seat]),
-    ].map((score, at) => `${x(at)},${y(score)}`);
+    const running = [0, ...history.map((round) => round.scores[seat])];
+    const points = running.map((score, at) => `${x(at)},${y(score)}`);
     return svg("g", colour(seat), svg("polyline", { points: points.join(" ") }));
   }
 
@@ -100,16 +93,15 @@ function chart(snapshot) {
   const about = {
     viewBox: `0 0 ${width} ${height}`,
     role: "img",
-    "aria-label": `The scores over ${count(history.length, "round")}`,
+    "aria-label": say("result.chart", { count: history.length }),
   };
   return svg("svg.chart", about, grid, rounds, markers.map(line).reverse(), markers.map(marker));
 }
 
 function bestClue({ view, scene, pictures }) {
   const [at, credit] = scene.best;
-  return h(
-    "section.panel.best",
-    h("h2", "Best clue"),
+  return panel(
+    "best",
     picture(pictures[scene.rounds[at].card]),
     h("blockquote", h("bdi", quoted(view.history[at].clue))),
     h("p.quiet", credit),

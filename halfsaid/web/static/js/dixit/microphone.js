@@ -1,12 +1,14 @@
 // Records a clue, and has the server put it into words.
 
 import { isGuest, send } from "../api.js";
-import { h, iconButton, put } from "../dom.js";
+import { iconButton } from "../controls.js";
+import { h, put } from "../dom.js";
 import { patiently } from "../overlays.js";
+import { say } from "../words.js";
 
 const RATE = 16000;
 const MOST_SECONDS = 25;
-const START = "Speak or sing the clue";
+const START = say("microphone.label.start");
 
 /** Browsers lend the microphone only to a secure page, which one on a home network is not. */
 export const mayListen = () => isSecureContext && Boolean(navigator.mediaDevices) && !isGuest();
@@ -19,12 +21,11 @@ export function microphone(signal, feedback, onwords) {
     control.disabled = true;
     try {
       const sound = await record();
-      put(feedback, "Working out the words…");
-      onwords((await patiently("Working out the words", send("speech", await toPcm(sound)))).words);
-    } catch (error) {
-      const words = error.status === undefined
-        ? `The microphone cannot be used (${error.message}).`
-        : error.message;
+      const working = say("microphone.working");
+      put(feedback, `${working}…`);
+      onwords((await patiently(working, send("speech", await toPcm(sound)))).words);
+    } catch ({ status, message }) {
+      const words = status === undefined ? say("microphone.failed", { cause: message }) : message;
       put(feedback, h("span.warning", words));
     } finally {
       control.disabled = false;
@@ -39,7 +40,7 @@ export function microphone(signal, feedback, onwords) {
     );
     recorder.start();
     setRecording(true);
-    put(feedback, "Listening. Press the microphone again when you have finished.");
+    put(feedback, say("microphone.listening"));
     const deadline = Date.now() + 1000 * MOST_SECONDS;
     // It must not stay on once its button has gone.
     const watch = setInterval(
@@ -58,7 +59,7 @@ export function microphone(signal, feedback, onwords) {
   function setRecording(on) {
     control.disabled = !on;
     control.classList.toggle("recording", on);
-    control.ariaLabel = control.title = on ? "Stop listening" : START;
+    control.ariaLabel = control.title = on ? say("microphone.label.stop") : START;
     if (on) control.focus();
   }
 

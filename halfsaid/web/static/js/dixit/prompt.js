@@ -12,18 +12,8 @@ export function prompt(title, ...advice) {
 /** `round` is the view or a reveal, and `speaker` says who gave its clue, and how. */
 export function cluePrompt(snapshot, round, speaker, ...advice) {
   const { storyteller, clue, clue_kind: kind } = round;
-  return h(
-    "div.prompt",
-    h(
-      "div.speech",
-      face(snapshot.characters, storyteller),
-      h(
-        "h1.clue",
-        { class: `${kind} ${clue.length > LONG_CLUE ? "long" : ""}` },
-        h("small", speaker, " "),
-        h("bdi", clue),
-      ),
-    ),
-    h("p.advice", advice),
-  );
+  const look = { [kind]: true, long: clue.length > LONG_CLUE };
+  const bubble = h("h1.clue.ivory", { class: look }, h("small.caps", speaker, " "), h("bdi", clue));
+  const speech = h("div.speech.row", face(snapshot.characters, storyteller), bubble);
+  return h("div.prompt", speech, h("p.advice", advice));
 }

@@ -1,10 +1,11 @@
 // A finished round: who played what, who voted for it, and why each player got their points.
 
-import { button, h, icon, marked } from "../dom.js";
-import { face } from "../parts.js";
-import { isOwn } from "../words.js";
+import { button } from "../controls.js";
+import { h, icon, marked } from "../dom.js";
+import { depicting, face, faces, namedFace } from "../parts.js";
+import { isOwn, say } from "../words.js";
 import { cluePrompt } from "./prompt.js";
-import { spread } from "./spread.js";
+import { tableCards } from "./spread.js";
 import { openThinking } from "./thinking.js";
 
 export function reveal(snapshot, number, { live, onShow, controls }) {
@@ -16,58 +17,47 @@ export function reveal(snapshot, number, { live, onShow, controls }) {
     const owner = round.owners[at];
     const voters = shown.voters[at];
     const told = card === round.card;
-    const token = (seat, nth) =>
-      h("span.vote", { "--nth": nth }, face(characters, seat, { named: true }));
+    const token = (seat, nth) => h("span.vote", { "--nth": nth }, namedFace(snapshot, seat));
     return {
       look: told ? "told" : card === round.red ? "spoilt" : "",
       above: h(
-        "p.owner",
+        "p.owner.centred",
         face(characters, owner),
-        h("span", shown.owners[at], told && h("span.unseen", ", the storyteller’s card")),
+        h("span", shown.owners[at], told && h("span.unseen", `, ${say("cards.told")}`)),
         told && icon("quill"),
       ),
       below: h(
         "p.votes",
-        h("span.unseen", voters.length ? "Votes from" : "No votes"),
+        h("span.unseen", say(voters.length ? "cards.votes.some" : "cards.votes.none")),
         voters.map(token),
-        card === round.red &&
-          h(
-            "span.vote.red",
-            { role: "img", "aria-label": "The red token", title: "The red token" },
-          ),
+        card === round.red && h("span.vote.red", depicting(say("cards.votes.red"))),
       ),
     };
   }
 
-  const cards = spread(
-    snapshot,
-    round.table,
-    { label: "The table", entrance: live ? "turned" : "", onShow, numbered: true, dress },
-  );
+  const entrance = live ? "turned" : "";
+  const cards = tableCards(snapshot, round.table, { entrance, onShow, dress });
   const thoughts = snapshot.thoughts.filter((thought) => thought.round === number);
-  const thinking = thoughts.length > 0 && button(
-    "",
-    () => openThinking(snapshot, round, shown, thoughts),
-    icon("bulb"),
-    "What were they thinking?",
-  );
+  const explain = () => openThinking(snapshot, round, shown, thoughts);
+  const thinking = thoughts.length > 0 && button("", explain, icon("bulb"), say("thinking.title"));
+  const gains = shown.gains.map((gain) => entry(snapshot, gain));
   return h(
-    "section.stage",
+    "section.stage.column",
     { "data-phase": "reveal" },
     cluePrompt(snapshot, round, shown.speaker, h("span.verdict", marked(shown.verdict))),
     cards,
-    h("ul.ledger", { "aria-label": "Points" }, shown.gains.map((gain) => entry(snapshot, gain))),
-    h("div.dock", thinking, controls),
+    h("ul.ledger.wrapping", { "aria-label": say("result.title.points") }, gains),
+    h("div.dock.flow", thinking, controls),
   );
 }
 
 function entry(snapshot, { side, label, points, reasons }) {
   const line = ([words, gained]) => h("li", reasons.length > 1 && `+${gained} `, words);
   return h(
-    "li",
-    { class: isOwn(snapshot, ...side) ? "own" : "" },
-    h("span.faces", side.map((seat) => face(snapshot.characters, seat))),
+    "li.row.plaque",
+    { class: isOwn(snapshot, ...side) && "own" },
+    faces(snapshot.characters, side),
     h("div", h("b", label), h("ul", reasons.map(line))),
-    h("b.points", { class: points ? "" : "none" }, points ? `+${points}` : "0"),
+    h("b.points.numeral", { class: !points && "none" }, points ? `+${points}` : "0"),
   );
 }

@@ -2,7 +2,7 @@
 
 import { h, icon } from "../dom.js";
 import { face, presence } from "../parts.js";
-import { count, isOwn, who } from "../words.js";
+import { entry, isOwn, say, who } from "../words.js";
 
 const USUAL_LENGTH = 30;
 const MOST_STONES = 50;
@@ -13,32 +13,29 @@ export function seats(snapshot, past) {
   const { view, characters, implied } = snapshot;
   const { storyteller, scores } = past || view;
   const botsFirst = snapshot.bots_due && !snapshot.friends;
+  const { label, state } = entry("seats");
 
   function seat(at) {
     const due = !past && view.due.includes(at) && !(isOwn(snapshot, at) && botsFirst);
     const gained = past && past.points[at];
+    const count = scores[at];
+    const telling = at === storyteller;
+    const quill = telling && h("span.quill.disc.ivory", { title: label.teller }, icon("quill"));
+    const spoken = h("span.unseen", telling && `, ${state.telling}`, due && `, ${state.due}`, ": ");
     return h(
-      "li.seat",
-      { class: `${due ? "due" : ""} ${at === storyteller ? "telling" : ""} ${presence(snapshot, at)}` },
-      h(
-        "span.portrait",
-        face(characters, at),
-        at === storyteller && h("span.quill", { title: "Storyteller" }, icon("quill")),
-      ),
-      h(
-        "span.name",
-        who(snapshot, at),
-        h("span.unseen", at === storyteller && ", storyteller", due && ", to move", ": "),
-      ),
-      h("b.score", { "aria-label": count(scores[at], "point") }, scores[at]),
+      "li.seat.row",
+      { class: { due, telling, ...presence(snapshot, at) }, "data-stand-in": state.stand_in },
+      h("span.portrait", face(characters, at), quill),
+      h("span.name.clipped", who(snapshot, at), spoken),
+      h("b.score.numeral", { "aria-label": say("seats.points", { count }) }, count),
       gained > 0 && h("span.gained", { "aria-hidden": "true" }, `+${gained}`),
     );
   }
 
   const side = (members) => h("ul.side", members.map(seat));
   return h(
-    "section.seats",
-    { "aria-label": "Players", class: characters.length > 6 ? "crowded" : "" },
+    "section.seats.wrapping",
+    { "aria-label": label.players, class: characters.length > 6 && "crowded" },
     implied.sides.map(side),
   );
 }
@@ -55,9 +52,8 @@ export function track(snapshot, past) {
 
   const stones = [];
   for (let score = 0; score <= length; score += stride) {
-    const look = score === implied.winning_score
-      ? "major goal"
-      : score % (5 * stride) ? "" : "major";
+    const goal = score === implied.winning_score;
+    const look = { goal, major: goal || score % (5 * stride) === 0 };
     stones.push(
       h("span.stone", { class: look, "--along": score / length, "--rise": rise(score) }, score),
     );
@@ -76,11 +72,7 @@ export function track(snapshot, past) {
       "--side": (nth % abreast) - (abreast - 1) / 2,
       "--stack": Math.floor(nth / abreast),
     };
-    return h(
-      "span.piece",
-      { class: score > before ? "moving" : "", ...place },
-      face(characters, seat),
-    );
+    return h("span.piece", { class: score > before && "moving", ...place }, face(characters, seat));
   }
 
   // The same numbers are beside the players' names.

@@ -1,9 +1,13 @@
 // Cards laid out side by side, to look at or to pick from.
 
-import { arrowKeys, button, h, icon, iconButton, put } from "../dom.js";
+import { actions, button, stepper } from "../controls.js";
+import { arrowKeys, h, icon, put } from "../dom.js";
 import { shortcut } from "../input.js";
 import { dialog } from "../overlays.js";
 import { picture } from "../parts.js";
+import { say } from "../words.js";
+
+const mark = (name, look) => h("span.mark", { class: look }, say(`cards.mark.${name}`));
 
 /**
  * `onShow` holds the cards that were already in sight, which do not make their `entrance` again.
@@ -12,7 +16,7 @@ import { picture } from "../parts.js";
  */
 export function spread(snapshot, cards, options) {
   const { label, entrance, onShow, numbered, barred = [], onpick, onplay, dress } = options;
-  const { pickWords = () => "Pick this card" } = options;
+  const { pickWords = () => say("pick.card") } = options;
   const canPick = (card) => Boolean(onpick) && !barred.includes(card);
 
   // The keyboard follows the card in question, since Enter and Z act on the one that it is on.
@@ -39,21 +43,20 @@ export function spread(snapshot, cards, options) {
         onclick: canPick(card) ? () => onpick(card, { mayDrop: true }) : enlarge,
         onkeydown,
       },
-      numbered && h("span.number", at + 1),
+      numbered && h("span.number.disc.ivory", at + 1),
       picture(snapshot.pictures[card]),
-      h("span.marks", barred.includes(card) && h("span.mark.own", "Your card")),
+      h("span.marks", barred.includes(card) && mark("own", "own")),
     );
+    const purpose = say("zoom.open", { number: at + 1 });
     const lens = h(
-      "button.lens",
-      { type: "button", tabindex: -1, "aria-label": `Enlarge card ${at + 1}`, onclick: enlarge },
+      "button.lens.disc",
+      { type: "button", tabindex: -1, "aria-label": purpose, onclick: enlarge },
       icon("zoom"),
     );
+    const state = { [entrance]: !onShow.has(card), [look]: look, barred: barred.includes(card) };
     return h(
       "li.slot",
-      {
-        class: `${onShow.has(card) ? "" : entrance} ${look ?? ""} ${barred.includes(card) ? "barred" : ""}`,
-        "--at": at,
-      },
+      { class: state, "--at": at },
       above,
       h("div.mat", h("span.picture.back"), control, lens),
       below,
@@ -61,18 +64,20 @@ export function spread(snapshot, cards, options) {
   }
 
   const row = arrowKeys(layOut(snapshot, label, cards.map(slot)), ".card");
-  /** Show what is picked: a list of [card, words, look]. */
+  /** Show what is picked: a list of [card, name of the mark, look]. */
   row.mark = (marks) => {
     for (const control of row.querySelectorAll(".card[aria-pressed]")) {
       const own = marks.filter(([card]) => card === control.dataset.card);
       control.ariaPressed = own.length > 0;
-      put(
-        control.querySelector(".marks"),
-        own.map(([, words, look]) => h("span.mark", { class: look }, words)),
-      );
+      put(control.querySelector(".marks"), own.map(([, name, look]) => mark(name, look)));
     }
   };
   return row;
+}
+
+export function tableCards(snapshot, cards, options) {
+  const usual = { entrance: "turned", onShow: new Set(), numbered: true };
+  return spread(snapshot, cards, { label: say("cards.label.table"), ...usual, ...options });
 }
 
 export function faceDown(snapshot, own, total) {
@@ -82,7 +87,7 @@ export function faceDown(snapshot, own, total) {
       { "--at": at },
       h("div.mat", at < own.length ? picture(snapshot.pictures[own[at]]) : h("span.picture.back")),
     );
-  return layOut(snapshot, "The cards so far", Array.from({ length: total }, slot));
+  return layOut(snapshot, say("cards.label.so_far"), Array.from({ length: total }, slot));
 }
 
 function layOut(snapshot, label, slots) {
@@ -96,11 +101,12 @@ function layOut(snapshot, label, slots) {
     "--narrow-columns": n > 4 && !wide ? 3 : 2,
     "--shape": frame,
   };
-  return h("ul.spread", { "aria-label": label, class: rows > 1 && "two-rows", ...shape }, slots);
+  const about = { "aria-label": label, class: rows > 1 && "two-rows" };
+  return h("ul.spread.wrapping", { ...about, ...shape }, slots);
 }
 
 export function zoom(snapshot, cards, start, options) {
-  const { canPick, onpick, pickWords, numbered, title = "A closer look" } = options;
+  const { canPick, onpick, pickWords, numbered, title = say("zoom.title") } = options;
   let at = start;
   const frame = h("div.frame", { "aria-live": "polite" });
   const place = h("span");
@@ -109,23 +115,14 @@ export function zoom(snapshot, cards, start, options) {
   function turn(by) {
     at = (at + by + cards.length) % cards.length;
     put(frame, picture(snapshot.pictures[cards[at]]));
-    put(place, `${numbered ? "Card " : ""}${at + 1} of ${cards.length}`);
+    const key = numbered ? "zoom.place.numbered" : "zoom.place.plain";
+    put(place, say(key, { number: at + 1, count: cards.length }));
     pick.disabled = !canPick?.(cards[at]);
   }
 
   turn(0);
-  const stepper = h(
-    "div.stepper",
-    iconButton("back", "Previous card", () => turn(-1)),
-    place,
-    iconButton("next", "Next card", () => turn(1)),
-  );
-  const box = dialog(
-    title,
-    "zoom",
-    frame,
-    h("div.actions", cards.length > 1 && stepper, onpick && pick),
-  );
+  const steps = cards.length > 1 && stepper("zoom.step", place, turn);
+  const box = dialog(title, "zoom", frame, actions(steps, onpick && pick));
   box.addEventListener("keydown", (event) => {
     if (event.key === "ArrowLeft") turn(-1);
     if (event.key === "ArrowRight") turn(1);

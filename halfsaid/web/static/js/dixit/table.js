@@ -1,8 +1,9 @@
 // The table of Dixit, Odyssey, Party and Team: who sits there, the stage and the score track.
 
-import { announce, button, h, icon, iconButton, show } from "../dom.js";
+import { button, iconButton, stepper } from "../controls.js";
+import { announce, every, h, icon, show } from "../dom.js";
 import { draft, placeOf } from "../drafts.js";
-import { isOnlooker } from "../words.js";
+import { entry, isOnlooker, say } from "../words.js";
 import { ending } from "./ending.js";
 import { reveal } from "./reveal.js";
 import { seats, track } from "./scores.js";
@@ -14,14 +15,8 @@ const BEAT = 1100;
 const GLANCE_MILLISECONDS = 800;
 // A shared screen has no one to press its button.
 const SHOWING_MILLISECONDS = 12000;
-const KEYS = [
-  ["1 to 9, 0", "Pick a card"],
-  ["Arrows", "Move among the cards"],
-  ["Enter", "Pick a card; again to play it"],
-  ["Z", "Enlarge the card"],
-];
 
-export function dixitTable(game) {
+export function table(game) {
   const played = () => game.snapshot.view.history.length;
   // How many reveals the person has moved on from. Any tab comes back to an unread one, and a
   // browser that has not seen this game begins with the last.
@@ -43,12 +38,11 @@ export function dixitTable(game) {
   const fetched = new Map();
   cardKeys(game.signal);
   if (isOnlooker(game.snapshot)) {
-    const watch = setInterval(() => {
+    every(GLANCE_MILLISECONDS, game.signal, () => {
       const { view, outcome } = game.snapshot;
       const isOvertaken = view.clue !== null || outcome || held < played();
       if (held && isOvertaken && performance.now() > readyAt + SHOWING_MILLISECONDS) moveOn({ detail: 1 });
-    }, GLANCE_MILLISECONDS);
-    game.signal.addEventListener("abort", () => clearInterval(watch));
+    });
   }
 
   function browse(round, way) {
@@ -71,33 +65,20 @@ export function dixitTable(game) {
   }
 
   function browser() {
-    const step = (name, label, way) => {
-      const round = browsing + way;
-      const control = iconButton(name, label, () => browse(round, way));
-      control.disabled = round < 1 || round > played();
-      return control;
-    };
-    const steps = [step("back", "Earlier round", -1), step("next", "Later round", 1)];
-    const leave = button(
-      "primary",
-      () => browse(null),
-      game.snapshot.outcome ? "Back to the result" : "Back to the game",
-    );
-    const further = steps[direction > 0 ? 1 : 0];
+    const place = h("span", say("dixit.round_of", { number: browsing, last: played() }));
+    const steps = stepper("replay.round", place, (way) => browse(browsing + way, way));
+    steps.firstChild.disabled = browsing <= 1;
+    steps.lastChild.disabled = browsing >= played();
+    const back = say(game.snapshot.outcome ? "replay.leave.result" : "replay.leave.game");
+    const leave = button("primary", () => browse(null), back);
+    const further = direction > 0 ? steps.lastChild : steps.firstChild;
     (further.disabled ? leave : further).dataset.start = "";
-    return [
-      h("div.stepper", steps[0], h("span", `Round ${browsing} of ${played()}`), steps[1]),
-      leave,
-    ];
+    return [steps, leave];
   }
 
   function onward() {
-    const control = button(
-      "primary",
-      moveOn,
-      game.snapshot.outcome && (held ?? played()) === played() ? "See the result" : "Next round",
-      icon("next"),
-    );
+    const next = game.snapshot.outcome && (held ?? played()) === played() ? "result" : "round";
+    const control = button("primary", moveOn, say(`result.onward.${next}`), icon("next"));
     control.dataset.start = "";
     return control;
   }
@@ -132,26 +113,24 @@ export function dixitTable(game) {
       return;
     }
     drawn = showing;
-    let stage;
-    if (round) {
-      stage = reveal(snapshot, round, { live, onShow, controls: live ? onward() : browser() });
-    }
-    else if (outcome) stage = ending(game, () => replay());
-    else stage = currentTurn();
+    const over = outcome && !round;
+    const stage = round
+      ? reveal(snapshot, round, { live, onShow, controls: live ? onward() : browser() })
+      : over ? ending(game) : currentTurn();
     onShow = new Set([...stage.querySelectorAll("[data-card]")].map((card) => card.dataset.card));
 
     const past = round && view.history[round - 1];
     const { heading, goal } = round ? scene.rounds[round - 1] : scene;
-    const where = outcome && !round ? "The result" : [heading, goal && h("span.goal", ` · ${goal}`)];
-    const history = played() > 0 && iconButton("rounds", "Earlier rounds", () => browse(played(), -1));
-    const over = outcome && !round;
+    const where = over ? say("result.heading") : [heading, goal && h("span.goal", ` · ${goal}`)];
+    const history = played() > 0 &&
+      iconButton("rounds", say("replay.label.rounds"), () => browse(played(), -1));
     show(
       game.kind.title,
       game.bar(where, history),
       game.strip,
       h(
-        "main.table",
-        { class: live ? "live" : "", "aria-busy": String(game.sending) },
+        "main.table.column",
+        { class: { live }, "aria-busy": String(game.sending) },
         !over && seats(snapshot, past),
         stage,
         track(snapshot, past),
@@ -162,7 +141,7 @@ export function dixitTable(game) {
   }
 
   return {
-    keys: KEYS,
+    keys: entry("page.keys.dixit"),
     draw,
     replay,
     isHeld: isUnread,

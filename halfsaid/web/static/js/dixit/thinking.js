@@ -2,8 +2,10 @@
 
 import { h } from "../dom.js";
 import { dialog } from "../overlays.js";
-import { face, meter, picture } from "../parts.js";
-import { percent, quoted, who } from "../words.js";
+import { face, meter, picture, table, thumbnail } from "../parts.js";
+import { entry, list, percent, quoted, say, who } from "../words.js";
+
+const WORDS = entry("thinking");
 
 export function openThinking(snapshot, round, shown, thoughts) {
   const telling = thoughts.find(({ note }) => Number.isFinite(note.aimed));
@@ -11,59 +13,47 @@ export function openThinking(snapshot, round, shown, thoughts) {
     ({ note }) => note.chances?.length === round.table.length && Array.isArray(note.chances),
   );
   const said = thoughts.filter(({ note }) => typeof note.reason === "string");
-  dialog(
-    "What were they thinking?",
-    "thinking",
+  const sections = [
     telling && storyteller(snapshot, round, shown, telling.note),
     votes.length > 0 && rankings(snapshot, round, votes),
     said.length > 0 && reasons(snapshot, round, said),
-    !telling &&
-      !votes.length &&
-      !said.length &&
-      h("p", "These bots kept their thoughts to themselves."),
-  );
+  ];
+  dialog(WORDS.title, "thinking", sections.some(Boolean) ? sections : h("p", WORDS.none));
 }
 
 function reasons(snapshot, round, said) {
   function row({ actor, move, note }) {
     const places = move.cards?.map((card) => round.table.indexOf(card) + 1);
-    const did = places ? `voted for ${places.join(" and ")}` : `told ${quoted(move.clue)}`;
-    const why = note.reason ? quoted(note.reason) : "It gave no reason.";
+    const did = places
+      ? say("thinking.did.vote", { cards: list(places) })
+      : say("thinking.did.tell", move);
+    const why = note.reason ? quoted(note.reason) : WORDS.no_reason;
     return h(
       "p",
       h("strong", who(snapshot, actor)),
       typeof note.model === "string" && ` (${note.model})`,
-      ` ${did}. `,
-      h("bdi", note.at_random ? "It gave no usable reply, so this was at random." : why),
+      ` ${did} `,
+      h("bdi", note.at_random ? WORDS.at_random : why),
     );
   }
-  return h("section.reasons", h("h3", "In their own words"), said.map(row));
+  return h("section.reasons", h("h3", WORDS.reasons), said.map(row));
 }
 
-function storyteller(snapshot, round, { found, voting }, { aimed, passed }) {
+function storyteller(snapshot, round, shown, { aimed, passed }) {
   const others = Array.isArray(passed)
     ? passed.filter((other) => Number.isFinite(other?.share))
     : [];
   const row = ({ clue, share }, given) =>
-    h(
-      "li",
-      { class: given ? "given" : "" },
-      h("bdi", quoted(clue)),
-      meter(share),
-      h("span", percent(share)),
-    );
+    h("li", { class: { given } }, h("bdi", quoted(clue)), meter(share), h("span", percent(share)));
+  const aim = { Who: who(snapshot, round.storyteller), share: percent(aimed) };
   return h(
     "section.aim",
     round.card !== null && picture(snapshot.pictures[round.card]),
     h(
       "div",
-      h("h3", `${who(snapshot, round.storyteller)} aimed for ${percent(aimed)} of the table`),
+      h("h3", say("thinking.aimed", aim)),
       round.card !== null &&
-        h(
-          "p.quiet",
-          `${found} of ${voting} found the card.`,
-          others.length > 0 && " These clues were in the running:",
-        ),
+        h("p.quiet", say("thinking.found", shown), others.length > 0 && ` ${WORDS.passed}`),
       h("ul", row({ clue: round.clue, share: aimed }, true), others.map((other) => row(other))),
     ),
   );
@@ -73,41 +63,27 @@ function rankings(snapshot, round, votes) {
   const column = (card, at) =>
     h(
       "th",
-      { scope: "col", class: card === round.card ? "told" : "" },
-      picture(snapshot.pictures[card], { decorative: true }),
+      { scope: "col", class: card === round.card && "told" },
+      thumbnail(snapshot.pictures[card]),
       h("span", at + 1),
     );
 
   function row({ actor, move, note }) {
     const cell = (chance, at) => {
       const voted = move.cards.includes(round.table[at]);
-      if (round.owners[at] === actor && round.card !== null) return h("td.quiet", "own");
-      return h(
-        "td",
-        { class: voted ? "voted" : "", "--share": chance },
-        percent(chance),
-        voted && h("span.unseen", ", voted"),
-      );
+      if (round.owners[at] === actor && round.card !== null) return h("td.quiet", WORDS.cell.own);
+      const spoken = voted && h("span.unseen", `, ${WORDS.cell.voted}`);
+      return h("td", { class: { voted }, "--share": chance }, percent(chance), spoken);
     };
-    return h(
-      "tr",
-      h("th", { scope: "row" }, h("span", face(snapshot.characters, actor), who(snapshot, actor))),
-      note.chances.map(cell),
-    );
+    const voter = h("span.row", face(snapshot.characters, actor), who(snapshot, actor));
+    return h("tr", h("th", { scope: "row" }, voter), note.chances.map(cell));
   }
 
+  const rows = votes.toSorted((a, b) => a.actor - b.actor).map(row);
   return h(
     "section",
-    h("h3", "How each bot ranked the table"),
-    h("p.quiet", "The chance that it gave each card. A ring marks its vote."),
-    h(
-      "div.scroll",
-      { tabindex: 0 },
-      h(
-        "table",
-        h("thead", h("tr", h("td"), round.table.map(column))),
-        h("tbody", votes.toSorted((a, b) => a.actor - b.actor).map(row)),
-      ),
-    ),
+    h("h3", WORDS.ranking),
+    h("p.quiet", WORDS.legend),
+    h("div.scroll", { tabindex: 0 }, table([h("td"), round.table.map(column)], rows)),
   );
 }

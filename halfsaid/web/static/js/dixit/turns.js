@@ -1,22 +1,26 @@
 // The stage for each phase of a round.
 
-import { button, h, marked } from "../dom.js";
+import { button, segments } from "../controls.js";
+import { h, marked } from "../dom.js";
 import { turnDraft } from "../drafts.js";
-import { dots, face, picture } from "../parts.js";
-import { isOnlooker } from "../words.js";
+import { dots, face, thumbnail } from "../parts.js";
+import { isOnlooker, list, say } from "../words.js";
 import { composer } from "./composer.js";
 import { cluePrompt, prompt } from "./prompt.js";
-import { faceDown, spread, zoom } from "./spread.js";
+import { faceDown, spread, tableCards, zoom } from "./spread.js";
 
-const stage = (phase, ...parts) => h("section.stage", { "data-phase": phase }, parts);
-const dock = (...controls) => h("div.dock", controls);
+const HAND = say("cards.label.hand");
+
+const stage = (phase, ...parts) => h("section.stage.column", { "data-phase": phase }, parts);
+const dock = (...controls) => h("div.dock.flow", controls);
+const captioned = (mark) => mark && { below: h("span.caption", say(`cards.mark.${mark}`)) };
 const asked = ({ snapshot, prompt }) =>
   cluePrompt(snapshot, snapshot.view, snapshot.scene.speaker, marked(prompt.advice));
 
 export function turn(game, onShow) {
   const { snapshot } = game;
   const hand = (options) =>
-    spread(snapshot, snapshot.view.hand, { label: "Your hand", entrance: "dealt", onShow, ...options });
+    spread(snapshot, snapshot.view.hand, { label: HAND, entrance: "dealt", onShow, ...options });
   if (!game.prompt) return waiting(game, hand, onShow);
   return ({ tell, give, vote }[game.prompt.choices.compose] ?? answer)(game, hand);
 }
@@ -27,19 +31,17 @@ function waiting(game, hand, onShow) {
   const foot = dock(game.trouble);
   const held = () => (isOnlooker(snapshot) ? faceDown(snapshot, [], scene.table_size) : hand());
   if (!scene.speaker) {
-    const advice = view.hand.length > 0 && "Meanwhile, here is your hand.";
+    const advice = view.hand.length > 0 && say("pick.meanwhile");
     return stage("wait", prompt([scene.waiting, dots()], advice), held(), foot);
   }
   const words = cluePrompt(snapshot, view, scene.speaker, scene.waiting, dots());
   if (!view.table.length && !view.given.length) return stage("wait", words, held(), foot);
   // People take their time, and the cards are there to be talked about.
   if (snapshot.friends && view.table.length) {
-    const dress = (card) => {
-      const caption = view.vote?.cards.includes(card) ? "Your vote" : view.given.includes(card) && "Your card";
-      return caption && { below: h("span.caption", caption) };
-    };
-    const options = { label: "The table", entrance: "turned", onShow: view.vote ? onShow : new Set(), numbered: true, dress };
-    return stage("wait", words, spread(snapshot, view.table, options), foot);
+    const dress = (card) =>
+      captioned(view.vote?.cards.includes(card) ? "vote" : view.given.includes(card) && "own");
+    const cards = tableCards(snapshot, view.table, { dress, ...(view.vote && { onShow }) });
+    return stage("wait", words, cards, foot);
   }
   const cards = faceDown(snapshot, view.table.length ? [] : view.given, scene.table_size);
   return stage("wait", words, cards, foot);
@@ -53,11 +55,11 @@ function tell(game, hand) {
     return stage("tell", heading, faceDown(snapshot, [], snapshot.scene.hand_size), dock(words));
   }
   const onpick = (card) => {
-    cards.mark([[card, "Your card"]]);
+    cards.mark([[card, "own"]]);
     words.setCard(card);
   };
   const cards = hand({ onpick, onplay: words.focusClue });
-  cards.mark([[turnDraft(snapshot).get("card"), "Your card"]]);
+  cards.mark([[turnDraft(snapshot).get("card"), "own"]]);
   return stage("tell", heading, cards, dock(words));
 }
 
@@ -95,16 +97,13 @@ function confirmer(game, label) {
 function give(game, hand) {
   const { snapshot } = game;
   const wanted = game.prompt.choices.most;
-  const { control, onplay, offer } = confirmer(
-    game,
-    wanted === 1 ? "Give this card" : "Give these two cards",
-  );
+  const { control, onplay, offer } = confirmer(game, say("pick.give", { count: wanted }));
   const draft = turnDraft(snapshot);
   let picked = draft.get("picked", []);
   const showPicks = () => {
-    cards.mark(picked.map((each) => [each, "Your pick"]));
+    cards.mark(picked.map((each) => [each, "pick"]));
     if (picked.length === wanted) offer({ type: "give", cards: picked });
-    else offer(null, picked.length ? "Pick one more card" : undefined);
+    else offer(null, picked.length ? say("pick.more") : undefined);
   };
   const onpick = (card, how) => {
     picked = repicked(picked, card, wanted, how);
@@ -121,7 +120,7 @@ function vote(game) {
   const { view } = snapshot;
   const { choices } = game.prompt;
   const hasToken = choices.red.length > 0;
-  const { control, onplay, offer } = confirmer(game, "Vote");
+  const { control, onplay, offer } = confirmer(game, say("pick.vote.none"));
   const draft = turnDraft(snapshot);
   let picked = draft.get("picked", []);
   let red = draft.get("red");
@@ -131,11 +130,10 @@ function vote(game) {
   const hold = (token) => {
     placing = token;
     draft.set("placing", token);
-    pieces.forEach((piece, at) => (piece.ariaPressed = Boolean(at) === token));
+    pieces.press(token);
   };
-  const pieces = hasToken
-    ? [button("", () => hold(false), "Your vote"), button("token", () => hold(true), "Red token")]
-    : [];
+  const kinds = [[false, say("cards.mark.vote")], [true, say("cards.mark.red"), "token"]];
+  const pieces = segments(say("pick.red.which"), kinds, hold);
   hold(draft.get("placing", false));
 
   function onpick(card, how) {
@@ -148,43 +146,21 @@ function vote(game) {
   }
 
   function showPicks() {
-    cards.mark([...picked.map((each) => [each, "Your vote"]), [red, "Red token", "red"]]);
-    const numbers = picked.map((each) => view.table.indexOf(each) + 1).join(" and ");
+    cards.mark([...picked.map((each) => [each, "vote"]), [red, "red", "red"]]);
+    const numbers = list(picked.map((each) => view.table.indexOf(each) + 1));
     if (!picked.length) offer(null);
-    else if (hasToken && !red) offer(null, "Now the red token");
-    else offer({ type: "vote", cards: picked, red }, `Vote for ${numbers}`);
+    else if (hasToken && !red) offer(null, say("pick.red.next"));
+    else offer({ type: "vote", cards: picked, red }, say("pick.vote.some", { cards: numbers }));
   }
 
   const barred = view.table.filter((card) => !choices.cards.includes(card));
-  const dress = (card) =>
-    view.given.includes(card) && !barred.includes(card) && { below: h("span.caption", "Your card") };
-  const options = {
-    label: "The table",
-    entrance: "turned",
-    onShow: new Set(),
-    numbered: true,
-    barred,
-    onpick,
-    onplay,
-    pickWords: () => (placing ? "Put the red token here" : "Pick this card"),
-    dress,
-  };
-  const cards = spread(snapshot, view.table, options);
+  const dress = (card) => captioned(view.given.includes(card) && !barred.includes(card) && "own");
+  const pickWords = () => say(placing ? "pick.red.here" : "pick.card");
+  const cards = tableCards(snapshot, view.table, { barred, onpick, onplay, pickWords, dress });
   showPicks();
 
-  const peek = button(
-    "peek",
-    () => zoom(snapshot, view.hand, 0, { title: "Your hand" }),
-    h(
-      "span.stack",
-      view.hand.slice(0, 3).map((card) => picture(snapshot.pictures[card], { decorative: true })),
-    ),
-    "Your hand",
-  );
-  const tokens = hasToken && h(
-    "div.segments",
-    { role: "group", "aria-label": "What to place" },
-    pieces,
-  );
-  return stage("vote", asked(game), cards, dock(tokens || peek, control));
+  const few = view.hand.slice(0, 3).map((card) => snapshot.pictures[card]);
+  const stack = h("span.stack", few.map(thumbnail));
+  const peek = button("peek", () => zoom(snapshot, view.hand, 0, { title: HAND }), stack, HAND);
+  return stage("vote", asked(game), cards, dock(hasToken ? pieces : peek, control));
 }

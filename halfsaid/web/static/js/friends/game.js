@@ -1,12 +1,13 @@
 // A game with guests. The server runs the bots, and this page shows what it pushes.
 
 import { post } from "../api.js";
-import { iconButton } from "../dom.js";
+import { iconButton } from "../controls.js";
 import { Game } from "../game.js";
 import { attempt, toast } from "../overlays.js";
+import { say } from "../words.js";
 import { follow } from "./events.js";
 import { hostControls } from "./host.js";
-import { strip } from "./strip.js";
+import { strip } from "./status-line.js";
 import { keepToken } from "./tokens.js";
 import { waitingRoom } from "./waiting-room.js";
 
@@ -73,12 +74,9 @@ export class FriendsGame extends Game {
     (this.#room ??= waitingRoom(this)).update();
   }
 
-  openControls() {
-    this.#controls = hostControls(this);
-  }
-
   bar(where, ...buttons) {
-    const people = this.isHost && iconButton("people", "Your table", () => this.openControls());
+    const open = () => (this.#controls = hostControls(this));
+    const people = this.isHost && iconButton("people", say("page.button.host"), open);
     return super.bar(where, buttons, people);
   }
 
@@ -100,7 +98,7 @@ export class FriendsGame extends Game {
       if (image.complete && !image.naturalWidth) image.setAttribute("src", image.src);
     }
     if (reply.state < this.snapshot.state) return;
-    if (this.prompt && this.#wasHurried(reply)) toast("Time ran out, so a bot moved for you.");
+    if (this.prompt && this.#wasHurried(reply)) toast(say("move.hurried"));
     this.#take(reply);
     if (reply.friends.rematch && this.visitor.role === "screen") return this.goToRematch();
     this.run();

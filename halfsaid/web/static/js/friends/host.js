@@ -1,8 +1,9 @@
 // What only the host has: the table's links and its settings.
 
-import { button, h, icon, put } from "../dom.js";
+import { actions, button, pills, segments, toggle } from "../controls.js";
+import { h, icon, put } from "../dom.js";
 import { ask, dialog, toast } from "../overlays.js";
-import { pills, toggle } from "../parts.js";
+import { MENU_LOCALE } from "../words.js";
 import { seatList } from "./seat-list.js";
 
 const TIMERS = [30, 60, 120, 300];
@@ -14,12 +15,18 @@ const NO_NETWORK = "No home network was found, so this link works on this comput
 const COPIED_MILLISECONDS = 2000;
 
 export function linkCard(game) {
-  const card = h("section.panel.paper.link-card");
+  const card = h("section.panel.paper.poster.link-card");
   let of = "invite";
   let origin = 0;
   let shown;
   // Makes the browser fetch the code again, once the link has changed.
   let edition = Date.now();
+  const labels = Object.entries(LINKS).map(([name, { label }]) => [name, label]);
+  const kinds = segments("Which link", labels, (name) => {
+    of = name;
+    card.update();
+    kinds.querySelector("[aria-pressed=true]").focus();
+  });
 
   card.update = () => {
     const { links, seats } = game.snapshot.friends;
@@ -31,11 +38,7 @@ export function linkCard(game) {
     }
     origin %= links.origins.length;
     const link = `${links.origins[origin]}/#/${LINKS[of].page}/${game.snapshot.id}/${links[of]}`;
-    const kind = (name) => {
-      const control = button("", () => ((of = name), card.update(), card.querySelector("[aria-pressed=true]").focus()), LINKS[name].label);
-      control.ariaPressed = name === of;
-      return control;
-    };
+    kinds.press(of);
     const copy = button("", async () => {
       await navigator.clipboard.writeText(link).catch(() => toast("Select the link to copy it."));
       put(copy, icon("tick"), "Copied");
@@ -47,11 +50,11 @@ export function linkCard(game) {
     if (link.startsWith("http://127.0.0.1:")) advice = NO_NETWORK;
     put(
       card,
-      h("div.segments", { role: "group", "aria-label": "Which link" }, Object.keys(LINKS).map(kind)),
+      kinds,
       h("img.qr", { src: `/api/${game.path}/qr?of=${of}&origin=${origin}&edition=${(edition += 1)}`, alt: "The link as a QR code" }),
       h("p", advice),
       h("a.link", { href: link, target: "_blank", rel: "noreferrer" }, link),
-      h("div.actions", copy, links.origins.length > 1 && button("", another, "Try another address")),
+      actions(copy, links.origins.length > 1 && button("", another, "Try another address")),
       h("small.quiet", "Invite people only on a network that you trust."),
     );
   };
@@ -88,11 +91,9 @@ export function closeButton(game) {
 /** A dialog, for use once the game has begun. */
 export function hostControls(game) {
   const [links, seats, close] = [linkCard(game), seatList(game), closeButton(game)];
-  const box = dialog(
-    "Your table",
-    "host-controls",
-    h("div.room", h("div.company", seats, settings(game), h("div.actions", close)), links),
-  );
+  const room = h("div.room", h("div.company", seats, settings(game), actions(close)), links);
+  const box = dialog("Your table", "host-controls", room);
+  box.lang = MENU_LOCALE;
   box.update = () => {
     links.update();
     seats.update();

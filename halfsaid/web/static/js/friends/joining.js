@@ -1,8 +1,9 @@
 // What a guest sees before they have a seat.
 
 import { actAs, get, post } from "../api.js";
+import { link } from "../controls.js";
 import { h, show } from "../dom.js";
-import { bar, empty, face } from "../parts.js";
+import { bar, faces, showRefusal } from "../parts.js";
 import { list } from "../words.js";
 import { nameAndFace, usualSelf } from "./name-and-face.js";
 import { keepToken, lastTable, tokenFor } from "./tokens.js";
@@ -11,14 +12,14 @@ export async function join(signal, id, invite) {
   const sit = () => location.replace(`#/seat/${id}`);
   if (await stillHasSeat(id)) return signal.aborted || sit();
   const look = () => post(`games/${id}/invitation`, { invite: invite ?? "" });
-  const { title, people, faces, open_seats: open } = await look();
+  const { title, people, faces: free, open_seats: open } = await look();
   signal.throwIfAborted();
   if (!open.length) {
     const advice = "If one of them was yours, ask the host to free it, and scan the new code.";
     return turnedAway("Every seat is taken", advice);
   }
 
-  const choices = { faces, seat: open[0], chosen: usualSelf(), label: "Sit down" };
+  const choices = { faces: free, seat: open[0], chosen: usualSelf(), label: "Sit down" };
   const form = nameAndFace(choices, async (self) => {
     try {
       keepToken(id, (await post(`games/${id}/join`, { invite, ...self })).token);
@@ -36,8 +37,8 @@ export async function join(signal, id, invite) {
     h(
       "main.joining",
       h(
-        "section.panel",
-        h("span.faces", seats.map((seat) => face(people, seat))),
+        "section.panel.poster",
+        faces(people, seats),
         h("h1", `Come and play ${title}`),
         h("p.quiet", `${list(seats.map((seat) => people[seat].name))} ${seats.length > 1 ? "are" : "is"} at the table.`),
         form,
@@ -59,16 +60,13 @@ async function stillHasSeat(id) {
   }
 }
 
-export function turnedAway(title, text, ...actions) {
-  const page = h("main.page", h("h1.unseen", "No seat"), empty(title, text), h("div.actions", actions));
-  show("", bar(null), page);
-}
+export const turnedAway = (...about) => showRefusal(bar(null), "No seat", ...about);
 
 /** For someone who has come from another computer, without a link. */
 export function uninvited() {
   turnedAway(
     "This table is by invitation",
     "Ask the host for the link, or scan the code on their screen.",
-    lastTable() && h("a.button.primary", { href: `#/seat/${lastTable()}` }, "Back to your seat"),
+    lastTable() && link("primary", `#/seat/${lastTable()}`, "Back to your seat"),
   );
 }

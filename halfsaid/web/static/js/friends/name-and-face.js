@@ -1,7 +1,9 @@
 // Where a person says what to call them, and picks a face.
 
+import { form, radio, submitButton, textField } from "../controls.js";
 import { h, put } from "../dom.js";
 import { draft } from "../drafts.js";
+import { hasKeyboard } from "../input.js";
 import { attempt } from "../overlays.js";
 import { face } from "../parts.js";
 import { capital } from "../words.js";
@@ -12,47 +14,38 @@ export const usualSelf = () => draft("self").get("self");
 /** `onchoose` is given {name, face}. The faces take the colour of `seat`. */
 export function nameAndFace({ faces, seat, chosen, label }, onchoose) {
   let animal = chosen?.face;
-  const field = h(
-    "input",
-    {
-      type: "text",
-      "aria-label": "Your name",
-      placeholder: "Your name",
-      autocomplete: "nickname",
-      dir: "auto",
-      required: true,
-      maxlength: 60,
-      value: chosen?.name,
-      "data-start": matchMedia("(pointer: fine)").matches,
-    },
-  );
-  const choices = h("div");
-  const choice = (each) =>
-    h(
-      "label",
-      h(
-        "input.unseen",
-        { type: "radio", name: "face", "aria-label": capital(each), checked: each === animal, onchange: () => (animal = each) },
-      ),
-      face({ [seat]: { animal: each } }, seat),
-    );
+  const field = textField("Your name", {
+    placeholder: "Your name",
+    autocomplete: "nickname",
+    dir: "auto",
+    required: true,
+    maxlength: 60,
+    value: chosen?.name,
+    "data-start": hasKeyboard(),
+  });
+  const choices = h("div.wrapping");
+  const choice = (each) => {
+    const input = radio("face", each === animal, () => (animal = each));
+    input.ariaLabel = capital(each);
+    return h("label", input, face({ [seat]: { animal: each } }, seat));
+  };
   const send = attempt(async () => {
     const self = { name: field.value, face: animal };
     draft("self").set("self", self);
     await onchoose(self);
   });
-  const form = h(
-    "form.name-and-face",
-    { onsubmit: (event) => (event.preventDefault(), send()) },
-    h("div.field", field),
+  const whole = form(
+    "name-and-face",
+    send,
+    h("div.field.row.ivory", field),
     h("fieldset.face-choice", h("legend", "Your face"), choices),
-    h("button.button.primary.large", { type: "submit" }, label),
+    submitButton(label, { class: "large" }),
   );
-  form.offer = (free) => {
+  whole.offer = (free) => {
     // At random, or friends who join together would all want the first.
     if (!free.includes(animal)) animal = free[Math.floor(Math.random() * free.length)];
     put(choices, free.map(choice));
   };
-  form.offer(faces);
-  return form;
+  whole.offer(faces);
+  return whole;
 }

@@ -1,7 +1,8 @@
 // Who sits where, by teams if there are any. The host can move, remove and stand in for guests.
 
 import { lobby, post, remove } from "../api.js";
-import { button, h, iconButton, put } from "../dom.js";
+import { button, iconButton } from "../controls.js";
+import { h, put } from "../dom.js";
 import { ask, attempt, dialog } from "../overlays.js";
 import { face } from "../parts.js";
 import { nameAndFace, usualSelf } from "./name-and-face.js";
@@ -45,12 +46,12 @@ export function seatList(game) {
     const status = friends.seats[seat];
     const isOpen = status.kind === "open";
     return h(
-      "li",
-      { class: `${status.kind} ${seat === moving ? "moving" : ""}`, "data-seat": seat },
+      "li.row.plaque",
+      { class: { [status.kind]: true, moving: seat === moving }, "data-seat": seat },
       isOpen ? h("span.face.vacant") : face(characters, seat),
       h(
         "div",
-        h("b", h("bdi", isOpen ? "Open seat" : characters[seat].name), seat === view.seat && h("span.badge", "You")),
+        h("b", h("bdi.clipped", isOpen ? "Open seat" : characters[seat].name), seat === view.seat && h("span.badge", "You")),
         h("small", { class: status.kind === "guest" && status.is_connected && "here" }, describe(status, game)),
       ),
       game.isHost && controls(seat, status),

@@ -1,7 +1,8 @@
 // The table before the game begins.
 
 import { post } from "../api.js";
-import { button, h, icon, put, show } from "../dom.js";
+import { actions, button } from "../controls.js";
+import { h, icon, put, show } from "../dom.js";
 import { bar, dots } from "../parts.js";
 import { howToPlay } from "../rulebook.js";
 import { count } from "../words.js";
@@ -27,7 +28,7 @@ export function waitingRoom(game) {
       h(
         "div.room",
         { class: game.isHost ? "links-first" : "portraits" },
-        h("section.panel.company", seats, game.isHost && [settings(game), h("div.actions", close, start)]),
+        h("section.panel.company", seats, game.isHost && [settings(game), actions(close, start)]),
         links || h("aside.panel.paper", h("h2", help.title), howToPlay(help)),
       ),
     ),

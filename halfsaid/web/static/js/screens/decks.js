@@ -1,9 +1,12 @@
 // Choosing one deck or several, and adding, renaming and removing the person's own.
 
 import { post, remove } from "../api.js";
-import { announce, h, icon, iconButton, put } from "../dom.js";
+import {
+  actions, captioned, form, iconButton, radio, submitButton, textField, toggle,
+} from "../controls.js";
+import { announce, h, icon, put } from "../dom.js";
 import { ask, attempt, dialog, progressBar } from "../overlays.js";
-import { picture, toggle } from "../parts.js";
+import { thumbnail } from "../parts.js";
 import { count } from "../words.js";
 import { gather, upload } from "./upload.js";
 
@@ -52,20 +55,14 @@ export function deckChooser(decks, order, onchange) {
   }
 
   function box(deck) {
-    const choice = {
-      type: mixing ? "checkbox" : "radio",
-      name: "deck",
-      checked: order.deck.includes(deck.key),
-      disabled: "error" in deck,
-      onchange: ({ target }) => pick(deck.key, target),
-    };
+    const kind = { type: mixing ? "checkbox" : "radio", disabled: "error" in deck };
     return h(
-      "div.deck",
+      "div.deck.row",
       h(
-        "label",
-        h("input.unseen", choice),
-        h("span.stack", deck.samples?.map((card) => picture(card, { decorative: true }))),
-        h("span", h("b", deck.name), h("small", summary(deck))),
+        "label.row",
+        radio("deck", order.deck.includes(deck.key), ({ target }) => pick(deck.key, target), kind),
+        h("span.stack", deck.samples?.map(thumbnail)),
+        captioned(deck.name, summary(deck)),
       ),
       deck.removable && [
         iconButton("quill", `Rename ${deck.name}`, () => rename(deck)),
@@ -146,7 +143,7 @@ export function deckChooser(decks, order, onchange) {
   }
 
   const zone = h(
-    "label.drop",
+    "label.drop.row",
     {
       ondrop,
       ondragover: () => zone.classList.add("over"),
@@ -154,13 +151,9 @@ export function deckChooser(decks, order, onchange) {
     },
     h("input.unseen", { type: "file", multiple: true, onchange: onchoose }),
     icon("upload"),
-    h(
-      "span",
-      h("b", "Play with your own pictures"),
-      h(
-        "small",
-        "Drop a zip, a folder or pictures here, or choose them. They stay on this computer.",
-      ),
+    captioned(
+      "Play with your own pictures",
+      "Drop a zip, a folder or pictures here, or choose them. They stay on this computer.",
     ),
   );
   draw();
@@ -195,13 +188,9 @@ function leftBehind({ left, notes }) {
 
 /** Resolves to whether the deck was renamed. */
 function askName(deck) {
-  const input = h(
-    "input",
-    { type: "text", value: deck.name, required: true, maxlength: 80, "aria-label": "Name" },
-  );
+  const input = textField("Name", { value: deck.name, required: true, maxlength: 80 });
   const problem = h("p.warning", { role: "alert" });
-  async function onsubmit(event) {
-    event.preventDefault();
+  async function save() {
     try {
       deck.name = (await post(`decks/${deck.key}`, { name: input.value })).name;
       box.close("renamed");
@@ -209,10 +198,9 @@ function askName(deck) {
       put(problem, error.message);
     }
   }
-  const save = h("div.actions", h("button.button.primary", "Rename"));
-  const form = h("form", { onsubmit }, h("div.field", input), problem, save);
-  const box = dialog("Name this deck", "narrow", form);
+  const parts = [h("div.field.row.ivory", input), problem, actions(submitButton("Rename"))];
+  const box = dialog("Name this deck", "narrow", form("", save, parts));
   input.focus();
   input.select();
-  return new Promise((resolve) => box.addEventListener("close", () => resolve(box.returnValue)));
+  return box.closed;
 }

@@ -1,8 +1,9 @@
 import { get, lobby, post } from "../api.js";
-import { button, h, icon, put, show } from "../dom.js";
+import { actions, button, link } from "../controls.js";
+import { h, icon, put, show } from "../dom.js";
 import { startGame } from "../game.js";
 import { attempt, loading } from "../overlays.js";
-import { picture, siteBar } from "../parts.js";
+import { siteBar, thumbnail } from "../parts.js";
 import { list } from "../words.js";
 
 const FAN = 5;
@@ -18,14 +19,15 @@ export async function home(signal) {
     (game) => game.won === null && game.game in games && !game.deck_gone,
   );
   const status = h("div.readiness", { role: "status" });
-  const fanned = (card, at) =>
-    h("span", { "--at": at - (FAN - 1) / 2 }, picture(card, { decorative: true }));
-  const tile = (game, at) => h("a.tile", { href: `#/new/${game}` }, gameTile(choices, game, at));
+  const fanned = (card, at) => h("span", { "--at": at - (FAN - 1) / 2 }, thumbnail(card));
+  const tile = (game, at) =>
+    h("a.tile.row", { href: `#/new/${game}` }, gameTile(choices, game, at));
+  const start = attempt(() => startGame("games"));
   show(
     "",
     siteBar(),
     h(
-      "main.home",
+      "main.home.column",
       h(
         "section.hero",
         h(
@@ -35,21 +37,11 @@ export async function home(signal) {
             "p.tagline",
             "Say just enough. A game of pictures and hints, at a table of sharp-eyed bots.",
           ),
-          h(
-            "div.actions",
-            button(
-              "primary large",
-              attempt(() => startGame("games")),
-              icon("play"),
-              `Play ${title}`,
-            ),
+          actions(
+            button("primary large", start, icon("play"), `Play ${title}`),
             open
-              ? h(
-                "a.button.large",
-                { href: `#/game/${open.id}` },
-                `Continue ${games[open.game].title}`,
-              )
-              : h("a.button.large", { href: "#/new" }, "Set up a game"),
+              ? link("large", `#/game/${open.id}`, `Continue ${games[open.game].title}`)
+              : link("large", "#/new", "Set up a game"),
           ),
           h(
             "p.quiet",
@@ -86,7 +78,7 @@ function openTable({ id, game }, games) {
 export function gameTile({ games, covers }, game, at) {
   const { title, players, pitch } = games[game];
   return [
-    picture(covers[(FAN + at) % covers.length], { decorative: true }),
+    thumbnail(covers[(FAN + at) % covers.length]),
     h(
       "span",
       h("b", title),

@@ -1,7 +1,8 @@
 import { get, lobby, post, remove } from "../api.js";
-import { button, h, icon, put, show } from "../dom.js";
+import { button, pills, toggle } from "../controls.js";
+import { focusOn, h, icon, put } from "../dom.js";
 import { ask, attempt } from "../overlays.js";
-import { empty, picture, pills, siteBar, toggle } from "../parts.js";
+import { empty, picture, showPage } from "../parts.js";
 import { count, quoted } from "../words.js";
 
 const HOW = { told: "Your clue", gave: "Your decoy for", voted: "Your vote for" };
@@ -24,9 +25,7 @@ export async function memory(signal) {
         await remove(path);
         await choose(chosen);
         // The button that had the keyboard has gone.
-        const heading = body.querySelector("h2");
-        heading.tabIndex = -1;
-        heading.focus();
+        focusOn(body, { preventScroll: false });
       }),
       icon("bin"),
       label,
@@ -83,20 +82,16 @@ export async function memory(signal) {
   const known = await recall(chosen);
   signal.throwIfAborted();
   put(body, remembered(chosen, known));
-  show(
-    "Memory",
-    siteBar(),
+  showPage(
+    "memory",
+    "They get to know you",
     h(
-      "main.page",
-      h("h1", "They get to know you"),
-      h(
-        "p.lead",
-        "After each reveal the bots remember your clue, your decoy and your vote, as old friends would. It all stays on this computer.",
-      ),
-      h("div.panel", memorySwitch(known.on, async () => (await recall(chosen)).on)),
-      sound.length > 1 && pills("Deck", sound.map((each) => [each, each.name]), chosen, choose),
-      body,
+      "p.lead",
+      "After each reveal the bots remember your clue, your decoy and your vote, as old friends would. It all stays on this computer.",
     ),
+    h("div.panel", memorySwitch(known.on, async () => (await recall(chosen)).on)),
+    sound.length > 1 && pills("Deck", sound.map((each) => [each, each.name]), chosen, choose),
+    body,
   );
 }
 

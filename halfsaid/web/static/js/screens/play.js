@@ -1,6 +1,7 @@
 // Coming to a game: as the person or host, as a guest, or as a shared screen.
 
 import { actAs, get, lobby } from "../api.js";
+import { every } from "../dom.js";
 import { FriendsGame } from "../friends/game.js";
 import { uninvited } from "../friends/joining.js";
 import { tokenFor } from "../friends/tokens.js";
@@ -17,11 +18,7 @@ export async function play(signal, id, ...place) {
   const refresh = () => game.refresh().catch(() => {});
   addEventListener("focus", refresh, { signal });
   // What a notice says may stop being true while the person thinks.
-  const watch = setInterval(
-    () => game.snapshot.notice && !document.hidden && refresh(),
-    NOTICE_MILLISECONDS,
-  );
-  signal.addEventListener("abort", () => clearInterval(watch));
+  every(NOTICE_MILLISECONDS, signal, () => game.snapshot.notice && !document.hidden && refresh());
   begin(game, place);
 }
 

@@ -1,7 +1,8 @@
 import { get, lobby, remove } from "../api.js";
-import { button, h, icon, iconButton, show } from "../dom.js";
+import { actions, button, iconButton, link } from "../controls.js";
+import { h, icon } from "../dom.js";
 import { ask, attempt } from "../overlays.js";
-import { empty, face, siteBar } from "../parts.js";
+import { empty, faces, showPage } from "../parts.js";
 import { count, list, when } from "../words.js";
 
 const MOST_FACES = 4;
@@ -23,12 +24,12 @@ export async function saves(signal) {
     const title = kind?.title ?? "A damaged save";
     const over = game.won !== null;
     const { step, point } = kind?.terms ?? {};
-    const drawn = game.won > 0 && game.won < 1 && new Set(game.scores).size === 1;
     const standing = over
-      ? (drawn ? "A draw" : game.won === 1 ? "You won" : game.won ? "A shared win" : "Finished")
+      ? (game.is_draw ? "A draw" : game.won === 1 ? "You won" : game.won ? "A shared win" : "Finished")
       : `${step} ${game.round}`;
     const discard = attempt(async () => (await deleteGame(game.id)) && saves(signal));
     const gone = game.deck_gone;
+    const address = `#/game/${game.id}`;
     const company = game.friends?.characters ?? characters;
     const guests = game.friends?.guests.map((seat) => company[seat].name) ?? [];
     const download = {
@@ -39,10 +40,10 @@ export async function saves(signal) {
     };
     return h(
       "li.panel.save",
-      h("span.faces", game.scores.slice(0, MOST_FACES).map((_, seat) => face(company, seat))),
+      faces(company, [...game.scores.keys()].slice(0, MOST_FACES)),
       h(
         "div",
-        h("h2", title, kind && h("span.badge", { class: game.won && !drawn ? "gold" : "" }, standing), game.friends?.is_open && h("span.badge", "Open to guests")),
+        h("h2", title, kind && h("span.badge", { class: game.won && !game.is_draw ? "gold" : "" }, standing), game.friends?.is_open && h("span.badge", "Open to guests")),
         h(
           "p.quiet",
           kind && `${game.players} players · ${count(game.scores[0], point)} · `,
@@ -52,12 +53,9 @@ export async function saves(signal) {
         ),
         gone && h("p.warning", gone),
       ),
-      h(
-        "div.actions",
+      actions(
         !gone &&
-          (over
-            ? h("a.button", { href: `#/game/${game.id}/replay` }, "Replay")
-            : h("a.button.primary", { href: `#/game/${game.id}` }, "Continue")),
+          (over ? link("", `${address}/replay`, "Replay") : link("primary", address, "Continue")),
         gone && button("", discard, icon("bin"), "Delete"),
         over && h("a.button.round", download, icon("download")),
         !gone && iconButton("bin", "Delete", discard),
@@ -68,5 +66,5 @@ export async function saves(signal) {
   const body = saved.games.length
     ? h("ul.saves", saved.games.map(row))
     : empty("No games yet", "Every move is saved as you play, so you can leave whenever you like.");
-  show("Saved games", siteBar(), h("main.page", h("h1", "Saved games"), body));
+  showPage("saves", "Saved games", body);
 }

@@ -1,8 +1,9 @@
 import { get, lobby, post } from "../api.js";
-import { button, h, icon, put, show } from "../dom.js";
+import { button, pills, radio, toggle } from "../controls.js";
+import { h, icon, put, show } from "../dom.js";
 import { startGame } from "../game.js";
 import { attempt, patiently, toast } from "../overlays.js";
-import { face, pills, siteBar, toggle } from "../parts.js";
+import { face, siteBar } from "../parts.js";
 import { howToPlay } from "../rulebook.js";
 import { capital } from "../words.js";
 import { deckChooser } from "./decks.js";
@@ -68,15 +69,8 @@ export async function setup(signal, wanted) {
   const changed = () => (keep(), attempt(explain)());
 
   const first = order.rules?.game ?? (Object.hasOwn(games, wanted) ? wanted : usual.rules.game);
-  const tile = (game, at) =>
-    h(
-      "label.tile",
-      h(
-        "input.unseen",
-        { type: "radio", name: "game", checked: game === first, onchange: () => choose(game) },
-      ),
-      gameTile(choices, game, at),
-    );
+  const choice = (game) => radio("game", game === first, () => choose(game));
+  const tile = (game, at) => h("label.tile.row", choice(game), gameTile(choices, game, at));
   async function begin(more) {
     if (deck.isConnected && !(await patiently("Waiting for your pictures", deck.settled()))) return;
     if (signal.aborted) return;

@@ -1,9 +1,9 @@
 import { get, lobby } from "../api.js";
-import { h, show } from "../dom.js";
-import { empty, meter, siteBar } from "../parts.js";
+import { h } from "../dom.js";
+import { empty, meter, showPage, table } from "../parts.js";
 import { count, percent } from "../words.js";
 
-// A title, the deed that went well, the deed that was tried, and what that was.
+// A title, the moves that went well, those that were tried, and what that was.
 const SKILLS = [
   ["Telling", "split", "told", "clues split the table"],
   ["Guessing", "found", "guessed", "cards found"],
@@ -15,18 +15,18 @@ const SKILLS = [
 export async function statistics(signal) {
   const [{ games }, record] = await Promise.all([lobby(), get("statistics")]);
   signal.throwIfAborted();
-  const { deeds } = record;
+  const counts = record.move_counts;
   const total = (field) => record.games.reduce((sum, game) => sum + game[field], 0);
-  const figure = (value, label) => h("div.panel.figure", h("b", value), h("span", label));
+  const figure = (value, label) => h("div.panel.figure", h("b.numeral", value), h("span", label));
   const counted = (value, noun, rest) => figure(value, `${noun}${value === 1 ? "" : "s"} ${rest}`);
   const skill = ([title, good, tried, what]) => {
-    const share = (deeds[good] ?? 0) / deeds[tried];
+    const share = (counts[good] ?? 0) / counts[tried];
     return h(
       "div.panel.skill",
       h("h2", title),
-      h("b", percent(share)),
+      h("b.numeral", percent(share)),
       meter(share),
-      h("p.quiet", `${deeds[good] ?? 0} of ${deeds[tried]} ${what}`),
+      h("p.quiet", `${counts[good] ?? 0} of ${counts[tried]} ${what}`),
     );
   };
   const row = ({ game, played, won, best }) =>
@@ -49,20 +49,12 @@ export async function statistics(signal) {
       counted(total("played"), "game", "finished"),
       figure(total("won"), "won"),
       counted(record.streak, "win", "in a row"),
-      deeds.gave && counted(deeds.fooled ?? 0, "vote", `drawn by ${count(deeds.gave, "decoy")}`),
+      counts.gave && counted(counts.fooled ?? 0, "vote", `drawn by ${count(counts.gave, "decoy")}`),
     ),
-    h("div.figures.skills", SKILLS.filter(([, , tried]) => deeds[tried]).map(skill)),
-    record.games.length > 0 &&
-      h("div.panel", h("table", h("thead", h("tr", head)), h("tbody", record.games.map(row)))),
+    h("div.figures.skills", SKILLS.filter(([, , tried]) => counts[tried]).map(skill)),
+    record.games.length > 0 && h("div.panel", table(head, record.games.map(row))),
   ];
-  const blank = !record.games.length && !Object.keys(deeds).length;
-  show(
-    "Statistics",
-    siteBar(),
-    h(
-      "main.page",
-      h("h1", "Your record"),
-      blank ? empty("Nothing to count yet", "Play a round, and your record begins.") : body,
-    ),
-  );
+  const blank = !record.games.length && !Object.keys(counts).length;
+  const nothing = empty("Nothing to count yet", "Play a round, and your record begins.");
+  showPage("statistics", "Your record", blank ? nothing : body);
 }

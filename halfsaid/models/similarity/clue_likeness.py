@@ -33,7 +33,7 @@ def _pieces(word: str) -> tuple[int, ...]:
     return tuple(zlib.crc32(piece.encode()) % _BUCKETS for piece in (word, *pieces))
 
 
-def count_pieces(texts: Sequence[str]) -> Any:
+def _count_pieces(texts: Sequence[str]) -> Any:
     """Words and their four-letter pieces, which catch names that an encoder does not know."""
     from scipy import sparse
 
@@ -47,7 +47,7 @@ def count_pieces(texts: Sequence[str]) -> Any:
 
 def spelling_vectors(texts: Sequence[str]) -> Floats:
     """Unit vectors that stand in for meanings where there is no model."""
-    pieces = count_pieces(texts).tocoo()
+    pieces = _count_pieces(texts).tocoo()
     vectors = np.zeros((len(texts), _VECTOR_WIDTH), np.float32)
     # With signs, pieces that share a place cancel as often as they add.
     signs = pieces.col // _VECTOR_WIDTH % 2 * 2 - 1
@@ -55,16 +55,25 @@ def spelling_vectors(texts: Sequence[str]) -> Floats:
     return unit(vectors)
 
 
-def rarity_of(pieces: Any) -> Floats:
-    seen = np.bincount(pieces.indices, minlength=_BUCKETS)
-    return np.asarray(np.log((pieces.shape[0] + 1) / np.maximum(seen, 1)), np.float32)
+class Spellings:
+    """Some texts by the pieces of their words. A piece that is rare among them counts for more."""
 
+    def __init__(self, texts: Sequence[str]) -> None:
+        pieces = _count_pieces(texts)
+        seen = np.bincount(pieces.indices, minlength=_BUCKETS)
+        self._rarity = np.log((len(texts) + 1) / np.maximum(seen, 1)).astype(np.float32)
+        # Sparse: pieces by texts.
+        self.by_piece = self._weighed(pieces).T.tocsr()
 
-def weigh(pieces: Any, rarity: Floats) -> Any:
-    pieces.data = rarity[pieces.indices]
-    lengths = np.sqrt(pieces.power(2).sum(axis=1))
-    pieces.data /= np.repeat(lengths, np.diff(pieces.indptr))
-    return pieces
+    def of(self, texts: Sequence[str]) -> Any:
+        """Any texts, as `Texts.spellings`."""
+        return self._weighed(_count_pieces(texts))
+
+    def _weighed(self, pieces: Any) -> Any:
+        pieces.data = self._rarity[pieces.indices]
+        lengths = np.sqrt(pieces.power(2).sum(axis=1))
+        pieces.data /= np.repeat(lengths, np.diff(pieces.indptr))
+        return pieces
 
 
 def likeness(some: Texts, meanings: Floats, spellings_by_piece: Any) -> Floats:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from halfsaid.agent.kit import Kit
 from halfsaid.engine import DibsView, Rules, View
+from halfsaid.engine.game import Phase
 from halfsaid.solo import saves
 from halfsaid.solo.characters import PERSON
 
@@ -47,7 +48,7 @@ def _games_of_dibs() -> int:
 
 
 def _passes_in(view: DibsView, kit: Kit) -> float | None:
-    is_asked = view.phase == "answer" and view.seat in view.due
+    is_asked = view.phase is Phase.ANSWER and view.seat in view.due
     if not (is_asked and view.call and kit.is_plainly_true(view)) or view.call_would_win:
         return None
     words = f"{view.board[view.call.space].category} {view.call.reason}".split()

@@ -4,26 +4,25 @@ import contextlib
 
 from filelock import FileLock, Timeout
 
-from halfsaid.errors import HalfsaidError
+from halfsaid.errors import HalfsaidError, trying_to
 from halfsaid.home import data_dir
 from halfsaid.solo import SaveError
 
 
-class Claim:
+class TableLock:
     """It ends with the process, however that ends."""
 
     def __init__(self, game: str) -> None:
         self._path = data_dir() / "tables" / f"{game}.lock"
         self._lock = FileLock(self._path, thread_local=False)
-        try:
+        with trying_to(f"write {self._path}", SaveError):
             self._path.parent.mkdir(parents=True, exist_ok=True)
-            self._lock.acquire(blocking=False)
-        except Timeout:
+            with contextlib.suppress(Timeout):
+                self._lock.acquire(blocking=False)
+        if not self._lock.is_locked:
             raise HalfsaidError(
                 "Another Halfsaid on this computer is serving that table. Go on there, or stop it."
-            ) from None
-        except OSError as error:
-            raise SaveError(f"Cannot write {self._path}: {error.strerror or error}.") from None
+            )
 
     def give_up(self) -> None:
         self._lock.release()

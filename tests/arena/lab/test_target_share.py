@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from halfsaid.arena.lab import Panel
-from halfsaid.arena.lab.target import Target, by_chance
-from halfsaid.arena.lab.vocabulary import Vocabulary
+from halfsaid.arena.lab.known_words import Vocabulary
+from halfsaid.arena.lab.target_share import Target, by_chance
 from halfsaid.cards.decks import load_deck
 from halfsaid.engine import Rules
 from halfsaid.errors import HalfsaidError

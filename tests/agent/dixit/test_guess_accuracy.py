@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from halfsaid.agent.dixit.guessing import Guess, compare, guess_rounds, mark, seat_accuracy
+from halfsaid.agent.dixit.guess_accuracy import Guess, compare, guess_rounds, mark, seat_accuracy
 from halfsaid.cards.decks import load_deck
 from halfsaid.cards.rounds import Round, read_rounds
 from halfsaid.models.encoders.sentences import SentenceEncoder

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from halfsaid.cards.deck_places import Source
 from halfsaid.cards.notes import Notes
-from halfsaid.cards.sources import Source
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from halfsaid.cards.decks import Card, Deck
-from halfsaid.cards.played_rounds import COLUMNS, rows_of_record
+from halfsaid.cards.round_rows import COLUMNS, rows_of_record
 from halfsaid.cards.rounds import read_peoples_rounds, read_rounds, read_told_rounds
 from halfsaid.engine import Match, Rules
 from halfsaid.errors import HalfsaidError

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from halfsaid.intervals import Array, Estimate, student, unseen
+from halfsaid.intervals import Array, Estimate, all_one_way, student, unseen, wilson
 
 Labels = NDArray[np.intp]
 _TINY = 1e-12
@@ -61,11 +61,7 @@ class Spread(NamedTuple):
         return min(max(self.variance**2 / noise, 1), most) if noise > 0 else most
 
     def about_share(self, share: float) -> Estimate:
-        """Wilson's interval at the effective sample size."""
-        scatter = share * (1 - share)
-        weight = self._reach**2 / scatter if scatter > _TINY else 0
-        half = math.sqrt(weight * max(scatter, 0) + weight**2 / 4)
-        low, high = ((share + weight / 2 + side * half) / (1 + weight) for side in (-1, 1))
+        low, high = map(float, wilson(share, self._reach))
         return self._widened(share, low, high, least=0)
 
     def about_difference(self, difference: float) -> Estimate:
@@ -115,14 +111,13 @@ def spread_of(sample: Sample, less: Sample | None = None) -> Spread:
 
 
 def p_of(gaps: Array, spread: Spread) -> float | None:
-    """Of a two-sided t-test, but never below the chance that so few hands all lean one way."""
+    """Of a two-sided t-test."""
     from scipy.special import stdtr
 
     if math.isnan(spread.variance):
         return None
     t = abs(gaps.mean()) / math.sqrt(max(spread.variance, _TINY))
-    all_one_way = min(1.0, 0.5 ** (int(np.count_nonzero(gaps)) - 1))
-    return max(all_one_way, 2 * float(stdtr(spread.freedom, -t)))
+    return max(all_one_way(gaps), 2 * float(stdtr(spread.freedom, -t)))
 
 
 def _sums(labels: Labels, values: Array) -> Array:

@@ -3,7 +3,7 @@
 import pytest
 
 from halfsaid.engine import Rules
-from halfsaid.engine.tally import tally
+from halfsaid.engine.outside_round import tally
 from halfsaid.errors import HalfsaidError
 from tests.engine.tables import played
 

@@ -15,6 +15,7 @@ from halfsaid.models.runtime import hub
 from halfsaid.models.sight.bank_scores import BankReading
 from halfsaid.models.sight.blend import Sight
 from halfsaid.models.sight.model_choice import NO_CLIP
+from halfsaid.presenter.catalogue import say
 from halfsaid.progress import SILENT, Progress
 
 
@@ -64,9 +65,7 @@ class Arrival:
     def notice(self) -> str | None:
         if not (notes := self.book.sight.notes) or notes.meanings:
             return None
-        if self._awaited:
-            return "Until their models arrive, the bots read your clues by spelling."
-        return "The bots have no models, so they read your clues by spelling."
+        return say("notice.awaited" if self._awaited else "notice.no_models")
 
     def following(self, seat: Callable[[], Bot]) -> Bot:
         """A bot that is seated anew whenever a model has arrived."""

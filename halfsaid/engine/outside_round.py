@@ -4,7 +4,7 @@ from typing import Any
 
 from halfsaid.engine.errors import IllegalMove, MalformedMove
 from halfsaid.engine.moves import Vote
-from halfsaid.engine.round_keys import NEEDED, SCORING, known_keys
+from halfsaid.engine.outside_round_keys import NEEDED, SCORING, known_keys
 from halfsaid.engine.rules import Rules, rule_set
 from halfsaid.engine.scoring import check_vote, score_round, totals
 

@@ -1,0 +1,40 @@
+"""Help that a storyteller had, and that its rivals may have lacked."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from halfsaid.arena.lab.deals import Trial
+from halfsaid.arena.lab.listeners import Listeners
+from halfsaid.cards.bank import clue_key
+
+# Less than this share of a strategy's clues is luck, not help.
+_NOTABLE = 0.05
+
+
+def advantages_of(
+    trials: Mapping[str, Sequence[Trial]], listeners: Listeners
+) -> dict[str, list[str]]:
+    """By strategy, each in a sentence."""
+    notes = {card.id: card.notes for card in listeners.deck if card.notes}
+    listed = {card: set(map(clue_key, each.clues)) for card, each in notes.items()}
+    written = {
+        card: set(map(clue_key, (each.description, *each.themes))) for card, each in notes.items()
+    }
+    helps: dict[str, Callable[[Trial], bool]] = {
+        "were listed for their card in the deck's notes, by a writer who saw the picture": (
+            lambda trial: clue_key(trial.clue) in listed.get(trial.card, ())
+        ),
+        "quote their card's themes or description": (
+            lambda trial: clue_key(trial.clue) in written.get(trial.card, ())
+        ),
+        "have a gloss, which the panel reads and people never see": (
+            lambda trial: trial.clue in listeners.glossed
+        ),
+    }
+    return {
+        name: [
+            f"{count / len(some):.0%} of its clues {what}."
+            for what, had in helps.items()
+            if (count := sum(map(had, some))) >= _NOTABLE * len(some)
+        ]
+        for name, some in trials.items()
+    }

@@ -1,0 +1,144 @@
+"""What a typed thing or category is taken to mean. Whether one fits the other is not asked here."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from halfsaid.cards.dibs_cards import DibsCards
+from halfsaid.cards.dibs_knowledge import modifiers
+from halfsaid.models.dibs.loading import DibsModels
+from halfsaid.models.dibs.nonsense import is_empty, is_unspeakable
+from halfsaid.models.dibs.normal_forms import bare, capitalised, gist, singulars, without_negation
+from halfsaid.models.dibs.noun_phrases import Phrase, Phrases
+from halfsaid.models.dibs.unknown_categories import Reading
+
+# A column of the table or a new rule, and whether the category is its opposite.
+Meaning = tuple[int | Reading, bool]
+
+
+class Sense(NamedTuple):
+    """What a thing is taken for."""
+
+    # Bare, with slips put right. Empty for nonsense.
+    words: str
+    phrase: Phrase
+    is_corrected: bool = False
+    # A name that the referee has not met, and cannot even take for a word.
+    is_strange: bool = False
+
+
+_NONSENSE = Sense("", Phrase("", None, (), True))
+
+
+class Interpreter:
+    def __init__(self, models: DibsModels, own: DibsCards) -> None:
+        self._models, self._table = models, models.table
+        self.phrases = Phrases(models.table, modifiers())
+        self._own_things: dict[str, str] = {}
+        for thing in own.things:
+            key = self.key(thing.name)
+            self._own_things |= {bare(name): key for name in (*thing.also, thing.name)}
+        self._own_wordings = {gist(w): c.name for c in own.categories for w in c.also}
+        self._senses: dict[str, Sense] = {}
+        self._meanings: dict[str, Meaning] = {}
+
+    def key(self, thing: str) -> str:
+        """Equal for one thing in any case or number, or by another name. Needs no model."""
+        words = bare(thing)
+        for form in singulars(words):
+            if form in self._own_things:
+                return self._own_things[form]
+        row = self._table.row(words)
+        return words if row is None else bare(self._table.things[row])
+
+    def noun(self, thing: str) -> str:
+        """The key of a thing without its adjectives. Needs no model."""
+        key = self.key(thing)
+        return key if key in self._own_things else self.key(self.phrases.noun(key))
+
+    def same(self, thing: str, other: str) -> bool:
+        """Whether naming one rules out the other. Needs no model."""
+        ours, theirs = self.noun(thing), self.noun(other)
+        if self._table.row(ours) is not None or self._table.row(theirs) is not None:
+            # The table tells 'glasses' from 'glass'.
+            return ours == theirs
+        return bool(ours) and not set(singulars(ours)).isdisjoint(singulars(theirs))
+
+    def is_new(self, thing: str) -> bool:
+        """Whether models must guess at it. The user's own things are learned once, as a table."""
+        sense = self.sense(thing)
+        return not (sense.phrase.is_whole or sense.words in self._own_things)
+
+    def taken_as(self, thing: str) -> str:
+        """As it was typed, unless a slip was put right."""
+        words, phrase, is_corrected, _ = self.sense(thing)
+        if not is_corrected:
+            return thing
+        is_plain = phrase.is_whole and phrase.rest == words and phrase.row is not None
+        return self._table.things[phrase.row or 0] if is_plain else words
+
+    def sense(self, thing: str) -> Sense:
+        if thing not in self._senses:
+            self._senses[thing] = self._sense(thing)
+        return self._senses[thing]
+
+    def _sense(self, thing: str) -> Sense:
+        words, names = self.key(thing), capitalised(thing)
+        if (row := self._table.row(words)) is not None:
+            return Sense(words, Phrase(words, row, (), True))
+        if words and words in self._own_things:
+            return Sense(words, self.phrases.read(words))
+        if is_empty(words):
+            return _NONSENSE
+        if (phrase := self.phrases.read(words)).is_whole and not names >= set(words.split()):
+            return Sense(words, phrase)
+        mended = self._models.speller.mended(words, names)
+        if (row := self._table.row(mended)) is not None:
+            return Sense(mended, Phrase(mended, row, (), True), is_corrected=True)
+        phrase = self.phrases.read(mended)
+        # By the main noun: 'a red xqzt' is nothing, but 'a xqzt hat' is a hat.
+        nouns = self.phrases.head(phrase.rest)
+        noun = next((word for word in reversed(nouns) if not word.isdigit()), "")
+        is_strange = self._is_strange(noun)
+        if is_strange and (noun not in names or is_unspeakable(noun)):
+            return _NONSENSE
+        if names >= {noun, words.split()[0]}:
+            # The Pink Panther is a pink panther of a kind, but Tiger Lily is no lily.
+            kept = phrase if phrase.is_whole else Phrase(mended, None, (), False)
+            phrase = kept._replace(is_whole=False)
+        elif phrase.row is None and mended == phrase.rest:
+            mended = self._models.speller.singular(mended)
+            return Sense(mended, phrase, phrase.rest != words, is_strange)
+        return Sense(mended, phrase, mended != words, is_strange)
+
+    def _is_strange(self, word: str) -> bool:
+        """Whether a word seems made up, as many names do."""
+        if not word.isascii() or self._models.speller.knows(word):
+            return False
+        return is_unspeakable(word) or self._models.detector.is_made_up(word)
+
+    @property
+    def has_read_a_new_category(self) -> bool:
+        return any(isinstance(meaning, Reading) for meaning, _ in self._meanings.values())
+
+    def meanings(self, categories: Sequence[str]) -> list[Meaning]:
+        new = [category for category in categories if category not in self._meanings]
+        slow = sum(self._table.column(self._named(category)) is None for category in new)
+        done = 0
+        for category in new:
+            name = self._named(category)
+            meaning: Meaning | None = self._table.column(name)
+            if meaning is None:
+                unknown, negated = self._models.categories, gist(name)[1]
+                self._models.progress.step("Learning new categories", done, slow)
+                positive = without_negation(name) if negated else name
+                meaning = unknown.paraphrased(name) or (unknown.read(positive), negated)
+                done += 1
+                self._models.progress.step("Learning new categories", done, slow)
+            self._meanings[category] = meaning
+        return [self._meanings[category] for category in categories]
+
+    def _named(self, category: str) -> str:
+        return self._own_wordings.get(gist(category), category)
+
+    def category_key(self, category: str) -> tuple[object, bool]:
+        return self._table.column(self._named(category)) or gist(self._named(category))

@@ -1,0 +1,48 @@
+"""The person's part in a game of Ultimate Dibs."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from halfsaid.engine import DibsView, Match, Name, Stop
+from halfsaid.engine.dibs_view import EventKind
+from halfsaid.presenter.dibs import reading_time
+from halfsaid.solo.characters import PERSON
+from halfsaid.solo.history import History, Thought
+from halfsaid.solo.stand_ins import steps_missed
+
+# A turn's name, pass or stop is one move and one event.
+_SAID = (EventKind.NAME, EventKind.PASS, EventKind.STOP)
+_STOOD = (EventKind.PLACE, EventKind.FLIP, EventKind.KEEP, EventKind.LOCK)
+
+
+class DibsHistory(History):
+    def __init__(self, match: Match) -> None:
+        view = match.view(PERSON)
+        assert isinstance(view, DibsView)
+        self._record, self._events, self._is_over = match.record, view.history, not view.due
+        self.step, self.pause = view.turn, reading_time(view)
+
+    def move_counts(self) -> Counter[str]:
+        """`counted` is the calls that stood, and `caught` the challenges that stopped a call."""
+        count, missed, doubted = Counter[str](), steps_missed(self._record, PERSON), False
+        for event in (each for each in self._events if each.turn not in missed):
+            mine = event.actor == PERSON
+            if event.kind is EventKind.CALL:
+                count["called"] += mine
+                doubted = False
+            elif event.kind is EventKind.CHALLENGE:
+                count["challenged"] += mine
+                doubted = mine
+            elif event.kind in _STOOD:
+                count["counted"] += mine
+            elif event.kind is EventKind.WITHDRAW or event.upheld is False:
+                count["caught"] += doubted
+        return +count
+
+    def thoughts(self) -> Iterator[Thought]:
+        turn, turns = 0, (event.turn for event in self._events if event.kind in _SAID)
+        for actor, move, note in self._record.entries:
+            if isinstance(move, Name | Stop):
+                turn = next(turns)
+            if note and (turn < self.step or self._is_over):
+                yield Thought(turn, actor, move, note)

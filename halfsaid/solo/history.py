@@ -1,0 +1,45 @@
+"""A game so far, as the person has seen it. Each family of games reads its own."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from halfsaid.engine import Actor, Match, Move, Reveal
+
+
+class Thought(NamedTuple):
+    """Its `note` is {"aimed", "passed"} for a Tell, {"chances"} for a Vote and {"belief"} in Dibs.
+
+    A user's own bot may write anything, or leave any of these out.
+    """
+
+    # The round, or in Dibs the turn, from 1.
+    round: int
+    actor: Actor
+    move: Move
+    note: dict[str, Any]
+
+
+class History(ABC):
+    # The round, or in Dibs the turn, that is being played or was the last.
+    step: int
+    reveals: tuple[Reveal, ...] = ()
+    # Seconds to read the last move before a bot makes the next, or None if bots move all at once.
+    pause: float | None = None
+
+    @abstractmethod
+    def __init__(self, match: Match) -> None: ...
+
+    @abstractmethod
+    def move_counts(self) -> Counter[str]:
+        """What the person did, but for the rounds or turns in which a bot moved for them."""
+
+    @abstractmethod
+    def thoughts(self) -> Iterator[Thought]:
+        """The bots' thinking in rounds that are over. The rest is secret."""
+
+
+def history_of(match: Match) -> History:
+    history: History = match.rules.kind.family.part("halfsaid.solo.{family}:{Family}History")(match)
+    return history

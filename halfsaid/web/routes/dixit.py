@@ -1,0 +1,31 @@
+"""What only the games with pictures ask of the server."""
+
+from fastapi import APIRouter, Response
+
+from halfsaid.agent.dixit.kit import DixitKit
+from halfsaid.engine import IllegalMove
+from halfsaid.engine.game import Phase
+from halfsaid.engine.words import check_clue
+from halfsaid.web.routes import Body, Sender, Server, check_coaching, own_turn, reply
+
+router = APIRouter(prefix="/games")
+
+
+class _Draft(Body):
+    clue: str
+    card: str | None = None
+    kind: str = "words"
+
+
+@router.post("/{game}/coach")
+def coach(server: Server, sender: Sender, game: str, draft: _Draft) -> Response:
+    """Whether a clue would be cut short and, given a card, how it would fare."""
+    check_coaching(server, sender, game)
+    refusal = "The coach helps only while you are thinking of a clue."
+    kit: DixitKit
+    kit, view = own_turn(server, sender, game, refusal, Phase.TELL)
+    check_clue(draft.clue, draft.kind, view.choices.clue_kinds)
+    if draft.card is not None and draft.card not in view.hand:
+        raise IllegalMove("That card is not in your hand.")
+    share, verdict = (None, None) if draft.card is None else kit.coach(view, draft.card, draft.clue)
+    return reply(share=share, verdict=verdict, cut_short=kit.cuts_short(draft.clue))

@@ -1,0 +1,236 @@
+"""With every message in other letters, any Latin word at the table has missed the catalogue."""
+
+import json
+import re
+import string
+import sys
+from pathlib import Path
+
+import pytest
+
+import halfsaid as package
+from halfsaid.cards.decks import load_deck
+from halfsaid.cards.dibs_cards import built_in
+from halfsaid.presenter import catalogue
+from halfsaid.solo import saved_games
+from halfsaid.solo.characters import CHARACTERS
+from tests.cli.person import anyone, halfsaid, play
+from tests.web.friends.conftest import evening, shared_kits  # noqa: F401
+from tests.web.player import ask_about_every_call, begin, done, phase
+
+PACKAGE = Path(package.__file__).parent
+CYRILLIC = "".join(chr(start + at) for start in (0x430, 0x410) for at in range(26))
+THERE = str.maketrans(string.ascii_letters, CYRILLIC)
+BACK = str.maketrans(CYRILLIC, string.ascii_letters)
+NAMES = ["Halfsaid", "Dixit", "Party", "Ultimate Dibs", *(each.name for each in CHARACTERS[1:])]
+# All that is seen or heard, but for the pictures' descriptions.
+WORDS = """() => [...document.querySelectorAll("#screen *, dialog, dialog *, #announcer")].flatMap(
+    (part) => [
+        ...[...part.childNodes].map((node) => node.nodeValue),
+        ...["aria-label", "aria-description", "title", "placeholder"].map(part.getAttribute, part),
+        ...["::before", "::after"].map(
+            (side) => getComputedStyle(part, side).content.match(/^"(.*)"$/)?.[1],
+        ),
+    ].filter(Boolean),
+)"""
+# Any move, without a word of the page's to go by. To decline is to press the button before.
+MOVE = """(stage, declines) => {
+    for (const field of stage.querySelectorAll("input[type=text]")) field.value ||= "42";
+    const onward = stage.querySelector(":is(.dock, .actions) .primary");
+    for (const pick of document.querySelectorAll(".card[aria-pressed], .space:enabled")) {
+        pick.click();
+        if (!onward.disabled) break;
+    }
+    const click = new MouseEvent("click", { detail: 1, bubbles: true });
+    (declines ? onward.previousElementSibling : onward).dispatchEvent(click);
+}"""
+
+
+def pseudo(found):
+    """In TOML."""
+    if isinstance(found, dict):
+        return "{" + ", ".join(f"'{key}' = {pseudo(each)}" for key, each in found.items()) + "}"
+    if isinstance(found, list):
+        return "[" + ", ".join(map(pseudo, found)) + "]"
+    parts = re.split(r"({\w+})", found)
+    return json.dumps("".join(each if "{" in each else each.translate(THERE) for each in parts))
+
+
+def forget_wording():
+    for name, module in list(sys.modules.items()):
+        if name.startswith(("halfsaid.presenter", "halfsaid.web")):
+            for each in vars(module).values():
+                if getattr(each, "__module__", "") == name and hasattr(each, "cache_clear"):
+                    each.cache_clear()
+
+
+@pytest.fixture
+def translated(tmp_path, monkeypatch, home):
+    lines = (f"{key} = {pseudo(each)}" for key, each in catalogue._read("en").items())
+    (tmp_path / "ru.toml").write_text("\n".join(lines), "utf-8")
+    (tmp_path / "en.toml").write_bytes((catalogue._FOLDER / "en.toml").read_bytes())
+    monkeypatch.setattr(catalogue, "_FOLDER", tmp_path)
+    monkeypatch.setenv("HALFSAID_LANGUAGE", "ru")
+    forget_wording()
+    yield
+    forget_wording()
+
+
+def english(texts, *allowed):
+    """The texts that have a Latin word, once the allowed phrases are taken out whole."""
+    phrases = sorted({*NAMES, *filter(None, allowed)}, key=len, reverse=True)
+    known = re.compile("|".join(rf"(?<!\w){re.escape(each)}(?!\w)" for each in phrases), re.I)
+    rest = (known.sub("", text) for text in texts)
+    return {found for text in rest for found in re.findall("[A-Za-z][A-Za-z ]*[a-z]", text)}
+
+
+def players_words(reply):
+    """Clues, things, reasons and categories."""
+    said = json.dumps([reply["view"], reply["thoughts"]])
+    found = re.findall(r'"(?:clue|thing|category|reason)": ("(?:[^"\\]|\\.)*")', said)
+    return [*map(json.loads, found), *(each.name for each in built_in().categories)]
+
+
+class Reader:
+    def __init__(self, page):
+        self.page, self.texts, self.met = page, set(), set()
+
+    def read(self, *clicks, until=None):
+        for selector in clicks:
+            self.page.locator(selector).first.dispatch_event("click")
+        if until:
+            self.page.locator(until).first.wait_for(state="attached")
+        self.texts |= set(self.page.evaluate(WORDS))
+
+    def open(self, selector):
+        self.read(selector, until="dialog")
+        self.page.keyboard.press("Escape")
+
+    def play(self):
+        """In Dibs it calls until it has refereed a tie, and challenges until it has pressed."""
+        while (now := phase(self.page)) != "over":
+            self.met.add(now)
+            self.read()
+            yield now
+            done(self.page)
+            declines = {"call": "verdict" in self.met, "answer": "press" not in self.met}
+            self.page.locator("[data-done]").evaluate(MOVE, declines.get(now, now == "name"))
+        self.read()
+
+
+def test_the_page_says_nothing_of_its_own_in_a_picture_game(translated, page, client):
+    game, reader = begin(page, client, rounds=2, first=0, mime_and_song=True), Reader(page)
+    assert page.get_attribute("html", "lang") == "ru"
+    for selector in ("nav button:has([href='#help'])", ".lens"):
+        reader.open(selector)
+    reader.read(".coach", ".card", until=".feedback .warning, .mark")
+    page.locator("input").fill("42")
+    reader.read(".coach", until=".feedback .meter")
+    for now in reader.play():
+        if now == "reveal":
+            reader.open(".dock button:has([href='#bulb'])")
+    reader.read(".dock button", until=".stepper")
+    assert reader.met == {"tell", "give", "vote", "reveal"}
+    assert english(reader.texts, *players_words(client.get(game).json())) == set()
+    page.goto("/#/saves")
+    page.get_by_role("heading", name="Saved games").wait_for()
+    assert page.get_attribute("html", "lang") == "en-GB"
+
+
+def test_the_page_says_nothing_of_its_own_in_dibs(translated, page, client):
+    order = {"rules": {"game": "dibs", "players": 2, "first": 0}, "referees_ties": True}
+    game = client.post("/api/games", json=order).json()["id"]
+    page.goto(f"/#/game/{game}")
+    reader = Reader(page)
+    reader.read(until="dialog")
+    page.keyboard.press("Escape")
+    ask_about_every_call(page)
+    page.locator("input").fill("xqzvt")
+    reader.read(".desk .primary", until=".doubt")
+    reader.read(".desk .primary", until="[data-phase=call]")
+    reader.read(".desk button:has([href='#bulb'])", until=".odds:not(:empty)")
+    list(reader.play())
+    reader.read(".desk button", until=".stepper")
+    assert {"call", "defend", "ballot", "verdict", "answer", "press"} <= reader.met
+    assert english(reader.texts, *players_words(client.get(f"/api/games/{game}").json())) == set()
+
+
+def test_the_page_fills_in_a_partial_translation_as_the_presenter_does(translated, page, tmp_path):
+    partial = 'seats.points.other = "*{count}* {{pts}}"\nfriends.stand_in.you = "Pour toi"'
+    (tmp_path / "ru.toml").write_text(partial, "utf-8")
+    forget_wording()
+    asked = [
+        ("seats.points", {"count": 1}),
+        ("seats.locks", {"count": 1}),
+        ("friends.stand_in", {"you": True}),
+        ("friends.stand_in", {"who": "*{who}* $&"}),
+    ]
+    page.goto("/#/saves")
+    shown = page.evaluate(
+        """async (asked) => {
+            const { pieces } = await import("/static/js/words.js");
+            return asked.map((each) => pieces(...each));
+        }""",
+        asked,
+    )
+    assert shown == [catalogue.marked(key, **values) for key, values in asked]
+    assert shown == [
+        ["", "1", " {pts}"],
+        ["1 lock"],
+        ["Pour toi"],
+        ["A bot is playing for *{who}* $&"],
+    ]
+
+
+def test_a_shared_screen_gets_the_translation(translated, browser, evening):  # noqa: F811
+    host, _ = evening.table(1, first=1)
+    with browser.new_page() as page:
+        page.goto(host.made["screen_link"])
+        reader = Reader(page)
+        reader.read(until=".strip .face")
+    assert english(reader.texts, *(each["name"] for each in host.look()["characters"])) == set()
+
+
+@pytest.mark.parametrize(
+    ("options", "typed"),
+    [
+        ("--rounds 2 --mime-and-song", "/why, 9, 1, /help, /coach 42, 42, /why, /scores, /look 1"),
+        ("--game dibs --players 2", "/help, /hint, xqzvt, 1, /hint, 99, 1, 9, 1, 1, /wait, /why"),
+    ],
+)
+def test_the_terminal_says_nothing_of_its_own(translated, options, typed):
+    answer = anyone()
+
+    def then(shown):
+        return answer(shown.translate(BACK)).replace("stop", "stop".translate(THERE))
+
+    run = play(*options.split(), "--first", 0, "--seed", 1, typed=typed.split(", "), then=then)
+    (saved,) = saved_games()
+    assert saved.won is not None
+    lines = (run.out + halfsaid("replay", saved.id, "--thinking").out).splitlines()
+    # The board's cells break their categories up, and what is typed is shown again.
+    board = [word for line in lines if "│" in line for word in line.split()]
+    categories = [each.name for each in built_in().categories]
+    assert english(board, *" ".join(categories).split()) == set()
+    text = " ".join(" ".join(line for line in lines if "│" not in line and line[:1] != ">").split())
+    text = re.sub(rf"“.*?”|\S*/\S+|halfsaid replay {saved.id}", "", text)
+    notes = [card.notes.description for card in load_deck()]
+    sources = re.findall("The bots go by".translate(THERE) + r" (.*?)\.", text)
+    assert english([text], *notes, *categories, *sources) == set()
+
+
+def test_every_key_that_is_named_is_in_the_catalogue():
+    files = [*PACKAGE.glob("web/static/**/*.js"), *PACKAGE.rglob("*.py")]
+    code = "".join(path.read_text("utf-8") for path in files)
+    calls = re.findall(r'\b(say|entry|pieces|marked|stepper|tell|slip)\("([\w.]+)"', code)
+    assert len(calls) > 100
+    for call, key in calls:
+        assert catalogue.entry({"tell": "terminal.", "slip": "terminal.slip."}.get(call, "") + key)
+
+
+def test_every_way_to_end_is_in_the_catalogue():
+    code = "".join(
+        (PACKAGE / "engine" / name).read_text("utf-8") for name in ("dixit.py", "dibs.py")
+    )
+    reasons = {re.sub("{.*}", "N", each) for each in re.findall(r'_finish\(f?"(.*?)"', code)}
+    assert reasons == catalogue.entry("ending.reason").keys()
