@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 from halfsaid import intervals
-from halfsaid.arena.summary_fields import Correlated
+from halfsaid.arena.shared_summary_fields import Correlated
 from halfsaid.intervals import Means
 
 SOME = np.random.default_rng(0).normal(0.2, 1, 30).tolist()

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 from halfsaid.agent.llm.bot_names import model_named
 from halfsaid.agent.plugin_files import gather
 from halfsaid.engine import Bot, Rules
-from halfsaid.engine.words import check_text
+from halfsaid.engine.text_checks import check_text
 from halfsaid.errors import HalfsaidError
 
 _ENTRY_POINTS = "halfsaid.strategies"

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
 
-from halfsaid.cards.deck_places import Source, settled, stored
+from halfsaid.cards.deck_locations import Source, settled, stored
 from halfsaid.engine.record import StoredSetup
 from halfsaid.errors import HalfsaidError
 

@@ -11,7 +11,7 @@ from halfsaid.arena.tournament.games import GameRunner
 from halfsaid.arena.tournament.schedule import Schedule
 from halfsaid.arena.tournament.settings import other_version
 from halfsaid.arena.tournament.summary import Settings
-from halfsaid.cards.deck_places import Source, stored
+from halfsaid.cards.deck_locations import Source, stored
 from halfsaid.engine import Record
 from halfsaid.errors import HalfsaidError
 

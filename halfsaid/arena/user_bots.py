@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from halfsaid.agent import plugins
 from halfsaid.arena.failures import Failed
-from halfsaid.arena.isolation.user_code import UserCode
+from halfsaid.arena.isolation.call_tracking import UserCode
 from halfsaid.arena.isolation.worker import WorkerProcess
 from halfsaid.errors import HalfsaidError
 

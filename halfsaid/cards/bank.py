@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from halfsaid.cards import limits
 from halfsaid.cards.clue_files import read_entries
-from halfsaid.engine.words import check_text, is_mime
+from halfsaid.engine.text_checks import check_text, is_mime
 from halfsaid.errors import HalfsaidError
 from halfsaid.files.limits import check_count
 

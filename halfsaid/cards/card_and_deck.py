@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from halfsaid.cards.deck_places import Source
+from halfsaid.cards.deck_locations import Source
 from halfsaid.cards.notes import Notes
 
 

@@ -8,7 +8,7 @@ from functools import cache
 from typing import NamedTuple
 
 from halfsaid.cards.card_and_deck import Card, Deck
-from halfsaid.cards.deck_places import AsDealt, Place, Source, file_name, name_of, places_of
+from halfsaid.cards.deck_locations import AsDealt, Place, Source, file_name, name_of, places_of
 from halfsaid.cards.ids import endings
 from halfsaid.cards.notes import Notes
 from halfsaid.cards.reading.findings import Findings

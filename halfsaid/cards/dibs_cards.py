@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from halfsaid.engine.words import thing_key
+from halfsaid.engine.text_checks import thing_key
 from halfsaid.errors import HalfsaidError
 from halfsaid.files.tables import Row, read_table, split_list
 

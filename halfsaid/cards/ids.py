@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from pathlib import Path
 
-from halfsaid.cards.reading.deck_files import PICTURE_SUFFIXES
+from halfsaid.cards.reading.file_kinds import PICTURE_SUFFIXES
 
 
 def ids_of(pictures: Iterable[Path]) -> dict[Path, str]:

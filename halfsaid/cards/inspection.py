@@ -1,6 +1,6 @@
 """Everything that is wrong with a deck, at once."""
 
-from halfsaid.cards.deck_places import Source
+from halfsaid.cards.deck_locations import Source
 from halfsaid.cards.decks import Deck, Gathered, gather_deck
 from halfsaid.cards.reading.findings import some
 from halfsaid.cards.reading.folders import how_to_cut

@@ -1,4 +1,4 @@
-"""The most that is read for a deck or clues. A clue's length is `engine.words.LONGEST_TEXT`."""
+"""The most that is read for a deck or clues. A clue's length is in `engine.text_checks`."""
 
 from halfsaid.files.limits import MEGABYTE as MEGABYTE
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from halfsaid.cards.ids import PictureFinder
-from halfsaid.cards.reading.deck_files import ADDED_NOTES, is_table
+from halfsaid.cards.reading.file_kinds import ADDED_NOTES, is_table
 from halfsaid.cards.reading.findings import Findings
 from halfsaid.errors import HalfsaidError
 from halfsaid.files.tables import Row, read_table, split_list

@@ -33,7 +33,7 @@ def _write(
 ) -> None:
     """Write a page for each rater, which runs in a browser with no server."""
     from halfsaid.arena.ballot.lab_folder import KEY
-    from halfsaid.arena.ballot.writing import write_ballots
+    from halfsaid.arena.ballot.making import write_ballots
 
     out = out or lab / "ballots"
     with console.showing_progress() as progress:

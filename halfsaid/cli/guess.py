@@ -38,7 +38,7 @@ def guess(
 ) -> None:
     """Guess the storyteller's card in each round, and mark the guesses where it is given."""
     from halfsaid.agent.dixit.guess_accuracy import Guess, favoured_place
-    from halfsaid.agent.dixit.user_guesses import ask_guesser, load_guesser, read_chances
+    from halfsaid.agent.dixit.user_guessers import ask_guesser, load_guesser, read_chances
     from halfsaid.cards.decks import load_deck
     from halfsaid.cards.rounds import read_rounds
 

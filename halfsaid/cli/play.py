@@ -126,7 +126,7 @@ def _table_size(game: str, guests: int) -> int:
 
 
 def _resumed(name: str, given: Setup, progress: Progress) -> "Session":
-    from halfsaid.cards.deck_places import why_gone
+    from halfsaid.cards.deck_locations import why_gone
     from halfsaid.cards.decks import load_deck
     from halfsaid.solo import Session
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from halfsaid.cards.deck_places import Source, name_of, why_gone
+from halfsaid.cards.deck_locations import Source, name_of, why_gone
 from halfsaid.cli.console import check_out, counted, err, out, write_text
 from halfsaid.engine import GAMES
 from halfsaid.errors import HalfsaidError

@@ -12,7 +12,7 @@ from halfsaid.agent.setup import Setup
 from halfsaid.cli.console import check_out, showing_progress, write_lines
 from halfsaid.cli.options import TELLING, with_setup
 from halfsaid.engine import GAMES, Rules
-from halfsaid.engine.words import check_text
+from halfsaid.engine.text_checks import check_text
 from halfsaid.errors import HalfsaidError
 
 

@@ -9,7 +9,7 @@ from halfsaid.engine.errors import IllegalMove
 from halfsaid.engine.game import REFEREE, Actor, Game, Outcome, Phase, shares
 from halfsaid.engine.rules import Rules
 from halfsaid.engine.shuffles import Shuffles
-from halfsaid.engine.words import check_text, thing_key
+from halfsaid.engine.text_checks import check_text, thing_key
 
 _MOST_TURNS = 200
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from halfsaid.engine import moves
 from halfsaid.engine.game import NO_SEAT, Actor, Choices, Phase, Word
 from halfsaid.engine.rules import Rules
-from halfsaid.engine.words import thing_key
+from halfsaid.engine.text_checks import thing_key
 
 SIDE = 4
 LINES: tuple[tuple[int, ...], ...] = tuple(

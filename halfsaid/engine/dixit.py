@@ -9,7 +9,7 @@ from halfsaid.engine.moves import Choose, Confer, Give, Move, Tell, Vote
 from halfsaid.engine.rules import Rules
 from halfsaid.engine.scoring import SOURCE_OF, check_vote, score_round, totals
 from halfsaid.engine.shuffles import Shuffles
-from halfsaid.engine.words import check_clue
+from halfsaid.engine.text_checks import check_clue
 
 # An enum's members are slow to look up, and every move needs these.
 _TELL, _GIVE, _VOTE, _CONFER, _CHOOSE = map(Phase, ("tell", "give", "vote", "confer", "choose"))

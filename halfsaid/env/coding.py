@@ -12,7 +12,7 @@ from halfsaid.agent.kit import Kit
 from halfsaid.agent.setup import Setup
 from halfsaid.cards.decks import Deck
 from halfsaid.engine import IllegalMove, Move, Rules, View
-from halfsaid.engine.words import check_text
+from halfsaid.engine.text_checks import check_text
 from halfsaid.errors import HalfsaidError
 from halfsaid.models.arrays import Floats
 

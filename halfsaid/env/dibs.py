@@ -7,7 +7,7 @@ from halfsaid.agent.setup import Setup
 from halfsaid.cards.dibs_cards import built_in, read_cards
 from halfsaid.engine import DibsView, Move, moves
 from halfsaid.engine.dibs_view import SIDE
-from halfsaid.engine.words import thing_key
+from halfsaid.engine.text_checks import thing_key
 from halfsaid.env.coding import NOTHING, Coding, Draft, Mask, Material, Observation, checked_words
 from halfsaid.models.arrays import Floats
 

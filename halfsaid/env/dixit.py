@@ -14,7 +14,7 @@ from halfsaid.cards.inspection import check_size
 from halfsaid.cards.repertoire import repertoire_of
 from halfsaid.engine import DixitView, Give, Move, Rules, Tell, Vote
 from halfsaid.engine.dixit_view import STRENGTHS
-from halfsaid.engine.words import is_mime
+from halfsaid.engine.text_checks import is_mime
 from halfsaid.env.coding import Coding, Draft, Mask, Material, Observation, checked_words
 from halfsaid.models.arrays import Floats
 from halfsaid.models.encoders.sentences import NO_ENCODER

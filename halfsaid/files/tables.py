@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from numbers import Number
 from pathlib import Path
 
-from halfsaid.engine.words import check_text
+from halfsaid.engine.text_checks import check_text
 from halfsaid.errors import HalfsaidError
 from halfsaid.files import limits
 from halfsaid.files.table_cells import Header, read_grid, row_error

@@ -6,7 +6,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from halfsaid.engine import Ballot, DibsView, Move, View
-from halfsaid.engine.words import thing_key
+from halfsaid.engine.text_checks import thing_key
 from halfsaid.errors import HalfsaidError, trying_to
 from halfsaid.home import data_dir, write_atomically
 from halfsaid.solo.characters import PERSON

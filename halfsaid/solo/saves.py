@@ -8,7 +8,7 @@ import time
 from collections import Counter
 from typing import NamedTuple
 
-from halfsaid.cards.deck_places import Source, places_of
+from halfsaid.cards.deck_locations import Source, places_of
 from halfsaid.engine import Match, Record
 from halfsaid.errors import HalfsaidError
 from halfsaid.solo.characters import PERSON

@@ -16,7 +16,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple, Self
 
 from halfsaid.engine import RecordError, Rules
-from halfsaid.engine.words import check_text
+from halfsaid.engine.text_checks import check_text
 from halfsaid.errors import HalfsaidError
 from halfsaid.solo.characters import CHARACTERS, PERSON, Character
 from halfsaid.solo.database import has_seatings, make_room_for_guests, transaction

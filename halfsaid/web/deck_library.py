@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 from starlette.exceptions import HTTPException
 
-from halfsaid.cards.deck_places import BUILT_IN, Place, Source, name_of, places_of
+from halfsaid.cards.deck_locations import BUILT_IN, Place, Source, name_of, places_of
 from halfsaid.cards.decks import Card, Deck, Gathered, abridged, gather_deck
 from halfsaid.cards.inspection import doubts, too_small
 from halfsaid.cards.pictures import usual_shape, web_copy

@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 
 from halfsaid.agent.kit import Kit
 from halfsaid.agent.setup import Setup
-from halfsaid.cards.deck_places import name_of, places_of, why_gone
+from halfsaid.cards.deck_locations import name_of, places_of, why_gone
 from halfsaid.cards.decks import load_deck
 from halfsaid.engine import GAMES, Rules
 from halfsaid.errors import HalfsaidError

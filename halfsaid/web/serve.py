@@ -13,8 +13,8 @@ from halfsaid.errors import HalfsaidError
 from halfsaid.progress import Progress
 from halfsaid.solo.seating import Seating
 from halfsaid.web.app import create_app
-from halfsaid.web.connections import LOOPBACK, http_server, listening_socket
 from halfsaid.web.game_server import GameServer
+from halfsaid.web.sockets import LOOPBACK, http_server, listening_socket
 
 
 def serve(

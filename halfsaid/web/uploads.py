@@ -12,11 +12,11 @@ from pathlib import Path, PurePath
 from starlette.exceptions import HTTPException
 
 from halfsaid.cards import limits
-from halfsaid.cards.deck_places import NAME_FILE, name_of, uploads_folder
+from halfsaid.cards.deck_locations import NAME_FILE, name_of, uploads_folder
 from halfsaid.cards.decks import abridged, gather_deck
-from halfsaid.cards.reading.deck_files import ALL_NOTES, NOTES, is_clutter, is_picture, is_table
+from halfsaid.cards.reading.file_kinds import ALL_NOTES, NOTES, is_clutter, is_picture, is_table
 from halfsaid.cards.reading.zips import unpacked_at
-from halfsaid.engine.words import check_text
+from halfsaid.engine.text_checks import check_text
 from halfsaid.errors import HalfsaidError, trying_to
 from halfsaid.home import write_atomically
 from halfsaid.progress import Progress

@@ -5,13 +5,13 @@ import time
 import pytest
 
 from halfsaid.arena.failures import Failed
-from halfsaid.arena.isolation.user_code import UserCode
+from halfsaid.arena.isolation.call_tracking import UserCode
 from halfsaid.arena.isolation.worker import WorkerLost, WorkerProcess
 from halfsaid.errors import HalfsaidError
 
 CULPRITS = """
 import ctypes, os, re, sys, time
-from halfsaid.arena.isolation.user_code import UserCode
+from halfsaid.arena.isolation.call_tracking import UserCode
 from halfsaid.engine import IllegalMove
 
 def run(context, deed):

@@ -6,7 +6,7 @@ import pytest
 
 from halfsaid.cards import limits
 from halfsaid.cards.bank import Clue, clue_key, load_bank, reference_clues
-from halfsaid.engine.words import is_mime
+from halfsaid.engine.text_checks import is_mime
 from halfsaid.errors import HalfsaidError
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from halfsaid.agent.dibs import board
+from halfsaid.agent.dibs import call_values
 from halfsaid.agent.dibs.knowledge import Knowledge
 from halfsaid.agent.dibs.reasons import reason, reply
 from halfsaid.engine import DibsView, Move, Reasoned, moves
@@ -65,7 +65,7 @@ def best_things(
 ) -> list[str]:
     """For the representative's team."""
     stands = _stands(knowledge.on_board(rows, view.board))
-    worths = board.turn_worths(view.board, view.representative % 2, blocking, stands)
+    worths = call_values.turn_worths(view.board, view.representative % 2, blocking, stands)
     worths *= np.where(rows < knowledge.own_things, _OWN_FAVOUR, 1)
     best = rows[np.argsort(-worths, kind="stable")[:count]]
     return [knowledge.things[row].name for row in best]
@@ -114,7 +114,8 @@ class DibsBot:
         if view.phase == "call":
             return self._call(view)
         if view.phase == "penalty":
-            return moves.Remove(board.best_removal(view.board, team, view.removable_spaces)), None
+            space = call_values.best_removal(view.board, team, view.removable_spaces)
+            return moves.Remove(space), None
         assert view.call
         if view.phase == "lock":
             # It always pays: even the lock that blocks the last line leaves eight each, a draw.
@@ -134,7 +135,7 @@ class DibsBot:
             return moves.Ballot(belief >= 0.5), note
         bar = _DOUBTFUL if view.phase == "answer" else _SURELY_NOT
         # With the game at stake, any doubt at all is worth a vote.
-        if board.would_win(view.board, view.representative % 2, view.call.space):
+        if call_values.would_win(view.board, view.representative % 2, view.call.space):
             bar = 0.5
         accepts = belief >= bar
         if finding == Finding.UNHEARD:
@@ -176,17 +177,17 @@ class DibsBot:
         for at in view.callable_spaces:
             pair = view.thing, view.board[at].category or ""
             beliefs[at] = self._belief(*pair, self._knowledge.belief(*pair))
-        order = board.call_order(view.board, team, self._level.blocking, _stands(beliefs))
+        order = call_values.call_order(view.board, team, self._level.blocking, _stands(beliefs))
         # A stretch comes last, when withdrawing it costs nothing.
         cheeky = _dice(self._seed, view.turn).random() < self._level.cheek
         calls = [at for at in order if beliefs[at] >= 0.5] or [
             at
             for at in order
-            if beliefs[at] >= _HOPELESS and (cheeky or board.would_win(view.board, team, at))
+            if beliefs[at] >= _HOPELESS and (cheeky or call_values.would_win(view.board, team, at))
         ]
         made = sum(e.kind == "call" and e.turn == view.turn for e in view.history[-_LONGEST_TURN:])
         if made >= self._level.calls:
-            calls = [at for at in calls if board.would_win(view.board, team, at)]
+            calls = [at for at in calls if call_values.would_win(view.board, team, at)]
         if not calls:
             return moves.Stop(), None
         at, belief = calls[0], float(beliefs[calls[0]])

@@ -14,7 +14,7 @@ from halfsaid.agent.plugins import Extras, load_whole_bot, seat
 from halfsaid.agent.setup import Setup
 from halfsaid.cards.dibs_cards import Category, DibsCards, built_in, read_cards
 from halfsaid.engine import REFEREE, Actor, Bot, DibsView, IllegalMove, Move, Name, Rules, View
-from halfsaid.engine.words import thing_key
+from halfsaid.engine.text_checks import thing_key
 from halfsaid.errors import HalfsaidError
 from halfsaid.models.arrays import Floats
 from halfsaid.models.dibs.referee import Referee

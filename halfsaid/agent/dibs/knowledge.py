@@ -10,7 +10,7 @@ from halfsaid.agent.dibs.reasons import is_stock
 from halfsaid.agent.llm.endpoint import EndpointError
 from halfsaid.cards.dibs_cards import Category, Claim, DibsCards, Thing, built_in
 from halfsaid.engine import DibsView, Space
-from halfsaid.engine.words import thing_key
+from halfsaid.engine.text_checks import thing_key
 from halfsaid.models.arrays import Floats, Ints
 from halfsaid.models.dibs.referee import Referee, Ruling
 from halfsaid.models.runtime.hub import ModelUnavailable

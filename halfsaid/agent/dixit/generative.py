@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from halfsaid.agent.dixit.turn import Choice, Turn
 from halfsaid.agent.llm.endpoint import MAX_TOKENS, Endpoint, EndpointError, OutOfTokens
-from halfsaid.agent.llm.replies import without_reasoning
+from halfsaid.agent.llm.reply_text import without_reasoning
 from halfsaid.agent.setup import Setup
 from halfsaid.cards.bank import clue_key
 from halfsaid.cards.decks import Card, Deck

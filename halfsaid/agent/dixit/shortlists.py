@@ -12,7 +12,7 @@ from halfsaid.agent.dixit.phrasebook import Phrasebook, stems
 from halfsaid.cards.bank import load_bank
 from halfsaid.cards.decks import Card
 from halfsaid.engine import Rules
-from halfsaid.engine.words import is_mime
+from halfsaid.engine.text_checks import is_mime
 from halfsaid.models.arrays import Floats, Ints
 from halfsaid.models.audience import Audience, pull_of
 from halfsaid.models.sight.bank_scores import bank_kin

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from halfsaid.agent.dixit.generative import clues_in, jpeg_of
 from halfsaid.agent.llm.endpoint import Endpoint, EndpointError
-from halfsaid.agent.llm.replies import is_refusal
+from halfsaid.agent.llm.reply_text import is_refusal
 from halfsaid.cards.bank import clue_key
 from halfsaid.cards.decks import Card, Notes, load_deck
 from halfsaid.cards.writing.new_notes import add_notes

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlsplit
 
-from halfsaid.agent.llm.replies import Reply, read_reply
+from halfsaid.agent.llm.reply_text import Reply, read_reply
 from halfsaid.errors import HalfsaidError
 from halfsaid.models.runtime import cache
 

@@ -9,10 +9,10 @@ from typing import TypedDict
 import numpy as np
 
 from halfsaid.arena.ballot.lab_folder import LabFolder
-from halfsaid.arena.ballot.table_size import table_rates
+from halfsaid.arena.ballot.none_some_all import table_rates
 from halfsaid.arena.ballot.vote_intervals import Sample, p_of, spread_of
 from halfsaid.arena.ballot.votes import CastVote
-from halfsaid.arena.summary_fields import Correlated, FoundFigures, PairedShares
+from halfsaid.arena.shared_summary_fields import Correlated, FoundFigures, PairedShares
 from halfsaid.intervals import as_fields, holm, spearman
 
 

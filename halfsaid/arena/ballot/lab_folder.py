@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from halfsaid.arena.report import SUMMARY
-from halfsaid.cards.deck_places import Source, settled
+from halfsaid.cards.deck_locations import Source, settled
 from halfsaid.engine import Rules
 from halfsaid.errors import HalfsaidError
 from halfsaid.files.tables import Row, read_table

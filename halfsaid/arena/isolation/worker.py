@@ -19,7 +19,7 @@ from collections.abc import Callable
 from typing import IO, Any, TypeVar, cast
 
 from halfsaid.arena.failures import TIME_LIMIT, Failed, Failure, FailureKind
-from halfsaid.arena.isolation.user_code import TICK, CallLog
+from halfsaid.arena.isolation.call_tracking import TICK, CallLog
 from halfsaid.errors import HalfsaidError
 
 _T = TypeVar("_T")

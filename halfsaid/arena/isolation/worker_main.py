@@ -13,7 +13,7 @@ import traceback
 from typing import IO
 
 from halfsaid.arena.failures import Failed
-from halfsaid.arena.isolation.user_code import TICK, CallLog, UserCode
+from halfsaid.arena.isolation.call_tracking import TICK, CallLog, UserCode
 from halfsaid.errors import HalfsaidError
 from halfsaid.progress import models_loading
 

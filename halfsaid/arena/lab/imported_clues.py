@@ -11,7 +11,7 @@ from halfsaid.arena.lab.tellers import Answers, Told, most_failures
 from halfsaid.cards.decks import Deck
 from halfsaid.cards.ids import CardFinder
 from halfsaid.engine import Tell
-from halfsaid.engine.words import check_text
+from halfsaid.engine.text_checks import check_text
 from halfsaid.errors import HalfsaidError
 from halfsaid.files.tables import Row, read_table, write_table
 

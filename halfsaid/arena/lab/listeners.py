@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from halfsaid.agent.dixit.model_arrival import open_sight
-from halfsaid.agent.dixit.user_guesses import Guesser
+from halfsaid.agent.dixit.user_guessers import Guesser
 from halfsaid.agent.setup import Setup
 from halfsaid.arena.lab.known_words import Vocabulary
 from halfsaid.arena.lab.voting import Weigh, by_appeal

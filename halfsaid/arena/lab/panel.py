@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from halfsaid.agent import plugins
-from halfsaid.agent.dixit.user_guesses import Guesser, load_guesser
+from halfsaid.agent.dixit.user_guessers import Guesser, load_guesser
 from halfsaid.agent.setup import Setup
 from halfsaid.cards.decks import Deck
 from halfsaid.errors import HalfsaidError

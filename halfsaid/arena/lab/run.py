@@ -8,7 +8,7 @@ from halfsaid.agent import plugins
 from halfsaid.agent.dixit.kit import DixitKit
 from halfsaid.agent.setup import Setup
 from halfsaid.arena.failures import TIME_LIMIT, check_limits
-from halfsaid.arena.lab import figures, imported_clues, people, result, tellers
+from halfsaid.arena.lab import figures, human_baseline, imported_clues, result, tellers
 from halfsaid.arena.lab.deals import Deal
 from halfsaid.arena.lab.judging import judge
 from halfsaid.arena.lab.listeners import Listeners
@@ -74,8 +74,8 @@ def run_lab(
     deck = load_deck(setup.deck)
     deals = _deals(deck, rules, seed, clues)
     heard = _read_tables(entered, deck, deals, max_failures)
-    played = people.read_played(rounds, deck, progress) if rounds else []
-    names = [*heard, *(people.retell(played, rounds, deals, heard) if rounds else ())]
+    played = human_baseline.read_played(rounds, deck, progress) if rounds else []
+    names = [*heard, *(human_baseline.retell(played, rounds, deals, heard) if rounds else ())]
     if baseline is not None and baseline not in names:
         raise HalfsaidError(f"--baseline must be one of {', '.join(names)}; not {baseline!r}.")
 
@@ -95,7 +95,7 @@ def run_lab(
     if not any(deal.number in each.told for each in finished.values() for deal in kept):
         raise result.nothing_to_judge(failures, folder)
     if rounds:
-        finished |= people.retell(played, rounds, kept, heard)
+        finished |= human_baseline.retell(played, rounds, kept, heard)
 
     trials = judge(finished, kept, kit, listeners, tables, progress)
     advantages, target = advantages_of(trials, listeners), Target.under(rules)
@@ -110,8 +110,8 @@ def run_lab(
         "target": {"low": target.low, "high": target.high},
         "chance": _chance(rules, tables),
         "differences": figures.differences(trials, baseline),
-        "people": people.agreement(played, listeners, seed, progress),
-        "people_caution": people.CAUTION if rounds and PEOPLE in trials else None,
+        "people": human_baseline.agreement(played, listeners, seed, progress),
+        "people_caution": human_baseline.CAUTION if rounds and PEOPLE in trials else None,
         "hands": len(kept),
         "hands_left_out": clues - len(kept),
         "clue_files": [

@@ -2,7 +2,7 @@
 
 from typing import TypedDict
 
-from halfsaid.arena.summary_fields import Correlated, FoundFigures, PairedShares
+from halfsaid.arena.shared_summary_fields import Correlated, FoundFigures, PairedShares
 from halfsaid.engine.record import StoredSetup
 from halfsaid.engine.rules import StoredRules
 from halfsaid.intervals import Interval

@@ -13,11 +13,11 @@ from halfsaid.agent import plugins
 from halfsaid.agent.dixit.kit import BOTS, DixitKit
 from halfsaid.agent.dixit.turn import tell
 from halfsaid.arena.failures import Failed, Failure
-from halfsaid.arena.isolation.user_code import UserCode
+from halfsaid.arena.isolation.call_tracking import UserCode
 from halfsaid.arena.isolation.worker import WorkerProcess
 from halfsaid.arena.lab.deals import STORYTELLER, Deal, seed_for
 from halfsaid.arena.user_bots import UserBot, inspect_bot
-from halfsaid.cards.reading.deck_files import TABLE_SUFFIXES
+from halfsaid.cards.reading.file_kinds import TABLE_SUFFIXES
 from halfsaid.engine import DixitView, Tell
 from halfsaid.errors import HalfsaidError
 from halfsaid.progress import Progress

@@ -14,7 +14,7 @@ import numpy as np
 
 from halfsaid.agent.kit import Kit
 from halfsaid.arena.failures import TIME_LIMIT
-from halfsaid.arena.isolation.user_code import UserCode
+from halfsaid.arena.isolation.call_tracking import UserCode
 from halfsaid.arena.tournament.schedule import Schedule
 from halfsaid.arena.user_bots import UserBot
 from halfsaid.cards.round_rows import rows_of_reveals

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypedDict, cast, get_args, get_origin, get_type_hints
 
 from halfsaid.agent.setup import Setup
-from halfsaid.cards.deck_places import BUILT_IN
+from halfsaid.cards.deck_locations import BUILT_IN
 from halfsaid.engine import Rules
 from halfsaid.engine.record import StoredSetup
 from halfsaid.errors import HalfsaidError

@@ -6,8 +6,8 @@ from halfsaid.arena.failures import FAILURE_LOG, Failure, write_failure_log
 from halfsaid.arena.report import REPORT, SUMMARY, load_template, write_report
 from halfsaid.arena.tournament.database import Database
 from halfsaid.arena.tournament.model_replies import write_reasons
-from halfsaid.arena.tournament.rounds import write_rounds
-from halfsaid.arena.tournament.standings.process import StandingsProcess
+from halfsaid.arena.tournament.rounds_csv import write_rounds
+from halfsaid.arena.tournament.standings.side_process import StandingsProcess
 from halfsaid.arena.tournament.summary import FailureCount, Summary
 from halfsaid.engine import Rules
 from halfsaid.files.tables import csv_line

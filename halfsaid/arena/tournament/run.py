@@ -17,13 +17,13 @@ from halfsaid.agent.plugins import locate
 from halfsaid.agent.setup import Setup
 from halfsaid.arena.failures import FAILURE_LOG, TIME_LIMIT, check_limits
 from halfsaid.arena.report import make_folder
-from halfsaid.arena.tournament import database, model_replies, outputs, rounds, settings
+from halfsaid.arena.tournament import database, model_replies, outputs, rounds_csv, settings
 from halfsaid.arena.tournament.database import Database
 from halfsaid.arena.tournament.games import KEEPING, GameRunner
 from halfsaid.arena.tournament.pools.dispatch import dispatch, too_many
 from halfsaid.arena.tournament.pools.local import LocalPool, Pool, cores, room_for
 from halfsaid.arena.tournament.schedule import Schedule
-from halfsaid.arena.tournament.standings.process import StandingsProcess
+from halfsaid.arena.tournament.standings.side_process import StandingsProcess
 from halfsaid.arena.tournament.summary import Summary
 from halfsaid.arena.user_bots import UserBot, inspect_bot
 from halfsaid.engine.rules import Rules, rule_set
@@ -82,7 +82,7 @@ def run_tournament(
         starts_rounds = write_rounds and not results.keeps_rounds()
         stored = results.settings() if results.has_begun() else None
         if starts_rounds:
-            _check_free(folder / rounds.FILE)
+            _check_free(folder / rounds_csv.FILE)
         if schedule.models and not stored:
             _check_free(folder / model_replies.FILE)
         if stored:
@@ -97,7 +97,7 @@ def run_tournament(
                 _check_finished(results, games, retry_failed, began)
                 progress.notice(f"Halfsaid {began} played these games. Writing their files again.")
                 if starts_rounds:
-                    rounds.start_keeping(results, None, progress)
+                    rounds_csv.start_keeping(results, None, progress)
                 return _conclude(results, standings, games, max_failures, progress)
         if schedule.models:
             kit_class(rules).check_table(rules, setup, schedule.models)
@@ -118,7 +118,7 @@ def run_tournament(
             if not stored:
                 results.begin(now)
             if starts_rounds:
-                rounds.start_keeping(results, runner, progress)
+                rounds_csv.start_keeping(results, runner, progress)
             if retry_failed:
                 results.forget_failures()
             dispatch(pool, results, games, max_failures, progress)

@@ -9,10 +9,10 @@ import numpy as np
 from PIL import Image
 
 from halfsaid.cards import limits
+from halfsaid.cards.importing.card_pages import Survey, plan_pages
 from halfsaid.cards.importing.layout import Box, Grid, find_layout, ink_share, is_blank
-from halfsaid.cards.importing.page_plans import Survey, plan_pages
 from halfsaid.cards.pictures import open_picture
-from halfsaid.cards.reading.deck_files import is_picture
+from halfsaid.cards.reading.file_kinds import is_picture
 from halfsaid.cards.reading.findings import some
 from halfsaid.cards.writing.export import copy_into
 from halfsaid.errors import HalfsaidError

@@ -8,11 +8,11 @@ from dataclasses import astuple
 from pathlib import Path
 
 from halfsaid.cards.card_and_deck import Card, Deck
-from halfsaid.cards.deck_places import Place, is_upload, name_of
+from halfsaid.cards.deck_locations import Place, is_upload, name_of
 from halfsaid.cards.ids import ids_of
 from halfsaid.cards.notes import filled_in, read_notes
-from halfsaid.cards.reading import deck_files
-from halfsaid.cards.reading.deck_files import ALL_NOTES, NOTES, is_picture, is_table
+from halfsaid.cards.reading import file_kinds
+from halfsaid.cards.reading.file_kinds import ALL_NOTES, NOTES, is_picture, is_table
 from halfsaid.cards.reading.findings import Findings, some
 from halfsaid.cards.reading.zips import left_packed, unpack
 from halfsaid.errors import HalfsaidError
@@ -33,8 +33,8 @@ def read_folder(place: Place, progress: Progress) -> tuple[Deck, Findings]:
     backs: list[Card] = []
     try:
         folder = _folder(place)
-        files = deck_files.list_files(folder)
-        unread = [file for file in files if not deck_files.is_read(file)]
+        files = file_kinds.list_files(folder)
+        unread = [file for file in files if not file_kinds.is_read(file)]
         if place and folder != place:
             unread += left_packed(place)
         cards, backs = _read(folder, files, findings, progress)
@@ -63,7 +63,7 @@ def _worded(message: str, place: Place, folder: Place) -> str:
 
 def _folder(place: Place) -> Path:
     if place is None:
-        return deck_files.OUR_DECK
+        return file_kinds.OUR_DECK
     try:
         place.stat()
     except OSError as error:
@@ -95,7 +95,7 @@ def _read(
     for card, (path, digest) in digests.items():
         own = filled_in(notes.get(card), added.get(card))
         made = Card(card, path.absolute(), digest, own, second.get(card))
-        if deck_files.is_card_back(path) and card not in notes and card not in second:
+        if file_kinds.is_card_back(path) and card not in notes and card not in second:
             backs.append(made)
             findings.backs.append(
                 f"{path} is named like a card back, and is left out. "
@@ -111,7 +111,7 @@ def _sound(
 ) -> dict[str, tuple[Path, str]]:
     """Each card's file and digest."""
     sound: dict[str, tuple[Path, str]] = {}
-    for path, result in deck_files.check_pictures(list(ids), progress).items():
+    for path, result in file_kinds.check_pictures(list(ids), progress).items():
         card = ids[path]
         # Control characters would drive a terminal; undecodable bytes cannot be saved.
         if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in card):
@@ -128,7 +128,7 @@ def _report_unread(unread: Sequence[Path], has_notes: bool, findings: Findings) 
         mend = "Save such pictures as JPEG or PNG"
         findings.notices.append(f"Left out, as their kind is not read: {some(pictures)}. {mend}.")
     for path in unread:
-        if path.suffix.lower() in deck_files.TABLE_SUFFIXES and not has_notes:
+        if path.suffix.lower() in file_kinds.TABLE_SUFFIXES and not has_notes:
             mend = f"If it holds notes, name it {NOTES}{path.suffix}"
             findings.notices.append(f"{path} is not read. {mend}.")
         else:

@@ -9,7 +9,7 @@ import zlib
 from pathlib import Path, PurePosixPath
 
 from halfsaid.cards import limits
-from halfsaid.cards.reading.deck_files import check_few_enough, digest_of, is_clutter, is_read
+from halfsaid.cards.reading.file_kinds import check_few_enough, digest_of, is_clutter, is_read
 from halfsaid.errors import HalfsaidError
 from halfsaid.files.limits import check_bytes, check_count
 from halfsaid.home import cache_dir

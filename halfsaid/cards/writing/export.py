@@ -6,7 +6,7 @@ from pathlib import Path
 
 from halfsaid.cards.decks import Deck
 from halfsaid.cards.notes import COLUMNS, themes_cell
-from halfsaid.cards.reading.deck_files import NOTES, SECOND_NOTES
+from halfsaid.cards.reading.file_kinds import NOTES, SECOND_NOTES
 from halfsaid.errors import HalfsaidError
 from halfsaid.files.tables import write_table
 from halfsaid.home import write_atomically

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from halfsaid.cards.decks import Card, Notes
 from halfsaid.cards.notes import COLUMNS, read_rows, themes_cell
-from halfsaid.cards.reading.deck_files import ADDED_NOTES, NOTES, is_table
+from halfsaid.cards.reading.file_kinds import ADDED_NOTES, NOTES, is_table
 from halfsaid.errors import HalfsaidError
 from halfsaid.files.tables import csv_line
 from halfsaid.files.text import read_bytes

@@ -14,7 +14,7 @@ from halfsaid.cli.terminal.seat import Back, Seat
 from halfsaid.engine import DibsView, Match, Move, Space, moves
 from halfsaid.engine.dibs_view import EventKind
 from halfsaid.engine.game import Phase
-from halfsaid.engine.words import check_text
+from halfsaid.engine.text_checks import check_text
 from halfsaid.errors import HalfsaidError
 from halfsaid.presenter.catalogue import entry, listed, say
 from halfsaid.presenter.dibs import DibsScene

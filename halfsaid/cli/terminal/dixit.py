@@ -12,7 +12,7 @@ from halfsaid.cli.terminal.screen import Screen, one_line, percent, slip
 from halfsaid.cli.terminal.seat import Seat, back
 from halfsaid.engine import DixitView, Give, Match, Move, Tell, Vote
 from halfsaid.engine.game import Choices
-from halfsaid.engine.words import check_clue, check_text, is_mime
+from halfsaid.engine.text_checks import check_clue, check_text, is_mime
 from halfsaid.presenter.catalogue import say
 from halfsaid.presenter.dixit import DixitScene
 from halfsaid.presenter.prompts import Prompt

@@ -5,10 +5,10 @@ from functools import cached_property
 from typing import Any
 
 from halfsaid.models.dibs.entailment import EntailmentModel
+from halfsaid.models.dibs.label_chances import DibsTable
 from halfsaid.models.dibs.nonsense import NonsenseDetector
 from halfsaid.models.dibs.regression import Learner
 from halfsaid.models.dibs.spelling import Speller
-from halfsaid.models.dibs.table import DibsTable
 from halfsaid.models.dibs.unknown_categories import UnknownCategories
 from halfsaid.models.encoders.sentences import SentenceEncoder
 from halfsaid.models.runtime.hub import ModelUnavailable

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from halfsaid.cards.dibs_knowledge import Modifier
 from halfsaid.models.arrays import Floats
-from halfsaid.models.dibs.table import CHANCES, DibsTable
+from halfsaid.models.dibs.label_chances import CHANCES, DibsTable
 
 _PREPOSITIONS = frozenset(
     "of with in on from for at that which who made full wearing riding covered named called "  # noqa: SIM905

@@ -10,10 +10,10 @@ from halfsaid.cards.dibs_knowledge import lookalikes
 from halfsaid.models.arrays import Floats
 from halfsaid.models.dibs.entailment import ENTAILMENT_MODEL, EntailmentModel
 from halfsaid.models.dibs.interpreter import Interpreter, Meaning, Sense
+from halfsaid.models.dibs.label_chances import CHANCES, DibsTable
 from halfsaid.models.dibs.loading import DibsModels
 from halfsaid.models.dibs.normal_forms import as_claim, as_premise
 from halfsaid.models.dibs.regression import logit, sigmoid
-from halfsaid.models.dibs.table import CHANCES, DibsTable
 from halfsaid.models.dibs.unknown_categories import Reading
 from halfsaid.models.dibs.weighing_reasons import UNHEARD, Hearing, Known, ReasonWeigher
 from halfsaid.models.encoders.sentences import full_name

@@ -3,8 +3,8 @@
 import numpy as np
 
 from halfsaid.models.arrays import Floats, unit
+from halfsaid.models.dibs.label_chances import DibsTable
 from halfsaid.models.dibs.normal_forms import bare
-from halfsaid.models.dibs.table import DibsTable
 from halfsaid.models.encoders.sentences import SentenceEncoder
 from halfsaid.models.runtime import cache
 from halfsaid.progress import Progress

@@ -6,8 +6,8 @@ from collections.abc import Container, Iterator
 from string import ascii_lowercase
 
 from halfsaid.cards.dibs_knowledge import rare_words
+from halfsaid.models.dibs.label_chances import DibsTable
 from halfsaid.models.dibs.normal_forms import singulars
-from halfsaid.models.dibs.table import DibsTable
 from halfsaid.models.runtime import hub
 
 KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")

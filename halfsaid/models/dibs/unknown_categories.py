@@ -12,9 +12,9 @@ import numpy as np
 from halfsaid.cards.dibs_cards import built_in
 from halfsaid.models.arrays import Floats, unit
 from halfsaid.models.dibs.entailment import EntailmentModel
+from halfsaid.models.dibs.label_chances import DibsTable
 from halfsaid.models.dibs.normal_forms import as_claim, contrary, gist, predicate, without_negation
 from halfsaid.models.dibs.regression import Learner, sigmoid
-from halfsaid.models.dibs.table import DibsTable
 from halfsaid.progress import Progress
 
 _PARAPHRASE = 0.86

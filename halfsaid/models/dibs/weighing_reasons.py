@@ -9,8 +9,8 @@ import numpy as np
 from halfsaid.cards.dibs_cards import Claim
 from halfsaid.models.arrays import Floats, softmax
 from halfsaid.models.dibs.entailment import EntailmentModel
+from halfsaid.models.dibs.label_chances import DibsTable
 from halfsaid.models.dibs.normal_forms import as_claim, as_premise, plain, stem
-from halfsaid.models.dibs.table import DibsTable
 
 # These were chosen on model-written calls, as docs/dibs.md tells.
 # In log odds. The best reason just overturns a plain no, and a confession a plain yes.

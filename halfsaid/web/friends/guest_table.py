@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from halfsaid.agent.kit import Kit
 from halfsaid.engine.game import NO_SEAT
-from halfsaid.engine.words import LONGEST_TEXT
+from halfsaid.engine.text_checks import LONGEST_TEXT
 from halfsaid.errors import HalfsaidError
 from halfsaid.presenter.catalogue import say
 from halfsaid.presenter.names import Names

@@ -13,13 +13,13 @@ from halfsaid.errors import HalfsaidError
 from halfsaid.progress import Progress
 from halfsaid.solo import SaveError, Session, saved_games
 from halfsaid.solo.seating import Door, all_seatings, new_secret
-from halfsaid.web.connections import LOOPBACK
 from halfsaid.web.deck_library import DeckLibrary
 from halfsaid.web.friends.guest_table import GuestTable, Links
 from halfsaid.web.friends.listener import Listener, home_addresses
 from halfsaid.web.friends.one_server_lock import TableLock
 from halfsaid.web.friends.visitors import Visitor
 from halfsaid.web.friends.wrong_guesses import WrongGuesses
+from halfsaid.web.sockets import LOOPBACK
 
 # After so long without a move, a table has been forgotten, and is paused.
 FORGOTTEN_SECONDS = 6 * 3600

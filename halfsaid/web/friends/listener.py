@@ -11,7 +11,7 @@ import psutil
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from halfsaid.errors import HalfsaidError
-from halfsaid.web.connections import http_server, listening_socket
+from halfsaid.web.sockets import http_server, listening_socket
 
 # A key of the scope. Nothing that comes this way is the host's, whatever its address.
 FROM_NETWORK = "halfsaid.from_network"

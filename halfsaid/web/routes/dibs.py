@@ -4,7 +4,7 @@ from fastapi import APIRouter, Response
 
 from halfsaid.agent.dibs.kit import DibsKit
 from halfsaid.engine.game import Phase
-from halfsaid.engine.words import check_text
+from halfsaid.engine.text_checks import check_text
 from halfsaid.web.routes import Body, Sender, Server, check_coaching, own_turn, reply
 
 router = APIRouter(prefix="/games")

@@ -5,7 +5,7 @@ from fastapi import APIRouter, Response
 from halfsaid.agent.dixit.kit import DixitKit
 from halfsaid.engine import IllegalMove
 from halfsaid.engine.game import Phase
-from halfsaid.engine.words import check_clue
+from halfsaid.engine.text_checks import check_clue
 from halfsaid.web.routes import Body, Sender, Server, check_coaching, own_turn, reply
 
 router = APIRouter(prefix="/games")

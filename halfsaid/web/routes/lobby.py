@@ -5,9 +5,9 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 from starlette.concurrency import run_in_threadpool
 
-from halfsaid.cards.deck_places import BUILT_IN
+from halfsaid.cards.deck_locations import BUILT_IN
 from halfsaid.engine import GAMES, Rules
-from halfsaid.engine.words import LONGEST_TEXT
+from halfsaid.engine.text_checks import LONGEST_TEXT
 from halfsaid.presenter.families import how_to_play, on_offer
 from halfsaid.solo import statistics
 from halfsaid.solo.characters import CHARACTERS

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.stats import ttest_rel
 
-from halfsaid.arena.ballot.table_size import table_rates
+from halfsaid.arena.ballot.none_some_all import table_rates
 from halfsaid.arena.ballot.vote_intervals import Sample, p_of, spread_of
 from halfsaid.intervals import mean, rate
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from halfsaid.arena.lab import Panel, Setup, export_hands
-from halfsaid.arena.lab.people import read_played
+from halfsaid.arena.lab.human_baseline import read_played
 from halfsaid.cards.decks import load_deck
 from halfsaid.errors import HalfsaidError
 from halfsaid.files.tables import read_table, write_table

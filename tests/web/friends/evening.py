@@ -14,8 +14,8 @@ from halfsaid.engine import Match
 from halfsaid.progress import SILENT
 from halfsaid.solo import saves
 from halfsaid.web.app import create_app
-from halfsaid.web.connections import http_server, listening_socket
 from halfsaid.web.game_server import GameServer
+from halfsaid.web.sockets import http_server, listening_socket
 
 # It stands in for the home network, so that these tests listen on no real one.
 NETWORK = "127.0.0.2"

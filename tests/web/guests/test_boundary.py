@@ -7,7 +7,7 @@ import socket
 import pytest
 
 from halfsaid.solo.database import saves_file
-from halfsaid.web import connections, request_filter
+from halfsaid.web import request_filter, sockets
 from halfsaid.web.friends import access, guest_tables, streams
 from halfsaid.web.friends.guest_table import MOST_STREAMS_EACH
 from halfsaid.web.friends.wrong_guesses import FREE_GUESSES
@@ -219,7 +219,7 @@ def is_dropped(connection):
 
 
 def test_idle_connections_make_way_for_people(evening, monkeypatch):
-    monkeypatch.setattr(connections, "MOST_CONNECTIONS", 10)
+    monkeypatch.setattr(sockets, "MOST_CONNECTIONS", 10)
     host, guest = evening.table(1, first=0)
     guest.listen()
     with contextlib.ExitStack() as stack:
@@ -244,7 +244,7 @@ def test_slow_large_and_many_requests_are_cut_short(evening, monkeypatch):
     monkeypatch.setattr(request_filter, "_BODY_SECONDS", 0.05)
     with unfinished_move(evening, guest) as slow:
         assert b" 408 " in slow.recv(20)
-    monkeypatch.setattr(connections, "_SILENT_SECONDS", 0.05)
+    monkeypatch.setattr(sockets, "_SILENT_SECONDS", 0.05)
     with connected(NETWORK, evening.port, "GET") as silent:
         until(lambda: is_dropped(silent))
 

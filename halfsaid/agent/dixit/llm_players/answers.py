@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection
 
 from halfsaid.agent.dixit.generative import clues_in
-from halfsaid.agent.llm.replies import is_refusal
+from halfsaid.agent.llm.reply_text import is_refusal
 from halfsaid.engine.dixit_view import STRENGTHS
 from halfsaid.files.text import printable
 

@@ -4,7 +4,7 @@ import { actAs } from "./api.js";
 import { button } from "./controls.js";
 import { loadDrawings } from "./dom.js";
 import { join, turnedAway, uninvited } from "./friends/joining.js";
-import { guardInput } from "./input.js";
+import { guardInput } from "./clicks-and-keys.js";
 import { attempt, dismissToast } from "./overlays.js";
 import { showRefusal, siteBar } from "./parts.js";
 import { home } from "./screens/home.js";

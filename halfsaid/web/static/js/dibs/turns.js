@@ -4,7 +4,7 @@ import { get, post } from "../api.js";
 import { actions, button, form, submitButton, textField } from "../controls.js";
 import { h, icon, marked, put } from "../dom.js";
 import { draft, placeOf, turnDraft } from "../drafts.js";
-import { hasKeyboard } from "../input.js";
+import { hasKeyboard } from "../clicks-and-keys.js";
 import { attempt, patiently } from "../overlays.js";
 import { dots } from "../parts.js";
 import { capital, entry, quoted, say } from "../words.js";

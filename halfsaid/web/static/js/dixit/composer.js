@@ -4,7 +4,7 @@ import { post } from "../api.js";
 import { button, form, segments, submitButton, textField } from "../controls.js";
 import { h, icon, marked, put } from "../dom.js";
 import { turnDraft } from "../drafts.js";
-import { hasKeyboard } from "../input.js";
+import { hasKeyboard } from "../clicks-and-keys.js";
 import { attempt, patiently } from "../overlays.js";
 import { meter } from "../parts.js";
 import { entry, percent, pieces, say } from "../words.js";

@@ -2,7 +2,7 @@
 
 import { actions, button, stepper } from "../controls.js";
 import { arrowKeys, h, icon, put } from "../dom.js";
-import { shortcut } from "../input.js";
+import { shortcut } from "../clicks-and-keys.js";
 import { dialog } from "../overlays.js";
 import { picture } from "../parts.js";
 import { say } from "../words.js";

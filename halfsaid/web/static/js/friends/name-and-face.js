@@ -3,7 +3,7 @@
 import { form, radio, submitButton, textField } from "../controls.js";
 import { h, put } from "../dom.js";
 import { draft } from "../drafts.js";
-import { hasKeyboard } from "../input.js";
+import { hasKeyboard } from "../clicks-and-keys.js";
 import { attempt } from "../overlays.js";
 import { face } from "../parts.js";
 import { capital } from "../words.js";

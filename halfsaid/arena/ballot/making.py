@@ -11,7 +11,7 @@ from halfsaid.arena.ballot.key import read_key, write_key
 from halfsaid.arena.ballot.lab_folder import LabClue, LabFolder, read_lab
 from halfsaid.arena.ballot.pages import page
 from halfsaid.arena.report import make_folder, picture_url
-from halfsaid.cards.deck_places import AsDealt, Source, places_of, why_gone
+from halfsaid.cards.deck_locations import AsDealt, Source, places_of, why_gone
 from halfsaid.cards.decks import Deck, load_deck
 from halfsaid.errors import HalfsaidError
 from halfsaid.home import write_atomically

@@ -1,6 +1,6 @@
 import pytest
 
-from halfsaid.agent.dixit.user_guesses import load_guesser
+from halfsaid.agent.dixit.user_guessers import load_guesser
 from halfsaid.errors import HalfsaidError
 
 TABLE = ("a", "b", "c")

@@ -2,7 +2,7 @@ import emoji
 import pytest
 
 from halfsaid.engine import IllegalMove
-from halfsaid.engine.words import LONGEST_TEXT, check_text, is_mime, thing_key
+from halfsaid.engine.text_checks import LONGEST_TEXT, check_text, is_mime, thing_key
 
 
 def test_every_emoji_is_a_mime():

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from halfsaid.arena.ballot.table_size import table_rates
+from halfsaid.arena.ballot.none_some_all import table_rates
 from halfsaid.arena.lab.deals import Deal, Reception, seed_for
 from halfsaid.arena.lab.figures import finding
 from halfsaid.arena.lab.imported_clues import share_out
@@ -17,7 +17,7 @@ from halfsaid.arena.lab.summary import Agreement, SideBySide
 from halfsaid.arena.lab.target_share import guessing
 from halfsaid.arena.lab.tellers import Answers
 from halfsaid.arena.lab.voting import Voters, own_cards, reception_of
-from halfsaid.arena.summary_fields import FoundFigures
+from halfsaid.arena.shared_summary_fields import FoundFigures
 from halfsaid.cards.decks import Deck
 from halfsaid.cards.rounds import PANEL, PEOPLE, PERSON, Round, read_told_rounds
 from halfsaid.engine import GAMES, Tell
