@@ -38,7 +38,7 @@ def learn(
     cards = sorted({card for played in rounds for card in played.table})
     texts, counts, labels = _lessons(rounds, cards)
     meanings, spellings = Meanings(encoder, progress), Spellings(texts)
-    said = Texts(_read(texts, meanings, progress), spellings.of(texts))
+    said = Texts(_read(texts, meanings, progress), spellings.by_piece.T.tocsr())
     reference = Texts(meanings.of(reference_clues()), spellings.of(reference_clues()))
     weights, answers = _regress(said, counts, labels, reference, progress)
     return Memory(
