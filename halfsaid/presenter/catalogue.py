@@ -26,11 +26,16 @@ def _merged(english: Any, own: Any) -> Any:
     return english | {key: _merged(english.get(key), value) for key, value in own.items()}
 
 
+@functools.cache
+def _completed(language: str) -> dict[str, Any]:
+    own = _read(language)
+    locale = language.replace("_", "-") if own and language != "en" else "en-GB"
+    return {**_merged(_read("en"), own), "locale": locale}
+
+
 def messages() -> dict[str, Any]:
     """All of them, with the `locale` that they are in."""
-    language, english = os.environ.get("HALFSAID_LANGUAGE", "en"), _read("en")
-    locale = language.replace("_", "-") if _read(language) and language != "en" else "en-GB"
-    return {**_merged(english, _read(language)), "locale": locale}
+    return _completed(os.environ.get("HALFSAID_LANGUAGE", "en"))
 
 
 @functools.cache
