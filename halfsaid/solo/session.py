@@ -33,7 +33,7 @@ from halfsaid.solo.history import history_of
 from halfsaid.solo.position import Position, Question, Snapshot, characters_at
 from halfsaid.solo.rounds_export import rounds_file
 from halfsaid.solo.seating import Seating, read_seating, write_seating
-from halfsaid.solo.stand_ins import STAND_IN, note_stand_in
+from halfsaid.solo.stand_ins import STAND_IN, stand_in
 
 
 class _StoredPerson:
@@ -280,10 +280,10 @@ class Session:
         return Position(match, self.seating, self.referees_ties)
 
     def _step(self, match: Match, actor: Actor) -> None:
-        step, phase = history_of(match).step, match.view(actor).phase
-        match.step(actor, self._seated[actor])
         if actor in self.rules.humans:
-            note_stand_in(match, actor, step, phase)
+            stand_in(match, actor, self._seated[actor])
+        else:
+            match.step(actor, self._seated[actor])
 
     def _catch_up(self) -> None:
         if record := saves.read(self.id, unless_at=len(self._match.record.entries)):

@@ -2,14 +2,17 @@
 
 from collections.abc import Collection
 
-from halfsaid.engine import Match, Record
-from halfsaid.engine.game import Actor, Phase
+from halfsaid.engine import Bot, Match, Record
+from halfsaid.engine.game import Actor
+from halfsaid.solo.history import history_of
 
 STAND_IN = "normal"
 
 
-def note_stand_in(match: Match, seat: Actor, step: int, phase: Phase) -> None:
-    """Call it after the move, with the round or turn and the phase in which it was made."""
+def stand_in(match: Match, seat: Actor, bot: Bot) -> None:
+    """Have the bot make a person's move, and record that it did."""
+    step, phase = history_of(match).step, match.view(seat).phase
+    match.step(seat, bot)
     # A note could speak of the person's hand, and would pass for their own thinking.
     match.record.entries[-1] = match.record.entries[-1]._replace(note=None)
     about = match.record.about
