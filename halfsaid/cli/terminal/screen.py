@@ -118,7 +118,7 @@ class Screen:
             some = slice(start, start + across)
             self._row(cards[some], texts[some], width, columns)
 
-    def cards_again(self, _: str = "") -> None:
+    def cards_again(self, _: str) -> None:
         if not self._shown:
             raise slip("no_cards")
         self.cards(self._shown, self._captions)

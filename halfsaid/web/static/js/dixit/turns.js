@@ -13,7 +13,7 @@ const HAND = say("cards.label.hand");
 
 const stage = (phase, ...parts) => h("section.stage.column", { "data-phase": phase }, parts);
 const dock = (...controls) => h("div.dock.flow", controls);
-const captioned = (mark) => mark && { below: h("span.caption", say(`cards.mark.${mark}`)) };
+const markedBelow = (mark) => mark && { below: h("span.caption", say(`cards.mark.${mark}`)) };
 const asked = ({ snapshot, prompt }) =>
   cluePrompt(snapshot, snapshot.view, snapshot.scene.speaker, marked(prompt.advice));
 
@@ -39,7 +39,7 @@ function waiting(game, hand, onShow) {
   // People take their time, and the cards are there to be talked about.
   if (snapshot.friends && view.table.length) {
     const dress = (card) =>
-      captioned(view.vote?.cards.includes(card) ? "vote" : view.given.includes(card) && "own");
+      markedBelow(view.vote?.cards.includes(card) ? "vote" : view.given.includes(card) && "own");
     const cards = tableCards(snapshot, view.table, { dress, ...(view.vote && { onShow }) });
     return stage("wait", words, cards, foot);
   }
@@ -154,7 +154,7 @@ function vote(game) {
   }
 
   const barred = view.table.filter((card) => !choices.cards.includes(card));
-  const dress = (card) => captioned(view.given.includes(card) && !barred.includes(card) && "own");
+  const dress = (card) => markedBelow(view.given.includes(card) && !barred.includes(card) && "own");
   const pickWords = () => say(placing ? "pick.red.here" : "pick.card");
   const cards = tableCards(snapshot, view.table, { barred, onpick, onplay, pickWords, dress });
   showPicks();
