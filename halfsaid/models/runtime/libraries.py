@@ -1,0 +1,53 @@
+"""Whether torch and the other libraries that run models are installed yet.
+
+On a first run, scripts/run opens the table and installs them behind it. Half of a library can be
+imported, and then stays broken for the life of the process, so ask here before importing one.
+"""
+
+import importlib
+import json
+import sys
+import time
+from pathlib import Path
+
+from halfsaid.errors import HalfsaidError
+from halfsaid.progress import SILENT, Progress
+
+# Kept by scripts/environment.py until all is installed: {"pid": 123, "failure": null or a cause}.
+UNFINISHED = Path(sys.prefix) / "halfsaid-unfinished"
+_TASK = "Installing the libraries that run the models"
+_POLL_SECONDS = 0.5
+
+
+class LibrariesUnavailable(HalfsaidError):
+    """The install has failed or was stopped. It may be whole later, so asking again is useful."""
+
+
+def are_whole() -> bool:
+    return not UNFINISHED.exists()
+
+
+def failure() -> str | None:
+    """A sentence on why the install is not going on, unless it is going on or has finished."""
+    import psutil
+
+    try:
+        install = json.loads(UNFINISHED.read_text("utf-8"))
+    except FileNotFoundError:
+        return None
+    if not psutil.pid_exists(install["pid"]):
+        return "The install was stopped before it had finished. scripts/run carries on with it."
+    return install["failure"] and str(install["failure"])
+
+
+def wait(progress: Progress = SILENT) -> None:
+    """Returns once they can be imported. `progress` is called throughout, and may raise to stop."""
+    while not are_whole():
+        if cause := failure():
+            raise LibrariesUnavailable(cause)
+        progress.step(_TASK, 0, 0)
+        time.sleep(_POLL_SECONDS)
+        if are_whole():
+            progress.step(_TASK, 1, 1)
+    # Python remembers what each folder held when it last looked.
+    importlib.invalidate_caches()
