@@ -1,10 +1,22 @@
 """A clue as an encoder should read it."""
 
 import re
+import tomllib
 import unicodedata
+from functools import cache
+from pathlib import Path
 
 # Skin tones and the mark for an emoji's coloured form say nothing about a card.
 _SHADES = re.compile("[\ufe0f\U0001f3fb-\U0001f3ff]")
+
+
+@cache
+def _plain_names() -> dict[str, str]:
+    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+
+
+def _name(sign: str, about: dict[str, str]) -> str:
+    return _plain_names().get(sign) or about["en"].strip(":").replace("_", " ")
 
 
 def in_words(clue: str) -> str:
@@ -12,9 +24,7 @@ def in_words(clue: str) -> str:
     if not clue.isascii():
         import emoji
 
-        def name(_: str, about: dict[str, str]) -> str:
-            return " " + about["en"].strip(":").replace("_", " ") + ", "
-
-        named = emoji.replace_emoji(_SHADES.sub("", clue), name)
+        bare = _SHADES.sub("", clue)
+        named = emoji.replace_emoji(bare, lambda sign, about: f" {_name(sign, about)}, ")
         clue = unicodedata.normalize("NFKC", named).rstrip(", ") or clue
     return " ".join(clue.split())
