@@ -74,6 +74,10 @@ def present_round(rules: Rules, reveal: Reveal, number: int, names: Names) -> Ro
             reason += "_capped"
         elif reason == "fooled" and len(behind) >= _MOST_NAMED:
             reason += "_many"
+        elif reason == "fooled" and (partners := set(side) & set(behind)):
+            # Under the pair's names, "fooled you" would have someone fool themselves.
+            whose = names.of(*set(side) - partners)["whose"]
+            return say("why.fooled_partner", whose=whose, who=names.whom(*behind))
         elif reason in ("told", "found") and rules.lone_finder and len(behind) == 1:
             reason += "_alone"
         return say(f"why.{reason}", count=len(behind), points=award.points, who=names.whom(*behind))

@@ -121,6 +121,25 @@ def test_a_round_is_told_to_each_reader():
     assert read_by(None)[::3] == ("Ann says", "*Bo* wins")
 
 
+def test_no_one_in_a_team_is_said_to_fool_themselves():
+    match, rng = Match(Rules("team", 6, first=0), CARDS, 1), random.Random(1)
+    while match.view(0).phase != "vote":
+        seat = match.due()[0]
+        match.apply(seat, match.view(seat).random_move(rng, say=lambda: "x"))
+    voter, other = match.due()
+    partner = match.rules.partner(voter)
+    for seat, owner in ((voter, partner), (other, 0)):
+        match.apply(seat, Move.from_json({"type": "vote", "cards": [*match.view(owner).given]}))
+
+    def read_by(seat):
+        (shown,) = present(match.view(seat), Names(tuple("ABCDEF"), seat)).rounds
+        return shown.gains[voter % 3].reasons
+
+    assert read_by(voter) == [(f"{'ABCDEF'[partner]}’s decoy fooled you", 1)]
+    assert read_by(partner) == [(f"your decoy fooled {'ABCDEF'[voter]}", 1)]
+    assert "vote for the one you think is the storyteller’s" in how_to_play(match.rules).steps[2]
+
+
 @pytest.mark.parametrize(
     ("rules", "said", "unsaid"),
     [

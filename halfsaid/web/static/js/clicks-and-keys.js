@@ -11,6 +11,10 @@ export function shortcut({ key, code }) {
   return code.match(place)?.[1].toLowerCase();
 }
 
+/** In a text field, a key that gives the keyboard back to the cards or the board. */
+export const leavesField = ({ key, isComposing }) =>
+  !isComposing && ["Escape", "ArrowUp"].includes(key);
+
 export function guardInput() {
   const ignore = (types, when) => {
     const listener = (event) => {

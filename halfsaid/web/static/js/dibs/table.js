@@ -1,6 +1,7 @@
 // The table of Ultimate Dibs: the teams, the board, the conversation and the person's answers.
 
 import { get } from "../api.js";
+import { leavesField } from "../clicks-and-keys.js";
 import { actions, button, stepper } from "../controls.js";
 import { announce, focusOn, h, put, show } from "../dom.js";
 import { draft } from "../drafts.js";
@@ -29,8 +30,8 @@ export function table(game) {
   desk.addEventListener("keydown", (event) => {
     const space = field.querySelector(".space[aria-pressed=true]") ??
       field.querySelector(".space:enabled");
-    const typing = event.target.matches("input") && event.key !== "ArrowUp";
-    if (!space || typing || !event.key.startsWith("Arrow")) return;
+    const leaves = event.target.matches("input") ? leavesField(event) : event.key.startsWith("Arrow");
+    if (!space || !leaves) return;
     event.preventDefault();
     space.focus();
   });

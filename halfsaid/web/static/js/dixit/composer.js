@@ -4,7 +4,7 @@ import { post } from "../api.js";
 import { button, form, segments, submitButton, textField } from "../controls.js";
 import { h, icon, marked, put } from "../dom.js";
 import { turnDraft } from "../drafts.js";
-import { hasKeyboard } from "../clicks-and-keys.js";
+import { hasKeyboard, leavesField } from "../clicks-and-keys.js";
 import { attempt, patiently } from "../overlays.js";
 import { meter } from "../parts.js";
 import { entry, percent, pieces, say } from "../words.js";
@@ -14,7 +14,8 @@ import { mayListen, microphone } from "./microphone.js";
 // No encoder cuts a text of fewer bytes short.
 const SAFELY_SHORT = 60;
 
-export function composer(game) {
+/** `onleave` takes the keyboard back to the cards, if there are any. */
+export function composer(game, onleave) {
   const { cards, clue_kinds } = game.prompt.choices;
   const needsCard = cards.length > 0;
   const draft = turnDraft(game.snapshot);
@@ -26,6 +27,11 @@ export function composer(game) {
   let checking;
 
   const field = textField(say("tell.label.clue"), { dir: "auto", oninput: edited });
+  field.addEventListener("keydown", (event) => {
+    if (!needsCard || !leavesField(event)) return;
+    event.preventDefault();
+    onleave();
+  });
   const feedback = h("p.feedback.flow", { role: "status" });
   const clue = () => field.value.trim();
   const warn = (words) => put(feedback, h("span.warning", words));
@@ -121,7 +127,9 @@ export function composer(game) {
     draft.set("card", card);
     edited();
     // On a phone the keyboard would cover the cards.
-    if (hasKeyboard()) whole.focusClue();
+    if (!hasKeyboard()) return;
+    whole.focusClue();
+    if (!field.value) put(feedback, h("span.quiet", say("tell.way_back")));
   };
   return whole;
 }

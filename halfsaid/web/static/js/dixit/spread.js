@@ -7,16 +7,20 @@ import { dialog } from "../overlays.js";
 import { picture } from "../parts.js";
 import { say } from "../words.js";
 
+// A digit this soon after another makes one number with it.
+const NUMBER_MILLISECONDS = 1200;
+
 const mark = (name, look) => h("span.mark", { class: look }, say(`cards.mark.${name}`));
 
 /**
  * `onShow` holds the cards that were already in sight, which do not make their `entrance` again.
  * With `onpick`, cards that are not `barred` can be picked. A click on a picked one is `onpick`
  * with `mayDrop`, and Enter on it is `onplay`. `pickWords` says what picking would do.
+ * `onundo` takes the last pick back, when its key proves to be the start of a longer number.
  */
 export function spread(snapshot, cards, options) {
   const { label, entrance, onShow, numbered, barred = [], onpick, onplay, dress } = options;
-  const { pickWords = () => say("pick.card") } = options;
+  const { pickWords = () => say("pick.card"), onundo } = options;
   const canPick = (card) => Boolean(onpick) && !barred.includes(card);
 
   // The keyboard follows the card in question, since Enter and Z act on the one that it is on.
@@ -42,6 +46,7 @@ export function spread(snapshot, cards, options) {
         "aria-pressed": canPick(card) && "false",
         onclick: canPick(card) ? () => onpick(card, { mayDrop: true }) : enlarge,
         onkeydown,
+        onundo,
       },
       numbered && h("span.number.disc.ivory", at + 1),
       picture(snapshot.pictures[card]),
@@ -72,6 +77,8 @@ export function spread(snapshot, cards, options) {
       put(control.querySelector(".marks"), own.map(([, name, look]) => mark(name, look)));
     }
   };
+  row.focusPicked = () =>
+    (row.querySelector(".card[aria-pressed=true]") ?? row.querySelector(".card")).focus();
   return row;
 }
 
@@ -132,16 +139,32 @@ export function zoom(snapshot, cards, start, options) {
 }
 
 export function cardKeys(signal) {
+  // The last key, if it was a digit: {digit, card, time}.
+  let last = null;
+
+  function pickByNumber(cards, digit, time, before) {
+    const follows = before && cards.includes(before.card) && time - before.time < NUMBER_MILLISECONDS;
+    const joined = follows && before.digit !== "0" && cards[Number(before.digit + digit) - 1];
+    const card = joined || cards["1234567890".indexOf(digit)];
+    if (!card) return;
+    if (!joined) last = { digit, card, time };
+    else if (before.card.ariaPressed) before.card.dispatchEvent(new Event("undo"));
+    card.focus();
+    if (card.ariaPressed) card.click();
+  }
+
   function onkeydown(event) {
+    // Some layouts need Shift for a digit.
+    if (event.key === "Shift" || (event.repeat && last)) return;
+    const before = last;
+    last = null;
     const typing = event.target.matches("input[type=text]");
     const blocked = document.querySelector("dialog[open], main[aria-busy=true]");
     if (typing || blocked || event.ctrlKey || event.metaKey || event.altKey) return;
     const cards = [...document.querySelectorAll(".spread .card")];
-    const numbered = cards["1234567890".indexOf(shortcut(event))];
-    if (numbered) {
+    if (/^\d$/.test(shortcut(event))) {
       event.preventDefault();
-      numbered.focus();
-      if (numbered.ariaPressed) numbered.click();
+      pickByNumber(cards, shortcut(event), event.timeStamp, before);
     } else if (shortcut(event) === "z") {
       const card = cards.find((each) => each === event.target) ??
         cards.find((each) => each.ariaPressed === "true") ?? cards[0];
@@ -152,4 +175,5 @@ export function cardKeys(signal) {
     }
   }
   addEventListener("keydown", onkeydown, { signal });
+  addEventListener("pointerdown", () => (last = null), { signal });
 }

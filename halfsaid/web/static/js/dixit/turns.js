@@ -49,7 +49,7 @@ function waiting(game, hand, onShow) {
 
 function tell(game, hand) {
   const { snapshot } = game;
-  const words = composer(game);
+  const words = composer(game, () => cards.focusPicked());
   const heading = prompt(game.prompt.title, marked(game.prompt.advice));
   if (!game.prompt.choices.cards.length) {
     return stage("tell", heading, faceDown(snapshot, [], snapshot.scene.hand_size), dock(words));
@@ -136,27 +136,37 @@ function vote(game) {
   const pieces = segments(say("pick.red.which"), kinds, hold);
   hold(draft.get("placing", false));
 
+  let before;
   function onpick(card, how) {
-    if (placing) red = card;
+    before = { picked, red, placing };
+    if (placing) red = card === red && how?.mayDrop ? null : card;
     else picked = hasToken ? [card] : repicked(picked, card, choices.most, how);
     if (hasToken && !(red && picked.length)) hold(!red);
-    draft.set("picked", picked);
-    draft.set("red", red);
+    showPicks();
+  }
+
+  function onundo() {
+    ({ picked, red } = before);
+    hold(before.placing);
     showPicks();
   }
 
   function showPicks() {
+    draft.set("picked", picked);
+    draft.set("red", red);
     cards.mark([...picked.map((each) => [each, "vote"]), [red, "red", "red"]]);
     const numbers = list(picked.map((each) => view.table.indexOf(each) + 1));
+    const words = say(picked.includes(red) ? "pick.vote.spoilt" : "pick.vote.some", { cards: numbers });
     if (!picked.length) offer(null);
     else if (hasToken && !red) offer(null, say("pick.red.next"));
-    else offer({ type: "vote", cards: picked, red }, say("pick.vote.some", { cards: numbers }));
+    else offer({ type: "vote", cards: picked, red }, words);
   }
 
   const barred = view.table.filter((card) => !choices.cards.includes(card));
   const dress = (card) => markedBelow(view.given.includes(card) && !barred.includes(card) && "own");
   const pickWords = () => say(placing ? "pick.red.here" : "pick.card");
-  const cards = tableCards(snapshot, view.table, { barred, onpick, onplay, pickWords, dress });
+  const handlers = { onpick, onundo, onplay };
+  const cards = tableCards(snapshot, view.table, { ...handlers, barred, pickWords, dress });
   showPicks();
 
   const few = view.hand.slice(0, 3).map((card) => snapshot.pictures[card]);
