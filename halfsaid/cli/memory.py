@@ -74,6 +74,16 @@ def _off() -> None:
     out.print("The memory is off. What the bots have learned is kept until `halfsaid memory wipe`.")
 
 
+@app.command("forget")
+def _forget(thing: str, category: str) -> None:
+    """Forget one Dibs ruling, as in: halfsaid memory forget cat "is shiny"."""
+    from halfsaid.solo.rulings import forget_ruling
+
+    if not forget_ruling(thing, category):
+        raise HalfsaidError("You have made no such ruling. `halfsaid memory` lists them.")
+    out.print("Forgot that ruling.")
+
+
 @app.command("wipe")
 def _wipe(
     deck: Annotated[Path | None, typer.Option(metavar="DIR", help="Only this deck's.")] = None,

@@ -4,7 +4,8 @@ Cards are known by their pictures' content, so a deck may be renamed, moved or a
 """
 
 import sqlite3
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from halfsaid.agent.kit import Impression
@@ -30,12 +31,21 @@ def count() -> int:
         return int(database.execute("SELECT count(*) FROM impressions").fetchone()[0])
 
 
+def count_by_digest() -> Counter[str]:
+    with transaction() as database:
+        return Counter(digest for (digest,) in database.execute("SELECT digest FROM impressions"))
+
+
 def wipe(deck: Deck | None = None) -> None:
     """Forget one deck's impressions, or all."""
     if deck is None:
         delete_rows("DELETE FROM impressions")
     else:
-        delete_rows("DELETE FROM impressions WHERE digest = ?", [(card.digest,) for card in deck])
+        forget(card.digest for card in deck)
+
+
+def forget(digests: Iterable[str]) -> None:
+    delete_rows("DELETE FROM impressions WHERE digest = ?", [(digest,) for digest in digests])
 
 
 def is_on() -> bool:

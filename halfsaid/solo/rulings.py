@@ -1,6 +1,8 @@
 """What a person has ruled when refereeing ties, kept from game to game."""
 
+import contextlib
 import json
+from collections.abc import Iterator
 from pathlib import Path
 
 from filelock import FileLock
@@ -38,15 +40,31 @@ def load_rulings() -> dict[tuple[str, str], bool]:
 
 
 def remember_ruling(thing: str, category: str, upheld: bool) -> None:
+    with _changing() as rulings:
+        # Moved to the end, so that it overrides rulings on other spellings.
+        rulings.pop((thing_key(thing), category), None)
+        rulings[thing_key(thing), category] = bool(upheld)
+
+
+def forget_ruling(thing: str, category: str) -> bool:
+    """Whether there was one."""
+    with _changing() as rulings:
+        wanted = (thing_key(thing), category.casefold())
+        found = [(t, c) for t, c in rulings if (thing_key(t), c.casefold()) == wanted]
+        for call in found:
+            del rulings[call]
+    return bool(found)
+
+
+@contextlib.contextmanager
+def _changing() -> Iterator[dict[tuple[str, str], bool]]:
     path = _path()
     with trying_to(f"write {path}"):
         path.parent.mkdir(parents=True, exist_ok=True)
         # Two games may be open at once.
         with FileLock(path.with_suffix(".lock")):
             rulings = load_rulings()
-            # Moved to the end, so that it overrides rulings on other spellings.
-            rulings.pop((thing_key(thing), category), None)
-            rulings[thing_key(thing), category] = bool(upheld)
+            yield rulings
             rows = [{"thing": t, "category": c, "upheld": u} for (t, c), u in rulings.items()]
             content = json.dumps({"version": _VERSION, "rulings": rows}, indent=1)
             write_atomically(path, content.encode())

@@ -1,5 +1,6 @@
 """The decks that the page may choose, and their pictures. The page never sees or names a path."""
 
+import contextlib
 import functools
 import os
 from collections.abc import Iterable, Sequence
@@ -14,6 +15,7 @@ from halfsaid.cards.inspection import doubts, too_small
 from halfsaid.cards.pictures import usual_shape, web_copy
 from halfsaid.errors import HalfsaidError
 from halfsaid.progress import Progress
+from halfsaid.solo import impressions
 from halfsaid.web import uploads
 
 # Of one deck, or of several to shuffle together.
@@ -57,12 +59,33 @@ class DeckLibrary:
     def places(self, keys: Keys) -> list[Place]:
         return [self.source(key) for key in ([keys] if isinstance(keys, str) else keys)]
 
+    def keys_of(self, source: Source) -> list[str]:
+        """Of those of its decks that are here."""
+        keys = {place and os.path.realpath(place): key for key, place in self.sources().items()}
+        wanted = (place and os.path.realpath(place) for place in places_of(source))
+        return [keys[place] for place in wanted if place in keys]
+
+    def names(self) -> dict[str, str]:
+        """By key. No two are alike, even where their folders are."""
+        names: dict[str, str] = {}
+        for key, source in self.sources().items():
+            names[key] = uploads.unused_name(name_of(source), names.values())
+        return names
+
+    def digests(self, keys: Iterable[str]) -> set[str]:
+        """Of the pictures in those decks. One that cannot be read has none."""
+        found: set[str] = set()
+        for key in keys:
+            with contextlib.suppress(HalfsaidError):
+                found.update(card.digest for card in self.deck(key))
+        return found
+
     def deck(self, key: str) -> Deck:
         return self._gathered(self.source(key)).deck
 
     def describe(self, key: str) -> dict[str, object]:
         source = self.source(key)
-        about = {"key": key, "name": name_of(source), "removable": key not in self._fixed}
+        about = {"key": key, "name": self.names()[key], "removable": key not in self._fixed}
         try:
             deck, _, warnings, notices = self._gathered(source)
         except HalfsaidError as error:
@@ -81,11 +104,14 @@ class DeckLibrary:
     def rename(self, key: str, name: str) -> None:
         if (source := self.source(key)) is None or key in self._fixed:
             raise HalfsaidError("Only a deck that was added on this page can be renamed.")
-        uploads.rename(source, name)
+        others = (taken for other, taken in self.names().items() if other != key)
+        uploads.rename(source, name, others)
 
     def remove(self, key: str) -> None:
+        """The bots forget its pictures, but for those that another deck has too."""
         if (source := self.source(key)) is None or key in self._fixed:
             raise HalfsaidError("Only a deck that was added on this page can be removed.")
+        impressions.forget(self.digests([key]) - self.digests(self.sources().keys() - {key}))
         uploads.remove(source)
         self._decks.pop(source, None)
         self._shown = {name: card for name, card in self._shown.items() if card.path.exists()}

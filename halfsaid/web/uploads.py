@@ -6,7 +6,9 @@ import re
 import secrets
 import shutil
 import time
-from collections.abc import AsyncIterable, Iterator
+import unicodedata
+import weakref
+from collections.abc import AsyncIterable, Iterable, Iterator
 from pathlib import Path, PurePath
 
 from starlette.exceptions import HTTPException
@@ -21,6 +23,8 @@ from halfsaid.errors import HalfsaidError, trying_to
 from halfsaid.home import write_atomically
 from halfsaid.progress import Progress
 
+NOT_UNDER_WAY = "That upload is not under way. Add the deck again."
+
 _UNFINISHED = ".part-"
 _ABANDONED_SECONDS = 24 * 3600
 # What some system cannot have in a file's name.
@@ -33,7 +37,7 @@ _LONGEST_TITLE = 80
 
 def kept_decks() -> dict[str, Path]:
     """Each is the one folder or zip in a folder named for its key."""
-    found = sorted(uploads_folder().glob("*/*"), key=lambda path: path.name)
+    found = sorted(uploads_folder().glob("*/*"), key=lambda path: (path.name, path))
     return {
         path.parent.name: path
         for path in found
@@ -41,11 +45,20 @@ def kept_decks() -> dict[str, Path]:
     }
 
 
-def rename(source: Path, name: str) -> None:
+def unused_name(name: str, taken: Iterable[str]) -> str:
+    """The name itself, or else with the first number that sets it apart."""
+    known = set(map(_name_key, taken))
+    names = itertools.chain([name], (f"{name} {number}" for number in itertools.count(2)))
+    return next(each for each in names if _name_key(each) not in known)
+
+
+def rename(source: Path, name: str, taken: Iterable[str] = ()) -> None:
     name = " ".join(name.split())
     if not 0 < len(name) <= _LONGEST_TITLE:
         raise HalfsaidError(f"A deck’s name has from 1 to {_LONGEST_TITLE} characters.")
     check_text(name, "deck’s name")
+    if unused_name(name, taken) != name:
+        raise HalfsaidError(f"Another deck is called {name}. Choose a different name.")
     write_atomically(source.with_name(NAME_FILE), name.encode())
 
 
@@ -67,11 +80,12 @@ class Upload:
         self._draft = uploads_folder() / f"{_UNFINISHED}{self.key}"
         self._files = self._draft / ".files"
         self._count = self._bytes = 0
+        # It is also called when the server stops.
+        self.discard = weakref.finalize(self, shutil.rmtree, self._draft, ignore_errors=True)
         with self._or_discard():
             for old in uploads_folder().glob(f"{_UNFINISHED}*"):
                 if time.time() - old.stat().st_mtime > _ABANDONED_SECONDS:
                     shutil.rmtree(old, ignore_errors=True)
-            self._files.mkdir(parents=True)
 
     async def add(self, name: str, chunks: AsyncIterable[bytes]) -> None:
         """`name` may have the file's folders in front, with `/` after each."""
@@ -95,12 +109,16 @@ class Upload:
                         raise HTTPException(413, f"A deck may take {most:,} MB at most.")
                     file.write(chunk)
 
-    def finish(self, name: str | None, progress: Progress) -> None:
-        """It joins the library only if it has a card. With no name given, a zip keeps its own."""
+    def finish(self, name: str | None, taken: Iterable[str], progress: Progress) -> None:
+        """It joins the library only if it has a card. With no name given, a zip keeps its own.
+
+        A name that is `taken` gets a number.
+        """
         with self._or_discard():
+            self._files.mkdir(parents=True, exist_ok=True)
             files = [path for path in self._files.rglob("*") if path.is_file()]
             if not any(map(_is_zip, files)):
-                name = _unused_name() if name is None else name
+                name = "My pictures" if name is None else name
                 _check_name(name)
                 source = self._files.rename(self._draft / name)
             elif len(files) == 1:
@@ -113,22 +131,24 @@ class Upload:
             if errors := gather_deck(source, progress).errors:
                 _remove_unpacked(source)
                 raise HalfsaidError("\n".join(abridged(errors)))
+            if (unused := unused_name(name_of(source), taken)) != name_of(source):
+                write_atomically(source.with_name(NAME_FILE), unused.encode())
             self._draft.rename(uploads_folder() / self.key)
 
     @contextlib.contextmanager
     def _or_discard(self) -> Iterator[None]:
+        if not self.discard.alive:
+            raise HTTPException(404, NOT_UNDER_WAY)
         try:
             with trying_to(f"keep the deck in {uploads_folder()}"):
                 yield
         except BaseException:
-            shutil.rmtree(self._draft, ignore_errors=True)
+            self.discard()
             raise
 
 
-def _unused_name() -> str:
-    taken = {name for place in kept_decks().values() for name in (place.name, name_of(place))}
-    names = (f"My pictures {number}".removesuffix(" 1") for number in itertools.count(1))
-    return next(name for name in names if name not in taken)
+def _name_key(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def _remove_unpacked(source: Path) -> None:

@@ -52,6 +52,10 @@ def test_memory_is_shown_switched_and_wiped():
     assert impressions.count() == 2
 
     remember_ruling("cat", "is shiny", False)
+    remember_ruling("cat", "is wet", True)
+    halfsaid("memory", "forget", "A Cat", "is wet")
+    assert load_rulings() == {("cat", "is shiny"): False}
+    assert halfsaid("memory", "forget", "cat", "is wet").status == 1
     assert halfsaid("memory", "--deck", "nowhere", "wipe").status == 1
     assert halfsaid("memory", "wipe", "--deck", "nowhere").status == 1
     halfsaid("memory", "wipe", "--rulings")

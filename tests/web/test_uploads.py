@@ -12,6 +12,7 @@ from halfsaid.engine import Rules
 from halfsaid.progress import SILENT
 from halfsaid.solo import Session
 from halfsaid.solo.database import transaction
+from halfsaid.web.deck_library import DeckLibrary
 from halfsaid.web.game_server import GameServer
 
 
@@ -75,6 +76,43 @@ def test_a_deck_says_what_is_left_out_and_takes_a_name(client, home):
     assert "Rome: 1/2" in [each["name"] for each in client.get("/api/decks").json()["decks"]]
 
 
+def test_no_two_decks_share_a_name(client):
+    def add(name):
+        return upload(client, [(name, zipped({"a.png": png()}))]).json()
+
+    decks = [add(name) for name in ("Rome.zip", "rome.zip", "Halfsaid.zip")]
+    assert [deck["name"] for deck in decks] == ["Rome", "rome 2", "Halfsaid 2"]
+    path = f"/api/decks/{decks[1]['key']}"
+    assert "Another deck is called ROME" in client.post(path, json={"name": "ROME"}).json()["error"]
+    assert client.post(path, json={"name": "Rome 2"}).json()["name"] == "Rome 2"
+    together = client.get("/api/cards", params={"deck": [deck["key"] for deck in decks]})
+    assert together.json() == {"cards": 1}
+
+
+def test_decks_in_folders_of_one_name_are_told_apart(home, tmp_path):
+    library = DeckLibrary([tmp_path / "a" / "cards", tmp_path / "b" / "cards"], SILENT)
+    assert list(library.names().values()) == ["Halfsaid", "cards", "cards 2"]
+
+
+def test_a_removed_deck_is_forgotten_but_for_the_pictures_that_another_has(client, server):
+    both = upload(client, [("a.png", png()), ("b.png", png(99))]).json()["key"]
+    one = upload(client, [("a.png", png())]).json()["key"]
+    digests = [card.digest for card in server.library.deck(both)]
+    with transaction() as database:
+        rows = [(digest,) for digest in (*digests, "of a deck on the command line")]
+        database.executemany("INSERT INTO impressions VALUES ('g', 1, 'told', ?, 'a clue')", rows)
+
+    def remembered():
+        known = client.get("/api/memory", params={"deck": one}).json()
+        return len(known["impressions"]), known["elsewhere"], known["total"]
+
+    assert remembered() == (1, 1, 3)
+    client.delete(f"/api/decks/{both}").raise_for_status()
+    assert remembered() == (1, 1, 2)
+    client.delete("/api/memory/elsewhere").raise_for_status()
+    assert remembered() == (1, 0, 1)
+
+
 @pytest.mark.parametrize(
     ("files", "naming", "message"),
     [
@@ -95,7 +133,7 @@ def test_a_bad_deck_is_explained_and_leaves_nothing(client, home, files, naming,
     error = upload(client, files, **naming).json()["error"]
     assert message in error
     assert str(home) not in error
-    assert list((home / "data").rglob("*")) == [home / "data" / "decks"]
+    assert set((home / "data").rglob("*")) <= {home / "data" / "decks"}
 
 
 @pytest.mark.parametrize(("limit", "value"), [("MOST_CARDS", 1), ("MOST_ZIP_BYTES", len(png()))])

@@ -1,10 +1,16 @@
 """Decks, their pictures, and uploads."""
 
-from fastapi import APIRouter, HTTPException, Request, Response
+import contextlib
+from typing import Annotated
 
-from halfsaid.web.deck_library import picture_url
+from fastapi import APIRouter, HTTPException, Query, Request, Response
+
+from halfsaid.engine import GAMES
+from halfsaid.solo import SaveError, saved_games
+from halfsaid.solo.saves import saved_decks
+from halfsaid.web.deck_library import DeckLibrary, picture_url
 from halfsaid.web.routes import Body, Sender, Server, reply
-from halfsaid.web.uploads import Upload
+from halfsaid.web.uploads import NOT_UNDER_WAY, Upload
 
 router = APIRouter()
 
@@ -29,7 +35,14 @@ def picture(server: Server, sender: Sender, card: str, version: str) -> Response
 
 @router.get("/decks")
 def decks(server: Server) -> Response:
-    return reply(decks=[server.library.describe(key) for key in server.library.sources()])
+    described = [server.library.describe(key) for key in server.library.sources()]
+    return reply(decks=described, last_played=_last_played(server.library))
+
+
+@router.get("/cards")
+def count_cards(server: Server, deck: Annotated[list[str], Query()]) -> Response:
+    """Shuffled together, where a picture that two decks have is dealt once."""
+    return reply(cards=len(server.library.digests(deck)))
 
 
 @router.post("/decks/{key}")
@@ -62,12 +75,32 @@ def finish_upload(server: Server, request: Request, key: str, naming: _Naming) -
     upload = _upload(request, key)
     del request.app.state.uploads[key]
     with server.progress.working() as progress:
-        upload.finish(naming.name, progress)
+        upload.finish(naming.name, server.library.names().values(), progress)
     return reply(**server.library.describe(key))
+
+
+@router.delete("/uploads/{key}")
+async def abandon_upload(request: Request, key: str) -> Response:
+    """On the event loop, like `add_file`, so that no file can be begun while it is deleted."""
+    if upload := request.app.state.uploads.pop(key, None):
+        upload.discard()
+    return reply()
+
+
+def _last_played(library: DeckLibrary) -> list[str]:
+    """The decks of the latest game with pictures, of those that are still here."""
+    # Other screens say what is wrong with the saves.
+    with contextlib.suppress(SaveError):
+        decks = saved_decks()
+        for game in saved_games():
+            has_deck = game.game in GAMES and GAMES[game.game].uses_deck and game.id in decks
+            if has_deck and (keys := library.keys_of(decks[game.id])):
+                return keys
+    return []
 
 
 def _upload(request: Request, key: str) -> Upload:
     upload: Upload | None = request.app.state.uploads.get(key)
     if upload is None:
-        raise HTTPException(404, "That upload is not under way. Add the deck again.")
+        raise HTTPException(404, NOT_UNDER_WAY)
     return upload

@@ -99,6 +99,22 @@ def rematch(server: Server, game: str) -> Response:
     return _started(server, server.rematch(game))
 
 
+@router.get("/{game}/order")
+def order_of(server: Server, game: str) -> Response:
+    """What would start another like it, as far as the page offers its bots and decks."""
+    with server.record(game) as session:
+        rules = session.rules.to_json()
+        del rules["humans"]
+        line_ups = (name for name, bots in server.line_ups.items() if {*bots} == {*session.bots})
+        decks = server.library.keys_of(session.chosen.deck) if session.rules.kind.uses_deck else []
+        return reply(
+            rules=rules,
+            bots=next(line_ups, None),
+            deck=decks or None,
+            referees_ties=session.referees_ties,
+        )
+
+
 @router.get("/{game}/export")
 def export(server: Server, game: str) -> Response:
     with server.record(game) as session:

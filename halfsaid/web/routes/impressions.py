@@ -1,9 +1,13 @@
 """What the bots have learned of the person: impressions, and Dibs rulings."""
 
+from collections import Counter
+
 from fastapi import APIRouter, Response
 
+from halfsaid.errors import HalfsaidError
 from halfsaid.solo import impressions
-from halfsaid.solo.rulings import forget_rulings, load_rulings
+from halfsaid.solo.rulings import forget_ruling, forget_rulings, load_rulings
+from halfsaid.web.deck_library import DeckLibrary
 from halfsaid.web.routes import Body, Server, reply
 
 router = APIRouter()
@@ -20,6 +24,7 @@ def memory(server: Server, deck: str) -> Response:
     return reply(
         on=impressions.is_on(),
         total=impressions.count(),
+        elsewhere=_elsewhere(server.library).total(),
         impressions=[{"clue": i.clue, "card": i.card, "how": i.how} for i in known],
         pictures=server.library.show(cards, {impression.card for impression in known}),
         rulings=[[*pair, upheld] for pair, upheld in load_rulings().items()],
@@ -38,7 +43,25 @@ def wipe_memory(server: Server, deck: str | None = None) -> Response:
     return reply()
 
 
-@router.delete("/rulings")
-def wipe_rulings() -> Response:
-    forget_rulings()
+@router.delete("/memory/elsewhere")
+def wipe_elsewhere(server: Server) -> Response:
+    impressions.forget(_elsewhere(server.library))
     return reply()
+
+
+@router.delete("/rulings")
+def wipe_rulings(thing: str | None = None, category: str | None = None) -> Response:
+    if thing is None and category is None:
+        forget_rulings()
+    elif thing is None or category is None:
+        raise HalfsaidError("To forget one ruling, name both its thing and its category.")
+    else:
+        forget_ruling(thing, category)
+    return reply()
+
+
+def _elsewhere(library: DeckLibrary) -> Counter[str]:
+    """The impressions of pictures that no deck on the page has, by digest."""
+    here = library.digests(library.sources())
+    counts = impressions.count_by_digest()
+    return Counter({digest: n for digest, n in counts.items() if digest not in here})

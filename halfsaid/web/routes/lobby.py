@@ -59,7 +59,8 @@ def lobby(server: Server) -> Response:
 
 @router.post("/help")
 def explain(rules: dict[str, Any]) -> Response:
-    return reply(**how_to_play(Rules.from_json(rules))._asdict())
+    chosen = Rules.from_json(rules)
+    return reply(**how_to_play(chosen)._asdict(), cards_needed=chosen.cards_needed)
 
 
 @router.get("/progress")

@@ -24,14 +24,14 @@ export function winners(snapshot) {
 export function afterwards(game) {
   const replay = button("", () => game.table.replay(), icon("rounds"), say("replay.label.replay"));
   if (!game.isHost) return replay;
-  const { friends, scene } = game.snapshot;
+  const { id, view, friends, scene } = game.snapshot;
   const download = (route, label) =>
     h("a.button", { href: `/api/${game.path}/${route}`, download: true }, icon("download"), label);
   return [
     replay,
     download("export", say("result.button.export")),
     friends && scene.rounds && download("rounds", say("result.button.rounds")),
-    link("", `#/new/${game.snapshot.view.rules.game}`, say("result.button.new")),
+    link("", `#/new/${view.rules.game}/${id}`, say("result.button.new")),
     button("primary", game.rematch, say("result.button.rematch")),
   ];
 }

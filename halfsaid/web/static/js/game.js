@@ -1,6 +1,6 @@
 // The loop of any game: show it, let the bots answer, send the person's move.
 
-import { NO_REPLY, Refusal, get, post } from "./api.js";
+import { NO_REPLY, Refusal, get, post, remove } from "./api.js";
 import { button, iconButton } from "./controls.js";
 import { h, pause, put } from "./dom.js";
 import { attempt, dialog, dismissToast, patiently, toast } from "./overlays.js";
@@ -13,9 +13,18 @@ import { entry, list, say } from "./words.js";
 const STALE = 409;
 const SERVER_ERROR = 500;
 
-export async function startGame(path, order) {
-  const { id } = await patiently(say("page.busy.setting"), post(path, order));
-  location.hash = `#/game/${id}`;
+/**
+ * Goes to the new game, unless the person has left the screen of that `signal` meanwhile. Then the
+ * game, which they never saw, is deleted, unless guests are `following` them to it.
+ */
+export async function startGame(signal, path, order, { following = false } = {}) {
+  try {
+    const { id } = await patiently(say("page.busy.setting"), post(path, order));
+    if (!signal.aborted) location.hash = `#/game/${id}`;
+    else if (!following) await remove(`games/${id}`);
+  } catch (error) {
+    if (!signal.aborted) throw error;
+  }
 }
 
 export class Game {
@@ -39,7 +48,9 @@ export class Game {
     this.kind = kind;
     this.trouble = null;
     this.move = attempt((move) => this.#move(move));
-    this.rematch = attempt(() => startGame(`${this.path}/rematch`));
+    this.rematch = attempt(() =>
+      startGame(signal, `${this.path}/rematch`, {}, { following: Boolean(snapshot.friends) })
+    );
   }
 
   /** It has keys, draw(), replay(at), isHeld() while the person reads, and pace() for bots. */

@@ -44,7 +44,9 @@ async function route() {
       return turnedAway("No way in just now", error.message, again);
     }
     if (error.status === NOT_THE_HOST) return uninvited();
-    const discard = attempt(async () => (await deleteGame(rest[0])) && (location.hash = "#/saves"));
+    const discard = attempt(async () => {
+      if ((await deleteGame(rest[0])) && !signal.aborted) location.hash = "#/saves";
+    });
     const way = error.status === DECK_GONE ? button("danger", discard, "Delete this game") : again;
     showRefusal(siteBar(), "Trouble", "That did not work", error.message, way);
   }

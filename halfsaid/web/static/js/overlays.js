@@ -105,12 +105,18 @@ export async function patiently(label, work) {
     timer = setTimeout(poll, POLL_MILLISECONDS);
   };
   let timer = setTimeout(poll, POLL_MILLISECONDS);
-  try {
-    return await work;
-  } finally {
+  const stop = () => {
     done = true;
     clearTimeout(timer);
     if (panel.isConnected) furthest.clear();
     panel.remove();
+    removeEventListener("hashchange", stop);
+  };
+  // The wait belongs to the screen that began it.
+  addEventListener("hashchange", stop);
+  try {
+    return await work;
+  } finally {
+    stop();
   }
 }

@@ -1,6 +1,6 @@
 // Choosing one deck or several, and adding, renaming and removing the person's own.
 
-import { post, remove } from "../api.js";
+import { get, post, remove } from "../api.js";
 import {
   actions, captioned, form, iconButton, radio, submitButton, textField, toggle,
 } from "../controls.js";
@@ -8,33 +8,34 @@ import { announce, h, icon, put } from "../dom.js";
 import { ask, attempt, dialog, progressBar } from "../overlays.js";
 import { thumbnail } from "../parts.js";
 import { count } from "../words.js";
-import { gather, upload } from "./upload.js";
+import { enqueue, isUploading, uploadsDone, watchUploads } from "./upload-queue.js";
+import { gather, isDeckFile } from "./upload.js";
 
 const MOST_NAMED = 3;
 
-// An upload outlasts the screen that began it: { done, step, onstep }.
-let arriving = null;
-
 /**
- * Keeps `order.deck`, a list of keys, and calls `onchange` when it alters that unasked.
- * Its `settled()` waits for an upload, and resolves to whether that went well.
+ * Keeps `order.deck`, a list of keys, and calls `onchange` with the number of cards in them.
+ * Its `settled()` waits for uploads, and resolves to whether they went well.
  */
-export function deckChooser(decks, order, onchange) {
+export function deckChooser(signal, decks, order, onchange) {
   const boxes = h("div.decks");
   const mixer = h("div.mixer");
   const findings = h("div.findings");
-  const status = h("div.upload", { role: "status" });
+  const news = h("div");
+  const progress = h("div");
+  const chooser = h("fieldset", h("legend", "Deck"), boxes, findings, mixer);
   const playable = () => decks.filter((deck) => !("error" in deck));
   const chosen = () => decks.filter(({ key }) => order.deck.includes(key));
   let mixing = order.deck.length > 1;
-  let awaited = null;
+  let failures = 0;
 
   const discard = attempt(async (deck) => {
-    const cost = "Its pictures leave Halfsaid, and its saved games will no longer open.";
+    const cost = "Its pictures leave Halfsaid, its saved games will no longer open, " +
+      "and the bots will forget what you did with its cards.";
     if (!(await ask(`Remove ${deck.name}?`, cost, "Remove"))) return;
     await remove(`decks/${deck.key}`);
     decks.splice(decks.indexOf(deck), 1);
-    put(status);
+    put(news);
     draw();
     announce(`${deck.name} is removed.`);
     boxes.querySelector(":checked").focus();
@@ -73,14 +74,25 @@ export function deckChooser(decks, order, onchange) {
 
   function report() {
     const some = chosen();
-    const total = some.reduce((sum, deck) => sum + deck.cards, 0);
+    const total = h("p.quiet");
+    const counted = (cards) => {
+      put(total, `${count(cards, "card")} from ${some.length} decks.`);
+      onchange(cards);
+    };
     put(
       findings,
       some.length > 1
-        ? h("p.quiet", `${count(total, "card")} from ${some.length} decks.`)
+        ? total
         : some[0].too_small &&
           h("p.warning", `${some[0].too_small} You can shuffle it in with another deck.`),
       some.map(remarks),
+    );
+    counted(some.reduce((sum, deck) => sum + deck.cards, 0));
+    if (some.length === 1) return;
+    // Only the server knows which pictures the decks have in common.
+    get(`cards?${new URLSearchParams(some.map(({ key }) => ["deck", key]))}`).then(
+      ({ cards }) => findings.contains(total) && counted(cards),
+      () => {},
     );
   }
 
@@ -98,37 +110,37 @@ export function deckChooser(decks, order, onchange) {
     mix(mixing && keys.length > 1);
     const hint = "Choose as many as you like, for one game.";
     put(mixer, keys.length > 1 && toggle("Shuffle decks together", hint, mixing, mix));
-    onchange();
   }
 
-  async function receive() {
-    arriving.onstep = (step) => put(status, progressBar(step));
-    arriving.onstep(arriving.step);
-    try {
-      const deck = await arriving.done;
-      if (!decks.some(({ key }) => key === deck.key)) decks.push(deck);
-      order.deck = [...order.deck, deck.key];
-      draw();
-      announce(deck.too_small ?? `${deck.name} is ready.`);
-      put(status, deck.left.length > 0 && h("p.quiet", leftBehind(deck)));
-      return true;
-    } catch (error) {
-      put(status, h("p.warning", error.message));
-      status.scrollIntoView({ block: "nearest" });
-      return false;
-    } finally {
-      arriving = awaited = null;
+  function receive({ deck, error }) {
+    if (error) {
+      failures += 1;
+      news.append(h("p.warning", error.message));
+      news.scrollIntoView({ block: "nearest" });
+      return;
     }
+    if (!decks.some(({ key }) => key === deck.key)) decks.push(deck);
+    order.deck = [...order.deck, deck.key];
+    draw();
+    announce(deck.too_small ?? `${deck.name} is ready.`);
+    news.append(...leftBehind(deck).map((text) => h("p.quiet", text)));
+  }
+
+  function follow({ outcomes, step, waiting }) {
+    outcomes.forEach(receive);
+    const next = waiting > 0 && h("p.quiet", `${count(waiting, "more deck")} will follow.`);
+    put(progress, step && [progressBar(step), next]);
   }
 
   function add(gathering) {
-    if (arriving) return;
-    const onstep = (step) => arriving?.onstep((arriving.step = step));
-    arriving = {
-      step: { task: "Copying the pictures" },
-      done: gathering.then((given) => upload(given, onstep)),
-    };
-    awaited = receive();
+    if (!isUploading()) put(news);
+    enqueue(gathering);
+  }
+
+  async function settled() {
+    const before = failures;
+    await uploadsDone();
+    return failures === before;
   }
 
   function onchoose({ target }) {
@@ -156,10 +168,10 @@ export function deckChooser(decks, order, onchange) {
       "Drop a zip, a folder or pictures here, or choose them. They stay on this computer.",
     ),
   );
+  chooser.append(zone, h("div.upload", { role: "status" }, news, progress));
   draw();
-  if (arriving) awaited = receive();
-  const chooser = h("fieldset", h("legend", "Deck"), boxes, findings, mixer, zone, status);
-  return Object.assign(chooser, { settled: async () => (await awaited) ?? true });
+  watchUploads(signal, follow);
+  return Object.assign(chooser, { settled });
 }
 
 function summary(deck) {
@@ -178,12 +190,16 @@ function remarks({ name, notices, warnings }) {
   ];
 }
 
-function leftBehind({ left, notes }) {
-  const more = left.length > MOST_NAMED ? "…" : "";
-  const isTable = !notes && left.some((name) => /\.(csv|tsv|xlsx)$/i.test(name));
-  const named = left.slice(0, MOST_NAMED).join(", ");
-  const hint = isTable ? " Notes are read from a file called cards.csv." : "";
-  return `Left out: ${count(left.length, "file")} of other kinds (${named}${more}).${hint}`;
+function leftBehind({ name, left, notes }) {
+  const named = (files) =>
+    files.slice(0, MOST_NAMED).join(", ") + (files.length > MOST_NAMED ? "…" : "");
+  const { apart, foreign } = Object.groupBy(left, (file) => (isDeckFile(file) ? "apart" : "foreign"));
+  const isTable = !notes && left.some((file) => /\.(csv|tsv|xlsx)$/i.test(file));
+  const hint = isTable ? " Notes are read from a file called cards.csv, among the pictures." : "";
+  return [
+    apart && `Left out of ${name}: ${named(apart)}. A deck is a zip or loose pictures, not both.`,
+    foreign && `Left out: ${count(foreign.length, "file")} of other kinds (${named(foreign)}).${hint}`,
+  ].filter(Boolean);
 }
 
 /** Resolves to whether the deck was renamed. */

@@ -22,7 +22,7 @@ export async function home(signal) {
   const fanned = (card, at) => h("span", { "--at": at - (FAN - 1) / 2 }, thumbnail(card));
   const tile = (game, at) =>
     h("a.tile.row", { href: `#/new/${game}` }, gameTile(choices, game, at));
-  const start = attempt(() => startGame("games"));
+  const start = attempt(() => startGame(signal, "games"));
   show(
     "",
     siteBar(),

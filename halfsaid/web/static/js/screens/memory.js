@@ -1,5 +1,5 @@
 import { get, lobby, post, remove } from "../api.js";
-import { button, pills, toggle } from "../controls.js";
+import { button, iconButton, pills, toggle } from "../controls.js";
 import { focusOn, h, icon, put } from "../dom.js";
 import { ask, attempt } from "../overlays.js";
 import { empty, picture, showPage } from "../parts.js";
@@ -9,27 +9,37 @@ const HOW = { told: "Your clue", gave: "Your decoy for", voted: "Your vote for" 
 const MOST_CLUES = 6;
 
 export async function memory(signal) {
-  const [{ usual }, { decks }] = await Promise.all([lobby(), get("decks")]);
+  const [{ usual }, { decks, last_played }] = await Promise.all([lobby(), get("decks")]);
   const sound = decks.filter((deck) => !deck.error);
   const body = h("div.remembered");
-  let chosen = sound.find(({ key }) => key === usual.deck) ?? sound[0];
+  const likely = [last_played, usual.deck].flat().map((key) => sound.find((deck) => deck.key === key));
+  let chosen = likely.find(Boolean) ?? sound[0];
   let latest;
 
   const recall = (deck) => get(`memory?deck=${deck.key}`);
 
-  const wipe = (label, path, text) =>
-    button(
-      "",
-      attempt(async () => {
-        if (!(await ask(`${label}?`, `${text} This cannot be undone.`, "Forget"))) return;
-        await remove(path);
-        await choose(chosen);
-        // The button that had the keyboard has gone.
-        focusOn(body, { preventScroll: false });
-      }),
-      icon("bin"),
-      label,
+  const forgetting = (label, path, text) =>
+    attempt(async () => {
+      if (!(await ask(`${label}?`, `${text} This cannot be undone.`, "Forget"))) return;
+      await remove(path);
+      await choose(chosen);
+      // The button that had the keyboard has gone.
+      const near = path.startsWith("rulings") && body.querySelector(".heading:has(+ .rulings)");
+      focusOn(near || body, { preventScroll: false });
+    });
+  const wipe = (label, path, text) => button("", forgetting(label, path, text), icon("bin"), label);
+
+  function ruling([thing, category, upheld]) {
+    const label = `Forget ${quoted(`${thing} ${category}`)}`;
+    const path = `rulings?${new URLSearchParams({ thing, category })}`;
+    const forget = forgetting(label, path, "The referee will go back to its own opinion of it.");
+    return h(
+      "li.row",
+      h("span.badge", { class: upheld ? "gold" : "" }, upheld ? "Yes" : "No"),
+      h("p", h("b", thing), ` ${category}`),
+      iconButton("bin", label, forget),
     );
+  }
 
   /** Replies may come in any order, and only the last one asked for is shown. */
   async function choose(deck) {
@@ -68,6 +78,18 @@ export async function memory(signal) {
       here
         ? cards(known)
         : empty("You are strangers still", "Finish a round with this deck, and it will show here."),
+      known.elsewhere > 0 && [
+        h(
+          "div.heading",
+          h("h2", `${count(known.elsewhere, "memory", "memories")} of other decks`),
+          wipe(
+            "Forget the other decks",
+            "memory/elsewhere",
+            "The bots will forget what you did with the decks that are not on this page.",
+          ),
+        ),
+        h("p.quiet", "Those decks were removed, or were given on the command line."),
+      ],
       known.rulings.length > 0 && [
         h(
           "div.heading",
@@ -113,15 +135,6 @@ function memorySwitch(saved, readSaved) {
   const control = toggle("Let the bots remember me", hint, saved, save);
   const input = control.querySelector("input");
   return control;
-}
-
-function ruling([thing, category, upheld]) {
-  return h(
-    "li",
-    h("span.badge", { class: upheld ? "gold" : "" }, upheld ? "Yes" : "No"),
-    h("b", thing),
-    ` ${category}`,
-  );
 }
 
 function cards({ impressions, pictures }) {

@@ -8,31 +8,49 @@ import { howToPlay } from "../rulebook.js";
 import { capital } from "../words.js";
 import { deckChooser } from "./decks.js";
 import { gameTile } from "./home.js";
+import { keepChoices, recallChoices } from "./setup-choices.js";
 
 const USUAL_LENGTH = { target: 30, rounds: 8 };
 const MOST_LENGTH = 1000;
 
-export async function setup(signal, wanted) {
-  const [choices, { decks }] = await Promise.all([lobby(), get("decks")]);
+/** `like` is the id of a game whose choices are to be offered again. */
+export async function setup(signal, wanted, like) {
+  const [offer, { decks, last_played }] = await Promise.all([lobby(), get("decks")]);
   signal.throwIfAborted();
-  const { games, usual, characters } = choices;
-  // The choices stay with this entry of the history, for Back and for a reload.
-  const kept = history.state?.order;
-  const order = { bots: usual.bots, deck: [usual.deck].flat(), ...kept };
-  if (!choices.line_ups.includes(order.bots)) order.bots = usual.bots;
-  const keep = () => signal.aborted || history.replaceState({ order }, "");
-  const deck = deckChooser(decks, order, keep);
+  const { games, usual, characters } = offer;
+  const known = Object.hasOwn(games, wanted) ? wanted : null;
+  const choices = await recallChoices(offer, last_played, known, like);
+  signal.throwIfAborted();
+  const current = () => choices.byGame[choices.game];
   const options = h("div.options");
   const guide = h("aside.panel.paper");
+  const shortfall = h("p.warning.shortfall", { role: "status" });
+  // The rules that the guide shows, and the cards that they need.
+  let explained;
+  let needed = 0;
+  let cards;
+  const deck = deckChooser(signal, decks, choices, (count) => {
+    cards = count;
+    if (options.isConnected) changed();
+  });
+
+  function checkSize() {
+    const { title, uses_deck } = games[choices.game];
+    const has = choices.deck.length > 1 ? "these decks have" : "this deck has";
+    put(
+      shortfall,
+      uses_deck && cards < needed &&
+        `${title} for ${current().rules.players} needs ${needed} cards, and ${has} ${cards}.`,
+    );
+  }
 
   function choose(game) {
     const kind = games[game];
-    if (order.rules?.game !== game) {
-      order.rules = game === usual.rules.game
-        ? { ...usual.rules }
-        : { game, players: kind.usual_players };
-      order.referees_ties = false;
-    }
+    choices.game = game;
+    const order = (choices.byGame[game] ??= {
+      rules: game === usual.rules.game ? { ...usual.rules } : { game, players: kind.usual_players },
+      referees_ties: false,
+    });
     const { rules } = order;
     const seating = h("div.options");
     const seat = () => put(seating, firstPlayer(kind, rules, characters), switches(kind, order));
@@ -48,9 +66,9 @@ export async function setup(signal, wanted) {
       pills("Players, with you", kind.players.map((n) => [n, n]), rules.players, resize),
       pills(
         "Bots",
-        choices.line_ups.map((name) => [name, capital(name)]),
-        order.bots,
-        (name) => (order.bots = name),
+        offer.line_ups.map((name) => [name, capital(name)]),
+        choices.bots,
+        (name) => (choices.bots = name),
       ),
       length(kind, rules),
       seating,
@@ -58,24 +76,33 @@ export async function setup(signal, wanted) {
     );
   }
 
-  let explained;
   async function explain() {
-    const rules = JSON.stringify(order.rules);
-    if (rules === explained || options.querySelector(".number :invalid")) return;
-    explained = rules;
-    const help = await post("help", order.rules);
-    if (rules === explained) put(guide, h("h2", help.title), howToPlay(help));
+    const { rules } = current();
+    const asked = JSON.stringify(rules);
+    if (asked !== explained && !options.querySelector(".number :invalid")) {
+      explained = asked;
+      const help = await post("help", rules);
+      if (asked !== explained) return;
+      put(guide, h("h2", help.title), howToPlay(help));
+      needed = help.cards_needed;
+    }
+    checkSize();
   }
-  const changed = () => (keep(), attempt(explain)());
 
-  const first = order.rules?.game ?? (Object.hasOwn(games, wanted) ? wanted : usual.rules.game);
-  const choice = (game) => radio("game", game === first, () => choose(game));
-  const tile = (game, at) => h("label.tile.row", choice(game), gameTile(choices, game, at));
+  function changed() {
+    if (signal.aborted) return;
+    keepChoices();
+    attempt(explain)();
+  }
+
+  const choice = (game) => radio("game", game === choices.game, () => choose(game));
+  const tile = (game, at) => h("label.tile.row", choice(game), gameTile(offer, game, at));
   async function begin(more) {
     if (deck.isConnected && !(await patiently("Waiting for your pictures", deck.settled()))) return;
     if (signal.aborted) return;
     const wrong = options.querySelector(".number :invalid");
-    if (!wrong) return startGame("games", { ...order, ...more });
+    const order = { ...current(), bots: choices.bots, deck: choices.deck, ...more };
+    if (!wrong) return startGame(signal, "games", order);
     wrong.focus();
     toast(`Choose from 1 to ${MOST_LENGTH} ${wrong.parentElement.textContent}.`);
   }
@@ -83,9 +110,9 @@ export async function setup(signal, wanted) {
   const go = attempt(begin);
   const start = button("primary large", () => go(), icon("play"), "Start the game");
   // Every other seat is offered. Bots take those that are left when the host starts.
-  const everyone = () => ({ guests: order.rules.players - 1, waits_for_host: true });
+  const everyone = () => ({ guests: current().rules.players - 1, waits_for_host: true });
   const invite = button("large", () => go(everyone()), icon("people"), "Invite friends");
-  choose(first);
+  choose(choices.game);
   await explain();
   signal.throwIfAborted();
   show(
@@ -96,9 +123,14 @@ export async function setup(signal, wanted) {
       { onchange: changed, oninput: changed },
       h("h1", "Set up a game"),
       h("div.tiles", { role: "radiogroup", "aria-label": "Game" }, Object.keys(games).map(tile)),
-      h("div.setup", h("section.panel", options), h("div.guide", guide, h("div.go", start, invite))),
+      h(
+        "div.setup",
+        h("section.panel", options),
+        h("div.guide", guide, h("div.go", shortfall, start, invite)),
+      ),
     ),
   );
+  changed();
 }
 
 function firstPlayer(kind, rules, characters) {

@@ -1,12 +1,15 @@
 // Sending a zip, a folder or loose pictures to the server as a deck.
 
-import { get, post, send } from "../api.js";
+import { get, post, request, send } from "../api.js";
 
 const PICTURE = /\.(jpe?g|jpe|jfif|png|webp|gif|bmp|tiff?|avif|hei[cf])$/i;
 const NOTES = /^cards(-second|-described)?\.(csv|tsv|xlsx)$/i;
 const CLUTTER = /^(\.|~\$|(thumbs\.db|desktop\.ini|__macosx|@eadir|\$recycle\.bin)$)/i;
 // What the server refuses in a name, since some system cannot have it.
 const UNSAFE = /[\x00-\x1f\x7f/\\:*?"<>|]|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))/gi;
+const ZIP = /\.zip$/i;
+// Too few for any game. Beside a zip, they are its cover or the like.
+const MOST_STRAYS = 20;
 const POLL_MILLISECONDS = 400;
 
 const safe = (name) => name.replace(UNSAFE, "_");
@@ -22,23 +25,54 @@ export async function gather(files, entries = []) {
   return { files: await walk(await inside(folder), ""), name };
 }
 
-/** Resolves to the deck, with the names of the files that were `left` behind. */
-export async function upload({ files, name }, report) {
+/** The decks in what was gathered: `{files, name, left}`, with the paths that are `left` out. */
+export function decksIn({ files, name }) {
   const given = files.filter(({ file }) => !CLUTTER.test(file.name));
   const named = (pattern) => given.filter(({ file }) => pattern.test(file.name));
-  const wanted = named(PICTURE).length ? [...named(PICTURE), ...named(NOTES)] : named(/\.zip$/i);
-  if (!wanted.length) {
+  const [pictures, zips] = [named(PICTURE), named(ZIP)];
+  if (!pictures.length && !zips.length) {
     throw new Error(
       named(/\.pdf$/i).length
         ? "Cut a PDF into cards first, with: halfsaid deck import FILE --out DIR"
         : "None of those is a picture that can be read. Save them as JPEG or PNG.",
     );
   }
+  const decks = zips.length && pictures.length <= MOST_STRAYS
+    ? zips.map((zip) => [zip])
+    : [[...pictures, ...named(NOTES)]];
+  const sent = new Set(decks.flat());
+  const left = given.filter((each) => !sent.has(each)).map(({ path }) => path);
+  return decks.map((files, at) => ({
+    files,
+    name: decks.length > 1 ? undefined : name,
+    left: at ? [] : left,
+  }));
+}
+
+/** Resolves to the deck, with the files that were `left` behind. */
+export async function upload({ files, name, left }, report) {
   const { key } = await post("uploads");
-  for (const [done, { file, path }] of wanted.entries()) {
-    report({ task: "Copying the pictures", done, total: wanted.length });
-    await send(`uploads/${key}?${new URLSearchParams({ name: path })}`, file);
+  const abandon = () =>
+    request(`uploads/${key}`, { method: "DELETE", keepalive: true }).catch(() => {});
+  addEventListener("pagehide", abandon);
+  try {
+    for (const [done, { file, path }] of files.entries()) {
+      report({ task: "Copying the pictures", done, total: files.length });
+      await send(`uploads/${key}?${new URLSearchParams({ name: path })}`, file);
+    }
+    return { ...(await finish(key, name, report)), left };
+  } catch (error) {
+    await abandon();
+    throw error;
+  } finally {
+    removeEventListener("pagehide", abandon);
   }
+}
+
+/** Whether it would have been sent, had it been added by itself. */
+export const isDeckFile = (name) => PICTURE.test(name) || ZIP.test(name);
+
+async function finish(key, name, report) {
   const task = "Checking the pictures";
   let over = false;
   report({ task });
@@ -47,9 +81,7 @@ export async function upload({ files, name }, report) {
     if (!over && step?.task === task) report(step);
   }, POLL_MILLISECONDS);
   try {
-    const sent = new Set(wanted);
-    const left = given.filter((each) => !sent.has(each)).map(({ path }) => path);
-    return { ...(await post(`uploads/${key}`, { name })), left };
+    return await post(`uploads/${key}`, { name });
   } finally {
     over = true;
     clearInterval(poll);
