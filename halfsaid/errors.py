@@ -8,6 +8,10 @@ class HalfsaidError(Exception):
     """Something the user can mend. The message names the cause."""
 
 
+class Cancelled(HalfsaidError):
+    """The user has stopped slow work."""
+
+
 @contextlib.contextmanager
 def trying_to(do: str, kind: type[HalfsaidError] = HalfsaidError) -> Iterator[None]:
     """Puts the system's refusal, such as a full disk, into words for the user."""

@@ -2,7 +2,9 @@
 
 import os
 import platform
+import shlex
 import shutil
+import sysconfig
 from importlib import metadata
 from pathlib import Path
 
@@ -29,8 +31,11 @@ def _folder(path: Path) -> str:
 
 
 def _device() -> str:
+    from halfsaid.models.runtime import libraries
     from halfsaid.models.runtime.device import has_bf16, pick_device
 
+    if not libraries.are_whole():
+        return libraries.failure() or "torch is still being installed"
     try:
         device = pick_device(None)
     except (ImportError, OSError) as error:
@@ -38,10 +43,39 @@ def _device() -> str:
     return f"{device}, {'with' if has_bf16(device) else 'without'} bf16"
 
 
-def doctor() -> None:
-    """Show versions, the device, folders, and which models are at hand. Uses no network."""
+def _show_models() -> None:
     from halfsaid.models.inventory import USES
     from halfsaid.models.runtime import hub
+    from halfsaid.models.runtime.downloads import size_in_words
+    from halfsaid.models.runtime.hub_cache import ModelFolder, size_of
+    from halfsaid.models.runtime.pinned import PINS
+
+    print()
+    for repo, use in USES.items():
+        fetched, size = hub.bytes_fetched(repo), PINS[repo].size
+        state = f"{100 * fetched // size}% here" if fetched else "not here"
+        state = "at hand" if hub.at_hand(repo) else state
+        print(f"{state:<9}{repo} ({size_in_words(size)})\n{'':<9}{use}")
+    if not all(map(hub.at_hand, USES)):
+        print(f"\nA model is downloaded when it is first needed. Or {hub.by_hand('NAME')}")
+    taken = {repo: size for repo in USES if (size := ModelFolder(repo).size())}
+    if taken:
+        print(f"\nThese models take {size_in_words(sum(taken.values()))}. To free it, run:")
+        print(" ", _hf(), "cache rm", *(f"model/{repo}" for repo in taken))
+        print("Other programs may use them too. `hf cache ls` also lists any that you have named.")
+    if cached := sum(map(size_of, cache_dir().rglob("*"))):
+        print(f"\nThe cache takes {size_in_words(cached)}, and its folder is safe to delete.")
+
+
+def _hf() -> str:
+    """The hub's command, which is not on the path if scripts/run installed it."""
+    beside_us = shutil.which("hf", path=sysconfig.get_path("scripts"))
+    return "hf" if shutil.which("hf") or not beside_us else shlex.quote(beside_us)
+
+
+def doctor() -> None:
+    """Show versions, the device, folders, and the models and their size. Uses no network."""
+    from halfsaid.models.runtime import downloads, hub_cache
 
     facts = {
         "halfsaid": __version__,
@@ -50,13 +84,9 @@ def doctor() -> None:
         "device": _device(),
         "saves": _folder(data_dir()),
         "cache": _folder(cache_dir()),
-        "models": _folder(hub.hub_cache()),
+        "models": _folder(hub_cache.root()),
+        "downloads": "off, until `halfsaid play --downloads`" if downloads.are_off() else "on",
     }
     for name, fact in facts.items():
         print(f"{name:<16} {fact}")
-    missing = [repo for repo in USES if not hub.at_hand(repo)]
-    print()
-    for repo, use in USES.items():
-        print(f"{'not here' if repo in missing else 'at hand':<9}{repo}\n{'':<9}{use}")
-    if missing:
-        print(f"\nA model is downloaded when it is first needed. Or {hub.by_hand('NAME')}")
+    _show_models()

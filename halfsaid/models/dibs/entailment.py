@@ -1,16 +1,15 @@
 """Whether one sentence follows from another, by an entailment model. Slow, so answers are kept."""
 
-import functools
-from collections.abc import Sequence
-from pathlib import Path
+import contextlib
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
-from halfsaid.errors import HalfsaidError
+from halfsaid.errors import Cancelled, HalfsaidError
 from halfsaid.models.arrays import Floats, batches
-from halfsaid.models.encoders.base import LazyModel, quiet_transformers
-from halfsaid.models.runtime import cache, hub
+from halfsaid.models.encoders.base import LazyModel, check_tokenizer, quiet_transformers
+from halfsaid.models.runtime import cache, hub, libraries
 from halfsaid.presenter.catalogue import say
 from halfsaid.progress import Progress
 
@@ -27,6 +26,8 @@ class EntailmentModel(LazyModel):
         super().__init__(ENTAILMENT_MODEL, device)
         self._progress = progress
         self._failed = False
+        # Known once its files are here.
+        self.key = ""
         # Set by whoever is about to call `load` from a thread, so that no one waits for it.
         self.in_background = False
         # Pairs of sentences answered so far, from the cache or not.
@@ -47,12 +48,28 @@ class EntailmentModel(LazyModel):
         return say("notice.loading") if self.in_background and not self._parts else None
 
     def load(self) -> None:
-        if self._parts or self._failed:
-            return
+        if not self._parts and not self._failed:
+            with self._unless_it_fails():
+                self.take_up()
+
+    def take_up(self) -> None:
+        """Load it, whatever has failed before, or raise."""
+        # Not under the lock, or the encoder would wait for the download.
+        self._find()
+        libraries.wait(self._progress)
+        super().load()
+        self._failed = False
+
+    def _find(self) -> None:
+        weights = hub.fetch(self.name, progress=self._progress)
+        self.key = hub.with_settings(cache.file_digest(weights), weights.parent)
+
+    @contextlib.contextmanager
+    def _unless_it_fails(self) -> Iterator[None]:
         try:
-            # Not under the lock, or the encoder would wait for the download.
-            hub.fetch(self.name, progress=self._progress)
-            super().load()
+            yield
+        except Cancelled:
+            raise
         except HalfsaidError as error:
             self._failed = True
             self._progress.notice(
@@ -61,7 +78,13 @@ class EntailmentModel(LazyModel):
             )
 
     def _load(self, device: str) -> tuple[Any, Any]:
-        return _loaded(hub.fetch(self.name).parent, device)
+        from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
+        quiet_transformers()
+        folder = hub.fetch(self.name).parent
+        check_tokenizer(self.name, tokenizer := AutoTokenizer.from_pretrained(folder))
+        model = AutoModelForSequenceClassification.from_pretrained(folder)
+        return model.to(device).eval(), tokenizer
 
     def logits(self, pairs: Sequence[tuple[str, str]], *, wait: bool = False) -> Floats | None:
         """For each (premise, claim): of contradiction, of neither, and of entailment."""
@@ -69,7 +92,10 @@ class EntailmentModel(LazyModel):
             if not self._failed:
                 self._progress.notice(self.absence)
             return None
-        keys = [cache.key_of(ENTAILMENT_MODEL, "logits", *pair) for pair in pairs]
+        if not self.key and not self._failed:
+            with self._unless_it_fails():
+                self._find()
+        keys = [cache.key_of(self.key, "logits", *pair) for pair in pairs]
         known = cache.recall(keys)
         if missing := {k: pair for k, pair in zip(keys, pairs, strict=True) if k not in known}:
             self.load()
@@ -107,13 +133,3 @@ class EntailmentModel(LazyModel):
             if is_bulk:
                 self._progress.step("Weighing calls", rows.stop, len(pairs))
         return answers
-
-
-@functools.lru_cache(maxsize=1)
-def _loaded(folder: Path, device: str) -> tuple[Any, Any]:
-    """One copy for every kit in the process: it takes 1.6 GB."""
-    from transformers import AutoModelForSequenceClassification, AutoTokenizer
-
-    quiet_transformers()
-    model = AutoModelForSequenceClassification.from_pretrained(folder)
-    return model.to(device).eval(), AutoTokenizer.from_pretrained(folder)

@@ -2,15 +2,17 @@
 
 import contextlib
 import threading
+import weakref
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextvars import ContextVar
 from typing import Any
 
 import numpy as np
 
 from halfsaid.errors import HalfsaidError
 from halfsaid.models.arrays import Floats, batches, unit
-from halfsaid.models.runtime import cache, hub, precomputed
+from halfsaid.models.runtime import cache, hub, libraries, precomputed
 from halfsaid.models.runtime.device import check_device, inference, pick_device
 from halfsaid.progress import SILENT, Progress, loading_model
 
@@ -21,6 +23,23 @@ _BULK = 200
 _TOKENS_A_BATCH = 1024
 
 Batches = Iterator[tuple[Sequence[int], Floats]]
+
+_loaded: "weakref.WeakSet[LazyModel]" = weakref.WeakSet()
+_may_run = ContextVar("may_run", default=True)
+
+
+class NotCached(Exception):
+    """An encoder would have had to run."""
+
+
+@contextlib.contextmanager
+def from_cache_only() -> Iterator[None]:
+    """Within it, in this thread, an encoder raises `NotCached` instead of running."""
+    token = _may_run.set(False)
+    try:
+        yield
+    finally:
+        _may_run.reset(token)
 
 
 def batches_by_length(lengths: Sequence[int]) -> Iterator[list[int]]:
@@ -33,6 +52,18 @@ def batches_by_length(lengths: Sequence[int]) -> Iterator[list[int]]:
             yield indices[rows]
 
 
+def _in_turns(encode: Callable[[list[Any]], Batches], items: list[Any]) -> Batches:
+    """Other games get a turn between batches, since a new deck takes minutes."""
+    with TORCH_LOCK:
+        results = encode(items)
+    while True:
+        with TORCH_LOCK:
+            batch = next(results, None)
+        if batch is None:
+            return
+        yield batch
+
+
 def quiet_transformers() -> None:
     import transformers
 
@@ -40,8 +71,17 @@ def quiet_transformers() -> None:
     transformers.logging.disable_progress_bar()
 
 
+def check_tokenizer(name: str, tokenizer: Any) -> None:
+    """Without its files, transformers makes a tokenizer for which every word is unknown."""
+    if len(tokenizer) <= len({*tokenizer.all_special_ids, *tokenizer.added_tokens_decoder}):
+        raise HalfsaidError(f"The model {name} lacks its tokenizer, such as tokenizer.json.")
+
+
 class LazyModel(ABC):
     """Loaded on first need, and torch with it. Its weights are never pickled."""
+
+    # Covers the weights and the preprocessing. Models with one key share their weights.
+    key: str
 
     def __init__(self, name: str, device: str | None) -> None:
         self.name, self._device = name, device
@@ -52,11 +92,15 @@ class LazyModel(ABC):
 
     @loading_model()
     def load(self) -> Any:
+        libraries.wait()
         with TORCH_LOCK:
             if self._parts is None:
                 device = pick_device(self._device)
+                twins = (m for m in _loaded if (m.key, m._device) == (self.key, self._device))
+                twin = next(twins, None)
                 with hub.loading(self.name):
-                    self._parts = self._load(device)
+                    self._parts = twin._parts if twin else self._load(device)
+                _loaded.add(self)
         return self._parts
 
     @contextlib.contextmanager
@@ -75,7 +119,6 @@ class Encoder(LazyModel):
     def __init__(self, name: str, key: str, device: str | None) -> None:
         check_device(device)
         super().__init__(name, device)
-        # Covers the weights and the preprocessing.
         self.key = key
 
     def warm_up(self) -> None:
@@ -100,6 +143,7 @@ class Encoder(LazyModel):
             return False
 
         def ask() -> bytes:
+            self.load()
             with TORCH_LOCK:
                 return bytes([self._is_too_long(text)])
 
@@ -118,11 +162,15 @@ class Encoder(LazyModel):
         known |= cache.recall([key for key in keys if key not in known])
         missing = {key: item for key, item in zip(keys, items, strict=True) if key not in known}
         if missing:
+            if not _may_run.get():
+                raise NotCached
+            libraries.wait(progress)
             order, done = list(missing), 0
             shown = progress if len(order) >= bulk_from or self._parts is None else SILENT
             shown.step(task, 0, len(order))
-            with self._running(bulk=len(order) >= bulk_from):
-                for indices, vectors in encode(list(missing.values())):
+            self.load()
+            with inference(pick_device(self._device), bulk=len(order) >= bulk_from):
+                for indices, vectors in _in_turns(encode, list(missing.values())):
                     if not np.isfinite(vectors).all():
                         raise HalfsaidError(f"The model {self.name} is damaged: it returns NaN.")
                     # Rounded before use, so that a cold run and a warm one agree.

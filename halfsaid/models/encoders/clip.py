@@ -11,9 +11,10 @@ from halfsaid.cards.decks import Card
 from halfsaid.errors import HalfsaidError
 from halfsaid.models.arrays import Floats
 from halfsaid.models.encoders import siglip
-from halfsaid.models.encoders.base import Batches, Encoder, quiet_transformers
+from halfsaid.models.encoders.base import Batches, Encoder, check_tokenizer, quiet_transformers
 from halfsaid.models.encoders.clip_files import CONFIG, ClipFiles, find_clip
 from halfsaid.models.runtime import cache, hub
+from halfsaid.models.runtime.pinned import PINS
 from halfsaid.progress import SILENT, Progress
 
 _PICTURES_A_BATCH = 8
@@ -33,14 +34,16 @@ class _Parts(NamedTuple):
 class Clip(Encoder):
     def __init__(self, name: str, device: str | None = None, progress: Progress = SILENT) -> None:
         files = find_clip(name, progress)
-        _tokenizer_folder(files, progress)
-        _tower_folder(files, progress)
+        folders = files.folder, _tokenizer_folder(files, progress), _tower_folder(files, progress)
         settings = json.dumps(files.config, sort_keys=True)
         key = cache.key_of(
             "clip-1", *map(cache.file_digest, files.weights), settings, _LONGEST_SIDE
         )
-        folder = hub.own_folder(name.removeprefix("local-dir:"))
-        super().__init__(str(folder or name), hub.key_in(folder, key), device)
+        # A pin fixes the settings.
+        if name not in PINS:
+            key = functools.reduce(hub.with_settings, dict.fromkeys(filter(None, folders)), key)
+        own = hub.own_folder(name.removeprefix("local-dir:"))
+        super().__init__(str(own or name), key, device)
 
     def look(self, cards: Sequence[Card], progress: Progress = SILENT) -> Floats:
         """One unit vector a card."""
@@ -69,12 +72,14 @@ class Clip(Encoder):
                 return open_clip.get_tokenizer(_open_clip_name(files))
             quiet_transformers()
             text = _text_settings(files)
-            return open_clip.tokenizer.HFTokenizer(
+            tokenizer = open_clip.tokenizer.HFTokenizer(
                 str(folder),
                 context_length=text.get("context_length", 77),
                 tokenizer_mode=text.get("tokenizer_mode"),
                 **text.get("tokenizer_kwargs", {}) | {"trust_remote_code": False},
             )
+            check_tokenizer(self.name, tokenizer.tokenizer)
+            return tokenizer
 
     def _encode(self, texts: list[str]) -> Batches:
         from halfsaid.models.encoders.clip_text import encode_tokens

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypedDict, cast
 
 from halfsaid.errors import HalfsaidError
 from halfsaid.models.encoders import siglip
-from halfsaid.models.runtime import cache, hub
+from halfsaid.models.runtime import cache, hub, libraries
 from halfsaid.progress import SILENT, Progress
 
 DEFAULT_CLIP = "google/siglip2-base-patch16-224"
@@ -77,7 +77,7 @@ def _in_folder(folder: Path) -> ClipFiles:
     try:
         config = json.loads((folder / CONFIG).read_bytes())
         dict(config["model_cfg"])
-    except (OSError, ValueError, KeyError, TypeError):
+    except (OSError, ValueError, KeyError, TypeError, RecursionError):
         raise HalfsaidError(f"The model folder {folder} needs a whole {CONFIG}.") from None
     return ClipFiles((found[0],), config)
 
@@ -93,6 +93,7 @@ def _look_up(name: str) -> _Listing:
     architecture, _, tag = name.partition("/")
     if not architecture or architecture.startswith((".", "~")) or "/" in tag or "\\" in name:
         raise HalfsaidError(f"There is no model folder {name!r}: {_FORMS}.")
+    libraries.wait()
     import open_clip
 
     if architecture not in open_clip.list_models():

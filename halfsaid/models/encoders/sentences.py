@@ -6,8 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from halfsaid.errors import HalfsaidError
-from halfsaid.models.encoders.base import Batches, Encoder, batches_by_length, quiet_transformers
+from halfsaid.models.encoders.base import (
+    Batches,
+    Encoder,
+    batches_by_length,
+    check_tokenizer,
+    quiet_transformers,
+)
 from halfsaid.models.runtime import cache, hub
+from halfsaid.models.runtime.pinned import PINS
 from halfsaid.progress import SILENT, Progress
 
 ENCODERS = {
@@ -52,9 +59,11 @@ class SentenceEncoder(Encoder):
                 f"--encoder {NO_ENCODER} only reads the notes of picture cards, and this needs a "
                 f"model: {', '.join(ENCODERS)}, a hub name or a folder."
             )
-        digest = cache.file_digest(_weights(name, progress))
-        key = cache.key_of("sentences-2", digest, _MOST_TOKENS)
-        super().__init__(name, hub.key_in(hub.own_folder(name), key), device)
+        weights = _weights(name, progress)
+        key = cache.key_of("sentences-2", cache.file_digest(weights), _MOST_TOKENS)
+        # A pin fixes the settings.
+        key = key if name in PINS else hub.with_settings(key, weights.parent)
+        super().__init__(name, key, device)
 
     def _load(self, device: str) -> Any:
         import torch
@@ -66,11 +75,7 @@ class SentenceEncoder(Encoder):
         model = SentenceTransformer(
             str(folder), device=device, local_files_only=True, model_kwargs={"dtype": torch.float32}
         )
-        # Without its files, transformers makes a tokenizer for which every word is unknown.
-        if len(model.tokenizer) <= len(model.tokenizer.all_special_ids):
-            raise HalfsaidError(
-                f"The model {self.name} lacks its tokenizer, such as tokenizer.json."
-            )
+        check_tokenizer(self.name, model.tokenizer)
         model.max_seq_length = min(model.max_seq_length, _MOST_TOKENS)
         return model
 

@@ -77,7 +77,7 @@ def settings_in(folder: Path, name: str) -> dict[str, Any]:
             },
             "preprocess_cfg": _preprocessing(folder),
         }
-    except (OSError, ValueError, KeyError, TypeError) as error:
+    except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
         raise HalfsaidError(f"Cannot read the settings of the model {name}: {error!r}.") from None
 
 

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from halfsaid.errors import HalfsaidError
-from halfsaid.models.encoders.base import LazyModel, quiet_transformers
-from halfsaid.models.runtime import hub
+from halfsaid.models.encoders.base import LazyModel, check_tokenizer, quiet_transformers
+from halfsaid.models.runtime import hub, libraries
 from halfsaid.progress import SILENT, Progress
 
 _RATE = 16_000
@@ -26,6 +26,7 @@ class Transcriber(LazyModel):
 
     def __init__(self, device: str | None = None) -> None:
         super().__init__(os.environ.get("HALFSAID_WHISPER") or DEFAULT_WHISPER, device)
+        self.key = self.name
 
     def transcribe(self, pcm: bytes, progress: Progress = SILENT) -> str:
         """`pcm` is mono at 16 kHz, in signed 16-bit little-endian samples."""
@@ -39,6 +40,7 @@ class Transcriber(LazyModel):
         if self._parts is None:
             # Not under torch's lock, or the bots would wait for the download.
             hub.folder_of(self.name, progress=progress)
+            libraries.wait(progress)
             progress.step(task := "Loading the speech model", 0, 0)
             try:
                 self.load()
@@ -57,4 +59,6 @@ class Transcriber(LazyModel):
         quiet_transformers()
         folder = hub.folder_of(self.name)
         model = WhisperForConditionalGeneration.from_pretrained(folder, dtype=torch.float32)
-        return model.to(device).eval(), WhisperProcessor.from_pretrained(folder)
+        processor = WhisperProcessor.from_pretrained(folder)
+        check_tokenizer(self.name, processor.tokenizer)
+        return model.to(device).eval(), processor

@@ -7,6 +7,7 @@ import os
 from collections.abc import Iterator
 
 from halfsaid.errors import HalfsaidError
+from halfsaid.models.runtime import libraries
 
 # In bf16, torch keeps megabytes for each shape of batch that it meets: a gigabyte on a long run.
 for _cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
@@ -15,7 +16,7 @@ for _cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
 
 def check_device(name: str | None) -> None:
     """Refuse a bad --device even when every answer is in the cache."""
-    if name not in (None, "auto", "cpu"):
+    if name not in (None, "auto", "cpu") and libraries.are_whole():
         pick_device(name)
 
 

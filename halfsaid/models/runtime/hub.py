@@ -1,31 +1,45 @@
 """Fetching models from the Hugging Face hub: cache first, and with the cause when it fails."""
 
 import contextlib
-import io
+import fnmatch
+import json
 import os
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from halfsaid.errors import HalfsaidError
-from halfsaid.models.runtime import cache
+from halfsaid.models.runtime import cache, downloads, hub_cache
+from halfsaid.models.runtime.hub_cache import ModelFolder, size_of
+from halfsaid.models.runtime.pinned import PINS
 from halfsaid.progress import SILENT, Progress
 
 WEIGHTS = ("model.safetensors", "pytorch_model.bin")
+NO_ANSWER = "the hub did not answer in time"
 # With the small layers that some sentence encoders keep in folders of their own.
 _SETTINGS = ["*.json", "vocab.txt", "merges.txt", "*.model", "[0-9]_*/*"]
-_PROBE_SECONDS = 5
+# A name from the hub that stays inside its snapshot.
+_PLAIN_PATH = re.compile(r"\w[\w.-]*(/\w[\w.-]*)*")
+
+# Files that another program fetched, and that the hub could not be asked about in this run.
+_unchecked: set[Path] = set()
 
 
 class ModelUnavailable(HalfsaidError):
     """A model is neither on this machine nor to be had from the hub."""
 
-    def __init__(self, repo: str, cause: str) -> None:
-        super().__init__(f"Cannot get the model {repo}: {cause}. Try again, or {by_hand(repo)}")
-        self.repo, self.cause = repo, cause
+    def __init__(self, repo: str, cause: str, remedy: str = "Try again") -> None:
+        super().__init__(f"Cannot get the model {repo}: {cause}. {remedy}, or {by_hand(repo)}")
+        self.repo, self.cause, self.remedy = repo, cause, remedy
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.repo, self.cause)
+        return type(self), (self.repo, self.cause, self.remedy)
+
+
+class _Listing(NamedTuple):
+    revision: str
+    names: list[str]
 
 
 @contextlib.contextmanager
@@ -40,20 +54,15 @@ def loading(name: str) -> Iterator[None]:
         raise HalfsaidError(f"Cannot load the model {name}: {cause.rstrip('.')}.") from error
 
 
-def hub_cache() -> Path:
-    from huggingface_hub import constants
-
-    return Path(constants.HF_HUB_CACHE)
-
-
 def by_hand(repo: str) -> str:
     """How to bring a model to a machine with no network.
 
     A model's own folder in the cache holds only links to its weights, so a whole cache must travel.
     """
+    revision = f" --revision {PINS[repo].revision}" if repo in PINS else ""
     return (
-        f"run `hf download {repo} --cache-dir carried` on a machine that can reach the hub, and "
-        f"copy everything in `carried` into {hub_cache()}."
+        f"run `hf download {repo}{revision} --cache-dir carried` on a machine that can reach the "
+        f"hub, and copy everything in `carried` into {hub_cache.root()}."
     )
 
 
@@ -63,45 +72,38 @@ def own_folder(name: str) -> Path | None:
     return folder.resolve() if name and folder.is_dir() else None
 
 
-def key_in(folder: Path | None, key: str) -> str:
-    """A user may change the tokenizer or pooling in a folder of their own, and keep the weights."""
-    if folder is None:
-        return key
+def with_settings(key: str, folder: Path) -> str:
+    """A tokenizer or pooling may change under the same weights."""
     files = sorted(file for pattern in _SETTINGS for file in folder.glob(pattern) if file.is_file())
     return cache.key_of(key, [cache.file_digest(file) for file in files])
 
 
 def at_hand(repo: str, files: Sequence[str] = WEIGHTS) -> Path | None:
-    """The first of `files` that is in the hub's cache. Never touches the network."""
-    from huggingface_hub import try_to_load_from_cache
-
-    for name in files:
-        try:
-            found = try_to_load_from_cache(repo, name)
-        except ValueError:
-            raise HalfsaidError(f"{repo!r} is neither a folder nor a model's name.") from None
-        if isinstance(found, str):
-            return Path(found)
-    return None
+    """The first of `files` in the cache, if all that it needs is beside it. Uses no network."""
+    if _is_pinned(repo, files):
+        return _pinned_at_hand(repo, files)
+    if not (found := _cached(repo, files)) or found in _unchecked:
+        return found
+    if not (listing := _remembered_listing(repo)):
+        return None
+    snapshot = ModelFolder(repo).snapshot(listing.revision)
+    return found if all((snapshot / name).is_file() for name in _settings(listing)) else None
 
 
 def fetch(repo: str, files: Sequence[str] = WEIGHTS, progress: Progress = SILENT) -> Path:
     """The first of `files` that the repository has, with its settings and tokenizer beside it."""
-    found = at_hand(repo, files)
-    if found and any(found.parent.glob("*.json")):
-        return found
-    # Only now, since they take a tenth of a second to import.
-    from huggingface_hub import hf_hub_download, snapshot_download
-
-    try:
-        name = _first_offered(repo, files)
-        # The weights come last, so that having them means having everything.
-        snapshot_download(repo, allow_patterns=_SETTINGS, tqdm_class=_bar("", SILENT))
-        return Path(hf_hub_download(repo, name, tqdm_class=_bar(f"Downloading {repo}", progress)))
-    except Exception as error:
-        if found:
-            return found
-        raise ModelUnavailable(repo, _cause(error)) from None
+    if not (found := at_hand(repo, files)):
+        try:
+            found = _download(repo, files, progress)
+        except HalfsaidError:
+            raise
+        except Exception as error:
+            found = _cached(repo, files)
+            if not found or _is_pinned(repo, files) or _remembered_listing(repo):
+                raise _unavailable(repo, error) from None
+            _unchecked.add(found)
+    ModelFolder(repo).clear_needless_partials()
+    return found
 
 
 def folder_of(name: str, files: Sequence[str] = WEIGHTS, progress: Progress = SILENT) -> Path:
@@ -109,46 +111,135 @@ def folder_of(name: str, files: Sequence[str] = WEIGHTS, progress: Progress = SI
     return own_folder(name) or fetch(name, files, progress).parent
 
 
-def _first_offered(repo: str, files: Sequence[str]) -> str:
-    """Asked directly, since a download would retry for minutes and then hide the cause."""
-    from huggingface_hub import get_hf_file_metadata, hf_hub_url
-    from huggingface_hub.errors import EntryNotFoundError
+def bytes_fetched(repo: str) -> int:
+    """Of a pinned model's size, whichever run or program fetched them."""
+    pin, folder = PINS[repo], ModelFolder(repo)
+    if at_hand(repo):
+        return pin.size
+    whole = sum(size_of(folder.snapshot(pin.revision) / name) for name in pin.files)
+    return min(whole + max(map(size_of, folder.partials()), default=0), pin.size)
 
-    for name in files:
-        try:
-            get_hf_file_metadata(hf_hub_url(repo, name), timeout=_PROBE_SECONDS)
-        except EntryNotFoundError:
-            continue
-        return name
-    raise FileNotFoundError(f"it has no {' or '.join(files)}")
+
+def _is_pinned(repo: str, files: Sequence[str]) -> bool:
+    return repo in PINS and not PINS[repo].files.keys().isdisjoint(files)
+
+
+def _pinned_at_hand(repo: str, files: Sequence[str]) -> Path | None:
+    pin, folder = PINS[repo], ModelFolder(repo)
+    needed = _needed(_Listing(pin.revision, list(pin.files)), files)
+
+    def is_whole(snapshot: Path) -> bool:
+        return all(size_of(snapshot / name) == pin.files[name] for name in needed)
+
+    if is_whole(snapshot := folder.snapshot(pin.revision)):
+        return snapshot / needed[-1]
+    # Another revision serves as well if, say, only its README differs.
+    if (main := folder.main_revision()) and is_whole(snapshot := folder.snapshot(main)):
+        weights = snapshot / WEIGHTS[0]
+        if weights.is_file() and cache.file_digest(weights) == pin.weights:
+            return snapshot / needed[-1]
+    return None
+
+
+def _cached(repo: str, files: Sequence[str]) -> Path | None:
+    """As of the main branch when it was last fetched, whole or not."""
+    folder = ModelFolder(repo)
+    if not (revision := folder.main_revision()):
+        return None
+    return next(filter(Path.is_file, (folder.snapshot(revision) / name for name in files)), None)
+
+
+def _settings(listing: _Listing) -> list[str]:
+    return [n for n in listing.names if any(fnmatch.fnmatchcase(n, each) for each in _SETTINGS)]
+
+
+def _needed(listing: _Listing, files: Sequence[str]) -> list[str]:
+    """The settings, and last the first of `files` that is listed."""
+    if not (wanted := next((name for name in files if name in listing.names), None)):
+        raise FileNotFoundError(f"it has no {' or '.join(files)}")
+    return [*(name for name in _settings(listing) if name != wanted), wanted]
+
+
+def _download(repo: str, files: Sequence[str], progress: Progress) -> Path:
+    downloads.check_on()
+    folder, sizes = ModelFolder(repo), {}
+    if _is_pinned(repo, files):
+        sizes = PINS[repo].files
+        listing = _Listing(PINS[repo].revision, list(sizes))
+    else:
+        # Weights that are here already are completed, and not replaced by newer ones.
+        revision = folder.main_revision() if _cached(repo, files) else None
+        listing = _ask_for_listing(repo, revision or "main")
+    needed, snapshot = _needed(listing, files), folder.snapshot(listing.revision)
+
+    def is_missing(name: str) -> bool:
+        file = snapshot / name
+        return not file.is_file() or (name in sizes and size_of(file) != sizes[name])
+
+    downloads.download(repo, listing.revision, list(filter(is_missing, needed)), progress)
+    # `hf cache prune` deletes a revision that no branch points to.
+    if not (sizes and folder.main_revision()):
+        with contextlib.suppress(HalfsaidError):
+            folder.set_main_revision(listing.revision)
+    return snapshot / needed[-1]
+
+
+def _ask_for_listing(repo: str, revision: str) -> _Listing:
+    from huggingface_hub import HfApi
+
+    about = downloads.despite_hitches(
+        lambda: HfApi().model_info(repo, revision=revision, timeout=downloads.REPLY_SECONDS)
+    )
+    if not (about.sha and about.sha.isalnum()):
+        raise OSError("what answered is not the hub")
+    names = [file.rfilename for file in about.siblings or ()]
+    listing = _Listing(about.sha, list(filter(_PLAIN_PATH.fullmatch, names)))
+    cache.keep({_listing_key(repo, about.sha): json.dumps(listing).encode()})
+    return listing
+
+
+def _listing_key(repo: str, revision: str | None) -> str:
+    return cache.key_of("files", repo, revision)
+
+
+def _remembered_listing(repo: str) -> _Listing | None:
+    key = _listing_key(repo, ModelFolder(repo).main_revision())
+    kept = cache.recall([key]).get(key)
+    return _Listing(*json.loads(kept)) if kept else None
+
+
+def _unavailable(repo: str, error: BaseException) -> ModelUnavailable:
+    from huggingface_hub.errors import GatedRepoError
+
+    status = downloads.status_of(error)
+    if isinstance(error, downloads.TurnedOff):
+        remedy = "Turn them on with `halfsaid play --downloads`"
+        return ModelUnavailable(repo, "downloads are turned off", remedy)
+    if isinstance(error, GatedRepoError):
+        remedy = "Accept its terms on its page on the hub, and log in with `hf auth login`"
+        return ModelUnavailable(repo, f"it is gated (HTTP {status})", remedy)
+    if status == 401:
+        cause = "the hub has no such model, or shows it only after a login (HTTP 401)"
+        return ModelUnavailable(repo, cause, "Check its name, log in with `hf auth login`")
+    return ModelUnavailable(repo, _cause(error))
 
 
 def _cause(error: BaseException) -> str:
+    import httpx2
     from huggingface_hub.errors import OfflineModeIsEnabled
 
     if isinstance(error, OfflineModeIsEnabled):
         return "HF_HUB_OFFLINE is set"
-    if status := getattr(getattr(error, "response", None), "status_code", None):
-        said = "has no such model" if status in (401, 404) else "refused it"
-        return f"the hub {said} (HTTP {status})"
-    if error.__cause__ and isinstance(error, FileNotFoundError):
-        return _cause(error.__cause__)
+    if status := downloads.status_of(error):
+        if status == 404:
+            return "the hub has no such model (HTTP 404)"
+        is_busy = status == 429 or status >= 500
+        return f"the hub {'is busy or down' if is_busy else 'refused it'} (HTTP {status})"
+    if isinstance(error, httpx2.TimeoutException):
+        return NO_ANSWER
     if isinstance(error, ValueError) and "proxy" in str(error):
         return "the proxy in ALL_PROXY or HTTPS_PROXY is not an http, https or socks5 address"
     if isinstance(error, OSError):
         return error.strerror or str(error).partition("\n")[0]
-    return f"the connection to the hub failed ({str(error) or type(error).__name__})"
-
-
-def _bar(task: str, progress: Progress) -> Any:
-    from tqdm import tqdm  # type: ignore[import-untyped]
-
-    class Bar(tqdm):  # type: ignore[misc]
-        def __init__(self, *args: Any, **options: Any) -> None:
-            options.pop("name", None)
-            super().__init__(*args, **options | {"file": io.StringIO(), "disable": False})
-
-        def display(self, *_: Any, **__: Any) -> None:
-            progress.step(task, int(self.n), int(self.total or 0))
-
-    return Bar
+    said = re.sub(r"^\[\w+ -?\d+\] ", "", str(error)) or type(error).__name__
+    return f"the connection to the hub failed ({said})"

@@ -1,6 +1,5 @@
 """Which models the bots see with: those that were named, or as many defaults as can be had."""
 
-import json
 import os
 import time
 
@@ -14,7 +13,7 @@ from halfsaid.progress import Progress
 
 # In place of a model's name: the bots do not look at the pictures.
 NO_CLIP = "notes"
-_REFUSAL_SECONDS = 24 * 3600
+_SILENCE_SECONDS = 300
 
 
 def check_can_see(deck: Deck, model: str | None) -> None:
@@ -22,9 +21,14 @@ def check_can_see(deck: Deck, model: str | None) -> None:
         raise HalfsaidError(f"--model notes leaves the bots blind: {_no_notes(deck)}.")
 
 
+def looks_at_pictures(deck: Deck, model: str | None) -> bool:
+    """Whether the bots use CLIP on this deck, if they can have it."""
+    return model != NO_CLIP
+
+
 def open_clip(deck: Deck, model: str | None, device: str | None, progress: Progress) -> Clip | None:
     check_can_see(deck, model)
-    if model == NO_CLIP:
+    if not looks_at_pictures(deck, model):
         return None
     try:
         if model is None and deck.has_notes:
@@ -37,8 +41,8 @@ def open_clip(deck: Deck, model: str | None, device: str | None, progress: Progr
             raise HalfsaidError(f"{error} --model notes plays without it.") from None
         progress.notice(
             f"CLIP ({DEFAULT_CLIP}) could not be fetched: {error.cause}. The bots will read the "
-            f"cards' notes instead of looking at the pictures. --model {DEFAULT_CLIP} tries again, "
-            "--model FOLDER uses a copy that you have, and --model notes skips this notice."
+            "cards' notes instead of looking at the pictures. --model FOLDER uses a copy that "
+            "you have, and --model notes skips this notice."
         )
         return None
 
@@ -52,27 +56,25 @@ def settle_encoder(name: str | None, progress: Progress) -> str:
     except hub.ModelUnavailable as error:
         progress.notice(
             f"The encoder {DEFAULT_ENCODER} could not be fetched: {error.cause}. The bots will "
-            "read clues by their spelling. --encoder large tries again, --encoder FOLDER uses a "
-            f"copy that you have, and --encoder {NO_ENCODER} skips this notice."
+            "read clues by their spelling. --encoder FOLDER uses a copy that you have, and "
+            f"--encoder {NO_ENCODER} skips this notice."
         )
         return NO_ENCODER
     return DEFAULT_ENCODER
 
 
 def _fetch(repo: str, progress: Progress) -> None:
-    """A failure is remembered for a day, so that work offline does not wait on the network."""
-    if hub.at_hand(repo):
-        return
-    hub_settings = map(os.environ.get, ("HF_ENDPOINT", "HF_HUB_OFFLINE"))
-    key = cache.key_of("refusal", repo, *hub_settings)
-    when, cause = json.loads(cache.recall([key]).get(key, b'[0, ""]'))
-    if 0 <= time.time() - when < _REFUSAL_SECONDS:
-        raise hub.ModelUnavailable(repo, cause)
-    try:
-        hub.fetch(repo, progress=progress)
-    except hub.ModelUnavailable as error:
-        cache.keep({key: json.dumps([time.time(), error.cause]).encode()})
-        raise
+    """A hub that keeps silent is left alone for a while, or every command would wait for it."""
+    if not hub.at_hand(repo):
+        key = cache.key_of("silence", os.environ.get("HF_ENDPOINT"))
+        if 0 <= time.time() - float(cache.recall([key]).get(key, 0)) < _SILENCE_SECONDS:
+            raise hub.ModelUnavailable(repo, hub.NO_ANSWER)
+        try:
+            hub.fetch(repo, progress=progress)
+        except hub.ModelUnavailable as error:
+            if error.cause == hub.NO_ANSWER:
+                cache.keep({key: str(time.time()).encode()})
+            raise
 
 
 def _no_notes(deck: Deck) -> str:

@@ -11,7 +11,7 @@ from halfsaid.cards.decks import load_deck
 from halfsaid.errors import HalfsaidError
 from halfsaid.models.encoders.clip import Clip
 from halfsaid.models.encoders.sentences import ENCODERS
-from halfsaid.models.runtime import cache, hub, precomputed
+from halfsaid.models.runtime import cache, hub, hub_cache, precomputed
 
 CLUES = ["A snowman on the beach", "winter"]
 
@@ -35,11 +35,11 @@ def ours(clip, cards):
 def test_the_default_model_gives_transformers_own_vectors(default_clip, monkeypatch):
     cards = [load_deck()[card] for card in ("snowman-holiday", "whale-library")]
     clip, folder = Clip(default_clip), hub.at_hand(default_clip).parent
-    before, shipped = sorted(hub.hub_cache().glob("*siglip*/**/*")), ours(clip, cards)
+    before, shipped = sorted(hub_cache.root().glob("*siglip*/**/*")), ours(clip, cards)
     monkeypatch.setattr(precomputed, "vectors", lambda *_: {})
     monkeypatch.setattr(cache, "recall", lambda _: {})
     fresh = ours(clip, cards)
-    assert sorted(hub.hub_cache().glob("*siglip*/**/*")) == before
+    assert sorted(hub_cache.root().glob("*siglip*/**/*")) == before
     stock = theirs(folder, cards, clip.load().tokenizer().tokenizer)
     assert (fresh * stock).sum(axis=1).min() > 0.999
     assert (shipped * stock).sum(axis=1).min() > 0.998
