@@ -1,6 +1,7 @@
 """A deck and its cards, once they are read."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,6 +18,19 @@ class Card:
     digest: str
     notes: Notes | None = None
     second_notes: Notes | None = None
+    # Google Takeout wrote one for it, as it does for no edited picture.
+    has_sidecar: bool = False
+    # The copies, other formats and other versions of its picture, which are not dealt.
+    copies: tuple["Card", ...] = ()
+
+    @property
+    def id_with_extension(self) -> str:
+        return self.id.removesuffix(self.path.suffix) + self.path.suffix
+
+    @property
+    def digests(self) -> tuple[str, ...]:
+        """With its copies', since what was learned of one holds for all."""
+        return (self.digest, *(copy.digest for copy in self.copies))
 
 
 @dataclass(frozen=True)
@@ -35,6 +49,14 @@ class Deck:
     @cached_property
     def ids(self) -> tuple[str, ...]:
         return tuple(card.id for card in self.cards)
+
+    @cached_property
+    def aliases(self) -> dict[str, str]:
+        """The other names of cards that have copies: the copies' ids, and the name they share."""
+        uses = Counter(card.path.stem for card in self.cards)
+        copied = [card for card in self.cards if card.copies]
+        bare = {card.path.stem: card.id for card in copied if uses[card.path.stem] == 1}
+        return bare | {copy.id: card.id for card in copied for copy in card.copies}
 
     @cached_property
     def has_notes(self) -> bool:

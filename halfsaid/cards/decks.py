@@ -11,6 +11,7 @@ from halfsaid.cards.card_and_deck import Card, Deck
 from halfsaid.cards.deck_locations import AsDealt, Place, Source, file_name, name_of, places_of
 from halfsaid.cards.ids import endings
 from halfsaid.cards.notes import Notes
+from halfsaid.cards.reading.copies import copies_notice, renamed, without_copies
 from halfsaid.cards.reading.findings import Findings
 from halfsaid.cards.reading.folders import read_folder
 from halfsaid.errors import HalfsaidError
@@ -55,7 +56,10 @@ def gather_deck(source: Source, progress: Progress = SILENT) -> Gathered:
     if isinstance(source, AsDealt):
         deck = _with_ids(deck, source.ids)
     else:
+        # Last of all, so that no id depends on which copies there are.
+        deck = replace(deck, cards=tuple(without_copies(deck.cards, progress)))
         notices += [text for _, findings in parts for text in findings.backs]
+        notices += copies_notice(deck)
     return Gathered(
         deck,
         [text for _, findings in parts for text in findings.errors],
@@ -80,13 +84,13 @@ def _mixed(places: Sequence[Place], decks: Sequence[Deck]) -> Deck:
     uses = Counter(card.id for deck in decks for card in (*deck.cards, *deck.backs))
     taken, names = set(uses), Counter[str]()
 
-    def renamed(cards: Sequence[Card], name: str) -> Iterator[Card]:
+    def told_apart(cards: Sequence[Card], name: str) -> Iterator[Card]:
         for card in cards:
             own = card.id
             while uses[card.id] > 1 and own in taken:
                 own = f"{name}/{own}"
             taken.add(own)
-            yield replace(card, id=own)
+            yield renamed(card, own)
 
     cards: list[Card] = []
     backs: list[Card] = []
@@ -94,13 +98,13 @@ def _mixed(places: Sequence[Place], decks: Sequence[Deck]) -> Deck:
         names[name := file_name(place)] += 1
         if names[name] > 1:
             name = f"{name} {names[name]}"
-        cards += renamed(deck.cards, name)
-        backs += renamed(deck.backs, name)
+        cards += told_apart(deck.cards, name)
+        backs += told_apart(deck.backs, name)
     return Deck(name_of(places), tuple(places), tuple(cards), tuple(backs))
 
 
 def _with_ids(deck: Deck, ids: Sequence[str]) -> Deck:
-    """A card may since have been taken for a back, or gained or lost a namesake."""
+    """A card may since have been taken for a back or a copy, or gained or lost a namesake."""
     wanted = set(ids)
     cards = {card.id: card for card in (*deck.cards, *deck.backs) if card.id in wanted}
     spare: dict[str, list[Card]] = defaultdict(list)
@@ -109,6 +113,7 @@ def _with_ids(deck: Deck, ids: Sequence[str]) -> Deck:
         if card.id not in wanted:
             for name in endings(card.path):
                 spare[name].append(card)
+                spare[name + card.path.suffix].append(card)
     for name in sorted(wanted - cards.keys()):
         if spare[name]:
             cards[name] = replace(spare[name][0], id=name)

@@ -27,11 +27,11 @@ def ids_of(pictures: Iterable[Path]) -> dict[Path, str]:
 class CardFinder:
     """Forgives case, a file's extension and what spreadsheets do to numbers, if one card fits."""
 
-    def __init__(self, ids: Iterable[str]) -> None:
-        self._ids = set(ids)
-        self._alike: dict[str, list[str]] = defaultdict(list)
-        for card in self._ids:
-            self._alike[_loose(card)].append(card)
+    def __init__(self, ids: Iterable[str], aliases: Mapping[str, str] | None = None) -> None:
+        self._ids = {**(aliases or {}), **{card: card for card in ids}}
+        self._alike: dict[str, set[str]] = defaultdict(set)
+        for name, card in self._ids.items():
+            self._alike[_loose(name)].add(card)
 
     def find(self, name: str) -> str | None:
         name = _composed(name)
@@ -39,9 +39,9 @@ class CardFinder:
         spellings = [name, stem] if dot + suffix.lower() in PICTURE_SUFFIXES else [name]
         for spelling in spellings:
             if spelling in self._ids:
-                return spelling
-            if len(alike := self._alike.get(_loose(spelling), [])) == 1:
-                return alike[0]
+                return self._ids[spelling]
+            if len(alike := self._alike.get(_loose(spelling), ())) == 1:
+                return next(iter(alike))
         return None
 
 
@@ -53,6 +53,8 @@ class PictureFinder:
         for path, card in ids.items():
             for name in endings(path):
                 self._named[name].add(card)
+                if card.endswith(path.suffix):
+                    self._named[name + path.suffix].add(card)
         self._finder = CardFinder(self._named)
 
     def find(self, name: str) -> list[str]:

@@ -42,7 +42,11 @@ def filled_in(own: Notes | None, added: Notes | None) -> Notes | None:
 
 
 def read_notes(
-    paths: Iterable[Path], root: Path, ids: Mapping[Path, str], findings: Findings
+    paths: Iterable[Path],
+    root: Path,
+    ids: Mapping[Path, str],
+    digests: Mapping[str, str],
+    findings: Findings,
 ) -> dict[str, Notes | None]:
     """By id, for each card that has a row. `ids` has the pictures' paths from `root`."""
     listed: dict[str, Notes | None] = {}
@@ -61,7 +65,8 @@ def read_notes(
         strays = []
         for row, notes in table:
             cards, is_near = search.find(row["card"])
-            if len(cards) != 1:
+            # A name that fits only identical files is not in doubt.
+            if len({digests.get(card, card) for card in cards}) != 1:
                 strays.append(cause := _stray(row["card"], cards))
                 findings.warnings.append(str(row.error(f"{cause}, so these notes are not used")))
                 continue
@@ -127,7 +132,7 @@ class _Search:
 
 def _stray(name: str, cards: list[str]) -> str:
     if cards:
-        return f"several pictures are called {name!r} (write its folder too, as in {cards[-1]!r})"
+        return f"several pictures are called {name!r} (say which, as in {cards[-1]!r})"
     return f"no picture is called {name!r}" if name else "a row names no card"
 
 

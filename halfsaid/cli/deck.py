@@ -35,7 +35,7 @@ def check(folder: _Folder = None, deck: _Deck = None) -> None:
     for game, most in seats(report.deck).items():
         print(f"  {GAMES[game].title}: {f'up to {most} players' if most else 'too few cards'}")
     for first, second in twin_pictures(report.deck):
-        pair = f"{first.id}{first.path.suffix} and {second.id}{second.path.suffix}"
+        pair = f"{first.id_with_extension} and {second.id_with_extension}"
         print(f"Warning: {printable(pair)} are near-duplicate pictures.")
     for warning in report.notices + report.warnings:
         print(f"Warning: {warning}")

@@ -1,3 +1,5 @@
+import itertools
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -5,9 +7,11 @@ from PIL import Image
 
 @pytest.fixture
 def paint():
-    """Saves a blotchy picture that differs with its seed."""
+    """Saves a blotchy picture that differs with its seed, and is a new one without."""
+    unused = itertools.count(1000)
 
-    def save(path, seed=0, size=(40, 60)):
+    def save(path, seed=None, size=(40, 60)):
+        seed = next(unused) if seed is None else seed
         blots = np.random.default_rng(seed).integers(0, 256, (6, 4, 3), dtype=np.uint8)
         path.parent.mkdir(parents=True, exist_ok=True)
         Image.fromarray(blots).resize(size, Image.Resampling.BICUBIC).save(path)

@@ -84,14 +84,6 @@ def test_checking_shows_progress_only_for_new_pictures(folder, tmp_path, monkeyp
         assert told.steps == steps
 
 
-def test_two_pictures_with_one_name_in_one_folder_are_both_named(folder, paint):
-    (folder / "cat.jpg").touch()
-    assert load_deck(folder)["cat"].path.name == "cat.png"
-    paint(folder / "cat.jpg")
-    with pytest.raises(HalfsaidError, match=r"cat\.jpg and .*cat\.png"):
-        load_deck(folder)
-
-
 def descriptions(deck):
     return {card.id: card.notes and card.notes.description for card in deck}
 
@@ -118,6 +110,8 @@ def test_decks_mix_and_keep_their_cards(folder, tmp_path, paint):
     ours = load_deck()
     paint(folder / f"{ours.ids[0]}.png")
     twin = shutil.copytree(folder, tmp_path / "other" / "pets")
+    for card in load_deck(twin):
+        paint(card.path)
     deck = load_deck([folder, "built-in", twin, folder])
     assert (deck.name, len(deck)) == ("pets + Halfsaid + pets", len(ours) + 8)
     assert deck[ours.ids[1]] == ours.cards[1]

@@ -4,13 +4,12 @@ from halfsaid.cards.inspection import inspect_deck, seats
 def test_every_problem_is_collected(folder, paint):
     (folder / "bad.png").write_bytes(b"x")
     (folder / "drawing.svg").write_bytes(b"x")
-    paint(folder / "cat.gif")
     paint(folder / "a;b.png")
     with (folder / "cards.csv").open("a", encoding="utf-8") as file:
         file.write("fox,a fox,\nbad,a broken card,\n")
     report = inspect_deck(folder)
     assert report.deck.ids == ("007", "a;b", "cat", "dog")
-    errors = ["both be card 'cat'", "needs 21 cards"]
+    errors = ["needs 21 cards"]
     warnings = [
         "bad.png is damaged",
         "not read: drawing.svg",

@@ -30,7 +30,7 @@ _CLUTTER = ("thumbs.db", "desktop.ini", "__macosx", "@eadir", "$recycle.bin")
 _BACK = re.compile(
     "(dixit)?(cards?|deck)?(back(s|side|face|cover|card|of(the)?(cards?|deck))?|verso|rückseite)"
 )
-_MOST_THREADS = 8
+THREADS = min(8, os.cpu_count() or 1)
 # Reading so many takes a while, even if none is new.
 _MANY_PICTURES = 500
 
@@ -109,7 +109,7 @@ def check_pictures(paths: Sequence[Path], progress: Progress) -> dict[Path, str 
     """Each one's digest, or what is wrong with it."""
     results: dict[Path, str | HalfsaidError] = {}
     is_slow = len(paths) > _MANY_PICTURES
-    with ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1)) as pool:
+    with ThreadPoolExecutor(THREADS) as pool:
         for path, (result, was_new) in zip(paths, pool.map(_check, paths), strict=True):
             results[path] = result
             if is_slow := is_slow or was_new:

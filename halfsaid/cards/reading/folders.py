@@ -4,7 +4,7 @@ import os
 import shlex
 import unicodedata
 from collections.abc import Mapping, Sequence
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from pathlib import Path
 
 from halfsaid.cards.card_and_deck import Card, Deck
@@ -12,8 +12,10 @@ from halfsaid.cards.deck_locations import Place, is_upload, name_of
 from halfsaid.cards.ids import ids_of
 from halfsaid.cards.notes import filled_in, read_notes
 from halfsaid.cards.reading import file_kinds
+from halfsaid.cards.reading.copies import one_for_each_id
 from halfsaid.cards.reading.file_kinds import ALL_NOTES, NOTES, is_picture, is_table
 from halfsaid.cards.reading.findings import Findings, some
+from halfsaid.cards.reading.sidecars import companions_among, named_by_sidecars
 from halfsaid.cards.reading.zips import left_packed, unpack
 from halfsaid.errors import HalfsaidError
 from halfsaid.files.text import printable
@@ -37,8 +39,8 @@ def read_folder(place: Place, progress: Progress) -> tuple[Deck, Findings]:
         unread = [file for file in files if not file_kinds.is_read(file)]
         if place and folder != place:
             unread += left_packed(place)
-        cards, backs = _read(folder, files, findings, progress)
-        _report_unread(unread, any(card.notes for card in cards), findings)
+        cards, backs = _read(folder, files, named_by_sidecars(unread), findings, progress)
+        _report_unread(unread, cards, findings)
         if not cards:
             findings = Findings([_why_empty(folder, files, unread, findings)])
     except HalfsaidError as error:
@@ -81,24 +83,41 @@ def _folder(place: Place) -> Path:
 
 
 def _read(
-    folder: Path, files: Sequence[Path], findings: Findings, progress: Progress
+    folder: Path,
+    files: Sequence[Path],
+    with_sidecars: set[str],
+    findings: Findings,
+    progress: Progress,
 ) -> tuple[list[Card], list[Card]]:
     """The cards, and the card backs."""
     # Broken pictures are named too, so that no id changes when one breaks.
-    ids = ids_of(path.relative_to(folder) for path in files if is_picture(path))
-    digests = _sound({folder / path: card for path, card in ids.items()}, findings, progress)
+    within = {path: path.relative_to(folder) for path in files if is_picture(path)}
+    ids = ids_of(within.values())
+    named = {path: ids[within[path]] for path in within}
+    sound = [
+        Card(named[path], path, digest, has_sidecar=path.name in with_sidecars)
+        for path, digest in _sound(named, findings, progress).items()
+    ]
+    found = one_for_each_id(sound, progress)
+    ids |= {within[each.path]: card.id for card in found for each in (card, *card.copies)}
+    digests = {card.id: card.digest for card in found}
+    tables = [path for path in files if path not in within]
     notes, second, added = (
-        read_notes((path for path in files if is_table(path, stem)), folder, ids, findings)
+        read_notes((t for t in tables if is_table(t, stem)), folder, ids, digests, findings)
         for stem in ALL_NOTES
     )
     cards, backs = [], []
-    for card, (path, digest) in digests.items():
-        own = filled_in(notes.get(card), added.get(card))
-        made = Card(card, path.absolute(), digest, own, second.get(card))
-        if file_kinds.is_card_back(path) and card not in notes and card not in second:
+    for card in found:
+        made = replace(
+            card,
+            path=card.path.absolute(),
+            notes=filled_in(notes.get(card.id), added.get(card.id)),
+            second_notes=second.get(card.id),
+        )
+        if file_kinds.is_card_back(card.path) and card.id not in notes and card.id not in second:
             backs.append(made)
             findings.backs.append(
-                f"{path} is named like a card back, and is left out. "
+                f"{card.path} is named like a card back, and is left out. "
                 f"To deal it, rename it or list it in {NOTES}.csv."
             )
         else:
@@ -106,24 +125,28 @@ def _read(
     return cards, backs
 
 
-def _sound(
-    ids: Mapping[Path, str], findings: Findings, progress: Progress
-) -> dict[str, tuple[Path, str]]:
-    """Each card's file and digest."""
-    sound: dict[str, tuple[Path, str]] = {}
+def _sound(ids: Mapping[Path, str], findings: Findings, progress: Progress) -> dict[Path, str]:
+    """The digests of those that can be cards."""
+    sound = {}
     for path, result in file_kinds.check_pictures(list(ids), progress).items():
-        card = ids[path]
         # Control characters would drive a terminal; undecodable bytes cannot be saved.
-        if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in card):
+        if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in ids[path]):
             findings.notices.append(f"Left out: the name of {path} is not plain text. Rename it.")
         elif isinstance(result, HalfsaidError):
             findings.notices.append(f"Left out: {result}")
-        elif (first := sound.setdefault(card, (path, result))[0]) != path:
-            findings.errors.append(f"{first} and {path} would both be card {card!r}. Rename one.")
+        else:
+            sound[path] = result
     return sound
 
 
-def _report_unread(unread: Sequence[Path], has_notes: bool, findings: Findings) -> None:
+def _report_unread(unread: Sequence[Path], cards: Sequence[Card], findings: Findings) -> None:
+    if companions := companions_among(unread, (card.path for card in cards)):
+        kinds = some(sorted({path.suffix.lower() or path.name for path in companions}))
+        findings.warnings.append(
+            f"Sidecar files and video clips are left out: {len(companions):,} in all ({kinds})."
+        )
+        unread = sorted(set(unread) - set(companions))
+    has_notes = any(card.notes for card in cards)
     if pictures := [path.name for path in unread if path.suffix.lower() in _UNREAD_PICTURES]:
         mend = "Save such pictures as JPEG or PNG"
         findings.notices.append(f"Left out, as their kind is not read: {some(pictures)}. {mend}.")

@@ -44,9 +44,9 @@ def test_it_is_unpacked_once_and_again_if_the_cache_loses_a_file(pack):
     assert load_deck(path) == deck
 
 
-def test_names_from_macos_and_windows(pack, folder):
-    picture = (folder / "cat.png").read_bytes()
-    path = pack({"cafXX.png": picture, "more\\fox.png": picture})
+def test_names_from_macos_and_windows(pack, paint, tmp_path):
+    names = ("cafXX.png", "more\\fox.png")
+    path = pack({name: paint(tmp_path / "new.png").read_bytes() for name in names})
     path.write_bytes(path.read_bytes().replace(b"cafXX", "café".encode()))
     assert {"café", "fox"} < set(load_deck(path).ids)
 
