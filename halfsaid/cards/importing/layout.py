@@ -1,6 +1,7 @@
 """Where the cards lie on a sheet: inside its margins, and between its gutters or seams."""
 
 import itertools
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,10 @@ _Pixels = NDArray[np.int16]
 
 # Colours this close in every channel are one colour, as scans and JPEG blur them.
 _SAME_COLOUR = 20
+# And these, once a cell's grain is smoothed away.
+_SAME_INK = 6
+_NEAR_WHITE = 200
+_DUST = 0.003
 _SAMPLES = 400
 _FLAT = 0.97
 # Crop marks and specks cover less of a line than this share of what cards cover.
@@ -36,13 +41,17 @@ def find_layout(sheet: Image.Image, grid: Grid | None) -> list[Box]:
     columns, rows = (_lines(sheet, (0, 0, *sheet.size), axis) for axis in (0, 1))
     paper = _paper(columns)
     paper = _paper(rows) if paper is None else paper
-    across, down = _bands(columns, paper), _bands(rows, paper)
+    printed = _bands(rows, paper)
+    down = _less_banners(sheet, printed, paper)
+    if down != printed:
+        columns = _lines(sheet, (0, down[0][0], sheet.width, down[-1][1]), 0)
+    across = _bands(columns, paper)
     # Each way is looked at again without the other's margins.
     columns = _lines(sheet, (0, down[0][0], sheet.width, down[-1][1]), 0)
     rows = _lines(sheet, (across[0][0], 0, across[-1][1], sheet.height), 1)
     xs, ys = _spans(columns, across, grid and grid.columns), _spans(rows, down, grid and grid.rows)
     boxes = [(left, top, right, bottom) for top, bottom in ys for left, right in xs]
-    if grid or is_card_shaped(boxes[0]):
+    if grid or is_card_shaped(xs[0][1] - xs[0][0], ys[0][1] - ys[0][0]):
         return boxes
     return [(across[0][0], down[0][0], across[-1][1], down[-1][1])]
 
@@ -51,23 +60,50 @@ def area(box: Box) -> int:
     return max(box[2] - box[0], 0) * max(box[3] - box[1], 0)
 
 
-def is_card_shaped(box: Box) -> bool:
-    width, height = box[2] - box[0], box[3] - box[1]
+def is_card_shaped(width: float, height: float) -> bool:
     return max(width, height) <= _LONGEST_SHAPE * min(width, height)
 
 
 def is_blank(cell: Image.Image) -> bool:
-    """Of one colour, but for cutting lines round its edge."""
-    x, y = cell.width // 12, cell.height // 12
-    inner = cell.resize((64, 64), Image.Resampling.BOX, (x, y, cell.width - x, cell.height - y))
-    pixels = np.asarray(inner, np.int16).reshape(-1, 3)
-    return bool(_same(pixels, np.median(pixels, axis=0)).mean() > 0.997)
+    """Of one colour, but for cutting lines round its edge. One small star makes it a card."""
+    pixels = _inside(cell, 1 / 12)
+    colour = np.median(pixels, axis=(0, 1))
+    if colour.min() < _NEAR_WHITE:
+        return bool(np.abs(_inside(cell, 1 / 30) - colour).max() <= _SAME_INK)
+    # Bare paper may be shaded, and have specks of dust on it.
+    marks = ~_same(pixels, colour)
+    blots = marks[1:, 1:] & marks[1:, :-1] & marks[:-1, 1:] & marks[:-1, :-1]
+    return bool(marks.mean() < _DUST and not blots.any())
 
 
 def ink_share(cell: Image.Image) -> float:
     """How much of it is not near white."""
     pixels = np.asarray(cell.resize((64, 64), Image.Resampling.NEAREST))
-    return float((pixels.min(axis=2) < 200).mean())
+    return float((pixels.min(axis=2) < _NEAR_WHITE).mean())
+
+
+def sketch_of(card: Image.Image) -> _Pixels:
+    """Enough to tell one card from another."""
+    return np.asarray(card.resize((8, 8), Image.Resampling.BOX), np.int16)
+
+
+def printed_beside(sheet: Image.Image, cells: Sequence[Box]) -> list[str]:
+    """Whether there is more than crop marks "above" the cells, and "below" them."""
+    strips = {"above": (0, cells[0][1]), "below": (cells[-1][3], sheet.height)}
+    sides = []
+    for side, (top, bottom) in strips.items():
+        if bottom - top >= _LEAST_PIXELS:
+            pixels = _inside(sheet.crop((0, top, sheet.width, bottom)), 1 / 12)
+            if _same(pixels, np.median(pixels, axis=(0, 1))).mean() < _FLAT:
+                sides.append(side)
+    return sides
+
+
+def _inside(cell: Image.Image, margin: float) -> _Pixels:
+    """Made small, less that share of it at each edge."""
+    x, y = int(cell.width * margin), int(cell.height * margin)
+    inner = cell.resize((64, 64), Image.Resampling.BOX, (x, y, cell.width - x, cell.height - y))
+    return np.asarray(inner, np.int16)
 
 
 def _lines(sheet: Image.Image, box: Box, axis: int) -> _Pixels:
@@ -101,15 +137,42 @@ def _bands(lines: _Pixels, paper: _Pixels | None) -> list[Span]:
     return [run for run in runs if run[1] - run[0] > 0.4 * longest] or [(0, len(lines))]
 
 
+def _less_banners(sheet: Image.Image, rows: list[Span], paper: _Pixels | None) -> list[Span]:
+    """A banner above or below the rows of cards has another height, or lies over their gutters."""
+
+    def columns(*some: Span) -> list[Span]:
+        return _bands(_lines(sheet, (0, some[0][0], sheet.width, some[-1][1]), 0), paper)
+
+    def is_banner(row: Span, cards: list[Span]) -> bool:
+        across = columns(*cards)
+        if not _are_even(across):
+            return False
+        gutters = [(left[1] + right[0]) // 2 for left, right in itertools.pairwise(across)]
+        is_over = any(start < gutter < end for start, end in columns(row) for gutter in gutters)
+        # The last row may be one pale card, which looks lower than it is.
+        return is_over or (row < cards[0] and _are_even(cards) and not _are_even([row, *cards]))
+
+    for above, below in ((1, 0), (0, 1), (1, 1)):
+        cards = rows[above : len(rows) - below]
+        ends = rows[:above] + rows[len(rows) - below :]
+        if cards and all(is_banner(row, cards) for row in ends):
+            return _less_banners(sheet, cards, paper)
+    return rows
+
+
+def _are_even(bands: list[Span]) -> bool:
+    sizes = [end - start for start, end in bands]
+    return len(bands) > 1 and min(sizes) > 0.85 * max(sizes)
+
+
 def _runs(marks: NDArray[np.bool_]) -> list[Span]:
     ends = np.flatnonzero(np.diff(marks, prepend=False, append=False)).tolist()
     return list(zip(ends[::2], ends[1::2], strict=True))
 
 
 def _spans(lines: _Pixels, bands: list[Span], count: int | None) -> list[Span]:
-    sizes = [end - start for start, end in bands]
     start, end, length = bands[0][0], bands[-1][1], len(lines)
-    is_even = len(bands) > 1 and min(sizes) > 0.85 * max(sizes)
+    is_even = _are_even(bands)
     # There may be fewer than were asked for, if the sheet has room for blank ones.
     if is_even and (not count or len(bands) <= count < 1.1 * length / (bands[1][0] - start)):
         return bands

@@ -1,19 +1,10 @@
 import io
 
-import numpy as np
 import pypdfium2 as pdfium
 import pytest
 from PIL import Image, ImageDraw, ImageFilter
 
-from halfsaid.cards.decks import load_deck
-from halfsaid.cards.pictures import open_picture
-
-SIZE = (80, 120)
-
-
-@pytest.fixture(scope="module")
-def cards():
-    return [open_picture(card.path, 120).resize(SIZE) for card in load_deck().cards[:24]]
+from tests.cards.importing.comparing import SIZE, distances
 
 
 def lay(cards, columns, rows, margin=0, gutter=0, paper="white"):
@@ -23,16 +14,6 @@ def lay(cards, columns, rows, margin=0, gutter=0, paper="white"):
     for at, card in enumerate(cards):
         sheet.paste(card, (margin + at % columns * across, margin + at // columns * down))
     return sheet
-
-
-def distances(folder, cards):
-    """How far each card that was cut is from the one that it should be, in levels."""
-    cut = [open_picture(card.path) for card in load_deck(folder)]
-    assert len(cut) == len(cards)
-    return [
-        np.abs(np.subtract(*(each.resize((10, 15)) for each in pair), dtype=int)).mean()
-        for pair in zip(cut, cards, strict=True)
-    ]
 
 
 @pytest.mark.parametrize("grid", [(), ("--grid", "6x5")])
@@ -51,6 +32,35 @@ def test_a_sheet_is_cut_exactly_and_blank_cells_are_dropped(tmp_path, command, c
     code, out, _ = command("deck", "import", sheet, *grid, "--out", tmp_path / "deck")
     assert (code, out[:14]) == (0, "Wrote 22 cards")
     assert max(distances(tmp_path / "deck", cards[:22])) == 0
+
+
+@pytest.mark.parametrize(
+    ("colour", "star"),
+    [("navy", (40, 40, 41, 41)), ("navy", (4, 5, 6, 7)), ("ivory", (9, 30, 11, 33))],
+)
+def test_a_nearly_plain_card_is_kept_and_blanks_are_named(tmp_path, command, cards, colour, star):
+    ImageDraw.Draw(plain := Image.new("RGB", SIZE, colour)).rectangle(star, "red")
+    laid = [*cards[:4], plain, cards[4]]
+    sheet = lay(laid, 4, 2, margin=9, gutter=7)
+    sheet.putpixel((300, 200), (0, 0, 0))
+    sheet.save(path := tmp_path / "sheet.png")
+    _, _, err = command("deck", "import", path, "--out", tmp_path / "deck")
+    assert "Left out: blank cells 7-8 of 8" in err
+    assert max(distances(tmp_path / "deck", laid)) == 0
+
+
+@pytest.mark.parametrize("kind", ["png", "pdf"])
+@pytest.mark.parametrize(
+    ("size", "top", "side"),
+    [((200, 90), 20, "above"), ((200, 120), 420, "below"), ((60, 60), 50, "above")],
+)
+def test_a_banner_on_a_flat_sheet_is_named(tmp_path, command, cards, kind, size, top, side):
+    sheet = lay(cards[:8], 4, 2, margin=150, gutter=10)
+    sheet.paste(cards[9].resize(size), (160, top))
+    sheet.save(path := tmp_path / f"sheet.{kind}", quality=95)
+    _, _, err = command("deck", "import", path, "--out", tmp_path / "deck")
+    assert f"banner {side} the cards" in err
+    assert max(distances(tmp_path / "deck", cards[:8])) < 3
 
 
 @pytest.mark.parametrize("grid", [(), ("--grid", "3x3")])

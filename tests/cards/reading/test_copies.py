@@ -16,7 +16,11 @@ def files(deck):
 
 def test_one_picture_in_two_formats_is_one_card(tmp_path, paint):
     pillow_heif.register_heif_opener()
-    for name, others in {"a.JPG": ["a.HEIC"], "b.png": ["b.webp", "b.gif"], "back.png": ["back.jpg"]}.items():
+    for name, others in {
+        "a.JPG": ["a.HEIC"],
+        "b.png": ["b.webp", "b.gif"],
+        "back.png": ["back.jpg"],
+    }.items():
         picture = Image.open(paint(tmp_path / name))
         for other in others:
             picture.resize((80, 120)).save(tmp_path / other)
@@ -124,7 +128,10 @@ def test_notes_and_tables_may_name_any_copy(takeout):
     deck = load_deck(takeout)
     assert (deck["2020/a"].notes, deck["c"].notes) == (Notes("first", ("sea",)), Notes("third", ()))
     find = CardFinder(deck.ids, deck.aliases).find
-    assert [find(name) for name in ("a", "seaside/A.jpg", "2020/b")] == [*["2020/a"] * 2, "b-edited"]
+    assert [find(name) for name in ("a", "seaside/A.jpg", "2020/b")] == [
+        *["2020/a"] * 2,
+        "b-edited",
+    ]
 
 
 def test_a_saved_game_keeps_the_copies_that_it_was_dealt(takeout, tmp_path):
