@@ -19,7 +19,7 @@ from halfsaid.solo.stand_ins import steps_missed
 
 def of_deck(deck: Deck) -> list[Impression]:
     """Oldest first, whether or not the memory is switched on."""
-    cards = {card.digest: card.id for card in deck}
+    cards = {digest: card.id for card in deck for digest in card.digests}
     with transaction() as database:
         rows = database.execute("SELECT clue, digest, how FROM impressions ORDER BY rowid")
         return [Impression(clue, cards[key], how) for clue, key, how in rows if key in cards]
@@ -41,7 +41,7 @@ def wipe(deck: Deck | None = None) -> None:
     if deck is None:
         delete_rows("DELETE FROM impressions")
     else:
-        forget(card.digest for card in deck)
+        forget(digest for card in deck for digest in card.digests)
 
 
 def forget(digests: Iterable[str]) -> None:

@@ -77,8 +77,11 @@ class DeckLibrary:
         found: set[str] = set()
         for key in keys:
             with contextlib.suppress(HalfsaidError):
-                found.update(card.digest for card in self.deck(key))
+                found.update(digest for card in self.deck(key) for digest in card.digests)
         return found
+
+    def count_cards(self, keys: Keys) -> int:
+        return len(gather_deck(self.places(keys), self._progress).deck)
 
     def deck(self, key: str) -> Deck:
         return self._gathered(self.source(key)).deck

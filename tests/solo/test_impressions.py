@@ -1,8 +1,10 @@
 import dataclasses
+import shutil
 
 import pytest
+from PIL import Image
 
-from halfsaid.cards.decks import Deck
+from halfsaid.cards.decks import Deck, load_deck
 from halfsaid.engine import Rules, Tell
 from halfsaid.solo import Session, impressions
 from halfsaid.solo.database import saves_file
@@ -25,6 +27,18 @@ def test_clues_decoys_and_votes_are_kept_once_even_after_a_resume(kits, play):
         (second.clue, second.table[second.owners.index(0)], "gave"),
         (second.clue, second.votes[0][0], "voted"),
     ]
+
+
+def test_an_edited_picture_keeps_the_impressions_of_its_original(kits, play, tmp_path):
+    deck = kits["dixit"].deck
+    play(Session.start(RULES, kits["dixit"], seed=1))
+    told = impressions.of_deck(deck)[0]
+    shutil.copy(deck[told.card].path, tmp_path / "photo.webp")
+    Image.new("RGB", (40, 60)).save(tmp_path / "photo-edited.jpg")
+    edited = load_deck(tmp_path)
+    assert impressions.of_deck(edited)[0] == told._replace(card="photo-edited")
+    impressions.wipe(edited)
+    assert told not in impressions.of_deck(deck)
 
 
 def test_a_renamed_card_keeps_its_impressions_and_another_deck_has_none(kits, play):

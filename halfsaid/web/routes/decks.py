@@ -42,7 +42,7 @@ def decks(server: Server) -> Response:
 @router.get("/cards")
 def count_cards(server: Server, deck: Annotated[list[str], Query()]) -> Response:
     """Shuffled together, where a picture that two decks have is dealt once."""
-    return reply(cards=len(server.library.digests(deck)))
+    return reply(cards=server.library.count_cards(deck))
 
 
 @router.post("/decks/{key}")
