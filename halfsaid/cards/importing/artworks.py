@@ -73,8 +73,12 @@ def _is_backdrop(picture: Placed, page: PdfPage) -> bool:
         for other in page.pictures[picture.layer + 1 :]
         if other.frame.area < frame.area / FEWEST_IN_A_SET and frame.covers(other.frame) > _MOSTLY
     ]
+    sets = (list(filter(one.is_sized_like, held)) for one in held)
     # A card's icons cover less of it.
-    return len(held) >= FEWEST_IN_A_SET and sum(each.area for each in held) > frame.area / 3
+    return any(
+        len(alike) >= FEWEST_IN_A_SET and sum(each.area for each in alike) > frame.area / 4
+        for alike in sets
+    )
 
 
 def _stacks(pictures: Sequence[Placed]) -> list[list[Placed]]:

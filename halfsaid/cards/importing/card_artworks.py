@@ -76,9 +76,11 @@ def _usual_sizes(pages: _Pages) -> list[Frame]:
     counts = Counter(Frame(0, round(frame.sides[0]), round(frame.sides[1])) for frame in frames)
     sizes = [max(counts, key=lambda one: sum(counts[f] for f in counts if f.is_sized_like(one)))]
     for page in map(_different, pages):
+        # Three logos of one size may stand over a full page of cards.
+        fewest = FEWEST_IN_A_SET + (len(page) > 3 * FEWEST_IN_A_SET)
         for frame in page:
             is_new = not any(map(frame.is_sized_like, sizes))
-            if is_new and sum(map(frame.is_sized_like, page)) >= FEWEST_IN_A_SET:
+            if is_new and sum(map(frame.is_sized_like, page)) >= fewest:
                 sizes.append(frame)
     usual = sum(any(map(frame.is_sized_like, sizes)) for frame in frames)
     return sizes if usual >= _MOST * len(frames) else []

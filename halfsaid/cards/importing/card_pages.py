@@ -17,6 +17,8 @@ _DRIFT = 0.15
 # Beside the usual page of cards, one this much paler is text.
 _PALE = 0.25
 _ALIKE = 0.15
+# The share of a card that is printed on is more than this, and that of text is less.
+INKED = 0.5
 
 
 class Survey(NamedTuple):
@@ -31,7 +33,7 @@ class Survey(NamedTuple):
     sketches: list[NDArray[np.int16]]
     ink: float
     # Its one card, if cutting out all that is printed would leave that tilted or take in a logo.
-    lone: Artwork | None
+    lone: Artwork | None = None
 
     @property
     def filled(self) -> int:
@@ -43,6 +45,14 @@ class Survey(NamedTuple):
     def frame_of(self, box: Box) -> Frame:
         scale = self.frame.width / self.size[0]
         return Frame.around([complex(*box[:2]) * scale, complex(*box[2:]) * scale])
+
+    def cells_apart(self) -> list[Box]:
+        """Those that no picture lies on."""
+        return [
+            cell
+            for cell in self.cells
+            if not any(each.frame.covers(self.frame_of(cell)) for each in self.artworks)
+        ]
 
 
 class PagePlan(NamedTuple):
@@ -108,20 +118,14 @@ def _places(pages: Sequence[Survey], grid: Grid | None) -> list[PagePlan]:
 
 def _with_cells(page: Survey, cards: Sequence[Artwork]) -> PagePlan:
     """Scanned pages may stand among the others, and drawn cards among the pictures."""
-    if page.filled < 2 or page.ink <= 0.5:
+    if page.filled < 2 or page.ink <= INKED:
         return PagePlan(cards)
-    cells = {cell: page.frame_of(cell) for cell in page.cells}
-    half_a_cell = cells[page.cells[0]].area / 2
+    half_a_cell = page.frame_of(page.cells[0]).area / 2
     if page.filled > len(cards) and all(card.frame.area < half_a_cell for card in cards):
         # Any pictures that it has are only logos.
         return PagePlan(cells=page.cells)
-    drawn = [
-        cell
-        for cell, frame in cells.items()
-        if frame.is_sized_like(cards[0].frame)
-        and not any(each.frame.covers(frame) for each in page.artworks)
-    ]
-    return PagePlan(cards, drawn)
+    size = cards[0].frame
+    return PagePlan(cards, [c for c in page.cells_apart() if page.frame_of(c).is_sized_like(size)])
 
 
 def _following(page: Survey, model: Survey, grid: Grid | None) -> list[Box]:

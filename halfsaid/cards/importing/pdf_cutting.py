@@ -8,7 +8,7 @@ from PIL import Image
 from halfsaid.cards.importing import left_out
 from halfsaid.cards.importing.artworks import Artwork, ArtworkFinder
 from halfsaid.cards.importing.card_artworks import lone_card
-from halfsaid.cards.importing.card_pages import PagePlan, Survey, plan_pages
+from halfsaid.cards.importing.card_pages import INKED, PagePlan, Survey, plan_pages
 from halfsaid.cards.importing.cells import GIVE_GRID, cells_of, cut_cells
 from halfsaid.cards.importing.layout import Grid, ink_share, printed_beside, sketch_of
 from halfsaid.cards.importing.pdfs import PdfPage, open_pdf, pages_of
@@ -50,10 +50,14 @@ def _survey(page: PdfPage, finder: ArtworkFinder, grid: Grid | None) -> Survey:
     ink = max(map(ink_share, filled), default=0)
     sketches = list(map(sketch_of, filled))
     artworks = finder.find(page)
-    lone = lone_card(artworks, page.frame)
-    if lone and len(cells_of(page.cut(lone.frame, lone.layers), grid)) > 1:
-        lone = None
-    return Survey(page.frame, picture.size, artworks, cells, sketches, ink, lone)
+    survey = Survey(page.frame, picture.size, artworks, cells, sketches, ink)
+    if not (lone := lone_card(artworks, page.frame)):
+        return survey
+    # The picture may be a sheet of cards, or a banner over cards that are drawn.
+    is_sheet = len(cells_of(page.cut(lone.frame, lone.layers), grid)) > 1
+    drawn, _ = cut_cells(picture, survey.cells_apart())
+    is_banner = sum(ink_share(cell) > INKED for cell in drawn) > 1
+    return survey if is_sheet or is_banner else survey._replace(lone=lone)
 
 
 def _cut(page: PdfPage, survey: Survey, plan: PagePlan) -> tuple[list[Image.Image], list[str]]:

@@ -18,6 +18,7 @@ from halfsaid.errors import HalfsaidError
 from halfsaid.files.limits import check_count
 
 _PRINT_SCALE = 300 / 72
+_LEAST_SCALE = 0.25
 _LONGEST_SIDE = 4000
 # In points. A thinner picture is a rule or a bullet.
 _LEAST_SIDE = 8
@@ -81,7 +82,7 @@ class PdfPage:
     def _scale_for(self, pictures: Collection[Placed]) -> float:
         if self._has_drawing or not pictures:
             return _PRINT_SCALE
-        return max(picture.scale for picture in pictures)
+        return max(_LEAST_SCALE, *(picture.scale for picture in pictures))
 
     @contextlib.contextmanager
     def _showing_only(self, layers: Collection[int]) -> Iterator[None]:

@@ -97,6 +97,24 @@ def test_logos_banners_and_backs_are_left_out_and_named(cut, cards):
     assert "67 by 34 mm (top centre)" in told
 
 
+def test_a_row_of_logos_is_left_out_but_a_page_of_smaller_cards_is_not(cut, cards):
+    logos = [(cards[20 + n].resize((70, 70)), turned(0, 100 + 100 * n, 630)) for n in range(3)]
+    smaller = [card.resize((60, 80)) for card in cards[8:11]]
+    cut([[*logos, *rows_of(cards[:8])], rows_of(smaller)], [*cards[:8], *smaller])
+
+
+def test_a_card_that_is_built_of_layers_is_cut_whole(cut, cards):
+    things, wholes = [], []
+    for number, art in enumerate(cards[:2]):
+        things += [(whole := Image.new("RGB", SIZE, "navy"), turned(0, *at(number)))]
+        wholes.append(whole.copy())
+        for height, top in ((10, 4), (60, 18), (30, 84)):
+            place = turned(0, *at(number)).translate(0, 60 - top - height / 2)
+            things.append((part := art.resize((70, height)), place))
+            wholes[-1].paste(part, (5, top))
+    cut([things], wholes)
+
+
 def test_photos_of_many_sizes_are_all_cards(cut, cards):
     sizes = [(80, 120), (90, 60), (90, 90), (70, 125), (96, 54), (60, 90)]
     photos = [card.resize(size) for card, size in zip(cards, sizes, strict=False)]
