@@ -28,7 +28,10 @@ class CardFinder:
     """Forgives case, a file's extension and what spreadsheets do to numbers, if one card fits."""
 
     def __init__(self, ids: Iterable[str], aliases: Mapping[str, str] | None = None) -> None:
-        self._ids = {**(aliases or {}), **{card: card for card in ids}}
+        aliases = aliases or {}
+        # The cards that have other names.
+        self.aliased = frozenset(aliases.values())
+        self._ids = {**aliases, **{card: card for card in ids}}
         self._alike: dict[str, set[str]] = defaultdict(set)
         for name, card in self._ids.items():
             self._alike[_loose(name)].add(card)

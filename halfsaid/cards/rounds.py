@@ -73,7 +73,7 @@ def read_told_rounds(
             "so they are left out."
         )
         rows = [row for row in rows if not _is_party(row)]
-    finder = CardFinder(deck.ids)
+    finder = CardFinder(deck.ids, deck.aliases)
     told = [_told(row, _round(row, finder, need_targets)) for row in rows]
     if marks := [row["voters"].casefold() for row in rows if _by_bots(row)]:
         progress.notice(
@@ -87,8 +87,8 @@ def read_hands(path: Path, deck: Deck) -> list[tuple[str, ...]]:
     rows = read_table(path, ("hand",))
     if not rows:
         raise HalfsaidError(f"{path} has a header but no hands.")
-    finder = CardFinder(deck.ids)
-    return [_cards(row, "hand", finder) for row in rows]
+    finder = CardFinder(deck.ids, deck.aliases)
+    return [tuple(dict.fromkeys(_cards(row, "hand", finder))) for row in rows]
 
 
 def _round(row: Row, finder: CardFinder, need_target: bool) -> Round:
@@ -125,15 +125,16 @@ def _cards(row: Row, column: str, finder: CardFinder) -> tuple[str, ...]:
     names = row.items(column)
     if len(names) == 1 and finder.find(names[0]) is None:
         names = split_list(names[0], _OTHER_SEPARATORS)
-    cards: dict[str, None] = {}
+    cards: list[str] = []
     for name in names:
         card = finder.find(name)
         if card is None:
             hint = "Check the deck, and that ';' stands between cards"
             raise row.error(f"the deck has no card {_quoted(name)}. {hint}")
-        if card in cards:
+        # Two copies of a picture keep their places, which the votes follow.
+        if card in cards and card not in finder.aliased:
             raise row.error(f"the {column} has card {card!r} twice")
-        cards[card] = None
+        cards.append(card)
     if not cards:
         raise row.error(f"the {column} is empty")
     return tuple(cards)

@@ -13,6 +13,15 @@ DECK = Deck("test", None, tuple(Card(card, Path(card), card) for card in IDS))
 HEADER = "clue,table,target,votes,explanation\n"
 
 
+def test_a_copy_stands_for_the_card_that_is_dealt(tmp_path, paint, write):
+    for name, seed in (("2020/a", 1), ("album/a", 1), ("b", 2)):
+        paint(tmp_path / "deck" / f"{name}.png", seed)
+    deck = load_deck(tmp_path / "deck")
+    (played,) = read_rounds(write(HEADER + "sea,album/a;b;2020/a,album/a,2;0;1"), deck)
+    assert played == Round("sea", ("2020/a", "b", "2020/a"), "2020/a", (2, 0, 1))
+    assert read_hands(write("hand\nalbum/a;b;a"), deck) == [("2020/a", "b")]
+
+
 def test_rounds_with_and_without_their_outcome(write):
     path = write(HEADER + '1984,1;2;3,2,0;2;1,Orwell\n=love,3;1\nNA,"1,2",2.0,"1, 0"\n')
     assert read_rounds(path, DECK) == [
