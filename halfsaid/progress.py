@@ -1,6 +1,8 @@
 """How slow work and notices reach the user, in a terminal or on the page."""
 
 import contextlib
+import functools
+import logging
 from collections.abc import Iterator
 
 # An entry for each load under way. A user's bot is not timed meanwhile.
@@ -18,6 +20,12 @@ class Progress:
 
 
 SILENT = Progress()
+
+
+@functools.cache
+def notice_once(message: str) -> None:
+    """For code that is handed no `Progress`. It goes to standard error, unless a program logs."""
+    logging.getLogger("halfsaid").warning(message)
 
 
 @contextlib.contextmanager

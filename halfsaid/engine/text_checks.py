@@ -8,7 +8,7 @@ from halfsaid.engine.errors import IllegalMove
 LONGEST_TEXT = 2000
 
 # Control characters would drive a terminal; lone surrogates cannot be saved.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
+CONTROL_CHARACTER = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 _UNSEEN = "\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0f\ufeff\U000e0020-\U000e007f"
 _INVISIBLE = re.compile(f"[{_UNSEEN}]")
 _VISIBLE = re.compile(f"[^\\s{_UNSEEN}]")
@@ -26,7 +26,7 @@ def check_text(text: str, what: str, *, may_be_empty: bool = False) -> None:
         raise IllegalMove(f"A {what} may have {LONGEST_TEXT:,} characters, not {len(text):,}.")
     if not (may_be_empty or _VISIBLE.search(text)):
         raise IllegalMove(f"A {what} cannot be empty.")
-    if _UNPRINTABLE.search(text):
+    if CONTROL_CHARACTER.search(text):
         raise IllegalMove(f"A {what} cannot hold control characters.")
 
 

@@ -5,18 +5,15 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
+from halfsaid.engine.text_checks import CONTROL_CHARACTER
 from halfsaid.errors import HalfsaidError, trying_to
 from halfsaid.files import limits
+from halfsaid.files.code_pages import code_pages
+from halfsaid.progress import notice_once
 
-# The encodings that chardet may name, each with how likely it is beforehand. With equal odds it
-# takes `déjà vu` in cp1252 for Cyrillic, and none of its options mends that.
-_ODDS = {
-    **dict.fromkeys(("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"), 8),
-    **dict.fromkeys(("utf-32", "utf-32-le", "utf-32-be", "cp1252"), 8),
-    **dict.fromkeys(("cp1250", "cp1254"), 4),
-    **dict.fromkeys(("cp1251", "koi8-r", "cp1253", "cp1255", "cp1256"), 1),
-    **dict.fromkeys(("cp932", "gb18030", "cp949", "big5hkscs"), 1),
-}
+_UNICODE = (
+    "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be",
+)  # fmt: skip
 _PACKAGE = Path(__file__).parents[1]
 # These would drive a terminal, or reverse a line.
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -40,13 +37,16 @@ def decode(content: bytes, path: Path) -> str:
     """With `\\n` line ends, and no byte-order marks even where files were joined."""
     lines = max(content.count(b"\n"), content.count(b"\r"))
     limits.check_count(path, lines, limits.MOST_LINES, "lines")
+    # Our own files are UTF-8, and start-up should not wait for chardet.
+    encoding = "utf-8" if path.is_relative_to(_PACKAGE) else _encoding_of(content)
     try:
-        # Our own files are UTF-8, and start-up should not wait for chardet.
-        text = content.decode("utf-8" if path.is_relative_to(_PACKAGE) else _encoding_of(content))
+        text = content.decode(encoding)
     except UnicodeError:
         text = None
     if text is None or "\0" in text:
         raise HalfsaidError(f"{path} is not text in a known encoding. Save it as UTF-8.")
+    if encoding not in _UNICODE and not text.isascii():
+        notice_once(_taken_for(encoding, text, path))
     # DOS programs end a file with Ctrl-Z.
     return text.removesuffix("\x1a").replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
 
@@ -54,18 +54,26 @@ def decode(content: bytes, path: Path) -> str:
 def _encoding_of(content: bytes) -> str:
     import chardet
 
-    guesses = chardet.detect_all(
+    # Offered every code page at once, it takes a short `déjà vu` in cp1252 for Cyrillic.
+    guess = chardet.detect(
         content,
-        ignore_threshold=True,
         max_bytes=len(content) + 1,
         compat_names=False,
-        include_encodings=_ODDS,
-    )
-    best = max(
-        guesses, key=lambda guess: guess["confidence"] * _ODDS.get(str(guess["encoding"]), 1)
+        include_encodings=(*_UNICODE, *code_pages()),
+        no_match_encoding=None,
     )
     # It names none for text that starts as a picture or a program does: "BMX", "MZ".
-    return best["encoding"] or "utf-8"
+    return guess["encoding"] or "utf-8"
+
+
+def _taken_for(encoding: str, text: str, path: Path) -> str:
+    words = (word[0] for word in re.finditer(r'[^ \t\r\n,;"|]+', text))
+    word = next(word for word in words if not word.isascii())
+    name = encoding.replace("-", " ").title() if "mac" in encoding else f"Windows {encoding}"
+    return printable(
+        f"{path} is not Unicode, and was taken for {name}, as in {word!r:.60}. "
+        'If that is wrong, save it as UTF-8: in Excel, Save As "CSV UTF-8".'
+    )
 
 
 def lines_of(text: str) -> Iterator[str]:
@@ -80,7 +88,16 @@ def tidy(text: str) -> str:
 
 def printable(text: str) -> str:
     """With whatever would drive a terminal spelt out, as in `\\x1b`."""
-    return UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+    return UNPRINTABLE.sub(_spelt_out, text)
+
+
+def without_controls(text: str) -> str:
+    """For a file: as `printable`, but all that a clue may hold stays, line breaks too."""
+    return CONTROL_CHARACTER.sub(_spelt_out, text)
+
+
+def _spelt_out(found: re.Match[str]) -> str:
+    return ascii(found[0])[1:-1]
 
 
 def printable_lines(text: str) -> str:

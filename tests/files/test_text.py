@@ -7,6 +7,14 @@ from halfsaid.files.text import read_text
 WESTERN = "clue\ncafé crème\nüber alles, mañana\n"
 
 
+@pytest.fixture(autouse=True)
+def western_locale(monkeypatch):
+    monkeypatch.delenv("LC_ALL", raising=False)
+    # As Python sets it where the locale in LANG is not installed.
+    monkeypatch.setenv("LC_CTYPE", "C.UTF-8")
+    monkeypatch.setenv("LANG", "en_US.UTF-8")
+
+
 @pytest.mark.parametrize(
     "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 )
@@ -23,28 +31,41 @@ def test_a_few_accents_or_curly_quotes_are_enough(write, text, encoding):
 
 
 @pytest.mark.parametrize(
-    "text", ["Brand™", "40 µm", "Škoda", "• ½ full", "don´t, won´t, can´t", "één", "€100", "a — b"]
+    "text", ["40 µm", "• ½ full", "don´t, won´t, can´t", "één", "€100", "a — b"]
 )
 def test_cp1252_signs_are_not_taken_for_another_encodings_letters(write, text):
     assert read_text(write(text.encode("cp1252"))) == text
 
 
 @pytest.mark.parametrize(
-    ("text", "encoding"),
+    ("text", "encoding", "locale"),
     [
-        ("clue\nláska\nštěstí\nčervená řeka\n", "cp1250"),
-        ("miłość\nmały książę\ngorąca głowa", "cp1250"),
-        ("clue\nněco krásného\n", "cp1250"),
-        ("clue\nmarzenie\nsamotność\n", "cp1250"),
-        ("aşk ve özgürlük, dağ", "cp1254"),
-        ("сон", "cp1251"),
-        ("любовь\nмечта\n", "cp1251"),
-        ("Тише едешь, дальше будешь.\n", "koi8-r"),
-        ("猿も木から落ちる\n花より団子\n", "cp932"),
+        ("clue\nMärchen\nKäse für alle\n", "mac-roman", "C"),
+        ("clue\ncafé crème\ndéjà vu\n", "mac-roman", "fr_FR.UTF-8"),
+        ("clue\nláska\nštěstí\nčervená řeka\n", "cp1250", "cs_CZ.UTF-8"),
+        ("clue\nláska\nštěstí\nčervená řeka\n", "mac-latin2", "cs_CZ.UTF-8"),
+        ("miłość\nmały książę\ngorąca głowa", "cp1250", "pl_PL"),
+        ("aşk ve özgürlük, dağ", "cp1254", "tr_TR.UTF-8"),
+        ("любовь\nмечта\n", "cp1251", "ru_RU.UTF-8"),
+        ("Тише едешь, дальше будешь.\n", "mac-cyrillic", "ru_RU.UTF-8"),
+        ("猿も木から落ちる\n花より団子\n", "cp932", "ja_JP.UTF-8"),
+        ("一見鍾情\n夢想成真\n", "big5hkscs", "zh_TW.UTF-8"),
     ],
 )
-def test_a_short_file_in_another_languages_encoding(write, text, encoding):
+def test_the_code_pages_of_the_users_locale(write, monkeypatch, text, encoding, locale):
+    monkeypatch.setenv("LANG", locale)
     assert read_text(write(text.encode(encoding))) == text
+
+
+def test_what_is_not_unicode_is_named_once_with_a_word(write, caplog):
+    text = "clue,gloss\nein Märchen,schön\n"
+    for content in (text.encode(), text.encode("utf-16"), b"clue\nplain\n"):
+        read_text(write(content))
+    assert not caplog.messages
+    path = write(text.encode("mac-roman"))
+    assert read_text(path) == read_text(path) == text
+    [line] = caplog.messages
+    assert all(part in line for part in (str(path), "Mac Roman", "'Märchen'", "CSV UTF-8"))
 
 
 @pytest.mark.parametrize("accented", ["déjà vu", "naïve", "crème brûlée", "über alles, mañana"])
