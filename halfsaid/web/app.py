@@ -1,5 +1,6 @@
 """The routes, the page, and how an error becomes a reply."""
 
+import errno
 import json
 import mimetypes
 from pathlib import Path
@@ -24,7 +25,9 @@ from halfsaid.web.request_filter import RequestFilter, refusal
 from halfsaid.web.routes import decks, friends, games, impressions, lobby
 
 _STATIC = Path(__file__).with_name("static")
-_STATUS: dict[type, int] = {NoSuchGame: 404, StaleMove: 409, SaveError: 507}
+_CANNOT_STORE = 507
+_STATUS: dict[type, int] = {NoSuchGame: 404, StaleMove: 409, SaveError: _CANNOT_STORE}
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 # Any other error may name the host's files.
 _FIT_FOR_GUESTS = (IllegalMove, MalformedMove, NoSuchGame, SeatingError, StaleMove)
 _DECK_GONE = 410
@@ -77,4 +80,14 @@ async def _refuse(request: Request, error: Exception) -> Response:
         place = ".".join(map(str, first["loc"]))
         return refusal(400, f"The request is wrong at {place:.80}: {first['msg']}.")
     may_know = is_host or isinstance(error, _FIT_FOR_GUESTS)
-    return refusal(_STATUS.get(type(error), 400), str(error) if may_know else HOSTS_TROUBLE)
+    return refusal(_status(error), str(error) if may_know else HOSTS_TROUBLE)
+
+
+def _status(error: BaseException) -> int:
+    """By its kind, or by that of the error which it puts into words."""
+    if isinstance(error, OSError) and error.errno in _NO_ROOM:
+        return _CANNOT_STORE
+    for kind, status in _STATUS.items():
+        if isinstance(error, kind):
+            return status
+    return _status(error.__context__) if error.__context__ else 400
