@@ -34,7 +34,7 @@ def load_rulings() -> dict[tuple[str, str], bool]:
         return {}
     except OSError as error:
         raise HalfsaidError(f"Cannot read {path}: {error.strerror or error}.") from None
-    except (ValueError, KeyError, TypeError):
+    except (ValueError, KeyError, TypeError, RecursionError):
         raise HalfsaidError(f"Your Dibs rulings are damaged. Mend or delete {path}.") from None
     return {(thing, category): upheld for thing, category, upheld in rows}
 

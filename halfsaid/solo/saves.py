@@ -66,7 +66,7 @@ def saved_decks() -> dict[str, Source]:
         ).fetchall()
     decks: dict[str, Source] = {}
     for game, setup in rows:
-        with contextlib.suppress(ValueError, TypeError, KeyError):
+        with contextlib.suppress(ValueError, TypeError, KeyError, RecursionError):
             decks[game] = places_of(json.loads(setup)["deck"])
     return decks
 
@@ -141,6 +141,6 @@ def _saved(game: str, played: float, summary: bytes) -> SavedGame:
     try:
         fields = json.loads(summary)
         return SavedGame(game, played, move_counts=Counter(fields.pop("deeds")), **fields)
-    except (ValueError, TypeError, KeyError, AttributeError):
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         # Still listed, so that it can be opened or deleted. Its next move mends the summary.
         return SavedGame(game, played, "", 0, 0, [], None, [], Counter())

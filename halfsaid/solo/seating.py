@@ -260,5 +260,5 @@ def _seating(text: bytes) -> Seating:
         ]
         lists = {"seats": seats, "invitations": fields["invitations"], "screens": fields["screens"]}
         return Seating(**fields | {name: tuple(items) for name, items in lists.items()})
-    except (ValueError, TypeError, KeyError):
+    except (ValueError, TypeError, KeyError, RecursionError):
         raise RecordError("The save is damaged: it does not say who sat where.") from None

@@ -179,5 +179,5 @@ def opened(folder: Path) -> Iterator[Database]:
                     "Upgrade Halfsaid to open it."
                 )
             yield Database(db, folder)
-    except (sqlite3.Error, zlib.error, json.JSONDecodeError) as error:
+    except (sqlite3.Error, zlib.error, json.JSONDecodeError, RecursionError) as error:
         raise HalfsaidError(f"Cannot use {path}: {error}.") from None

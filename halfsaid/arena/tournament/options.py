@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import reprlib
 import tomllib
 from collections.abc import Mapping
 from dataclasses import fields
@@ -77,6 +78,8 @@ def _read(path: Path) -> dict[str, object]:
     except ValueError as error:
         hint = f" {_BACKSLASHES}" if re.search(r"hex value|'\\'|[Ee]scape", str(error)) else ""
         raise HalfsaidError(f"{path} is not TOML: {error}.{hint}") from None
+    except RecursionError:
+        raise HalfsaidError(f"{path} has lists or tables nested too deeply to read.") from None
     options = {}
     for key, value in table.items():
         name = key.replace("-", "_").lower()
@@ -99,7 +102,9 @@ def _read(path: Path) -> dict[str, object]:
             value = path.parent / Path(value).expanduser()
         elif type(value) not in _TYPES[name]:
             wanted = _WORDS.get(_TYPES[name][0], "text in quotes")
-            raise HalfsaidError(f"{path}: {key} must be {wanted}, not {value!r:.80}.")
+            raise HalfsaidError(f"{path}: {key} must be {wanted}, not {reprlib.repr(value)}.")
+        elif isinstance(value, list) and not all(isinstance(each, str) for each in value):
+            raise HalfsaidError(f"{path}: {key} must be {_WORDS[list]}, each in quotes.")
         elif name in ("model", "encoder") and (path.parent / value).is_dir():
             # A model's folder, unless the word has its own meaning.
             value = value if value == "notes" else str(path.parent / value)
