@@ -5,11 +5,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from halfsaid.cards.deck_locations import Source, places_of, stored
 from halfsaid.cli.console import err
 from halfsaid.cli.play import Pictures, PicturesOption
 from halfsaid.cli.saves import find_save
 from halfsaid.engine import Match, Record, RecordError
 from halfsaid.errors import HalfsaidError
+from halfsaid.files.private_paths import without_folders
 
 if TYPE_CHECKING:
     from halfsaid.cards.decks import Deck
@@ -36,7 +38,7 @@ def replay(
     from halfsaid.cli.terminal.replaying import Replay
 
     match = Match.replay(_record(source, game, deck))
-    cards = _deck(match.record, deck) if match.rules.kind.uses_deck else None
+    cards = _deck(match.record, deck, Path(source).parent) if match.rules.kind.uses_deck else None
     Replay(match, cards, pictures, thinking=thinking, pausing=pause).show()
 
 
@@ -71,14 +73,12 @@ def _record(source: str, game: int | None, deck: list[Path] | None) -> Record:
     return record
 
 
-def _deck(record: Record, named: list[Path] | None) -> "Deck | None":
+def _deck(record: Record, named: list[Path] | None, folder: Path) -> "Deck | None":
     """A record is worth showing even when its pictures are gone."""
     from halfsaid.cards.decks import as_dealt, load_deck
 
-    setup = record.about.get("setup")
-    kept: Any = setup.get("deck") if isinstance(setup, dict) else None
     try:
-        deck = load_deck(as_dealt(named or kept, record.cards))
+        deck = load_deck(as_dealt(named or _places(record, folder), record.cards))
     except (HalfsaidError, ValueError, TypeError):
         if named:
             raise
@@ -90,3 +90,19 @@ def _deck(record: Record, named: list[Path] | None) -> "Deck | None":
             "name. --deck gives the deck that it was played with."
         )
     return deck
+
+
+def _places(record: Record, folder: Path) -> Source:
+    """An export has only its decks' names. Its save knows more, or else they may lie beside it."""
+    from halfsaid.solo import saves
+
+    setup = record.about.get("setup")
+    kept: Any = setup.get("deck") if isinstance(setup, dict) else None
+    places = places_of(kept)
+    if all(place is None or place.is_absolute() for place in places):
+        return places
+    for game, deck in saves.saved_decks().items():
+        saved = saves.read(game) if without_folders(stored(deck)) == kept else None
+        if saved and (saved.seed, saved.cards) == (record.seed, record.cards):
+            return deck
+    return [place and folder / place for place in places]

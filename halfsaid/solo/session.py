@@ -23,6 +23,7 @@ from halfsaid.engine import (
 )
 from halfsaid.engine.game import NO_SEAT
 from halfsaid.errors import HalfsaidError
+from halfsaid.files.private_paths import without_folders
 from halfsaid.presenter.names import Names
 from halfsaid.seeds import derive_seed
 from halfsaid.solo import dibs_assists, impressions, rulings, saves
@@ -263,8 +264,10 @@ class Session:
                 self._step(match, actor)
 
     def export(self) -> str:
-        """The whole record as JSON, which `Record.loads` reads."""
-        return self._finished().record.dumps()
+        """The whole record as JSON, which `Record.loads` reads. Files are named with no folder."""
+        record = self._finished().record
+        about = without_folders(record.about) | {"names": record.about.get("names", [])}
+        return dataclasses.replace(record, about=about).dumps()
 
     def export_rounds(self) -> str:
         """As a rounds file."""
