@@ -10,6 +10,11 @@ def said(text, finish="stop", **more):
     return 200, json.dumps({"choices": [choice]})
 
 
+def failed_within(code):
+    """As OpenRouter sends it, having begun its reply."""
+    return 200, "\n \n" + json.dumps({"error": {"message": "Provider error", "code": code}})
+
+
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         server = self.server
@@ -21,9 +26,10 @@ class Handler(BaseHTTPRequestHandler):
             server.closing.wait()
         if answer in ("hang", "drop"):
             return
-        status, text = (200, "") if answer == "trickle" else answer
+        status, text, *headers = (200, "") if answer == "trickle" else answer
         self.send_response(status)
-        self.send_header("Location", "/elsewhere")
+        for header in (("Location", "/elsewhere"), *headers):
+            self.send_header(*header)
         self.end_headers()
         with contextlib.suppress(OSError):
             self.wfile.write(text.encode())

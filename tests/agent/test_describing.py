@@ -63,8 +63,45 @@ def test_one_picture_that_is_refused_does_not_stop_the_rest(describe, server, fo
 
 
 @pytest.mark.parametrize(
+    "apology",
+    [
+        "I'm sorry, but I don't see any picture.\n\nCould you describe it? Then I can help.",
+        "There is no image attached to your message.",
+        "It seems you forgot to attach the picture! Please try again.",
+        "As a text-based AI, I have no eyes.",
+        "Unfortunately, I’m unable to view images. Here are some general clues:\n1. a\n2. b\n3. c",
+        "No picture was provided.\nHope\nFear\nLoss",
+        "Please upload the picture, and I will list them.",
+        "The image didn't come through.",
+        "There doesn't appear to be a picture here.",
+        "Hope\nFear\nLoss\nJoy\n\nNote: I can't actually see the picture, so these are generic.",
+    ],
+)
+def test_a_model_that_sees_no_picture_writes_nothing(describe, server, folder, apology):
+    # Some make clues up, and own up only when they are asked for a description.
+    made_up = 2 if "\n" in apology else 0
+    server.answers = [writer] * made_up + [said(apology)]
+    code, _, err = describe()
+    assert (code, "sees no picture" in err, len(server.requests)) == (1, True, made_up + 1)
+    assert not list(folder.glob("*.csv"))
+
+
+def test_an_apology_is_not_kept_for_when_the_model_can_see(describe, server, folder):
+    server.answers = [said("I cannot see images."), writer]
+    assert (describe()[0], describe()[0], notes_of(folder)) == (1, 0, [WRITTEN] * 4)
+
+
+def test_pictures_that_a_filter_refuses_do_not_stop_the_rest(describe, server, folder):
+    server.answers = [(400, "content_filter")] * 3 + [writer]
+    assert (describe()[0], notes_of(folder)) == (1, [None, None, None, WRITTEN])
+
+
+@pytest.mark.parametrize(
     ("reply", "themes"),
     [
+        ("Sorry\nI can't see the picture\nsea\nsky<eos>",
+         ("Sorry", "I can't see the picture", "sea", "sky")),
+        ("A man who cannot see the picture.", ("A man who cannot see the picture",)),
         ("sea, sky, a boat, home", ("sea", "sky", "a boat", "home")),
         (
             "A large giant stands in a deep gorge and plays his accordion. Folk dance.",

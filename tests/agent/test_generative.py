@@ -4,6 +4,7 @@ import json
 import os
 import pickle
 import random
+import time
 import uuid
 from dataclasses import replace
 
@@ -16,7 +17,7 @@ from halfsaid.agent.llm.endpoint import EndpointError
 from halfsaid.agent.setup import Setup
 from halfsaid.engine import Match, Rules
 from halfsaid.errors import HalfsaidError
-from tests.agent.endpoints import Handler, said
+from tests.agent.endpoints import Handler, failed_within, said
 
 SMALL = Setup(model="notes", encoder="small")
 RULES = Rules("dixit", 4)
@@ -122,11 +123,49 @@ def test_a_budget_spent_on_reasoning_is_named_and_nothing_is_kept(kit, server, c
     assert strategy(a_turn(kit))[1] == "Hope"
 
 
-def test_a_model_that_would_reason_for_ever_is_asked_not_to(server):
-    cut = said("", "length", reasoning=REASONING)
-    server.answers = [lambda body: said("Hope") if body.get("reasoning_effort") == "none" else cut]
-    assert [server.endpoint.ask(prompt) for prompt in "ab"] == ["Hope", "Hope"]
-    assert len(server.requests) == 3
+def test_reasoning_is_turned_off_for_the_request_that_overran_and_no_other(server, caplog):
+    def reasoner(body):
+        if "reasoning_effort" in body:
+            return said("Hasty")
+        is_hard = body["messages"][0]["content"].startswith("hard")
+        return said("", "length", reasoning=REASONING) if is_hard else said("Considered")
+
+    server.answers = [reasoner]
+    for _ in range(2):
+        answers = [server.endpoint.answer(prompt) for prompt in ("hard", "easy")]
+        assert answers == [("Hasty", True), ("Considered", False)]
+        assert len(server.requests) == 3
+    for prompt in ("hard", "easy", "hard", "harder"):
+        server.endpoint.ask(prompt)
+    first, second = caplog.messages
+    assert "so far: 1." in first and "OLLAMA_CONTEXT_LENGTH" in first and "so far: 2." in second
+
+
+def test_a_model_that_cannot_be_asked_not_to_reason(server):
+    server.answers = [said("", "length"), (400, "Unknown field")]
+    with pytest.raises(EndpointError, match="spent its 4,096 tokens"):
+        server.endpoint.ask("a")
+
+
+@pytest.mark.parametrize(
+    ("reply", "answer"),
+    [
+        ("Clue: <|begin_of_box|>Lost at sea<|end_of_box|>.<eos>", "Clue: Lost at sea."),
+        ("Reason: so<|begin_of_box|>Card: 3<|end_of_box|>", "Reason: so Card: 3"),
+        ("<s>Hope<end_of_turn>\nExile</s><｜end▁of▁sentence｜>", "Hope\nExile"),
+        ("<|im_start|>assistant\n<answer>Hope</answer><|im_end|>", "Hope"),
+        ("<|channel>thought\nhmm<channel|>Hope<turn|>", "Hope"),
+        ("I <3 you, 1 < 2 > 0, <your clue>", "I <3 you, 1 < 2 > 0, <your clue>"),
+    ],
+)
+def test_a_models_markers_are_left_out(server, reply, answer):
+    server.answers = [said(reply)]
+    assert server.endpoint.ask("a") == answer
+
+
+def test_a_card_that_a_filter_refuses_is_passed_over(kit, server):
+    server.answers = [(400, '{"error": {"code": "content_filter"}}'), said("Hope")]
+    assert Generative(server.endpoint, cards=1)(a_turn(kit))[1] == "Hope"
 
 
 def test_parameters_that_a_model_refuses_are_found_out_once(server):
@@ -192,10 +231,47 @@ def test_passing_failures_are_tried_again(server):
     assert server.endpoint.ask("a") == "Hope"
 
 
+@pytest.fixture
+def waits(monkeypatch):
+    monkeypatch.setattr(time, "sleep", (seconds := []).append)
+    return seconds
+
+
+@pytest.mark.parametrize(
+    ("answer", "wait"),
+    [
+        ((429, "", ("Retry-After", "12.5")), 12.5),
+        ((429, "", ("retry-after-ms", "2500")), 2.5),
+        ((429, "", ("Retry-After", "60")), 60),
+        ((529, "", ("Retry-After", "3")), 3),
+        ((*failed_within(429), ("Retry-After", "7")), 7),
+    ],
+)
+def test_the_wait_that_a_server_names_is_kept(server, waits, answer, wait):
+    server.answers = [answer, said("Hope")]
+    assert (server.endpoint.ask("a"), sum(waits)) == ("Hope", pytest.approx(wait))
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        (429, "busy"),
+        failed_within(429),
+        (200, 'data: {"choices": [{"error": {"code": 429}, "finish_reason": "error"}]}\n'),
+    ],
+)
+def test_a_quota_by_the_minute_is_outlasted(server, waits, refusal):
+    server.answers = [lambda _: refusal if sum(waits) < 60 else said("Hope")]
+    assert replace(server.endpoint, pause=None).ask("a") == "Hope"
+
+
 @pytest.mark.parametrize(
     ("answer", "message", "tries"),
     [
         ((503, "loading"), "HTTP 503: 'loading'", 3),
+        (failed_within(502), "HTTP 502", 3),
+        (failed_within(429), r"HTTP 429.*tries: 15", 15),
+        ((429, "insufficient_quota"), "HTTP 429", 3),
         ("hang", "no answer within 0.5 s", 3),
         ("trickle", "no answer within 0.5 s", 3),
         ("drop", "could not be reached", 3),
@@ -206,9 +282,9 @@ def test_passing_failures_are_tried_again(server):
         ((200, '{"choices": []}'), "did not answer as a chat endpoint does", 1),
         ((200, "x" * 2_000_000), "far more", 1),
     ],
-    ids=range(10),
+    ids=range(13),
 )
-def test_failures_are_bounded_and_named(server, answer, message, tries):
+def test_failures_are_bounded_and_named(server, waits, answer, message, tries):
     server.answers = [answer]
     endpoint = replace(server.endpoint, timeout=0.5 if answer in ("hang", "trickle") else 30)
     with pytest.raises(EndpointError, match=message):

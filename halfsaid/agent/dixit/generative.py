@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 
 from halfsaid.agent.dixit.turn import Choice, Turn
-from halfsaid.agent.llm.endpoint import MAX_TOKENS, Endpoint, EndpointError, OutOfTokens
+from halfsaid.agent.llm.endpoint import MAX_TOKENS, Endpoint, EndpointError, Unanswered
 from halfsaid.agent.llm.reply_text import without_reasoning
 from halfsaid.agent.setup import Setup
 from halfsaid.cards.bank import clue_key
@@ -50,18 +50,18 @@ class Generative:
         heard = set(map(clue_key, turn.heard))
         offers: list[tuple[str, str]] = []
         fresh: list[tuple[str, str]] = []
-        spent = None
+        unanswered = None
         for asked, card in enumerate(turn.rng.sample(turn.hand, len(turn.hand))):
             if fresh and asked >= self.cards:
                 break
             try:
                 offers += [(card, clue) for clue in self._candidates(turn.deck[card])]
-            except OutOfTokens as error:
-                spent = error
+            except Unanswered as error:
+                unanswered = error
             fresh = [offer for offer in offers if clue_key(offer[1]) not in heard]
         if not (offers := fresh or offers):
             # Falling back on the bank would pass its clues off as the model's.
-            raise spent or EndpointError(
+            raise unanswered or EndpointError(
                 f"The model {self.endpoint.model} wrote no line that could be a clue for any card "
                 f"of the hand. A clue has at most {_MOST_WORDS} words."
             )

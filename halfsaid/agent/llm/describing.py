@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from halfsaid.agent.dixit.generative import clues_in, jpeg_of
-from halfsaid.agent.llm.endpoint import Endpoint, EndpointError
-from halfsaid.agent.llm.reply_text import is_refusal
+from halfsaid.agent.llm.endpoint import Endpoint, EndpointError, Filtered
+from halfsaid.agent.llm.excuses import is_excuse, sees_no_picture
 from halfsaid.cards.bank import clue_key
 from halfsaid.cards.decks import Card, Notes, load_deck
 from halfsaid.cards.writing.new_notes import add_notes
@@ -39,6 +39,10 @@ _ASK_TAIL = (
 )
 
 
+class _Blind(EndpointError):
+    """Whatever this model wrote of other cards would be made up."""
+
+
 class Described(NamedTuple):
     # How many cards' notes went into each file.
     written: Counter[Path]
@@ -61,6 +65,11 @@ def describe_deck(folder: Path, endpoint: Endpoint, progress: Progress = SILENT)
         try:
             result.written[add_notes(folder, card, _notes_for(card, endpoint))] += 1
             in_a_row = 0
+        except Filtered as error:
+            result.failed[card.id] = str(error)
+        except _Blind as error:
+            result.failed.update((other.id, str(error)) for other in waiting[done - 1 :])
+            break
         except EndpointError as error:
             # A model may refuse one picture, but more mean that it is not working.
             result.failed[card.id] = str(error)
@@ -74,22 +83,32 @@ def describe_deck(folder: Path, endpoint: Endpoint, progress: Progress = SILENT)
 
 def _notes_for(card: Card, endpoint: Endpoint) -> Notes:
     picture = jpeg_of(card)
-    likely = _themes_in(endpoint.ask(_ASK_LIKELY, picture), _LIKELY)
+    likely = _themes_in(_ask(endpoint, _ASK_LIKELY, picture), _LIKELY)
     if not likely:
         raise EndpointError(f"The model {endpoint.model} wrote no line that could be a theme.")
-    tail = _themes_in(endpoint.ask(_ASK_TAIL.format(given="; ".join(likely)), picture), _TAIL)
+    tail = _themes_in(_ask(endpoint, _ASK_TAIL.format(given="; ".join(likely)), picture), _TAIL)
     themes: dict[str, str] = {}
     for theme in likely + tail:
         themes.setdefault(clue_key(theme), theme)
     is_described = card.notes and card.notes.description
-    description = "" if is_described else _sentence(endpoint.ask(_DESCRIBE, picture))
+    description = "" if is_described else _sentence(_ask(endpoint, _DESCRIBE, picture))
     return Notes(description, tuple(themes.values()))
+
+
+def _ask(endpoint: Endpoint, prompt: str, picture: bytes) -> str:
+    """Empty if the model excuses itself."""
+    # Notes are saved anyway, and an excuse from the cache would outlive its cause.
+    reply = endpoint.ask(prompt, picture, cached=False)
+    if sees_no_picture(reply):
+        raise _Blind(
+            f"The model {endpoint.model} sees no picture. It said: {_sentence(reply)!r}. "
+            "Choose a vision model, at a server that passes pictures on."
+        )
+    return "" if is_excuse(reply) else reply
 
 
 def _themes_in(reply: str, asked_for: int) -> list[str]:
     """Small models write a list on one line, or prose, whose clauses must then do."""
-    if is_refusal(reply):
-        return []
     parts = (
         part
         for line in reply.splitlines()

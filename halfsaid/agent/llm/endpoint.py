@@ -1,54 +1,69 @@
 """A language model behind an OpenAI-compatible endpoint that the user named."""
 
 import base64
-import itertools
 import json
 import os
 import re
-import time
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
-from halfsaid.agent.llm.reply_text import Reply, read_reply
+from halfsaid.agent.llm.reply_text import Reply, names_a_filter, read_reply
 from halfsaid.errors import HalfsaidError
 from halfsaid.models.runtime import cache
+from halfsaid.progress import notice_once
 
 # Room for a model to reason before it answers.
 MAX_TOKENS = 4096
 KEY = "HALFSAID_LLM_KEY"
+MORE_ROOM = (
+    "Raise --llm-max-tokens. Ollama also needs a larger context than its default of 4,096 tokens: "
+    "start it with OLLAMA_CONTEXT_LENGTH=16384."
+)
 
 _SHORTEST_SECRET = 8
 _CHAT = "/chat/completions"
 _LEAST_WAIT = 60
 _SLOW_TOKENS_A_SECOND = 20
-_MOST_BYTES = 1_000_000
-_LONGEST_PAUSE = 20
-_WORTH_ANOTHER_TRY = (408, 429, 500, 502, 503, 504)
 _BAD_REQUEST = (400, 422)
+_NO_REASONING = {"reasoning_effort": "none"}
+# For each model, the prompts that `ask` has had answered without reasoning.
+_overruns: defaultdict[str, set[int]] = defaultdict(set)
 
 
 class EndpointError(HalfsaidError):
     """The endpoint gave no reply that can be used."""
 
 
-class OutOfTokens(EndpointError):
+class Unanswered(EndpointError):
+    """This prompt got no answer, though another may."""
+
+
+class OutOfTokens(Unanswered):
     """The budget was spent before the answer began."""
 
 
-class _BadRequest(EndpointError):
-    """`complaint` may name a parameter that this model does not take."""
+class Filtered(Unanswered):
+    """A content filter refused the prompt, or held back the answer."""
 
+
+class Rejected(EndpointError):
+    """An HTTP error. `complaint` may name something in the request that the model does not take."""
+
+    status = 0
     complaint = ""
 
+    @property
+    def blames_the_request(self) -> bool:
+        return self.status in _BAD_REQUEST
 
-class _Passing(Exception):
-    """A failure that another try may not meet."""
 
-    def __init__(self, cause: str, pause: float = 0) -> None:
-        super().__init__(cause)
-        self.pause = pause
+class ChatAnswer(NamedTuple):
+    text: str
+    # The model spent its tokens on reasoning, and gave this when asked not to reason.
+    after_overrun: bool
 
 
 def check_url(url: str, where: str = "--llm-url") -> None:
@@ -74,17 +89,18 @@ def key_for(url: str) -> str:
 
 @dataclass(frozen=True)
 class Endpoint:
-    """Holds no key and no connection. `timeout` and `pause`, which doubles, are in seconds.
+    """Holds no key and no connection. `timeout` and `pause` are in seconds.
 
     `max_tokens` is the budget of a reply, reasoning included. With no `timeout`, a request has
-    as long as a slow model needs to spend it.
+    as long as a slow model needs to spend it. With no `tries`, it has three, and enough more to
+    outlast a quota by the minute. `pause`, which doubles, follows an error that names no wait.
     """
 
     url: str
     model: str
     timeout: float | None = None
-    tries: int = 3
-    pause: float = 1
+    tries: int | None = None
+    pause: float | None = None
     max_tokens: int = MAX_TOKENS
     key_variable: str = KEY
     # What this model turned out to need, so that it is found out once. None leaves one out.
@@ -92,7 +108,7 @@ class Endpoint:
 
     def __post_init__(self) -> None:
         check_url(self.url)
-        if self.tries < 1 or self._seconds <= 0:
+        if (self.tries is not None and self.tries < 1) or self._seconds <= 0:
             raise HalfsaidError("An endpoint needs at least one try, and a time-out above 0.")
         if self.max_tokens < 1:
             raise HalfsaidError(f"--llm-max-tokens must be 1 or more, not {self.max_tokens}.")
@@ -108,8 +124,23 @@ class Endpoint:
         base = self.url.rstrip("/").removesuffix(_CHAT)
         return base + ("" if urlsplit(base).path else "/v1")
 
-    def ask(self, *parts: str | bytes, seed: int = 1, earlier: Sequence[str] = ()) -> str:
-        """The answer, without any reasoning, from the cache if this was asked before.
+    def ask(self, *parts: str | bytes, earlier: Sequence[str] = (), cached: bool = True) -> str:
+        """The text of `answer`, for a caller that has no tally of its own to count overruns in."""
+        text, after_overrun = self.answer(*parts, earlier=earlier, cached=cached)
+        if after_overrun:
+            (prompts := _overruns[self.model]).add(hash(parts))
+            notice_once(
+                f"The model {self.model} spent its tokens on reasoning, and was asked again "
+                f"without it. Requests so far: {len(prompts):,}."
+                + f" {MORE_ROOM}"
+                * (len(prompts) == 1)
+            )
+        return text
+
+    def answer(
+        self, *parts: str | bytes, seed: int = 1, earlier: Sequence[str] = (), cached: bool = True
+    ) -> ChatAnswer:
+        """Without any reasoning, and from the cache if this was asked before.
 
         `parts` are texts and JPEGs. `earlier` are prompts and replies in turn, as examples.
         Another seed is another request.
@@ -127,93 +158,96 @@ class Endpoint:
             "temperature": 0.8,
             "seed": seed,
         }
-        # What was kept as reply-1 may be reasoning that was cut short.
-        place = cache.key_of("reply-2", self._base, json.dumps(request))
-        kept = cache.remembered(place, lambda: self._answer(request).encode("utf-8", "replace"))
-        return kept.decode("utf-8")
+        places = {
+            after_overrun: cache.key_of("reply-3", self._base, json.dumps(request), after_overrun)
+            for after_overrun in (False, True)
+        }
+        kept = cache.recall(list(places.values())) if cached else {}
+        for after_overrun, place in places.items():
+            if place in kept:
+                return ChatAnswer(kept[place].decode("utf-8"), after_overrun)
+        answer = self._fresh_answer(request)
+        if cached and answer.text:
+            cache.keep({places[answer.after_overrun]: answer.text.encode("utf-8")})
+        return answer
 
-    def _answer(self, request: dict[str, Any]) -> str:
+    def _fresh_answer(self, request: dict[str, Any]) -> ChatAnswer:
+        reply = self._adapting(request)
+        if reply.answer or not reply.is_cut:
+            return ChatAnswer(reply.answer, after_overrun=False)
+        try:
+            if answer := self._adapting(request | _NO_REASONING).answer:
+                return ChatAnswer(answer, after_overrun=True)
+        except Rejected as refusal:
+            # Some models cannot be asked not to reason.
+            if not refusal.blames_the_request:
+                raise
+        raise OutOfTokens(
+            f"{self._name} spent its {self.max_tokens:,} tokens, or its context, before it came to "
+            f"an answer. {MORE_ROOM} Or choose a model that reasons less."
+        )
+
+    def _adapting(self, request: dict[str, Any]) -> Reply:
         while True:
             wanted = request | self._adapted
             sent = {name: value for name, value in wanted.items() if value is not None}
             try:
-                answer, is_cut = self._persist(sent)
-            except _BadRequest as refusal:
-                if not (changes := _changes_for(refusal.complaint, sent)):
+                return self._reply(sent)
+            except Rejected as refusal:
+                changes = _changes_for(refusal.complaint, sent)
+                if not (refusal.blames_the_request and changes):
                     raise
                 self._adapted.update(changes)
-                continue
-            if answer or not is_cut:
-                return answer
-            if "reasoning_effort" in wanted:
-                raise OutOfTokens(
-                    f"{self._name} spent its {self.max_tokens:,} tokens before it came to an "
-                    "answer. Raise --llm-max-tokens, or choose a model that reasons less."
-                )
-            self._adapted["reasoning_effort"] = "none"
 
-    def _persist(self, request: dict[str, Any]) -> Reply:
+    def _reply(self, request: dict[str, Any]) -> Reply:
         key = os.environ.get(self.key_variable, "").strip()
         if not (key.isascii() and key.isprintable()):
             raise EndpointError(
                 f"{self.key_variable} holds characters that cannot be sent in a header."
             )
-        for tried in itertools.count(1):
-            try:
-                body = self._post(request, key)
-                break
-            except _Passing as failure:
-                if tried == self.tries:
-                    raise EndpointError(f"{self._name} {failure} (tries: {tried}).") from None
-                time.sleep(min(_LONGEST_PAUSE, max(failure.pause, self.pause * 2 ** (tried - 1))))
+        body = self._post(request, key)
         if (reply := read_reply(body)) is None:
             raise EndpointError(
                 f"{self._name} did not answer as a chat endpoint does: {_quoted(body, key)}."
             )
-        return reply._replace(answer=_without_secret(key, reply.answer))
+        if reply.is_withheld:
+            raise Filtered(f"{self._name} gave no answer, as when a content filter holds it back.")
+        answer = reply.answer.encode("utf-8", "replace").decode("utf-8")
+        return reply._replace(answer=_without_secret(key, answer))
 
     def _post(self, request: dict[str, Any], key: str) -> str:
         import httpx2
         import openai
 
-        from halfsaid.agent.llm.chat_client import ChatClient
+        from halfsaid.agent.llm.chat_client import ChatClient, NoReply, Patience, TooLong
 
-        late, body = _Passing(f"gave no answer within {self._seconds:g} s"), b""
+        patience, tries = Patience(self._seconds, self.tries, self.pause), 0
         try:
-            with ChatClient(self._base, key, self._seconds) as client:
-                chat = client.chat.completions.with_streaming_response
-                deadline = time.monotonic() + self._seconds
-                with chat.create(
-                    **request, stream=False, extra_headers=client.authorization
-                ) as got:
-                    for chunk in got.iter_bytes():
-                        if len(body := body + chunk) > _MOST_BYTES:
-                            raise EndpointError(
-                                f"{self._name} sent far more than the 1 MB allowed."
-                            )
-                        # The client times each read, so a trickle would go on for ever.
-                        if time.monotonic() > deadline:
-                            raise late
+            with ChatClient(self._base, key, patience) as client:
+                try:
+                    return client.body_for(request)
+                finally:
+                    tries = client.connection.tries
+        except TooLong:
+            raise EndpointError(f"{self._name} sent far more than the 1 MB allowed.") from None
         except openai.APIStatusError as error:
-            wait = error.response.headers.get("Retry-After", "")
-            raise self._refusal(error.status_code, error.response.text, wait, key) from None
-        except (openai.APITimeoutError, httpx2.TimeoutException):
-            raise late from None
-        except (openai.APIError, httpx2.HTTPError, httpx2.InvalidURL, UnicodeError) as error:
-            cause = str(error.__cause__ or error)
-            raise _Passing(f"could not be reached: {_quoted(cause, key)}") from None
-        return body.decode("utf-8", "replace")
+            raise self._refusal(error.status_code, error.response.text, tries, key) from None
+        except (NoReply, openai.APIError, httpx2.InvalidURL, UnicodeError) as error:
+            cause = error.__cause__ or error
+            failure = f"could not be reached: {_quoted(str(cause), key)}"
+            if isinstance(cause, httpx2.TimeoutException):
+                failure = f"gave no answer within {self._seconds:g} s"
+            raise EndpointError(f"{self._name} {failure} (tries: {tries}).") from None
 
-    def _refusal(self, status: int, text: str, wait: str, key: str) -> Exception:
-        cause = f"answered HTTP {status}: {_quoted(text, key)}"
-        if status in _WORTH_ANOTHER_TRY:
-            return _Passing(cause, float(wait) if wait.isdecimal() else 0)
-        if status in _BAD_REQUEST:
-            refusal = _BadRequest(f"{self._name} {cause}.")
-            refusal.complaint = _without_secret(key, text)
-            return refusal
+    def _refusal(self, status: int, text: str, tries: int, key: str) -> EndpointError:
+        message = f"{self._name} answered HTTP {status}: {_quoted(text, key)}"
+        if status in (*_BAD_REQUEST, 403, 451) and names_a_filter(text):
+            return Filtered(f"{message}. A content filter refused the prompt.")
+        count = f" (tries: {tries})" * (tries > 1)
         hint = f" Check {self.key_variable}." * (status in (401, 403))
-        return EndpointError(f"{self._name} {cause}.{hint}")
+        refusal = Rejected(f"{message}{count}.{hint}")
+        refusal.status, refusal.complaint = status, _without_secret(key, text)
+        return refusal
 
     @property
     def _name(self) -> str:
@@ -236,8 +270,6 @@ def _changes_for(complaint: str, sent: dict[str, Any]) -> dict[str, Any]:
     if "max_tokens" in sent and "max_tokens" in complaint:
         return {"max_tokens": None, "max_completion_tokens": sent["max_tokens"]}
     refused = [name for name in ("temperature", "seed") if name in sent and name in complaint]
-    if not refused and "reasoning_effort" in sent:
-        return {"reasoning_effort": None}
     return dict.fromkeys(refused)
 
 

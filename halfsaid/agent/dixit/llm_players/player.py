@@ -2,22 +2,26 @@
 
 import functools
 import random
-from collections.abc import Callable
-from typing import NamedTuple, NotRequired, TypedDict, TypeVar
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import NotRequired, TypedDict, TypeVar
 
 from halfsaid.agent.dixit.generative import jpeg_of
 from halfsaid.agent.dixit.llm_players import questions
 from halfsaid.agent.dixit.llm_players.answers import ModelAnswer, Unusable, shortened
 from halfsaid.agent.dixit.llm_players.questions import ModelQuestion
 from halfsaid.agent.dixit.player import choose_giver
-from halfsaid.agent.llm.endpoint import Endpoint, OutOfTokens
+from halfsaid.agent.llm.endpoint import ChatAnswer, Endpoint, Filtered, OutOfTokens, Rejected
 from halfsaid.cards.decks import Card, Deck
 from halfsaid.engine import Confer, DixitView, Give, Move, Reasoned, Tell, Vote
+from halfsaid.progress import notice_once
 from halfsaid.seeds import derive_seed
 
 TRIES = 3
 _NO_CLUE = "(no clue)"
 _MOST_THEMES = 8
+_ABOUT_PICTURES = re.compile("image|picture|multi-?modal", re.I)
 _T = TypeVar("_T")
 _jpeg_of = functools.lru_cache(256)(jpeg_of)
 
@@ -34,34 +38,72 @@ class ModelNote(TypedDict):
     replies: int
     unusable: list[UnusableReply]
     at_random: bool
+    # How many of the replies came with reasoning turned off, after it had spent the tokens.
+    without_reasoning: NotRequired[int]
 
 
-class SeatedModel(NamedTuple):
+@dataclass(unsafe_hash=True)
+class SeatedModel:
     endpoint: Endpoint
     # What it is shown of a card.
     pictures: bool
     notes: bool
+    # Its server has turned out to refuse several pictures in a request.
+    _takes_one_picture: bool = field(default=False, init=False, compare=False)
 
     def __str__(self) -> str:
         shown = " and ".join(["pictures"] * self.pictures + ["descriptions"] * self.notes)
         return f"{self.endpoint.model} at {self.endpoint.url}, shown {shown}"
 
-    def shown(self, number: int, card: Card) -> list[str | bytes]:
+    def answer(self, before: str, cards: Mapping[int, Card], after: str, seed: int) -> ChatAnswer:
+        has_several = self.pictures and len(cards) > 1
+        if not (has_several and self._takes_one_picture):
+            try:
+                return self.endpoint.answer(before, *self._one_by_one(cards), after, seed=seed)
+            except Rejected as refusal:
+                # No two servers word this refusal alike, and some give it as HTTP 500.
+                may_be_why = refusal.blames_the_request or _ABOUT_PICTURES.search(refusal.complaint)
+                if not (has_several and may_be_why):
+                    raise
+        answer = self.endpoint.answer(before, *self._joined(cards), after, seed=seed)
+        self._takes_one_picture = True
+        notice_once(
+            f"The server of {self.endpoint.model} refuses so many pictures in a request, so it is "
+            "sent the cards as one numbered picture."
+        )
+        return answer
+
+    def _one_by_one(self, cards: Mapping[int, Card]) -> list[str | bytes]:
+        parts: list[str | bytes] = []
+        for number, card in cards.items():
+            parts.append(self._label(number, card))
+            if self.pictures:
+                parts.append(_jpeg_of(card))
+        return parts
+
+    def _joined(self, cards: Mapping[int, Card]) -> list[str | bytes]:
+        # Here, since Pillow is slow to import.
+        from halfsaid.agent.dixit.llm_players.joined_picture import joined_jpeg
+
+        lines = [self._label(number, card) for number, card in cards.items()]
+        lines.append("The picture shows these cards, each below its number.")
+        return ["\n".join(lines), joined_jpeg(cards)]
+
+    def _label(self, number: int, card: Card) -> str:
         """Never its id, which may name the picture."""
         words = ""
         if self.notes and card.notes:
             words = card.notes.description or ", ".join(card.notes.themes[:_MOST_THEMES])
-        label = f"Card {number}: {words}".rstrip()
-        return [label, _jpeg_of(card)] if self.pictures else [label]
+        return f"Card {number}: {words}".rstrip()
 
 
 class ModelPlayer:
     """Keeps nothing between moves, so a move that is made again is answered from the cache."""
 
     def __init__(
-        self, model: SeatedModel, deck: Deck, seed: int, gave_up: Callable[[], object]
+        self, model: SeatedModel, deck: Deck, seed: int, count: Callable[[ModelNote], object]
     ) -> None:
-        self._model, self._deck, self._seed, self._gave_up = model, deck, seed, gave_up
+        self._model, self._deck, self._seed, self._count = model, deck, seed, count
 
     def act(self, view: DixitView) -> Move | Reasoned:
         if view.phase == "choose":
@@ -74,7 +116,7 @@ class ModelPlayer:
             # A built-in bot's move would pass its skill off as the model's.
             move = view.random_move(random.Random(seed), lambda: _NO_CLUE)
             talk.note |= {"reason": "", "at_random": True}
-            self._gave_up()
+        self._count(talk.note)
         return Reasoned(move, dict(talk.note))
 
 
@@ -90,15 +132,12 @@ class _Conversation:
 
     def ask(self, question: ModelQuestion, read: Callable[[ModelAnswer], _T]) -> _T:
         """Raises `Unusable` when every try has been."""
-        parts: list[str | bytes] = [question.before]
-        for number, card in question.cards.items():
-            parts += self._model.shown(number, self._deck[card])
         complaint = ""
         for _ in range(TRIES):
             self.note["replies"] += 1
             reply, seed = "", derive_seed(self._seed, self.note["replies"], size=3)
             try:
-                reply = self._reply([*parts, complaint + question.after], seed)
+                reply = self._reply(question, complaint, seed)
                 found = read(answer := ModelAnswer(reply))
             except Unusable as why:
                 kept = UnusableReply(why=str(why))
@@ -111,12 +150,17 @@ class _Conversation:
                 return found
         raise Unusable
 
-    def _reply(self, parts: list[str | bytes], seed: int) -> str:
-        endpoint = self._model.endpoint
+    def _reply(self, question: ModelQuestion, complaint: str, seed: int) -> str:
+        cards = {number: self._deck[card] for number, card in question.cards.items()}
         try:
-            return endpoint.ask(*parts, seed=seed)
+            answer = self._model.answer(question.before, cards, complaint + question.after, seed)
         except OutOfTokens:
-            raise Unusable(f"it ran past {endpoint.max_tokens:,} tokens") from None
+            raise Unusable(f"it ran past {self._model.endpoint.max_tokens:,} tokens") from None
+        except Filtered:
+            raise Unusable("a content filter held it back") from None
+        if answer.after_overrun:
+            self.note["without_reasoning"] = self.note.get("without_reasoning", 0) + 1
+        return answer.text
 
 
 def _move(view: DixitView, talk: _Conversation) -> Move:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from halfsaid.agent.dixit.llm_players.player import ModelPlayer, SeatedModel
+from halfsaid.agent.dixit.llm_players.player import ModelNote, ModelPlayer, SeatedModel
 from halfsaid.agent.llm.bot_names import ModelName
 from halfsaid.agent.llm.endpoint import KEY, MAX_TOKENS, Endpoint, key_for
 from halfsaid.agent.setup import Setup
@@ -39,12 +39,15 @@ class ModelSeats:
         # Each is kept, since an endpoint learns which parameters its model refuses.
         self._models: dict[SeatedModel, SeatedModel] = {}
         self._at_random: Counter[str] = Counter()
+        self._without_reasoning: Counter[str] = Counter()
 
     def seat(self, model: SeatedModel, deck: Deck, seed: int) -> ModelPlayer:
         model = self._models.setdefault(model, model)
-        return ModelPlayer(
-            model, deck, seed, lambda: self._at_random.update([model.endpoint.model])
-        )
+        return ModelPlayer(model, deck, seed, self._count)
+
+    def _count(self, note: ModelNote) -> None:
+        self._at_random[note["model"]] += note["at_random"]
+        self._without_reasoning[note["model"]] += note.get("without_reasoning", 0)
 
     @property
     def sources(self) -> tuple[str, ...]:
@@ -52,5 +55,11 @@ class ModelSeats:
 
     @property
     def notice(self) -> str | None:
-        counts = (say("notice.by_model", count=n, model=m) for m, n in self._at_random.items())
-        return say("notice.at_random", counts="; ".join(counts)) if self._at_random else None
+        notices = []
+        for key, tally in (
+            ("notice.at_random", self._at_random),
+            ("language_model.without_reasoning", self._without_reasoning),
+        ):
+            if counts := [say("notice.by_model", count=n, model=m) for m, n in tally.items() if n]:
+                notices.append(say(key, counts="; ".join(counts)))
+        return " ".join(notices) or None
