@@ -38,8 +38,6 @@ def check_limits(time_limit: object, max_failures: object) -> None:
 
 
 def write_failure_log(folder: Path, failures: Iterable[tuple[str, Failure]]) -> None:
-    """Each comes with where it happened. With none, an earlier run's log is removed."""
+    """Each comes with where it happened. With none, no log is written."""
     if log := "".join(f"{where}: {failure}\n{failure.traceback}\n" for where, failure in failures):
         write_atomically(folder / FAILURE_LOG, printable_lines(log))
-    else:
-        (folder / FAILURE_LOG).unlink(missing_ok=True)

@@ -1,6 +1,7 @@
 """Results go to standard output; progress and notices to standard error."""
 
 import contextlib
+import io
 import json
 import os
 import sys
@@ -106,13 +107,12 @@ def _is_standard_output(path: Path) -> bool:
 
 
 def write_text(path: Path | None, text: str) -> None:
-    """To a file, or to standard output."""
-    if path is None:
+    """As UTF-8, to a file or to standard output."""
+    # Replacing standard output's file would lose what has been, and will be, printed there.
+    if path is None or _is_standard_output(path):
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")
         print(text, end="")
-    elif _is_standard_output(path):
-        # Replacing it would lose what has been, and will be, printed there.
-        sys.stdout.flush()
-        sys.stdout.buffer.write(text.encode())
     else:
         write_atomically(path, text.encode())
 

@@ -73,6 +73,7 @@ def tournament(
 
 
 def _show(summary: "Summary") -> None:
+    from halfsaid.agent.llm.endpoint import MORE_ROOM
     from halfsaid.arena.tournament.outputs import about_win_rates
     from halfsaid.intervals import Estimate
 
@@ -106,4 +107,9 @@ def _show(summary: "Summary") -> None:
             f"{model['bot']}: {model['unusable']:,} of {model['replies']:,} replies were unusable, "
             f"and {model['moves_at_random']:,} of {model['moves']:,} moves were made at random."
         )
+        if overruns := model["without_reasoning"]:
+            console.out.print(
+                f"{model['bot']}: {overruns:,} of the replies came without reasoning, since it had "
+                f"spent their tokens. {MORE_ROOM}"
+            )
     console.out.print(f"Bots judged bots, with: {'; '.join(summary['sources'])}.")

@@ -1,8 +1,11 @@
 """One reader and one writer for every table: rounds, hands, notes, pairs and Dibs files."""
 
+import codecs
 import contextlib
 import itertools
 import re
+import shutil
+import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Number
@@ -12,12 +15,13 @@ from halfsaid.engine.text_checks import check_text
 from halfsaid.errors import HalfsaidError
 from halfsaid.files import limits
 from halfsaid.files.table_cells import Header, read_grid, row_error
-from halfsaid.files.text import tidy
+from halfsaid.files.text import tidy, without_controls
 from halfsaid.files.workbooks import Cell
-from halfsaid.home import write_atomically
+from halfsaid.home import replacing
 
 # Apostrophes already there get one more, so that reading can always take one off.
 _FORMULA = re.compile(r"'*[=+\-@]")
+_KEPT_IN_MEMORY = 8 * limits.MEGABYTE
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,8 +119,24 @@ def _place(header: Header, headings: Sequence[str], path: Path) -> int | None:
 
 def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """UTF-8 CSV in which no text is taken for a formula."""
-    lines = map(csv_line, itertools.chain([header], rows))
-    write_atomically(path, "".join(lines).encode("utf-8", "backslashreplace"))
+    write_lines(path, header, (csv_line(row).encode() for row in rows))
+
+
+def write_lines(path: Path, header: Sequence[str], lines: Iterable[bytes]) -> None:
+    """Of any number of rows that `csv_line` has made, one or several at a time."""
+    with replacing(path) as file, tempfile.SpooledTemporaryFile(_KEPT_IN_MEMORY) as table:
+        mark = b""
+        for some in itertools.chain([csv_line(header).encode()], lines):
+            mark = mark or mark_for(some)
+            table.write(some)
+        table.seek(0)
+        file.write(mark)
+        shutil.copyfileobj(table, file)
+
+
+def mark_for(table: bytes) -> bytes:
+    """What goes in front of it. Without a byte-order mark, Excel garbles all but ASCII."""
+    return b"" if table.isascii() else codecs.BOM_UTF8
 
 
 def csv_line(row: Sequence[object]) -> str:
@@ -124,7 +144,7 @@ def csv_line(row: Sequence[object]) -> str:
 
 
 def _written(value: object) -> str:
-    text = "" if value is None else str(value)
+    text = "" if value is None else without_controls(str(value))
     if not isinstance(value, Number) and _FORMULA.match(text.lstrip()):
         text = "'" + text.lstrip()
     # Semicolons and tabs too, since some spreadsheets split on them.

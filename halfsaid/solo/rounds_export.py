@@ -4,7 +4,8 @@ import dataclasses
 
 from halfsaid.cards.round_rows import COLUMNS, rows_of_record, rows_of_reveals
 from halfsaid.engine import Match
-from halfsaid.files.tables import csv_line
+from halfsaid.files.private_paths import without_folders
+from halfsaid.files.tables import csv_line, mark_for
 from halfsaid.solo.history import history_of
 from halfsaid.solo.stand_ins import STAND_IN, steps_missed
 
@@ -12,7 +13,7 @@ from halfsaid.solo.stand_ins import STAND_IN, steps_missed
 def rounds_file(match: Match, game: str) -> str:
     """A clue or a vote that a bot gave for a person counts as a bot's."""
     record, reveals = match.record, history_of(match).reveals
-    rows = rows_of_record(record, game)
+    rows = rows_of_record(dataclasses.replace(record, about=without_folders(record.about)), game)
     missed = {seat: steps_missed(record, seat, ("tell", "vote")) for seat in match.rules.humans}
     for number in set().union(*missed.values()):
         present = tuple(seat for seat in missed if number not in missed[seat])
@@ -20,4 +21,5 @@ def rounds_file(match: Match, game: str) -> str:
         teller = [rows[number - 1].strategy or STAND_IN] * rules.players
         (row,) = rows_of_reveals(rules, [reveals[number - 1]], teller, game)
         rows[number - 1] = row._replace(round=number)
-    return "".join(map(csv_line, [COLUMNS, *rows]))
+    table = "".join(map(csv_line, [COLUMNS, *rows])).encode()
+    return (mark_for(table) + table).decode()

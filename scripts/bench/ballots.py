@@ -80,7 +80,7 @@ def _votes(study: Study, seed: int) -> tuple[list[CastVote], LabFolder]:
             clue = clues[asked.strategy, asked.deal]
             found = ease[clue] + taste[clue.strategy] > rng.gauss(0, 1)
             votes.append(CastVote(str(rater), clue, "a" if found else "b", (), None))
-    return votes, LabFolder(Path(), {}, Rules("odyssey", study.players), None, clues)
+    return votes, LabFolder(Path(), {}, Rules("odyssey", study.players), None, [], clues)
 
 
 def coverage(study: Study, runs: int) -> dict[str, float]:

@@ -2,11 +2,13 @@
 
 import base64
 import csv
+import io
 import json
 import re
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from halfsaid.agent.dixit.generative import jpeg_of
 from halfsaid.agent.dixit.kit import DixitKit
@@ -180,6 +182,13 @@ def test_a_clue_is_read_or_refused(reply, clue):
             ModelAnswer(reply).clue()
 
 
+def test_replies_without_reasoning_are_counted_at_the_table(kit, server, named):
+    server.answers = [said("", "length"), last_cards]
+    _, note = kit.bot(named("llm"), ONE_ROUND, 0).act(Match(ONE_ROUND, kit.cards, 0).view(0))
+    assert [body.get("reasoning_effort") for *_, body in server.requests] == [None, "none", None]
+    assert note["without_reasoning"] == 1 and f"too long: 1 by {note['model']}." in kit.notice
+
+
 def test_an_unusable_reply_is_tried_again_with_the_cause(kit, server, named):
     bot, match = kit.bot(named("llm"), ONE_ROUND, 0), Match(ONE_ROUND, kit.cards, 0)
     server.answers = [said("Card: 9"), last_cards]
@@ -192,6 +201,44 @@ def test_an_unusable_reply_is_tried_again_with_the_cause(kit, server, named):
     )  # fmt: skip
 
 
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        (400, '{"error": {"code": "content_filter", "param": "prompt", "seed": 1}}'),
+        (400, '{"error": {"code": "content_policy_violation"}}'),
+        (200, '{"choices": [{"finish_reason": "content_filter"}]}'),
+        (200, '{"choices": [{"index": 0, "message": null}]}'),
+        said("Card: 1", "content_filter"),
+        said(None, refusal="No."),
+    ],
+)
+def test_what_a_filter_holds_back_is_an_unusable_reply(kit, server, named, refusal):
+    bot, match = kit.bot(named("vlm"), ONE_ROUND, 0), Match(ONE_ROUND, kit.cards, 0)
+    server.answers = [refusal, last_cards]
+    _, note = bot.act(match.view(0))
+    assert [each["why"] for each in note["unusable"]] == ["a content filter held it back"]
+    assert (note["at_random"], len(server.requests)) == (False, 3)
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [(400, "At most 1 image(s) may be provided"), (500, "this model only supports one image")],
+)
+def test_a_server_that_takes_one_picture_is_sent_the_cards_joined(kit, server, named, refusal):
+    def pictures_in(body):
+        return re.findall(r'base64,([^"]+)', json.dumps(body))
+
+    bot, match = kit.bot(named("vlm"), ONE_ROUND, 0), Match(ONE_ROUND, kit.cards, 0)
+    server.answers = [lambda body: refusal if len(pictures_in(body)) > 1 else last_cards(body)]
+    move, note = bot.act(view := match.view(0))
+    assert (move.card, note["unusable"]) == (view.hand[-1], [])
+    server.requests.clear()
+    kit.bot(named("vlm"), ONE_ROUND, 1).act(view)
+    (hand,), (card,) = (map(base64.b64decode, pictures_in(body)) for *_, body in server.requests)
+    assert card == jpeg_of(kit.deck[move.card])
+    assert min(Image.open(io.BytesIO(hand)).size) > max(Image.open(io.BytesIO(card)).size)
+
+
 def test_several_models_in_a_tournament(command, server, named, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     good, bad = named("vlm", ":8b"), named("llm", "-mute")
@@ -201,13 +248,19 @@ def test_several_models_in_a_tournament(command, server, named, tmp_path, monkey
     code, _, error = command(*run, "--workers", 1)
     assert code == 1 and "no such model" in error
 
-    server.answers = [unless_mute]
+    def overruns_on_clues(body):
+        is_stuck = "Clue: <" in text_of(body) and "reasoning_effort" not in body
+        return said("", "length") if is_stuck else unless_mute(body)
+
+    server.answers = [overruns_on_clues]
     code, shown, _ = command(*run, "--workers", 2)
     summary = json.loads(Path("out/summary.json").read_bytes())
     assert (code, summary["games"]) == (0, 3)
+    hasty, never = {"without_reasoning": 2}, {"without_reasoning": 0}
+    assert "2 of the replies came without reasoning" in " ".join(shown.split())
     assert summary["models"] == [
-        {"bot": good, "moves": 10, "replies": 12, "unusable": 0, "moves_at_random": 0},
-        {"bot": bad, "moves": 10, "replies": 30, "unusable": 30, "moves_at_random": 10},
+        {"bot": good, "moves": 10, "replies": 12, "unusable": 0, "moves_at_random": 0} | hasty,
+        {"bot": bad, "moves": 10, "replies": 30, "unusable": 30, "moves_at_random": 10} | never,
     ]
     assert "30 of 30 replies were unusable" in shown and "shown pictures" in summary["sources"][-2]
     assert "Made at random" in Path("out/report.html").read_text("utf-8")

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from halfsaid.cards.decks import load_deck
+from halfsaid.cards.writing.export import export_deck
 from halfsaid.solo import impressions, saved_games
 from halfsaid.solo.rulings import load_rulings, remember_ruling
 from tests.cli.person import QUICK, anyone, halfsaid, play
@@ -36,6 +37,22 @@ def test_list_export_replay_and_delete(tmp_path):
     assert len(saved_games()) == 2
     halfsaid("saves", "delete", over.id)
     assert saved_games() == [begun]
+
+
+def test_an_export_names_no_folder_and_replays_with_its_deck(command, tmp_path):
+    deck, file = tmp_path / "jo bloggs" / "holiday", tmp_path / "game.json"
+    export_deck(load_deck(), deck)
+    (bot := deck.parent / "mine.py").write_text("def tell(turn): return turn.hand[0], 'Märchen'")
+    play("--rounds", 2, "--first", 0, "--deck", deck, "--bots", f"{bot}:tell", then=anyone())
+    command("saves", "export", "last", "--out", file)
+    rounds = command("saves", "export", "last", "--rounds")[1]
+    assert rounds.startswith("\ufeffclue,") and "mine.py:tell" in rounds
+    assert "bloggs" not in file.read_text(encoding="utf-8") + rounds
+    assert "not found" not in command("replay", file)[2]
+    command("saves", "delete", "last")
+    assert "84 cards were not found" in command("replay", file)[2]
+    deck.rename(tmp_path / "holiday")
+    assert "not found" not in command("replay", file)[2]
 
 
 def test_memory_is_shown_switched_and_wiped():

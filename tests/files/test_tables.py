@@ -171,6 +171,18 @@ def test_formulas_are_written_as_text_and_numbers_plainly(tmp_path):
     assert path.read_bytes() == b"clue,n\n'=love,-1\n'+1,-0.5\n'@x,\n'-x,2\n\"a;=b\",3\n"
 
 
+def test_only_a_table_with_text_outside_ascii_gets_a_byte_order_mark(tmp_path):
+    write_table(path := tmp_path / "t.csv", ["clue"], [["plain"], ["Märchen"]])
+    assert path.read_bytes() == "clue\nplain\nMärchen\n".encode("utf-8-sig")
+    write_table(path, ["clue"], [["plain"]])
+    assert path.read_bytes() == b"clue\nplain\n"
+
+
+def test_control_characters_are_written_spelt_out(tmp_path):
+    write_table(path := tmp_path / "t.csv", ["rater"], [["\x1b[2J\x9b\ud800"], ["a\nb"]])
+    assert path.read_bytes() == b'rater\n\\x1b[2J\\x9b\\ud800\n"a\nb"\n'
+
+
 _TEXT = st.text(st.sampled_from("'=+-@\",;|\t\n aé1😀\u2028")).map(str.strip)
 
 

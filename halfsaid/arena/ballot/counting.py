@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from halfsaid.arena.ballot.figures import BallotFigures, figures_of
-from halfsaid.arena.ballot.lab_folder import read_lab
+from halfsaid.arena.ballot.lab_folder import VOTES, read_lab
 from halfsaid.arena.ballot.votes import BallotBox
 from halfsaid.arena.report import REPORT, render, write_summary
 from halfsaid.errors import HalfsaidError
+from halfsaid.files.folders import changing
 from halfsaid.files.text import read_text
 from halfsaid.home import write_atomically
 from halfsaid.progress import SILENT, Progress
@@ -36,7 +37,9 @@ def import_votes(folder: Path, files: Sequence[Path], progress: Progress = SILEN
     if not _PLACE.search(report):
         report = render("base.html")
     section = render("ballot_section.html", **figures, ruled_out=lab.ruled_out).strip()
-    box.store()
-    write_summary(folder, {**lab.summary, "ballot": figures})
-    write_atomically(folder / REPORT, _PLACE.sub(lambda _: f"<main>\n{section}", report, count=1))
+    report = _PLACE.sub(lambda _: f"<main>\n{section}", report, count=1)
+    with changing(folder) as draft:
+        box.write(draft / VOTES)
+        write_summary(draft, {**lab.summary, "ballot": figures})
+        write_atomically(draft / REPORT, report)
     return CountedVotes(figures, len(box.votes) - before)

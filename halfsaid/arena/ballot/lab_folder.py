@@ -1,6 +1,7 @@
 """What a ballot needs from the folder that the lab wrote."""
 
 import json
+import statistics
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -9,10 +10,13 @@ from halfsaid.arena.report import SUMMARY
 from halfsaid.cards.deck_locations import Source, settled
 from halfsaid.engine import Rules
 from halfsaid.errors import HalfsaidError
+from halfsaid.files.folders import finish_change
 from halfsaid.files.tables import Row, read_table
 from halfsaid.files.text import read_text
 
 CLUES, KEY, VOTES = "clues.csv", "ballot-key.json", "ballot-votes.csv"
+# A spreadsheet may have saved the shares with two decimals.
+_ROUNDING = 0.005
 
 
 class LabClue(NamedTuple):
@@ -29,6 +33,8 @@ class LabFolder(NamedTuple):
     summary: Mapping[str, object]
     rules: Rules
     deck: Source
+    # Each strategy's found share, as the summary has it.
+    found_shares: list[float]
     # By strategy and deal, in the order of the file.
     clues: Mapping[tuple[str, int], LabClue]
 
@@ -47,6 +53,7 @@ class LabFolder(NamedTuple):
 
 
 def read_lab(path: Path) -> LabFolder:
+    finish_change(path)
     if missing := [name for name in (SUMMARY, CLUES) if not (path / name).is_file()]:
         raise HalfsaidError(
             f"{path} is not a folder that `halfsaid lab` wrote: it has no {missing[0]}."
@@ -55,6 +62,7 @@ def read_lab(path: Path) -> LabFolder:
         summary = json.loads(read_text(path / SUMMARY))
         rules = Rules.from_json(summary["settings"]["rules"])
         deck = settled(summary["storyteller"]["setup"]["deck"])
+        found_shares = [float(each["found_share"]) for each in summary["strategies"]]
     except (ValueError, LookupError, TypeError, RecursionError):
         raise HalfsaidError(f"{path / SUMMARY} is damaged, or is not the lab's.") from None
     clues: dict[tuple[str, int], LabClue] = {}
@@ -65,7 +73,21 @@ def read_lab(path: Path) -> LabFolder:
             raise row.error(f"{clue.strategy} has a second clue for deal {clue.deal}")
     if not clues:
         raise HalfsaidError(f"{path / CLUES} has a header but no clues.")
-    return LabFolder(path, summary, rules, deck, clues)
+    return LabFolder(path, summary, rules, deck, found_shares, clues)
+
+
+def check_one_run(lab: LabFolder) -> None:
+    """That the clues are those that the summary and the report speak of."""
+    shares = sorted(
+        statistics.fmean(clue.panel_share for clue in lab.clues.values() if clue.strategy == name)
+        for name in lab.strategies
+    )
+    pairs = zip(shares, sorted(lab.found_shares), strict=False)
+    if len(shares) != len(lab.found_shares) or any(abs(a - b) > _ROUNDING for a, b in pairs):
+        raise HalfsaidError(
+            f"{lab.path / CLUES} is not from the run that {SUMMARY} describes. "
+            "Put that file back, or run the lab again."
+        )
 
 
 def _clue(row: Row) -> LabClue:

@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from halfsaid.arena.ballot.assignment import assign, hands_needed
 from halfsaid.arena.ballot.key import read_key, write_key
-from halfsaid.arena.ballot.lab_folder import LabClue, LabFolder, read_lab
+from halfsaid.arena.ballot.lab_folder import LabClue, LabFolder, check_one_run, read_lab
 from halfsaid.arena.ballot.pages import page
 from halfsaid.arena.report import make_folder, picture_url
 from halfsaid.cards.deck_locations import AsDealt, Source, places_of, why_gone
 from halfsaid.cards.decks import Deck, load_deck
 from halfsaid.errors import HalfsaidError
+from halfsaid.files.folders import changing, finish_change
 from halfsaid.home import write_atomically
 from halfsaid.progress import SILENT, Progress
 from halfsaid.seeds import derive_seed
@@ -54,6 +55,7 @@ def write_ballots(
     lab = read_lab(folder)
     key, names = read_key(lab), _strategies(lab, strategies)
     hands = _common_hands(lab, names)
+    check_one_run(lab)
     count, wanted = len(names), votes or lab.voters
     raters = raters or count * wanted
     each = clues or min(-(-_USUAL_CLUES // count) * count, len(hands))
@@ -64,6 +66,7 @@ def write_ballots(
         )
     if raters * each + sum(map(len, key.values())) > _MOST_QUESTIONS:
         raise HalfsaidError(f"A lab's ballots may ask for {_MOST_QUESTIONS:,} votes in all.")
+    finish_change(out)
     if out.is_dir() and any(not path.name.startswith(".") for path in out.iterdir()):
         raise HalfsaidError(
             f"{out} is not empty. Raters must get nothing but ballots, so choose a new --out."
@@ -88,12 +91,13 @@ def write_ballots(
         pictures[card] = picture_url(dealt[card].path, _LONGEST_SIDE, _QUALITY)
         progress.step("Copying the pictures", done, len(cards))
     make_folder(out)
-    # First, so that no ballot is ever without it.
-    write_key(lab, key | ballots)
     files = [out / f"{ballot}.html" for ballot in ballots]
-    for done, (file, ballot) in enumerate(zip(files, ballots, strict=True), 1):
-        write_atomically(file, page(ballot, ballots[ballot], pictures))
-        progress.step("Writing the ballots", done, len(files))
+    with changing(out) as draft:
+        for done, (file, ballot) in enumerate(zip(files, ballots, strict=True), 1):
+            write_atomically(draft / file.name, page(ballot, ballots[ballot], pictures))
+            progress.step("Writing the ballots", done, len(files))
+        # Before they appear, so that no ballot is ever without it.
+        write_key(lab, key | ballots)
     asked = Counter((q.strategy, q.deal) for questions in ballots.values() for q in questions)
     counts = [asked[clue.strategy, clue.deal] for hand in hands for clue in hand]
     return WrittenBallots(files, each, names, len(hands), (min(counts), max(counts)))

@@ -19,6 +19,7 @@ from halfsaid.arena.ballot.lab_folder import (
 from halfsaid.cards.ids import CardFinder
 from halfsaid.errors import HalfsaidError
 from halfsaid.files.tables import Row, read_table, write_table
+from halfsaid.files.text import without_controls
 from halfsaid.progress import Progress
 
 _NAMING = ("strategy", "deal", "clue", "table")
@@ -70,7 +71,7 @@ class BallotBox:
                 self._progress.notice(f"{path}: {blank:,} of the rows have no vote.")
             self._take(cast)
 
-    def store(self) -> None:
+    def write(self, path: Path) -> None:
         rows = (
             (
                 vote.rater, clue.strategy, clue.deal, clue.text, ";".join(clue.table), clue.target,
@@ -78,7 +79,7 @@ class BallotBox:
             )
             for (_, clue), (vote, _) in self._votes.items()
         )  # fmt: skip
-        write_table(self._lab.path / VOTES, _STORED, rows)
+        write_table(path, _STORED, rows)
 
     def _files(self, paths: Iterable[Path]) -> Iterator[Path]:
         for path in paths:
@@ -117,7 +118,7 @@ class BallotBox:
         asked = questions[_place(row, "question", len(questions))]
         card = asked.cards[_place(row, "picture", len(asked.cards))]
         clue = self._lab.clues[asked.strategy, asked.deal]
-        return CastVote(row["rater"], clue, card, asked.own, decimal(row["seconds"]))
+        return CastVote(_rater(row), clue, card, asked.own, _seconds(row))
 
     def _from_table(self, row: Row) -> CastVote:
         clue, cards, own = self._clue(row), self._cards(row, "vote"), self._cards(row, "own")
@@ -128,7 +129,7 @@ class BallotBox:
                 raise row.error(f"{card!r:.80} is not on this clue's table, {';'.join(clue.table)}")
         if clue.target in own:
             raise row.error("'own' holds the storyteller's card, and can hold only decoys")
-        return CastVote(row["rater"], clue, cards[0], own, decimal(row["seconds"]))
+        return CastVote(_rater(row), clue, cards[0], own, _seconds(row))
 
     def _cards(self, row: Row, column: str) -> tuple[str, ...]:
         return tuple(self._finder.find(name) or name for name in row.items(column))
@@ -158,7 +159,7 @@ class BallotBox:
 def _naming(
     strategy: str, deal: int, text: str, table: Iterable[str], columns: Sequence[str]
 ) -> tuple[object, ...]:
-    values = strategy, deal, text.casefold(), frozenset(table)
+    values = without_controls(strategy), deal, without_controls(text).casefold(), frozenset(table)
     return tuple(value for column, value in zip(_NAMING, values, strict=True) if column in columns)
 
 
@@ -166,6 +167,23 @@ def _rows(path: Path) -> list[Row]:
     if path.suffix.lower() in (".html", ".htm"):
         raise HalfsaidError(f"{path} is a page. Votes are in the file that its Save button makes.")
     return read_table(path, ("rater",), _OPTIONAL, _ALIASES)
+
+
+def _rater(row: Row) -> str:
+    """As it is stored, so that a vote that comes again is known."""
+    return without_controls(row["rater"])
+
+
+def _seconds(row: Row) -> float | None:
+    # R writes NA in an empty cell.
+    if row["seconds"] in ("", "NA"):
+        return None
+    if (seconds := decimal(row["seconds"])) is None:
+        raise row.error(
+            f"'seconds' is a number such as 4.5, not {row['seconds']!r:.80}. "
+            "Leave it empty where the time is not known"
+        )
+    return seconds
 
 
 def _place(row: Row, column: str, count: int) -> int:

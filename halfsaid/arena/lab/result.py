@@ -19,7 +19,9 @@ from halfsaid.cards.rounds import PANEL
 from halfsaid.engine import Rules
 from halfsaid.engine.rules import VARIANTS
 from halfsaid.errors import HalfsaidError
+from halfsaid.files.folders import changing, finish_change
 from halfsaid.files.tables import read_table, write_table
+from halfsaid.files.text import printable
 from halfsaid.home import write_atomically
 from halfsaid.intervals import Estimate
 
@@ -120,10 +122,11 @@ class LabResult:
         """summary.json, clues.csv, table.tex, report.html and, if any, failures.log."""
         folder = Path(out)
         _spare_ballots(folder)
-        write_table(folder / CLUES, _COLUMNS, self._rows())
-        write_atomically(folder / "table.tex", self._latex())
-        _write_failures(self.failures, folder)
-        self._write_report(folder)
+        with changing(folder, outdated=[FAILURE_LOG]) as draft:
+            write_table(draft / CLUES, _COLUMNS, self._rows())
+            write_atomically(draft / "table.tex", self._latex())
+            _write_failures(self.failures, draft)
+            self._write_report(draft)
 
     def _rows(self) -> Iterator[tuple[object, ...]]:
         for name, trials in self.trials.items():
@@ -206,6 +209,7 @@ def prepare_folder(folder: Path, inputs: Iterable[Path]) -> None:
 
 
 def _spare_ballots(folder: Path) -> None:
+    finish_change(folder)
     for name in (KEY, VOTES):
         if (folder / name).exists():
             raise HalfsaidError(
@@ -237,5 +241,6 @@ def _write_failures(failures: _Failures, folder: Path) -> None:
     write_failure_log(folder, each)
 
 
-def _escaped(text: str) -> str:
+def _escaped(name: str) -> str:
+    text = printable(name)
     return re.sub(r"[\\~^<>|\[&%$#_{}]", lambda mark: _LATEX.get(mark[0], "\\" + mark[0]), text)

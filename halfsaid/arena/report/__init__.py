@@ -14,6 +14,8 @@ import jinja2
 
 from halfsaid import __version__
 from halfsaid.errors import HalfsaidError, trying_to
+from halfsaid.files.private_paths import without_folders
+from halfsaid.files.text import without_controls
 from halfsaid.home import write_atomically
 from halfsaid.intervals import Estimate
 
@@ -46,7 +48,7 @@ def write_summary(folder: Path, summary: Mapping[str, object]) -> None:
 
 
 def render(template: str, /, **fields: object) -> str:
-    return _environment().get_template(template).render(**fields)
+    return without_controls(_environment().get_template(template).render(**fields))
 
 
 def load_template(template: str) -> None:
@@ -65,7 +67,7 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.globals |= {"version": __version__, "ticks": _ticks, "read": Estimate.read}
-    environment.filters["number"] = number
+    environment.filters |= {"number": number, "without_folders": without_folders}
     return environment
 
 

@@ -115,7 +115,7 @@ def packed_rounds(match: Match) -> bytes:
     view, about = match.view(0), match.record.about
     assert isinstance(view, DixitView)
     rows = rows_of_reveals(match.rules, view.history, about["names"], about["game"])
-    return zlib.compress("".join(map(csv_line, rows)).encode("utf-8", "backslashreplace"))
+    return zlib.compress("".join(map(csv_line, rows)).encode())
 
 
 def _step_users_bot(match: Match, actor: Actor, bot: Bot) -> None:

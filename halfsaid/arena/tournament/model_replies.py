@@ -1,14 +1,14 @@
 """What the language and vision models of a tournament said: reasons.csv, and their tally."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple, cast
 
 from halfsaid.agent.dixit.llm_players.player import ModelNote
 from halfsaid.arena.tournament.database import Database
 from halfsaid.arena.tournament.summary import ModelReplies
 from halfsaid.engine import Confer, Give, Record, Tell, Vote
-from halfsaid.files.tables import csv_line
-from halfsaid.home import replacing
+from halfsaid.files.tables import write_table
 
 FILE = "reasons.csv"
 
@@ -27,25 +27,31 @@ class _Reason(NamedTuple):
     unusable: int
     at_random: int
     why_unusable: str
+    without_reasoning: int
 
 
-def write_reasons(database: Database) -> list[ModelReplies]:
+def write_reasons(database: Database, folder: Path) -> list[ModelReplies]:
     if not (models := database.schedule.models):
         return []
     tally = {
-        name: ModelReplies(bot=name, moves=0, replies=0, unusable=0, moves_at_random=0)
+        name: ModelReplies(
+            bot=name, moves=0, replies=0, unusable=0, moves_at_random=0, without_reasoning=0
+        )
         for name in models
     }
-    with replacing(database.folder / FILE) as file:
-        file.write(csv_line(_Reason._fields).encode())
+
+    def counted() -> Iterator[_Reason]:
         for record in database.counted_records():
             for row in _reasons(record, models):
-                file.write(csv_line(row).encode("utf-8", "backslashreplace"))
                 counts = tally[row.bot]
                 counts["moves"] += 1
                 counts["replies"] += row.replies
                 counts["unusable"] += row.unusable
                 counts["moves_at_random"] += row.at_random
+                counts["without_reasoning"] += row.without_reasoning
+                yield row
+
+    write_table(folder / FILE, _Reason._fields, counted())
     return list(tally.values())
 
 
@@ -76,4 +82,5 @@ def _reasons(record: Record, models: tuple[str, ...]) -> Iterator[_Reason]:
                 unusable=len(note["unusable"]),
                 at_random=int(note["at_random"]),
                 why_unusable="; ".join(each["why"] for each in note["unusable"]),
+                without_reasoning=note.get("without_reasoning", 0),
             )

@@ -10,8 +10,9 @@ from halfsaid.arena.tournament.rounds_csv import write_rounds
 from halfsaid.arena.tournament.standings.side_process import StandingsProcess
 from halfsaid.arena.tournament.summary import FailureCount, Summary
 from halfsaid.engine import Rules
-from halfsaid.files.tables import csv_line
-from halfsaid.home import replacing
+from halfsaid.files.folders import changing
+from halfsaid.files.private_paths import without_folders
+from halfsaid.files.tables import csv_line, write_lines
 from halfsaid.intervals import CONFIDENCE
 
 FILES = ("games.csv", SUMMARY, REPORT, FAILURE_LOG)
@@ -28,13 +29,20 @@ NO_TELLING = (
 
 
 def write_all(database: Database, process: StandingsProcess, games: int) -> Summary:
+    with changing(database.folder, outdated=[FAILURE_LOG]) as draft:
+        return _write_in(draft, database, process, games)
+
+
+def _write_in(folder: Path, database: Database, process: StandingsProcess, games: int) -> Summary:
     # The standings are worked out on another core meanwhile.
     standings = process.standings()
-    folder, settings, schedule = database.folder, database.settings(), database.schedule
-    _write_games(database)
+    settings, schedule = database.settings(), database.schedule
+    settings["setup"] = without_folders(settings["setup"])
+    settings["sources"] = without_folders(settings["sources"])
+    _write_games(database, folder)
     if database.keeps_rounds():
-        write_rounds(database)
-    models = write_reasons(database)
+        write_rounds(database, folder)
+    models = write_reasons(database, folder)
     load_template(_TEMPLATE)
     failures = database.failures()
     places = ((f"Game {game} (deal {game // schedule.rotations})", why) for game, why in failures)
@@ -67,16 +75,17 @@ def about_win_rates(summary: Summary) -> str:
     )
 
 
-def _write_games(database: Database) -> None:
+def _write_games(database: Database, folder: Path) -> None:
     names = [csv_line([name]).removesuffix("\n") for name in database.schedule.names]
-    with replacing(database.folder / "games.csv") as file:
-        file.write(b"game,seat,bot,score,won\n")
-        for games, bots, scores, shares, _ in database.counted():
-            file.writelines(
-                f"{game},{seat},{names[bot]},{score},{won if won % 1 else int(won)}\n".encode()
-                for game, *seats in zip(games, bots, scores, shares, strict=True)
-                for seat, (bot, score, won) in enumerate(zip(*seats, strict=True))
-            )
+    lines = (
+        "".join(
+            f"{game},{seat},{names[bot]},{score},{won if won % 1 else int(won)}\n"
+            for game, *seats in zip(games, bots, scores, shares, strict=True)
+            for seat, (bot, score, won) in enumerate(zip(*seats, strict=True))
+        ).encode()
+        for games, bots, scores, shares, _ in database.counted()
+    )
+    write_lines(folder / "games.csv", ("game", "seat", "bot", "score", "won"), lines)
 
 
 def _count_by_bot_and_kind(failures: list[tuple[int, Failure]]) -> list[FailureCount]:

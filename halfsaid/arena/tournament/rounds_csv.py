@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterator
+from pathlib import Path
 
 from halfsaid.arena.failures import TIME_LIMIT, Failed
 from halfsaid.arena.isolation.worker import WorkerProcess
@@ -10,17 +11,14 @@ from halfsaid.arena.tournament.games import GameRunner, packed_rounds
 from halfsaid.cards.round_rows import COLUMNS
 from halfsaid.engine import Match
 from halfsaid.errors import HalfsaidError
-from halfsaid.files.tables import csv_line
-from halfsaid.home import replacing
+from halfsaid.files.tables import write_lines
 from halfsaid.progress import Progress
 
 FILE = "rounds.csv"
 
 
-def write_rounds(database: Database) -> None:
-    with replacing(database.folder / FILE) as file:
-        file.write(csv_line(COLUMNS).encode())
-        file.writelines(map(zlib.decompress, database.counted_rounds()))
+def write_rounds(database: Database, folder: Path) -> None:
+    write_lines(folder / FILE, COLUMNS, map(zlib.decompress, database.counted_rounds()))
 
 
 def start_keeping(database: Database, runner: GameRunner | None, progress: Progress) -> None:

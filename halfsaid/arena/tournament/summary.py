@@ -67,6 +67,7 @@ class ModelReplies(TypedDict):
     replies: int
     unusable: int
     moves_at_random: int
+    without_reasoning: int
 
 
 class Summary(Standings):

@@ -62,6 +62,23 @@ def test_a_table_of_votes_reaches_the_summary_and_the_report(
     assert contents(folder) == after
 
 
+def test_control_characters_are_stored_spelt_out_and_count_once(command, folder, write, counted):
+    clue = read_lab(folder).clues["telltale", 1]
+    votes = write(f"rater,strategy,deal,vote,seconds\n\x1b[2JZoë,telltale,1,{clue.target},NA\n")
+    for _ in range(2):
+        assert command("ballot", "import", folder, votes)[0] == 0
+    assert [each["rater"] for each in counted()["raters"]] == ["\\x1b[2JZoë"]
+    assert not any(b"\x1b" in content for content in contents(folder).values())
+
+
+@pytest.mark.parametrize("seconds", ["12 s", "0:12", "-3", "nan"])
+def test_seconds_that_cannot_be_read_are_named(command, folder, write, seconds):
+    clue = read_lab(folder).clues["telltale", 1]
+    votes = write(f"rater,strategy,deal,vote,seconds\nr,telltale,1,{clue.target},{seconds}\n")
+    code, _, err = command("ballot", "import", folder, votes)
+    assert code == 1 and f"row 2: 'seconds' is a number such as 4.5, not '{seconds}'" in err
+
+
 def test_a_rater_is_dropped_by_editing_the_stored_votes(command, folder, table, counted):
     command("ballot", "import", folder, table)
     lines = (stored := folder / "ballot-votes.csv").read_text("utf-8").splitlines(keepends=True)

@@ -1,0 +1,76 @@
+"""Changing several files of a folder at once, so that one run's never stand beside another's."""
+
+import contextlib
+import shutil
+import uuid
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from halfsaid.errors import HalfsaidError, trying_to
+
+_DRAFT = ".draft-"
+# A draft takes this name once it is whole, and keeps it until its files are in their places.
+_READY = ".draft.ready"
+
+
+@contextlib.contextmanager
+def changing(folder: Path, outdated: Iterable[str] = ()) -> Iterator[Path]:
+    """Gives an empty folder. What is written there goes into `folder` at the end, or none of it.
+
+    The files named in `outdated` are removed with the same change.
+    """
+    finish_change(folder)
+    draft = folder / f"{_DRAFT}{uuid.uuid4().hex}"
+    try:
+        with trying_to(f"write in {folder}"):
+            for abandoned in folder.glob(f"{_DRAFT}*"):
+                shutil.rmtree(abandoned, ignore_errors=True)
+            for part in ("new", "old"):
+                (draft / part).mkdir(parents=True)
+            yield draft / "new"
+            _put_in_place(draft, folder, outdated)
+    except HalfsaidError as error:
+        # The user knows each file by the place that it was meant for.
+        error.args = (str(error).replace(str(draft / "new"), str(folder)),)
+        raise
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def finish_change(folder: Path) -> None:
+    """Before a folder is read, in case its writer was killed as it moved the files."""
+    if (ready := folder / _READY).is_dir():
+        with trying_to(f"write in {folder}"):
+            for new in (ready / "new").glob("*"):
+                shutil.move(new, _place(folder, new.name))
+            shutil.rmtree(ready)
+
+
+def _put_in_place(draft: Path, folder: Path, outdated: Iterable[str]) -> None:
+    """Every old file leaves before a new one comes, and all are put back if one cannot move."""
+    ready = folder / _READY
+    written = sorted(path.name for path in (draft / "new").iterdir())
+    places = {name: _place(folder, name) for name in (*outdated, *written)}
+    moves = [(place, ready / "old" / name) for name, place in places.items() if place.exists()]
+    moves += [(ready / "new" / name, places[name]) for name in written]
+    begun = []
+    try:
+        draft.rename(ready)
+        for source, target in moves:
+            begun.append((source, target))
+            shutil.move(source, target)
+    except BaseException:
+        for source, target in reversed(begun):
+            if not source.exists():
+                shutil.move(target, source)
+        shutil.rmtree(ready, ignore_errors=True)
+        raise
+    shutil.rmtree(ready, ignore_errors=True)
+
+
+def _place(folder: Path, name: str) -> Path:
+    """A link is followed, not replaced."""
+    place = (folder / name).resolve()
+    if place.exists() and not place.is_file():
+        raise HalfsaidError(f"Cannot write {folder / name}: something other than a file is there.")
+    return place
