@@ -1,7 +1,6 @@
 """The phases of Ultimate Dibs."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from halfsaid.engine import moves
 from halfsaid.engine.dibs_view import LINES, SIDE, DibsView, Event, EventKind, Space
@@ -102,14 +101,24 @@ class Dibs(Game):
             case _:
                 raise self._misplaced(move)
 
-    def _say(self, actor: Actor, kind: EventKind, at: int | None = None, **details: Any) -> None:
+    def _say(
+        self,
+        actor: Actor,
+        kind: EventKind,
+        at: int | None = None,
+        reason: str = "",
+        ballots: tuple[bool, ...] = (),
+        upheld: bool | None = None,
+    ) -> None:
         if self._call and at is None:
             at = self._call.space
         category = None if at is None else self._board[at].category
-        self._history += (Event(self._turn, actor, kind, self._thing, at, category, **details),)
+        event = Event(self._turn, actor, kind, self._thing, at, category, reason, ballots, upheld)
+        self._history += (event,)
 
     def _argue(self, actor: Actor, kind: EventKind, reason: str) -> None:
-        check_text(reason, "reason", may_be_empty=True)
+        if reason:
+            check_text(reason, "reason", may_be_empty=True)
         self._say(actor, kind, reason=reason)
 
     def _insist(self, more: str) -> None:
@@ -199,13 +208,15 @@ class Dibs(Game):
 
     def _count_locks(self) -> None:
         locks = [space.team if space.locked else None for space in self._board]
-        self._scores = tuple(locks.count(seat % 2) for seat in range(self.rules.players))
-        held = {line: {locks[at] for at in line} for line in LINES}
-        self._line = next((line for line, teams in held.items() if teams == {self._team}), ())
-        if self._line:
-            standing = [seat % 2 == self._team for seat in range(self.rules.players)]
+        counts = locks.count(0), locks.count(1)
+        self._scores = tuple([counts[seat % 2] for seat in range(self.rules.players)])
+        team = self._team
+        made = [(a, b, c) for a, b, c in LINES if team == locks[a] == locks[b] == locks[c]]
+        if made:
+            self._line = made[0]
+            standing = [seat % 2 == team for seat in range(self.rules.players)]
             self._finish("three locked spaces in a line", standing)
-        elif all(teams >= {0, 1} for teams in held.values()):
+        elif all({locks[a], locks[b], locks[c]} >= {0, 1} for a, b, c in LINES):
             self._finish("no line can be made", self._scores)
 
     def _end_turn(self) -> None:

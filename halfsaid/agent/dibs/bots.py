@@ -1,9 +1,10 @@
 """The Dibs bots. Each move follows from the view and the seed alone."""
 
+import functools
 import math
 import random
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ import numpy as np
 from halfsaid.agent.dibs import call_values
 from halfsaid.agent.dibs.knowledge import Knowledge
 from halfsaid.agent.dibs.reasons import reason, reply
-from halfsaid.engine import DibsView, Move, Reasoned, moves
+from halfsaid.engine import DibsView, Move, Reasoned, Space, moves
 from halfsaid.models.arrays import Floats, Ints
 from halfsaid.models.dibs.referee import Ruling
 from halfsaid.models.dibs.regression import sigmoid
@@ -48,9 +49,9 @@ _DOUBTFUL = 0.45
 _SURELY_NOT = 0.4
 # How much better a built-in thing must be to be named before one of the user's.
 _OWN_FAVOUR = 1.6
-# In events: sixteen calls, each taken to the referee.
-_LONGEST_TURN = 120
 _NORMAL = NormalDist()
+# The share of opinions that is cut off at each end.
+_TAIL = 0.005
 
 _Note = dict[str, float | str | list[str]]
 
@@ -60,23 +61,50 @@ def _stands(chances: Floats) -> Floats:
     return sigmoid(10 * (chances - 0.47)) * (chances > 0)
 
 
+_STANDS_BY_PERCENT = _stands(np.arange(101) / 100)
+
+
 def best_things(
     knowledge: Knowledge, view: DibsView, rows: Ints, blocking: float, count: int
 ) -> list[str]:
     """For the representative's team."""
-    stands = _stands(knowledge.on_board(rows, view.board))
-    worths = call_values.turn_worths(view.board, view.representative % 2, blocking, stands)
-    worths *= np.where(rows < knowledge.own_things, _OWN_FAVOUR, 1)
-    best = rows[np.argsort(-worths, kind="stable")[:count]]
+    stands = _STANDS_BY_PERCENT.take(knowledge.on_board(rows, view.board))
+    worths = call_values.turn_worths(view, blocking, stands)
+    if knowledge.own_things:
+        worths[rows < knowledge.own_things] *= _OWN_FAVOUR
+    best = rows[(-worths).argsort(kind="stable")[:count]]
     return [knowledge.things[row].name for row in best]
 
 
 def unnamed(knowledge: Knowledge, view: DibsView) -> Ints:
-    return np.delete(np.arange(len(knowledge.things)), knowledge.ruled_out(view.named))
+    is_free = np.ones(len(knowledge.things), bool)
+    is_free[knowledge.ruled_out(view.named)] = False
+    return is_free.nonzero()[0]
+
+
+def _calls_made(view: DibsView) -> int:
+    """In this turn."""
+    made = 0
+    for event in reversed(view.history):
+        if event.turn != view.turn:
+            break
+        made += event.kind == "call"
+    return made
 
 
 def _dice(seed: int, *about: object) -> random.Random:
     return random.Random(repr((seed, *about)))
+
+
+@functools.lru_cache(maxsize=32)
+def _mind(seed: int, things: int) -> tuple[int, Floats]:
+    """A bot's entropy, and how obscure it finds each thing. A tournament seats each seed twice."""
+    entropy = _dice(seed).getrandbits(64)
+    return entropy, np.random.default_rng(entropy).random(things)
+
+
+def _moved(chance: float, log_odds: float) -> float:
+    return 1 / (1 + (1 / chance - 1) * math.exp(-log_odds))
 
 
 def _called(view: DibsView) -> tuple[str, str]:
@@ -98,103 +126,127 @@ class DibsBot:
         self, knowledge: Knowledge, level: Level, seed: int, explain: bool, heard: Sequence[str]
     ) -> None:
         self._knowledge, self._level, self._seed, self._explain = knowledge, level, seed, explain
-        self._entropy = _dice(seed).getrandbits(64)
-        self._known = np.random.default_rng(self._entropy).random(len(knowledge.things))
-        self._known[: knowledge.own_things] = 0
-        self._known[knowledge.rows(heard)] = 1
+        self._entropy, obscurity = _mind(seed, len(knowledge.things))
+        self._knows = obscurity < level.knows
+        self._knows[: knowledge.own_things] = True
+        if heard:
+            self._knows[knowledge.rows(heard)] = False
+        # No opinion lifts a chance below this to one that is worth a call.
+        self._least_chance = _moved(_HOPELESS, level.quirk * _NORMAL.inv_cdf(_TAIL))
+        # A turn's calls all look at the same spaces, so they are judged once for each thing.
+        self._judged: dict[Space, tuple[float, float]] = {}
+        self._judged_for = "", knowledge.revision
 
     def act(self, view: DibsView) -> Move | Reasoned:
-        move, note = self._decide(view)
-        return Reasoned(move, note) if self._explain and note else move
-
-    def _decide(self, view: DibsView) -> tuple[Move, _Note | None]:
-        team = view.representative % 2
-        if view.phase == "name":
-            return self._name(view), None
-        if view.phase == "call":
-            return self._call(view)
-        if view.phase == "penalty":
-            space = call_values.best_removal(view.board, team, view.removable_spaces)
-            return moves.Remove(space), None
-        assert view.call
-        if view.phase == "lock":
-            # It always pays: even the lock that blocks the last line leaves eight each, a draw.
-            return moves.Lock(), None
-        return self._weigh(view)
-
-    def _weigh(self, view: DibsView) -> tuple[Move, _Note]:
-        assert view.call
+        match view.phase:
+            case "name":
+                return self._name(view)
+            case "call":
+                return self._call(view)
+            case "penalty":
+                team = view.representative % 2
+                return moves.Remove(
+                    call_values.best_removal(view.board, team, view.removable_spaces)
+                )
+            case "lock":
+                # It always pays: even the lock that blocks the last line leaves eight each, a draw.
+                return moves.Lock()
         ruling = self._knowledge.ruling(view)
-        finding, sway, pull, _ = ruling.hearing
+        _, sway, pull, _ = ruling.hearing
         credulity = self._level.gullibility * (pull - sway) if pull > max(sway, 0) else 0
         belief = self._belief(*_called(view), ruling.chance, credulity)
-        note = _note(belief, ruling)
+        move = self._answer(view, ruling, belief)
+        return Reasoned(move, _note(belief, ruling)) if self._explain else move
+
+    def _answer(self, view: DibsView, ruling: Ruling, belief: float) -> Move:
+        assert view.call
         if view.phase == "defend":
-            return moves.Insist() if belief >= 0.5 else moves.Withdraw(), note
+            return moves.Insist() if belief >= 0.5 else moves.Withdraw()
         if view.phase == "ballot":
-            return moves.Ballot(belief >= 0.5), note
+            return moves.Ballot(belief >= 0.5)
         bar = _DOUBTFUL if view.phase == "answer" else _SURELY_NOT
         # With the game at stake, any doubt at all is worth a vote.
         if call_values.would_win(view.board, view.representative % 2, view.call.space):
             bar = 0.5
-        accepts = belief >= bar
+        accepts, finding = belief >= bar, ruling.hearing.finding
         if finding == Finding.UNHEARD:
-            return moves.Accept() if accepts else moves.Challenge(), note
+            return moves.Accept() if accepts else moves.Challenge()
         is_taken_in = accepts and self._belief(*_called(view), ruling.chance) < bar
         dice = _dice(self._seed, len(view.history))
         words = reply(finding, accepts=accepts, is_taken_in=is_taken_in, rng=dice)
         # A reason is answered once, unless something has been added to it.
         if view.phase == "press" and view.history and not view.history[-1].reason:
             words = ""
-        return moves.Accept(words) if accepts else moves.Challenge(words), note
+        return moves.Accept(words) if accepts else moves.Challenge(words)
 
     def _belief(self, thing: str, category: str, chance: float, credulity: float = 0) -> float:
         """The referee's chance, moved by an opinion that stays the same all game."""
         if chance in (0, 1):
             return chance
-        draw = zlib.crc32(repr((thing, self._entropy, category)).encode("utf-8", "replace"))
+        draw = zlib.crc32(f"({thing!r}, {self._entropy}, {category!r})".encode("utf-8", "replace"))
         # A CRC is linear, so unmixed it would tie two bots' opinions together.
         uniform = ((draw * (self._entropy | 1)) % 2**64 >> 32) / 2**32
-        opinion = self._level.quirk * _NORMAL.inv_cdf(0.005 + 0.99 * uniform)
-        return 1 / (1 + (1 / chance - 1) * math.exp(-opinion - credulity))
+        opinion = self._level.quirk * _NORMAL.inv_cdf(_TAIL + (1 - 2 * _TAIL) * uniform)
+        return _moved(chance, opinion + credulity)
 
     def _name(self, view: DibsView) -> Move:
         rows = unnamed(self._knowledge, view)
-        known = rows[self._known[rows] < self._level.knows]
-        rows = np.random.default_rng([self._entropy, view.turn]).permutation(
-            known if len(known) else rows
-        )
+        known = rows[self._knows.take(rows)]
+        rows = known if len(known) else rows
+        np.random.default_rng([self._entropy, view.turn]).shuffle(rows)
         # As many of the user's things come to mind as of the others.
-        own = rows < self._knowledge.own_things
-        rows = np.concatenate([part[: self._level.recalls] for part in (rows[own], rows[~own])])
+        own, recalls = rows < self._knowledge.own_things, self._level.recalls
+        rows = np.concatenate((rows[own][:recalls], rows[~own][:recalls]))
         best = best_things(self._knowledge, view, rows, self._level.blocking, 1)
         return moves.Name(best[0]) if best else moves.Stop()
 
-    def _call(self, view: DibsView) -> tuple[Move, _Note | None]:
+    def _call(self, view: DibsView) -> Move | Reasoned:
         assert view.thing
-        team = view.representative % 2
-        beliefs = np.zeros(len(view.board))
-        for at in view.callable_spaces:
-            pair = view.thing, view.board[at].category or ""
-            beliefs[at] = self._belief(*pair, self._knowledge.belief(*pair))
-        order = call_values.call_order(view.board, team, self._level.blocking, _stands(beliefs))
-        # A stretch comes last, when withdrawing it costs nothing.
-        cheeky = _dice(self._seed, view.turn).random() < self._level.cheek
-        calls = [at for at in order if beliefs[at] >= 0.5] or [
-            at
-            for at in order
-            if beliefs[at] >= _HOPELESS and (cheeky or call_values.would_win(view.board, team, at))
-        ]
-        made = sum(e.kind == "call" and e.turn == view.turn for e in view.history[-_LONGEST_TURN:])
-        if made >= self._level.calls:
-            calls = [at for at in calls if call_values.would_win(view.board, team, at)]
+        beliefs, stands = self._judge_board(view)
+        calls = self._worth_calling(view, beliefs)
         if not calls:
-            return moves.Stop(), None
-        at, belief = calls[0], float(beliefs[calls[0]])
+            return moves.Stop()
+        at = call_values.best_call(view, self._level.blocking, stands, calls)
         lines = self._knowledge.reasons.get(view.board[at].category or "", ())
         dice = _dice(self._seed, view.turn, at)
-        words = reason(lines, self._knowledge.phrase(view.thing), belief, dice)
-        return moves.Call(at, words), _note(belief)
+        call = moves.Call(at, reason(lines, self._knowledge.phrase(view.thing), beliefs[at], dice))
+        return Reasoned(call, _note(beliefs[at])) if self._explain else call
+
+    def _judge_board(self, view: DibsView) -> Iterator[tuple[float, ...]]:
+        """For the spaces: the bot's beliefs in its thing, then the chances that calls stand."""
+        assert view.thing
+        thing, knowledge = view.thing, self._knowledge
+        if self._judged_for != (thing, knowledge.revision):
+            self._judged, self._judged_for = {}, (thing, knowledge.revision)
+        judged = self._judged
+        if new := [s for s in view.board if s not in judged and s.category and not s.locked]:
+            beliefs = [
+                self._belief_in_reach(thing, space, view.representative % 2) for space in new
+            ]
+            stands = _stands(np.array(beliefs)).tolist()
+            judged |= zip(new, zip(beliefs, stands, strict=True), strict=True)
+        return zip(*[judged.get(space, (0, 0)) for space in view.board], strict=True)
+
+    def _belief_in_reach(self, thing: str, space: Space, team: int) -> float:
+        """0 where it cannot matter: for a hopeless call that is part of no win."""
+        category = space.category or ""
+        chance = self._knowledge.belief(thing, category)
+        if chance < self._least_chance and space.team != team:
+            return 0
+        return self._belief(thing, category, chance)
+
+    def _worth_calling(self, view: DibsView, beliefs: Sequence[float]) -> list[int]:
+        calls = [at for at, belief in enumerate(beliefs) if belief >= 0.5]
+        only_to_win = _calls_made(view) >= self._level.calls
+        if not calls:
+            # A stretch comes last, when withdrawing it costs nothing.
+            calls = [at for at, belief in enumerate(beliefs) if belief >= _HOPELESS]
+            if calls and not only_to_win:
+                only_to_win = _dice(self._seed, view.turn).random() >= self._level.cheek
+        if only_to_win:
+            team = view.representative % 2
+            return [at for at in calls if call_values.would_win(view.board, team, at)]
+        return calls
 
 
 class RandomBot:

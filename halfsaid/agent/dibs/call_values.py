@@ -1,81 +1,98 @@
 """What a board is worth to a team, and what each call would add."""
 
+import functools
+import math
 from collections.abc import Sequence
 
 import numpy as np
 
-from halfsaid.engine import Space
+from halfsaid.engine import DibsView, Space
 from halfsaid.engine.dibs_view import LINES
 from halfsaid.models.arrays import Floats
 
 # A line is worth the product of its three spaces' worths to the team that might make it.
 _THEIR_LOCK, _THEIR_TOKEN, _EMPTY, _TOKEN, _LOCK = 0.0, 0.7, 1.0, 2.6, 7.0
 _WIN = 1500.0
-_LINES = np.array(LINES)
-_MEMBERS = np.array([[at in line for at in range(16)] for line in LINES], float)
 _THROUGH = [
     [tuple(other for other in line if other != at) for line in LINES if at in line]
     for at in range(16)
 ]
 
 
-def _worth(space: Space, team: int) -> float:
-    if space.team is None:
-        return _EMPTY
-    if space.team == team:
-        return _LOCK if space.locked else _TOKEN
-    return _THEIR_LOCK if space.locked else _THEIR_TOKEN
+def _worths(board: Sequence[Space], team: int) -> list[float]:
+    ours, theirs = (_TOKEN, _LOCK), (_THEIR_TOKEN, _THEIR_LOCK)
+    return [
+        _EMPTY if holder is None else (ours if holder == team else theirs)[locked]
+        for _, holder, locked in board
+    ]
 
 
-def gains(board: Sequence[Space], team: int, blocking: float) -> Floats:
-    """For each space, what a call that counts adds to our lines and takes from theirs."""
-    ours = [_worth(space, team) for space in board]
-    theirs = [_worth(space, 1 - team) for space in board]
-    gained = np.zeros(len(board))
-    for at, space in enumerate(board):
-        if space.category and not space.locked:
-            us, them = (_LOCK, _THEIR_LOCK) if space.team == team else (_TOKEN, _THEIR_TOKEN)
-            built = (us - ours[at]) * sum(ours[a] * ours[b] for a, b in _THROUGH[at])
-            spoilt = (theirs[at] - them) * sum(theirs[a] * theirs[b] for a, b in _THROUGH[at])
-            # The 1 keeps a space on dead lines worth having: most locks wins a blocked game.
-            gained[at] = 1 + built + blocking * spoilt
-    return gained
+def _prospects(worths: Sequence[float], at: int) -> float:
+    """What the lines through a space are worth for each unit of its own worth."""
+    total = 0.0
+    for a, b in _THROUGH[at]:
+        total += worths[a] * worths[b]
+    return total
 
 
-def _wins(board: Sequence[Space], team: int, stands: Floats) -> Floats:
-    """For each line, the chance of locking what is left of it this turn."""
-    held = np.array([space.team == team for space in board])
-    locked = np.array([space.locked for space in board])
-    chances: Floats = (np.where(locked, 1.0, stands) * held)[..., _LINES].prod(-1)
-    return chances
+def _gains(board: Sequence[Space], team: int, blocking: float, spaces: list[int]) -> list[float]:
+    """For each of the spaces, what a call that counts adds to our lines and takes from theirs."""
+    ours, theirs = _worths(board, team), _worths(board, 1 - team)
+    gains = []
+    for at in spaces:
+        us, them = (_LOCK, _THEIR_LOCK) if board[at].team == team else (_TOKEN, _THEIR_TOKEN)
+        built = (us - ours[at]) * _prospects(ours, at)
+        spoilt = (theirs[at] - them) * _prospects(theirs, at)
+        # The 1 keeps a space on dead lines worth having: most locks wins a blocked game.
+        gains.append(1 + built + blocking * spoilt)
+    return gains
 
 
-def turn_worths(board: Sequence[Space], team: int, blocking: float, stands: Floats) -> Floats:
+def _ways_to_win(board: Sequence[Space], team: int) -> list[list[int]]:
+    """For each line that the team's tokens fill, the spaces that it has yet to lock."""
+    held = [space.team == team for space in board]
+    filled = [(a, b, c) for a, b, c in LINES if held[a] and held[b] and held[c]]
+    return [[at for at in line if not board[at].locked] for line in filled]
+
+
+def turn_worths(view: DibsView, blocking: float, stands: Floats) -> Floats:
     """For each thing, given the chance that its call on each space would stand."""
+    board, team, spaces = view.board, view.representative % 2, view.callable_spaces
+    gains = np.zeros(len(board))
+    gains[spaces] = _gains(board, team, blocking, spaces)
     # Squared, since a call that falls also ends the turn.
-    worths: Floats = stands**2 @ gains(board, team, blocking)
-    worths += _WIN * _wins(board, team, stands).max(-1)
+    worths: Floats = stands**2 @ gains
+    if ways := _ways_to_win(board, team):
+        worths += _WIN * functools.reduce(np.maximum, [stands.take(way, 1).prod(1) for way in ways])
     return worths
 
 
-def call_order(board: Sequence[Space], team: int, blocking: float, stands: Floats) -> list[int]:
+def best_call(view: DibsView, blocking: float, stands: Sequence[float], spaces: list[int]) -> int:
     """By gain for risk, which is the best order when the first failure ends the turn."""
-    gained = gains(board, team, blocking) + _WIN * _wins(board, team, stands) @ _MEMBERS
-    merit = gained * stands / (1.01 - stands)
-    return [
-        int(at)
-        for at in np.argsort(-merit, kind="stable")
-        if board[at].category and not board[at].locked
+    if len(spaces) == 1:
+        return spaces[0]
+    board, team = view.board, view.representative % 2
+    winning = [0.0] * len(board)
+    for way in _ways_to_win(board, team):
+        worth = _WIN * math.prod([stands[at] for at in way])
+        for at in way:
+            winning[at] += worth
+    merits = [
+        (gain + winning[at]) * stands[at] / (1.01 - stands[at])
+        for at, gain in zip(spaces, _gains(board, team, blocking, spaces), strict=True)
     ]
+    return spaces[merits.index(max(merits))]
 
 
 def would_win(board: Sequence[Space], team: int, at: int) -> bool:
     """Whether a call on this space, if it counts, makes a line."""
+    if board[at].team != team:
+        return False
     ours = [space.locked and space.team == team for space in board]
-    return board[at].team == team and any(ours[a] and ours[b] for a, b in _THROUGH[at])
+    return any(ours[a] and ours[b] for a, b in _THROUGH[at])
 
 
 def best_removal(board: Sequence[Space], team: int, spaces: Sequence[int]) -> int:
     """Of `team`'s tokens, the one whose loss hurts its lines most."""
-    worths = [_worth(space, team) for space in board]
-    return max(spaces, key=lambda at: sum(worths[a] * worths[b] for a, b in _THROUGH[at]))
+    worths = _worths(board, team)
+    return max(spaces, key=lambda at: _prospects(worths, at))

@@ -4,6 +4,7 @@ import copy
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from halfsaid.agent.dibs.endpoint_referee import EndpointReferee
 from halfsaid.agent.dibs.reasons import is_stock
@@ -11,7 +12,7 @@ from halfsaid.agent.llm.endpoint import EndpointError
 from halfsaid.cards.dibs_cards import Category, Claim, DibsCards, Thing, built_in
 from halfsaid.engine import DibsView, Space
 from halfsaid.engine.text_checks import thing_key
-from halfsaid.models.arrays import Floats, Ints
+from halfsaid.models.arrays import Ints
 from halfsaid.models.dibs.referee import Referee, Ruling
 from halfsaid.models.runtime.hub import ModelUnavailable
 
@@ -37,9 +38,13 @@ class Knowledge:
         self.things: tuple[Thing, ...] = tuple(things.values())
         self._rows = {key: at for at, key in enumerate(things)}
         self._rows |= {thing_key(thing.name): at for at, thing in enumerate(self.things)}
+        # What the bots say needs no tidying before it is looked up.
+        self._rows_as_spelt = {t.name: self._rows[thing_key(t.name)] for t in self.things}
         self._columns = {category.name: at for at, category in enumerate(dealt)}
         usual = {category.name: category.reasons for category in built_in().categories}
         self.reasons = {c.name: c.reasons or usual.get(c.name, ()) for c in dealt}
+        # Counts the changes to the chances.
+        self.revision = 0
         self.set_rulings({})
 
     def judged_by(self, referee: Referee, endpoint: EndpointReferee | None) -> "Knowledge":
@@ -52,8 +57,11 @@ class Knowledge:
         grid = self._referee.grid([thing.name for thing in self.things], list(self._columns))
         # The last column stands for a space that cannot be called.
         self.percent = np.pad(np.rint(100 * grid).astype(np.uint8), ((0, 0), (0, 1)))
+        self.revision += 1
 
     def _row(self, thing: str) -> int | None:
+        if thing in self._rows_as_spelt:
+            return self._rows_as_spelt[thing]
         row = self._rows.get(thing_key(thing))
         return self._rows.get(self._referee.key(thing)) if row is None else row
 
@@ -64,7 +72,8 @@ class Knowledge:
     def ruled_out(self, named: Iterable[str]) -> list[int]:
         """The rows that may not be named again: the dog, after 'a big dog'."""
         known = self._rows
-        return self.rows(t if t in known else self._referee.noun(t) for t in named)
+        rows = [known[t] if t in known else self._row(self._referee.noun(t)) for t in named]
+        return [row for row in rows if row is not None]
 
     def phrase(self, thing: str) -> str:
         row = self._row(thing)
@@ -82,7 +91,7 @@ class Knowledge:
         row, column = self._row(thing), self._columns.get(category)
         if row is None or column is None:
             return self._ruling(Claim(thing, category), may_listen=False).chance
-        return int(self.percent[row, column]) / 100
+        return self.percent.item(row, column) / 100
 
     def ruling(self, view: DibsView) -> Ruling:
         """On the open call, with its reason."""
@@ -119,8 +128,7 @@ class Knowledge:
             self._referee.notice(f"{error} Until then, things unknown to the bots are let through.")
             return Ruling(_BENEFIT_OF_THE_DOUBT)
 
-    def on_board(self, rows: Ints, board: Sequence[Space]) -> Floats:
-        """Things by spaces."""
+    def on_board(self, rows: Ints, board: Sequence[Space]) -> NDArray[np.uint8]:
+        """The chances in percent: things by spaces."""
         columns = [-1 if s.locked else self._columns.get(s.category or "", -1) for s in board]
-        chances: Floats = self.percent[:, columns][rows] / 100
-        return chances
+        return self.percent.take(rows, 0).take(columns, 1)

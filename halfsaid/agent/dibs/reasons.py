@@ -1,7 +1,7 @@
 """What a bot says for a call, and in answer to a reason."""
 
+import functools
 import random
-from collections.abc import Sequence
 
 from halfsaid.models.dibs.weighing_reasons import Finding
 
@@ -32,20 +32,26 @@ _REPLIES = {
 _TAKEN_IN = ("Really? I never knew that.", "Well, you do sound sure.")
 
 
-def reason(lines: Sequence[str], phrase: str, belief: float, rng: random.Random) -> str:
+def reason(lines: tuple[str, ...], phrase: str, belief: float, rng: random.Random) -> str:
     """A bot does not hide it when it is stretching."""
-    line = _filled(rng.choice(lines or _PLAIN), phrase)
+    line = rng.choice(_stock(lines, phrase))
     return line if belief >= 0.65 else f"{rng.choice(_HEDGES if belief >= 0.45 else _CHEEK)} {line}"
 
 
-def is_stock(said: str, lines: Sequence[str], phrase: str) -> bool:
+def is_stock(said: str, lines: tuple[str, ...], phrase: str) -> bool:
     """Whether it is a line that bots say of any thing, which is patter and no argument."""
-    return any(said.endswith(_filled(line, phrase)) for line in lines or _PLAIN)
+    return said.endswith(_stock(lines, phrase))
 
 
 def reply(finding: Finding, *, accepts: bool, is_taken_in: bool, rng: random.Random) -> str:
     """Empty where no reason was weighed."""
     return rng.choice(_TAKEN_IN if is_taken_in else _REPLIES.get((finding, accepts), ("",)))
+
+
+@functools.lru_cache(maxsize=16)
+def _stock(lines: tuple[str, ...], phrase: str) -> tuple[str, ...]:
+    """Kept, since everyone who weighs a call asks what its maker has just asked."""
+    return tuple([_filled(line, phrase) for line in lines or _PLAIN])
 
 
 def _filled(line: str, phrase: str) -> str:

@@ -40,6 +40,7 @@ class Interpreter:
         self._own_wordings = {gist(w): c.name for c in own.categories for w in c.also}
         self._senses: dict[str, Sense] = {}
         self._meanings: dict[str, Meaning] = {}
+        self.has_read_a_new_category = False
 
     def key(self, thing: str) -> str:
         """Equal for one thing in any case or number, or by another name. Needs no model."""
@@ -116,10 +117,6 @@ class Interpreter:
             return False
         return is_unspeakable(word) or self._models.detector.is_made_up(word)
 
-    @property
-    def has_read_a_new_category(self) -> bool:
-        return any(isinstance(meaning, Reading) for meaning, _ in self._meanings.values())
-
     def meanings(self, categories: Sequence[str]) -> list[Meaning]:
         new = [category for category in categories if category not in self._meanings]
         slow = sum(self._table.column(self._named(category)) is None for category in new)
@@ -135,6 +132,7 @@ class Interpreter:
                 done += 1
                 self._models.progress.step("Learning new categories", done, slow)
             self._meanings[category] = meaning
+            self.has_read_a_new_category |= isinstance(meaning[0], Reading)
         return [self._meanings[category] for category in categories]
 
     def _named(self, category: str) -> str:

@@ -80,7 +80,7 @@ def _vocabulary(encoder_name: str) -> set[str]:
     folder = hub.folder_of(encoder_name)
     try:
         pieces = json.loads((folder / "tokenizer.json").read_bytes())["model"]["vocab"]
-    except (OSError, ValueError, KeyError):
+    except (OSError, ValueError, KeyError, RecursionError):
         return set()
     words = ((p if isinstance(p, str) else p[0]).lstrip("▁Ġ").casefold() for p in pieces)
     return {w for w in words if re.fullmatch("[a-z]{3,}", w) and re.search("[aeiouy]", w)}

@@ -174,6 +174,15 @@ def test_things_named_in_any_spelling_or_heard_are_avoided(kit):
     assert kit.for_one_game([best]).bot("hard", RULES, 0).act(view).thing != best
 
 
+def test_a_ruling_in_the_middle_of_a_turn_changes_the_next_call(kit):
+    own = kit.for_one_game()
+    bot = own.bot("hard", RULES, 0)
+    view = position(own, {5: Space("flies")}, phase="call", thing="eagle")
+    assert bot.act(view).space == 5
+    own.recall(SimpleNamespace(rulings=lambda: {("eagle", "flies"): False}))
+    assert bot.act(view) == moves.Stop()
+
+
 def test_rulings_bind_the_seated_bots_and_the_referee_of_one_game(kit):
     shared, kit = kit, kit.for_one_game()
     before, bot = kit.fingerprint, kit.bot("easy", RULES, 0)
