@@ -29,13 +29,11 @@ def are_whole() -> bool:
 
 def failure() -> str | None:
     """A sentence on why the install is not going on, unless it is going on or has finished."""
-    import psutil
-
     try:
         install = json.loads(UNFINISHED.read_text("utf-8"))
     except FileNotFoundError:
         return None
-    if not psutil.pid_exists(install["pid"]):
+    if not _is_running(install["pid"]):
         return "The install was stopped before it had finished. scripts/run carries on with it."
     return install["failure"] and str(install["failure"])
 
@@ -51,3 +49,13 @@ def wait(progress: Progress = SILENT) -> None:
             progress.step(_TASK, 1, 1)
     # Python remembers what each folder held when it last looked.
     importlib.invalidate_caches()
+
+
+def _is_running(pid: int) -> bool:
+    """The installer is the game's child, so it stays a zombie if it dies first."""
+    import psutil
+
+    try:
+        return bool(psutil.Process(pid).status() != psutil.STATUS_ZOMBIE)
+    except psutil.Error:
+        return False
