@@ -25,9 +25,11 @@ def changing(folder: Path, outdated: Iterable[str] = ()) -> Iterator[Path]:
         with trying_to(f"write in {folder}"):
             for abandoned in folder.glob(f"{_DRAFT}*"):
                 shutil.rmtree(abandoned, ignore_errors=True)
-            for part in ("new", "old"):
-                (draft / part).mkdir(parents=True)
+            (draft / "old").mkdir(parents=True)
+            (draft / "new").mkdir()
             yield draft / "new"
+            if not (draft / "old").exists():
+                raise HalfsaidError(f"Another command has written in {folder} meanwhile.")
             _put_in_place(draft, folder, outdated)
     except HalfsaidError as error:
         # The user knows each file by the place that it was meant for.
@@ -41,15 +43,15 @@ def finish_change(folder: Path) -> None:
     """Before a folder is read, in case its writer was killed as it moved the files."""
     if (ready := folder / _READY).is_dir():
         with trying_to(f"write in {folder}"):
-            for new in (ready / "new").glob("*"):
-                shutil.move(new, _place(folder, new.name))
+            for name in _files_in(ready / "new"):
+                _move(ready / "new" / name, _place(folder, name))
             shutil.rmtree(ready)
 
 
 def _put_in_place(draft: Path, folder: Path, outdated: Iterable[str]) -> None:
     """Every old file leaves before a new one comes, and all are put back if one cannot move."""
     ready = folder / _READY
-    written = sorted(path.name for path in (draft / "new").iterdir())
+    written = _files_in(draft / "new")
     places = {name: _place(folder, name) for name in (*outdated, *written)}
     moves = [(place, ready / "old" / name) for name, place in places.items() if place.exists()]
     moves += [(ready / "new" / name, places[name]) for name in written]
@@ -58,14 +60,23 @@ def _put_in_place(draft: Path, folder: Path, outdated: Iterable[str]) -> None:
         draft.rename(ready)
         for source, target in moves:
             begun.append((source, target))
-            shutil.move(source, target)
+            _move(source, target)
     except BaseException:
         for source, target in reversed(begun):
             if not source.exists():
-                shutil.move(target, source)
+                _move(target, source)
         shutil.rmtree(ready, ignore_errors=True)
         raise
     shutil.rmtree(ready, ignore_errors=True)
+
+
+def _files_in(folder: Path) -> list[str]:
+    return sorted(str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file())
+
+
+def _move(source: Path, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    shutil.move(source, target)
 
 
 def _place(folder: Path, name: str) -> Path:

@@ -45,6 +45,20 @@ def test_files_are_replaced_added_and_removed(folder):
     assert contents(folder) == NEW
 
 
+def test_files_may_be_in_folders(folder):
+    with changing(folder) as draft:
+        write_atomically(draft / "x" / "y", "new")
+    assert (folder / "x" / "y").read_text() == "new"
+
+
+def test_of_two_changes_at_once_the_earlier_is_refused(folder):
+    with pytest.raises(HalfsaidError, match="Another command"), changing(folder) as draft:
+        write_atomically(draft / "a", "earlier")
+        change(folder)
+        write_atomically(draft / "b", "earlier")
+    assert contents(folder) == NEW
+
+
 def test_a_failure_while_writing_changes_nothing_and_names_the_real_place(folder):
     with pytest.raises(HalfsaidError) as refused, changing(folder, outdated=["log"]) as draft:
         write_atomically(draft / "a", "new")
