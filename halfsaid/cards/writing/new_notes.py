@@ -1,5 +1,6 @@
 """Adding a model's notes to a deck, with every byte of the user's own left as it is."""
 
+import codecs
 import csv
 from pathlib import Path
 
@@ -7,7 +8,7 @@ from halfsaid.cards.decks import Card, Notes
 from halfsaid.cards.notes import COLUMNS, read_rows, themes_cell
 from halfsaid.cards.reading.file_kinds import ADDED_NOTES, NOTES, is_table
 from halfsaid.errors import HalfsaidError
-from halfsaid.files.tables import csv_line
+from halfsaid.files.tables import csv_line, mark_for
 from halfsaid.files.text import read_bytes
 from halfsaid.home import write_atomically
 
@@ -25,8 +26,9 @@ def add_notes(folder: Path, card: Card, notes: Notes) -> Path:
             continue
         content = read_bytes(path) if path.exists() else csv_line(_WRITTEN).encode()
         if (header := _plain_header(content)) and not (path.exists() and _lists_by_comma(path)):
-            row = csv_line([cells.get(column, "") for column in header])
-            write_atomically(path, content + b"\n" * (content[-1] not in b"\r\n") + row.encode())
+            row = csv_line([cells.get(column, "") for column in header]).encode()
+            mark = b"" if content.startswith(codecs.BOM_UTF8) else mark_for(row)
+            write_atomically(path, mark + content + b"\n" * (content[-1] not in b"\r\n") + row)
             return path
     raise HalfsaidError(
         f"Cannot add to {path}. Save it as CSV in UTF-8, headed {','.join(_WRITTEN)}, "
