@@ -9,6 +9,7 @@ from halfsaid.cards.reading.file_kinds import ADDED_NOTES, is_table
 from halfsaid.cards.reading.findings import Findings
 from halfsaid.errors import HalfsaidError
 from halfsaid.files.tables import Row, read_table, split_list
+from halfsaid.files.text import doubt_about_encoding
 
 COLUMNS = ("card", "description", "themes", "clues")
 _ALIASES = {
@@ -58,6 +59,8 @@ def read_notes(
         except HalfsaidError as error:
             findings.errors.append(str(error))
             continue
+        if doubt := doubt_about_encoding(path):
+            findings.warnings.append(doubt)
         if not is_table(path, ADDED_NOTES):
             findings.warnings += _doubts(path, table)
         whole = whole or PictureFinder(ids)

@@ -37,21 +37,30 @@ def decode(content: bytes, path: Path) -> str:
     """With `\\n` line ends, and no byte-order marks even where files were joined."""
     lines = max(content.count(b"\n"), content.count(b"\r"))
     limits.check_count(path, lines, limits.MOST_LINES, "lines")
-    # Our own files are UTF-8, and start-up should not wait for chardet.
-    encoding = "utf-8" if path.is_relative_to(_PACKAGE) else _encoding_of(content)
+    encoding = _encoding_of(content, path)
     try:
         text = content.decode(encoding)
     except UnicodeError:
         text = None
     if text is None or "\0" in text:
         raise HalfsaidError(f"{path} is not text in a known encoding. Save it as UTF-8.")
-    if encoding not in _UNICODE and not text.isascii():
-        notice_once(_taken_for(encoding, text, path))
+    if doubt := _doubt(encoding, text, path):
+        notice_once(doubt)
     # DOS programs end a file with Ctrl-Z.
     return text.removesuffix("\x1a").replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _encoding_of(content: bytes) -> str:
+def doubt_about_encoding(path: Path) -> str | None:
+    """What reading it says on standard error, for a user who does not see that."""
+    content = read_bytes(path)
+    encoding = _encoding_of(content, path)
+    return _doubt(encoding, content.decode(encoding, "replace"), path)
+
+
+def _encoding_of(content: bytes, path: Path) -> str:
+    # Our own files are UTF-8, and start-up should not wait for chardet.
+    if path.is_relative_to(_PACKAGE):
+        return "utf-8"
     import chardet
 
     # Offered every code page at once, it takes a short `déjà vu` in cp1252 for Cyrillic.
@@ -66,7 +75,9 @@ def _encoding_of(content: bytes) -> str:
     return guess["encoding"] or "utf-8"
 
 
-def _taken_for(encoding: str, text: str, path: Path) -> str:
+def _doubt(encoding: str, text: str, path: Path) -> str | None:
+    if encoding in _UNICODE or text.isascii():
+        return None
     words = (word[0] for word in re.finditer(r'[^ \t\r\n,;"|]+', text))
     word = next(word for word in words if not word.isascii())
     name = encoding.replace("-", " ").title() if "mac" in encoding else f"Windows {encoding}"

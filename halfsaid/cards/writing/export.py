@@ -8,6 +8,7 @@ from halfsaid.cards.decks import Deck
 from halfsaid.cards.notes import COLUMNS, themes_cell
 from halfsaid.cards.reading.file_kinds import NOTES, SECOND_NOTES
 from halfsaid.errors import HalfsaidError
+from halfsaid.files.folders import changing
 from halfsaid.files.tables import write_table
 from halfsaid.home import write_atomically
 
@@ -30,9 +31,10 @@ def copy_into(folder: Path, originals: Mapping[str, Path]) -> None:
                     f"{copy} is there already, and differs. Nothing was written: "
                     "choose another folder."
                 )
-        for copy, original in copies.items():
-            if not copy.exists():
-                write_atomically(copy, original.read_bytes())
+        with changing(folder) as draft:
+            for name, original in originals.items():
+                if not (folder / name).exists():
+                    write_atomically(draft / name, original.read_bytes())
     except OSError as error:
         cause = f"{error.filename}: {error.strerror}"
         raise HalfsaidError(f"Cannot write the deck to {folder} ({cause}).") from None
