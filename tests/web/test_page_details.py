@@ -14,6 +14,7 @@ from halfsaid.solo.database import transaction
 from tests.web.player import PHONE, begin, dixit_move, fits_the_window, phase, press
 
 NOTICE = "Until their models arrive, the bots read your clues by spelling."
+LOW_WINDOWS = ((844, 390), (1024, 600), (1024, 768), (1280, 720), (1366, 650))
 
 
 def boxes(page, selector):
@@ -53,18 +54,36 @@ def test_keys_act_on_the_card_that_was_last_handled_in_any_browser_and_layout(pa
     expect(page.locator("dialog")).to_have_count(0)
 
 
+def expect_in_sight(page, selector):
+    for width, height in LOW_WINDOWS:
+        page.set_viewport_size({"width": width, "height": height})
+        page.evaluate("scrollTo(0, 0)")
+        assert max(box["bottom"] for box in boxes(page, selector)) <= height, (width, height)
+
+
+def test_the_main_button_is_in_sight_when_setting_up_and_in_dibs(page, client):
+    page.goto("/#/new/odyssey")
+    page.get_by_role("group", name="Players").get_by_text("12", exact=True).click()
+    expect_in_sight(page, ".go .primary")
+    begin(page, client, game="dibs", players=12, first=0)
+    expect_in_sight(page, ".desk .primary")
+
+
 def test_twelve_players_fit_a_low_window_and_no_face_on_the_chart_is_hidden(page, client):
     begin(page, client, game="odyssey", players=12, first=1, rounds=1)
 
     def look(now):
-        for width, height in ((1024, 600), (1280, 720), (1366, 650)):
+        for width, height in LOW_WINDOWS:
             page.set_viewport_size({"width": width, "height": height})
             cards, controls = boxes(page, ".card"), boxes(page, ".dock .button")
             assert not any(overlap(*pair) for pair in itertools.product(cards, controls)), now
-        assert max(box["bottom"] for box in cards + controls) <= 650, now
+            badges, scores = boxes(page, ".gained"), boxes(page, ".score")
+            assert not any(overlap(*pair) for pair in itertools.product(badges, scores)), now
+        expect_in_sight(page, ".card, .dock .button")
 
     while (now := phase(page)) != "over":
         dixit_move(page, now, look)
+    expect_in_sight(page, ".dock .button")
     faces = boxes(page, ".chart circle")
     assert len(faces) == 12
     assert not any(overlap(*pair) for pair in itertools.combinations(faces, 2))
