@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import io
 import json
 import re
 import threading
@@ -67,13 +68,14 @@ def _handler(hub):
             self.reply(206 if start else 200, b"", headers)
             if self.command == "HEAD":
                 return
-            body = memoryview(content if isinstance(content, bytes) else content.read_bytes())
+            body = io.BytesIO(content) if isinstance(content, bytes) else content.open("rb")
+            body.seek(start)
             end = min(size, start + (hub.cut_after or size))
-            with contextlib.suppress(ConnectionError):
+            with body, contextlib.suppress(ConnectionError):
                 for at in range(start, end, _CHUNK):
                     while hub.hold_at is not None and at >= hub.hold_at:
                         time.sleep(0.01)
-                    chunk = body[at : min(at + _CHUNK, end)]
+                    chunk = body.read(min(_CHUNK, end - at))
                     self.wfile.write(bytes(len(chunk)) if hub.garbles else chunk)
                     hub.sent += len(chunk)
 

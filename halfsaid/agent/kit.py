@@ -8,6 +8,9 @@ from typing import ClassVar, Literal, NamedTuple, Protocol, Self
 from halfsaid.agent.setup import Setup
 from halfsaid.cards.decks import Deck
 from halfsaid.engine import Actor, Bot, Move, Rules, View
+from halfsaid.errors import HalfsaidError
+from halfsaid.models.runtime.awaited import Awaited, keep_trying, may_pass
+from halfsaid.models.runtime.downloads import are_off, size_in_words
 from halfsaid.progress import SILENT, Progress
 
 
@@ -35,7 +38,7 @@ class Kit(ABC):
     # What to deal: card ids, or Dibs categories.
     cards: tuple[str, ...]
     deck: Deck | None = None
-    # Has every default settled, so that loading it again gives the same sources or an error.
+    # Loading it again gives the same sources or an error, once any awaited models have arrived.
     setup: Setup
     # What its bots avoid saying.
     _heard: Sequence[str] = ()
@@ -68,6 +71,11 @@ class Kit(ABC):
     def notice(self) -> str | None:
         """One line for the person, while the bots make do with less than they should have."""
         return None
+
+    @property
+    def awaited(self) -> Awaited:
+        """The models that it began without."""
+        return Awaited()
 
     @abstractmethod
     def bot(self, name: str, rules: Rules, seed: int, *, explain: bool = False) -> Bot:
@@ -104,4 +112,25 @@ class Kit(ABC):
 
     @abstractmethod
     def warm_up(self) -> None:
-        """Load the encoders now, from a thread, instead of at a person's first words."""
+        """Load the encoders now, not at a person's first words. Try once for those awaited."""
+
+    def keep_warming_up(self, terminal: Progress) -> None:
+        """Until every model has arrived, so call it from a daemon thread."""
+        if size := self.awaited.bytes_to_come():
+            terminal.notice(
+                f"The bots' models ({size_in_words(size)}) download while you play. "
+                "--no-downloads turns that off."
+            )
+
+        def attempt() -> HalfsaidError | None:
+            try:
+                self.warm_up()
+            except HalfsaidError as error:
+                self.awaited.failure = error
+            failure = self.awaited.failure
+            if failure and not (may_pass(failure) and are_off()):
+                hope = ", and their models are tried again meanwhile" if may_pass(failure) else ""
+                terminal.notice(f"The bots play on{hope}. {failure}")
+            return failure
+
+        keep_trying(attempt)

@@ -68,6 +68,14 @@ def play(
         bool, typer.Option("--referee-ties", help="Dibs in the terminal: you decide tied votes.")
     ] = False,
     pictures: PicturesOption = Pictures.auto,
+    downloads: Annotated[
+        bool | None,
+        typer.Option(
+            "--downloads/--no-downloads",
+            help="Whether models may be downloaded. Remembered, for every command.",
+            show_default=False,
+        ),
+    ] = None,
 ) -> None:
     """Play against bots, in the browser or in the terminal, or invite friends."""
     if terminal and port is not None:
@@ -88,6 +96,10 @@ def play(
         raise HalfsaidError("--referee-ties is for --game dibs.")
     if referee_ties and not terminal:
         raise HalfsaidError("--referee-ties needs --terminal. The page has a switch of its own.")
+    if downloads is not None:
+        from halfsaid.models.runtime.downloads import turn
+
+        turn(on=downloads)
     with showing_progress() as progress:
         saved = None if resume is None else _resumed(resume, setup, progress)
         if not terminal:

@@ -28,6 +28,8 @@ class About(TypedDict, total=False):
     # What the bots saw with, in words, and what gave it.
     sources: list[str]
     setup: StoredSetup
+    # Without this, a save's setup may lack a model only because it could not be fetched.
+    setup_is_as_named: bool
     # In solo play: the bots of seats 1 onwards, and whether the person breaks ties.
     bots: list[str]
     referees_ties: bool

@@ -31,6 +31,7 @@ from halfsaid.solo.characters import PERSON, Character
 from halfsaid.solo.database import transaction
 from halfsaid.solo.dibs_assists import Guide
 from halfsaid.solo.history import history_of
+from halfsaid.solo.older_setups import as_named
 from halfsaid.solo.position import Position, Question, Snapshot, characters_at
 from halfsaid.solo.rounds_export import rounds_file
 from halfsaid.solo.seating import Seating, read_seating, write_seating
@@ -59,6 +60,8 @@ class Session:
         try:
             # As chosen when the game began, for a rematch.
             self.chosen = Setup.from_json(record.about["setup"])
+            if not record.about.get("setup_is_as_named"):
+                self.chosen = as_named(self.chosen)
             # For seats 1 onwards.
             self.bots: tuple[str, ...] = tuple(record.about["bots"])
             self.referees_ties = bool(record.about["referees_ties"])
@@ -95,6 +98,7 @@ class Session:
             "bots": names,
             "referees_ties": referees_ties,
             "setup": kit.setup.to_json(),
+            "setup_is_as_named": True,
             "sources": list(kit.sources),
         }
         session = cls("", match.record, seating)

@@ -15,6 +15,7 @@ from halfsaid.cards.decks import load_deck
 from halfsaid.engine import GAMES, Rules
 from halfsaid.errors import HalfsaidError
 from halfsaid.models.encoders.speech import Transcriber
+from halfsaid.models.runtime import awaited, downloads
 from halfsaid.progress import Progress
 from halfsaid.solo import SaveError, Session, delete_game, saved_games
 from halfsaid.solo.saves import saved_decks
@@ -22,7 +23,8 @@ from halfsaid.solo.seating import Seating, all_seatings
 from halfsaid.web.deck_library import DeckLibrary, Keys
 from halfsaid.web.friends.guest_table import GuestTable
 from halfsaid.web.friends.guest_tables import GuestTables
-from halfsaid.web.kits import Kits, PageProgress
+from halfsaid.web.kits import Kits
+from halfsaid.web.page_progress import PageProgress
 
 _STRENGTHS = ("easy", "normal", "hard")
 _MOST_OPEN = 8
@@ -63,17 +65,38 @@ class GameServer:
     def prepare(self) -> None:
         """Load the one-click game's kit, but not yet: importing torch would hold up the page."""
         self.page_is_open.wait(_HEAD_START_SECONDS)
-        try:
-            # For its notices, which the home screen shows.
-            load_deck(self._setup.deck, self.progress)
-            self._kits.get(self.rules, self._setup)
-        except HalfsaidError as error:
-            self.progress.fail(str(error))
 
-    def sources(self) -> Sequence[str]:
-        """What the one-click game's bots see with, once that is known."""
+        def attempt() -> HalfsaidError | None:
+            try:
+                # For its notices, which the home screen shows.
+                load_deck(self._setup.deck, self.progress)
+                self._kits.get(self.rules, self._setup)
+            except HalfsaidError as error:
+                self.progress.fail(str(error))
+                return error
+            self.progress.fail(None)
+            return None
+
+        awaited.keep_trying(attempt)
+
+    def readiness(self) -> dict[str, object]:
+        """What is loading or on its way, and what the one-click game's bots see with."""
         kit = self._kits.ready(self.rules, self._setup)
-        return kit.sources if kit else ()
+        return self.progress.to_json() | {
+            "is_loading": self._kits.is_loading,
+            "models": self._kits.models(),
+            "downloads": not downloads.are_off(),
+            "sources": kit.sources if kit else (),
+            "notice": kit and kit.notice,
+        }
+
+    def cancel_loading(self) -> None:
+        self._kits.cancel()
+
+    def stop_slow_work(self) -> None:
+        """Or quitting would wait for the download that a request is waiting for."""
+        self._kits.cancel()
+        self.progress.is_closing = True
 
     def start(
         self,

@@ -1,93 +1,99 @@
-"""Kits, loaded once each, and the progress that the page shows meanwhile."""
+"""Kits, loaded once each. No load holds up another, and the host can cancel them."""
 
-import contextlib
 import threading
-from collections.abc import Iterator
-from typing import NamedTuple
+from concurrent.futures import Future
 
 from halfsaid.agent.families import load_kit
 from halfsaid.agent.kit import Kit
 from halfsaid.agent.setup import Setup
 from halfsaid.engine import Rules
 from halfsaid.engine.families import Family
-from halfsaid.errors import HalfsaidError
+from halfsaid.errors import Cancelled
+from halfsaid.models.runtime import awaited
+from halfsaid.presenter.catalogue import say
 from halfsaid.progress import Progress
+from halfsaid.web.page_progress import PageProgress
 
 # Each kit is filed twice: as it was asked for, and as its defaults were settled.
 _MOST_ENTRIES = 6
 
-
-class _Step(NamedTuple):
-    task: str
-    done: int
-    total: int
+_Key = tuple[Family, Setup]
 
 
-class PageProgress(Progress):
-    """Keeps the latest step for the page, and passes everything on to the terminal."""
+class _Load(Progress):
+    """Once it is cancelled, those who wait are let go, and the work ends at its next step."""
 
-    def __init__(self, terminal: Progress) -> None:
-        self._terminal = terminal
-        self._lock = threading.Lock()
-        self._step: _Step | None = None
-        self._notices: dict[str, None] = {}
-        self._failure: str | None = None
+    def __init__(self, progress: Progress) -> None:
+        self._progress = progress
+        self.kit: Future[Kit] = Future()
+        self.is_cancelled = False
 
     def step(self, task: str, done: int, total: int) -> None:
-        with self._lock:
-            self._step = None if 0 < total <= done else _Step(task, done, total)
-            self._terminal.step(task, done, total)
+        if self.is_cancelled:
+            raise Cancelled
+        self._progress.step(task, done, total)
 
     def notice(self, message: str) -> None:
-        with self._lock:
-            self._notices[message] = None
-            self._terminal.notice(message)
-
-    def fail(self, message: str) -> None:
-        """Why the one-click game cannot start."""
-        with self._lock:
-            self._failure = message
-            self._terminal.notice(message)
-
-    @contextlib.contextmanager
-    def working(self) -> Iterator["PageProgress"]:
-        """Work that fails leaves no bar behind."""
-        try:
-            yield self
-        finally:
-            if step := self._step:
-                self.step(step.task, 1, 1)
-
-    def to_json(self) -> dict[str, object]:
-        with self._lock:
-            return {"step": self._step, "notices": list(self._notices), "failure": self._failure}
+        self._progress.notice(message)
 
 
 class Kits:
     def __init__(self, progress: PageProgress) -> None:
         self._progress = progress
-        self._kits: dict[tuple[Family, Setup], Kit] = {}
-        self._loading = threading.Lock()
+        self._kits: dict[_Key, Kit] = {}
+        self._loads: dict[_Key, _Load] = {}
+        self._warming: list[awaited.Awaited] = []
+        self._lock = threading.Lock()
+
+    @property
+    def is_loading(self) -> bool:
+        return bool(self._loads)
+
+    def models(self) -> awaited.Status:
+        """Of those that games have begun without."""
+        return awaited.status(tuple(self._warming))
 
     def ready(self, rules: Rules, setup: Setup) -> Kit | None:
         return self._kits.get((rules.kind.family, setup))
 
     def get(self, rules: Rules, setup: Setup) -> Kit:
         """Waits for a load that is under way. A failure is not kept, so the page can try again."""
-        if kit := self.ready(rules, setup):
-            return kit
-        with self._loading:
-            if kit := self.ready(rules, setup):
+        key = rules.kind.family, setup
+        with self._lock:
+            if kit := self._kits.get(key):
                 return kit
-            with self._progress.working() as progress:
-                kit = load_kit(rules, setup, progress, at_once=True)
-            filed = {(rules.kind.family, key): kit for key in (setup, kit.setup)}
-            self._kits = dict(list((self._kits | filed).items())[-_MOST_ENTRIES:])
-        threading.Thread(target=self._warm_up, args=(kit,), daemon=True).start()
-        return kit
+            if not (load := self._loads.get(key)):
+                load = self._loads[key] = _Load(self._progress)
+                threading.Thread(target=self._load, args=(rules, setup, load), daemon=True).start()
+        return load.kit.result()
 
-    def _warm_up(self, kit: Kit) -> None:
+    def cancel(self) -> None:
+        """Every load that a game cannot begin without."""
+        with self._lock:
+            while self._loads:
+                _, load = self._loads.popitem()
+                load.is_cancelled = True
+                load.kit.set_exception(Cancelled(say("page.models.cancelled")))
+        self._progress.clear_step()
+
+    def _load(self, rules: Rules, setup: Setup, load: _Load) -> None:
+        family = rules.kind.family
         try:
-            kit.warm_up()
-        except HalfsaidError as error:
-            self._progress.notice(str(error))
+            with self._progress.working():
+                kit = load_kit(rules, setup, load, at_once=True)
+        except BaseException as error:
+            with self._lock:
+                if not load.is_cancelled:
+                    self._loads.pop((family, setup)).kit.set_exception(error)
+            return
+        with self._lock:
+            if load.is_cancelled:
+                return
+            filed = {(family, key): kit for key in (setup, kit.setup)}
+            self._kits = dict(list((self._kits | filed).items())[-_MOST_ENTRIES:])
+            self._warming.append(waiting := kit.awaited)
+            self._loads.pop((family, setup)).kit.set_result(kit)
+        try:
+            kit.keep_warming_up(self._progress.terminal)
+        finally:
+            self._warming.remove(waiting)

@@ -53,7 +53,7 @@ def serve(
             # Some browsers do not return until they are closed.
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
         with contextlib.suppress(KeyboardInterrupt):
-            http_server(app).run([listener])
+            http_server(app, server.stop_slow_work).run([listener])
         server.tables.pause()
 
 

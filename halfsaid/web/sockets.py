@@ -4,6 +4,7 @@ import asyncio
 import ipaddress
 import os
 import socket
+from collections.abc import Callable
 
 import uvicorn
 from starlette.types import ASGIApp
@@ -35,7 +36,8 @@ def listening_socket(address: str, port: int) -> socket.socket:
     return listener
 
 
-def http_server(app: ASGIApp) -> uvicorn.Server:
+def http_server(app: ASGIApp, on_closing: Callable[[], None] | None = None) -> uvicorn.Server:
+    """`on_closing` is called before the requests under way are waited for."""
     config = uvicorn.Config(
         app,
         interface="asgi3",
@@ -47,7 +49,14 @@ def http_server(app: ASGIApp) -> uvicorn.Server:
         server_header=False,
         timeout_graceful_shutdown=1,
     )
-    return uvicorn.Server(config)
+
+    class Server(uvicorn.Server):
+        async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+            if on_closing:
+                on_closing()
+            await super().shutdown(sockets)
+
+    return Server(config)
 
 
 class _BoundedConnection(H11Protocol):

@@ -11,7 +11,7 @@ from halfsaid.agent.families import load_kit
 from halfsaid.agent.setup import Setup
 from halfsaid.engine import Rules, Tell
 from halfsaid.models.encoders.clip_files import DEFAULT_CLIP
-from halfsaid.models.runtime import hub
+from halfsaid.models.runtime import libraries
 from halfsaid.solo import Session
 
 RULES = Rules("dixit", 4, first=0, rounds=3)
@@ -67,7 +67,7 @@ def test_a_batch_says_that_it_uses_less_and_keeps_to_that(offline, tmp_path):
 
 def test_the_bots_improve_in_mid_game(home, default_clip, monkeypatch, play):
     with monkeypatch.context() as patch:
-        patch.setattr(hub, "at_hand", lambda *_: None)
+        patch.setattr(libraries, "are_whole", lambda: False)
         kit = load_kit(RULES, Setup(), at_once=True)
     session = Session.start(RULES, kit, seed=1)
     snapshot = session.snapshot()

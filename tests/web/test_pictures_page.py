@@ -2,6 +2,7 @@
 
 import json
 import re
+import threading
 
 import pytest
 from playwright.sync_api import expect
@@ -9,7 +10,7 @@ from playwright.sync_api import expect
 from halfsaid.agent.setup import Setup
 from halfsaid.engine import Match, Record
 from halfsaid.progress import SILENT
-from halfsaid.web.kits import PageProgress
+from halfsaid.web.page_progress import PageProgress
 from tests.web.player import (
     PHONE,
     dixit_move,
@@ -77,7 +78,7 @@ def test_the_home_page_says_when_the_bots_cannot_be_loaded(page, server, monkeyp
     monkeypatch.setattr(server, "_setup", Setup(deck=tmp_path / "lost"))
     monkeypatch.setattr(server, "progress", PageProgress(SILENT))
     page.goto("/")
-    server.prepare()
+    threading.Thread(target=server.prepare, daemon=True).start()
     expect(page.locator(".readiness .warning")).to_contain_text(re.compile("could not wake.*lost"))
     expect(page.get_by_role("progressbar")).to_have_count(0)
 

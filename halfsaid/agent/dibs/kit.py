@@ -18,6 +18,7 @@ from halfsaid.engine.text_checks import thing_key
 from halfsaid.errors import HalfsaidError
 from halfsaid.models.arrays import Floats
 from halfsaid.models.dibs.referee import Referee
+from halfsaid.models.runtime.awaited import Awaited
 from halfsaid.models.runtime.cache import key_of
 from halfsaid.models.runtime.hub import ModelUnavailable
 from halfsaid.presenter.catalogue import say
@@ -63,6 +64,8 @@ class DibsKit(Kit):
         self._knowledge = Knowledge(self._referee, own, dealt, self._endpoint)
         self.cards = tuple(category.name for category in dealt)
         self.setup = replace(setup, encoder=self._referee.encoder_name)
+        if at_once and not self._endpoint:
+            self._referee.models.stop_waiting()
 
     @staticmethod
     def read_files(setup: Setup, progress: Progress) -> None:
@@ -97,14 +100,16 @@ class DibsKit(Kit):
 
     def warm_up(self) -> None:
         # An endpoint does the work of both models.
-        if self._endpoint:
-            return
-        self._referee.entailment.in_background = True
-        self._referee.warm_up()
+        if not self._endpoint:
+            self._referee.models.warm_up()
+
+    @property
+    def awaited(self) -> Awaited:
+        return self._referee.models.awaited
 
     @property
     def notice(self) -> str | None:
-        return self._referee.entailment.absence
+        return self._referee.models.notice
 
     def chance(self, thing: str, category: str) -> float:
         """That any thing fits any category. 0.5 or more is yes."""

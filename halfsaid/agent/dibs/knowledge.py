@@ -14,6 +14,7 @@ from halfsaid.engine import DibsView, Space
 from halfsaid.engine.text_checks import thing_key
 from halfsaid.models.arrays import Ints
 from halfsaid.models.dibs.referee import Referee, Ruling
+from halfsaid.models.runtime.awaited import NotArrived
 from halfsaid.models.runtime.hub import ModelUnavailable
 
 _BENEFIT_OF_THE_DOUBT = 0.7
@@ -124,6 +125,9 @@ class Knowledge:
     def _ruling(self, claim: Claim, *, may_listen: bool) -> Ruling:
         try:
             return self._referee.rule([claim], may_listen=may_listen)[0]
+        except NotArrived:
+            # The kit's notice says so, for as long as it is true.
+            return Ruling(_BENEFIT_OF_THE_DOUBT)
         except ModelUnavailable as error:
             self._referee.notice(f"{error} Until then, things unknown to the bots are let through.")
             return Ruling(_BENEFIT_OF_THE_DOUBT)

@@ -32,6 +32,7 @@ from halfsaid.models.arrays import Floats
 from halfsaid.models.encoders.emoji_names import in_words
 from halfsaid.models.memory.stored import Memory
 from halfsaid.models.runtime import cache
+from halfsaid.models.runtime.awaited import Awaited
 from halfsaid.models.sight.model_choice import check_can_see
 from halfsaid.models.sight.scores import Scores
 from halfsaid.progress import SILENT, Progress
@@ -120,6 +121,10 @@ class DixitKit(Kit):
     @property
     def notice(self) -> str | None:
         return " ".join(filter(None, (self._arrival.notice, self._models.notice))) or None
+
+    @property
+    def awaited(self) -> Awaited:
+        return self._arrival.awaited
 
     def _shortlists(self, rules: Rules) -> Shortlists:
         book, lists = self._book, self._lists.get(rules)

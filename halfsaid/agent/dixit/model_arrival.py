@@ -1,6 +1,7 @@
 """A kit's phrasebook. A person's game may start with no models, and take each up as it arrives."""
 
-from collections.abc import Callable
+import contextlib
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from halfsaid.agent.dixit.phrasebook import Phrasebook
@@ -8,11 +9,10 @@ from halfsaid.agent.setup import Setup
 from halfsaid.cards.decks import Deck
 from halfsaid.cards.repertoire import repertoire_of
 from halfsaid.engine import Bot, Move, Reasoned, View
-from halfsaid.errors import HalfsaidError
+from halfsaid.models.encoders.base import NotCached, from_cache_only
 from halfsaid.models.encoders.clip_files import DEFAULT_CLIP
 from halfsaid.models.encoders.sentences import DEFAULT_ENCODER, NO_ENCODER, full_name
-from halfsaid.models.runtime import hub
-from halfsaid.models.sight.bank_scores import BankReading
+from halfsaid.models.runtime.awaited import Awaited, is_ready
 from halfsaid.models.sight.blend import Sight
 from halfsaid.models.sight.model_choice import NO_CLIP
 from halfsaid.presenter.catalogue import say
@@ -31,59 +31,80 @@ def open_sight(deck: Deck, setup: Setup, progress: Progress = SILENT) -> Sight:
     )
 
 
+def _can_wait_for(deck: Deck, setup: Setup) -> list[str]:
+    """The default models in use that the bots can begin without, by the spelling of the notes."""
+    if not deck.has_notes:
+        return []
+    repos, encoder = [], full_name(setup.encoder)
+    if encoder == DEFAULT_ENCODER and not setup.memory:
+        repos.append(DEFAULT_ENCODER)
+    if setup.model in (None, DEFAULT_CLIP):
+        repos.append(DEFAULT_CLIP)
+    return repos
+
+
 class Arrival:
     def __init__(self, deck: Deck, setup: Setup, progress: Progress, *, at_once: bool) -> None:
-        """With `at_once`, default models that the deck can start without are left to `warm_up`."""
-        self._deck = deck
+        """With `at_once`, default models that would hold up the start are left to `warm_up`."""
+        self._deck, self._asked = deck, setup
         # A reader of the second notes is there to listen, and needs no themes to tell.
         self._repertoire = repertoire_of(
             deck, setup.clues_file, only_file=setup.only_clues_file, themes=not setup.second_notes
         )
-        first, *self._awaited = (at_once and self._stages(setup)) or [setup]
-        self._progress = progress if self._awaited else SILENT
-        sight = open_sight(deck, first, progress)
-        self.book = Phrasebook(deck, self._repertoire, sight, progress)
-        self.setup = [replace(setup, model=sight.model, encoder=sight.encoder), *self._awaited][-1]
+        self.book, late = self._begin(_can_wait_for(deck, setup) if at_once else [], progress)
+        self.awaited = Awaited(late, progress if late else SILENT)
+        sight = self.book.sight
+        # A game keeps to what the user named, and never to what it had to make do with.
+        is_default = at_once and setup.model in (None, DEFAULT_CLIP)
+        self.setup = replace(
+            setup,
+            model=setup.model if is_default else sight.model,
+            encoder=DEFAULT_ENCODER if DEFAULT_ENCODER in late else sight.encoder,
+        )
 
-    def _stages(self, setup: Setup) -> list[Setup]:
-        """From what this machine has now to all that is asked for. Empty if there is one only."""
-        usual = setup.model in (None, DEFAULT_CLIP, NO_CLIP) and self._deck.has_notes
-        if setup.memory or not (usual and full_name(setup.encoder) == DEFAULT_ENCODER):
-            return []
-        whole = replace(setup, model=setup.model or DEFAULT_CLIP, encoder=DEFAULT_ENCODER)
-        unlooking = replace(whole, model=NO_CLIP)
-        modelless = replace(unlooking, encoder=NO_ENCODER)
-        early = [] if hub.at_hand(DEFAULT_ENCODER) else [modelless]
-        if whole != unlooking and not hub.at_hand(DEFAULT_CLIP):
-            early.append(unlooking)
-        # Only where the bots' own clues have been worked out beforehand.
-        if early and BankReading(open_sight(self._deck, modelless), self._repertoire).shipped_by:
-            return [*early, whole]
-        return []
+    def _begin(self, optional: list[str], progress: Progress) -> tuple[Phrasebook, list[str]]:
+        """With those models that are here and have read this deck before. The others are late."""
+        ready = list(filter(is_ready, optional))
+        while ready:
+            late = [repo for repo in optional if repo not in ready]
+            with contextlib.suppress(NotCached), from_cache_only():
+                return self._open(late, progress), late
+            ready.pop()
+        return self._open(optional, progress), optional
+
+    def _open(self, without: Sequence[str], progress: Progress) -> Phrasebook:
+        setup = self._asked
+        if DEFAULT_CLIP in without:
+            setup = replace(setup, model=NO_CLIP)
+        if DEFAULT_ENCODER in without:
+            setup = replace(setup, encoder=NO_ENCODER)
+        sight = open_sight(self._deck, setup, progress)
+        return Phrasebook(self._deck, self._repertoire, sight, progress)
 
     @property
     def notice(self) -> str | None:
-        if not (notes := self.book.sight.notes) or notes.meanings:
-            return None
-        return say("notice.awaited" if self._awaited else "notice.no_models")
+        notes, awaited = self.book.sight.notes, self.awaited
+        if notes and not notes.meanings and self.book.sight.model == NO_CLIP:
+            is_coming = awaited.missing and not awaited.failure
+            return say("notice.awaited" if is_coming else "notice.no_models")
+        if DEFAULT_CLIP in awaited.missing:
+            return say("notice.pictures_awaited")
+        return say("notice.spelling") if notes and not notes.meanings else None
 
     def following(self, seat: Callable[[], Bot]) -> Bot:
         """A bot that is seated anew whenever a model has arrived."""
-        return _Follower(self, seat) if self._awaited else seat()
+        return _Follower(self, seat) if self.awaited.missing else seat()
 
     def warm_up(self) -> None:
-        while self._awaited:
-            try:
-                sight = open_sight(self._deck, self._awaited[0], self._progress)
-                for encoder in sight.encoders:
-                    encoder.warm_up()
-                self.book = Phrasebook(self._deck, self._repertoire, sight, self._progress)
-                del self._awaited[0]
-            except HalfsaidError as error:
-                self._progress.notice(f"The bots play on with what they have. {error}")
-                self._awaited = []
         for encoder in self.book.sight.encoders:
             encoder.warm_up()
+        self.awaited.bring(self._take_up)
+
+    def _take_up(self, repo: str) -> None:
+        book = self._open([other for other in self.awaited.missing if other != repo], self.awaited)
+        for encoder in book.sight.encoders:
+            encoder.warm_up()
+        self.book = book
 
 
 class _Follower:

@@ -10,7 +10,6 @@ from collections.abc import Iterator
 
 from halfsaid.agent.kit import Kit
 from halfsaid.cli.console import err
-from halfsaid.errors import HalfsaidError
 from halfsaid.presenter.catalogue import say
 from halfsaid.progress import Progress
 
@@ -30,10 +29,10 @@ class ModelLoader(Progress):
             self._progress.step(task, done, total)
 
     def notice(self, message: str) -> None:
-        if threading.current_thread() is self._thread:
-            self._held.append(message)
-        else:
+        if threading.current_thread() is not self._thread:
             self._progress.notice(message)
+        elif message not in self._held:
+            self._held.append(message)
 
     @contextlib.contextmanager
     def thinking(self) -> Iterator[None]:
@@ -51,7 +50,9 @@ class ModelLoader(Progress):
 
     @contextlib.contextmanager
     def warming(self, kit: Kit) -> Iterator[None]:
-        self._thread = threading.Thread(target=self._warm, args=(kit,), name="warm-up", daemon=True)
+        self._thread = threading.Thread(
+            target=kit.keep_warming_up, args=(self,), name="warm-up", daemon=True
+        )
         self._thread.start()
         status = 1
         try:
@@ -62,12 +63,6 @@ class ModelLoader(Progress):
             raise
         finally:
             atexit.register(_abandon, self._thread, status)
-
-    def _warm(self, kit: Kit) -> None:
-        try:
-            kit.warm_up()
-        except (HalfsaidError, OSError) as error:
-            self.notice(str(error))
 
 
 def _abandon(thread: threading.Thread, status: int) -> None:

@@ -20,7 +20,7 @@ _MOST_TOKENS = 128
 
 
 class EntailmentModel(LazyModel):
-    """Gives no answer, and says so, while it is loading elsewhere or if it cannot be had."""
+    """Gives no answer while it is loading elsewhere or if it cannot be had."""
 
     def __init__(self, device: str | None, progress: Progress) -> None:
         super().__init__(ENTAILMENT_MODEL, device)
@@ -89,8 +89,6 @@ class EntailmentModel(LazyModel):
     def logits(self, pairs: Sequence[tuple[str, str]], *, wait: bool = False) -> Floats | None:
         """For each (premise, claim): of contradiction, of neither, and of entailment."""
         if self.absence and not wait:
-            if not self._failed:
-                self._progress.notice(self.absence)
             return None
         if not self.key and not self._failed:
             with self._unless_it_fails():

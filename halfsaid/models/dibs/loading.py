@@ -1,6 +1,6 @@
 """All that the referee needs an encoder for. Each part is loaded when it is first needed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -10,8 +10,10 @@ from halfsaid.models.dibs.nonsense import NonsenseDetector
 from halfsaid.models.dibs.regression import Learner
 from halfsaid.models.dibs.spelling import Speller
 from halfsaid.models.dibs.unknown_categories import UnknownCategories
-from halfsaid.models.encoders.sentences import SentenceEncoder
+from halfsaid.models.encoders.sentences import DEFAULT_ENCODER, SentenceEncoder
+from halfsaid.models.runtime.awaited import Awaited, NotArrived, is_ready
 from halfsaid.models.runtime.hub import ModelUnavailable
+from halfsaid.presenter.catalogue import say
 from halfsaid.progress import SILENT, Progress
 
 
@@ -24,6 +26,8 @@ class DibsModels:
     encoder_name: str
     device: str | None
     progress: Progress
+    awaited: Awaited = field(default_factory=Awaited)
+    is_warm: bool = False
     # A failure is remembered too, or every vote would wait for the hub again.
     _encoder: SentenceEncoder | ModelUnavailable | None = None
 
@@ -31,6 +35,8 @@ class DibsModels:
         return type(self), (self.table, self.entailment, self.encoder_name, self.device, SILENT)
 
     def encoder(self) -> SentenceEncoder:
+        if self._is_encoder_late():
+            raise NotArrived(self.encoder_name, "it has not arrived yet")
         if self._encoder is None:
             try:
                 self._encoder = SentenceEncoder(self.encoder_name, self.device, self.progress)
@@ -39,6 +45,40 @@ class DibsModels:
         if isinstance(self._encoder, ModelUnavailable):
             raise self._encoder
         return self._encoder
+
+    def stop_waiting(self) -> None:
+        """From now on, no ruling waits for a default model. `warm_up` brings them."""
+        if not self.entailment.in_background:
+            self.entailment.in_background = True
+            encoders = [DEFAULT_ENCODER] if self.encoder_name == DEFAULT_ENCODER else []
+            self.awaited = Awaited([*encoders, self.entailment.name], self.progress)
+
+    def warm_up(self) -> None:
+        self.stop_waiting()
+        if not (self.is_warm or self.encoder_name in self.awaited.missing):
+            self._take_up(self.encoder_name)
+        self.awaited.bring(self._take_up)
+
+    @property
+    def notice(self) -> str | None:
+        if self._is_encoder_late():
+            return say("notice.referee_awaited")
+        if self.awaited.failure and not self.entailment.is_loaded:
+            return say("notice.not_loaded")
+        return self.entailment.absence
+
+    def _is_encoder_late(self) -> bool:
+        return self.encoder_name in self.awaited.missing and not is_ready(self.encoder_name)
+
+    def _take_up(self, repo: str) -> None:
+        if repo == self.entailment.name:
+            self.entailment.take_up()
+            return
+        if isinstance(self._encoder, ModelUnavailable):
+            self._encoder = None
+        self.encoder().warm_up()
+        _ = self.detector
+        self.is_warm = True
 
     @cached_property
     def speller(self) -> Speller:

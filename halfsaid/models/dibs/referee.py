@@ -53,19 +53,18 @@ class Referee:
         self.table = DibsTable(built_in(), lookalikes())
         self.entailment = EntailmentModel(device, progress)
         self.encoder_name = full_name(encoder)
-        self._models = DibsModels(self.table, self.entailment, self.encoder_name, device, progress)
+        self.models = DibsModels(self.table, self.entailment, self.encoder_name, device, progress)
         self._reasons = ReasonWeigher(self.table, self.entailment)
-        self._words = words = Interpreter(self._models, own)
+        self._words = words = Interpreter(self.models, own)
         self.key, self.noun, self.same = words.key, words.noun, words.same
         self.sense, self.taken_as, self.is_new = words.sense, words.taken_as, words.is_new
         self._labels = self._verdicts({(t, c): CHANCES[verdict] for t, c, verdict in own.labels})
         self._mention_strays(own)
         self._rulings: _Verdicts = {}
         self._learned: dict[Sense, Floats] = {}
-        self._is_warm = False
         if self.encoder_name != full_name(None):
             # One that the user has named is checked now, and not in the middle of a game.
-            self._models.encoder()
+            self.models.encoder()
 
     def _mention_strays(self, own: DibsCards) -> None:
         """A label for a category that is nowhere is most often a slip."""
@@ -81,21 +80,13 @@ class Referee:
         is_learned = self._words.has_read_a_new_category or self._learned
         used = {
             "the Dibs table": True,
-            self.encoder_name: bool(is_learned or self._is_warm),
+            self.encoder_name: bool(is_learned or self.models.is_warm),
             ENTAILMENT_MODEL: bool(self.entailment.answered or self.entailment.is_loaded),
         }
         return tuple(source for source in used if used[source])
 
     def notice(self, message: str) -> None:
-        self._models.progress.notice(message)
-
-    def warm_up(self) -> None:
-        try:
-            self._models.encoder().warm_up()
-            _ = self._models.detector
-            self._is_warm = True
-        finally:
-            self.entailment.load()
+        self.models.progress.notice(message)
 
     def set_rulings(self, rulings: Mapping[tuple[str, str], bool]) -> None:
         self._rulings = self._verdicts({pair: float(upheld) for pair, upheld in rulings.items()})
@@ -196,7 +187,7 @@ class Referee:
             if isinstance(meaning, Reading):
                 if vectors is None:
                     vectors = self._vectors(senses)
-                column = self._models.categories.chances(meaning, vectors, rows, outside)
+                column = self.models.categories.chances(meaning, vectors, rows, outside)
             else:
                 column = rows[:, meaning]
             columns.append(1 - column if negated else column)
@@ -206,7 +197,7 @@ class Referee:
         """Things by the table's categories."""
         new = [s for s in dict.fromkeys(senses) if not (s.phrase.is_whole or s in self._learned)]
         if new:
-            self._learned |= zip(new, self._models.learner.chances(self._vectors(new)), strict=True)
+            self._learned |= zip(new, self.models.learner.chances(self._vectors(new)), strict=True)
         rows = np.zeros((len(senses), len(self.table.categories)))
         for at, sense in enumerate(senses):
             phrase, learned = sense.phrase, self._learned.get(sense)
@@ -218,7 +209,7 @@ class Referee:
         return rows
 
     def _vectors(self, senses: Sequence[Sense]) -> Floats:
-        return self._models.learner.embed([sense.words for sense in senses], self._models.progress)
+        return self.models.learner.embed([sense.words for sense in senses], self.models.progress)
 
     def _verdicts(self, chances: Mapping[tuple[str, str], float]) -> _Verdicts:
         verdicts: _Verdicts = {}

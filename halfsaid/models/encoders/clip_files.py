@@ -53,8 +53,9 @@ def find_clip(name: str, progress: Progress = SILENT) -> ClipFiles:
 
 
 def _siglip_on_hub(repo: str, progress: Progress) -> ClipFiles:
-    # The settings come first, so that another kind of model is refused before its download.
-    folder = hub.fetch(repo, (siglip.CONFIG,)).parent
+    # An unknown model's settings come first, so that another kind is refused before its download.
+    first = hub.WEIGHTS if repo == DEFAULT_CLIP else (siglip.CONFIG,)
+    folder = hub.fetch(repo, first, progress).parent
     config = siglip.settings_in(folder, repo)
     weights = tuple(hub.fetch(repo, (file,), progress) for file in siglip.weight_files(folder))
     return ClipFiles(weights, config, in_transformers_layout=True)

@@ -13,6 +13,7 @@ from rich.filesize import decimal
 from halfsaid.errors import HalfsaidError, trying_to
 from halfsaid.home import data_dir, write_atomically
 from halfsaid.models.runtime.hub_cache import ModelFolder, size_of
+from halfsaid.models.runtime.pinned import PINS
 from halfsaid.progress import Progress
 
 REPLY_SECONDS = 10
@@ -69,7 +70,7 @@ def download(repo: str, revision: str, names: Sequence[str], progress: Progress)
     folder = ModelFolder(repo)
     remotes = [_look_up(repo, revision, name) for name in names]
     done, total = 0, sum(remote.size for remote in remotes)
-    task = f"Downloading {repo} ({size_in_words(total)})"
+    task = f"Downloading {PINS[repo].called if repo in PINS else repo} ({size_in_words(total)})"
 
     def report(more: int) -> None:
         check_on()

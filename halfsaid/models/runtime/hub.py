@@ -37,6 +37,10 @@ class ModelUnavailable(HalfsaidError):
         return type(self), (self.repo, self.cause, self.remedy)
 
 
+class ModelRefused(ModelUnavailable):
+    """The hub can be reached, and will not give this one."""
+
+
 class _Listing(NamedTuple):
     revision: str
     names: list[str]
@@ -217,11 +221,11 @@ def _unavailable(repo: str, error: BaseException) -> ModelUnavailable:
         return ModelUnavailable(repo, "downloads are turned off", remedy)
     if isinstance(error, GatedRepoError):
         remedy = "Accept its terms on its page on the hub, and log in with `hf auth login`"
-        return ModelUnavailable(repo, f"it is gated (HTTP {status})", remedy)
+        return ModelRefused(repo, f"it is gated (HTTP {status})", remedy)
     if status == 401:
         cause = "the hub has no such model, or shows it only after a login (HTTP 401)"
-        return ModelUnavailable(repo, cause, "Check its name, log in with `hf auth login`")
-    return ModelUnavailable(repo, _cause(error))
+        return ModelRefused(repo, cause, "Check its name, log in with `hf auth login`")
+    return (ModelRefused if status in (403, 404) else ModelUnavailable)(repo, _cause(error))
 
 
 def _cause(error: BaseException) -> str:

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 
 class Pin(NamedTuple):
+    # In a player's words.
+    called: str
     revision: str
     # The SHA-256 of its weights.
     weights: str

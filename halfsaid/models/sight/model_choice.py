@@ -21,14 +21,9 @@ def check_can_see(deck: Deck, model: str | None) -> None:
         raise HalfsaidError(f"--model notes leaves the bots blind: {_no_notes(deck)}.")
 
 
-def looks_at_pictures(deck: Deck, model: str | None) -> bool:
-    """Whether the bots use CLIP on this deck, if they can have it."""
-    return model != NO_CLIP
-
-
 def open_clip(deck: Deck, model: str | None, device: str | None, progress: Progress) -> Clip | None:
     check_can_see(deck, model)
-    if not looks_at_pictures(deck, model):
+    if model == NO_CLIP:
         return None
     try:
         if model is None and deck.has_notes:
@@ -36,9 +31,9 @@ def open_clip(deck: Deck, model: str | None, device: str | None, progress: Progr
         return Clip(DEFAULT_CLIP if model is None else model, device, progress)
     except hub.ModelUnavailable as error:
         if not deck.has_notes:
-            raise HalfsaidError(f"The bots need CLIP, since {_no_notes(deck)}. {error}") from None
+            raise HalfsaidError(f"The bots need CLIP, since {_no_notes(deck)}. {error}") from error
         if model is not None:
-            raise HalfsaidError(f"{error} --model notes plays without it.") from None
+            raise HalfsaidError(f"{error} --model notes plays without it.") from error
         progress.notice(
             f"CLIP ({DEFAULT_CLIP}) could not be fetched: {error.cause}. The bots will read the "
             "cards' notes instead of looking at the pictures. --model FOLDER uses a copy that "

@@ -1,13 +1,15 @@
 """What the page needs outside a game: the choices, progress, statistics and speech."""
 
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Body, Request, Response
+from pydantic import StrictBool
 from starlette.concurrency import run_in_threadpool
 
 from halfsaid.cards.deck_locations import BUILT_IN
 from halfsaid.engine import GAMES, Rules
 from halfsaid.engine.text_checks import LONGEST_TEXT
+from halfsaid.models.runtime import awaited, downloads
 from halfsaid.presenter.families import how_to_play, on_offer
 from halfsaid.solo import statistics
 from halfsaid.solo.characters import CHARACTERS
@@ -64,8 +66,28 @@ def explain(rules: dict[str, Any]) -> Response:
 
 
 @router.get("/progress")
-async def progress(server: Server) -> Response:
-    return reply(**server.progress.to_json(), sources=server.sources())
+def progress(server: Server) -> Response:
+    return reply(**server.readiness())
+
+
+@router.post("/progress/cancel")
+def cancel(server: Server) -> Response:
+    server.cancel_loading()
+    return reply()
+
+
+@router.post("/progress/retry")
+def retry() -> Response:
+    awaited.try_again()
+    return reply()
+
+
+@router.post("/downloads")
+def turn_downloads(on: Annotated[StrictBool, Body(embed=True)]) -> Response:
+    downloads.turn(on=on)
+    if on:
+        awaited.try_again()
+    return reply()
 
 
 @router.get("/statistics")

@@ -172,14 +172,11 @@ def test_an_adjective_does_not_make_a_new_thing(referee, thing, other, is_same):
 
 
 def test_no_ruling_waits_for_a_model_that_is_loading():
-    notices = []
-    progress = Progress()
-    progress.notice = notices.append
-    referee = Referee(encoder="small", progress=progress)
-    referee.entailment.in_background = True
+    referee = Referee(encoder="small")
+    referee.models.stop_waiting()
     (ruling,) = referee.rule([Claim("wombat", "is cute", "It has a round furry face.")])
     assert entailment.ENTAILMENT_MODEL not in ruling.models
-    assert "still loading" in notices[0]
+    assert "reasons count for little" in referee.models.notice
 
 
 @pytest.fixture

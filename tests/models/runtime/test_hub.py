@@ -40,7 +40,8 @@ def our_hub(tmp_path, monkeypatch):
 
 @pytest.fixture
 def pinned(monkeypatch):
-    monkeypatch.setitem(PINS, OURS, Pin(PINNED, DIGEST, {n: len(c) for n, c in FILES.items()}))
+    sizes = {name: len(content) for name, content in FILES.items()}
+    monkeypatch.setitem(PINS, OURS, Pin("ours", PINNED, DIGEST, sizes))
 
 
 def run(*arguments):

@@ -1,7 +1,8 @@
 import pytest
 
 from halfsaid.progress import SILENT
-from halfsaid.web.kits import Kits, PageProgress
+from halfsaid.web.kits import Kits
+from halfsaid.web.page_progress import PageProgress
 from tests.web.friends.evening import NETWORK, Evening
 
 

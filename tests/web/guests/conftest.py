@@ -4,7 +4,8 @@ from halfsaid.agent.families import load_kit
 from halfsaid.agent.setup import Setup
 from halfsaid.progress import SILENT
 from halfsaid.web.friends import guest_table
-from halfsaid.web.kits import Kits, PageProgress
+from halfsaid.web.kits import Kits
+from halfsaid.web.page_progress import PageProgress
 from tests.web.friends.conftest import evening  # noqa: F401
 
 

@@ -3,6 +3,7 @@
 import { NO_REPLY, Refusal, get, post, remove } from "./api.js";
 import { button, iconButton } from "./controls.js";
 import { h, pause, put } from "./dom.js";
+import { modelsPanel } from "./models.js";
 import { attempt, dialog, dismissToast, patiently, toast } from "./overlays.js";
 import { bar } from "./parts.js";
 import { openRules } from "./rulebook.js";
@@ -19,7 +20,7 @@ const SERVER_ERROR = 500;
  */
 export async function startGame(signal, path, order, { following = false } = {}) {
   try {
-    const { id } = await patiently(say("page.busy.setting"), post(path, order));
+    const { id } = await patiently(say("page.busy.setting"), post(path, order), { mayLoad: true });
     if (!signal.aborted) location.hash = `#/game/${id}`;
     else if (!following) await remove(`games/${id}`);
   } catch (error) {
@@ -29,6 +30,7 @@ export async function startGame(signal, path, order, { following = false } = {})
 
 export class Game {
   #running = false;
+  #areBotsSeated = false;
   #table = null;
   #notice = h("p.notice");
   // The state at which a move was sent without learning what became of it.
@@ -86,9 +88,10 @@ export class Game {
     try {
       while (this.snapshot.bots_due && !this.table.isHeld()) {
         const { moves, beat } = this.table.pace();
-        const answer = patiently(say("page.busy.waking"), post(`${this.path}/answer`, { moves }));
+        const answer = this.#patiently("page.busy.waking", post(`${this.path}/answer`, { moves }));
         const [snapshot] = await Promise.all([answer, pause(beat)]);
         if (this.signal.aborted) return;
+        this.#areBotsSeated = true;
         this.snapshot = snapshot;
         this.draw();
       }
@@ -143,11 +146,15 @@ export class Game {
     dismissToast();
     this.#setSending(true);
     try {
-      this.adopt(await patiently(say("page.busy.moving"), this.#send(move)));
+      this.adopt(await this.#patiently("page.busy.moving", this.#send(move)));
     } finally {
       this.#setSending(false);
     }
     this.run();
+  }
+
+  #patiently(key, work) {
+    return patiently(say(key), work, { mayLoad: !this.#areBotsSeated });
   }
 
   #setSending(sending) {
@@ -194,12 +201,15 @@ export class Game {
 
   async #about() {
     const { notices } = await get("progress");
-    dialog(
+    const open = new AbortController();
+    const box = dialog(
       say("page.sources"),
       "narrow",
       h("ul.sources", this.snapshot.sources.map((source) => h("li", source))),
+      modelsPanel(open.signal),
       notices.map((notice) => h("p.quiet", notice)),
       h("p", say("page.bots", { bots: list([...new Set(this.snapshot.bots)]) })),
     );
+    box.closed.then(() => open.abort());
   }
 }

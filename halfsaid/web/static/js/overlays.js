@@ -1,6 +1,6 @@
 // What lies over a screen: dialogs, messages and the progress of slow work.
 
-import { get, isGuest } from "./api.js";
+import { get, isGuest, post } from "./api.js";
 import { actions, button, iconButton } from "./controls.js";
 import { h, put } from "./dom.js";
 import { moon } from "./parts.js";
@@ -92,15 +92,23 @@ export function loading(step, otherwise) {
   ];
 }
 
-/** If the work is slow, show what the server is doing until it is done. */
-export async function patiently(label, work) {
-  const panel = h("div.patience.row", { role: "status" });
+export const cancelButton = () =>
+  button("small", attempt(() => post("progress/cancel")), say("page.models.cancel"));
+
+/**
+ * If the work is slow, show what the server is doing until it is done. Unless the work `mayLoad` a
+ * game's cards and models, any load that is under way is another game's.
+ */
+export async function patiently(label, work, { mayLoad = false } = {}) {
+  const [doing, cancel] = [h("div", { role: "status" }), cancelButton()];
+  const panel = h("div.patience.row", moon(), doing, cancel);
   let done = false;
   if (Date.now() - lastShown > SAME_WAIT_MILLISECONDS) furthest.clear();
   const poll = async () => {
-    const { step } = isGuest() ? {} : await get("progress").catch(() => ({}));
+    const { step, is_loading } = isGuest() ? {} : await get("progress").catch(() => ({}));
     if (done) return;
-    put(panel, moon(), h("div", loading(step, label)));
+    put(doing, loading(is_loading && !mayLoad ? null : step, label));
+    cancel.hidden = !(is_loading && mayLoad);
     if (!panel.isConnected) document.body.append(panel);
     timer = setTimeout(poll, POLL_MILLISECONDS);
   };

@@ -1,8 +1,9 @@
 import { get, lobby, post } from "../api.js";
 import { actions, button, link } from "../controls.js";
-import { h, icon, put, show } from "../dom.js";
+import { h, icon, show } from "../dom.js";
 import { startGame } from "../game.js";
-import { attempt, loading } from "../overlays.js";
+import { modelsPanel } from "../models.js";
+import { attempt } from "../overlays.js";
 import { siteBar, thumbnail } from "../parts.js";
 import { list } from "../words.js";
 
@@ -18,7 +19,7 @@ export async function home(signal) {
   const open = saved.games.find(
     (game) => game.won === null && game.game in games && !game.deck_gone,
   );
-  const status = h("div.readiness", { role: "status" });
+  const status = h("div.readiness", modelsPanel(signal, { isBeforeGame: true, more: goodToKnow }));
   const fanned = (card, at) => h("span", { "--at": at - (FAN - 1) / 2 }, thumbnail(card));
   const tile = (game, at) =>
     h("a.tile.row", { href: `#/new/${game}` }, gameTile(choices, game, at));
@@ -57,7 +58,6 @@ export async function home(signal) {
       h("nav.tiles", { "aria-label": "Games" }, Object.keys(games).map(tile)),
     ),
   );
-  watch(status, signal);
 }
 
 /** For as long as anything listens on the network, the home screen says so. */
@@ -88,27 +88,10 @@ export function gameTile({ games, covers }, game, at) {
   ];
 }
 
-/** The models load while the person looks around. */
-async function watch(status, signal) {
-  let shown;
-  while (!signal.aborted) {
-    const now = await get("progress").catch(() => null);
-    if (!now) return;
-    const { step, notices, failure, sources } = now;
-    const ready = sources.length > 0;
-    if (shown !== (shown = JSON.stringify(now))) {
-      put(
-        status,
-        ready &&
-          h("p", icon("eye"), `The bots see with ${list(sources).replace(/[\w-]+\//g, "")}.`),
-        !ready && (failure && !step
-          ? h("div.warning", h("b", "The bots could not wake up. "), failure)
-          : loading(step, "The bots are waking up")),
-        notices.length > 0 &&
-          h("details", h("summary", "Good to know"), notices.map((text) => h("p", text))),
-      );
-    }
-    if (ready) return;
-    await new Promise((resolve) => setTimeout(resolve, 500));
-  }
+function goodToKnow({ sources, notices, models }) {
+  const seen = list(sources).replace(/[\w-]+\//g, "");
+  return [
+    seen && models.state === "ready" && h("p", `The bots see with ${seen}.`),
+    notices.map((text) => h("p", text)),
+  ];
 }

@@ -1,0 +1,62 @@
+"""The progress that the page shows while a request waits."""
+
+import contextlib
+import threading
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from halfsaid.errors import Cancelled
+from halfsaid.progress import Progress
+
+
+class _Step(NamedTuple):
+    task: str
+    done: int
+    total: int
+
+
+class PageProgress(Progress):
+    """Keeps the latest step for the page, and passes everything on to the terminal."""
+
+    def __init__(self, terminal: Progress) -> None:
+        self.terminal = terminal
+        self._lock = threading.Lock()
+        self._step: _Step | None = None
+        self._notices: dict[str, None] = {}
+        self._failure: str | None = None
+        self.is_closing = False
+
+    def step(self, task: str, done: int, total: int) -> None:
+        if self.is_closing and not 0 < total <= done:
+            raise Cancelled("The table is closing.")
+        with self._lock:
+            self._step = None if 0 < total <= done else _Step(task, done, total)
+            self.terminal.step(task, done, total)
+
+    def notice(self, message: str) -> None:
+        with self._lock:
+            self._notices[message] = None
+            self.terminal.notice(message)
+
+    def fail(self, message: str | None) -> None:
+        """Why the one-click game cannot start, or None once it can."""
+        with self._lock:
+            self._failure = message
+            if message:
+                self.terminal.notice(message)
+
+    def clear_step(self) -> None:
+        if step := self._step:
+            self.step(step.task, 1, 1)
+
+    @contextlib.contextmanager
+    def working(self) -> Iterator["PageProgress"]:
+        """Work that fails leaves no bar behind."""
+        try:
+            yield self
+        finally:
+            self.clear_step()
+
+    def to_json(self) -> dict[str, object]:
+        with self._lock:
+            return {"step": self._step, "notices": list(self._notices), "failure": self._failure}
