@@ -66,30 +66,42 @@ class SentenceEncoder(Encoder):
         super().__init__(name, key, device)
 
     def _load(self, device: str) -> Any:
+        weights = _weights(self.name, SILENT)
+        if self.name != DEFAULT_ENCODER:
+            return _AnyEncoder(self.name, weights.parent, device)
+        from halfsaid.models.encoders.mpnet import MPNet
+
+        return MPNet(weights, device, _MOST_TOKENS)
+
+    def _encode(self, texts: list[str]) -> Batches:
+        model = self.load()
+        for batch in batches_by_length(list(map(len, model.tokens(texts)))):
+            yield batch, model.encode([texts[index] for index in batch]).float().cpu().numpy()
+
+    def _is_too_long(self, text: str) -> bool:
+        model = self.load()
+        return bool(len(model.tokens([text])[0]) > model.most_tokens)
+
+
+class _AnyEncoder:
+    """Run by sentence-transformers, with the model's own pooling, layers and prompt."""
+
+    def __init__(self, name: str, folder: Path, device: str) -> None:
         import torch
         from sentence_transformers import SentenceTransformer
 
         quiet_transformers()
         logging.getLogger("sentence_transformers").setLevel(logging.ERROR)
-        folder = _weights(self.name, SILENT).parent
-        model = SentenceTransformer(
+        self._model = model = SentenceTransformer(
             str(folder), device=device, local_files_only=True, model_kwargs={"dtype": torch.float32}
         )
-        check_tokenizer(self.name, model.tokenizer)
-        model.max_seq_length = min(model.max_seq_length, _MOST_TOKENS)
-        return model
+        check_tokenizer(name, model.tokenizer)
+        self.most_tokens = model.max_seq_length = min(model.max_seq_length, _MOST_TOKENS)
 
-    def _encode(self, texts: list[str]) -> Batches:
-        model = self.load()
-        for batch in batches_by_length(self._lengths(texts)):
-            some = [texts[index] for index in batch]
-            vectors = model.encode(
-                some, batch_size=len(some), convert_to_tensor=True, show_progress_bar=False
-            )
-            yield batch, vectors.float().cpu().numpy()
+    def tokens(self, texts: list[str]) -> Any:
+        return self._model.tokenizer(texts)["input_ids"]
 
-    def _lengths(self, texts: list[str]) -> list[int]:
-        return [len(ids) for ids in self.load().tokenizer(texts)["input_ids"]]
-
-    def _is_too_long(self, text: str) -> bool:
-        return self._lengths([text])[0] > int(self.load().max_seq_length)
+    def encode(self, texts: list[str]) -> Any:
+        return self._model.encode(
+            texts, batch_size=len(texts), convert_to_tensor=True, show_progress_bar=False
+        )

@@ -18,6 +18,19 @@ def test_the_default_encoder_reads_meaning(monkeypatch):
     assert (clues @ cards.T).argmax(axis=1).tolist() == [0, 1, 2]
 
 
+def test_the_default_encoder_gives_sentence_transformers_own_vectors(tmp_path, monkeypatch):
+    from sentence_transformers import SentenceTransformer
+
+    monkeypatch.setenv("HALFSAID_HOME", str(tmp_path))
+    counting = " ".join(map(str, range(200)))
+    texts = ["", " Ünïcode’s 雪だるま 🎈\t", "A <mask> [UNK] </s> here", counting[:150], counting]
+    stock = SentenceTransformer(str(hub.fetch(ENCODERS["large"]).parent), device="cpu")
+    stock.max_seq_length = 128
+    encoder = SentenceEncoder("large", "cpu")
+    assert np.allclose(encoder.embed(texts), stock.encode(texts), atol=2e-4)
+    assert list(map(encoder.cuts_short, texts[-2:])) == [False, True]
+
+
 @pytest.fixture
 def folder(tmp_path):
     return shutil.copytree(hub.fetch(ENCODERS["small"]).parent, tmp_path / "model")
