@@ -7,8 +7,11 @@ from halfsaid.engine import Rules
 from halfsaid.engine.dibs_view import LINES
 from halfsaid.presenter.families import how_to_play
 from halfsaid.solo import PERSON, Session, Snapshot
+from halfsaid.web.patches import patch
 
 _IMPLIED = ("sides", "decoys_each", "most_votes", "clue_kinds", "last_round", "winning_score")
+# The large parts, which only a move changes. Others, such as the notice, may change at any time.
+_CHANGED_BY_MOVES = ("view", "scene", "thoughts", "pictures", "help", "implied", "lines")
 
 
 def game_reply(
@@ -23,6 +26,13 @@ def game_reply(
         "bots": session.bots if snapshot.view.seat == PERSON else (),
         "friends": friends,
     }
+
+
+def as_changes(before: Mapping[str, object], now: Mapping[str, object]) -> dict[str, object]:
+    """For someone who has the earlier reply. A whole one holds every round so far."""
+    unknown = object()
+    held = {name: before[name] if name in _CHANGED_BY_MOVES else unknown for name in before}
+    return {"patch": patch(held, dict(now))}
 
 
 @functools.lru_cache(32)

@@ -7,8 +7,8 @@ from collections import defaultdict
 from collections.abc import AsyncIterator, Iterable, Mapping
 
 from halfsaid.engine.game import plain
-from halfsaid.web.friends.patches import patch
 from halfsaid.web.friends.visitors import Visitor
+from halfsaid.web.patches import patch
 
 # So that a page can tell a quiet table from a lost connection.
 _HEARTBEAT_SECONDS = 10

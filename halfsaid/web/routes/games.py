@@ -10,11 +10,12 @@ from halfsaid.errors import HalfsaidError
 from halfsaid.solo import Session, delete_game
 from halfsaid.solo.seating import Seating
 from halfsaid.web.friends.guest_table import HOSTS_TROUBLE
-from halfsaid.web.game_reply import game_reply
+from halfsaid.web.game_reply import as_changes, game_reply
 from halfsaid.web.game_server import GameServer
 from halfsaid.web.routes import Body, Sender, Server, reply
 
 router = APIRouter(prefix="/games")
+_Fields = dict[str, object]
 
 
 class _NewGame(Body):
@@ -29,10 +30,12 @@ class _NewGame(Body):
 class _Play(Body):
     state: int
     move: Any
+    since: int | None = None
 
 
 class _BotMoves(Body):
     moves: Annotated[int, Field(ge=1, le=1000)] | None = None
+    since: int | None = None
 
 
 @router.get("")
@@ -56,7 +59,7 @@ def look(server: Server, sender: Sender, game: str, at: int | None = None) -> Re
     if sender.is_host:
         server.visit(game)
     with server.session(game) as session:
-        return _snapshot(server, session, sender.seat(session.seating), at)
+        return reply(**_snapshot(server, session, sender.seat(session.seating), at))
 
 
 @router.delete("/{game}")
@@ -74,15 +77,16 @@ def move(server: Server, sender: Sender, game: str, play: _Play) -> Response:
     # Only the referee knows whether a thing has been named in other words.
     with server.session(game, seated=isinstance(wanted, Name)) as session:
         seat = sender.seat(session.seating)
+        before = _held(server, session, seat, play.since)
         session.move(wanted, play.state, seat)
-        _publish(server, session)
-        return _snapshot(server, session, seat)
+        return _moved(server, session, seat, before)
 
 
 @router.post("/{game}/answer")
 def answer(server: Server, sender: Sender, game: str, wanted: _BotMoves) -> Response:
     with server.session(game, seated=True) as session:
         seat = sender.seat(session.seating)
+        before = _held(server, session, seat, wanted.since)
         try:
             session.answer(wanted.moves)
         except HalfsaidError:
@@ -90,8 +94,7 @@ def answer(server: Server, sender: Sender, game: str, wanted: _BotMoves) -> Resp
                 raise
             # What is wrong with a user's bot may be said with its hand in the words.
             raise HalfsaidError(HOSTS_TROUBLE) from None
-        _publish(server, session)
-        return _snapshot(server, session, seat)
+        return _moved(server, session, seat, before)
 
 
 @router.post("/{game}/rematch")
@@ -127,18 +130,26 @@ def export_rounds(server: Server, game: str) -> Response:
         return _download(session, session.export_rounds(), "csv", "text/csv")
 
 
-def _snapshot(server: GameServer, session: Session, seat: int, at: int | None = None) -> Response:
+def _snapshot(server: GameServer, session: Session, seat: int, at: int | None = None) -> _Fields:
     if session.seating:
-        return reply(**server.table(session.id).reply(seat, at))
+        return server.table(session.id).reply(seat, at)
     snapshot = session.snapshot(at)
     cards = snapshot.scene.cards
     pictures = server.library.show(session.deck, cards) if cards else {}
-    return reply(**game_reply(session, snapshot, pictures))
+    return game_reply(session, snapshot, pictures)
 
 
-def _publish(server: GameServer, session: Session) -> None:
+def _held(server: GameServer, session: Session, seat: int, state: int | None) -> _Fields | None:
+    """The reply that the sender has from that state, unless the game has moved on."""
+    now = None if state is None else _snapshot(server, session, seat)
+    return now if now and now["state"] == state else None
+
+
+def _moved(server: GameServer, session: Session, seat: int, before: _Fields | None) -> Response:
     if session.seating:
         server.table(session.id).publish()
+    now = _snapshot(server, session, seat)
+    return reply(**as_changes(before, now) if before else now)
 
 
 def _started(server: GameServer, game: str) -> Response:

@@ -6,6 +6,7 @@ import { h, pause, put } from "./dom.js";
 import { modelsPanel } from "./models.js";
 import { attempt, dialog, dismissToast, patiently, toast } from "./overlays.js";
 import { bar } from "./parts.js";
+import { patched } from "./patches.js";
 import { openRules } from "./rulebook.js";
 // The server makes this module, with the table of each game.
 import * as tables from "./tables.js";
@@ -88,7 +89,7 @@ export class Game {
     try {
       while (this.snapshot.bots_due && !this.table.isHeld()) {
         const { moves, beat } = this.table.pace();
-        const answer = this.#patiently("page.busy.waking", post(`${this.path}/answer`, { moves }));
+        const answer = this.#patiently("page.busy.waking", this.#advance("answer", { moves }));
         const [snapshot] = await Promise.all([answer, pause(beat)]);
         if (this.signal.aborted) return;
         this.#areBotsSeated = true;
@@ -162,11 +163,18 @@ export class Game {
     if (!this.signal.aborted) document.querySelector("main").ariaBusy = sending;
   }
 
+  /** Asks only for what changes, since a whole reply grows with every round. */
+  async #advance(route, body) {
+    const held = this.snapshot;
+    const reply = await post(`${this.path}/${route}`, { ...body, since: held.state });
+    return reply.patch ? patched(held, reply.patch) : reply;
+  }
+
   /** Resolves to the game as it then stands, or fails if that is still the same question. */
   async #send(move) {
     const { state, asked } = this.snapshot;
     try {
-      return await post(`${this.path}/move`, { state, move });
+      return await this.#advance("move", { state, move });
     } catch (error) {
       // A stale move too may have been played: a browser resends a request whose reply was lost.
       if (![NO_REPLY, STALE, SERVER_ERROR].includes(error.status)) throw error;

@@ -1,6 +1,7 @@
 // Follows a table's events. EventSource is not used, since it cannot send a token.
 
 import { NO_REPLY, request } from "../api.js";
+import { patched } from "../patches.js";
 
 const FIRST_RETRY_MILLISECONDS = 300;
 const LAST_RETRY_MILLISECONDS = 4000;
@@ -68,23 +69,11 @@ async function* replies(path, attempt) {
       for (const event of events) {
         const [, kind, data] = event.match(/^event: (\w+)\ndata: (.*)$/) ?? [];
         if (!kind) continue;
-        reply = kind === "whole" ? JSON.parse(data) : JSON.parse(data).reduce(patched, reply);
+        reply = kind === "whole" ? JSON.parse(data) : patched(reply, JSON.parse(data));
         yield reply;
       }
     }
   } finally {
     clearTimeout(watchdog);
   }
-}
-
-/** One operation of a JSON Patch. What is on show keeps the old reply, so that is not changed. */
-function patched(whole, { op, path, value }) {
-  const keys = path.split("/").slice(1).map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
-  function within(part, [key, ...below]) {
-    if (Array.isArray(part)) return [...part, value];
-    const copy = { ...part, [key]: below.length ? within(part[key], below) : value };
-    if (op === "remove" && !below.length) delete copy[key];
-    return copy;
-  }
-  return within(whole, keys);
 }
