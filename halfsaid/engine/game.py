@@ -15,6 +15,7 @@ REFEREE: Final = "referee"
 Actor = int | Literal["referee"]
 # The seat of a view that anyone may see.
 NO_SEAT: Final = -1
+_ALREADY_PLAIN = (str, int, float, type(None))
 
 
 class Word(StrEnum):
@@ -93,13 +94,17 @@ class View(Protocol):
 
 def plain(value: object) -> Any:
     """A view, an outcome or any part of one, as JSON data."""
+    if isinstance(value, _ALREADY_PLAIN):
+        return value
+    if isinstance(value, tuple) and hasattr(value, "_fields"):
+        return dict(zip(value._fields, map(plain, value), strict=True))
+    if isinstance(value, tuple | list):
+        return list(map(plain, value))
     if isinstance(value, Rules | Move):
         return value.to_json()
-    if isinstance(value, tuple) and hasattr(value, "_asdict"):
-        value = value._asdict()
     if isinstance(value, Mapping):
         return {key: plain(item) for key, item in value.items()}
-    return [plain(item) for item in value] if isinstance(value, tuple | list) else value
+    return value
 
 
 class Game(ABC):

@@ -11,9 +11,11 @@ class Move:
     """Something that an actor does."""
 
     def to_json(self) -> dict[str, Any]:
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
-        plain = {name: list(v) if isinstance(v, tuple) else v for name, v in values.items()}
-        return {"type": type(self).__name__.lower(), **plain}
+        data: dict[str, Any] = {"type": type(self).__name__.lower()}
+        for name in self.__dataclass_fields__:
+            value = getattr(self, name)
+            data[name] = list(value) if isinstance(value, tuple) else value
+        return data
 
     @staticmethod
     def from_json(data: object) -> "Move":
