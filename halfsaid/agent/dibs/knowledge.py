@@ -46,6 +46,7 @@ class Knowledge:
         self.reasons = {c.name: c.reasons or usual.get(c.name, ()) for c in dealt}
         # Counts the changes to the chances.
         self.revision = 0
+        self._rulings: dict[tuple[str, str], bool] | None = None
         self.set_rulings({})
 
     def judged_by(self, referee: Referee, endpoint: EndpointReferee | None) -> "Knowledge":
@@ -54,11 +55,13 @@ class Knowledge:
         return own
 
     def set_rulings(self, rulings: Mapping[tuple[str, str], bool]) -> None:
+        if rulings == self._rulings:
+            return
         self._referee.set_rulings(rulings)
         grid = self._referee.grid([thing.name for thing in self.things], list(self._columns))
         # The last column stands for a space that cannot be called.
         self.percent = np.pad(np.rint(100 * grid).astype(np.uint8), ((0, 0), (0, 1)))
-        self.revision += 1
+        self._rulings, self.revision = dict(rulings), self.revision + 1
 
     def _row(self, thing: str) -> int | None:
         if thing in self._rows_as_spelt:
