@@ -1,9 +1,11 @@
 """halfsaid memory"""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
 import typer
+from rich.cells import cell_len, set_cell_size
 
 from halfsaid.cli.console import counted, out
 from halfsaid.errors import HalfsaidError
@@ -23,24 +25,26 @@ def _memory(context: typer.Context, deck: _Deck = None) -> None:
         raise HalfsaidError(f"Put --deck after {context.invoked_subcommand}, not before it.")
 
 
+def _print_columns(titles: tuple[str, ...], rows: Sequence[tuple[str, ...]]) -> None:
+    """Rich's tables take seconds over a year's rounds."""
+    from halfsaid.cli.terminal.screen import one_line
+
+    if not rows:
+        return
+    cells = [titles, *([one_line(cell) for cell in row] for row in rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)][:-1]
+    print()
+    for *first, last in cells:
+        print(*map(set_cell_size, first, widths), last, sep="   ")
+
+
 @app.command("show")
 def _show(deck: _Deck = None) -> None:
     """Your clues, decoys and votes for each card of a deck, and your Dibs rulings."""
-    from rich import box
-    from rich.table import Column, Table
-
     from halfsaid.cards.decks import load_deck
     from halfsaid.cli.terminal.screen import one_line
     from halfsaid.solo import impressions
     from halfsaid.solo.rulings import load_rulings
-
-    def show(titles: tuple[str, ...], rows: list[tuple[str, ...]]) -> None:
-        columns = (Column(title, overflow="fold") for title in titles)
-        table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False)
-        for row in rows:
-            table.add_row(*map(one_line, row))
-        if rows:
-            out.print(table)
 
     cards = load_deck(deck)
     known = sorted(impressions.of_deck(cards), key=lambda impression: impression.card)
@@ -49,11 +53,11 @@ def _show(deck: _Deck = None) -> None:
         f"{counted(len(known), 'choice')} of yours with the deck {one_line(cards.name)}, and "
         f"{impressions.count() - len(known)} with other decks."
     )
-    show(("Card", "You", "Clue"), [(card, _HOW[how], clue) for clue, card, how in known])
+    _print_columns(("Card", "You", "Clue"), [(card, _HOW[how], clue) for clue, card, how in known])
     rulings = load_rulings()
     out.print(f"\nYou have made {counted(len(rulings), 'Dibs ruling')}.")
     rows = [(*call, "yes" if upheld else "no") for call, upheld in rulings.items()]
-    show(("Thing", "Category", "Fits"), list(rows))
+    _print_columns(("Thing", "Category", "Fits"), rows)
 
 
 @app.command("on")
