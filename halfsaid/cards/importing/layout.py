@@ -1,5 +1,6 @@
 """Where the cards lie on a sheet: inside its margins, and between its gutters or seams."""
 
+import functools
 import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -114,7 +115,13 @@ def _lines(sheet: Image.Image, box: Box, axis: int) -> _Pixels:
 
 
 def _same(pixels: _Pixels, colour: NDArray[np.number]) -> NDArray[np.bool_]:
-    return np.asarray(np.abs(pixels - colour).max(axis=-1) <= _SAME_COLOUR)
+    return _apart(pixels, colour) <= _SAME_COLOUR
+
+
+def _apart(pixels: _Pixels, others: NDArray[np.number]) -> NDArray[np.number]:
+    """In the channel that differs most. NumPy's `max` is slow along so short an axis."""
+    channels: list[NDArray[np.number]] = list(np.moveaxis(np.abs(pixels - others), -1, 0))
+    return functools.reduce(np.maximum, channels)
 
 
 def _paper(lines: _Pixels) -> _Pixels | None:
@@ -179,11 +186,11 @@ def _spans(lines: _Pixels, bands: list[Span], count: int | None) -> list[Span]:
     seams = _Seams(lines)
     if count is None:
         counts = range(min(_MOST_ACROSS, (end - start) // _LEAST_PIXELS), 1, -1)
-        count = next((n for n in counts if seams.strength((start, end), n) >= _SEAM), 1)
+        count = next((n for n in counts if seams.bear_out((start, end), n)), 1)
         return seams.cut((start, end), count)
     # The last cells may be blank, and what looks like a margin may be part of the cards.
     extents = [(start, end), (start, max(end, length - start)), (0, length)]
-    fitting = (extent for extent in extents if seams.strength(extent, count) >= _SEAM)
+    fitting = (extent for extent in extents if seams.bear_out(extent, count))
     return seams.cut(next(fitting, extents[0]), count)
 
 
@@ -195,20 +202,21 @@ class _Seams:
         self._flat = _same(lines, self._colours[:, None]).mean(axis=1) > _FLAT
         # Across a few pixels, since a scan's edges are soft.
         self._reach = reach = 1 + len(lines) // 1500
-        steps = np.abs(lines[reach:] - lines[:-reach]).max(axis=2)
+        steps = _apart(lines[reach:], lines[:-reach])
         # Damped, so that a long faint edge counts for more than a short bright one.
         self._steps = np.pad(np.sqrt(steps.clip(max=64), dtype=np.float32).mean(axis=1), (reach, 0))
 
-    def strength(self, extent: Span, count: int) -> float:
-        """That of one of the weaker cuts. Those with nothing on either side do not count."""
+    def bear_out(self, extent: Span, count: int) -> bool:
+        """Whether three cuts in four are seams. Those with nothing on either side do not count."""
         cells = list(itertools.pairwise(_cuts(extent, count)))
         blank = [self._flat[start:end].mean() > 0.9 for start, end in cells]
-        strengths = sorted(
-            self._at(end, end - start)
-            for at, (start, end) in enumerate(cells[:-1])
-            if not (blank[at] and blank[at + 1])
-        )
-        return strengths[len(strengths) // 4] if strengths else 0
+        cut = [cell for at, cell in enumerate(cells[:-1]) if not (blank[at] and blank[at + 1])]
+        misses = 0
+        for start, end in cut:
+            misses += self._at(end, end - start) < _SEAM
+            if misses > len(cut) // 4:
+                return False
+        return bool(cut)
 
     def cut(self, extent: Span, count: int) -> list[Span]:
         """Equal cells, less their gutters if every cut falls on a plain line."""
@@ -227,7 +235,9 @@ class _Seams:
 
     def _plain_width(self, cut: int) -> int:
         """Of the stripe of one colour that a cut falls in."""
-        plain = self._flat & _same(self._colours, self._colours[min(cut, len(self._flat) - 1)])
+        if cut >= len(self._flat) or not self._flat[cut]:
+            return 0
+        plain = self._flat & _same(self._colours, self._colours[cut])
         return next((end - start for start, end in _runs(plain) if start <= cut < end), 0)
 
 
