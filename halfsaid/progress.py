@@ -5,6 +5,8 @@ import functools
 import logging
 from collections.abc import Iterator
 
+# The name of a daemon thread that may be running a model.
+LOADING_THREAD = "loading models"
 # An entry for each load under way. A user's bot is not timed meanwhile.
 models_loading: list[None] = []
 

@@ -56,8 +56,8 @@ def _show_models() -> None:
         state = f"{100 * fetched // size}% here" if fetched else "not here"
         state = "at hand" if hub.at_hand(repo) else state
         print(f"{state:<9}{repo} ({size_in_words(size)})\n{'':<9}{use}")
-    if not all(map(hub.at_hand, USES)):
-        print(f"\nA model is downloaded when it is first needed. Or {hub.by_hand('NAME')}")
+    if missing := next((repo for repo in USES if not hub.at_hand(repo)), None):
+        print(f"\nA model is downloaded when first needed. Or, for example, {hub.by_hand(missing)}")
     taken = {repo: size for repo in USES if (size := ModelFolder(repo).size())}
     if taken:
         print(f"\nThese models take {size_in_words(sum(taken.values()))}. To free it, run:")

@@ -9,6 +9,7 @@ import typer
 
 from halfsaid.agent.setup import Setup
 from halfsaid.cli.console import showing_progress
+from halfsaid.cli.leaving import abandoning_models
 from halfsaid.cli.options import EVERY_GAME, game_option, option, with_setup, with_variants
 from halfsaid.cli.saves import find_save
 from halfsaid.engine import Rules
@@ -100,7 +101,7 @@ def play(
         from halfsaid.models.runtime.downloads import turn
 
         turn(on=downloads)
-    with showing_progress() as progress:
+    with abandoning_models(), showing_progress() as progress:
         saved = None if resume is None else _resumed(resume, setup, progress)
         if not terminal:
             _serve(setup, rules, names, seed, saved, guests, port, not no_browser, progress)

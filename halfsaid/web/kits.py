@@ -11,7 +11,7 @@ from halfsaid.engine.families import Family
 from halfsaid.errors import Cancelled
 from halfsaid.models.runtime import awaited
 from halfsaid.presenter.catalogue import say
-from halfsaid.progress import Progress
+from halfsaid.progress import LOADING_THREAD, Progress
 from halfsaid.web.page_progress import PageProgress
 
 # Each kit is filed twice: as it was asked for, and as its defaults were settled.
@@ -64,7 +64,9 @@ class Kits:
                 return kit
             if not (load := self._loads.get(key)):
                 load = self._loads[key] = _Load(self._progress)
-                threading.Thread(target=self._load, args=(rules, setup, load), daemon=True).start()
+                threading.Thread(
+                    target=self._load, args=(rules, setup, load), name=LOADING_THREAD, daemon=True
+                ).start()
         return load.kit.result()
 
     def cancel(self) -> None:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from unittest import mock
 
 from halfsaid.cli import main
+from halfsaid.progress import LOADING_THREAD
 
 QUICK = ("--model", "notes", "--encoder", "small")
 
@@ -44,10 +45,12 @@ class _Keyboard(io.TextIOBase):
 def halfsaid(*arguments, typed=(), then=None):
     """Types `typed`, then what `then` makes of all that was printed since the last answer."""
     out, err, status = io.StringIO(), io.StringIO(), 0
+    earlier = set(threading.enumerate())
     with (
         mock.patch.object(sys, "argv", ["halfsaid", *map(str, arguments)]),
         mock.patch.object(sys, "stdin", _Keyboard(out, typed, then)),
         mock.patch.dict("os.environ", COLUMNS="80"),
+        mock.patch("halfsaid.agent.kit.keep_trying", lambda attempt: attempt()),
         contextlib.redirect_stdout(out),
         contextlib.redirect_stderr(err),
     ):
@@ -55,10 +58,10 @@ def halfsaid(*arguments, typed=(), then=None):
             main()
         except SystemExit as leaving:
             status = leaving.code
-    # One left running would end the whole test run with the game's own exit status.
-    for thread in threading.enumerate():
-        if thread.name == "warm-up":
-            thread.join()
+        # One left running would end the whole test run with the game's own exit status.
+        for thread in set(threading.enumerate()) - earlier:
+            if thread.name == LOADING_THREAD:
+                thread.join()
     return Run(status, out.getvalue(), err.getvalue())
 
 

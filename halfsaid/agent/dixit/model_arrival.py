@@ -9,9 +9,9 @@ from halfsaid.agent.setup import Setup
 from halfsaid.cards.decks import Deck
 from halfsaid.cards.repertoire import repertoire_of
 from halfsaid.engine import Bot, Move, Reasoned, View
-from halfsaid.models.encoders.base import NotCached, from_cache_only
 from halfsaid.models.encoders.clip_files import DEFAULT_CLIP
 from halfsaid.models.encoders.sentences import DEFAULT_ENCODER, NO_ENCODER, full_name
+from halfsaid.models.runtime import cache
 from halfsaid.models.runtime.awaited import Awaited, is_ready
 from halfsaid.models.sight.blend import Sight
 from halfsaid.models.sight.model_choice import NO_CLIP
@@ -67,7 +67,7 @@ class Arrival:
         ready = list(filter(is_ready, optional))
         while ready:
             late = [repo for repo in optional if repo not in ready]
-            with contextlib.suppress(NotCached), from_cache_only():
+            with contextlib.suppress(cache.NotCached), cache.without_waiting():
                 return self._open(late, progress), late
             ready.pop()
         return self._open(optional, progress), optional

@@ -1,19 +1,13 @@
 """Loading the encoders while the person looks at their first hand."""
 
-import atexit
 import contextlib
-import os
-import signal
-import sys
 import threading
 from collections.abc import Iterator
 
 from halfsaid.agent.kit import Kit
 from halfsaid.cli.console import err
 from halfsaid.presenter.catalogue import say
-from halfsaid.progress import Progress
-
-_INTERRUPTED = 130
+from halfsaid.progress import LOADING_THREAD, Progress
 
 
 class ModelLoader(Progress):
@@ -48,29 +42,8 @@ class ModelLoader(Progress):
             while self._held:
                 self._progress.notice(self._held.pop(0))
 
-    @contextlib.contextmanager
-    def warming(self, kit: Kit) -> Iterator[None]:
+    def warm_up(self, kit: Kit) -> None:
         self._thread = threading.Thread(
-            target=kit.keep_warming_up, args=(self,), name="warm-up", daemon=True
+            target=kit.keep_warming_up, args=(self,), name=LOADING_THREAD, daemon=True
         )
         self._thread.start()
-        status = 1
-        try:
-            yield
-            status = 0
-        except KeyboardInterrupt:
-            status = _INTERRUPTED
-            raise
-        finally:
-            atexit.register(_abandon, self._thread, status)
-
-
-def _abandon(thread: threading.Thread, status: int) -> None:
-    """Python's own shutdown aborts the process if it meets a thread that is inside torch."""
-    # That shutdown takes a second or two, and Ctrl-C in the middle would print a traceback.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    if thread.is_alive():
-        for stream in (sys.stdout, sys.stderr):
-            with contextlib.suppress(OSError):
-                stream.flush()
-        os._exit(status)

@@ -18,20 +18,20 @@ def play(session: Session, loader: ModelLoader, pictures: str) -> None:
     rules = session.rules
     screen = Screen(session.names, session.deck if rules.kind.uses_deck else None, pictures)
     seat = seat_for(rules)(session, session.kit, screen, loader)
-    with loader.warming(session.kit):
-        try:
-            show_table(screen, rules, session.kit.sources)
-            show_rules(screen, rules)
-            look = f"{say('terminal.tip.look')} " * rules.kind.uses_deck
-            screen.say(look, say("terminal.tip.help"), style="dim")
-            _to_the_end(session, seat)
-        except Leave:
-            pass
-        except KeyboardInterrupt:
-            print()
-            raise
-        finally:
-            _say_goodbye(session, screen)
+    loader.warm_up(session.kit)
+    try:
+        show_table(screen, rules, session.kit.sources)
+        show_rules(screen, rules)
+        look = f"{say('terminal.tip.look')} " * rules.kind.uses_deck
+        screen.say(look, say("terminal.tip.help"), style="dim")
+        _to_the_end(session, seat)
+    except Leave:
+        pass
+    except KeyboardInterrupt:
+        print()
+        raise
+    finally:
+        _say_goodbye(session, screen)
 
 
 def _to_the_end(session: Session, seat: Seat[Any, Any, Any]) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from halfsaid.errors import Cancelled, HalfsaidError
 from halfsaid.models.arrays import Floats, batches
 from halfsaid.models.encoders.base import LazyModel, check_tokenizer, quiet_transformers
-from halfsaid.models.runtime import cache, hub, libraries
+from halfsaid.models.runtime import cache, hub
 from halfsaid.presenter.catalogue import say
 from halfsaid.progress import Progress
 
@@ -54,14 +54,12 @@ class EntailmentModel(LazyModel):
 
     def take_up(self) -> None:
         """Load it, whatever has failed before, or raise."""
-        # Not under the lock, or the encoder would wait for the download.
-        self._find()
-        libraries.wait(self._progress)
+        self._get_ready(self._progress)
         super().load()
         self._failed = False
 
-    def _find(self) -> None:
-        weights = hub.fetch(self.name, progress=self._progress)
+    def _fetch(self, progress: Progress) -> None:
+        weights = hub.fetch(self.name, progress=progress)
         self.key = hub.with_settings(cache.file_digest(weights), weights.parent)
 
     @contextlib.contextmanager
@@ -92,7 +90,7 @@ class EntailmentModel(LazyModel):
             return None
         if not self.key and not self._failed:
             with self._unless_it_fails():
-                self._find()
+                self._fetch(self._progress)
         keys = [cache.key_of(self.key, "logits", *pair) for pair in pairs]
         known = cache.recall(keys)
         if missing := {k: pair for k, pair in zip(keys, pairs, strict=True) if k not in known}:

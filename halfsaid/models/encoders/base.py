@@ -5,7 +5,6 @@ import threading
 import weakref
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextvars import ContextVar
 from typing import Any
 
 import numpy as np
@@ -25,21 +24,6 @@ _TOKENS_A_BATCH = 1024
 Batches = Iterator[tuple[Sequence[int], Floats]]
 
 _loaded: "weakref.WeakSet[LazyModel]" = weakref.WeakSet()
-_may_run = ContextVar("may_run", default=True)
-
-
-class NotCached(Exception):
-    """An encoder would have had to run."""
-
-
-@contextlib.contextmanager
-def from_cache_only() -> Iterator[None]:
-    """Within it, in this thread, an encoder raises `NotCached` instead of running."""
-    token = _may_run.set(False)
-    try:
-        yield
-    finally:
-        _may_run.reset(token)
 
 
 def batches_by_length(lengths: Sequence[int]) -> Iterator[list[int]]:
@@ -92,7 +76,7 @@ class LazyModel(ABC):
 
     @loading_model()
     def load(self) -> Any:
-        libraries.wait()
+        self._get_ready(SILENT)
         with TORCH_LOCK:
             if self._parts is None:
                 device = pick_device(self._device)
@@ -102,6 +86,16 @@ class LazyModel(ABC):
                     self._parts = twin._parts if twin else self._load(device)
                 _loaded.add(self)
         return self._parts
+
+    def _get_ready(self, progress: Progress) -> None:
+        """Outside torch's lock, or every other model would wait for the download."""
+        if self._parts is None:
+            self._fetch(progress)
+            libraries.wait(progress)
+
+    def _fetch(self, progress: Progress) -> None:
+        """Its files, unless it had to have them to be made."""
+        return
 
     @contextlib.contextmanager
     def _running(self, *, bulk: bool = False) -> Iterator[Any]:
@@ -162,9 +156,8 @@ class Encoder(LazyModel):
         known |= cache.recall([key for key in keys if key not in known])
         missing = {key: item for key, item in zip(keys, items, strict=True) if key not in known}
         if missing:
-            if not _may_run.get():
-                raise NotCached
-            libraries.wait(progress)
+            cache.check_may_wait()
+            self._get_ready(progress)
             order, done = list(missing), 0
             shown = progress if len(order) >= bulk_from or self._parts is None else SILENT
             shown.step(task, 0, len(order))

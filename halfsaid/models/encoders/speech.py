@@ -7,7 +7,7 @@ import numpy as np
 
 from halfsaid.errors import HalfsaidError
 from halfsaid.models.encoders.base import LazyModel, check_tokenizer, quiet_transformers
-from halfsaid.models.runtime import hub, libraries
+from halfsaid.models.runtime import hub
 from halfsaid.progress import SILENT, Progress
 
 _RATE = 16_000
@@ -38,9 +38,7 @@ class Transcriber(LazyModel):
         if len(samples) < _RATE // 10 or samples.std() < _QUIETEST:
             raise HalfsaidError("Nothing could be heard. Check the microphone and try again.")
         if self._parts is None:
-            # Not under torch's lock, or the bots would wait for the download.
-            hub.folder_of(self.name, progress=progress)
-            libraries.wait(progress)
+            self._get_ready(progress)
             progress.step(task := "Loading the speech model", 0, 0)
             try:
                 self.load()
@@ -51,6 +49,9 @@ class Transcriber(LazyModel):
             tokens = model.generate(heard.to(model.device), max_new_tokens=_MOST_TOKENS)
             words: str = processor.batch_decode(tokens, skip_special_tokens=True)[0]
         return words.strip().removesuffix(".")
+
+    def _fetch(self, progress: Progress) -> None:
+        hub.folder_of(self.name, progress=progress)
 
     def _load(self, device: str) -> tuple[Any, Any]:
         import torch

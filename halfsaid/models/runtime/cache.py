@@ -6,6 +6,7 @@ import re
 import sqlite3
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,27 @@ Arrays = dict[str, NDArray[Any]]
 _KEPT_OF_EACH = 24
 _QUERY_SIZE = 500
 _PATIENCE_SECONDS = 300
+
+_may_wait = ContextVar("may_wait", default=True)
+
+
+class NotCached(Exception):
+    """A model would have had to run."""
+
+
+@contextlib.contextmanager
+def without_waiting() -> Iterator[None]:
+    """Within it, in this thread, an encoder raises `NotCached` instead of running."""
+    token = _may_wait.set(False)
+    try:
+        yield
+    finally:
+        _may_wait.reset(token)
+
+
+def check_may_wait() -> None:
+    if not _may_wait.get():
+        raise NotCached
 
 
 def key_of(*parts: object) -> str:
@@ -108,8 +130,9 @@ def cached_arrays(
 
     with contextlib.ExitStack() as stack:
         # A second process waits for the first one's result. Without a lock, it builds its own.
+        patience = _PATIENCE_SECONDS if _may_wait.get() else 0
         with contextlib.suppress(OSError, NotImplementedError):
-            stack.enter_context(filelock.FileLock(path.with_suffix(".lock"), _PATIENCE_SECONDS))
+            stack.enter_context(filelock.FileLock(path.with_suffix(".lock"), patience))
         if arrays := _stored(path):
             return arrays
         arrays = build()

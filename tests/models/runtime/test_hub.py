@@ -212,6 +212,20 @@ def test_downloads_can_be_turned_off_even_half_way(our_hub, pinned, monkeypatch)
     assert hub.fetch(OURS).read_bytes() == WEIGHTS
 
 
+def test_doctor_says_how_much_room_the_models_take_and_how_to_free_it(
+    our_hub, pinned, monkeypatch, command
+):
+    monkeypatch.setitem(USES, OURS, "For tests.")
+    our_hub.cut_after, our_hub.knows_ranges = 200_000, False
+    refusal()
+    said = command("doctor")[1]
+    assert "50% here our/model (400 kB)" in said
+    assert "These models take 200 kB" in said
+    freeing = re.search(r"hf'? (cache rm .*)", said)[1].split()
+    assert run("-m", "huggingface_hub.cli.hf", *freeing, "--yes")[0] == 0
+    assert "These models take" not in command("doctor")[1]
+
+
 @pytest.mark.parametrize("status", [401, 403])
 def test_a_gated_model_says_to_log_in(our_hub, status):
     our_hub.status, our_hub.error_code = status, "GatedRepo"
