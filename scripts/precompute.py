@@ -46,7 +46,7 @@ def _texts(encoder: Encoder) -> list[str]:
     else:
         notes = Sight(_DECK, model=NO_CLIP, encoder="spelling").notes
         assert notes
-        clues, others = _REPERTOIRE.clues, notes.texts
+        clues, others = (*load_bank(), *_REPERTOIRE.clues), notes.texts
     return list(dict.fromkeys([*reference_clues(), *(in_words(c.meaning) for c in clues), *others]))
 
 
@@ -111,7 +111,7 @@ def faults(clip: Clip, reader: Encoder, progress: Progress) -> Iterator[str]:
         return
     rows = rng.sample(range(len(_REPERTOIRE.clues)), 200)
     clues = [_REPERTOIRE.clues[row] for row in rows]
-    anew = sight.notes.scores([in_words(c.meaning) for c in clues], [c.text for c in clues])
+    anew = sight.notes.scores([in_words(c.meaning) for c in clues])
     if (drift := abs(anew.fit - reading.shipped()[0].fit[rows]).max()) > _MOST_DRIFT:
         yield f"The scores of the built-in deck are up to {drift:.2f} out."
 

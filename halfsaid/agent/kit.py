@@ -27,6 +27,9 @@ class Person(Protocol):
 
     def impressions(self, deck: Deck) -> Sequence[Impression]: ...
 
+    def findings(self, deck: Deck) -> Sequence[float]:
+        """For each round that an adapting bot told, oldest first: the share who found its card."""
+
     def rulings(self) -> Mapping[tuple[str, str], bool]: ...
 
 

@@ -24,7 +24,7 @@ class Setup:
     device: str | None = None
     clues_file: Path | None = None
     only_clues_file: bool = False
-    # Read the deck's second set of notes, as the lab's panel does.
+    # Read the deck's second set of notes beside the first, as the lab's panel does.
     second_notes: bool = False
     categories_file: Path | None = None
     things_file: Path | None = None

@@ -14,7 +14,14 @@ from halfsaid.errors import HalfsaidError
 from halfsaid.files.limits import check_count
 
 _FOLDER = Path(__file__).with_name("clues")
-_FILES = {"words": "words.txt", "sound": "sounds.txt", "mime": "mimes.txt", "song": "songs.txt"}
+_VERSATILE = "versatile.txt"
+_KINDS_BY_FILE = {
+    "words.txt": "words",
+    _VERSATILE: "words",
+    "sounds.txt": "sound",
+    "mimes.txt": "mime",
+    "songs.txt": "song",
+}
 _ARTICLE = re.compile(r"^\W*(?:an?|the)\s+(?=\W*\w)")
 _NOT_LETTERS = re.compile(r"[^a-z0-9 ]")
 # An emoji is the same with or without its joiners and its request for colour.
@@ -66,6 +73,12 @@ def reference_clues() -> tuple[str, ...]:
     return tuple(clue.text for clue in _read(_FOLDER / "reference.txt", "words"))
 
 
+@functools.cache
+def versatile_clues() -> frozenset[str]:
+    """Those of the built-in bank that suit many pictures."""
+    return frozenset(clue.text for clue in _read(_FOLDER / _VERSATILE, "words"))
+
+
 @functools.lru_cache(maxsize=50_000)
 def clue_key(text: str) -> str:
     """Equal for clues that differ only in case, punctuation, spacing or a leading article."""
@@ -82,7 +95,8 @@ def _if_a_symbol(found: re.Match[str]) -> str:
 
 @functools.cache
 def _built_in() -> tuple[Clue, ...]:
-    return _merged(clue for kind, name in _FILES.items() for clue in _read(_FOLDER / name, kind))
+    files = _KINDS_BY_FILE.items()
+    return _merged(clue for name, kind in files for clue in _read(_FOLDER / name, kind))
 
 
 def _merged(clues: Iterable[Clue]) -> tuple[Clue, ...]:

@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from halfsaid.cards.bank import Clue, load_bank, with_listed
-from halfsaid.cards.decks import Deck
+from halfsaid.cards.bank import Clue, clue_key, load_bank, with_listed
+from halfsaid.cards.decks import Deck, Notes
 
-# With fewer, too few are left to find the card by once the theme that is told is set aside.
+# Fewer themes are only the most obvious ones, which make poor clues.
 _LEAST_THEMES = 30
 # Themes times cards. A deck that has more tells from the first of each card's themes.
 _MOST_FITS = 5_000_000
@@ -24,12 +24,33 @@ def repertoire_of(
     deck: Deck, clues_file: Path | None = None, *, only_file: bool = False, themes: bool = True
 ) -> Repertoire:
     bank = load_bank(clues_file, replace=only_file)
-    if not only_file:
-        bank = with_listed(bank, (clue for clues in deck.clues for clue in clues))
-    written = [
-        card.notes.themes if card.notes and themes and not only_file else () for card in deck
-    ]
-    rich = [len(some) >= _LEAST_THEMES for some in written]
-    each = _MOST_FITS // max(1, len(deck) * sum(rich))
-    told = tuple(some[: each * is_rich] for some, is_rich in zip(written, rich, strict=True))
-    return Repertoire(with_listed(bank, (t for some in told for t in some)), len(bank), told)
+    if only_file:
+        return Repertoire(bank, len(bank), ((),) * len(deck))
+    listed = [clue for clues in deck.clues for clue in clues]
+    bank = with_listed(bank, listed)
+    written = [_tellable_themes(card.notes) if themes else () for card in deck]
+    each = _MOST_FITS // max(1, len(deck) * sum(map(bool, written)))
+    told = tuple(some[:each] for some in written)
+    all_told = [theme for some in told for theme in some]
+    clues = with_listed(_as_noted(bank, [*listed, *all_told]), all_told)
+    return Repertoire(clues, len(bank), told)
+
+
+def offered_by(notes: Notes | None) -> tuple[str, ...]:
+    """What a card's notes give a storyteller to say."""
+    return (*_tellable_themes(notes), *notes.clues) if notes else ()
+
+
+def _tellable_themes(notes: Notes | None) -> tuple[str, ...]:
+    return notes.themes if notes and len(notes.themes) >= _LEAST_THEMES else ()
+
+
+def _as_noted(bank: tuple[Clue, ...], noted: list[str]) -> tuple[Clue, ...]:
+    """Words that the notes hold need no built-in gloss, which would blur the match with them."""
+    keys, built_in = set(map(clue_key, noted)), set(load_bank())
+    return tuple(
+        clue._replace(gloss="")
+        if clue.kind != "mime" and clue in built_in and clue_key(clue.text) in keys
+        else clue
+        for clue in bank
+    )

@@ -13,9 +13,9 @@ from halfsaid.errors import HalfsaidError
 from halfsaid.progress import Progress
 
 if TYPE_CHECKING:
-    from halfsaid.agent.dixit.guess_accuracy import Guess
     from halfsaid.cards.decks import Deck
     from halfsaid.cards.rounds import Round
+    from halfsaid.models.arrays import Floats
 
 # People repeat each other's clues, but in well under this share of rounds.
 _FAMILIAR = 0.6
@@ -28,16 +28,22 @@ def guess(
     out: Annotated[Path | None, typer.Option(help="JSON Lines: each card's chance.")] = None,
     guesser: Annotated[
         str | None,
-        typer.Option(metavar="FILE.py:NAME", help="Mark your function of (clue, table, deck)."),
+        typer.Option(
+            metavar="NAME",
+            help="Mark a bot as it plays when seated, such as normal, or your function of "
+            "(clue, table, deck), as FILE.py:NAME.",
+        ),
     ] = None,
     chances: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Mark guesses made elsewhere, in the form of --out."),
     ] = None,
-    seed: Annotated[int, typer.Option(help="Has no effect: guesses involve no chance.")] = 0,
+    seed: Annotated[int, typer.Option(help="Gives a seated bot its tastes.")] = 0,
 ) -> None:
     """Guess the storyteller's card in each round, and mark the guesses where it is given."""
-    from halfsaid.agent.dixit.guess_accuracy import Guess, favoured_place
+    from halfsaid.agent.dixit.guess_accuracy import favoured_place
+    from halfsaid.agent.dixit.kit import BOTS, DixitKit
+    from halfsaid.agent.dixit.seated_guesses import guess_as_seated
     from halfsaid.agent.dixit.user_guessers import ask_guesser, load_guesser, read_chances
     from halfsaid.cards.decks import load_deck
     from halfsaid.cards.rounds import read_rounds
@@ -53,24 +59,27 @@ def guess(
         if chances and not has_answers:
             raise HalfsaidError(f"{rounds} has no targets and no votes to mark {chances} by.")
         theirs = read_chances(chances, played) if chances else None
-        if guesser is not None:
+        if guesser in BOTS:
+            theirs = guess_as_seated(DixitKit(setup, progress), guesser, played, seed, progress)
+        elif guesser is not None:
             theirs = ask_guesser(load_guesser(guesser), played, deck, progress)
         if theirs is None:
             guesses, name = _built_in_guesses(deck, played, setup, progress)
         else:
-            guesses, name = [Guess(each, each) for each in theirs], str(guesser or chances)
-            if place := favoured_place(played):
+            guesses, name = theirs, str(guesser or chances)
+            if guesser not in BOTS and (place := favoured_place(played)):
                 progress.notice(
                     f"The target is card {place[0] + 1} of the table in {place[1]:.0%} of the "
                     "rounds, which flatters a guesser that favours that place. Shuffle the tables."
                 )
     # Before the built-in bot is loaded, so that a slow guesser's work is not lost to a slip there.
     if out or not (any(each.target for each in played) if theirs is None else has_answers):
-        write_lines(out, ({"chance": each.chances.tolist()} for each in guesses))
+        write_lines(out, ({"chance": each.tolist()} for each in guesses))
         if not out:
             return
     print(f"Guessed {counted(len(played), 'round')} with {name}.")
-    _show_marks(played, guesses, is_built_in=theirs is None)
+    is_yours = theirs is not None and guesser not in BOTS
+    _show_marks(played, guesses, is_yours=is_yours)
     if theirs is not None and has_answers:
         with showing_progress() as progress:
             ours, sources = _built_in_guesses(deck, played, setup, progress)
@@ -79,7 +88,7 @@ def guess(
 
 def _built_in_guesses(
     deck: "Deck", played: Sequence["Round"], setup: Setup, progress: Progress
-) -> tuple[list["Guess"], str]:
+) -> tuple[list["Floats"], str]:
     from halfsaid.agent.dixit.guess_accuracy import guess_rounds
     from halfsaid.agent.dixit.model_arrival import open_sight
 
@@ -99,9 +108,7 @@ def _built_in_guesses(
     return guesses, " + ".join(sight.sources)
 
 
-def _show_marks(
-    played: Sequence["Round"], guesses: Sequence["Guess"], *, is_built_in: bool
-) -> None:
+def _show_marks(played: Sequence["Round"], guesses: Sequence["Floats"], *, is_yours: bool) -> None:
     from halfsaid.agent.dixit.guess_accuracy import MOST_VOTED, TOP_ONE, compare, mark
 
     if marks := mark(played, guesses):
@@ -115,14 +122,14 @@ def _show_marks(
     if not (people := compare(played, guesses)):
         return
     print(f"People         {people.accuracy}")
-    print(f"{'Bot' if is_built_in else 'Yours'} - people".ljust(15), end="")
+    print(f"{'Yours' if is_yours else 'Bot'} - people".ljust(15), end="")
     print(f"{people.lead} (round by round)")
     if people.log_loss == float("inf"):
         print("Log loss       infinite, since a card that they voted for was given no chance")
     else:
         print(f"Log loss       {people.log_loss:.3f} on their votes")
     print(f"Even odds      {people.even_log_loss:.3f}")
-    if is_built_in:
+    if not is_yours:
         print("Share who find the card, in fifths of the rounds")
         for name, shares in zip(
             ("predicted", "real"), zip(*people.calibration, strict=True), strict=True
@@ -131,7 +138,7 @@ def _show_marks(
 
 
 def _show_differences(
-    played: Sequence["Round"], theirs: Sequence["Guess"], ours: Sequence["Guess"], sources: str
+    played: Sequence["Round"], theirs: Sequence["Floats"], ours: Sequence["Floats"], sources: str
 ) -> None:
     from halfsaid.agent.dixit.guess_accuracy import MOST_VOTED, SEAT, TOP_ONE, difference, mark
 

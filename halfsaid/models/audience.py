@@ -1,80 +1,16 @@
-"""How a table of people answers a clue. The constants were chosen on people's rounds."""
+"""How a sharp table answers a clue: one that knows all that the storyteller knows."""
 
 import functools
-from math import comb, log, prod
-from typing import NamedTuple
+from math import comb, exp, prod
 
 import numpy as np
 
 from halfsaid.engine import Rules
 from halfsaid.engine.scoring import telling_points
-from halfsaid.models.arrays import Floats, softmax
-
-
-class Evidence(NamedTuple):
-    """What a deck's fits rest on, which decides how far they foretell what people do."""
-
-    # From 0 for pictures alone, to 1 for 300 themes a card.
-    richness: float = 0.0
-    # From 0 for no memory, towards 1.
-    trust: float = 0.0
-
-
-# Weights of: a constant, the card's fit damped, its fit, the decoys' pull, and the log of the cards
-# that compete. The last two were chosen on independent listeners, and are taken off for a clue that
-# a model chose. It overrates what it picks. And it lacks a person's credit: their clue was thought
-# of for the card, so it fits even where the model cannot see that it does.
-_PIXELS = (0.7, 0.69, 0.11, -5.07, -0.86, 0.72, 1.5)
-_EIGHT_THEMES = (0.73, 0.54, 0.17, -5.43, -0.89, 0.4, 1.5)
-_RICH_NOTES = (0.62, 0.3, 0.32, -3.59, -0.9, 0.0, 1.3)
-_MEMORY = (0.62, 0.55, 0.0, -4.57, -0.92, 0.25, 1.5)
-# Of pictures alone, of eight themes and of 300.
-RICHNESS = (0, 0.365, 1)
-_TRUST_WHEN_CHOSEN = 0.8
-_CREDIT_FADES_BY = 0.7
-# Some people always miss a card, and some always stumble on it: this share of what chance gives.
-_LEAST_OF_CHANCE, _MOST_SHARE = 0.15, 0.95
-_MOST_PULL = 1.5
-# People err together: the correlation between two voters' finding the card.
-_TOGETHER = 0.19
-# How far a card's being a likely decoy counts against it.
-_DECOY_DISCOUNT = 0.05
+from halfsaid.models import tuning
+from halfsaid.models.arrays import Floats, Ints, softmax
 
 _SHARES = np.linspace(0, 1, 101)
-
-
-def pull_of(fit: Floats) -> Floats:
-    """How each card would draw votes as a decoy. One that fits perfectly is seldom dealt."""
-    return np.exp(np.minimum(fit, _MOST_PULL))
-
-
-def share_found(fit: Floats, pull: Floats, rivals: float, evidence: Evidence) -> Floats:
-    """Of the voters, for a clue that a person told.
-
-    `pull` is the mean of `pull_of` over the cards that may be decoys. `rivals` is how many other
-    cards a voter may choose.
-    """
-    return _share(_log_odds(fit, pull, rivals, _weights(evidence)), rivals)
-
-
-def _log_odds(fit: Floats, pull: Floats, rivals: float, weights: list[float]) -> Floats:
-    base, by_damped, by_fit, by_pull, by_rivals, *_ = weights
-    fitting = by_damped * np.arcsinh(2 * fit) + by_fit * fit
-    return np.asarray(fitting + by_pull * np.log(pull) + (base + by_rivals * log(rivals)))
-
-
-def _share(log_odds: Floats, rivals: float) -> Floats:
-    least = _LEAST_OF_CHANCE / (rivals + 1)
-    return np.asarray(least + (_MOST_SHARE - least) / (1 + np.exp(-log_odds)))
-
-
-@functools.cache
-def _weights(evidence: Evidence) -> list[float]:
-    cases = np.array([_PIXELS, _EIGHT_THEMES, _RICH_NOTES]).T
-    plain = np.array([np.interp(evidence.richness, RICHNESS, weights) for weights in cases])
-    # Rich notes keep their say beside a memory.
-    along = min(1.0, evidence.trust / _TRUST_WHEN_CHOSEN) ** 2 * (1 - evidence.richness**2 / 2)
-    return list(map(float, plain + along * (np.array(_MEMORY) - plain)))
 
 
 def rivals_under(rules: Rules) -> int:
@@ -83,33 +19,77 @@ def rivals_under(rules: Rules) -> int:
     return voters + 1 if rules.kind.teams == "pairs" else (voters - 1) * rules.decoys_each
 
 
-class Audience:
-    """The voters that a storyteller faces under these rules."""
+def deal_givers(rng: np.random.Generator, tables: int, pile: int, rules: Rules) -> Ints:
+    """Tables by givers by the places, in a pile, of the cards that each chooses decoys from."""
+    needed = (rules.players - 1) * rules.hand_size
+    places = np.arange(max(pile, needed)) % pile
+    tables_a_shuffle = len(places) // needed
+    shuffles = rng.permuted(np.tile(places, (-(-tables // tables_a_shuffle), 1)), axis=1)
+    dealt = shuffles[:, : tables_a_shuffle * needed]
+    hands = dealt.reshape(-1, rules.players - 1, rules.hand_size)[:tables]
+    if rules.kind.teams != "pairs":
+        return hands
+    # A pair gives the best of its two hands. The storyteller's partner gives alone, so that hand
+    # stands twice.
+    return np.hstack([hands[:, :1], hands]).reshape(tables, len(rules.sides), -1)
 
-    def __init__(self, rules: Rules, evidence: Evidence) -> None:
+
+class Audience:
+    """Plays a round out at many tables. Everyone gives their best fit, and votes by fit.
+
+    Which cards are then laid depends only on how the clue ranks them. So the tables are dealt once,
+    as ranks, and serve every clue.
+    """
+
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
         voters = len(rules.sides) - 1
-        # A second decoy from one hand is a weaker rival than the first.
-        self._rivals = rivals_under(rules) / rules.most_votes / rules.decoys_each**0.3
-        self._weights = _weights(evidence)
         points = [telling_points(rules, count, voters) for count in range(voters + 1)]
         self._points = finders(voters) @ np.array(points)
+        self._dealt: dict[int, tuple[Floats, Ints]] = {}
 
-    def share(self, fit: Floats, pull: Floats) -> Floats:
-        """Of the voters who find the card, for a clue that a model chose."""
-        *_, overrating, credit = self._weights
-        log_odds = _log_odds(fit, pull, self._rivals, self._weights) - overrating
-        log_odds -= credit * np.exp(np.maximum(fit, 0) / -_CREDIT_FADES_BY)
-        return _share(log_odds, self._rivals)
+    def _rivals(self, pile: int) -> tuple[Floats, Ints]:
+        """Ranks by tables, with 1 for a decoy that a voter may choose; and each table's best."""
+        if pile not in self._dealt:
+            rules = self._rules
+            held = deal_givers(np.random.default_rng(0), tuning.TABLES, pile, rules)
+            decoys = np.sort(held, axis=2)[..., -rules.decoys_each :]
+            # One voter stands for all. Outside Team they gave cards, and cannot vote for those.
+            rivals = decoys[:, rules.kind.teams != "pairs" :].reshape(tuning.TABLES, -1)
+            laid = np.zeros((pile, tuning.TABLES), np.float32)
+            np.add.at(laid, (rivals, np.arange(tuning.TABLES)[:, None]), 1)
+            self._dealt[pile] = laid, rivals.max(axis=1)
+        return self._dealt[pile]
+
+    def share(self, own: Floats, others: Floats) -> Floats:
+        """Clues by own cards: the share of voters who find that card.
+
+        `own` and `others` are fits, with a row for each clue: to the cards that the storyteller may
+        play, and to those that the others may hold.
+        """
+        odds = _vote_odds(np.sort(others, axis=1))
+        laid, strongest = self._rivals(others.shape[1])
+        mine, against = _vote_odds(own)[..., None], (odds @ laid)[:, None]
+        found = mine / (mine + against)
+        if self._rules.most_votes == 2:
+            # A wrong first vote goes to the strongest decoy, near enough.
+            rest = np.maximum(against - odds[:, None, strongest], 0)
+            found += tuning.SECOND_VOTES * (1 - found) * mine / (mine + rest)
+        return np.asarray(found.sum(axis=2) / tuning.TABLES)
 
     def points(self, share: Floats) -> Floats:
         """What the storyteller can expect."""
         return np.asarray(np.interp(share, _SHARES, self._points))
 
 
+def _vote_odds(fit: Floats) -> Floats:
+    return np.asarray(np.exp(np.minimum(fit, tuning.PERFECT_FIT) / tuning.DOUBT))
+
+
 @functools.cache
 def finders(voters: int) -> Floats:
     """For each share in hundredths, the chance of each number of finders: a beta-binomial."""
-    step = _TOGETHER / (1 - _TOGETHER)
+    step = tuning.ERRING_TOGETHER / (1 - tuning.ERRING_TOGETHER)
 
     def rising(start: float, count: int) -> float:
         return prod(start + step * done for done in range(count))
@@ -128,4 +108,11 @@ def chances(laid: Floats, deck: Floats) -> Floats:
     to be there because the clue was told for it.
     """
     beats = ((deck < laid[:, None]).sum(axis=1) + 1) / len(deck)
-    return softmax(laid.astype(float) - _DECOY_DISCOUNT * np.log(beats))
+    return softmax(laid.astype(float) - tuning.DECOY_DISCOUNT * np.log(beats))
+
+
+def share_of_people(chance: float, cards: int) -> float:
+    """Who find the card that a person told, given the bot's chance for it among so many."""
+    base, by_chance, by_rivals = tuning.PEOPLE_FINDING
+    odds = exp(base) * chance**by_chance * max(cards - 2, 1) ** by_rivals
+    return float(odds / (1 + odds))

@@ -11,6 +11,7 @@ from typing import Literal
 from halfsaid.agent.kit import Impression
 from halfsaid.cards.decks import Deck
 from halfsaid.engine import Match, Reveal
+from halfsaid.solo import findings
 from halfsaid.solo.characters import PERSON
 from halfsaid.solo.database import delete_rows, transaction
 from halfsaid.solo.history import history_of
@@ -40,12 +41,15 @@ def wipe(deck: Deck | None = None) -> None:
     """Forget one deck's impressions, or all."""
     if deck is None:
         delete_rows("DELETE FROM impressions")
+        findings.forget()
     else:
         forget(digest for card in deck for digest in card.digests)
 
 
 def forget(digests: Iterable[str]) -> None:
+    digests = list(digests)
     delete_rows("DELETE FROM impressions WHERE digest = ?", [(digest,) for digest in digests])
+    findings.forget(digests)
 
 
 def is_on() -> bool:
@@ -77,6 +81,9 @@ def keep(database: sqlite3.Connection, game: str, deck: Deck, match: Match, sinc
                 if card in deck
             ],
         )
+        # With guests, the bots told for the whole table.
+        if not guests:
+            findings.keep(database, game, deck, match, since)
 
 
 def _is_on(database: sqlite3.Connection) -> bool:

@@ -26,7 +26,7 @@ from halfsaid.errors import HalfsaidError
 from halfsaid.files.private_paths import without_folders
 from halfsaid.presenter.names import Names
 from halfsaid.seeds import derive_seed
-from halfsaid.solo import dibs_assists, impressions, rulings, saves
+from halfsaid.solo import dibs_assists, findings, impressions, rulings, saves
 from halfsaid.solo.characters import PERSON, Character
 from halfsaid.solo.database import transaction
 from halfsaid.solo.dibs_assists import Guide
@@ -42,8 +42,27 @@ class _StoredPerson:
     def impressions(self, deck: Deck) -> Sequence[Impression]:
         return impressions.of_deck(deck) if impressions.is_on() else []
 
+    def findings(self, deck: Deck) -> Sequence[float]:
+        return findings.of_deck(deck) if impressions.is_on() else []
+
     def rulings(self) -> dict[tuple[str, str], bool]:
         return rulings.load_rulings()
+
+
+@dataclasses.dataclass
+class _Company:
+    """Host and guests. They could read what the bots know of the host, so that is left out."""
+
+    found: Sequence[float]
+
+    def impressions(self, deck: Deck) -> Sequence[Impression]:
+        return []
+
+    def findings(self, deck: Deck) -> Sequence[float]:
+        return self.found
+
+    def rulings(self) -> dict[tuple[str, str], bool]:
+        return {}
 
 
 class Session:
@@ -84,8 +103,12 @@ class Session:
         seed: int | None = None,
         referees_ties: bool = False,
         seating: Seating | None = None,
+        earlier_findings: Sequence[float] = (),
     ) -> "Session":
-        """The person takes seat 0, and `bots` (default: normal) repeat to fill the others."""
+        """The person takes seat 0, and `bots` (default: normal) repeat to fill the others.
+
+        `earlier_findings` are the `table_findings` of the game that these guests come from.
+        """
         rules = dataclasses.replace(rules, humans=seating.people if seating else (PERSON,))
         seed = secrets.randbits(52) if seed is None else seed
         match = Match(
@@ -101,6 +124,8 @@ class Session:
             "setup_is_as_named": True,
             "sources": list(kit.sources),
         }
+        if earlier_findings:
+            match.record.about["earlier_findings"] = list(earlier_findings)
         session = cls("", match.record, seating)
         # First, so that a bot that does not exist leaves no save behind.
         session.seat_bots(kit)
@@ -178,11 +203,16 @@ class Session:
         """The kit, knowing the person as of now. Ask this one for coaching."""
         if self._kit is None:
             raise HalfsaidError("The bots have not taken their seats yet.")
-        # Guests could read what the bots know of the host from their votes, or from the coach.
-        if not self.seating:
-            # Every time, so that a new round, a wipe or a switch counts at once.
-            self._kit.recall(_StoredPerson())
+        # Every time, so that a new round, a wipe or a switch counts at once.
+        self._kit.recall(_Company(self.table_findings()) if self.seating else _StoredPerson())
         return self._kit
+
+    def table_findings(self) -> list[float]:
+        """With guests: how they and the host have fared with the bots' clues, game after game."""
+        if not self.seating:
+            return []
+        earlier = self._match.record.about.get("earlier_findings", [])
+        return [*earlier, *(finding.share for finding in findings.in_game(self._match))]
 
     def reseat(self, seating: Seating) -> None:
         """Saved when this returns. Who counts as a person is settled as the game begins."""

@@ -120,7 +120,9 @@ class GameServer:
         old, _ = self._find(game)
         _check_deck(old)
         seating = old.seating and old.seating.for_rematch()
-        new = self._start(old.rules, old.chosen, old.bots, old.referees_ties, seating)
+        new = self._start(
+            old.rules, old.chosen, old.bots, old.referees_ties, seating, old.table_findings()
+        )
         if seating:
             # Its guests can still read it, and find their way to the new game.
             table = self.table(game)
@@ -194,6 +196,7 @@ class GameServer:
         bots: Sequence[str],
         referees_ties: bool,
         seating: Seating | None,
+        earlier_findings: Sequence[float] = (),
     ) -> str:
         kit = self._kits.get(rules, setup)
         session = Session.start(
@@ -203,6 +206,7 @@ class GameServer:
             seed=next(self._seeds),
             referees_ties=referees_ties,
             seating=seating,
+            earlier_findings=earlier_findings,
         )
         self._find(session.id, session)
         if seating:

@@ -10,15 +10,19 @@ import numpy as np
 from figures import DATA, base_decks, show
 from scipy.stats import hypergeom
 
-from halfsaid.agent.dixit.guess_accuracy import Guess, compare, guess_rounds, mark
+from halfsaid.agent.dixit.guess_accuracy import compare, guess_rounds, mark
+from halfsaid.agent.dixit.kit import DixitKit
+from halfsaid.agent.dixit.seated_guesses import guess_as_seated
+from halfsaid.agent.setup import Setup
 from halfsaid.cards.decks import Deck, load_deck
 from halfsaid.cards.rounds import Round, read_rounds
+from halfsaid.models.arrays import Floats
 from halfsaid.models.encoders.sentences import SentenceEncoder
 from halfsaid.models.memory.learning import learn
 from halfsaid.models.sight.blend import Sight
+from halfsaid.progress import SILENT
 
 _FOLDS = 5
-_EXTREMES = 150
 
 
 def _oblique() -> None:
@@ -30,27 +34,18 @@ def _oblique() -> None:
         ("", Sight(deck), "75%"),
         (", with no model", Sight(deck, model="notes", encoder="spelling"), ""),
     ):
-        # The second leaves out any theme that the writers happened to word alike.
-        for how, ignoring in ((what, ()), (f"{what}, unquoted", clues)):
-            fit = sight.see(clues, ignoring=ignoring).fit
-            ahead = (fit > fit[range(len(told)), cards][:, None]).sum(axis=1)
-            first = hypergeom.pmf(0, len(deck) - 1, ahead, 11).mean()
-            show(f"Oblique clues: the card out of twelve{how}", f"{first:.1%}", target)
+        fit = sight.see(clues).fit
+        ahead = (fit > fit[range(len(told)), cards][:, None]).sum(axis=1)
+        first = hypergeom.pmf(0, len(deck) - 1, ahead, 11).mean()
+        show(f"Oblique clues: the card out of twelve{what}", f"{first:.1%}", target)
 
 
-def _report(what: str, rounds: Sequence[Round], guesses: Sequence[Guess], target: str) -> None:
+def _report(what: str, rounds: Sequence[Round], guesses: Sequence[Floats], target: str) -> None:
     marks, people = mark(rounds, guesses), compare(rounds, guesses)
     assert marks and people
     show(what, str(marks.accuracy), target)
-    errors = sorted(
-        (guess.shares[at], guess.shares[at] - votes[at] / sum(votes))
-        for (_, table, card, votes, _), guess in zip(rounds, guesses, strict=True)
-        if votes and card
-        for at in [table.index(card)]
-    )
-    ends = max(abs(np.mean(some, axis=0)[1]) for some in (errors[:_EXTREMES], errors[-_EXTREMES:]))
     fifths = max(abs(ours - real) for ours, real in people.calibration)
-    show("  share off by: worst fifth, worst end", f"{fifths:.3f}, {ends:.3f}", "0.05 in a fifth")
+    show("  share off by: worst fifth", f"{fifths:.3f}", "0.05")
 
 
 def _mixed(rich: Deck, other: Deck, rounds: Sequence[Round], what: str, model: str | None) -> None:
@@ -58,16 +53,23 @@ def _mixed(rich: Deck, other: Deck, rounds: Sequence[Round], what: str, model: s
     cards = [pair[at % 2] for at, pair in enumerate(zip(rich, other, strict=True))]
     deck, favoured = replace(rich, cards=tuple(cards)), set(rich.ids[::2])
     guesses = guess_rounds(Sight(deck, model=model), deck, rounds)
-    picks = [
-        each.table[guess.chances.argmax()] for each, guess in zip(rounds, guesses, strict=True)
-    ]
+    picks = [each.table[guess.argmax()] for each, guess in zip(rounds, guesses, strict=True)]
     picked = np.mean([card in favoured for card in picks])
     told = np.mean([each.target in favoured for each in rounds])
     show(f"Cards with 300 themes among {what}: picked, told", f"{picked:.1%}, {told:.1%}")
 
 
+def _seated(what: str, deck: Path, rounds: Sequence[Round]) -> None:
+    kit = DixitKit(Setup(deck=deck))
+    for bot in ("easy", "normal", "hard"):
+        marks = mark(rounds, guess_as_seated(kit, bot, rounds, 0, SILENT))
+        assert marks
+        show(f"Seated {bot}, {what}", str(marks.accuracy))
+
+
 def _on_peoples_rounds(folder: Path) -> None:
-    decks = {themes: load_deck(path) for themes, path in base_decks(folder).items()}
+    paths = base_decks(folder)
+    decks = {themes: load_deck(path) for themes, path in paths.items()}
     files = sorted(DATA.glob("rounds-*.csv"))
     rounds = [each for path in files for each in read_rounds(path, decks[8])]
     for what, themes, model, encoder, target in (
@@ -80,6 +82,7 @@ def _on_peoples_rounds(folder: Path) -> None:
     ):
         sight = Sight(decks[themes], model=model, encoder=encoder)
         _report(what, rounds, guess_rounds(sight, decks[themes], rounds), target)
+    _seated("300 themes", paths[300], rounds)
     _mixed(decks[300], decks[8], rounds, "8", None)
     _mixed(decks[300], decks[0], rounds, "none", None)
     _mixed(decks[300], decks[0], rounds, "none, no CLIP", "notes")

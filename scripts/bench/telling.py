@@ -1,98 +1,141 @@
-"""How varied the bots' clues are, and how many listeners find their cards."""
+"""How the bots' clues fare with other bots. `blind_vote.py` puts them before a fresh voter."""
 
+import itertools
 import random
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple, cast
+from statistics import fmean
 
 import numpy as np
+from bot_rounds import as_round, reveals
 from figures import DATA, base_decks, show
 
+from halfsaid.agent.dixit.adapting import aim_after
+from halfsaid.agent.dixit.guess_accuracy import mark
 from halfsaid.agent.dixit.kit import DixitKit
 from halfsaid.agent.dixit.turn import tell
 from halfsaid.agent.setup import Setup
+from halfsaid.cards.bank import clue_key
 from halfsaid.cards.decks import load_deck
 from halfsaid.cards.rounds import read_rounds
-from halfsaid.engine import DixitView, Match, Rules, Tell
+from halfsaid.engine import Bot, DixitView, Match, Move, Reasoned, Reveal, Rules, View, Vote
+from halfsaid.models.arrays import softmax
 from halfsaid.models.encoders.sentences import SentenceEncoder
 from halfsaid.models.memory.learning import learn
 
-_HANDS = 2000
+_HANDS = _ROUNDS = 2000
+_GAMES = 1000
+_FIVE = Rules("dixit", 5)
+_SIMULATED_PLAYERS, _ROUNDS_TO_ADAPT = 100, 40
 
 
-class Told(NamedTuple):
-    seed: int
-    card: str
-    clue: str
-    predicted: float
+class LookUp:
+    """Votes for a card whose notes hold the clue, and otherwise plays as `balanced`."""
+
+    def __init__(self, noted: dict[str, set[str]], built_in: Bot) -> None:
+        self._noted, self._built_in = noted, built_in
+
+    def act(self, view: View) -> Move | Reasoned:
+        assert isinstance(view, DixitView)
+        if view.phase == "vote" and view.clue:
+            for card in view.votable:
+                if clue_key(view.clue) in self._noted[card]:
+                    return Vote((card,))
+        return self._built_in.act(view)
 
 
-def _seen(match: Match) -> DixitView:
-    return cast(DixitView, match.view(0))
+def _found(reveal: Reveal) -> float:
+    return fmean(reveal.card in votes for votes in reveal.votes if votes)
 
 
-def tellings(kit: DixitKit, rules: Rules, hands: int = _HANDS) -> list[Told]:
-    told = []
-    for seed in range(hands):
-        hand = _seen(Match(rules, kit.cards, seed)).hand
-        turn = kit.turn(rules, hand, random.Random(seed))
-        card, clue, *_ = tell(kit.strategy("balanced"), turn)
-        told.append(Told(seed, card, clue, float(turn.share([clue])[0, hand.index(card)])))
-    return told
+def _among_bots(what: str, kit: DixitKit, rules: Rules, judge: DixitKit, target: str = "") -> None:
+    """`judge` guesses as `halfsaid guess` does, by its fit alone."""
+    played = list(itertools.islice(reveals(kit, rules), _ROUNDS))
+    judge.declare(each.clue for each in played)
+    guesses = [softmax(judge.fit([each.clue], each.table)[0]) for each in played]
+    marks = mark(list(map(as_round, played)), guesses)
+    assert marks
+    found = list(map(_found, played))
+    shares = fmean(found), fmean(0 < share < 1 for share in found), marks.accuracy.mean
+    figures = " ".join(f"{share:.0%}" for share in shares)
+    show(f"{what}, {rules.game} for {rules.players}: found, split, guessed", figures, target)
 
 
-def found_share(listeners: DixitKit, rules: Rules, told: Sequence[Told]) -> float:
-    """Each clue is played out: normal bots give decoys from their hands, and vote."""
-    listeners.declare((each.clue for each in told), by_person=bool(rules.humans))
-    shares = []
-    for seed, card, clue, _ in told:
-        match = Match(rules, listeners.cards, seed)
-        match.apply(0, Tell(clue, card))
-        while not (history := _seen(match).history):
-            for seat in match.due():
-                match.step(seat, listeners.bot("normal", rules, seed * 12 + int(seat)))
-        shares.append(np.mean([card in votes for votes in history[0].votes if votes]))
-    return float(np.mean(shares))
+def _variety(kit: DixitKit) -> None:
+    rng, strategy = random.Random(0), kit.strategy("balanced")
+    turns = (kit.turn(_FIVE, rng.sample(kit.cards, _FIVE.hand_size), rng) for _ in range(_HANDS))
+    clues = {tell(strategy, turn).clue for turn in turns}
+    show(f"Different clues in {_HANDS:,} hands", f"{len(clues):,}", "1,200")
 
 
-def _show(what: str, teller: DixitKit, listeners: DixitKit, players: int, target: str) -> None:
-    # Other listeners have not read the storyteller's notes, so they hear a clue as a person's.
-    rules = Rules("odyssey", players, first=0, humans=() if listeners is teller else (0,))
-    told = tellings(teller, rules)
-    found, predicted = found_share(listeners, rules, told), np.mean([t.predicted for t in told])
-    show(f"{what}: found, predicted", f"{found:.1%}, {predicted:.1%}", target)
+def _looking_up(kit: DixitKit) -> None:
+    rules, won = Rules("dixit", 4), []
+    notes = {card.id: card.notes for card in kit.deck if card.notes}
+    noted = {card: set(map(clue_key, each.themes + each.clues)) for card, each in notes.items()}
+    for game in range(_GAMES):
+        bots = [kit.bot("hard", rules, 4 * game + seat) for seat in range(rules.players)]
+        bots[0] = LookUp(noted, kit.bot("balanced", rules, 4 * game))
+        outcome = Match(rules, kit.cards, game).play(dict(enumerate(bots)))
+        assert outcome
+        won.append(outcome.won[0])
+    show("Wins of a look-up in the notes against three hard bots", f"{fmean(won):.0%}", "under 35%")
+
+
+def _finds(kit: DixitKit, aim: float, knack: float, rng: random.Random) -> bool:
+    """One round with a player for whom the storyteller's card fits better by `knack`."""
+    dealt = rng.sample(kit.cards, _FIVE.hand_size * (_FIVE.players - 1))
+    hand, *hands = np.reshape(dealt, (-1, _FIVE.hand_size)).tolist()
+    turn = kit.turn(_FIVE, hand, rng)
+    turn.aim = aim
+    card, clue, *_ = tell(kit.strategy("balanced"), turn)
+    table = [card, *(held[kit.fit([clue], held).argmax()] for held in hands)]
+    own, *decoys = kit.tastes("normal", rng.getrandbits(32)).for_voting(clue, table)
+    return own + knack > max(decoys)
+
+
+def _adapting(kit: DixitKit, knacks: Iterable[float]) -> None:
+    rng = random.Random(0)
+    for knack in knacks:
+        before, after = [], []
+        for _ in range(_SIMULATED_PLAYERS):
+            findings: list[float] = []
+            # The player tells one round in five, which teaches the bots nothing.
+            for _ in range(_ROUNDS_TO_ADAPT * (_FIVE.players - 1) // _FIVE.players):
+                findings.append(_finds(kit, aim_after(findings), knack, rng))
+            before += [_finds(kit, aim_after([]), knack, rng) for _ in range(10)]
+            after += [_finds(kit, aim_after(findings), knack, rng) for _ in range(10)]
+        what = f"A simulated player finds, at first and after {_ROUNDS_TO_ADAPT} rounds"
+        show(what, f"{fmean(before):.0%} {fmean(after):.0%}", "40-65% after")
 
 
 def _own_deck() -> None:
     kit = DixitKit(Setup())
-    told = tellings(kit, Rules("odyssey", 5, first=0))
-    show(f"Different clues in {_HANDS:,} hands", f"{len({t.clue for t in told}):,}", "1,500")
-    for players in (3, 4, 6, 7, 12):
-        _show(f"Among {players} normal bots", kit, kit, players, "40-60%")
-    panel = DixitKit(Setup(model="notes", encoder="small", second_notes=True))
-    for players in (4, 5, 8):
-        _show(
-            f"Before readers of the second notes, {players} players", kit, panel, players, "40-60%"
-        )
+    _variety(kit)
+    for rules, target in (
+        (Rules("dixit", 3), ""),
+        (Rules("dixit", 4), "guessed 45-66%"),
+        (_FIVE, "split 60%"),
+        (Rules("dixit", 6), "guessed 45-66%"),
+        (Rules("odyssey", 12), "guessed 45-66%"),
+        (Rules("team", 8), ""),
+    ):
+        _among_bots("Our deck", kit, rules, kit, target)
+    _among_bots("With mimes and songs", kit, Rules("dixit", 5, mime_and_song=True), kit)
+    _looking_up(kit)
+    _adapting(kit, (-1.05, 1.2))
 
 
 def _base_deck(folder: Path) -> None:
     decks = base_decks(folder)
-    kits = {themes: DixitKit(Setup(deck=deck)) for themes, deck in decks.items()}
     deck = load_deck(decks[8])
     rounds = read_rounds(DATA / "rounds-learn.csv", deck)
     learn(rounds, deck, SentenceEncoder()).save(folder / "memory")
-    readers = DixitKit(Setup(deck=decks[300], model="notes"))
-    knowers = DixitKit(Setup(deck=decks[8], model="notes", memory=folder / "memory"))
-    _show("From pixels, before readers of 300 themes", kits[0], readers, 5, "42-60%")
-    _show("From pixels, before a memory of people's rounds", kits[0], knowers, 5, "42-60%")
-    _show("From 8 themes, before readers of 300", kits[8], readers, 5, "")
-    _show("From 300 themes, before a memory of people's rounds", kits[300], knowers, 5, "40-60%")
-    _show("From a memory, before readers of 300 themes", knowers, readers, 5, "")
-    for what, kit in (("pixels", kits[0]), ("8 themes", kits[8]), ("a memory", knowers)):
-        for players in (3, 12):
-            _show(f"Among {players} normal bots, with {what}", kit, kit, players, "40-60%")
+    rich = DixitKit(Setup(deck=decks[300]))
+    _among_bots("Pixels", DixitKit(Setup(deck=decks[0])), _FIVE, rich, "guessed 45-60%")
+    _among_bots("8 themes", DixitKit(Setup(deck=decks[8])), _FIVE, rich)
+    _among_bots("300 themes", rich, _FIVE, rich)
+    _among_bots("A memory", DixitKit(Setup(deck=decks[8], memory=folder / "memory")), _FIVE, rich)
 
 
 def main() -> None:
@@ -100,6 +143,7 @@ def main() -> None:
     if not DATA.is_dir():
         print(f"The rest needs people's rounds in {DATA}.")
         return
+    print("The base game's cards. The guesser reads their 300 themes.")
     with tempfile.TemporaryDirectory() as folder:
         _base_deck(Path(folder))
 

@@ -17,7 +17,9 @@ def test_the_bank_is_large_enough():
     assert all(is_mime(clue.text) and clue.gloss for clue in load_bank() if clue.kind == "mime")
 
 
-@pytest.mark.parametrize("names", [("words", "sounds", "mimes", "songs"), ("reference",)])
+@pytest.mark.parametrize(
+    "names", [("words", "versatile", "sounds", "mimes", "songs"), ("reference",)]
+)
 def test_the_files_repeat_no_clue(names):
     texts = ((files("halfsaid.cards") / "clues" / f"{n}.txt").read_text("utf-8") for n in names)
     lines = [line for line in "\n".join(texts).split("\n") if line and not line.startswith("# ")]

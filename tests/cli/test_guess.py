@@ -69,3 +69,18 @@ def test_chances_that_do_not_fit_the_rounds_are_refused(command, write, rounds, 
     lines = (json.dumps({"chance": [1, 2, 3, 4]}) + "\r\n") * 19 + last
     code, said, error = command("guess", rounds, "--chances", write(lines, "f.jsonl"), *QUICK)
     assert (code, said) == (1, "") and cause in error
+
+
+def test_a_built_in_bot_is_marked_as_it_plays_when_seated(command, rounds, tmp_path):
+    def chances(*options):
+        code, printed, _ = command("guess", rounds, *QUICK, *options, "--out", tmp_path / "out")
+        assert code == 0
+        return printed, (tmp_path / "out").read_text()
+
+    printed, seated = chances("--guesser", "normal")
+    assert "Guessed 20 rounds with normal." in printed
+    assert "Bot - people" in printed
+    assert chances("--guesser", "normal")[1] == seated
+    others = [(), ("--guesser", "hard"), ("--guesser", "normal", "--seed", 1)]
+    assert seated not in [chances(*options)[1] for options in others]
+    assert "Seat accuracy  0.333" in chances("--guesser", "random")[0]

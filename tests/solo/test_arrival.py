@@ -76,10 +76,10 @@ def test_the_bots_improve_in_mid_game(home, default_clip, monkeypatch, play):
     assert "spelling" in session.snapshot().notice
     # No theme is spelt like this.
     snowman, clue = kit.cards.index("snowman-holiday"), "frostbitten sunbathers"
-    before = kit._book.scores(clue, by_person=True).fit
+    before = kit._book.scores(clue).fit
     kit.warm_up()
-    assert not (before == kit._book.scores(clue, by_person=True).fit).any()
-    assert kit._book.scores(clue, by_person=True).fit.argmax() == snowman
+    assert not (before == kit._book.scores(clue).fit).any()
+    assert kit._book.scores(clue).fit.argmax() == snowman
     assert session.snapshot().notice is None
     play(session)
     used = json.loads(session.export())["about"]["sources"]

@@ -185,7 +185,7 @@ def test_the_coach_and_the_flags_on_a_clue(page):
         lambda route: route.fulfill(json=route.fetch().json() | {"verdict": "As the server says."}),
     )
     press(page, "Coach")
-    expect(feedback).to_have_text(re.compile(r"^About \d+% of normal bots.*As the server says\.$"))
+    expect(feedback).to_have_text(re.compile(r"^About \d+% of the table.*As the server says\.$"))
 
     press(page, "Mime")
     for name in ("😴", "👻", "Undo", "Nature", "🌙"):

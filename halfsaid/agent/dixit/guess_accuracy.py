@@ -12,18 +12,11 @@ from halfsaid.cards.decks import Deck
 from halfsaid.cards.rounds import Round
 from halfsaid.models import audience
 from halfsaid.models.arrays import Floats
-from halfsaid.models.encoders.emoji_names import in_words
 from halfsaid.models.sight.blend import Sight
+from halfsaid.models.sight.reading import as_read
 from halfsaid.progress import SILENT, Progress
 
 _BINS = 5
-
-
-class Guess(NamedTuple):
-    # For each card on the table: that it is the storyteller's.
-    chances: Floats
-    # For each card: the share of voters that a storyteller would expect, not seeing the decoys.
-    shares: Floats
 
 
 class PlusMinus(NamedTuple):
@@ -71,18 +64,16 @@ class BesidePeople(NamedTuple):
 
 def guess_rounds(
     sight: Sight, deck: Deck, rounds: Sequence[Round], progress: Progress = SILENT
-) -> list[Guess]:
-    """Reads only each round's clue and table."""
+) -> list[Floats]:
+    """For each round, each card's chance of being the target. Reads only the clue and the table."""
     clues = {clue: at for at, clue in enumerate(sorted({played.clue for played in rounds}))}
-    fits = sight.see([in_words(clue) for clue in clues], progress).fit
+    fits = sight.see(list(map(as_read, clues)), progress).fit
     column = {card: at for at, card in enumerate(deck.ids)}
     guesses = []
     for played in rounds:
         fit = fits[clues[played.clue]]
         laid = fit[[column[card] for card in played.table]]
-        pull = (audience.pull_of(fit).sum() - audience.pull_of(laid)) / (len(fit) - 1)
-        shares = audience.share_found(laid, pull, max(1, len(laid) - 2), sight.evidence)
-        guesses.append(Guess(audience.chances(laid, fit), shares))
+        guesses.append(audience.chances(laid, fit))
     return guesses
 
 
@@ -130,22 +121,20 @@ def _scores(rounds: Sequence[Round], chances: Sequence[Floats], measure: Measure
 
 
 def mark(
-    rounds: Sequence[Round], guesses: Sequence[Guess], measure: Measure = SEAT
+    rounds: Sequence[Round], guesses: Sequence[Floats], measure: Measure = SEAT
 ) -> Marks | None:
     """Over the rounds that have what the measure needs: a target, or votes."""
-    if not len(scores := _scores(rounds, [guess.chances for guess in guesses], measure)):
+    if not len(scores := _scores(rounds, guesses, measure)):
         return None
     by_luck = _scores(rounds, [np.ones(len(played.table)) for played in rounds], measure)
     return Marks(len(scores), PlusMinus.of(scores), float(by_luck.mean()))
 
 
 def difference(
-    rounds: Sequence[Round], guesses: Sequence[Guess], others: Sequence[Guess], measure: Measure
+    rounds: Sequence[Round], guesses: Sequence[Floats], others: Sequence[Floats], measure: Measure
 ) -> PlusMinus:
     """The first guesses' score less the others', round by round."""
-    first, second = (
-        _scores(rounds, [guess.chances for guess in each], measure) for each in (guesses, others)
-    )
+    first, second = (_scores(rounds, each, measure) for each in (guesses, others))
     return PlusMinus.of(first - second, least=-1)
 
 
@@ -159,10 +148,10 @@ def favoured_place(rounds: Sequence[Round]) -> tuple[int, float] | None:
     return None
 
 
-def compare(rounds: Sequence[Round], guesses: Sequence[Guess]) -> BesidePeople | None:
+def compare(rounds: Sequence[Round], guesses: Sequence[Floats]) -> BesidePeople | None:
     """Over the rounds that have a target and votes."""
     rows = []
-    for played, (chances, shares) in zip(rounds, guesses, strict=True):
+    for played, chances in zip(rounds, guesses, strict=True):
         if played.target and played.votes and any(played.votes):
             at, votes = (
                 played.table.index(played.target),
@@ -171,15 +160,16 @@ def compare(rounds: Sequence[Round], guesses: Sequence[Guess]) -> BesidePeople |
             with np.errstate(divide="ignore"):
                 loss = 0.0 - votes[votes > 0] @ np.log(chances[votes > 0])
             even = np.log(len(chances))
-            rows.append((votes[at], seat_accuracy(chances, at), loss, even, shares[at]))
+            predicted = audience.share_of_people(chances[at], len(chances))
+            rows.append((votes[at], seat_accuracy(chances, at), loss, even, predicted))
     if not rows:
         return None
-    people, bot, losses, evens, predicted = np.array(rows).T
-    bins = np.array_split(np.argsort(predicted, kind="stable"), min(_BINS, len(rows)))
+    people, bot, losses, evens, shares = np.array(rows).T
+    bins = np.array_split(np.argsort(shares, kind="stable"), min(_BINS, len(rows)))
     return BesidePeople(
         PlusMinus.of(people),
         PlusMinus.of(bot - people, least=-1),
         float(losses.mean()),
         float(evens.mean()),
-        [(float(predicted[some].mean()), float(people[some].mean())) for some in bins],
+        [(float(shares[some].mean()), float(people[some].mean())) for some in bins],
     )

@@ -4,11 +4,10 @@ import random
 from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
-import numpy as np
-
 from halfsaid.agent import plugins
 from halfsaid.agent.dixit import generative
-from halfsaid.agent.dixit.coach import Advice, advise, share_of_bots
+from halfsaid.agent.dixit.adapting import ADAPTING, Adaptation
+from halfsaid.agent.dixit.coach import Advice, advise
 from halfsaid.agent.dixit.impressions import Impressions
 from halfsaid.agent.dixit.llm_players.player import SeatedModel
 from halfsaid.agent.dixit.llm_players.seats import ModelSeats, find_model
@@ -17,7 +16,7 @@ from halfsaid.agent.dixit.phrasebook import Phrasebook, stems
 from halfsaid.agent.dixit.player import Player, RandomPlayer, discards
 from halfsaid.agent.dixit.shortlists import Shortlists
 from halfsaid.agent.dixit.strategies import STRATEGIES, balanced, obvious
-from halfsaid.agent.dixit.tastes import Tastes, Temperament
+from halfsaid.agent.dixit.tastes import Tastes, understood
 from halfsaid.agent.dixit.turn import Strategy, Turn
 from halfsaid.agent.kit import Kit, Person
 from halfsaid.agent.llm import endpoint
@@ -28,20 +27,19 @@ from halfsaid.cards.decks import Deck, load_deck
 from halfsaid.cards.inspection import check_size
 from halfsaid.engine import Bot, DixitView, Rules
 from halfsaid.errors import HalfsaidError
+from halfsaid.models import tuning
 from halfsaid.models.arrays import Floats
 from halfsaid.models.encoders.emoji_names import in_words
 from halfsaid.models.memory.stored import Memory
 from halfsaid.models.runtime import cache
 from halfsaid.models.runtime.awaited import Awaited
 from halfsaid.models.sight.model_choice import check_can_see
-from halfsaid.models.sight.scores import Scores
 from halfsaid.progress import SILENT, Progress
 
-_USUAL = Temperament(fancy=0.6)
 _STRENGTHS = {
-    "easy": (obvious, Temperament(fancy=0.6, favourites=0.35, literalness=0.85)),
-    "normal": (balanced, _USUAL),
-    "hard": (balanced, Temperament(fancy=0.3)),
+    "easy": (obvious, tuning.EASY),
+    "normal": (balanced, tuning.NORMAL),
+    "hard": (balanced, tuning.HARD),
 }
 BOTS = (*STRATEGIES, "generative", *_STRENGTHS)
 
@@ -88,6 +86,7 @@ class DixitKit(Kit):
         self.setup = self._arrival.setup
         self._lists: dict[Rules, Shortlists] = {}
         self._impressions = Impressions()
+        self._adaptation = Adaptation()
         self._models = ModelSeats()
 
     @staticmethod
@@ -138,8 +137,8 @@ class DixitKit(Kit):
             return self._models.seat(strategy, self.deck, seed)
         if plugins.is_whole_bot(strategy):
             return self.seat(strategy, rules, seed, explain=explain)
-        temperament = _STRENGTHS[name][1] if name in _STRENGTHS else _USUAL
         kind = RandomPlayer if name == "random" else Player
+        adaptation = self._adaptation if name in ADAPTING else Adaptation()
 
         def seat() -> Player:
             lists = self._shortlists(rules)
@@ -147,10 +146,17 @@ class DixitKit(Kit):
             # A small bank cannot spare them.
             if 4 * len(stale) > len(lists.book.texts):
                 stale = frozenset()
-            tastes = Tastes(lists.book, temperament, seed, self._impressions)
-            return kind(lists, strategy, tastes, seed, explain=explain, stale=stale)
+            tastes = self.tastes(name, seed)
+            return kind(
+                lists, strategy, tastes, seed, explain=explain, stale=stale, aim=adaptation.aim
+            )
 
         return self._arrival.following(seat)
+
+    def tastes(self, name: str, seed: int) -> Tastes:
+        """Those of the built-in bot of this name. Any other votes as `normal` does."""
+        temperament = _STRENGTHS[name][1] if name in _STRENGTHS else tuning.NORMAL
+        return Tastes(self._book, temperament, seed, self._impressions)
 
     def seat(self, whole_bot: Any, rules: Rules, seed: int, *, explain: bool = False) -> Bot:
         """A user's class or object."""
@@ -161,17 +167,11 @@ class DixitKit(Kit):
         )
         return plugins.seat(whole_bot, rules, seed, extras)
 
-    def fit(
-        self, clues: Iterable[str], cards: Iterable[str] | None = None, *, by_person: bool = False
-    ) -> Floats:
+    def fit(self, clues: Iterable[str], cards: Iterable[str] | None = None) -> Floats:
         """As `Turn.fit`, but of the whole deck unless `cards` are given."""
         book = self._book
         columns = book.columns(self.cards if cards is None else cards)
-        return book.fits(clues, by_person)[:, columns]
-
-    def scores(self, clue: str, *, by_person: bool = False) -> Scores:
-        """One clue against the whole deck."""
-        return self._book.scores(clue, by_person)
+        return book.fits(clues)[:, columns]
 
     def strategy(self, name: str) -> Strategy:
         return find_strategy(name, self.setup, self.deck)
@@ -182,24 +182,21 @@ class DixitKit(Kit):
         """A storyteller's position outside a game."""
         return Turn(self._shortlists(rules), rules, hand, rng, heard)
 
-    def declare(
-        self, clues: Iterable[str], progress: Progress = SILENT, *, by_person: bool = False
-    ) -> None:
+    def declare(self, clues: Iterable[str], progress: Progress = SILENT) -> None:
         """Embed clues now, so that a copy of this kit can use them without an encoder."""
-        self._book.declare(clues, progress, by_person=by_person)
+        self._book.declare(clues, progress)
 
     def coach(self, view: DixitView, card: str, clue: str) -> Advice:
-        """How a person's clue would fare with normal bots, from what this seat knows."""
+        """How a person's clue would fare at a sharp table, from what this seat knows."""
         if card not in view.hand:
             raise HalfsaidError(f"The card {card!r:.80} is not in your hand.")
         book, gone = self._book, {*view.hand, *discards(view, len(self.deck))}
         others = [other for other in self.cards if other not in gone]
-        sensed = Tastes(book, Temperament(), 0, self._impressions).sense(
-            clue, [card, *others], by_person=True
-        )
-        share = share_of_bots(sensed[0], np.array(sensed[1:]), _USUAL.fancy, view.rules)
-        fit = book.scores(clue, by_person=True).fit[book.column[card]]
-        return advise(share, fit, not book.stems.isdisjoint(stems(in_words(clue))), view.rules)
+        fits = understood(book, clue, self._impressions)[None]
+        own, rivals = fits[:, book.columns([card])], fits[:, book.columns(others)]
+        share = self._shortlists(view.rules).audience.share(own, rivals).item()
+        has_known_word = not book.stems.isdisjoint(stems(in_words(clue)))
+        return advise(share, own.item(), has_known_word, view.rules)
 
     def cuts_short(self, clue: str) -> bool:
         return self._book.sight.cuts_short(clue)
@@ -207,10 +204,12 @@ class DixitKit(Kit):
     def for_one_game(self, heard: Sequence[str] = ()) -> Self:
         own = super().for_one_game(heard)
         own._impressions, own._models = Impressions(), ModelSeats()
+        own._adaptation = Adaptation()
         return own
 
     def recall(self, person: Person) -> None:
         self._impressions.replace(person.impressions(self.deck))
+        self._adaptation.replace(person.findings(self.deck))
 
     def warm_up(self) -> None:
         self._arrival.warm_up()

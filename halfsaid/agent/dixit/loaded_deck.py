@@ -27,8 +27,8 @@ class LoadedDeck:
     def fit(
         self, clues: Iterable[str], cards: Iterable[str] | None = None, *, by_person: bool = False
     ) -> Floats:
-        """Clues by cards, in log odds. Only `by_person` does a clue gain by quoting a theme."""
-        return self._kit.fit(clues, cards, by_person=by_person)
+        """Clues by cards, in log odds. They are the same whether or not told `by_person`."""
+        return self._kit.fit(clues, cards)
 
     def bot(self, name: str = "balanced", rules: Rules | None = None, seed: int = 0) -> Bot:
         """For one seat of a `Match` that is dealt from `cards`."""

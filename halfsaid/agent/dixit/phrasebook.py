@@ -11,15 +11,15 @@ from halfsaid.cards.decks import Deck
 from halfsaid.cards.repertoire import Repertoire
 from halfsaid.errors import HalfsaidError
 from halfsaid.models.arrays import Floats, unit
-from halfsaid.models.encoders.emoji_names import in_words
 from halfsaid.models.sight.bank_scores import BankReading
 from halfsaid.models.sight.blend import Sight
+from halfsaid.models.sight.reading import as_read
 from halfsaid.models.sight.scores import Scores
 from halfsaid.progress import SILENT, Progress
 
 # A clue from outside the bank has a twin where their fits to the cards have this cosine.
 _TWIN_BY_FIT = 0.85
-_MOST_STRANGERS = 20_000
+_MOST_NEW_CLUES = 20_000
 _SMALL_WORDS = {"the", "and", "with", "from", "into", "over", "under", "its", "his", "her", "while"}
 
 
@@ -47,9 +47,8 @@ class Phrasebook:
         self.key, self.sources = reading.key, sight.sources
         if reading.shipped_by not in (None, sight.encoder):
             self.sources += (f"notes ({reading.shipped_by}, for the bots' own clues only)",)
-        self.fit, self.surface, self._twins = reading.scores(progress)
-        # By the clue, and whether a theme in its very words counts.
-        self._strangers: dict[tuple[str, bool], Scores] = {}
+        self.fit, self._surface, self._lean, self._twins = reading.scores(progress)
+        self._new_clues: dict[str, Scores] = {}
         self._declared = 0
         self._twins_found: dict[str, tuple[int, ...]] = {}
 
@@ -59,46 +58,39 @@ class Phrasebook:
         return stems(" ".join(self.texts))
 
     def _meaning(self, clue: str) -> str:
-        return in_words(self.bank[self.row[clue]].meaning if clue in self.row else clue)
+        return as_read(self.bank[self.row[clue]].meaning if clue in self.row else clue)
 
-    def prepare(
-        self, clues: Iterable[str], progress: Progress = SILENT, *, by_person: bool = False
-    ) -> None:
+    def prepare(self, clues: Iterable[str], progress: Progress = SILENT) -> None:
         """Embed in one batch those clues that are new."""
-        new = [
-            clue
-            for clue in dict.fromkeys(clues)
-            if (by_person or clue not in self.row) and (clue, by_person) not in self._strangers
-        ]
+        new = [c for c in dict.fromkeys(clues) if c not in self.row and c not in self._new_clues]
         if new:
-            ignoring = () if by_person or self.sight.reads_second_notes else new
-            seen = self.sight.see([self._meaning(clue) for clue in new], progress, ignoring)
-            self._strangers |= zip(((c, by_person) for c in new), map(Scores, *seen), strict=True)
+            seen = self.sight.see(list(map(as_read, new)), progress)
+            self._new_clues |= zip(new, map(Scores, *seen), strict=True)
 
-    def declare(self, clues: Iterable[str], progress: Progress, *, by_person: bool) -> None:
+    def declare(self, clues: Iterable[str], progress: Progress) -> None:
         """Prepare clues, and keep them for good."""
-        self.prepare(clues, progress, by_person=by_person)
-        self._declared = len(self._strangers)
+        self.prepare(clues, progress)
+        self._declared = len(self._new_clues)
 
-    def scores(self, clue: str, by_person: bool = False) -> Scores:
-        """One clue against the whole deck. A person, unlike a bot, has not read the notes."""
-        if not by_person and (at := self.row.get(clue)) is not None:
-            return Scores(self.fit[at], self.surface[at])
-        if (clue, by_person) not in self._strangers:
-            if len(self._strangers) > self._declared + _MOST_STRANGERS:
-                self._strangers = dict(list(self._strangers.items())[: self._declared])
-            self.prepare([clue], by_person=by_person)
-        return self._strangers[clue, by_person]
+    def scores(self, clue: str) -> Scores:
+        """One clue against the whole deck."""
+        if (at := self.row.get(clue)) is not None:
+            return Scores(self.fit[at], self._surface[at], self._lean[at])
+        if clue not in self._new_clues:
+            if len(self._new_clues) > self._declared + _MOST_NEW_CLUES:
+                self._new_clues = dict(list(self._new_clues.items())[: self._declared])
+            self.prepare([clue])
+        return self._new_clues[clue]
 
-    def fits(self, clues: Iterable[str], by_person: bool = False) -> Floats:
+    def fits(self, clues: Iterable[str]) -> Floats:
         """Clues by cards."""
         clues = [clues] if isinstance(clues, str) else list(clues)
-        if not (by_person and clues) and all(map(self.row.__contains__, clues)):
-            return self.fit.take([*map(self.row.__getitem__, clues)], axis=0)
         if wrong := [clue for clue in clues if not isinstance(clue, str)]:
             raise HalfsaidError(f"A clue is text, and {wrong[0]!r:.80} is not.")
-        self.prepare(clues, by_person=by_person)
-        return np.array([self.scores(clue, by_person).fit for clue in clues])
+        if all(map(self.row.__contains__, clues)):
+            return self.fit.take([*map(self.row.__getitem__, clues)], axis=0)
+        self.prepare(clues)
+        return np.array([self.scores(clue).fit for clue in clues])
 
     def columns(self, cards: Iterable[str]) -> list[int]:
         try:
@@ -133,8 +125,7 @@ class Phrasebook:
     def echoes(self, row: int, said: Iterable[str]) -> bool:
         """Whether a clue of the bank is a near twin of any of these from outside it."""
         for clue in said:
-            theirs = self._strangers.get((clue, True)) or self.scores(clue)
-            pair = unit(np.stack([self.fit[row], theirs.fit]))
+            pair = unit(np.stack([self.fit[row], self.scores(clue).fit]))
             if pair[0] @ pair[1] >= _TWIN_BY_FIT:
                 return True
         return False

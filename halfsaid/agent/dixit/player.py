@@ -1,19 +1,18 @@
 """A bot for every role in Dixit, Odyssey, Party and Team."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+
+import numpy as np
 
 from halfsaid.agent.dixit import votes
 from halfsaid.agent.dixit.shortlists import Shortlists
-from halfsaid.agent.dixit.tastes import Tastes, chances
+from halfsaid.agent.dixit.tastes import Tastes
 from halfsaid.agent.dixit.turn import Strategy, Turn, tell
 from halfsaid.engine import Choose, Confer, DixitView, Give, Move, Reasoned, Tell, Vote
 from halfsaid.engine.dixit_view import STRENGTHS
+from halfsaid.models import audience, tuning
 from halfsaid.models.arrays import Floats
-
-# A match is fair, and strong, when it beats this share of the deck. The best of four cards is then
-# weak, fair and strong about equally often, whatever the bots see with.
-_FAIR, _STRONG = 0.7, 0.87
 
 
 class Player:
@@ -28,28 +27,29 @@ class Player:
         *,
         explain: bool = False,
         stale: frozenset[int] = frozenset(),
+        aim: Callable[[], float] = lambda: tuning.AIM,
     ) -> None:
+        """`aim` gives the share of a sharp table to tell for, which may change each turn."""
         self._lists, self._book = lists, lists.book
         self._strategy = strategy
         self._tastes = tastes
         self._rng = random.Random(seed)
         self._explain = explain
         self._stale = stale
+        self._aim = aim
 
     def act(self, view: DixitView) -> Move | Reasoned:
         if view.clue is None:
             return self._tell(view)
-        by_person = view.storyteller in view.rules.humans
         if view.phase == "vote":
-            return self._vote(view, view.clue, by_person)
+            return self._vote(view, view.clue)
         if view.phase == "choose":
             return choose_giver(view)
-        sensed = self._tastes.sense(view.clue, view.hand, by_person=by_person, giving=True)
+        sensed = self._tastes.for_giving(view.clue, view.hand)
         if view.phase == "confer":
-            best = self._book.column[view.hand[sensed.index(max(sensed))]]
-            fit = self._book.scores(view.clue, by_person).fit
-            beaten = float((fit < fit[best]).mean())
-            return Confer(STRENGTHS[(beaten >= _FAIR) + (beaten >= _STRONG)])
+            beaten = float((self._tastes.understood(view.clue) < max(sensed)).mean())
+            strength = (beaten >= tuning.FAIR_MATCH) + (beaten >= tuning.STRONG_MATCH)
+            return Confer(STRENGTHS[strength])
         if view.rules.decoys_each == 1:
             return Give((view.hand[sensed.index(max(sensed))],))
         ranked = sorted(zip(sensed, view.hand, strict=True), reverse=True)
@@ -58,7 +58,16 @@ class Player:
     def _turn(self, view: DixitView) -> Turn:
         heard = [reveal.clue for reveal in view.history]
         gone = discards(view, len(self._book.deck))
-        return Turn(self._lists, view.rules, view.hand, self._rng, heard, gone, self._stale)
+        return Turn(
+            self._lists,
+            view.rules,
+            view.hand,
+            self._rng,
+            heard,
+            discards=gone,
+            stale=self._stale,
+            aim=self._aim(),
+        )
 
     def _tell(self, view: DixitView) -> Move | Reasoned:
         turn = self._turn(view)
@@ -70,29 +79,32 @@ class Player:
             return move
         aimed, *shares = _rounded(turn.share([clue, *passed])[:, view.hand.index(card)])
         others = [{"clue": c, "share": share} for c, share in zip(passed, shares, strict=True)]
-        return Reasoned(move, {"aimed": aimed, "passed": others})
+        note: dict[str, object] = {"aimed": aimed, "passed": others}
+        if abs(turn.aim - tuning.AIM) >= tuning.NOTABLE_CHANGE:
+            note["adapted"] = "plainer" if turn.aim > tuning.AIM else "subtler"
+        return Reasoned(move, note)
 
     def _any_telling(self, turn: Turn, clues: Sequence[str], card: str | None) -> Tell:
         clue = turn.any_fresh(clues) or turn.any_fresh(self._lists.allowed)
         clue = clue or self._rng.choice([c for c in clues if c not in turn.heard] or clues)
         return Tell(clue, card, self._lists.kind_of(clue))
 
-    def _vote(self, view: DixitView, clue: str, by_person: bool) -> Move | Reasoned:
+    def _vote(self, view: DixitView, clue: str) -> Move | Reasoned:
         cards = view.votable
-        sensed = self._tastes.sense(clue, cards, by_person=by_person)
+        sensed = self._tastes.for_voting(clue, cards)
         if view.rules.kind.with_crowd:
             move = votes.with_crowd(view, sensed)
         elif view.rules.most_votes == 2:
-            move = votes.one_or_two(view, cards, self._chances(clue, by_person, sensed))
+            move = votes.one_or_two(view, cards, self._chances(clue, sensed))
         else:
             move = Vote((cards[sensed.index(max(sensed))],))
         if not self._explain:
             return move
-        likely = dict(zip(cards, _rounded(self._chances(clue, by_person, sensed)), strict=True))
+        likely = dict(zip(cards, _rounded(self._chances(clue, sensed)), strict=True))
         return Reasoned(move, {"chances": [likely.get(card, 0.0) for card in view.table]})
 
-    def _chances(self, clue: str, by_person: bool, sensed: list[float]) -> Floats:
-        return chances(self._book.scores(clue, by_person), sensed)
+    def _chances(self, clue: str, sensed: list[float]) -> Floats:
+        return audience.chances(np.array(sensed), self._tastes.understood(clue))
 
 
 class RandomPlayer(Player):

@@ -1,62 +1,46 @@
 """Each card's candidate clues, chosen ahead of play so that a move never reads the whole bank."""
 
-import re
-from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from halfsaid.agent.dixit.phrasebook import Phrasebook, stems
-from halfsaid.cards.bank import load_bank
-from halfsaid.cards.decks import Card
+from halfsaid.agent.dixit import candidates
+from halfsaid.agent.dixit.phrasebook import Phrasebook
 from halfsaid.engine import Rules
 from halfsaid.engine.text_checks import is_mime
-from halfsaid.models.arrays import Floats, Ints
-from halfsaid.models.audience import Audience, pull_of
-from halfsaid.models.sight.bank_scores import bank_kin
+from halfsaid.models import tuning
+from halfsaid.models.arrays import Floats, Ints, softmax
+from halfsaid.models.audience import Audience
 
 _SPOKEN = ("words", "sound")
-# How far down a card's ranking of the bank a clue may be, as a share of the bank.
-_APT_BAND = 0.003
-_LEAST_APT = 12
-# A clue that fits while all its kin do not is likely a fluke, and makes no sense to people.
-_KIN = 1.5
-# A memory ranks clues better, so the band may reach this much further.
-_FURTHER_WITH_MEMORY = 0.4
-# The fit at which a clue that the user added is a candidate.
-_PLAIN = 0.9
-_LENGTH = 30
-# A card with many themes keeps this share of its candidates, where that is more.
-_KEPT_SHARE = 1 / 3
-_LONGEST = 120
-_ACTED_LENGTH = 3
-
-# In points, for the square of the distance from half the table.
-_AIM = 6.0
-# In points. A clue should be seen to fit once the card is shown, yet not name what is in it.
-_APTNESS = 0.15
-_APT_ENOUGH = 1.4
-_NAMING = 0.4
-# For each doubling of the cards that a clue is a candidate for: else a few are heard every game.
-_WORN = 0.11
-_EVENNESS = 0.8
-_EACH_WORD_PAST_FOUR = 0.04
+_BEST = 30
+# There is a shortlist for each multiple of this share.
+_AIM_STEP = 0.025
 
 
 class Shortlist(NamedTuple):
     """Cards by candidates, the best first."""
 
     rows: Ints
-    # What a clue is worth besides its points.
+    # What a clue is worth besides its share.
+    style: Floats
+    # The mean, of those that are told most.
+    share: float
+
+
+class _PlayedOut(NamedTuple):
+    """One card's candidates, after a round with each at many tables."""
+
+    rows: Ints
+    share: Floats
     style: Floats
 
 
 class Shortlists:
     def __init__(self, book: Phrasebook, rules: Rules) -> None:
         self.book = book
-        self.audience = Audience(rules, book.sight.evidence)
+        self.audience = Audience(rules)
         self._kinds = np.array([clue.kind for clue in book.bank])
         # These three are of the bank alone: a theme is told only for its own card.
         kinds = self._kinds[: book.themes_from]
@@ -64,8 +48,10 @@ class Shortlists:
         allowed = np.flatnonzero(np.isin(kinds, rules.clue_kinds))
         self.allowed = self._texts(allowed)
         self._acted = np.setdiff1d(allowed, self._spoken)
+        self.may_act = bool(len(self._acted))
         self._clue_kinds = rules.clue_kinds
         self._bands: dict[tuple[int, float, float], tuple[str, ...]] = {}
+        self._shortlists: dict[tuple[int, bool], Shortlist] = {}
 
     def kind_of(self, clue: str) -> str:
         row = self.book.row.get(clue)
@@ -75,22 +61,9 @@ class Shortlists:
     def _texts(self, rows: Ints | list[int]) -> tuple[str, ...]:
         return tuple(map(self.book.texts.__getitem__, np.asarray(rows).tolist()))
 
-    def _ranked(self, rows: Ints, count: int, fits: Iterable[Floats] = ()) -> list[Ints]:
-        """For each card, so many of these clues, the best first."""
-        return [
-            rows[np.argsort(-fit[rows], kind="stable")[:count]] for fit in fits or self.book.fit.T
-        ]
-
-    def _supported(self) -> Iterator[Floats]:
-        """For each card, each of the bank's fits, drawn towards those of the clue's kin."""
-        has_bank = self.book.texts[: len(load_bank())] == tuple(clue.text for clue in load_bank())
-        kin = bank_kin()[: None if has_bank else 0]
-        for fit in self.book.fit[: self.book.themes_from].T:
-            yield fit + _KIN * np.concatenate([fit[kin].mean(axis=1), fit[len(kin) :] / 2])
-
     @cached_property
     def best(self) -> list[tuple[str, ...]]:
-        return list(map(self._texts, self._ranked(self._spoken, _LENGTH)))
+        return list(map(self._texts, candidates.ranked(self._spoken, _BEST, self.book.fit.T)))
 
     def themes(self, column: int) -> tuple[str, ...]:
         return self._texts(self._themes[column])
@@ -112,63 +85,57 @@ class Shortlists:
     def broad(self) -> tuple[str, ...]:
         """Clues that many cards fit, for a storyteller who has not seen their hand."""
         order = np.argsort(-np.quantile(self.book.fits(self.allowed), 0.85, axis=1), kind="stable")
-        return tuple(self.allowed[at] for at in order[: max(_LENGTH, len(order) // 8)])
+        return tuple(self.allowed[at] for at in order[: max(_BEST, len(order) // 8)])
+
+    def shortlist(self, aim: float, *, acted: bool = False) -> Shortlist:
+        """Of clues in words, or of mimes and songs, that about this share of the table finds."""
+        steps = round(aim / _AIM_STEP)
+        if (steps, acted) not in self._shortlists:
+            aim = steps * _AIM_STEP
+            made = _nearest(self._played_acted if acted else self._played_spoken, aim)
+            if not acted and made.share > aim + tuning.TOO_PLAIN:
+                made = _nearest(self._played_oblique, aim)
+            self._shortlists[steps, acted] = made
+        return self._shortlists[steps, acted]
 
     @cached_property
-    def spoken(self) -> Shortlist:
-        candidates = zip(self._candidates(self._spoken, _LEAST_APT), self._themes, strict=True)
-        return self._balanced([list(dict.fromkeys(a + b)) for a, b in candidates], _LENGTH)
+    def _played_spoken(self) -> list[_PlayedOut]:
+        return self._play_out(candidates.of_cards(self.book, self._spoken, self._themes))
 
     @cached_property
-    def acted(self) -> Shortlist | None:
-        """Mimes and songs, where the rules allow them."""
-        if not len(self._acted):
-            return None
-        return self._balanced(self._candidates(self._acted, _ACTED_LENGTH), _ACTED_LENGTH)
+    def _played_oblique(self) -> list[_PlayedOut]:
+        by_card = candidates.of_cards(self.book, self._spoken, self._themes, oblique=True)
+        return self._play_out(by_card)
 
-    def _candidates(self, among: Ints, least: int) -> list[list[int]]:
-        """For each card: the clues that its notes list, or else those that fit it best."""
-        book, allowed = self.book, set(among.tolist())
-        band = _APT_BAND * (1 + _FURTHER_WITH_MEMORY * book.sight.evidence.trust)
-        lists = [
-            [row for row in map(book.find, clues) if row is not None and row in allowed]
-            for clues in book.deck.clues
-        ]
-        # Clues from the user's file are on no list, and would seldom outrank the whole bank.
-        unlisted = allowed.intersection(book.added).difference(*lists)
-        added = self._ranked(np.array(sorted(unlisted), int), least)
-        if not all(lists):
-            fitting = self._ranked(among, max(least, int(band * len(among))), self._supported())
-            lists = [listed or best.tolist() for listed, best in zip(lists, fitting, strict=True)]
-        return [
-            list(dict.fromkeys(listed + theirs[fit[theirs] >= _PLAIN].tolist()))
-            for listed, theirs, fit in zip(lists, added, book.fit.T, strict=True)
-        ]
+    @cached_property
+    def _played_acted(self) -> list[_PlayedOut]:
+        return self._play_out(candidates.of_cards(self.book, self._acted, [[]] * len(self._themes)))
 
-    def _balanced(self, candidates: list[list[int]], least: int) -> Shortlist:
-        book = self.book
-        counts = [max(least, min(int(len(rows) * _KEPT_SHARE), _LONGEST)) for rows in candidates]
-        pulls, uses = pull_of(book.fit).sum(axis=1), np.bincount(np.concatenate(candidates))
-        kept_rows, kept_style = [], []
-        for column, (card, rows) in enumerate(zip(book.deck, candidates, strict=True)):
-            fit = book.fit[rows, column]
-            pull = (pulls[rows] - pull_of(fit)) / max(1, len(book.deck) - 1)
-            style = _APTNESS * np.minimum(fit, _APT_ENOUGH) - _WORN * np.log2(uses[rows])
-            style -= _faults(card, [book.texts[row] for row in rows])
-            share = self.audience.share(fit, pull)
-            worth = self.audience.points(share) - _AIM * (share - 0.5) ** 2 + style
-            # A card with too few has its best ones again.
-            kept = np.resize(np.argsort(-worth, kind="stable")[: counts[column]], max(counts))
-            kept_rows.append(np.array(rows)[kept])
-            # Style chooses among a card's clues. Left whole, it would have the same few cards told.
-            kept_style.append(style[kept] - _EVENNESS * style[kept].mean())
-        return Shortlist(np.stack(kept_rows), np.stack(kept_style))
+    def _play_out(self, by_card: list[candidates.Candidates]) -> list[_PlayedOut]:
+        played = []
+        for column, (rows, style) in enumerate(by_card):
+            fits = self.book.fit[rows]
+            share = self.audience.share(fits[:, [column]], np.delete(fits, column, axis=1))
+            played.append(_PlayedOut(rows, share[:, 0], style))
+        return played
 
 
-def _faults(card: Card, clues: list[str]) -> NDArray[np.float64]:
-    shown = stems(card.notes.description) if card.notes else set()
-    # Stemming is slow, and few clues hold any of these even as part of a word.
-    may_name = re.compile("|".join(shown)).search
-    names = np.array([bool(may_name(clue.casefold()) and stems(clue) & shown) for clue in clues])
-    words = np.array([len(clue.split()) for clue in clues])
-    return np.asarray(_EACH_WORD_PAST_FOUR * np.maximum(0, words - 4) + _NAMING * names)
+def _nearest(by_card: list[_PlayedOut], aim: float) -> Shortlist:
+    misses = [tuning.OFF_AIM * (each.share - aim) ** 2 for each in by_card]
+    counts = [max(tuning.LEAST_SHORTLISTED, int(tuning.SHORTLISTED * len(m))) for m in misses]
+    # How often each clue would be told, were none marked down for it. 1 is as often as any other
+    # on one card's shortlist.
+    often = [
+        count * softmax((each.style + miss) / tuning.CLOSE_ENOUGH)
+        for each, miss, count in zip(by_card, misses, counts, strict=True)
+    ]
+    uses = np.bincount(np.concatenate([each.rows for each in by_card]), np.concatenate(often))
+    kept_rows, kept_style, shares = [], [], []
+    for (rows, share, style), miss, count in zip(by_card, misses, counts, strict=True):
+        style = style + tuning.WORN * np.log2(1 + uses[rows])
+        # A card with fewer has its best ones again.
+        kept = np.resize(np.argsort(-(style + miss), kind="stable")[:count], max(counts))
+        kept_rows.append(rows[kept])
+        kept_style.append(style[kept] - tuning.EVENNESS * style[kept].mean())
+        shares.append(share[kept[: tuning.LEAST_SHORTLISTED]].mean())
+    return Shortlist(np.stack(kept_rows), np.stack(kept_style), float(np.mean(shares)))

@@ -3,24 +3,18 @@
 import numpy as np
 
 from halfsaid.agent.dixit.turn import Choice, Strategy, Turn
+from halfsaid.models import tuning
 
-# Of each card's shortlist, how many clues are weighed in one turn. Fewer is more varied.
-_WEIGHED = 3
-# In points, for the square of the distance from half the table. A large table is split by almost
-# any clue, so points alone would not keep a storyteller there.
-_AIM = 6.0
-# A candidate worth this many points less is told e times less often. Were the best always told,
-# every game would hear the same clues.
-_CLOSE_ENOUGH = 0.2
 _PLAINEST, _FIRST_THEMES = 10, 20
 
 
 def balanced(turn: Turn) -> Choice:
-    """A clue that half the table should find, against the decoys that it may hold."""
-    cards, clues, style = turn.shortlist(_WEIGHED)
+    """A clue that suits its card and others too, so that half of a sharp table finds it."""
+    aim = max(turn.aim, tuning.JOKE_AIM) if turn.rng.random() < tuning.JOKES else turn.aim
+    cards, clues, style = turn.shortlist(tuning.WEIGHED, aim)
     share = turn.share(clues)[range(len(clues)), [turn.hand.index(card) for card in cards]]
-    worth = turn.points_for(share) - _AIM * (share - 0.5) ** 2 + style
-    worth -= _CLOSE_ENOUGH * np.log([turn.rng.expovariate(1) + 1e-12 for _ in clues])
+    worth = style + tuning.OFF_AIM * (share - aim) ** 2
+    worth -= tuning.CLOSE_ENOUGH * np.log([turn.rng.expovariate(1) + 1e-12 for _ in clues])
     for at in np.argsort(-worth, kind="stable").tolist():
         if turn.is_fresh(clues[at]):
             passed = [clue for card, clue in zip(cards, clues, strict=True) if card == cards[at]]

@@ -9,10 +9,8 @@ import numpy as np
 
 from halfsaid.agent.dixit.shortlists import Shortlists
 from halfsaid.engine import IllegalMove, MalformedMove, Rules
+from halfsaid.models import tuning
 from halfsaid.models.arrays import Floats
-from halfsaid.models.audience import pull_of
-
-_ACTED_SHARE = 0.4
 
 
 class Offers(NamedTuple):
@@ -20,7 +18,7 @@ class Offers(NamedTuple):
 
     cards: list[str]
     clues: list[str]
-    # In points: for suiting the card, being short, and not naming what is in the picture.
+    # In points: for suiting the card, wit, brevity, and not naming what is shown.
     style: Floats
 
 
@@ -36,6 +34,7 @@ class Turn:
         heard: Sequence[str] = (),
         discards: Iterable[str] = (),
         stale: frozenset[int] = frozenset(),
+        aim: float = tuning.AIM,
     ) -> None:
         """`stale` has the rows of the phrasebook that were heard in recent games."""
         book = lists.book
@@ -46,6 +45,8 @@ class Turn:
         self.deck = book.deck
         # The clues given so far in this game.
         self.heard = heard
+        # The share of a sharp table that a storyteller should tell for.
+        self.aim = aim
         self._lists, self._book, self._stale = lists, book, stale
         self._seen = [*hand, *discards]
         self._said: set[int] | None = None
@@ -67,12 +68,11 @@ class Turn:
         """Those of a card's themes that bots tell. Like the bank's clues, they need no encoder."""
         return self._lists.themes(self._book.column[card])
 
-    def shortlist(self, each: int) -> Offers:
-        """For each card in hand, so many clues drawn from those that were found to suit it."""
+    def shortlist(self, each: int, aim: float | None = None) -> Offers:
+        """For each card in hand, so many clues that suit it and that about `aim` would find."""
         lists, columns = self._lists, self._book.columns(self.hand)
-        rows, style = (
-            lists.acted if lists.acted and self.rng.random() < _ACTED_SHARE else lists.spoken
-        )
+        acted = lists.may_act and self.rng.random() < tuning.ACTED
+        rows, style, _ = lists.shortlist(self.aim if aim is None else aim, acted=acted)
         stride = -(-rows.shape[1] // each)
         drawn = columns, slice(self.rng.randrange(stride), None, stride)
         texts, some = self._book.texts, rows[drawn].tolist()
@@ -85,15 +85,12 @@ class Turn:
         return self._book.fits(clues).take(columns, axis=1)
 
     def share(self, clues: Iterable[str]) -> Floats:
-        """Of a table of people that would find the card, against the decoys they may hold."""
+        """Of a sharp table that would find the card, against the decoys that it may hold."""
         fits = self._book.fits(clues)
-        unseen = np.ones(len(self.deck), np.float32)
-        unseen.put(self._book.columns(self._seen), 0)
-        if not np.count_nonzero(unseen):
-            unseen += 1
-        pull = pull_of(fits) @ unseen / np.count_nonzero(unseen)
-        own = fits.take(self._book.columns(self.hand), axis=1)
-        return self._lists.audience.share(own, pull[:, None])
+        unseen = np.ones(len(self.deck), bool)
+        unseen.put(self._book.columns(self._seen), False)
+        others = fits.compress(unseen, axis=1) if unseen.any() else fits
+        return self._lists.audience.share(fits.take(self._book.columns(self.hand), axis=1), others)
 
     def points_for(self, share: Floats) -> Floats:
         """What the storyteller can expect when this share of the table finds the card."""

@@ -6,11 +6,9 @@ import numpy as np
 
 from halfsaid.engine import DixitView, Vote
 from halfsaid.engine.scoring import CROWD_CAP, telling_points
+from halfsaid.models import tuning
 from halfsaid.models.arrays import Floats, softmax
 from halfsaid.models.audience import finders
-
-# Players agree on what fits a clue more than they find a storyteller's card.
-_CROWD_SHARPNESS = 1.5
 
 
 def one_or_two(view: DixitView, cards: list[str], chances: Floats) -> Vote:
@@ -27,7 +25,7 @@ def one_or_two(view: DixitView, cards: list[str], chances: Floats) -> Vote:
 
 def with_crowd(view: DixitView, sensed: list[float]) -> Vote:
     """Party: join the crowd, but not where the red token will be."""
-    crowd = softmax(_CROWD_SHARPNESS * np.array(sensed))
+    crowd = softmax(tuning.CROWD_SHARPNESS * np.array(sensed))
     others = view.rules.players - 1
     joining = sum(
         comb(others, count)

@@ -98,7 +98,7 @@ def agreement(
     voted = [each for each in played if each.round.votes]
     if not voted:
         return None
-    heard = listeners.hear((each.round.clue for each in voted), from_elsewhere=True)
+    heard = listeners.hear(each.round.clue for each in voted)
     rows = []
     for at, each in enumerate(voted):
         rng = np.random.default_rng(seed_for(seed, PEOPLE, at))

@@ -46,7 +46,7 @@ def read_clue_table(
     rows = read_table(path, ("card", "clue"), ("deal", "hand", "strategy"), {"card": ("target",)})
     if not any(row["clue"] for row in rows):
         raise HalfsaidError(f"{path} has no clues. Each row needs a card and a clue for it.")
-    groups, finder = defaultdict(list), CardFinder(deck.ids)
+    groups, finder = defaultdict(list), CardFinder(deck.ids, deck.aliases)
     for row in rows:
         groups[row["strategy"]].append(row)
     answers = {}

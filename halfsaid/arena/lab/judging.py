@@ -30,17 +30,13 @@ def judge(
     # All the clues are read at once, by the storyteller's own model and by the panel.
     known = {each.move.clue: listeners.known(each.move.clue) for each in told}
     kit.declare([clue for clue, share in known.items() if share is not None], progress)
-    appeals = {}
-    for elsewhere in (False, True):
-        clues = [each.move.clue for each in told if each.is_from_elsewhere == elsewhere]
-        kit.declare([c for c in clues if known[c] is not None], progress, by_person=elsewhere)
-        appeals[elsewhere] = listeners.hear(clues, from_elsewhere=elsewhere)
+    appeals = listeners.hear(known)
 
     def trial(told: Told, rivals: Rivals) -> Trial:
         deal, clue, card, hand = told.deal, told.move.clue, str(told.move.card), told.deal.hand
         pile = np.delete(np.arange(len(columns)), [columns[held] for held in hand])
 
-        appeal = appeals[told.is_from_elsewhere][clue]
+        appeal = appeals[clue]
         laid = rivals.lay(columns[card], pile, appeal)
         votes = rivals.vote(laid, listeners.weighing(clue, appeal))
         overall = rivals.reception(votes)
@@ -48,7 +44,7 @@ def judge(
         if (share_known := known[clue]) is None:
             own, predicted = appeal, chance.share
         else:
-            own = appeal_of(kit.scores(clue, by_person=told.is_from_elsewhere), share_known)
+            own = appeal_of(kit.fit([clue])[0], share_known)
             predicted = kit.turn(rules, hand, rng).share([clue])[0, hand.index(card)]
         own_votes = rivals.vote(rivals.lay(columns[card], pile, own), by_appeal(own))
         return Trial(

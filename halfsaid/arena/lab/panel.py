@@ -24,13 +24,13 @@ class Panel:
 
 
 def panel_setup(panel: Panel, teller: Setup) -> Setup:
-    """Other notes and another encoder. It looks at the pictures if the storyteller does."""
+    """More notes and another encoder. It looks at the pictures if the storyteller does."""
     return replace(
         teller,
         encoder=panel.encoder or ("large" if teller.encoder == ENCODERS["small"] else "small"),
         model=panel.model or teller.model,
         memory=panel.memory,
-        second_notes=not teller.second_notes,
+        second_notes=True,
     )
 
 
@@ -67,15 +67,17 @@ def in_common(ours: Setup, theirs: Setup, deck: Deck) -> dict[str, str]:
     elif all(encoders & {ENCODERS["large"], ENCODERS["small"]} for encoders in read_by):
         shared["training"] = "The two encoders differ, but were trained on much the same texts."
     if alike := sum(bool(c.notes) and c.second_notes in (None, c.notes) for c in deck):
-        shared["notes"] = f"The same notes, for {alike} of the {len(deck)} cards."
-    elif deck.source is None:
-        shared["authors"] = "The two sets of notes differ, but both are model-written."
+        shared["notes"] = f"The same notes and no others, for {alike} of the {len(deck)} cards."
+    elif deck.has_notes:
+        shared["themes"] = "The panel knows the storyteller's notes, and a second set of its own."
+        if deck.source is None:
+            shared["authors"] = "Both sets of notes are model-written."
     first, second = (set(memory.texts) if memory else set() for memory in memories)
     if overlap := len(first & second):
         shared["memory"] = f"{overlap:,} of the {len(second):,} texts in the panel's memory."
     shared["glosses"] = (
-        "The bank's glosses. Both read a clue from the bank with its gloss, if it has one, which "
-        "people never see. A clue from elsewhere gets no such help."
+        "The bank's glosses. Both read a clue from the bank with its gloss, which people never "
+        "see, unless the notes hold that clue."
     )
     shared["method"] = "The way a fit is worked out: its formula, constants and reference clues."
     return shared

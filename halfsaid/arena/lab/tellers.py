@@ -49,10 +49,6 @@ class Told(NamedTuple):
     move: Tell
     seconds: float | None
 
-    @property
-    def is_from_elsewhere(self) -> bool:
-        return self.seconds is None
-
 
 @dataclass
 class Answers:

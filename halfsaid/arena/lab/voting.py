@@ -7,17 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from halfsaid.arena.lab.deals import Deal, Reception, Verdict, seed_for
-from halfsaid.engine import Rules
 from halfsaid.engine.scoring import telling_points
+from halfsaid.models import tuning
 from halfsaid.models.arrays import Floats, Ints
+from halfsaid.models.audience import deal_givers
 
 _Flags = NDArray[np.bool_]
-# A decoy is for others to vote for, so a giver sets most tastes aside.
-_TASTE_IN_GIVING = 0.3
-# How far above the usual card's appeal the storyteller's is, when the link is clearly seen.
-_UNDERSTOOD = 0.6
-# In log odds. A voter keeps back a second vote if the clue puts their first choice so far ahead.
-_SURE = 1.5
 
 # From tables of the deck's columns and the order in which each lies, every card's appeal.
 Weigh = Callable[[Ints, Ints], Floats]
@@ -48,7 +43,7 @@ class Voters(NamedTuple):
         tables = np.arange(len(first))[:, None]
         sensed[tables, np.arange(first.shape[1]), first] = -np.inf
         second = sensed.argmax(axis=2)
-        is_sure = appeal[tables, first] - appeal[tables, second] >= _SURE
+        is_sure = appeal[tables, first] - appeal[tables, second] >= tuning.SURE / tuning.DOUBT
         return np.stack([first, np.where(is_sure, -1, second)])
 
 
@@ -78,18 +73,14 @@ class Rivals:
         voters = len(rules.sides) - 1
         self._points = np.array([telling_points(rules, n, voters) for n in range(voters + 1)])
         rng = np.random.default_rng(seed_for(deal.seed, deal.number, "tables"))
-        held = _hands(rng, tables, len(deal.cards) - rules.hand_size, rules)
-        tastes = _TASTE_IN_GIVING * rng.standard_normal(held.shape, np.float32)
+        self._held = deal_givers(rng, tables, len(deal.cards) - rules.hand_size, rules)
+        # They decide between cards that appeal alike, as all do for an empty clue.
+        self._tastes = tuning.PANEL_WHIMS * rng.standard_normal(self._held.shape, np.float32)
         if rules.kind.teams == "pairs":
-            # A pair gives the best of its two hands, and the other of the two votes.
-            # The storyteller's partner gives alone, so that hand stands twice.
-            self._held, self._tastes = (
-                np.hstack([part[:, :1], part]).reshape(tables, voters + 1, -1)
-                for part in (held, tastes)
-            )
+            # Of each pair, the one who gave no card votes.
             own = np.zeros((voters, voters + 2), bool)
         else:
-            self._held, self._tastes, own = held, tastes, own_cards(voters, rules.decoys_each)
+            own = own_cards(voters, rules.decoys_each)
         self._voters = Voters.draw(rng, tables, own)
 
     def lay(self, card: int, pile: Ints, appeal: Floats) -> Ints:
@@ -125,18 +116,11 @@ def _in_giving(appeal: Floats, card: int) -> Floats:
     Its decoys are then any cards. Were they the best by its own misreading, it would vote for them,
     and find the card less often than by guessing.
     """
-    seen = float(appeal[card] - np.sort(appeal)[len(appeal) // 2]) / _UNDERSTOOD
+    lead = tuning.DOUBT * float(appeal[card] - np.sort(appeal)[len(appeal) // 2])
+    seen = lead / tuning.UNDERSTOOD
     return np.asarray(appeal * min(max(seen, 0), 1) ** 2)
 
 
 def by_appeal(appeal: Floats) -> Weigh:
     """For voters to whom a card's appeal is the same on any table."""
     return lambda laid, _: appeal[laid]
-
-
-def _hands(rng: np.random.Generator, tables: int, pile: int, rules: Rules) -> Ints:
-    """Tables by rivals by places in a pile, which is shuffled again when it runs short."""
-    needed = (rules.players - 1) * rules.hand_size
-    each = pile // needed
-    shuffled = rng.permuted(np.tile(np.arange(pile), (-(-tables // each), 1)), axis=1)
-    return shuffled[:, : each * needed].reshape(-1, rules.players - 1, rules.hand_size)[:tables]

@@ -45,6 +45,8 @@ def show_thinking(screen: Screen, reveal: Reveal, thoughts: Sequence[Thought]) -
             ]
             key = "thinking.passed" if others else "thinking.aimed"
             screen.tell(key, Who=who, share=percent(note["aimed"]), others=listed(others))
+            if (adapted := note.get("adapted")) in ("plainer", "subtler"):
+                screen.say(say(f"thinking.adapted.{adapted}"))
         elif isinstance(move, Vote) and isinstance(note.get("chances"), list):
             parts: list[tuple[str, str]] = []
             for at, (card, chance) in enumerate(zip(reveal.table, note["chances"], strict=False)):

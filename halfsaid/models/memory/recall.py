@@ -67,7 +67,8 @@ class MemorySource:
 def _recognise(memory: Memory, deck: Deck) -> np.ndarray:
     """Each card's place in the memory, or -1: by its bytes, or else by its look."""
     by_digest = {digest: at for at, digest in enumerate(memory.digests)}
-    columns = np.array([by_digest.get(card.digest, -1) for card in deck])
+    known = ([by_digest[each] for each in card.digests if each in by_digest] for card in deck)
+    columns = np.array([places[0] if places else -1 for places in known])
     if lost := sorted(set(range(len(memory.digests))) - set(columns.tolist())):
         from halfsaid.cards.pictures import SAME_PICTURE, thumbprint
 

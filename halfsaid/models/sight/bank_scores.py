@@ -6,7 +6,7 @@ import numpy as np
 
 from halfsaid.cards.bank import load_bank
 from halfsaid.cards.repertoire import Repertoire
-from halfsaid.models.arrays import Floats, Ints, batches
+from halfsaid.models.arrays import Floats, Ints
 from halfsaid.models.encoders.emoji_names import in_words
 from halfsaid.models.runtime import cache, precomputed
 from halfsaid.models.sight.blend import Sight
@@ -18,13 +18,13 @@ SHIPPED, KIN = "scores", "kin"
 # Clues whose meanings have this cosine say the same thing.
 _TWIN = 0.5
 # Shipped scores are whole numbers of these.
-_STEPS = Scores(np.array(0.04, np.float32), np.array(0.2, np.float32))
-_CLUES_AT_ONCE = 2000
+_STEPS = {"fit": np.float32(0.04), "surface": np.float32(0.2), "lean": np.float32(0.08)}
 
 
 class BankScores(NamedTuple):
     fit: Floats
     surface: Floats
+    lean: Floats
     # For each clue, the rows that say the same, padded with -1.
     twins: Ints
 
@@ -39,14 +39,10 @@ def bank_kin() -> Ints:
 
 
 class BankReading:
-    """Bots share their notes, so a theme is no evidence for a clue that quotes it."""
-
     def __init__(self, sight: Sight, repertoire: Repertoire) -> None:
-        bank, themes_from, _ = repertoire
-        self._sight, self._themes_from = sight, themes_from
-        self._texts = [in_words(clue.meaning) for clue in bank]
-        self._ignoring = [] if sight.reads_second_notes else [clue.text for clue in bank]
-        clues = cache.key_of(self._texts, self._ignoring, themes_from, _TWIN)
+        self._sight = sight
+        self._texts = [in_words(clue.meaning) for clue in repertoire.clues]
+        clues = cache.key_of(self._texts, _TWIN)
         self.shipped_key = cache.key_of(sight.notes and sight.notes.content_key, clues)
         # The encoder whose shipped scores serve, if any do.
         self.shipped_by = self._shipper()
@@ -61,38 +57,29 @@ class BankReading:
 
     def scores(self, progress: Progress) -> BankScores:
         def build() -> cache.Arrays:
-            noted, twins = self.shipped() if self.shipped_by else self.worked_out(progress)
-            seen = self._sight.see_bank(self._texts, noted, self._themes_from, progress)
-            return BankScores(*seen, twins)._asdict()
+            noted, twins = self.shipped() if self.shipped_by else (None, self._twins(progress))
+            return BankScores(*self._sight.see(self._texts, progress, noted), twins)._asdict()
 
         return BankScores(**cache.cached_arrays("bank", self.key, build, progress))
 
     def shipped(self) -> tuple[Scores, Ints]:
+        """The notes' scores and the twins."""
         stored = precomputed.arrays(SHIPPED, self.shipped_key)
-        scores = Scores(stored["fit"] * _STEPS.fit, stored["surface"] * _STEPS.surface)
+        scores = Scores(**{name: stored[name] * step for name, step in _STEPS.items()})
         return scores, stored["twins"]
 
-    def worked_out(self, progress: Progress) -> tuple[Scores | None, Ints]:
-        """The notes' scores and the twins."""
-        texts, notes, noted = self._texts, self._sight.notes, None
+    def _twins(self, progress: Progress) -> Ints:
         if reader := self._sight.comparer:
-            reader.encoder.embed(texts, progress, "Reading the storytellers' clues")
-        if notes:
-            parts, task = [], "Matching clues with cards"
-            for rows in batches(len(texts), _CLUES_AT_ONCE):
-                progress.step(task, rows.start, len(texts))
-                parts.append(notes.scores(texts[rows], self._ignoring[rows]))
-            noted = Scores(*np.hstack(parts))
-            progress.step(task, len(texts), len(texts))
-        return noted, find_twins(self._sight.vectors(texts), _TWIN)
+            reader.encoder.embed(self._texts, progress, "Reading the storytellers' clues")
+        return find_twins(self._sight.vectors(self._texts), _TWIN)
 
     def for_shipping(self, progress: Progress) -> cache.Arrays:
-        noted, twins = self.worked_out(progress)
-        meanings = self._sight.comparer
-        assert noted and meanings
-        fit, surface = (
-            np.round(scores / step).clip(-127, 127).astype(np.int8)
-            for scores, step in zip(noted, _STEPS, strict=True)
-        )
+        notes, meanings = self._sight.notes, self._sight.comparer
+        assert notes and meanings
+        twins, noted = self._twins(progress), notes.scores(self._texts)._asdict()
+        scores = {
+            name: np.round(noted[name] / step).clip(-127, 127).astype(np.int8)
+            for name, step in _STEPS.items()
+        }
         about = {"encoder": np.array(meanings.encoder.name), "reader": np.array(meanings.key)}
-        return {"fit": fit, "surface": surface, "twins": twins} | about
+        return scores | about | {"twins": twins}

@@ -12,3 +12,5 @@ class Scores(NamedTuple):
     fit: Floats
     # Only what is plainly in the picture.
     surface: Floats
+    # How much better the fit is by one half of the card's themes, and worse by the other half.
+    lean: Floats

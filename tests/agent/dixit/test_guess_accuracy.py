@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from halfsaid.agent.dixit.guess_accuracy import Guess, compare, guess_rounds, mark, seat_accuracy
+from halfsaid.agent.dixit.guess_accuracy import compare, guess_rounds, mark, seat_accuracy
 from halfsaid.cards.decks import load_deck
 from halfsaid.cards.rounds import Round, read_rounds
 from halfsaid.models.encoders.sentences import SentenceEncoder
@@ -20,13 +20,13 @@ def test_seat_accuracy_rules_out_each_voters_own_card(chances, accuracy):
 def test_two_cards_are_a_choice_between_them():
     rounds = [Round("clue", ("a", "b"), "a")] * 4
     chances = np.array([[0.9, 0.1], [0.1, 0.9], [0.2, 0.8], [0.5, 0.5]])
-    marks = mark(rounds, [Guess(each, each) for each in chances])
+    marks = mark(rounds, chances)
     assert (marks.accuracy.mean, marks.chance) == (1.5 / 4, 0.5)
 
 
 def test_a_few_right_guesses_prove_little():
     rounds = [Round("clue", ("a", "b", "c"), "a", (2, 0, 0))] * 3
-    guesses = [Guess(np.array([0.8, 0.1, 0.1]), np.ones(3))] * 3
+    guesses = [np.array([0.8, 0.1, 0.1])] * 3
     assert str(mark(rounds, guesses).accuracy) == "1.000 ± 0.708"
     assert str(compare(rounds, guesses).lead) == "0.000 ± 0.708"
 

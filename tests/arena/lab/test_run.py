@@ -19,7 +19,7 @@ MARKUP = '=1+1; "<img src=x>" & {{ 7*7 }}'
 
 
 def rows_of(path):
-    with path.open(encoding="utf-8", newline="") as file:
+    with path.open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
 
 
@@ -39,10 +39,16 @@ def test_found_share_falls_from_literal_to_balanced_to_random(result):
     assert result["balanced"]["found_share"] > result["random"]["found_share_interval"][1]
 
 
-@pytest.mark.parametrize("name", ["band", "literal"])
-def test_self_judging_flatters(lab, name):
+def test_self_judging_flatters(lab):
     # The gap is a point or two in a hundred, which a few hundred clues cannot tell from none.
-    assert lab(name, clues=1500)[name]["self_judged"]["gap_interval"][0] > 0
+    assert lab("band", clues=1500)["band"]["self_judged"]["gap_interval"][0] > 0
+
+
+def test_the_panel_is_sharp_enough_to_find_a_cards_own_theme(lab):
+    def own_theme(turn):
+        return turn.hand[0], turn.rng.choice(turn.themes(turn.hand[0]))
+
+    assert lab([own_theme], clues=200, players=5)["own_theme"]["found_share"] > 0.75
 
 
 def test_every_strategy_holds_the_same_hands(result):
@@ -136,7 +142,7 @@ def test_the_report_stands_alone_and_shows_text_as_text(result, folder):
     assert r"\textless{}i\textgreater{}a\_b" in (folder / "table.tex").read_text(encoding="utf-8")
 
 
-def test_the_default_panel_looks_at_the_pictures_and_reads_other_notes():
+def test_the_default_panel_looks_at_the_pictures_and_reads_more_notes():
     teller, deck = Setup(model="some/clip", encoder=ENCODERS["large"]), load_deck()
     panel = panel_setup(Panel(), replace(teller, memory="mine"))
     assert panel == Setup(model="some/clip", encoder="small", second_notes=True)

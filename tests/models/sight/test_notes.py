@@ -36,9 +36,7 @@ def test_no_card_wins_for_the_length_of_its_notes(shared_data, tmp_path, kept):
         read_rounds(shared_data / "rounds-check.csv", deck),
     )
     guesses = guess_rounds(Sight(deck, model="notes", encoder="spelling"), deck, rounds)
-    picks = [
-        each.table[guess.chances.argmax()] for each, guess in zip(rounds, guesses, strict=True)
-    ]
+    picks = [each.table[guess.argmax()] for each, guess in zip(rounds, guesses, strict=True)]
     picked = np.mean([card in deck.ids[::2] for card in picks])
     assert picked == pytest.approx(np.mean([r.target in deck.ids[::2] for r in rounds]), abs=0.08)
     assert mark(rounds, guesses).accuracy.mean > {300: 0.44, 8: 0.38, 0: 0.34}[kept]

@@ -72,9 +72,7 @@ export function composer(game, onleave) {
       post(`${game.path}/coach`, asked),
     );
     if (asked.clue !== clue() || asked.card !== card) return;
-    const { bots, friends } = game.snapshot;
-    const crowd = !friends && bots.every((bot) => bot === "normal") ? "share" : "share_of_bots";
-    const advice = pieces(`coach.${crowd}`, { share: percent(share), verdict });
+    const advice = pieces("coach.share", { share: percent(share), verdict });
     const warning = cut_short && h("span.warning", say("tell.cut_short"));
     put(feedback, meter(share), h("span", marked(advice)), warning);
   });

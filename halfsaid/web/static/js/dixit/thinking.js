@@ -39,7 +39,7 @@ function reasons(snapshot, round, said) {
   return h("section.reasons", h("h3", WORDS.reasons), said.map(row));
 }
 
-function storyteller(snapshot, round, shown, { aimed, passed }) {
+function storyteller(snapshot, round, shown, { aimed, passed, adapted }) {
   const others = Array.isArray(passed)
     ? passed.filter((other) => Number.isFinite(other?.share))
     : [];
@@ -55,6 +55,7 @@ function storyteller(snapshot, round, shown, { aimed, passed }) {
       round.card !== null &&
         h("p.quiet", say("thinking.found", shown), others.length > 0 && ` ${WORDS.passed}`),
       h("ul", row({ clue: round.clue, share: aimed }, true), others.map((other) => row(other))),
+      ["plainer", "subtler"].includes(adapted) && h("p.quiet", WORDS.adapted[adapted]),
     ),
   );
 }

@@ -5,7 +5,7 @@ import { startGame } from "../game.js";
 import { attempt, patiently, toast } from "../overlays.js";
 import { face, siteBar } from "../parts.js";
 import { howToPlay } from "../rulebook.js";
-import { capital } from "../words.js";
+import { capital, entry } from "../words.js";
 import { deckChooser } from "./decks.js";
 import { gameTile } from "./home.js";
 import { keepChoices, recallChoices } from "./setup-choices.js";
@@ -64,12 +64,7 @@ export async function setup(signal, wanted, like) {
     put(
       options,
       pills("Players, with you", kind.players.map((n) => [n, n]), rules.players, resize),
-      pills(
-        "Bots",
-        offer.line_ups.map((name) => [name, capital(name)]),
-        choices.bots,
-        (name) => (choices.bots = name),
-      ),
+      strengths(kind, offer.line_ups, choices),
       length(kind, rules),
       seating,
       kind.uses_deck && deck,
@@ -168,6 +163,20 @@ function number(rules, name, label, usual) {
   const oninput = ({ target }) => (rules[name] = target.value ? Number(target.value) : usual);
   const limits = { type: "number", required: usual !== null, min: 1, max: MOST_LENGTH };
   return h("label.number", h("input", { ...limits, value: rules[name] ?? usual, oninput }), label);
+}
+
+function strengths(kind, names, choices) {
+  const words = entry("strength");
+  const hint = h("p.quiet.strength", { role: "status" });
+  const choose = (name) => {
+    choices.bots = name;
+    const isKnown = kind.uses_deck && Object.hasOwn(words, name);
+    put(hint, isKnown && `${words[name]} ${words.needs_notes}`);
+  };
+  choose(choices.bots);
+  const field = pills("Bots", names.map((name) => [name, capital(name)]), choices.bots, choose);
+  field.append(hint);
+  return field;
 }
 
 function length(kind, rules) {

@@ -1,0 +1,87 @@
+"""The clues that plainly suit each card, from which its shortlists are chosen."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from halfsaid.agent.dixit.phrasebook import Phrasebook, stems
+from halfsaid.cards.bank import load_bank, versatile_clues
+from halfsaid.models import tuning
+from halfsaid.models.arrays import Floats, Ints
+from halfsaid.models.sight.bank_scores import bank_kin
+
+
+class Candidates(NamedTuple):
+    """For one card."""
+
+    rows: Ints
+    # What each is worth besides its share, in points.
+    style: Floats
+
+
+def ranked(rows: Ints, count: int, fits: Iterable[Floats]) -> list[Ints]:
+    """For each card's fits, so many of these clues, the best first."""
+    return [rows[np.argsort(-fit[rows], kind="stable")[:count]] for fit in fits]
+
+
+def of_cards(
+    book: Phrasebook, among: Ints, themes: list[list[int]], *, oblique: bool = False
+) -> list[Candidates]:
+    """A card's themes, and of the bank's rows `among` those that it lists, or else that suit it.
+
+    With `oblique`, a card that has themes also takes the bank's best beyond its list. They suit it
+    less surely, so fewer find it.
+    """
+    allowed = set(among.tolist())
+    lists = [
+        [row for row in map(book.find, clues) if row is not None and row in allowed]
+        for clues in book.deck.clues
+    ]
+    # Clues from the user's file are on no list, and would seldom outrank the whole bank.
+    unlisted = allowed.intersection(book.added).difference(*lists)
+    added = ranked(np.array(sorted(unlisted), int), tuning.LEAST_FROM_BANK, book.fit.T)
+    from_bank, found = _FromBank(book, among), []
+    for column, listed in enumerate(lists):
+        plain = added[column][book.fit[added[column], column] >= tuning.PLAIN_FIT].tolist()
+        suiting = dict.fromkeys([*listed, *plain, *themes[column]], tuning.SURELY_SUITS)
+        if not listed or (oblique and themes[column]):
+            suiting = from_bank.surest(column, more=len(listed)) | suiting
+        doubt = np.maximum(tuning.SURELY_SUITS - np.array(list(suiting.values())), 0)
+        rows = list(suiting)
+        style = _wording(book, column, rows) + tuning.MAY_NOT_SUIT * doubt
+        found.append(Candidates(np.array(rows), style))
+    return found
+
+
+class _FromBank:
+    def __init__(self, book: Phrasebook, among: Ints) -> None:
+        self._fit, self._among = book.fit[: book.themes_from], among
+        has_bank = book.texts[: len(load_bank())] == tuple(clue.text for clue in load_bank())
+        self._synonyms = bank_kin()[: None if has_bank else 0]
+        is_versatile = map(versatile_clues().__contains__, book.texts[: book.themes_from])
+        self._bonus = tuning.VERSATILE * np.fromiter(is_versatile, bool)
+        self._count = max(tuning.LEAST_FROM_BANK, int(tuning.BANK_SHARE * len(among)))
+
+    def surest(self, column: int, more: int) -> dict[int, float]:
+        """The rows that are surest to suit a card, and how sure each is, as a fit."""
+        fit, synonyms = self._fit[:, column], self._synonyms
+        # A user's clue has no known synonyms, and they are taken to fit half as well.
+        support = np.concatenate([fit[synonyms].mean(axis=1), fit[len(synonyms) :] / 2])
+        suiting = fit + tuning.BY_SYNONYMS * (support - fit) + self._bonus
+        (best,) = ranked(self._among, self._count + more, [suiting])
+        return dict(zip(best.tolist(), suiting[best].tolist(), strict=True))
+
+
+def _wording(book: Phrasebook, column: int, rows: list[int]) -> Floats:
+    """What these clues are worth for a card, by their words alone."""
+    notes, clues = book.deck.cards[column].notes, [book.texts[row] for row in rows]
+    shown = stems(notes.description) if notes else set()
+    # Stemming is slow, and few clues hold any of these even as part of a word.
+    may_name = re.compile("|".join(shown)).search
+    names = np.array([bool(may_name(clue.casefold()) and stems(clue) & shown) for clue in clues])
+    # A theme that no one listed as a clue is often a bare thing, unless a capital marks a title.
+    is_bare = np.array([clue.islower() for clue in clues]) & (np.array(rows) >= book.themes_from)
+    too_many = np.maximum(0, np.array([len(clue.split()) for clue in clues]) - tuning.SHORT_ENOUGH)
+    return np.asarray(tuning.NAMING * names + tuning.BARE_THING * is_bare + tuning.LONG * too_many)

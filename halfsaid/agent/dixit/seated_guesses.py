@@ -1,0 +1,25 @@
+"""A built-in bot's guesses at rounds played elsewhere, with the tastes that it has when seated."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from halfsaid.agent.dixit.kit import DixitKit
+from halfsaid.cards.rounds import Round
+from halfsaid.models.arrays import Floats, softmax
+from halfsaid.progress import Progress
+from halfsaid.seeds import derive_seed
+
+
+def guess_as_seated(
+    kit: DixitKit, bot: str, rounds: Sequence[Round], seed: int, progress: Progress
+) -> list[Floats]:
+    """Each clue meets a bot of its own, so that no one set of tastes decides the marks."""
+    if bot == "random":
+        return [softmax(np.zeros(len(played.table))) for played in rounds]
+    kit.declare(sorted({played.clue for played in rounds}), progress)
+    guesses = []
+    for played in rounds:
+        tastes = kit.tastes(bot, derive_seed(seed, "guess", played.clue))
+        guesses.append(softmax(np.array(tastes.for_voting(played.clue, played.table))))
+    return guesses

@@ -1,0 +1,123 @@
+"""Every constant of listening and telling. `scripts/bench/telling.py` measures what they give.
+
+The weights that make a fit are with their sources, in `sight/`.
+"""
+
+from typing import NamedTuple
+
+# The sharp listener, who stands for the table in every prediction.
+
+# A card that fits this much worse draws e times fewer votes. With it, the listener finds as many of
+# people's clues as people do.
+DOUBT = 0.27
+# Cards that fit this well are all one to the listener. Without it, a storyteller would always play
+# the lesser of two perfect matches, and a voter could count on that.
+PERFECT_FIT = 2.0
+# How many tables a round is played out at.
+TABLES = 200
+# Of voters who may cast a second vote and whose first is wrong, the share who do cast it.
+SECOND_VOTES = 0.35
+# People err together: the correlation between two voters' finding the card.
+ERRING_TOGETHER = 0.19
+# How far a card's being a likely decoy counts against it.
+DECOY_DISCOUNT = 0.05
+
+# People's own clues, which suit their cards in ways that no model sees. The log odds that a voter
+# finds the card: a constant, a weight for the log of the bot's chance for it, and one for the
+# log of the cards that compete. Fitted to people's rounds.
+PEOPLE_FINDING = (1.64, 0.97, -0.34)
+
+# Telling.
+
+# The share of sharp listeners to tell for. People find a little less, so about half.
+AIM = 0.55
+# The share of clues that are pointed jokes, and the share that those are told for.
+JOKES, JOKE_AIM = 0.04, 0.9
+# The share of clues that are mimes or songs, where the rules allow them.
+ACTED = 0.4
+# The fit at which a clue that the user added plainly suits a card.
+PLAIN_FIT = 0.9
+# A card that lists no clues takes this share of the bank as its candidates, and at least so many.
+BANK_SHARE, LEAST_FROM_BANK = 0.025, 12
+# How sure such a candidate is to suit its card, as a fit. It is drawn this far towards the fit of
+# its near synonyms, since a clue that fits while they do not is likely a fluke. A versatile clue
+# gains so much. Above the last, it is as sure as a listed clue.
+BY_SYNONYMS, VERSATILE, SURELY_SUITS = 0.45, 0.35, 1.05
+# The share of a card's candidates that are shortlisted, and at least so many.
+SHORTLISTED, LEAST_SHORTLISTED = 0.3, 30
+# Where the shortlists' share is this far above the aim, as with three players, they take in oblique
+# clues: ones that the notes do not hold for the card.
+TOO_PLAIN = 0.14
+# Of each card's shortlist, how many clues are weighed in one turn. Fewer is more varied.
+WEIGHED = 3
+
+# What a clue is worth, in points.
+
+# For the square of its share's distance from the aim.
+OFF_AIM = -6.0
+# For each unit of fit by which it falls short of being sure to suit its card.
+MAY_NOT_SUIT = -2.0
+# For naming something in the card's description, and for a theme that is probably a bare thing.
+NAMING, BARE_THING = -0.3, -0.5
+# For each word past the fourth.
+LONG, SHORT_ENOUGH = -0.04, 4
+# For each doubling of how often it would be told. Without it a few are heard every game.
+WORN = -0.12
+# A clue that is worth this much less is told e times less often, so that games vary.
+CLOSE_ENOUGH = 0.22
+# The share of a card's mean worth that is set aside. Otherwise the same few cards would be told.
+EVENNESS = 0.5
+
+
+class Temperament(NamedTuple):
+    """How one bot's votes differ from the next one's."""
+
+    # At 1 it knows each card by its own half of the themes, and at 0 by all alike.
+    own_themes: float = 0.0
+    # Chance likings for a pair of clue and card, in log odds. Without notes, only these differ.
+    whims: float = 0.0
+    # Likings for a card, whatever the clue, in log odds.
+    favourites: float = 0.0
+    # From 0 to 1: how far it goes by what is plainly in the picture, and misses allusions.
+    literalness: float = 0.0
+
+
+EASY = Temperament(whims=0.4, favourites=0.25, literalness=0.85)
+NORMAL = Temperament(own_themes=1.0, whims=0.4)
+HARD = Temperament(own_themes=0.3, whims=0.1)
+# In Team, a match is fair, and strong, when it beats this share of the deck. The best of four cards
+# is then weak, fair and strong about equally often, whatever the bots see with.
+FAIR_MATCH, STRONG_MATCH = 0.7, 0.87
+# In Party, players agree on what fits a clue more than they find a storyteller's card.
+CROWD_SHARPNESS = 2.0
+
+# Getting to know the table.
+
+# The subtlest and the plainest that a storyteller will aim.
+AIM_LIMITS = (0.1, 0.95)
+# Each round moves the aim by a step times the distance of the people's found share from a half.
+# Steps shrink from the first to the last, so that the aim settles, yet still follows a learner.
+FIRST_STEP, LAST_STEP, ROUNDS_TO_HALVE_STEP = 0.2, 0.04, 6
+# The change of aim from which the bots' thinking mentions it.
+NOTABLE_CHANGE = 0.05
+
+# The coach.
+
+# Nonsense fits some card or other by luck: so well with a word that the bots know, and without.
+LUCKY_FIT, LUCKY_FIT_OF_UNKNOWN_WORDS = 0.35, 1.0
+# A share this near to chance is no better than a guess.
+NEAR_CHANCE = 0.08
+# A clue is balanced while it can expect this share of the most points that a clue can.
+GOOD_ENOUGH = 0.85
+
+# The lab's panel, who are sharp listeners too.
+
+# Their trust in a lucky fit is the share of the clue's words that they know, to this power. With
+# less, the luckiest gibberish is on target.
+DISTRUST = 5
+# How far above the usual card's fit the storyteller's is, when they clearly see the link.
+UNDERSTOOD = 0.8
+# They keep back a second vote if their first choice fits this much better.
+SURE = 0.15
+# The spread of their chance likings when they give a decoy, in log odds of a vote.
+PANEL_WHIMS = 0.3
