@@ -10,6 +10,7 @@ import pytest
 from halfsaid.agent.families import load_kit
 from halfsaid.agent.setup import Setup
 from halfsaid.engine import Rules, Tell
+from halfsaid.models.encoders import clip
 from halfsaid.models.encoders.clip_files import DEFAULT_CLIP
 from halfsaid.models.runtime import libraries
 from halfsaid.solo import Session
@@ -65,7 +66,9 @@ def test_a_batch_says_that_it_uses_less_and_keeps_to_that(offline, tmp_path):
     assert (setup["model"], setup["encoder"]) == ("notes", "spelling")
 
 
-def test_the_bots_improve_in_mid_game(home, default_clip, monkeypatch, play):
+def test_the_bots_improve_in_mid_game_and_never_need_clips_files(tmp_path, monkeypatch, play):
+    monkeypatch.setenv("HALFSAID_HOME", str(tmp_path))
+    monkeypatch.setattr(clip, "find_clip", lambda *_: pytest.fail("CLIP was fetched."))
     with monkeypatch.context() as patch:
         patch.setattr(libraries, "are_whole", lambda: False)
         kit = load_kit(RULES, Setup(), at_once=True)

@@ -14,12 +14,14 @@ from halfsaid.models.encoders.sentences import DEFAULT_ENCODER, NO_ENCODER, full
 from halfsaid.models.runtime import cache
 from halfsaid.models.runtime.awaited import Awaited, is_ready
 from halfsaid.models.sight.blend import Sight
-from halfsaid.models.sight.model_choice import NO_CLIP
+from halfsaid.models.sight.model_choice import NO_CLIP, is_clip_shipped
 from halfsaid.presenter.catalogue import say
 from halfsaid.progress import SILENT, Progress
 
 
-def open_sight(deck: Deck, setup: Setup, progress: Progress = SILENT) -> Sight:
+def open_sight(
+    deck: Deck, setup: Setup, progress: Progress = SILENT, *, awaits_clip: bool = False
+) -> Sight:
     return Sight(
         deck,
         model=setup.model,
@@ -27,6 +29,7 @@ def open_sight(deck: Deck, setup: Setup, progress: Progress = SILENT) -> Sight:
         memory=setup.memory,
         device=setup.device,
         second_notes=setup.second_notes,
+        awaits_clip=awaits_clip,
         progress=progress,
     )
 
@@ -38,7 +41,7 @@ def _can_wait_for(deck: Deck, setup: Setup) -> list[str]:
     repos, encoder = [], full_name(setup.encoder)
     if encoder == DEFAULT_ENCODER and not setup.memory:
         repos.append(DEFAULT_ENCODER)
-    if setup.model in (None, DEFAULT_CLIP):
+    if setup.model in (None, DEFAULT_CLIP) and not is_clip_shipped(deck, setup.model, encoder):
         repos.append(DEFAULT_CLIP)
     return repos
 
@@ -77,8 +80,10 @@ class Arrival:
         if DEFAULT_CLIP in without:
             setup = replace(setup, model=NO_CLIP)
         if DEFAULT_ENCODER in without:
+            if is_clip_shipped(self._deck, setup.model, DEFAULT_ENCODER):
+                setup = replace(setup, model=NO_CLIP)
             setup = replace(setup, encoder=NO_ENCODER)
-        sight = open_sight(self._deck, setup, progress)
+        sight = open_sight(self._deck, setup, progress, awaits_clip=DEFAULT_CLIP in without)
         return Phrasebook(self._deck, self._repertoire, sight, progress)
 
     @property

@@ -12,7 +12,7 @@ from halfsaid.errors import HalfsaidError
 from halfsaid.models.arrays import Floats
 from halfsaid.models.encoders import siglip
 from halfsaid.models.encoders.base import Batches, Encoder, check_tokenizer, quiet_transformers
-from halfsaid.models.encoders.clip_files import CONFIG, ClipFiles, find_clip
+from halfsaid.models.encoders.clip_files import CONFIG, DEFAULT_CLIP, ClipFiles, find_clip
 from halfsaid.models.runtime import cache, hub
 from halfsaid.models.runtime.pinned import PINS
 from halfsaid.progress import SILENT, Progress
@@ -22,6 +22,8 @@ _PICTURES_A_BATCH = 8
 _LONGEST_SIDE = 900
 _TOKENIZER_FILES = ("tokenizer.json", "tokenizer_config.json")
 _TOWER_FILES = ("config.json",)
+# What `Clip` makes of the default model's pinned files.
+_DEFAULT_KEY = "e42f3f9a72e066055529275fe941ee16"
 
 
 class _Parts(NamedTuple):
@@ -103,6 +105,16 @@ class Clip(Encoder):
     def _is_too_long(self, text: str) -> bool:
         tokens, longer = self.load().tokenizer()([text, f"{text} more"])
         return bool((tokens == longer).all())
+
+
+class ShippedClip(Clip):
+    """The default model, fetched only once it is asked for a vector that is not shipped."""
+
+    def __init__(self, device: str | None = None) -> None:
+        Encoder.__init__(self, DEFAULT_CLIP, _DEFAULT_KEY, device)
+
+    def _fetch(self, progress: Progress) -> None:
+        find_clip(self.name, progress)
 
 
 def _open_clip_name(files: ClipFiles) -> str:

@@ -24,7 +24,7 @@ class NotArrived(hub.ModelUnavailable):
     """It is on its way, and a move must not wait for it."""
 
     def __str__(self) -> str:
-        return f"The model {self.repo} has not arrived yet."
+        return f"{PINS[self.repo].called.capitalize()} has not arrived yet."
 
 
 def is_ready(repo: str) -> bool:

@@ -45,15 +45,16 @@ class Sight:
         memory: Path | None = None,
         device: str | None = None,
         second_notes: bool = False,
+        awaits_clip: bool = False,
         progress: Progress = SILENT,
     ) -> None:
         learned = Memory.load(memory) if memory else None
         self._readers: dict[str, Meanings] = {}
-        clip = open_clip(deck, model, device, progress)
         encoder = encoder or (learned.encoder if learned else None)
         # What was really used, for a resume to keep to.
-        self.model = clip.name if clip else NO_CLIP
         self.encoder = settle_encoder(encoder, progress) if deck.has_notes else full_name(encoder)
+        clip = open_clip(deck, model, self.encoder, device, progress)
+        self.model = clip.name if clip else NO_CLIP
         self.notes, self._memory = None, None
         if learned and memory:
             reader = self._reader(learned.encoder, device, progress)
@@ -73,7 +74,7 @@ class Sight:
         readers = {s.meanings.key: s.meanings.encoder for s in used if s.meanings}
         # Those that a new clue needs.
         self.encoders = list(readers.values())
-        if not clip and (blind := self._unnoted.sum()):
+        if not (clip or awaits_clip) and (blind := self._unnoted.sum()):
             progress.notice(f"Bots cannot see cards without notes: {blind} of the {len(deck)}.")
 
     def _reader(self, name: str, device: str | None, progress: Progress) -> Meanings:

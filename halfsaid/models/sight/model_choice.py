@@ -5,7 +5,7 @@ import time
 
 from halfsaid.cards.decks import Deck
 from halfsaid.errors import HalfsaidError
-from halfsaid.models.encoders.clip import Clip
+from halfsaid.models.encoders.clip import Clip, ShippedClip
 from halfsaid.models.encoders.clip_files import DEFAULT_CLIP
 from halfsaid.models.encoders.sentences import DEFAULT_ENCODER, NO_ENCODER, full_name
 from halfsaid.models.runtime import cache, hub
@@ -21,10 +21,19 @@ def check_can_see(deck: Deck, model: str | None) -> None:
         raise HalfsaidError(f"--model notes leaves the bots blind: {_no_notes(deck)}.")
 
 
-def open_clip(deck: Deck, model: str | None, device: str | None, progress: Progress) -> Clip | None:
+def is_clip_shipped(deck: Deck, model: str | None, encoder: str) -> bool:
+    """On our deck, CLIP's answer to a clue follows from the encoder's and from what is shipped."""
+    return deck.source is None and model in (None, DEFAULT_CLIP) and encoder != NO_ENCODER
+
+
+def open_clip(
+    deck: Deck, model: str | None, encoder: str, device: str | None, progress: Progress
+) -> Clip | None:
     check_can_see(deck, model)
     if model == NO_CLIP:
         return None
+    if is_clip_shipped(deck, model, encoder):
+        return ShippedClip(device)
     try:
         if model is None and deck.has_notes:
             _fetch(DEFAULT_CLIP, progress)

@@ -9,7 +9,7 @@ from PIL import Image
 
 from halfsaid.cards.decks import load_deck
 from halfsaid.errors import HalfsaidError
-from halfsaid.models.encoders.clip import Clip
+from halfsaid.models.encoders.clip import Clip, ShippedClip
 from halfsaid.models.encoders.sentences import ENCODERS
 from halfsaid.models.runtime import cache, hub, hub_cache, precomputed
 
@@ -44,6 +44,10 @@ def test_the_default_model_gives_transformers_own_vectors(default_clip, monkeypa
     assert (fresh * stock).sum(axis=1).min() > 0.999
     assert (shipped * stock).sum(axis=1).min() > 0.998
     assert fresh[0] @ fresh[2] > fresh[0] @ fresh[3] + 0.05
+
+
+def test_the_default_model_has_one_key_with_its_files_or_without(default_clip):
+    assert ShippedClip().key == Clip(default_clip).key
 
 
 @pytest.fixture
