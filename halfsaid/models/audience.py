@@ -11,6 +11,7 @@ from halfsaid.models import tuning
 from halfsaid.models.arrays import Floats, Ints, softmax
 
 _SHARES = np.linspace(0, 1, 101)
+_EVERY_TABLE_ALIKE = np.full(tuning.TABLES, 1 / tuning.TABLES, np.float32)
 
 
 def rivals_under(rules: Rules) -> int:
@@ -70,12 +71,14 @@ class Audience:
         odds = _vote_odds(np.sort(others, axis=1))
         laid, strongest = self._rivals(others.shape[1])
         mine, against = _vote_odds(own)[..., None], (odds @ laid)[:, None]
-        found = mine / (mine + against)
+        # In place, since every telling in a tournament comes this way.
+        found = mine + against
+        np.divide(mine, found, out=found)
         if self._rules.most_votes == 2:
             # A wrong first vote goes to the strongest decoy, near enough.
             rest = np.maximum(against - odds[:, None, strongest], 0)
             found += tuning.SECOND_VOTES * (1 - found) * mine / (mine + rest)
-        return np.asarray(found.sum(axis=2) / tuning.TABLES)
+        return np.asarray(found @ _EVERY_TABLE_ALIKE)
 
     def points(self, share: Floats) -> Floats:
         """What the storyteller can expect."""

@@ -82,15 +82,19 @@ class Phrasebook:
             self.prepare([clue])
         return self._new_clues[clue]
 
+    def fit_of(self, clue: str) -> Floats:
+        at = self.row.get(clue)
+        return self.scores(clue).fit if at is None else self.fit[at]
+
     def fits(self, clues: Iterable[str]) -> Floats:
         """Clues by cards."""
         clues = [clues] if isinstance(clues, str) else list(clues)
-        if wrong := [clue for clue in clues if not isinstance(clue, str)]:
-            raise HalfsaidError(f"A clue is text, and {wrong[0]!r:.80} is not.")
         if all(map(self.row.__contains__, clues)):
             return self.fit.take([*map(self.row.__getitem__, clues)], axis=0)
+        if wrong := [clue for clue in clues if not isinstance(clue, str)]:
+            raise HalfsaidError(f"A clue is text, and {wrong[0]!r:.80} is not.")
         self.prepare(clues)
-        return np.array([self.scores(clue).fit for clue in clues])
+        return np.array(list(map(self.fit_of, clues)))
 
     def columns(self, cards: Iterable[str]) -> list[int]:
         try:
@@ -125,7 +129,7 @@ class Phrasebook:
     def echoes(self, row: int, said: Iterable[str]) -> bool:
         """Whether a clue of the bank is a near twin of any of these from outside it."""
         for clue in said:
-            pair = unit(np.stack([self.fit[row], self.scores(clue).fit]))
+            pair = unit(np.stack([self.fit[row], self.fit_of(clue)]))
             if pair[0] @ pair[1] >= _TWIN_BY_FIT:
                 return True
         return False

@@ -13,8 +13,9 @@ def balanced(turn: Turn) -> Choice:
     aim = max(turn.aim, tuning.JOKE_AIM) if turn.rng.random() < tuning.JOKES else turn.aim
     cards, clues, style = turn.shortlist(tuning.WEIGHED, aim)
     share = turn.share(clues)[range(len(clues)), [turn.hand.index(card) for card in cards]]
-    worth = style + tuning.OFF_AIM * (share - aim) ** 2
-    worth -= tuning.CLOSE_ENOUGH * np.log([turn.rng.expovariate(1) + 1e-12 for _ in clues])
+    # With this noise, the best is a draw in proportion to exp(worth / CLOSE_ENOUGH).
+    luck = -np.log(-np.log([turn.rng.random() or 0.5 for _ in clues]))
+    worth = style + tuning.OFF_AIM * (share - aim) ** 2 + tuning.CLOSE_ENOUGH * luck
     for at in np.argsort(-worth, kind="stable").tolist():
         if turn.is_fresh(clues[at]):
             passed = [clue for card, clue in zip(cards, clues, strict=True) if card == cards[at]]

@@ -16,6 +16,8 @@ from halfsaid.models.tuning import Temperament
 _POOL_SIZE = 1 << 15
 _draw, _normal = random.Random(0).random, NormalDist().inv_cdf
 _POOL = [_normal(_draw()) for _ in range(_POOL_SIZE)]
+# Which half of a card's themes a bot knows it by.
+_HALVES = [1 if noise > 0 else -1 for noise in _POOL]
 # Knuth's multiplier, which spreads out checksums that are near each other.
 _SPREAD = 2654435761
 
@@ -24,9 +26,9 @@ def understood(
     book: Phrasebook, clue: str, impressions: Impressions, literalness: float = 0
 ) -> Floats:
     """A clue's fit to every card, for any bot that knows this of the person and is so literal."""
-    fit, surface, _ = book.scores(clue)
+    fit = book.fit_of(clue)
     if literalness:
-        fit = fit + literalness * (surface - fit)
+        fit = fit + literalness * (book.scores(clue).surface - fit)
     recalled = impressions.recall(book, clue)
     return fit if recalled is None else np.asarray(fit + recalled)
 
@@ -55,11 +57,14 @@ class Tastes:
         own_themes, whims, favourites, _ = self._temperament
         fit, lean = self.understood(clue).item, self._book.scores(clue).lean.item
         of_clue = (zlib.crc32(clue.encode(errors="replace"), self._salt) * _SPREAD) >> 16
-        of_halves, of_likings = self._salt, self._salt >> 16
-        return [
+        columns = list(map(self._book.column.__getitem__, cards))
+        sensed = [
             fit(at)
-            + lean(at) * (own_themes if _POOL[(of_halves + at) % _POOL_SIZE] > 0 else -own_themes)
+            + own_themes * _HALVES[(self._salt + at) % _POOL_SIZE] * lean(at)
             + whims * _POOL[(of_clue + at) % _POOL_SIZE]
-            + favourites * _POOL[(of_likings + at) % _POOL_SIZE]
-            for at in map(self._book.column.__getitem__, cards)
+            for at in columns
         ]
+        if favourites:
+            liked = (favourites * _POOL[((self._salt >> 16) + at) % _POOL_SIZE] for at in columns)
+            sensed = [value + liking for value, liking in zip(sensed, liked, strict=True)]
+        return sensed
