@@ -109,7 +109,7 @@ export async function memory(signal) {
     "They get to know you",
     h(
       "p.lead",
-      "After each reveal the bots remember your clue, your decoy and your vote, as old friends would. It all stays on this computer.",
+      "After each reveal the bots remember your clue, your decoy and your vote, as old friends would, and whether you found their card. It all stays on this computer.",
     ),
     h("div.panel", memorySwitch(known.on, async () => (await recall(chosen)).on)),
     sound.length > 1 && pills("Deck", sound.map((each) => [each, each.name]), chosen, choose),
