@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from halfsaid.agent.dixit.loaded_deck import LoadedDeck
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 _Path = str | Path
 

@@ -27,7 +27,7 @@ _ALIASES = {
 class Notes:
     description: str
     themes: tuple[str, ...]
-    # What a storyteller may say for the card. Guessers never read these.
+    # What a storyteller may say for the card. Guessers read these as more themes.
     clues: tuple[str, ...] = ()
 
 
