@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from halfsaid.errors import HalfsaidError
-from halfsaid.files.tables import read_table
+from halfsaid.files.spreadsheets import read_spreadsheet
 from halfsaid.files.text import decode, lines_of, read_bytes, tidy
 from halfsaid.files.workbooks import is_workbook
 
@@ -65,7 +65,7 @@ def _have_columns(lines: list[str]) -> bool:
 
 
 def _rows(path: Path) -> Iterator[ListedClue]:
-    for row in read_table(path, ("clue",), ("gloss",)):
+    for row in read_spreadsheet(path, ("clue",), ("gloss",)):
         # A cell may hold line ends.
         text, gloss = (" ".join(row[column].split()) for column in ("clue", "gloss"))
         yield ListedClue(f"row {row.number}", text, gloss)

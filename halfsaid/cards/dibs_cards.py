@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from halfsaid.engine.text_checks import thing_key
 from halfsaid.errors import HalfsaidError
-from halfsaid.files.tables import Row, read_table, split_list
+from halfsaid.files.spreadsheets import Row, read_spreadsheet, split_list
 
 FOLDER = Path(__file__).with_name("dibs")
 VERDICTS = ("yes", "arguable", "no")
@@ -109,7 +109,7 @@ def _add(labels: dict[tuple[str, str], Label], label: Label, row: Row) -> None:
 
 def read_claims(path: Path) -> list[Claim]:
     claims = []
-    for row in read_table(path, ("thing", "category"), ("reason",)):
+    for row in read_spreadsheet(path, ("thing", "category"), ("reason",)):
         thing, category = (_text(row, column, row[column]) for column in ("thing", "category"))
         row.check(row["reason"], "reason", may_be_empty=True)
         claims.append(Claim(thing, category, row["reason"]))
@@ -118,7 +118,7 @@ def read_claims(path: Path) -> list[Claim]:
 
 def _rows(path: Path | None, kind: str, *optional: str) -> Iterator[Row]:
     if path:
-        rows = read_table(path, (kind,), (*optional, "also", *VERDICTS))
+        rows = read_spreadsheet(path, (kind,), (*optional, "also", *VERDICTS))
         if not rows:
             raise HalfsaidError(f"{path} has a header but no {kind} under it.")
         yield from rows

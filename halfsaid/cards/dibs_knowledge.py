@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from halfsaid.cards.dibs_cards import FOLDER, VERDICTS
-from halfsaid.files.tables import Row, read_table
+from halfsaid.files.spreadsheets import Row, read_spreadsheet
 
 
 class Lookalikes(NamedTuple):
@@ -37,7 +37,7 @@ def lookalikes() -> tuple[Lookalikes, ...]:
             row["like"],
             _changes(row),
         )
-        for row in read_table(FOLDER / "lookalikes.csv", ("things", "like", *VERDICTS))
+        for row in read_spreadsheet(FOLDER / "lookalikes.csv", ("things", "like", *VERDICTS))
     )
 
 
@@ -50,7 +50,9 @@ def modifiers() -> tuple[Modifier, ...]:
             tuple(row.items("unless")),
             _changes(row),
         )
-        for row in read_table(FOLDER / "modifiers.csv", ("words", "where", "unless", *VERDICTS))
+        for row in read_spreadsheet(
+            FOLDER / "modifiers.csv", ("words", "where", "unless", *VERDICTS)
+        )
     )
 
 

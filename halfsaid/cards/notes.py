@@ -8,7 +8,7 @@ from halfsaid.cards.ids import PictureFinder
 from halfsaid.cards.reading.file_kinds import ADDED_NOTES, is_table
 from halfsaid.cards.reading.findings import Findings
 from halfsaid.errors import HalfsaidError
-from halfsaid.files.tables import Row, read_table, split_list
+from halfsaid.files.spreadsheets import Row, read_spreadsheet, split_list
 from halfsaid.files.text import doubt_about_encoding
 
 COLUMNS = ("card", "description", "themes", "clues")
@@ -92,7 +92,7 @@ def read_notes(
 
 
 def read_rows(path: Path) -> list[tuple[Row, Notes]]:
-    rows = read_table(path, COLUMNS[:1], COLUMNS[1:], _ALIASES)
+    rows = read_spreadsheet(path, COLUMNS[:1], COLUMNS[1:], _ALIASES)
     # One theme may hold a comma, but a file with no semicolon at all is listing with them.
     by_comma = not any(";" in row["themes"] for row in rows)
     table = []

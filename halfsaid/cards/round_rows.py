@@ -9,7 +9,7 @@ from halfsaid.errors import HalfsaidError
 
 
 class PlayedRound(NamedTuple):
-    """One row, ready for `write_table` or `csv_line` under the header `COLUMNS`."""
+    """One row, ready for `write_spreadsheet` or `csv_line` under the header `COLUMNS`."""
 
     clue: str
     table: str

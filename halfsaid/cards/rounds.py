@@ -7,7 +7,7 @@ from typing import NamedTuple
 from halfsaid.cards.decks import Deck
 from halfsaid.cards.ids import CardFinder
 from halfsaid.errors import HalfsaidError
-from halfsaid.files.tables import Row, read_table, split_list
+from halfsaid.files.spreadsheets import Row, read_spreadsheet, split_list
 from halfsaid.progress import SILENT, Progress
 
 # In the `voters` column, so that bots' votes cannot come back as people's. The lab writes PANEL.
@@ -60,9 +60,9 @@ def read_told_rounds(
 ) -> list[ToldRound]:
     optional = ("votes", "voters", "explanation", "teller", "strategy", "rules")
     if need_targets:
-        rows = read_table(path, ("clue", "table", "target"), optional)
+        rows = read_spreadsheet(path, ("clue", "table", "target"), optional)
     else:
-        rows = read_table(path, ("clue", "table"), ("target", *optional))
+        rows = read_spreadsheet(path, ("clue", "table"), ("target", *optional))
     if not rows:
         raise HalfsaidError(f"{path} has a header but no rounds.")
     if need_targets and (in_party := sum(map(_is_party, rows))):
@@ -84,7 +84,7 @@ def read_told_rounds(
 
 
 def read_hands(path: Path, deck: Deck) -> list[tuple[str, ...]]:
-    rows = read_table(path, ("hand",))
+    rows = read_spreadsheet(path, ("hand",))
     if not rows:
         raise HalfsaidError(f"{path} has a header but no hands.")
     finder = CardFinder(deck.ids, deck.aliases)

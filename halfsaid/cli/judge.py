@@ -43,8 +43,8 @@ def judge(
 ) -> None:
     """Ask the Dibs referee the chance that each thing fits its category. 0.5 or more is yes."""
     from halfsaid.cards.dibs_cards import read_cards, read_claims
+    from halfsaid.hosting.rulings import load_rulings
     from halfsaid.models.dibs.referee import Referee
-    from halfsaid.solo.rulings import load_rulings
 
     if out:
         check_out(out, pairs, setup.categories_file, setup.things_file)

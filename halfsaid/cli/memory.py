@@ -43,8 +43,8 @@ def _show(deck: _Deck = None) -> None:
     """Your clues, decoys and votes for each card of a deck, and your Dibs rulings."""
     from halfsaid.cards.decks import load_deck
     from halfsaid.cli.terminal.screen import one_line
-    from halfsaid.solo import impressions
-    from halfsaid.solo.rulings import load_rulings
+    from halfsaid.hosting import impressions
+    from halfsaid.hosting.rulings import load_rulings
 
     cards = load_deck(deck)
     known = sorted(impressions.of_deck(cards), key=lambda impression: impression.card)
@@ -63,7 +63,7 @@ def _show(deck: _Deck = None) -> None:
 @app.command("on")
 def _on() -> None:
     """Let the bots learn from your rounds, and recall them."""
-    from halfsaid.solo import impressions
+    from halfsaid.hosting import impressions
 
     impressions.switch(True)
     out.print("The memory is on.")
@@ -72,7 +72,7 @@ def _on() -> None:
 @app.command("off")
 def _off() -> None:
     """Stop both, but keep what they have learned."""
-    from halfsaid.solo import impressions
+    from halfsaid.hosting import impressions
 
     impressions.switch(False)
     out.print("The memory is off. What the bots have learned is kept until `halfsaid memory wipe`.")
@@ -81,7 +81,7 @@ def _off() -> None:
 @app.command("forget")
 def _forget(thing: str, category: str) -> None:
     """Forget one Dibs ruling, as in: halfsaid memory forget cat "is shiny"."""
-    from halfsaid.solo.rulings import forget_ruling
+    from halfsaid.hosting.rulings import forget_ruling
 
     if not forget_ruling(thing, category):
         raise HalfsaidError("You have made no such ruling. `halfsaid memory` lists them.")
@@ -95,8 +95,8 @@ def _wipe(
 ) -> None:
     """Make the bots forget: by default every deck, and your Dibs rulings too."""
     from halfsaid.cards.decks import load_deck
-    from halfsaid.solo import impressions
-    from halfsaid.solo.rulings import forget_rulings
+    from halfsaid.hosting import impressions
+    from halfsaid.hosting.rulings import forget_rulings
 
     if deck or not rulings:
         before = impressions.count()

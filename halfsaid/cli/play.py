@@ -18,7 +18,7 @@ from halfsaid.errors import HalfsaidError
 from halfsaid.progress import Progress
 
 if TYPE_CHECKING:
-    from halfsaid.solo import Session
+    from halfsaid.hosting import Session
 
 
 class _Strength(StrEnum):
@@ -109,8 +109,8 @@ def play(
         from halfsaid.agent.families import check_table, load_kit
         from halfsaid.cli.terminal import playing
         from halfsaid.cli.terminal.model_loader import ModelLoader
-        from halfsaid.solo import Session
-        from halfsaid.solo.dibs_assists import can_tie
+        from halfsaid.hosting import Session
+        from halfsaid.hosting.dibs_assists import can_tie
 
         loader = ModelLoader(progress)
         if saved and saved.seating:
@@ -141,7 +141,7 @@ def _table_size(game: str, guests: int) -> int:
 def _resumed(name: str, given: Setup, progress: Progress) -> "Session":
     from halfsaid.cards.deck_locations import why_gone
     from halfsaid.cards.decks import load_deck
-    from halfsaid.solo import Session
+    from halfsaid.hosting import Session
 
     session = Session.resume(find_save(name, over=False))
     session.choose(given)

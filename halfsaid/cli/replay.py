@@ -43,7 +43,7 @@ def replay(
 
 
 def _record(source: str, game: int | None, deck: list[Path] | None) -> Record:
-    from halfsaid.solo import NoSuchGame, saves
+    from halfsaid.hosting import NoSuchGame, saves
 
     path = Path(source)
     if path.is_dir():
@@ -94,7 +94,7 @@ def _deck(record: Record, named: list[Path] | None, folder: Path) -> "Deck | Non
 
 def _places(record: Record, folder: Path) -> Source:
     """An export has only its decks' names. Its save knows more, or else they may lie beside it."""
-    from halfsaid.solo import saves
+    from halfsaid.hosting import saves
 
     setup = record.about.get("setup")
     kept: Any = setup.get("deck") if isinstance(setup, dict) else None

@@ -14,14 +14,14 @@ from halfsaid.errors import HalfsaidError
 from halfsaid.presenter.families import term
 
 if TYPE_CHECKING:
-    from halfsaid.solo import SavedGame
+    from halfsaid.hosting import SavedGame
 
 app = typer.Typer(help="List, export and delete saved games. With no command, list them.")
 
 
 def find_save(name: str, *, over: bool | None = None) -> str:
     """The id for an id or `last`, which `over` keeps to finished or to unfinished games."""
-    from halfsaid.solo import NoSuchGame, saved_games
+    from halfsaid.hosting import NoSuchGame, saved_games
 
     games, wanted = saved_games(), name.strip().casefold()
     for game in games:
@@ -45,9 +45,9 @@ def _list() -> None:
     from rich import box
     from rich.table import Table
 
-    from halfsaid.solo import saved_games
-    from halfsaid.solo.saves import saved_decks
-    from halfsaid.solo.seating import all_seatings
+    from halfsaid.hosting import saved_games
+    from halfsaid.hosting.saves import saved_decks
+    from halfsaid.hosting.seating import all_seatings
 
     games, decks, seatings = saved_games(), saved_decks(), all_seatings()
     if not games:
@@ -94,7 +94,7 @@ def _export(
     ] = False,
 ) -> None:
     """Write a finished game's record, which `replay` shows."""
-    from halfsaid.solo import Session
+    from halfsaid.hosting import Session
 
     if file:
         check_out(file)
@@ -105,7 +105,7 @@ def _export(
 @app.command("delete")
 def _delete(games: Annotated[list[str], typer.Argument(metavar="ID...", help="Or last.")]) -> None:
     """Delete games. What the bots learned in them stays: see `memory wipe`."""
-    from halfsaid.solo import delete_game
+    from halfsaid.hosting import delete_game
 
     # All are looked up first, so that a slip in one deletes none.
     for game in dict.fromkeys(map(find_save, games)):

@@ -16,9 +16,9 @@ from starlette.types import ASGIApp
 from halfsaid.engine import GAMES, IllegalMove, MalformedMove
 from halfsaid.engine.families import FAMILIES
 from halfsaid.errors import HalfsaidError
+from halfsaid.hosting import NoSuchGame, SaveError, StaleMove
+from halfsaid.hosting.seating import SeatingError
 from halfsaid.presenter.catalogue import messages
-from halfsaid.solo import NoSuchGame, SaveError, StaleMove
-from halfsaid.solo.seating import SeatingError
 from halfsaid.web.friends.guest_table import HOSTS_TROUBLE
 from halfsaid.web.game_server import GameServer
 from halfsaid.web.request_filter import RequestFilter, refusal

@@ -14,8 +14,8 @@ from halfsaid.cards.decks import Card, Deck, Gathered, abridged, gather_deck
 from halfsaid.cards.inspection import doubts, too_small
 from halfsaid.cards.pictures import usual_shape, web_copy
 from halfsaid.errors import HalfsaidError
+from halfsaid.hosting import impressions
 from halfsaid.progress import Progress
-from halfsaid.solo import impressions
 from halfsaid.web import uploads
 
 # Of one deck, or of several to shuffle together.

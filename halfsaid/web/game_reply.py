@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 from halfsaid.engine import Rules
 from halfsaid.engine.dibs_view import LINES
+from halfsaid.hosting import PERSON, Session, Snapshot
 from halfsaid.presenter.families import how_to_play
-from halfsaid.solo import PERSON, Session, Snapshot
 from halfsaid.web.patches import patch
 
 _IMPLIED = ("sides", "decoys_each", "most_votes", "clue_kinds", "last_round", "winning_score")

@@ -14,12 +14,12 @@ from halfsaid.cards.deck_locations import name_of, places_of, why_gone
 from halfsaid.cards.decks import load_deck
 from halfsaid.engine import GAMES, Rules
 from halfsaid.errors import HalfsaidError
+from halfsaid.hosting import SaveError, Session, delete_game, saved_games
+from halfsaid.hosting.saves import saved_decks
+from halfsaid.hosting.seating import Seating, all_seatings
 from halfsaid.models.encoders.speech import Transcriber
 from halfsaid.models.runtime import awaited, downloads
 from halfsaid.progress import Progress
-from halfsaid.solo import SaveError, Session, delete_game, saved_games
-from halfsaid.solo.saves import saved_decks
-from halfsaid.solo.seating import Seating, all_seatings
 from halfsaid.web.deck_library import DeckLibrary, Keys
 from halfsaid.web.friends.guest_table import GuestTable
 from halfsaid.web.friends.guest_tables import GuestTables

@@ -10,8 +10,8 @@ from collections.abc import Callable, Sequence
 from halfsaid.agent.setup import Setup
 from halfsaid.engine import Rules
 from halfsaid.errors import HalfsaidError
+from halfsaid.hosting.seating import Seating
 from halfsaid.progress import Progress
-from halfsaid.solo.seating import Seating
 from halfsaid.web.app import create_app
 from halfsaid.web.game_server import GameServer
 from halfsaid.web.sockets import LOOPBACK, http_server, listening_socket

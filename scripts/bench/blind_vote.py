@@ -26,7 +26,7 @@ from halfsaid.cards.bank import clue_key
 from halfsaid.cards.decks import Deck, load_deck
 from halfsaid.cards.rounds import Round, read_rounds
 from halfsaid.engine import Rules
-from halfsaid.files.tables import read_table, write_table
+from halfsaid.files.spreadsheets import read_spreadsheet, write_spreadsheet
 
 _PLAYERS = 5
 # A voter cannot choose their own card, so one decoy is left out.
@@ -85,7 +85,7 @@ def write_sheets(folder: Path, asked: list[Question]) -> None:
             sheet.paste(_panel(at + 1, question), corner)
         sheet.save(folder / "sheets" / f"{sheet_number:03}.png", compress_level=1)
     rows = [(number, each.teller, each.answer) for number, each in enumerate(asked, 1)]
-    write_table(folder / "key.csv", _KEY_COLUMNS, rows)
+    write_spreadsheet(folder / "key.csv", _KEY_COLUMNS, rows)
 
 
 def draw(folder: Path, count: int, seed: int) -> None:
@@ -105,10 +105,10 @@ def draw(folder: Path, count: int, seed: int) -> None:
 
 
 def mark(folder: Path, votes: list[Path]) -> None:
-    key = {row["round"]: row for row in read_table(folder / "key.csv", _KEY_COLUMNS)}
+    key = {row["round"]: row for row in read_spreadsheet(folder / "key.csv", _KEY_COLUMNS)}
     by_teller = defaultdict(list)
     for path in votes:
-        for row in read_table(path, ("round", "vote", "sense")):
+        for row in read_spreadsheet(path, ("round", "vote", "sense")):
             answer, sense = key[row["round"]]["answer"], row["sense"]
             marks = row["vote"] == answer, answer in sense, answer == sense
             by_teller[key[row["round"]]["teller"]].append(marks)

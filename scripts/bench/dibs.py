@@ -15,7 +15,7 @@ from halfsaid.agent.dibs.kit import DibsKit
 from halfsaid.agent.setup import Setup
 from halfsaid.cards.dibs_cards import Claim
 from halfsaid.engine import DibsView, Match, Rules
-from halfsaid.files.tables import Row, read_table
+from halfsaid.files.spreadsheets import Row, read_spreadsheet
 from halfsaid.models.dibs.referee import Referee
 from halfsaid.models.encoders.sentences import SentenceEncoder
 
@@ -51,7 +51,7 @@ def _agreement(referee: Referee, judgments: Path) -> None:
     if not judgments.is_file():
         print(f"Agreement with people is not measured: there is no {judgments}.")
         return
-    rows = read_table(judgments, ("thing", "category", "fits"))
+    rows = read_spreadsheet(judgments, ("thing", "category", "fits"))
     said = np.array(referee.chances([(row["thing"], row["category"]) for row in rows])) >= 0.5
     fits = np.array([row["fits"] == "1" for row in rows])
     things = np.array([row["thing"] for row in rows])
@@ -65,7 +65,7 @@ def _agreement(referee: Referee, judgments: Path) -> None:
 
 def _rulings(referee: Referee, path: Path) -> tuple[list[Row], Bools, Bools, Bools]:
     """The calls, which are true, and which the referee accepts in silence and with reasons."""
-    rows = read_table(path, ("thing", "category", "fits", "reason", "kind"))
+    rows = read_spreadsheet(path, ("thing", "category", "fits", "reason", "kind"))
     claims = [Claim(row["thing"], row["category"], row["reason"]) for row in rows]
     silent, argued = (
         np.array([ruling.chance >= 0.5 for ruling in referee.rule(asked)])

@@ -12,7 +12,7 @@ from cheats import CHEATS, LISTS
 from figures import DATA, base_decks, show
 
 from halfsaid.arena.lab import LabResult, Setup, run_lab
-from halfsaid.files.tables import read_table, write_table
+from halfsaid.files.spreadsheets import read_spreadsheet, write_spreadsheet
 
 _ROOT = Path(__file__).resolve().parents[2]
 _RELEASE = "2e6a960"
@@ -42,10 +42,10 @@ def cheats(model: str | None) -> None:
 def _halved(deck: Path) -> None:
     """Every second theme goes to the panel, and the rest to the storytellers."""
     columns = ("card", "description", "themes")
-    rows = read_table(deck / "cards.csv", columns)
+    rows = read_spreadsheet(deck / "cards.csv", columns)
     for half, name in enumerate(("cards.csv", "cards-second.csv")):
         halves = [(r["card"], r["description"], ";".join(r.items("themes")[half::2])) for r in rows]
-        write_table(deck / name, columns, halves)
+        write_spreadsheet(deck / name, columns, halves)
 
 
 def people(model: str | None) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 from figures import show
 
 from halfsaid.cards.decks import load_deck
-from halfsaid.files.tables import read_table
+from halfsaid.files.spreadsheets import read_spreadsheet
 from halfsaid.models.sight.blend import Sight
 
 _LANGUAGES = ("english", "dutch", "german", "french")
@@ -15,7 +15,7 @@ _RIVALS = 3
 
 def main() -> None:
     deck = load_deck()
-    rows = read_table(Path(__file__).with_name("translated.csv"), ("card", *_LANGUAGES))
+    rows = read_spreadsheet(Path(__file__).with_name("translated.csv"), ("card", *_LANGUAGES))
     told = np.array([[deck.ids.index(row["card"])] for row in rows])
     for encoder in ("large", "multilingual"):
         sight = Sight(deck, model="notes", encoder=encoder)

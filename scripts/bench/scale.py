@@ -24,7 +24,7 @@ from halfsaid.cards.bank import load_bank, reference_clues
 from halfsaid.cards.decks import load_deck
 from halfsaid.cards.rounds import Round
 from halfsaid.engine import Match, Rules
-from halfsaid.files.tables import write_table
+from halfsaid.files.spreadsheets import write_spreadsheet
 from halfsaid.models.encoders.sentences import SentenceEncoder
 from halfsaid.models.memory.learning import learn
 
@@ -41,7 +41,7 @@ def _kit(folder: Path, cards: int, clues: int) -> tuple[DixitKit, float]:
     """And the seconds until its first game has been played."""
     rng, themes = random.Random(0), _phrases(cards * 9, 1)
     notes = [(n, themes[n], ";".join(themes[cards + n :: cards])) for n in range(cards)]
-    write_table(folder / "deck" / "cards.csv", ("card", "description", "themes"), notes)
+    write_spreadsheet(folder / "deck" / "cards.csv", ("card", "description", "themes"), notes)
     for card in range(cards):
         Image.frombytes("RGB", (8, 12), rng.randbytes(288)).save(folder / "deck" / f"{card}.png")
     bank = folder / "clues.txt"

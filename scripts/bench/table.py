@@ -16,9 +16,9 @@ from figures import import_open_clip, show
 from halfsaid.agent.families import load_kit
 from halfsaid.agent.setup import Setup
 from halfsaid.engine import DixitView, Rules, Tell
+from halfsaid.hosting import Session, database
 from halfsaid.models.encoders.clip import Clip
 from halfsaid.models.encoders.sentences import SentenceEncoder
-from halfsaid.solo import Session, database
 
 _STARTS = 3
 _CLUES = 30

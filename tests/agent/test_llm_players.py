@@ -19,7 +19,7 @@ from halfsaid.agent.setup import Setup
 from halfsaid.arena.store import stored_record
 from halfsaid.engine import Give, Match, Rules, Tell, Vote
 from halfsaid.errors import HalfsaidError
-from halfsaid.solo import Session
+from halfsaid.hosting import Session
 from tests.agent.endpoints import said
 from tests.cli.person import halfsaid
 

@@ -8,7 +8,7 @@ from halfsaid.cards.round_rows import COLUMNS, rows_of_record
 from halfsaid.cards.rounds import read_peoples_rounds, read_rounds, read_told_rounds
 from halfsaid.engine import Match, Rules
 from halfsaid.errors import HalfsaidError
-from halfsaid.files.tables import write_table
+from halfsaid.files.spreadsheets import write_spreadsheet
 
 DECK = Deck("test", None, tuple(Card(str(n), Path(str(n)), str(n)) for n in range(84)))
 
@@ -24,7 +24,7 @@ def played(game, players, humans=(), /, **about):
 
 def written(tmp_path, *matches):
     rows = [row for match in matches for row in rows_of_record(match.record)]
-    write_table(tmp_path / "rounds.csv", COLUMNS, rows)
+    write_spreadsheet(tmp_path / "rounds.csv", COLUMNS, rows)
     return tmp_path / "rounds.csv"
 
 

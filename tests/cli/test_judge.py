@@ -9,7 +9,7 @@ import pytest
 from halfsaid.agent.dibs.kit import DibsKit
 from halfsaid.agent.setup import Setup
 from halfsaid.engine import Accept, Call, Challenge, Match, Name, Rules, Space
-from halfsaid.solo.rulings import remember_ruling
+from halfsaid.hosting.rulings import remember_ruling
 
 
 def judge(folder, pairs, *options):

@@ -6,7 +6,7 @@ import httpx
 import pytest
 
 from halfsaid.cards.decks import load_deck
-from halfsaid.solo import saved_games
+from halfsaid.hosting import saved_games
 from tests.cli.person import QUICK, halfsaid, play
 
 pytestmark = pytest.mark.usefixtures("home")

@@ -8,8 +8,8 @@ import pytest
 
 from halfsaid.cards.decks import load_deck
 from halfsaid.cards.writing.export import export_deck
-from halfsaid.solo import impressions, saved_games
-from halfsaid.solo.rulings import load_rulings, remember_ruling
+from halfsaid.hosting import impressions, saved_games
+from halfsaid.hosting.rulings import load_rulings, remember_ruling
 from tests.cli.person import QUICK, anyone, halfsaid, play
 
 pytestmark = pytest.mark.usefixtures("home")

@@ -9,8 +9,8 @@ from rich.cells import cell_len
 
 from halfsaid.cli.terminal.dibs import _objects_within
 from halfsaid.engine import Give, Tell, Vote
-from halfsaid.solo import PERSON, Session, saved_games, saves
-from halfsaid.solo.rulings import load_rulings
+from halfsaid.hosting import PERSON, Session, saved_games, saves
+from halfsaid.hosting.rulings import load_rulings
 from tests.cli.person import QUICK, anyone, halfsaid, play
 
 pytestmark = pytest.mark.usefixtures("home")

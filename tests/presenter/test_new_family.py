@@ -28,7 +28,7 @@ PARTS = {
     "engine/riddle.py": "from halfsaid.engine.dixit import Dixit as Riddle",
     "agent/riddle/kit.py": "from halfsaid.agent.dixit.kit import DixitKit as RiddleKit",
     "presenter/riddle.py": "from halfsaid.presenter.dixit import *",
-    "solo/riddle.py": "from halfsaid.solo.dixit import DixitHistory as RiddleHistory",
+    "solo/riddle.py": "from halfsaid.hosting.dixit import DixitHistory as RiddleHistory",
     "cli/terminal/riddle.py": "from halfsaid.cli.terminal.dixit import DixitSeat as RiddleSeat",
     "web/routes/riddle.py": "import fastapi\nrouter = fastapi.APIRouter()\n"
     "router.get('/riddle')(lambda: 'a towel')",

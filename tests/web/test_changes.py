@@ -5,7 +5,7 @@ import random
 import pytest
 
 from halfsaid.engine import Match
-from halfsaid.solo import saves
+from halfsaid.hosting import saves
 from tests.web.friends.evening import THINGS, patched
 
 

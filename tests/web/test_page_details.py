@@ -7,10 +7,10 @@ from playwright.sync_api import expect
 
 from halfsaid.engine import Match
 from halfsaid.engine.game import plain
+from halfsaid.hosting import saves
+from halfsaid.hosting.database import transaction
 from halfsaid.presenter.families import present
 from halfsaid.presenter.names import Names
-from halfsaid.solo import saves
-from halfsaid.solo.database import transaction
 from tests.web.player import PHONE, begin, dixit_move, fits_the_window, phase, press
 
 NOTICE = "Until their models arrive, the bots read your clues by spelling."

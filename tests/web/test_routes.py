@@ -7,8 +7,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from halfsaid.engine import Match, Move
-from halfsaid.solo import Session, saves
-from halfsaid.solo.database import saves_file
+from halfsaid.hosting import Session, saves
+from halfsaid.hosting.database import saves_file
 
 
 def begin(client, **rules):

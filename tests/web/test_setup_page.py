@@ -5,7 +5,7 @@ import time
 from playwright.sync_api import expect
 
 from halfsaid.cards.deck_locations import uploads_folder
-from halfsaid.solo.rulings import load_rulings, remember_ruling
+from halfsaid.hosting.rulings import load_rulings, remember_ruling
 from tests.web.player import dixit_move, phase, press, to_the_end
 from tests.web.test_decks_page import choose, landscape
 from tests.web.test_uploads import upload, zipped

@@ -11,9 +11,9 @@ import pytest
 import halfsaid as package
 from halfsaid.cards.decks import load_deck
 from halfsaid.cards.dibs_cards import built_in
+from halfsaid.hosting import saved_games
+from halfsaid.hosting.characters import CHARACTERS
 from halfsaid.presenter import catalogue
-from halfsaid.solo import saved_games
-from halfsaid.solo.characters import CHARACTERS
 from tests.cli.person import anyone, halfsaid, play
 from tests.web.friends.conftest import evening, shared_kits  # noqa: F401
 from tests.web.player import ask_about_every_call, begin, done, phase

@@ -9,9 +9,9 @@ from halfsaid.agent.setup import Setup
 from halfsaid.cards import limits
 from halfsaid.cards.decks import load_deck
 from halfsaid.engine import Rules
+from halfsaid.hosting import Session
+from halfsaid.hosting.database import transaction
 from halfsaid.progress import SILENT
-from halfsaid.solo import Session
-from halfsaid.solo.database import transaction
 from halfsaid.web.deck_library import DeckLibrary
 from halfsaid.web.game_server import GameServer
 

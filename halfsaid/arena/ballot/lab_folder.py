@@ -11,7 +11,7 @@ from halfsaid.cards.deck_locations import Source, settled
 from halfsaid.engine import Rules
 from halfsaid.errors import HalfsaidError
 from halfsaid.files.folders import finish_change
-from halfsaid.files.tables import Row, read_table
+from halfsaid.files.spreadsheets import Row, read_spreadsheet
 from halfsaid.files.text import read_text
 
 CLUES, KEY, VOTES = "clues.csv", "ballot-key.json", "ballot-votes.csv"
@@ -67,7 +67,7 @@ def read_lab(path: Path) -> LabFolder:
         raise HalfsaidError(f"{path / SUMMARY} is damaged, or is not the lab's.") from None
     clues: dict[tuple[str, int], LabClue] = {}
     columns = ("clue", "table", "target", "strategy", "deal", "found_share")
-    for row in read_table(path / CLUES, columns, ("overall_found_share",)):
+    for row in read_spreadsheet(path / CLUES, columns, ("overall_found_share",)):
         clue = _clue(row)
         if clues.setdefault((clue.strategy, clue.deal), clue) is not clue:
             raise row.error(f"{clue.strategy} has a second clue for deal {clue.deal}")

@@ -18,7 +18,7 @@ from halfsaid.arena.ballot.lab_folder import (
 )
 from halfsaid.cards.ids import CardFinder
 from halfsaid.errors import HalfsaidError
-from halfsaid.files.tables import Row, read_table, write_table
+from halfsaid.files.spreadsheets import Row, read_spreadsheet, write_spreadsheet
 from halfsaid.files.text import without_controls
 from halfsaid.progress import Progress
 
@@ -79,7 +79,7 @@ class BallotBox:
             )
             for (_, clue), (vote, _) in self._votes.items()
         )  # fmt: skip
-        write_table(path, _STORED, rows)
+        write_spreadsheet(path, _STORED, rows)
 
     def _files(self, paths: Iterable[Path]) -> Iterator[Path]:
         for path in paths:
@@ -166,7 +166,7 @@ def _naming(
 def _rows(path: Path) -> list[Row]:
     if path.suffix.lower() in (".html", ".htm"):
         raise HalfsaidError(f"{path} is a page. Votes are in the file that its Save button makes.")
-    return read_table(path, ("rater",), _OPTIONAL, _ALIASES)
+    return read_spreadsheet(path, ("rater",), _OPTIONAL, _ALIASES)
 
 
 def _rater(row: Row) -> str:

@@ -21,7 +21,7 @@ from halfsaid.arena.shared_summary_fields import FoundFigures
 from halfsaid.cards.decks import Deck
 from halfsaid.cards.rounds import PANEL, PEOPLE, PERSON, Round, read_told_rounds
 from halfsaid.engine import GAMES, Tell
-from halfsaid.files.tables import read_table
+from halfsaid.files.spreadsheets import read_spreadsheet
 from halfsaid.intervals import as_fields, mean, spearman
 from halfsaid.models.arrays import Floats
 from halfsaid.progress import Progress
@@ -54,7 +54,7 @@ class _Compared(NamedTuple):
 
 
 def read_played(path: Path, deck: Deck, progress: Progress) -> list[Played]:
-    rows = read_table(path, ("clue", "table", "target"), ("hand", "teller", "strategy"))
+    rows = read_spreadsheet(path, ("clue", "table", "target"), ("hand", "teller", "strategy"))
     sizes = {row["hand"].count(";") + 1 for row in rows if row["hand"]}
     played, hand_size = [], sizes.pop() if len(sizes) == 1 else None
     for each, _, strategy in read_told_rounds(path, deck, need_targets=True, progress=progress):

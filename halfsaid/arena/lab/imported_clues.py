@@ -13,7 +13,7 @@ from halfsaid.cards.ids import CardFinder
 from halfsaid.engine import Tell
 from halfsaid.engine.text_checks import check_text
 from halfsaid.errors import HalfsaidError
-from halfsaid.files.tables import Row, read_table, write_table
+from halfsaid.files.spreadsheets import Row, read_spreadsheet, write_spreadsheet
 
 _HANDS = ("deal", "hand", "pictures", "card", "clue")
 
@@ -29,12 +29,12 @@ def write_hands(path: Path, deals: Sequence[Deal], deck: Deck) -> None:
         (number, ";".join(hand), ";".join(str(deck[card].path) for card in hand), "", "")
         for number, hand in hands
     )
-    write_table(path, _HANDS, rows)
+    write_spreadsheet(path, _HANDS, rows)
 
 
 def _is_unanswered(path: Path) -> bool:
     try:
-        return not any(row["card"] or row["clue"] for row in read_table(path, _HANDS))
+        return not any(row["card"] or row["clue"] for row in read_spreadsheet(path, _HANDS))
     except HalfsaidError:
         return False
 
@@ -43,7 +43,9 @@ def read_clue_table(
     name: str, path: Path, deck: Deck, deals: Sequence[Deal], max_failures: int | None
 ) -> dict[str, Answers]:
     """By name. Where a `strategy` column has several values, each is a strategy."""
-    rows = read_table(path, ("card", "clue"), ("deal", "hand", "strategy"), {"card": ("target",)})
+    rows = read_spreadsheet(
+        path, ("card", "clue"), ("deal", "hand", "strategy"), {"card": ("target",)}
+    )
     if not any(row["clue"] for row in rows):
         raise HalfsaidError(f"{path} has no clues. Each row needs a card and a clue for it.")
     groups, finder = defaultdict(list), CardFinder(deck.ids, deck.aliases)

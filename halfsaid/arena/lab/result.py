@@ -20,7 +20,7 @@ from halfsaid.engine import Rules
 from halfsaid.engine.rules import VARIANTS
 from halfsaid.errors import HalfsaidError
 from halfsaid.files.folders import changing, finish_change
-from halfsaid.files.tables import read_table, write_table
+from halfsaid.files.spreadsheets import read_spreadsheet, write_spreadsheet
 from halfsaid.files.text import printable
 from halfsaid.home import write_atomically
 from halfsaid.intervals import Estimate
@@ -123,7 +123,7 @@ class LabResult:
         folder = Path(out)
         _spare_ballots(folder)
         with changing(folder, outdated=[FAILURE_LOG]) as draft:
-            write_table(draft / CLUES, _COLUMNS, self._rows())
+            write_spreadsheet(draft / CLUES, _COLUMNS, self._rows())
             write_atomically(draft / "table.tex", self._latex())
             _write_failures(self.failures, draft)
             self._write_report(draft)
@@ -219,7 +219,7 @@ def _spare_ballots(folder: Path) -> None:
 
 def _has_peoples_votes(clues: Path) -> bool:
     try:
-        rows = read_table(clues, ("votes",), ("voters",))
+        rows = read_spreadsheet(clues, ("votes",), ("voters",))
     except HalfsaidError:
         return False
     return any(row["votes"] and row["voters"].casefold() != PANEL for row in rows)

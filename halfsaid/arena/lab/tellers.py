@@ -17,7 +17,7 @@ from halfsaid.arena.isolation.call_tracking import UserCode
 from halfsaid.arena.isolation.worker import WorkerProcess
 from halfsaid.arena.lab.deals import STORYTELLER, Deal, seed_for
 from halfsaid.arena.user_bots import UserBot, inspect_bot
-from halfsaid.cards.reading.file_kinds import TABLE_SUFFIXES
+from halfsaid.cards.reading.file_kinds import SPREADSHEET_SUFFIXES
 from halfsaid.engine import DixitView, Tell
 from halfsaid.errors import HalfsaidError
 from halfsaid.progress import Progress
@@ -40,7 +40,7 @@ class Teller(NamedTuple):
     def table(self) -> Path | None:
         """Its file, if it is a table of clues."""
         is_named = isinstance(self.source, str | Path)
-        is_table = is_named and Path(self.source).suffix.lower() in TABLE_SUFFIXES
+        is_table = is_named and Path(self.source).suffix.lower() in SPREADSHEET_SUFFIXES
         return Path(os.path.expanduser(self.source)) if is_table else None  # noqa: PTH111
 
 

@@ -19,7 +19,7 @@ from halfsaid.arena.tournament.schedule import Schedule
 from halfsaid.arena.user_bots import UserBot
 from halfsaid.cards.round_rows import rows_of_reveals
 from halfsaid.engine import Actor, Bot, DixitView, Match, Reasoned
-from halfsaid.files.tables import csv_line
+from halfsaid.files.spreadsheets import csv_line
 from halfsaid.seeds import derive_seed
 
 KEEPING = ("none", "sample", "all")

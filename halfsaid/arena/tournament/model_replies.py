@@ -8,7 +8,7 @@ from halfsaid.agent.dixit.llm_players.player import ModelNote
 from halfsaid.arena.tournament.database import Database
 from halfsaid.arena.tournament.summary import ModelReplies
 from halfsaid.engine import Confer, Give, Record, Tell, Vote
-from halfsaid.files.tables import write_table
+from halfsaid.files.spreadsheets import write_spreadsheet
 
 FILE = "reasons.csv"
 
@@ -51,7 +51,7 @@ def write_reasons(database: Database, folder: Path) -> list[ModelReplies]:
                 counts["without_reasoning"] += row.without_reasoning
                 yield row
 
-    write_table(folder / FILE, _Reason._fields, counted())
+    write_spreadsheet(folder / FILE, _Reason._fields, counted())
     return list(tally.values())
 
 

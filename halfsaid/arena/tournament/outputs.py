@@ -12,7 +12,7 @@ from halfsaid.arena.tournament.summary import FailureCount, Summary
 from halfsaid.engine import Rules
 from halfsaid.files.folders import changing
 from halfsaid.files.private_paths import without_folders
-from halfsaid.files.tables import csv_line, write_lines
+from halfsaid.files.spreadsheets import csv_line, write_lines
 from halfsaid.intervals import CONFIDENCE
 
 FILES = ("games.csv", SUMMARY, REPORT, FAILURE_LOG)

@@ -11,7 +11,7 @@ from halfsaid.arena.tournament.games import GameRunner, packed_rounds
 from halfsaid.cards.round_rows import COLUMNS
 from halfsaid.engine import Match
 from halfsaid.errors import HalfsaidError
-from halfsaid.files.tables import write_lines
+from halfsaid.files.spreadsheets import write_lines
 from halfsaid.progress import Progress
 
 FILE = "rounds.csv"

@@ -25,7 +25,7 @@ SECOND_NOTES = "cards-second"
 # A model's notes, where they could not join the user's file. They only fill its gaps.
 ADDED_NOTES = "cards-described"
 ALL_NOTES = (NOTES, SECOND_NOTES, ADDED_NOTES)
-TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
+SPREADSHEET_SUFFIXES = (".csv", ".tsv", ".xlsx")
 _CLUTTER = ("thumbs.db", "desktop.ini", "__macosx", "@eadir", "$recycle.bin")
 _BACK = re.compile(
     "(dixit)?(cards?|deck)?(back(s|side|face|cover|card|of(the)?(cards?|deck))?|verso|rückseite)"
@@ -50,7 +50,7 @@ def is_card_back(path: PurePath) -> bool:
 
 
 def is_table(path: PurePath, *stems: str) -> bool:
-    return path.stem.lower() in stems and path.suffix.lower() in TABLE_SUFFIXES
+    return path.stem.lower() in stems and path.suffix.lower() in SPREADSHEET_SUFFIXES
 
 
 def is_read(path: PurePath) -> bool:

@@ -151,7 +151,7 @@ def _report_unread(unread: Sequence[Path], cards: Sequence[Card], findings: Find
         mend = "Save such pictures as JPEG or PNG"
         findings.notices.append(f"Left out, as their kind is not read: {some(pictures)}. {mend}.")
     for path in unread:
-        if path.suffix.lower() in file_kinds.TABLE_SUFFIXES and not has_notes:
+        if path.suffix.lower() in file_kinds.SPREADSHEET_SUFFIXES and not has_notes:
             mend = f"If it holds notes, name it {NOTES}{path.suffix}"
             findings.notices.append(f"{path} is not read. {mend}.")
         else:

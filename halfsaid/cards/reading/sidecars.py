@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from halfsaid.cards.reading.file_kinds import TABLE_SUFFIXES
+from halfsaid.cards.reading.file_kinds import SPREADSHEET_SUFFIXES
 
 _SIDECARS = frozenset({".json", ".xmp", ".aae", ".thm", ".dop", ".pp3"})
 _CLIPS = frozenset({".mov", ".mp4", ".m4v", ".mp", ".mv", ".3gp", ".avi", ".mts"})
@@ -19,7 +19,7 @@ def companions_among(unread: Sequence[Path], pictures: Iterable[Path]) -> list[P
         path
         for path in unread
         if path.suffix.lower() in _SIDECARS | _CLIPS
-        or (path.stem in stems and path.suffix.lower() not in TABLE_SUFFIXES)
+        or (path.stem in stems and path.suffix.lower() not in SPREADSHEET_SUFFIXES)
     ]
 
 

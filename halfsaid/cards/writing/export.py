@@ -9,7 +9,7 @@ from halfsaid.cards.notes import COLUMNS, themes_cell
 from halfsaid.cards.reading.file_kinds import NOTES, SECOND_NOTES
 from halfsaid.errors import HalfsaidError
 from halfsaid.files.folders import changing
-from halfsaid.files.tables import write_table
+from halfsaid.files.spreadsheets import write_spreadsheet
 from halfsaid.home import write_atomically
 
 
@@ -51,5 +51,5 @@ def _write_notes(deck: Deck, folder: Path) -> list[Path]:
             if notes
         ]
         if rows:
-            write_table(folder / f"{stem}.csv", COLUMNS, rows)
+            write_spreadsheet(folder / f"{stem}.csv", COLUMNS, rows)
     return sorted(folder.iterdir())

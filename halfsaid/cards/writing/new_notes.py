@@ -8,7 +8,7 @@ from halfsaid.cards.decks import Card, Notes
 from halfsaid.cards.notes import COLUMNS, read_rows, themes_cell
 from halfsaid.cards.reading.file_kinds import ADDED_NOTES, NOTES, is_table
 from halfsaid.errors import HalfsaidError
-from halfsaid.files.tables import csv_line, mark_for
+from halfsaid.files.spreadsheets import csv_line, mark_for
 from halfsaid.files.text import read_bytes
 from halfsaid.home import write_atomically
 

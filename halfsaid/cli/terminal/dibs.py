@@ -16,10 +16,10 @@ from halfsaid.engine.dibs_view import EventKind
 from halfsaid.engine.game import Phase
 from halfsaid.engine.text_checks import check_text
 from halfsaid.errors import HalfsaidError
+from halfsaid.hosting import Thought
 from halfsaid.presenter.catalogue import entry, listed, say
 from halfsaid.presenter.dibs import DibsScene
 from halfsaid.presenter.prompts import Prompt
-from halfsaid.solo import Thought
 
 _HINTS = 5
 

@@ -9,9 +9,9 @@ from rich.text import Text
 from halfsaid.cli.terminal.screen import Screen, one_line, percent, quoted, stressed
 from halfsaid.engine import Accept, Ballot, Call, Challenge, DibsView, Event, Insist, Withdraw
 from halfsaid.engine.dibs_view import SIDE, EventKind
+from halfsaid.hosting import Thought
 from halfsaid.presenter.catalogue import entry, listed, say
 from halfsaid.presenter.dibs import narrate
-from halfsaid.solo import Thought
 
 # Letters as well as colours, for terminals and eyes that lack the colours.
 TEAMS = ("O", "X")

@@ -13,11 +13,11 @@ from halfsaid.cli.terminal.seat import Seat, back
 from halfsaid.engine import DixitView, Give, Match, Move, Tell, Vote
 from halfsaid.engine.game import Choices
 from halfsaid.engine.text_checks import check_clue, check_text, is_mime
+from halfsaid.hosting import Thought
 from halfsaid.presenter.catalogue import say
 from halfsaid.presenter.dixit import DixitScene
 from halfsaid.presenter.prompts import Prompt
 from halfsaid.presenter.rounds import present_round
-from halfsaid.solo import Thought
 
 
 class DixitSeat(Seat[DixitView, DixitScene, DixitKit]):

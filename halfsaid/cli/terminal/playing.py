@@ -8,8 +8,8 @@ from halfsaid.cli.terminal.opening_and_ending import show_ending, show_rules, sh
 from halfsaid.cli.terminal.screen import Screen, one_line
 from halfsaid.cli.terminal.seat import Back, Seat, seat_for
 from halfsaid.engine import IllegalMove
+from halfsaid.hosting import Session, StaleMove
 from halfsaid.presenter.catalogue import say
-from halfsaid.solo import Session, StaleMove
 
 
 def play(session: Session, loader: ModelLoader, pictures: str) -> None:

@@ -9,11 +9,11 @@ from halfsaid.cli.terminal.opening_and_ending import show_ending, show_table
 from halfsaid.cli.terminal.screen import Screen
 from halfsaid.cli.terminal.seat import seat_for
 from halfsaid.engine import Match, Record
+from halfsaid.hosting.characters import CHARACTERS, PERSON
+from halfsaid.hosting.history import history_of
 from halfsaid.presenter.catalogue import say
 from halfsaid.presenter.endings import ending
 from halfsaid.presenter.names import Names
-from halfsaid.solo.characters import CHARACTERS, PERSON
-from halfsaid.solo.history import history_of
 
 
 class Replay:

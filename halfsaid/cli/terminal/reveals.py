@@ -6,10 +6,10 @@ from rich.text import Text
 
 from halfsaid.cli.terminal.screen import Screen, one_line, percent, quoted, score_table, stressed
 from halfsaid.engine import Reveal, Rules, Tell, Vote
+from halfsaid.hosting import Thought
 from halfsaid.presenter.catalogue import listed, marked, say
 from halfsaid.presenter.families import term
 from halfsaid.presenter.rounds import RoundScene
-from halfsaid.solo import Thought
 
 _OTHER_CLUES = 3
 

@@ -9,9 +9,9 @@ from halfsaid.cli.terminal.model_loader import ModelLoader
 from halfsaid.cli.terminal.opening_and_ending import show_rules
 from halfsaid.cli.terminal.screen import Screen, one_line
 from halfsaid.engine import Match, Move, Rules
+from halfsaid.hosting import Session, Thought
 from halfsaid.presenter.catalogue import say
 from halfsaid.presenter.prompts import Prompt
-from halfsaid.solo import Session, Thought
 
 _View = TypeVar("_View")
 _Scene = TypeVar("_Scene")

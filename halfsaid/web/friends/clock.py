@@ -2,8 +2,8 @@
 
 import time
 
-from halfsaid.solo.position import Question
-from halfsaid.solo.seating import Seating
+from halfsaid.hosting.position import Question
+from halfsaid.hosting.seating import Seating
 
 # The timer starts this much later after a reveal, or by its own length if that is less.
 _READING_SECONDS = 15

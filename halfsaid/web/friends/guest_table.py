@@ -12,10 +12,10 @@ from halfsaid.agent.kit import Kit
 from halfsaid.engine.game import NO_SEAT
 from halfsaid.engine.text_checks import LONGEST_TEXT
 from halfsaid.errors import HalfsaidError
+from halfsaid.hosting import PERSON, Session, Snapshot
+from halfsaid.hosting.seating import Door, Seating
 from halfsaid.presenter.catalogue import say
 from halfsaid.presenter.names import Names
-from halfsaid.solo import PERSON, Session, Snapshot
-from halfsaid.solo.seating import Door, Seating
 from halfsaid.web.deck_library import DeckLibrary, ShownCard
 from halfsaid.web.friends.clock import Clock
 from halfsaid.web.friends.streams import Stream, deliver

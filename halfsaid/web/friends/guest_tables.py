@@ -10,9 +10,9 @@ from starlette.types import ASGIApp
 
 from halfsaid.agent.kit import Kit
 from halfsaid.errors import HalfsaidError
+from halfsaid.hosting import SaveError, Session, saved_games
+from halfsaid.hosting.seating import Door, all_seatings, new_secret
 from halfsaid.progress import Progress
-from halfsaid.solo import SaveError, Session, saved_games
-from halfsaid.solo.seating import Door, all_seatings, new_secret
 from halfsaid.web.deck_library import DeckLibrary
 from halfsaid.web.friends.guest_table import GuestTable, Links
 from halfsaid.web.friends.listener import Listener, home_addresses

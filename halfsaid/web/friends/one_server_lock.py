@@ -6,7 +6,7 @@ from filelock import FileLock, Timeout
 
 from halfsaid.errors import HalfsaidError, trying_to
 from halfsaid.home import data_dir
-from halfsaid.solo import SaveError
+from halfsaid.hosting import SaveError
 
 
 class TableLock:

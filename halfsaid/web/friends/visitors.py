@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 from starlette.exceptions import HTTPException
 
 from halfsaid.engine.game import NO_SEAT
-from halfsaid.solo import PERSON
-from halfsaid.solo.seating import Seating
+from halfsaid.hosting import PERSON
+from halfsaid.hosting.seating import Seating
 
 
 class NoSeat(HTTPException):

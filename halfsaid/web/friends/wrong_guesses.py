@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from starlette.exceptions import HTTPException
 
-from halfsaid.solo.seating import digest_of
+from halfsaid.hosting.seating import digest_of
 from halfsaid.web.friends.visitors import NoSeat
 
 FREE_GUESSES = 10

@@ -6,8 +6,8 @@ from typing import Annotated
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 
 from halfsaid.engine import GAMES
-from halfsaid.solo import SaveError, saved_games
-from halfsaid.solo.saves import saved_decks
+from halfsaid.hosting import SaveError, saved_games
+from halfsaid.hosting.saves import saved_decks
 from halfsaid.web.deck_library import DeckLibrary, picture_url
 from halfsaid.web.routes import Body, Sender, Server, reply
 from halfsaid.web.uploads import NOT_UNDER_WAY, Upload

@@ -12,7 +12,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.types import Receive, Scope, Send
 
 from halfsaid.errors import HalfsaidError
-from halfsaid.solo.seating import Seating
+from halfsaid.hosting.seating import Seating
 from halfsaid.web.friends.guest_table import GuestTable
 from halfsaid.web.friends.streams import Stream
 from halfsaid.web.routes import Body, Sender, Server, reply

@@ -7,8 +7,8 @@ from pydantic import Field
 
 from halfsaid.engine import Move, Name, Rules
 from halfsaid.errors import HalfsaidError
-from halfsaid.solo import Session, delete_game
-from halfsaid.solo.seating import Seating
+from halfsaid.hosting import Session, delete_game
+from halfsaid.hosting.seating import Seating
 from halfsaid.web.friends.guest_table import HOSTS_TROUBLE
 from halfsaid.web.game_reply import as_changes, game_reply
 from halfsaid.web.game_server import GameServer

@@ -5,8 +5,8 @@ from collections import Counter
 from fastapi import APIRouter, Response
 
 from halfsaid.errors import HalfsaidError
-from halfsaid.solo import impressions
-from halfsaid.solo.rulings import forget_ruling, forget_rulings, load_rulings
+from halfsaid.hosting import impressions
+from halfsaid.hosting.rulings import forget_ruling, forget_rulings, load_rulings
 from halfsaid.web.deck_library import DeckLibrary
 from halfsaid.web.routes import Body, Server, reply
 

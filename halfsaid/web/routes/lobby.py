@@ -9,11 +9,11 @@ from starlette.concurrency import run_in_threadpool
 from halfsaid.cards.deck_locations import BUILT_IN
 from halfsaid.engine import GAMES, Rules
 from halfsaid.engine.text_checks import LONGEST_TEXT
+from halfsaid.hosting import statistics
+from halfsaid.hosting.characters import CHARACTERS
+from halfsaid.hosting.dibs_assists import can_tie
 from halfsaid.models.runtime import awaited, downloads
 from halfsaid.presenter.families import how_to_play, on_offer
-from halfsaid.solo import statistics
-from halfsaid.solo.characters import CHARACTERS
-from halfsaid.solo.dibs_assists import can_tie
 from halfsaid.web.routes import Server, reply
 
 router = APIRouter()

@@ -19,7 +19,7 @@ from halfsaid.cards.decks import load_deck
 from halfsaid.cards.writing.export import export_deck
 from halfsaid.engine import Choose, Confer, Give, Match, Rules, RulesError, Tell, Vote
 from halfsaid.errors import HalfsaidError
-from halfsaid.files.tables import write_table
+from halfsaid.files.spreadsheets import write_spreadsheet
 from halfsaid.models.tuning import AIM
 
 NAMES = ("balanced", "literal", "vague", "band", "random", "easy", "normal", "hard")
@@ -263,7 +263,7 @@ def test_a_deck_may_list_clues_of_its_own(tmp_path):
     export_deck(deck, tmp_path)
     listed = {"fox-court": "Aunt Zelda's jury;THE THAW!"}
     rows = [(c.id, c.notes.description, listed.get(c.id, "")) for c in deck]
-    write_table(tmp_path / "cards.csv", ("card", "description", "clues"), rows)
+    write_spreadsheet(tmp_path / "cards.csv", ("card", "description", "clues"), rows)
     own = DixitKit(Setup(model="notes", deck=tmp_path))
     assert clues_for(own, "fox-court") == {"Aunt Zelda's jury", "the thaw"}
     assert len(clues_for(own, "wolf-stairs")) >= 10
@@ -275,7 +275,7 @@ def test_a_users_added_clue_is_told_though_no_card_lists_it(tmp_path):
     deck = load_deck()
     export_deck(deck, tmp_path / "deck")
     rows = [(c.id, c.notes.description, ";".join(c.notes.clues)) for c in deck]
-    write_table(tmp_path / "deck" / "cards.csv", ("card", "description", "clues"), rows)
+    write_spreadsheet(tmp_path / "deck" / "cards.csv", ("card", "description", "clues"), rows)
     own = DixitKit(Setup(model="notes", deck=tmp_path / "deck", clues_file=tmp_path / "clues.txt"))
     unlisted = clues_for(own, "fox-court") - set(own.deck["fox-court"].notes.clues)
     assert set() < unlisted <= set(added)

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from halfsaid.arena.lab import Panel, Setup, run_lab
-from halfsaid.files.tables import write_table
+from halfsaid.files.spreadsheets import write_spreadsheet
 
 HOSTILE = '</script><img src=x onerror="alert(1)"> =1+1, "&amp;" 🌙'
 STRATEGIES = {
@@ -24,7 +24,7 @@ def make_lab(tmp_path_factory):
     for number, name in enumerate(names):
         Image.new("RGB", (40, 60), (number * 4, 90, 90)).save(deck / f"{name}.png")
     notes = [(name, f"noted {name}", f"shade {name};tint") for name in names]
-    write_table(deck / "cards.csv", ("id", "description", "themes"), notes)
+    write_spreadsheet(deck / "cards.csv", ("id", "description", "themes"), notes)
 
     @functools.cache
     def run(**rules):

@@ -8,7 +8,7 @@ from halfsaid.arena.ballot.figures import BallotFigures
 from halfsaid.arena.ballot.key import read_key
 from halfsaid.arena.ballot.lab_folder import read_lab
 from halfsaid.arena.lab import Panel, Setup, run_lab
-from halfsaid.files.tables import read_table, write_table
+from halfsaid.files.spreadsheets import read_spreadsheet, write_spreadsheet
 
 
 def decoy(clue):
@@ -29,7 +29,9 @@ def table(folder, tmp_path):
         for rater in range(10 * (clue.strategy in finders))
         for found in [(rater + clue.deal) % 10 < finders[clue.strategy]]
     ]
-    write_table(path := tmp_path / "votes.csv", ("Rater ID", "strategy", "deal", "vote"), rows)
+    write_spreadsheet(
+        path := tmp_path / "votes.csv", ("Rater ID", "strategy", "deal", "vote"), rows
+    )
     return path
 
 
@@ -95,9 +97,9 @@ def test_one_rater_gets_rates_for_a_table_and_no_intervals(command, folder, writ
         ("me", row["clue"], row["table"], row["target"] if int(row["deal"]) % 2 else "")
         if row["strategy"] == "<b>shouty</b>"
         else ("me", row["clue"], row["table"], "")
-        for row in read_table(folder / "clues.csv", columns)
+        for row in read_spreadsheet(folder / "clues.csv", columns)
     ]
-    write_table(path := write(""), ("rater", "clue", "table", "vote"), rows)
+    write_spreadsheet(path := write(""), ("rater", "clue", "table", "vote"), rows)
     code, out, err = command("ballot", "import", folder, path)
     assert code == 0 and "60 of the rows have no vote" in err and "takes two raters" in out
     assert "12 of the 12 clues have fewer votes than a table's 3" in out
@@ -177,11 +179,11 @@ def test_counts_of_votes_given_to_the_lab_are_converted_too(copy_lab, write, rul
     """Five of ten people found each card."""
     lab, columns = read_lab(copy_lab(**rules)), ("clue", "table", "target", "strategy", "hand")
     rows = []
-    for row in read_table(lab.path / "clues.csv", columns)[:4]:
+    for row in read_spreadsheet(lab.path / "clues.csv", columns)[:4]:
         table = sorted(row.items("table"), key=row["target"].__ne__)
         votes = ";".join("55000"[: len(table)])
         rows.append((row["clue"], ";".join(table), row["target"], "mine", row["hand"], votes))
-    write_table(path := write(""), (*columns, "votes"), rows)
+    write_spreadsheet(path := write(""), (*columns, "votes"), rows)
     setup, panel = (
         Setup(deck=lab.deck, model="notes", encoder="spelling"),
         Panel(encoder="spelling"),

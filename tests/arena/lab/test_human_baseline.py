@@ -6,7 +6,7 @@ import pytest
 from halfsaid.arena.lab import Panel, Setup
 from halfsaid.cards.decks import load_deck
 from halfsaid.errors import HalfsaidError
-from halfsaid.files.tables import read_table, write_table
+from halfsaid.files.spreadsheets import read_spreadsheet, write_spreadsheet
 
 
 @pytest.fixture
@@ -17,7 +17,7 @@ def rounds(tmp_path):
         (card.notes.description, ";".join(deck.ids[at : at + 4]), card.id, "1;2;0;0")
         for at, card in enumerate(deck.cards[:12])
     ]
-    write_table(path, ("clue", "table", "target", "votes"), rows)
+    write_spreadsheet(path, ("clue", "table", "target", "votes"), rows)
     return path
 
 
@@ -50,11 +50,11 @@ def test_clues_csv_comes_back_with_peoples_votes_and_not_the_panels(lab, tmp_pat
     assert lab("random", rounds=tmp_path / "clues.csv").summary["people"] is None
 
     columns, voted = ("clue", "table", "target", "strategy", "votes"), []
-    for row in read_table(tmp_path / "clues.csv", columns):
+    for row in read_spreadsheet(tmp_path / "clues.csv", columns):
         wanted = row["strategy"] == "literal"
         votes = [str(int((card == row["target"]) == wanted)) for card in row.items("table")]
         voted.append([*(row[column] for column in columns[:4]), ";".join(votes)])
-    write_table(tmp_path / "voted.csv", columns, voted)
+    write_spreadsheet(tmp_path / "voted.csv", columns, voted)
     result = lab("random", rounds=tmp_path / "voted.csv")
     groups = result.summary["people"]["by_strategy"]
     assert {g["name"]: g["people"]["found_share"] for g in groups} == {"literal": 1, "random": 0}

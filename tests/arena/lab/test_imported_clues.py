@@ -6,7 +6,7 @@ from halfsaid.arena.lab import Panel, Setup, export_hands
 from halfsaid.arena.lab.human_baseline import read_played
 from halfsaid.cards.decks import load_deck
 from halfsaid.errors import HalfsaidError
-from halfsaid.files.tables import read_table, write_table
+from halfsaid.files.spreadsheets import read_spreadsheet, write_spreadsheet
 from halfsaid.progress import SILENT
 
 DECK = load_deck()
@@ -32,7 +32,7 @@ def themed(count):
 def answers(tmp_path):
     """The exported hands, each answered with its last card."""
     export_hands(tmp_path / "hands.csv", clues=20, players=5, seed=3)
-    rows = read_table(tmp_path / "hands.csv", (*COLUMNS, "pictures"))
+    rows = read_spreadsheet(tmp_path / "hands.csv", (*COLUMNS, "pictures"))
     assert rows[0].items("pictures") == [str(DECK[card].path) for card in rows[0].items("hand")]
     lasts = [DECK[row.items("hand")[-1]] for row in rows]
     return [
@@ -45,7 +45,7 @@ def test_answered_hands_meet_the_tables_that_a_live_strategy_does(lab, answers, 
     def live(turn):
         return turn.hand[-1], turn.deck[turn.hand[-1]].notes.themes[0]
 
-    write_table(tmp_path / "model.csv", COLUMNS, answers[::-1])
+    write_spreadsheet(tmp_path / "model.csv", COLUMNS, answers[::-1])
     result = lab(["model.csv", live], players=5, seed=3)
     tabled, played = (
         [(t.deal, t.hand, t.card, t.clue, t.overall) for t in result.trials[name]]
@@ -65,7 +65,7 @@ def test_answered_hands_meet_the_tables_that_a_live_strategy_does(lab, answers, 
 def test_a_bad_answer_is_a_failure_that_names_its_row(lab, answers, tmp_path):
     answers[0][3] = ""
     answers[1][2] = next(card for card in DECK.ids if card not in answers[1][1].split(";"))
-    write_table(tmp_path / "model.csv", COLUMNS, answers)
+    write_spreadsheet(tmp_path / "model.csv", COLUMNS, answers)
     result = lab("model.csv,empty", clues=15, players=5, seed=3)
     said = [str(failure) for failure in result.failures["model.csv"].values()]
     assert len(said) == 2 and "row 2" in said[0] and "not in the hand of deal 2" in said[1]
@@ -75,9 +75,9 @@ def test_a_bad_answer_is_a_failure_that_names_its_row(lab, answers, tmp_path):
 
 def test_every_row_is_told_or_counted(lab, tmp_path):
     for rows in (8, 20, 30):
-        write_table(tmp_path / f"{rows}.csv", ("Card", "Clue"), themed(rows))
+        write_spreadsheet(tmp_path / f"{rows}.csv", ("Card", "Clue"), themed(rows))
     both = [(*row, name) for name in ("a", "people") for row in themed(20)]
-    write_table(tmp_path / "two.csv", ("card", "clue", "strategy"), both)
+    write_spreadsheet(tmp_path / "two.csv", ("card", "clue", "strategy"), both)
     result = lab("8.csv,20.csv,30.csv,two.csv")
     assert list(result.trials)[3:] == ["two.csv:a", "two.csv:people"]
     for rows, trials in zip((8, 20, 30, 20, 20), result.trials.values(), strict=True):
@@ -110,7 +110,7 @@ def test_bad_tables(lab, write, content, message):
 )
 def test_only_peoples_clues_are_called_people(tmp_path, teller, name):
     rows = [(clue, f"{card};{DECK.ids[-1]}", card, teller) for card, clue in themed(5)]
-    write_table(tmp_path / "made.csv", ("clue", "table", "target", "teller"), rows)
+    write_spreadsheet(tmp_path / "made.csv", ("clue", "table", "target", "teller"), rows)
     played = read_played(tmp_path / "made.csv", DECK, SILENT)
     assert [Path(each.teller).name for each in played] == [name] * 5
 
@@ -119,8 +119,10 @@ def test_the_command_from_hands_to_a_guessers_verdict(command, tmp_path, monkeyp
     monkeypatch.chdir(tmp_path)
     options = ["--clues", 6, "--model", "notes", "--encoder", "spelling"]
     assert command("lab", "--export-hands", "hands.csv", *options)[:2] == (0, "")
-    firsts = [(r["deal"], r.items("hand")[0]) for r in read_table(tmp_path / "hands.csv", COLUMNS)]
-    write_table(tmp_path / "ids.csv", ("deal", "card", "clue"), [(*r, r[1]) for r in firsts])
+    firsts = [
+        (r["deal"], r.items("hand")[0]) for r in read_spreadsheet(tmp_path / "hands.csv", COLUMNS)
+    ]
+    write_spreadsheet(tmp_path / "ids.csv", ("deal", "card", "clue"), [(*r, r[1]) for r in firsts])
     (tmp_path / "mine.py").write_text(
         "def by_id(clue, table, deck): return [card == clue for card in table]", "utf-8"
     )
@@ -128,5 +130,5 @@ def test_the_command_from_hands_to_a_guessers_verdict(command, tmp_path, monkeyp
     code, out, _ = command("lab", "--strategies", "ids.csv,empty", *options)
     assert code == 0
     assert "mine.py:by_id for votes" in out and "ids.csv less empty" in out
-    rows = read_table(tmp_path / "lab" / "clues.csv", ("strategy", "overall_found_share"))
+    rows = read_spreadsheet(tmp_path / "lab" / "clues.csv", ("strategy", "overall_found_share"))
     assert {r["overall_found_share"] for r in rows if r["strategy"] == "ids.csv"} == {"1.0"}

@@ -11,8 +11,8 @@ import httpx
 
 from halfsaid.agent.setup import Setup
 from halfsaid.engine import Match
+from halfsaid.hosting import saves
 from halfsaid.progress import SILENT
-from halfsaid.solo import saves
 from halfsaid.web.app import create_app
 from halfsaid.web.game_server import GameServer
 from halfsaid.web.sockets import http_server, listening_socket

@@ -6,7 +6,7 @@ import socket
 
 import pytest
 
-from halfsaid.solo.database import saves_file
+from halfsaid.hosting.database import saves_file
 from halfsaid.web import request_filter, sockets
 from halfsaid.web.friends import access, guest_tables, streams
 from halfsaid.web.friends.guest_table import MOST_STREAMS_EACH

@@ -9,7 +9,7 @@ import pytest
 import halfsaid
 from halfsaid.engine import Match
 from halfsaid.engine.game import NO_SEAT, plain
-from halfsaid.solo import saves
+from halfsaid.hosting import saves
 from halfsaid.web.friends.guest_table import HOSTS_TROUBLE
 from tests.web.friends.evening import until
 from tests.web.guests.playing import in_phase, play_on, refused

@@ -12,8 +12,8 @@ import pytest
 
 from halfsaid.cards.decks import load_deck
 from halfsaid.cards.rounds import read_peoples_rounds
-from halfsaid.solo import impressions, saved_games, statistics
-from halfsaid.solo.database import saves_file
+from halfsaid.hosting import impressions, saved_games, statistics
+from halfsaid.hosting.database import saves_file
 from tests.web.friends.evening import NETWORK, Evening, is_listening
 from tests.web.guests.playing import in_phase, play_on, refused
 

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from halfsaid.solo import saves
+from halfsaid.hosting import saves
 from tests.web.friends.evening import until
 from tests.web.guests.playing import in_phase, play_on, refused
 

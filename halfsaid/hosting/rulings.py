@@ -11,7 +11,7 @@ from halfsaid.engine import Ballot, DibsView, Move, View
 from halfsaid.engine.text_checks import thing_key
 from halfsaid.errors import HalfsaidError, trying_to
 from halfsaid.home import data_dir, write_atomically
-from halfsaid.solo.characters import PERSON
+from halfsaid.hosting.characters import PERSON
 
 _VERSION = 1
 

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from halfsaid.engine import DixitView, Match, Tell, Vote
-from halfsaid.solo.characters import PERSON
-from halfsaid.solo.history import History, Thought
-from halfsaid.solo.stand_ins import steps_missed
+from halfsaid.hosting.characters import PERSON
+from halfsaid.hosting.history import History, Thought
+from halfsaid.hosting.stand_ins import steps_missed
 
 
 class DixitHistory(History):

@@ -10,17 +10,17 @@ import pytest
 from halfsaid.agent.families import load_kit
 from halfsaid.agent.setup import Setup
 from halfsaid.engine import Rules, Tell
+from halfsaid.hosting import Session
 from halfsaid.models.encoders import clip
 from halfsaid.models.encoders.clip_files import DEFAULT_CLIP
 from halfsaid.models.runtime import libraries
-from halfsaid.solo import Session
 
 RULES = Rules("dixit", 4, first=0, rounds=3)
 OFFLINE = """
 import json, random, sys
 from halfsaid.agent.families import load_kit
 from halfsaid.engine import Rules
-from halfsaid.solo import Session
+from halfsaid.hosting import Session
 
 rules = Rules("dixit", 4, first=0, rounds=2)
 session = Session.start(rules, load_kit(rules, at_once=True))

@@ -24,18 +24,18 @@ from halfsaid.engine import (
 from halfsaid.engine.game import NO_SEAT
 from halfsaid.errors import HalfsaidError
 from halfsaid.files.private_paths import without_folders
+from halfsaid.hosting import dibs_assists, findings, impressions, rulings, saves
+from halfsaid.hosting.characters import PERSON, Character
+from halfsaid.hosting.database import transaction
+from halfsaid.hosting.dibs_assists import Guide
+from halfsaid.hosting.history import history_of
+from halfsaid.hosting.older_setups import as_named
+from halfsaid.hosting.position import Position, Question, Snapshot, characters_at
+from halfsaid.hosting.rounds_export import rounds_file
+from halfsaid.hosting.seating import Seating, read_seating, write_seating
+from halfsaid.hosting.stand_ins import STAND_IN, stand_in
 from halfsaid.presenter.names import Names
 from halfsaid.seeds import derive_seed
-from halfsaid.solo import dibs_assists, findings, impressions, rulings, saves
-from halfsaid.solo.characters import PERSON, Character
-from halfsaid.solo.database import transaction
-from halfsaid.solo.dibs_assists import Guide
-from halfsaid.solo.history import history_of
-from halfsaid.solo.older_setups import as_named
-from halfsaid.solo.position import Position, Question, Snapshot, characters_at
-from halfsaid.solo.rounds_export import rounds_file
-from halfsaid.solo.seating import Seating, read_seating, write_seating
-from halfsaid.solo.stand_ins import STAND_IN, stand_in
 
 
 class _StoredPerson:

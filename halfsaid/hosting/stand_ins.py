@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from halfsaid.engine import Bot, Match, Record
 from halfsaid.engine.game import Actor
-from halfsaid.solo.history import history_of
+from halfsaid.hosting.history import history_of
 
 STAND_IN = "normal"
 

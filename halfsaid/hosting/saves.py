@@ -11,10 +11,10 @@ from typing import NamedTuple
 from halfsaid.cards.deck_locations import Source, places_of
 from halfsaid.engine import Match, Record
 from halfsaid.errors import HalfsaidError
-from halfsaid.solo.characters import PERSON
-from halfsaid.solo.database import delete_rows, transaction
-from halfsaid.solo.history import history_of
-from halfsaid.solo.seating import Seating, write_seating
+from halfsaid.hosting.characters import PERSON
+from halfsaid.hosting.database import delete_rows, transaction
+from halfsaid.hosting.history import history_of
+from halfsaid.hosting.seating import Seating, write_seating
 
 _RECENT_GAMES = 10
 

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from halfsaid.engine import Rules
-from halfsaid.solo import Session, statistics
-from halfsaid.solo.database import transaction
+from halfsaid.hosting import Session, statistics
+from halfsaid.hosting.database import transaction
 
 pytestmark = pytest.mark.usefixtures("home")
 

@@ -11,11 +11,11 @@ from typing import Literal
 from halfsaid.agent.kit import Impression
 from halfsaid.cards.decks import Deck
 from halfsaid.engine import Match, Reveal
-from halfsaid.solo import findings
-from halfsaid.solo.characters import PERSON
-from halfsaid.solo.database import delete_rows, transaction
-from halfsaid.solo.history import history_of
-from halfsaid.solo.stand_ins import steps_missed
+from halfsaid.hosting import findings
+from halfsaid.hosting.characters import PERSON
+from halfsaid.hosting.database import delete_rows, transaction
+from halfsaid.hosting.history import history_of
+from halfsaid.hosting.stand_ins import steps_missed
 
 
 def of_deck(deck: Deck) -> list[Impression]:

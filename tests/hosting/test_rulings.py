@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from halfsaid.errors import HalfsaidError
-from halfsaid.solo.rulings import forget_rulings, load_rulings, remember_ruling
+from halfsaid.hosting.rulings import forget_rulings, load_rulings, remember_ruling
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "dibs-rulings-1.json"
 

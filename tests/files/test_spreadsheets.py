@@ -9,14 +9,14 @@ from openpyxl import Workbook
 
 from halfsaid.errors import HalfsaidError
 from halfsaid.files import limits
-from halfsaid.files.tables import read_table, write_table
+from halfsaid.files.spreadsheets import read_spreadsheet, write_spreadsheet
 
 CLEAN = [("tick, tock", ["1", "2"]), ("NA", ["3", "4"])]
 BODY = '"tick, tock",1;2\nNA,3;4\n'
 
 
 def read(path):
-    return [(row["clue"], row.items("table")) for row in read_table(path, ["clue", "table"])]
+    return [(row["clue"], row.items("table")) for row in read_spreadsheet(path, ["clue", "table"])]
 
 
 def workbook(path, *sheets):
@@ -64,11 +64,13 @@ def test_every_form_reads_as_the_clean_file(write, form):
     ["hand\n1;2;3\n", 'hand\n"1;2;3"\n', "hand;\n1;2;3;\n", "hand,\n1;2;3,\n", "hand\n;;\n1;2;3"],
 )
 def test_a_lone_column_keeps_its_lists(write, text):
-    assert [row.items("hand") for row in read_table(write(text), ["hand"])] == [["1", "2", "3"]]
+    assert [row.items("hand") for row in read_spreadsheet(write(text), ["hand"])] == [
+        ["1", "2", "3"]
+    ]
 
 
 def test_a_lone_column_keeps_its_commas(write):
-    rows = read_table(write("clue\ntick, tock\nno clue\n"), ["clue"])
+    rows = read_spreadsheet(write("clue\ntick, tock\nno clue\n"), ["clue"])
     assert [row["clue"] for row in rows] == ["tick, tock", "no clue"]
 
 
@@ -77,13 +79,15 @@ def test_accents_are_composed(write):
 
 
 def test_optional_columns_may_be_absent_short_or_singular(write):
-    rows = read_table(write("Card\ncard,theme\n1,x\n2\n"), ["card"], ["themes", "description"])
+    rows = read_spreadsheet(
+        write("Card\ncard,theme\n1,x\n2\n"), ["card"], ["themes", "description"]
+    )
     assert [(row["themes"], row["description"]) for row in rows] == [("x", ""), ("", "")]
 
 
 def test_an_error_has_the_row_that_a_spreadsheet_shows(write):
     path = write('Title\nclue,table\n"two\nlines",1\n\nlast,2\n')
-    assert str(read_table(path, ["clue"])[1].error("No.")) == f"{path}, row 5: No."
+    assert str(read_spreadsheet(path, ["clue"])[1].error("No.")) == f"{path}, row 5: No."
 
 
 @pytest.mark.parametrize(
@@ -127,7 +131,7 @@ def test_a_workbook_is_read_from_the_sheet_with_the_table(tmp_path):
     path = workbook(tmp_path / "t.xlsx", [["Read me"]], rows)
     rewrite(path, b'<dimension ref="A1:C6"', b'<dimension ref="A1:A1"')
     assert read(path) == CLEAN
-    assert read_table(path, ["clue"])[1].number == 6
+    assert read_spreadsheet(path, ["clue"])[1].number == 6
 
 
 def test_workbook_cells_are_the_text_that_was_typed(tmp_path):
@@ -138,13 +142,13 @@ def test_workbook_cells_are_the_text_that_was_typed(tmp_path):
     book.active["A8"].number_format = "000"
     book.save(path := tmp_path / "t.xlsx")
     rewrite(path, b"<f>1+1</f>", b"<f>1+1</f><v>2</v>")
-    clues = [row["clue"] for row in read_table(path, ["clue"])]
+    clues = [row["clue"] for row in read_spreadsheet(path, ["clue"])]
     assert clues == ["1984", "2", "0.1", "TRUE", "=love", "50%", "007", "2"]
 
 
 def test_a_date_is_refused_only_in_a_column_that_is_read(tmp_path):
     path = workbook(tmp_path / "t.xlsx", [["clue", "table"], [datetime.date(2024, 5, 4), "1;2"]])
-    assert read_table(path, ["table"])[0]["table"] == "1;2"
+    assert read_spreadsheet(path, ["table"])[0]["table"] == "1;2"
     with pytest.raises(HalfsaidError, match=r"row 2: .*'clue' a date"):
         read(path)
 
@@ -167,19 +171,19 @@ def test_workbook_limits(tmp_path, monkeypatch, limit, most):
 
 def test_formulas_are_written_as_text_and_numbers_plainly(tmp_path):
     rows = [("=love", -1), ("+1", np.float32(-0.5)), ("@x", None), (" -x", 2), ("a;=b", 3)]
-    write_table(path := tmp_path / "t.csv", ["clue", "n"], rows)
+    write_spreadsheet(path := tmp_path / "t.csv", ["clue", "n"], rows)
     assert path.read_bytes() == b"clue,n\n'=love,-1\n'+1,-0.5\n'@x,\n'-x,2\n\"a;=b\",3\n"
 
 
 def test_only_a_table_with_text_outside_ascii_gets_a_byte_order_mark(tmp_path):
-    write_table(path := tmp_path / "t.csv", ["clue"], [["plain"], ["Märchen"]])
+    write_spreadsheet(path := tmp_path / "t.csv", ["clue"], [["plain"], ["Märchen"]])
     assert path.read_bytes() == "clue\nplain\nMärchen\n".encode("utf-8-sig")
-    write_table(path, ["clue"], [["plain"]])
+    write_spreadsheet(path, ["clue"], [["plain"]])
     assert path.read_bytes() == b"clue\nplain\n"
 
 
 def test_control_characters_are_written_spelt_out(tmp_path):
-    write_table(path := tmp_path / "t.csv", ["rater"], [["\x1b[2J\x9b\ud800"], ["a\nb"]])
+    write_spreadsheet(path := tmp_path / "t.csv", ["rater"], [["\x1b[2J\x9b\ud800"], ["a\nb"]])
     assert path.read_bytes() == b'rater\n\\x1b[2J\\x9b\\ud800\n"a\nb"\n'
 
 
@@ -190,8 +194,10 @@ _TEXT = st.text(st.sampled_from("'=+-@\",;|\t\n aé1😀\u2028")).map(str.strip)
 @example([("'=love", "'Enry 'Iggins")])
 def test_what_is_written_is_read_back(tmp_path_factory, rows):
     path = tmp_path_factory.getbasetemp() / "written.csv"
-    write_table(path, ["clue", "table"], rows)
-    assert [(row["clue"], row["table"]) for row in read_table(path, ["clue", "table"])] == rows
+    write_spreadsheet(path, ["clue", "table"], rows)
+    assert [
+        (row["clue"], row["table"]) for row in read_spreadsheet(path, ["clue", "table"])
+    ] == rows
 
 
 @given(
@@ -202,7 +208,7 @@ def test_any_bytes_give_rows_or_a_message(tmp_path_factory, start, rest):
     path = tmp_path_factory.getbasetemp() / "any.csv"
     path.write_bytes(start + rest)
     try:
-        rows = read_table(path, ["clue"], ["table"])
+        rows = read_spreadsheet(path, ["clue"], ["table"])
     except HalfsaidError as error:
         assert str(path) in str(error)
     else:
@@ -211,5 +217,5 @@ def test_any_bytes_give_rows_or_a_message(tmp_path_factory, start, rest):
 
 @pytest.mark.parametrize("header", ["hand", "Hand;", '"hands"'])
 def test_a_one_column_header_may_be_repeated(write, header):
-    rows = read_table(write(f"{header}\n1;2;3\n{header}\n4;5;6\n"), ("hand",))
+    rows = read_spreadsheet(write(f"{header}\n1;2;3\n{header}\n4;5;6\n"), ("hand",))
     assert [row["hand"] for row in rows] == ["1;2;3", "4;5;6"]

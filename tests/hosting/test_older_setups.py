@@ -7,11 +7,11 @@ import pytest
 
 from halfsaid.agent.setup import Setup
 from halfsaid.engine import Rules
+from halfsaid.hosting import Session
+from halfsaid.hosting.older_setups import as_named
 from halfsaid.models.encoders.clip_files import DEFAULT_CLIP
 from halfsaid.models.encoders.sentences import DEFAULT_ENCODER
 from halfsaid.models.runtime import cache
-from halfsaid.solo import Session
-from halfsaid.solo.older_setups import as_named
 
 BARE = {"model": "notes", "encoder": "spelling"}
 

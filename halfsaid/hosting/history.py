@@ -41,5 +41,7 @@ class History(ABC):
 
 
 def history_of(match: Match) -> History:
-    history: History = match.rules.kind.family.part("halfsaid.solo.{family}:{Family}History")(match)
+    history: History = match.rules.kind.family.part("halfsaid.hosting.{family}:{Family}History")(
+        match
+    )
     return history

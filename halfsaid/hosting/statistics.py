@@ -5,9 +5,9 @@ from collections import Counter
 from typing import NamedTuple
 
 from halfsaid.engine import GAMES, Match, RecordError
-from halfsaid.solo.characters import PERSON
-from halfsaid.solo.history import history_of
-from halfsaid.solo.saves import NoSuchGame, SavedGame, read, saved_games
+from halfsaid.hosting.characters import PERSON
+from halfsaid.hosting.history import history_of
+from halfsaid.hosting.saves import NoSuchGame, SavedGame, read, saved_games
 
 
 class GameTotals(NamedTuple):

@@ -21,9 +21,9 @@ from halfsaid.engine import (
 )
 from halfsaid.engine.game import plain
 from halfsaid.errors import HalfsaidError
-from halfsaid.solo import NoSuchGame, Session, StaleMove, delete_game, saved_games, statistics
-from halfsaid.solo.rulings import load_rulings
-from halfsaid.solo.saves import heard_lately
+from halfsaid.hosting import NoSuchGame, Session, StaleMove, delete_game, saved_games, statistics
+from halfsaid.hosting.rulings import load_rulings
+from halfsaid.hosting.saves import heard_lately
 
 pytestmark = pytest.mark.usefixtures("home")
 
@@ -140,7 +140,7 @@ def test_a_verdict_that_is_not_saved_leaves_no_ruling(kits, monkeypatch):
     def overtaken(*_, **__):
         raise StaleMove
 
-    monkeypatch.setattr("halfsaid.solo.saves.update", overtaken)
+    monkeypatch.setattr("halfsaid.hosting.saves.update", overtaken)
     with pytest.raises(StaleMove):
         session.move(Ballot(True), session.snapshot().state)
     assert load_rulings() == {}

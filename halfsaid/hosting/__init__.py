@@ -10,17 +10,17 @@
             break
         session.move(ask_the_person(snapshot.view), snapshot.state)
 
-What the bots have learned of the person is in `halfsaid.solo.impressions`. With a
-`halfsaid.solo.seating.Seating` the person is a host, and a session serves their guests' seats too.
+What the bots have learned of the person is in `halfsaid.hosting.impressions`. With a
+`Seating` the person is a host, and a session serves their guests' seats too.
 """
 
-from halfsaid.solo.characters import PERSON, Character
-from halfsaid.solo.database import SaveError
-from halfsaid.solo.history import Thought
-from halfsaid.solo.position import Snapshot
-from halfsaid.solo.saves import NoSuchGame, SavedGame, StaleMove, delete_game, saved_games
-from halfsaid.solo.session import Session
-from halfsaid.solo.statistics import Statistics, statistics
+from halfsaid.hosting.characters import PERSON, Character
+from halfsaid.hosting.database import SaveError
+from halfsaid.hosting.history import Thought
+from halfsaid.hosting.position import Snapshot
+from halfsaid.hosting.saves import NoSuchGame, SavedGame, StaleMove, delete_game, saved_games
+from halfsaid.hosting.session import Session
+from halfsaid.hosting.statistics import Statistics, statistics
 
 __all__ = [
     "PERSON", "Character", "NoSuchGame", "SaveError", "SavedGame", "Session", "Snapshot",

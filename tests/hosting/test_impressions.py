@@ -6,8 +6,8 @@ from PIL import Image
 
 from halfsaid.cards.decks import Deck, load_deck
 from halfsaid.engine import Rules, Tell
-from halfsaid.solo import Session, impressions
-from halfsaid.solo.database import saves_file
+from halfsaid.hosting import Session, impressions
+from halfsaid.hosting.database import saves_file
 
 pytestmark = pytest.mark.usefixtures("home")
 

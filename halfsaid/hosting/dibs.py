@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from halfsaid.engine import DibsView, Match, Name, Stop
 from halfsaid.engine.dibs_view import EventKind
+from halfsaid.hosting.characters import PERSON
+from halfsaid.hosting.history import History, Thought
+from halfsaid.hosting.stand_ins import steps_missed
 from halfsaid.presenter.dibs import reading_time
-from halfsaid.solo.characters import PERSON
-from halfsaid.solo.history import History, Thought
-from halfsaid.solo.stand_ins import steps_missed
 
 # A turn's name, pass or stop is one move and one event.
 _SAID = (EventKind.NAME, EventKind.PASS, EventKind.STOP)

@@ -9,15 +9,15 @@ import pytest
 
 from halfsaid.cards.decks import load_deck
 from halfsaid.engine import RecordError, Rules, Tell
-from halfsaid.solo import SaveError, Session, delete_game, impressions, saved_games, statistics
-from halfsaid.solo.database import saves_file, transaction
+from halfsaid.hosting import SaveError, Session, delete_game, impressions, saved_games, statistics
+from halfsaid.hosting.database import saves_file, transaction
 
 pytestmark = pytest.mark.usefixtures("home")
 
 RACER = """
 import sys
 from halfsaid.engine import Tell
-from halfsaid.solo import Session, StaleMove
+from halfsaid.hosting import Session, StaleMove
 session = Session.resume(sys.argv[1])
 card = session.snapshot().view.hand[0]
 print("ready", flush=True)

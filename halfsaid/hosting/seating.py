@@ -18,8 +18,8 @@ from typing import Literal, NamedTuple, Self
 from halfsaid.engine import RecordError, Rules
 from halfsaid.engine.text_checks import check_text
 from halfsaid.errors import HalfsaidError
-from halfsaid.solo.characters import CHARACTERS, PERSON, Character
-from halfsaid.solo.database import has_seatings, make_room_for_guests, transaction
+from halfsaid.hosting.characters import CHARACTERS, PERSON, Character
+from halfsaid.hosting.database import has_seatings, make_room_for_guests, transaction
 
 LONGEST_NAME = 60
 _HOST = "Host"

@@ -14,7 +14,7 @@ from pathlib import Path
 from halfsaid.engine.text_checks import check_text
 from halfsaid.errors import HalfsaidError
 from halfsaid.files import limits
-from halfsaid.files.table_cells import Header, read_grid, row_error
+from halfsaid.files.spreadsheet_cells import Header, read_grid, row_error
 from halfsaid.files.text import tidy, without_controls
 from halfsaid.files.workbooks import Cell
 from halfsaid.home import replacing
@@ -60,7 +60,7 @@ def split_list(text: str, separators: str) -> list[str]:
     return [item for part in re.split(f"[{separators}]", text) if (item := part.strip())]
 
 
-def read_table(
+def read_spreadsheet(
     path: Path,
     required: Sequence[str],
     optional: Sequence[str] = (),
@@ -117,7 +117,7 @@ def _place(header: Header, headings: Sequence[str], path: Path) -> int | None:
     return next((place for place in places if place is not None), None)
 
 
-def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def write_spreadsheet(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """UTF-8 CSV in which no text is taken for a formula."""
     write_lines(path, header, (csv_line(row).encode() for row in rows))
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from halfsaid.agent.kit import Kit
 from halfsaid.engine import DibsView, Rules, View
 from halfsaid.engine.game import Phase
-from halfsaid.solo import saves
-from halfsaid.solo.characters import PERSON
+from halfsaid.hosting import saves
+from halfsaid.hosting.characters import PERSON
 
 # Time to notice a call and reach for a key, and to read each word of it.
 _REACTION_SECONDS, _SECONDS_A_WORD, _LONGEST_SECONDS = 1.8, 0.22, 8.0

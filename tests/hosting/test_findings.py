@@ -7,10 +7,10 @@ import pytest
 
 from halfsaid.agent.dixit.adapting import aim_after
 from halfsaid.engine import Rules, Tell, Vote
+from halfsaid.hosting import Session, findings, impressions
+from halfsaid.hosting.characters import Character
+from halfsaid.hosting.seating import Occupant, Seating
 from halfsaid.models import tuning
-from halfsaid.solo import Session, findings, impressions
-from halfsaid.solo.characters import Character
-from halfsaid.solo.seating import Occupant, Seating
 
 pytestmark = pytest.mark.usefixtures("home")
 

@@ -5,11 +5,11 @@ from typing import Any, NamedTuple, cast
 
 from halfsaid.engine import REFEREE, Actor, Match, Move, Outcome, View, moves
 from halfsaid.engine.game import NO_SEAT, Phase
+from halfsaid.hosting.characters import CHARACTERS, PERSON, Character
+from halfsaid.hosting.history import Thought, history_of
+from halfsaid.hosting.seating import Seating
 from halfsaid.presenter.families import Scene, present
 from halfsaid.presenter.names import Names
-from halfsaid.solo.characters import CHARACTERS, PERSON, Character
-from halfsaid.solo.history import Thought, history_of
-from halfsaid.solo.seating import Seating
 
 # The phases in which several may be due at once, and what they answer with.
 _MADE_TOGETHER = {
