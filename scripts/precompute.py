@@ -23,15 +23,21 @@ from halfsaid.models.encoders.clip_files import DEFAULT_CLIP
 from halfsaid.models.encoders.emoji_names import in_words
 from halfsaid.models.encoders.sentences import DEFAULT_ENCODER, SentenceEncoder
 from halfsaid.models.runtime import cache, precomputed
-from halfsaid.models.sight.bank_scores import KIN, SHIPPED, BankReading, bank_kin, kin_key
-from halfsaid.models.sight.blend import Sight
+from halfsaid.models.sight.bank_scores import (
+    SCORES,
+    SYNONYMS,
+    BankReading,
+    bank_synonyms,
+    synonyms_key,
+)
 from halfsaid.models.sight.model_choice import NO_CLIP
+from halfsaid.models.sight.sight import Sight
 from halfsaid.models.similarity.twins import find_twins
 from halfsaid.progress import Progress
 
 # Steps to a standard deviation. CLIP's clues are few, and their cosines with pictures are slight.
 _CLIP_FINENESS, _ENCODER_FINENESS = 12, 6
-_KIN_EACH = 10
+_SYNONYMS_EACH = 10
 _SAMPLE = 6
 _LEAST_COSINE = 0.995
 _MOST_DRIFT = 0.05
@@ -73,9 +79,9 @@ def make(clip: Clip, reader: Encoder, progress: Progress) -> None:
     sight = _sight(progress)
     nearest = find_twins(sight.vectors([in_words(clue.meaning) for clue in load_bank()]), -1)
     # The nearest of all is the clue itself.
-    _write(KIN, kin_key(), {"rows": nearest[:, 1 : 1 + _KIN_EACH]})
+    _write(SYNONYMS, synonyms_key(), {"rows": nearest[:, 1 : 1 + _SYNONYMS_EACH]})
     reading = BankReading(sight, _REPERTOIRE)
-    _write(SHIPPED, reading.shipped_key, reading.for_shipping(progress))
+    _write(SCORES, reading.shipped_key, reading.for_shipping(progress))
 
 
 def _sample(encoder: Encoder, texts: list[str]) -> Floats:
@@ -106,8 +112,8 @@ def faults(clip: Clip, reader: Encoder, progress: Progress) -> Iterator[str]:
                 yield f"A vector of {encoder.name} has a cosine of {least:.3f} with its own."
     sight = _sight(progress)
     reading = BankReading(sight, _REPERTOIRE)
-    if not (reading.shipped_by and sight.notes and len(bank_kin())):
-        yield "The scores of the built-in deck, or the kin of the bank, are missing."
+    if not (reading.shipped_by and sight.notes and len(bank_synonyms())):
+        yield "The scores of the built-in deck, or the synonyms of the bank, are missing."
         return
     rows = rng.sample(range(len(_REPERTOIRE.clues)), 200)
     clues = [_REPERTOIRE.clues[row] for row in rows]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from halfsaid.cards import limits
 from halfsaid.cards.clue_files import read_entries
-from halfsaid.engine.text_checks import check_text, is_mime
+from halfsaid.engine.text_checks import check_text, is_mime, without_article
 from halfsaid.errors import HalfsaidError
 from halfsaid.files.limits import check_count
 
@@ -22,7 +22,7 @@ _KINDS_BY_FILE = {
     "mimes.txt": "mime",
     "songs.txt": "song",
 }
-_ARTICLE = re.compile(r"^\W*(?:an?|the)\s+(?=\W*\w)")
+_WORD_LETTER = re.compile(r"\w")
 _NOT_LETTERS = re.compile(r"[^a-z0-9 ]")
 # An emoji is the same with or without its joiners and its request for colour.
 _UNSEEN = re.compile("[\\s\u200d\ufe0f]")
@@ -83,10 +83,19 @@ def versatile_clues() -> frozenset[str]:
 def clue_key(text: str) -> str:
     """Equal for clues that differ only in case, punctuation, spacing or a leading article."""
     if not is_mime(text):
-        plain = _ARTICLE.sub("", unicodedata.normalize("NFKC", text).casefold())
+        plain = _after_article(unicodedata.normalize("NFKC", text).casefold())
         if key := _UNSEEN.sub("", _NOT_LETTERS.sub(_if_a_symbol, plain)):
             return key
     return _UNSEEN.sub("", text)
+
+
+def _after_article(text: str) -> str:
+    """'end' of '...the end'. Where no word follows, as in 'a ?', the article is the clue."""
+    if not (first_letter := _WORD_LETTER.search(text)):
+        return text
+    words = " ".join(text[first_letter.start() :].split())
+    rest = without_article(words)
+    return rest if rest != words and _WORD_LETTER.search(rest) else text
 
 
 def _if_a_symbol(found: re.Match[str]) -> str:

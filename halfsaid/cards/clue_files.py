@@ -1,4 +1,4 @@
-"""A file of clues: plain lines, or a table saved from a spreadsheet."""
+"""A file of clues: plain lines, or a spreadsheet."""
 
 import csv
 import itertools
@@ -37,19 +37,19 @@ def read_entries(path: Path) -> Iterator[ListedClue]:
 
 
 def _in_text(path: Path, text: str) -> Iterator[ListedClue]:
-    is_table = path.suffix.lower() in (".csv", ".tsv")
+    is_spreadsheet = path.suffix.lower() in (".csv", ".tsv")
     written = (line for line in map(tidy, lines_of(text)) if line and not _COMMENT.match(line))
     first = list(itertools.islice(written, _HEADER_WITHIN))
-    if any(map(_HEADER.search, first[: None if is_table else 1])):
+    if any(map(_HEADER.search, first[: None if is_spreadsheet else 1])):
         yield from _rows(path)
         return
-    if is_table and _have_columns(first):
+    if is_spreadsheet and _have_columns(first):
         raise HalfsaidError(
             f"{path} has several columns and no header. Put 'clue' above the clues, and 'gloss' "
             "above their glosses."
         )
     for number, line in enumerate(map(tidy, lines_of(text)), 1):
-        if is_table and (cell := _ONE_CELL.fullmatch(line)):
+        if is_spreadsheet and (cell := _ONE_CELL.fullmatch(line)):
             line = tidy(cell[2] if cell[1] is None else cell[1].replace('""', '"'))
         yield ListedClue(f"line {number}", line, "")
 

@@ -1,4 +1,4 @@
-"""The categories and things of Ultimate Dibs: the built-in table, and users' own files."""
+"""The categories and things of Ultimate Dibs: the built-in Dibs facts, and users' own files."""
 
 import functools
 from collections.abc import Container, Iterator

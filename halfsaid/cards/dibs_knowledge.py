@@ -57,7 +57,7 @@ def modifiers() -> tuple[Modifier, ...]:
 
 
 def rare_words() -> list[str]:
-    """Real things, outside the table, that might pass for nonsense or for slips of the finger."""
+    """Real things, outside the Dibs facts, that might pass for nonsense or for typing slips."""
     return (FOLDER / "words.txt").read_text(encoding="utf-8").split()
 
 

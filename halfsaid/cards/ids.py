@@ -1,4 +1,4 @@
-"""Naming cards, and finding the one that a cell in a table means."""
+"""Naming cards, and finding the one that a cell in a spreadsheet means."""
 
 import os
 import re

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from halfsaid.cards.ids import PictureFinder
-from halfsaid.cards.reading.file_kinds import ADDED_NOTES, is_table
+from halfsaid.cards.reading.file_kinds import ADDED_NOTES, is_spreadsheet
 from halfsaid.cards.reading.findings import Findings
 from halfsaid.errors import HalfsaidError
 from halfsaid.files.spreadsheets import Row, read_spreadsheet, split_list
@@ -14,13 +14,29 @@ from halfsaid.files.text import doubt_about_encoding
 COLUMNS = ("card", "description", "themes", "clues")
 _ALIASES = {
     "card": (
-        "file name", "file", "image file", "image filename", "image name", "image path",
-        "file path", "path", "image", "img", "picture", "photo", "card id", "image id", "id",
-        "card name", "name", "card number", "number",
+        "file name",
+        "file",
+        "image file",
+        "image filename",
+        "image name",
+        "image path",
+        "file path",
+        "path",
+        "image",
+        "img",
+        "picture",
+        "photo",
+        "card id",
+        "image id",
+        "id",
+        "card name",
+        "name",
+        "card number",
+        "number",
     ),
     "description": ("caption", "desc", "alt text", "alt", "text", "prompt"),
     "themes": ("tags", "keywords", "associations", "topics", "labels"),
-}  # fmt: skip
+}
 
 
 @dataclass(frozen=True)
@@ -55,18 +71,18 @@ def read_notes(
     whole = None
     for path in paths:
         try:
-            table = read_rows(path)
+            noted_rows = read_rows(path)
         except HalfsaidError as error:
             findings.errors.append(str(error))
             continue
         if doubt := doubt_about_encoding(path):
             findings.warnings.append(doubt)
-        if not is_table(path, ADDED_NOTES):
-            findings.warnings += _doubts(path, table)
+        if not is_spreadsheet(path, ADDED_NOTES):
+            findings.warnings += _doubts(path, noted_rows)
         whole = whole or PictureFinder(ids)
         search = _Search(path.parent.relative_to(root), ids, whole)
         strays = []
-        for row, notes in table:
+        for row, notes in noted_rows:
             cards, is_near = search.find(row["card"])
             # A name that fits only identical files is not in doubt.
             if len({digests.get(card, card) for card in cards}) != 1:
@@ -82,7 +98,7 @@ def read_notes(
             elif notes.clues:
                 cause = "clues are not used without a description or themes"
                 findings.warnings.append(str(row.error(cause)))
-        if (matched := len(table) - len(strays)) < min(len(strays), len(search.near) / 2):
+        if (matched := len(noted_rows) - len(strays)) < min(len(strays), len(search.near) / 2):
             findings.notices.append(
                 f"{path} matches {f'only {matched}' if matched else 'none'} of the pictures: "
                 f"{strays[0]}. Each row must name a picture's file."
@@ -95,7 +111,7 @@ def read_rows(path: Path) -> list[tuple[Row, Notes]]:
     rows = read_spreadsheet(path, COLUMNS[:1], COLUMNS[1:], _ALIASES)
     # One theme may hold a comma, but a file with no semicolon at all is listing with them.
     by_comma = not any(";" in row["themes"] for row in rows)
-    table = []
+    noted_rows = []
     for row in rows:
         themes, clues = row.items("themes"), row.items("clues")
         if by_comma:
@@ -106,12 +122,12 @@ def read_rows(path: Path) -> list[tuple[Row, Notes]]:
         for clue in clues:
             row.check(clue, "clue")
         lists = (tuple(dict.fromkeys(items)) for items in (themes, clues))
-        table.append((row, Notes(row["description"], *lists)))
-    return table
+        noted_rows.append((row, Notes(row["description"], *lists)))
+    return noted_rows
 
 
 class _Search:
-    """A table names the pictures beside it first, then those below it, then any."""
+    """A spreadsheet names the pictures beside it first, then those below it, then any."""
 
     def __init__(self, folder: Path, ids: Mapping[Path, str], whole: PictureFinder) -> None:
         self.near = {path: card for path, card in ids.items() if path.is_relative_to(folder)}
@@ -120,10 +136,10 @@ class _Search:
         self._folders = {part for path in ids for part in path.parent.parts}
 
     def find(self, name: str) -> tuple[list[str], bool]:
-        """The cards that fit, and whether they are in or below the table's folder."""
+        """The cards that fit, and whether they are in or below the spreadsheet's folder."""
         parts = name.replace("\\", "/").split("/")
         spellings = [name, "/".join(parts)]
-        # Folders that the deck lacks are those of the machine where the table was written.
+        # Folders that the deck lacks are those of the machine where the spreadsheet was written.
         while len(parts) > 1 and parts.pop(0) not in self._folders:
             spellings.append("/".join(parts))
         for spelling in dict.fromkeys(spellings):
@@ -139,10 +155,10 @@ def _stray(name: str, cards: list[str]) -> str:
     return f"no picture is called {name!r}" if name else "a row names no card"
 
 
-def _doubts(path: Path, table: list[tuple[Row, Notes]]) -> Iterator[str]:
+def _doubts(path: Path, noted_rows: list[tuple[Row, Notes]]) -> Iterator[str]:
     for column in ("description", "themes"):
-        if not any(row[column] for row, _ in table):
+        if not any(row[column] for row, _ in noted_rows):
             yield f"{path} gives no {column}: that column is missing, misnamed or empty."
-    for row, notes in table:
+    for row, notes in noted_rows:
         if len(notes.clues) == 1 and notes.clues[0].count(",") > 1:
             yield str(row.error("'clues' is read as one clue. Put ';' between clues"))

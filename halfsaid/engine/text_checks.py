@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Container
 
 from halfsaid.engine.errors import IllegalMove
 
@@ -17,7 +18,7 @@ _EMOJI_ONLY = re.compile(
     "\u231a-\u23ff\u24c2\u25aa-\u27bf\u2934\u2935\u2b05-\u2b55\u3030\u303d\u3297\u3299"
     "\U0001f000-\U0001faff\U000e0020-\U000e007f])+"
 )
-_ARTICLE = re.compile(r"^(?:an?|the|some) ")
+_ARTICLES = ("a", "an", "the")
 _PUNCTUATION = " .,;:!?\"'‘’“”"
 
 
@@ -44,7 +45,14 @@ def is_mime(text: str) -> bool:
     return bool(_EMOJI_ONLY.fullmatch(text) and _VISIBLE.search(text))
 
 
+def without_article(words: str, also: Container[str] = ()) -> str:
+    """'cat' of 'the cat', for lower-case words with single spaces. `also` count as articles."""
+    first, _, rest = words.partition(" ")
+    return rest if rest and (first in _ARTICLES or first in also) else words
+
+
 def thing_key(thing: str) -> str:
     """Equal for 'A Cat!' and 'cat', so that neither may follow the other."""
     words = unicodedata.normalize("NFKC", _INVISIBLE.sub("", thing)).casefold().split()
-    return _ARTICLE.sub("", " ".join(words).strip(_PUNCTUATION)).strip(_PUNCTUATION)
+    phrase = " ".join(words).strip(_PUNCTUATION)
+    return without_article(phrase, also=("some",)).strip(_PUNCTUATION)

@@ -16,7 +16,13 @@ from starlette.exceptions import HTTPException
 from halfsaid.cards import limits
 from halfsaid.cards.deck_locations import NAME_FILE, name_of, uploads_folder
 from halfsaid.cards.decks import abridged, gather_deck
-from halfsaid.cards.reading.file_kinds import ALL_NOTES, NOTES, is_clutter, is_picture, is_table
+from halfsaid.cards.reading.file_kinds import (
+    ALL_NOTES,
+    NOTES,
+    is_clutter,
+    is_picture,
+    is_spreadsheet,
+)
 from halfsaid.cards.reading.zips import unpacked_at
 from halfsaid.engine.text_checks import check_text
 from halfsaid.errors import HalfsaidError, trying_to
@@ -93,7 +99,7 @@ class Upload:
             for part in name.split("/"):
                 _check_name(part)
             kind = PurePath(name)
-            if not (is_picture(kind) or is_table(kind, *ALL_NOTES) or _is_zip(kind)):
+            if not (is_picture(kind) or is_spreadsheet(kind, *ALL_NOTES) or _is_zip(kind)):
                 raise HalfsaidError(f"{name} is not a picture, a zip or {NOTES}.csv.")
             if (self._files / name).exists():
                 raise HalfsaidError(f"Two files are called {name}. Rename one.")

@@ -23,7 +23,7 @@ Bools = np.typing.NDArray[np.bool_]
 
 _JUDGMENTS = DATA / "dibs-check.csv"
 _WITTY = DATA / "dibs-witty.csv"
-# Model-written: true reasons, mostly for calls that the table refuses, and every kind of bluff.
+# Model-written: true reasons, mostly for calls that the Dibs facts refuse, and every kind of bluff.
 _REASONS = Path(__file__).with_name("dibs-reasons.csv")
 _GAMES = 400
 # Model-written, and in none of the referee's lists.
@@ -55,8 +55,8 @@ def _agreement(referee: Referee, judgments: Path) -> None:
     said = np.array(referee.chances([(row["thing"], row["category"]) for row in rows])) >= 0.5
     fits = np.array([row["fits"] == "1" for row in rows])
     things = np.array([row["thing"] for row in rows])
-    inside = np.array([referee.table.row(referee.key(str(t))) is not None for t in things])
-    parts = {"": inside | ~inside, " in the table": inside, " outside it": ~inside}
+    inside = np.array([referee.facts.row(referee.key(str(t))) is not None for t in things])
+    parts = {"": inside | ~inside, " in the Dibs facts": inside, " outside them": ~inside}
     for where, part in parts.items():
         accuracy = (said[part & fits].mean() + (~said[part & ~fits]).mean()) / 2
         what = f"Balanced accuracy, {len(set(things[part]))} things{where}"
@@ -86,7 +86,7 @@ def _wit(referee: Referee) -> None:
     parts = {
         "All inventive calls": (unseen | ~unseen, ""),
         "  on the unseen half": (unseen, "at least 88%, and 91% with reasons"),
-        "  on things that the table settles": (~new, ""),
+        "  on things that the Dibs facts settle": (~new, ""),
         "  on other things": (new, ""),
     } | {f"  {kind}": (kinds == kind, "at least 80%") for kind in sorted(set(kinds))}
     for what, (part, target) in parts.items():
@@ -125,7 +125,7 @@ def _cost(referee: Referee) -> None:
 
 def _sense(referee: Referee) -> None:
     for what, words in (("Rare words", _RARE.split()), ("Made-up words", _NONSENSE.split())):
-        refused = (~referee.grid(words, referee.table.categories).any(1)).sum()
+        refused = (~referee.grid(words, referee.facts.categories).any(1)).sum()
         show(f"{what} taken for nonsense", f"{refused}/{len(words)}")
 
 

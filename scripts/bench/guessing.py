@@ -19,7 +19,7 @@ from halfsaid.cards.rounds import Round, read_rounds
 from halfsaid.models.arrays import Floats
 from halfsaid.models.encoders.sentences import SentenceEncoder
 from halfsaid.models.memory.learning import learn
-from halfsaid.models.sight.blend import Sight
+from halfsaid.models.sight.sight import Sight
 from halfsaid.progress import SILENT
 
 _FOLDS = 5

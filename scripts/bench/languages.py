@@ -7,7 +7,7 @@ from figures import show
 
 from halfsaid.cards.decks import load_deck
 from halfsaid.files.spreadsheets import read_spreadsheet
-from halfsaid.models.sight.blend import Sight
+from halfsaid.models.sight.sight import Sight
 
 _LANGUAGES = ("english", "dutch", "german", "french")
 _RIVALS = 3

@@ -9,7 +9,7 @@ def write(path, text):
     return path
 
 
-def test_the_built_in_table_is_large_and_whole():
+def test_the_built_in_facts_are_large_and_whole():
     cards = built_in()
     dealt = {category.name for category in cards.categories if category.dealt}
     assert len(dealt) >= 150

@@ -21,8 +21,9 @@ from halfsaid.models.dibs.weighing_reasons import Finding
 
 
 class Level(NamedTuple):
-    # The share of the table that the bot knows, and how many of those come to mind in a turn.
+    # The share of the built-in things that the bot knows.
     knows: float
+    # How many of those come to mind in a turn.
     recalls: int
     # The most calls that it makes in a turn, unless one more would win.
     calls: int

@@ -84,8 +84,8 @@ class DibsKit(Kit):
     @property
     def fingerprint(self) -> str:
         known, endpoint = self._knowledge, self._endpoint and self._endpoint.source
-        table = known.things, known.own_things, known.reasons, known.percent.tobytes()
-        return key_of(table, self.setup.encoder, LEVELS, endpoint)
+        facts = known.things, known.own_things, known.reasons, known.percent.tobytes()
+        return key_of(facts, self.setup.encoder, LEVELS, endpoint)
 
     def bot(self, name: str, rules: Rules, seed: int, *, explain: bool = False) -> Bot:
         if name == "random":
@@ -130,7 +130,7 @@ class DibsKit(Kit):
         return chances
 
     def is_plainly_true(self, view: View) -> bool:
-        """By the table itself, so that it needs no model."""
+        """By the Dibs facts alone, so that it needs no model."""
         assert isinstance(view, DibsView) and view.thing and view.call
         category = view.board[view.call.space].category or ""
         is_known = category in self.cards and self._knowledge.rows([view.thing])

@@ -122,7 +122,7 @@ class Knowledge:
                 self._referee.notice(f"{error} The built-in referee rules in its place.")
         if is_routine:
             return Ruling(self.belief(thing, category))
-        # Games between bots on the table's things load no model, whatever the bots say.
+        # Games between bots on the built-in things load no model, whatever the bots say.
         return self._ruling(claim, may_listen=is_person)
 
     def _ruling(self, claim: Claim, *, may_listen: bool) -> Ruling:

@@ -10,7 +10,7 @@ from halfsaid.agent.dixit.phrasebook import Phrasebook, stems
 from halfsaid.cards.bank import load_bank, versatile_clues
 from halfsaid.models import tuning
 from halfsaid.models.arrays import Floats, Ints
-from halfsaid.models.sight.bank_scores import bank_kin
+from halfsaid.models.sight.bank_scores import bank_synonyms
 
 
 class Candidates(NamedTuple):
@@ -59,7 +59,7 @@ class _FromBank:
     def __init__(self, book: Phrasebook, among: Ints) -> None:
         self._fit, self._among = book.fit[: book.themes_from], among
         has_bank = book.texts[: len(load_bank())] == tuple(clue.text for clue in load_bank())
-        self._synonyms = bank_kin()[: None if has_bank else 0]
+        self._synonyms = bank_synonyms()[: None if has_bank else 0]
         is_versatile = map(versatile_clues().__contains__, book.texts[: book.themes_from])
         self._bonus = tuning.VERSATILE * np.fromiter(is_versatile, bool)
         self._count = max(tuning.LEAST_FROM_BANK, int(tuning.BANK_SHARE * len(among)))

@@ -28,9 +28,15 @@ _TASK = (
 # Without an example, small models describe the picture instead.
 _EXAMPLE_NOTES = "The picture shows: a bear rows a bath across a desert\nIts themes: thirst, folly"
 _EXAMPLE_CLUES = (
-    "Wrong address", "Mirage", "Wishful thinking", "High and dry", "Noah was early", "Stubborn",
-    "The long way home", "Low tide",
-)  # fmt: skip
+    "Wrong address",
+    "Mirage",
+    "Wishful thinking",
+    "High and dry",
+    "Noah was early",
+    "Stubborn",
+    "The long way home",
+    "Low tide",
+)
 _EXAMPLE = (_TASK.format(notes=_EXAMPLE_NOTES), "\n".join(_EXAMPLE_CLUES))
 _MARKER = re.compile(r"^(?:[-*•]\s+|(?:clue\s*)?\d{1,3}[.):]\s+|clue:\s*)", re.IGNORECASE)
 # What a model adds to explain itself.

@@ -12,8 +12,8 @@ from halfsaid.cards.decks import Deck
 from halfsaid.cards.rounds import Round
 from halfsaid.models import audience
 from halfsaid.models.arrays import Floats
-from halfsaid.models.sight.blend import Sight
 from halfsaid.models.sight.reading import as_read
+from halfsaid.models.sight.sight import Sight
 from halfsaid.progress import SILENT, Progress
 
 _BINS = 5

@@ -13,8 +13,8 @@ from halfsaid.models.encoders.clip_files import DEFAULT_CLIP
 from halfsaid.models.encoders.sentences import DEFAULT_ENCODER, NO_ENCODER, full_name
 from halfsaid.models.runtime import cache
 from halfsaid.models.runtime.awaited import Awaited, is_ready
-from halfsaid.models.sight.blend import Sight
 from halfsaid.models.sight.model_choice import NO_CLIP, is_clip_shipped
+from halfsaid.models.sight.sight import Sight
 from halfsaid.presenter.catalogue import say
 from halfsaid.progress import SILENT, Progress
 

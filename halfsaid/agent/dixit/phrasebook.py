@@ -12,9 +12,9 @@ from halfsaid.cards.repertoire import Repertoire
 from halfsaid.errors import HalfsaidError
 from halfsaid.models.arrays import Floats, unit
 from halfsaid.models.sight.bank_scores import BankReading
-from halfsaid.models.sight.blend import Sight
 from halfsaid.models.sight.reading import as_read
 from halfsaid.models.sight.scores import Scores
+from halfsaid.models.sight.sight import Sight
 from halfsaid.progress import SILENT, Progress
 
 # A clue from outside the bank has a twin where their fits to the cards have this cosine.

@@ -106,10 +106,10 @@ class Turn:
             return clue not in self.heard
         if self._said is None:
             self._said = set(chain.from_iterable(map(self._book.twins, self.heard)))
-            self._strangers = [*filterfalse(self._book.row.__contains__, self.heard)]
+            self._heard_outside_bank = [*filterfalse(self._book.row.__contains__, self.heard)]
         if row in self._said or row in self._stale:
             return False
-        return not (self._strangers and self._book.echoes(row, self._strangers))
+        return not (self._heard_outside_bank and self._book.echoes(row, self._heard_outside_bank))
 
     def any_fresh(self, clues: Sequence[str]) -> str | None:
         start = self.rng.randrange(len(clues) or 1)

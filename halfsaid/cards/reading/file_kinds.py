@@ -16,9 +16,22 @@ from halfsaid.home import cache_dir
 from halfsaid.progress import Progress
 
 PICTURE_SUFFIXES = frozenset(
-    {".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".avif",
-     ".heic", ".heif"}
-)  # fmt: skip
+    {
+        ".jpg",
+        ".jpeg",
+        ".jpe",
+        ".jfif",
+        ".png",
+        ".webp",
+        ".gif",
+        ".bmp",
+        ".tif",
+        ".tiff",
+        ".avif",
+        ".heic",
+        ".heif",
+    }
+)
 OUR_DECK = Path(__file__).parents[1] / "deck"
 NOTES = "cards"
 SECOND_NOTES = "cards-second"
@@ -49,12 +62,12 @@ def is_card_back(path: PurePath) -> bool:
     return bool(_BACK.fullmatch(re.sub(r"[\W\d_]+", "", path.stem.lower())))
 
 
-def is_table(path: PurePath, *stems: str) -> bool:
+def is_spreadsheet(path: PurePath, *stems: str) -> bool:
     return path.stem.lower() in stems and path.suffix.lower() in SPREADSHEET_SUFFIXES
 
 
 def is_read(path: PurePath) -> bool:
-    return is_picture(path) or is_table(path, *ALL_NOTES)
+    return is_picture(path) or is_spreadsheet(path, *ALL_NOTES)
 
 
 def list_files(folder: Path) -> list[Path]:

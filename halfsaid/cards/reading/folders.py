@@ -13,7 +13,7 @@ from halfsaid.cards.ids import ids_of
 from halfsaid.cards.notes import filled_in, read_notes
 from halfsaid.cards.reading import file_kinds
 from halfsaid.cards.reading.copies import one_for_each_id
-from halfsaid.cards.reading.file_kinds import ALL_NOTES, NOTES, is_picture, is_table
+from halfsaid.cards.reading.file_kinds import ALL_NOTES, NOTES, is_picture, is_spreadsheet
 from halfsaid.cards.reading.findings import Findings, some
 from halfsaid.cards.reading.sidecars import companions_among, named_by_sidecars
 from halfsaid.cards.reading.zips import left_packed, unpack
@@ -23,9 +23,30 @@ from halfsaid.progress import Progress
 
 _KINDS = "JPEG, PNG, WebP, GIF, BMP, TIFF, AVIF, HEIC"
 _UNREAD_PICTURES = frozenset(
-    {".svg", ".psd", ".ai", ".eps", ".xcf", ".kra", ".jxl", ".jp2", ".tga", ".dds", ".ico", ".exr",
-     ".raw", ".dng", ".cr2", ".cr3", ".nef", ".arw", ".orf", ".raf", ".rw2"}
-)  # fmt: skip
+    {
+        ".svg",
+        ".psd",
+        ".ai",
+        ".eps",
+        ".xcf",
+        ".kra",
+        ".jxl",
+        ".jp2",
+        ".tga",
+        ".dds",
+        ".ico",
+        ".exr",
+        ".raw",
+        ".dng",
+        ".cr2",
+        ".cr3",
+        ".nef",
+        ".arw",
+        ".orf",
+        ".raf",
+        ".rw2",
+    }
+)
 
 
 def read_folder(place: Place, progress: Progress) -> tuple[Deck, Findings]:
@@ -101,9 +122,9 @@ def _read(
     found = one_for_each_id(sound, progress)
     ids |= {within[each.path]: card.id for card in found for each in (card, *card.copies)}
     digests = {card.id: card.digest for card in found}
-    tables = [path for path in files if path not in within]
+    others = [path for path in files if path not in within]
     notes, second, added = (
-        read_notes((t for t in tables if is_table(t, stem)), folder, ids, digests, findings)
+        read_notes((p for p in others if is_spreadsheet(p, stem)), folder, ids, digests, findings)
         for stem in ALL_NOTES
     )
     cards, backs = [], []

@@ -15,7 +15,7 @@ from halfsaid.home import replacing
 _FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP"}
 _CARD_WIDTH = 200
 _WIDEST = 6000
-_TABLE = (30, 27, 38)
+_BACKGROUND = (30, 27, 38)
 _INK = (236, 228, 212)
 # Pillow's own font has few letters beyond ASCII. These come with Linux, macOS and Windows.
 _FONTS = ("DejaVuSans.ttf", "Arial Unicode.ttf", "arial.ttf")
@@ -37,12 +37,12 @@ def draw_sheet(deck: Deck, out: Path, *, labels: bool = True) -> None:
     type_size = max(9, width // 13)
     across, down = width + gap, height + gap + (type_size * 3 // 2 if labels else 0)
     size = (gap + columns * across, gap + math.ceil(len(deck) / columns) * down)
-    sheet = Image.new("RGB", size, _TABLE)
+    sheet = Image.new("RGB", size, _BACKGROUND)
     pen, font = ImageDraw.Draw(sheet), _font(type_size)
     for place, card in enumerate(sorted(deck.cards, key=_counting_order)):
         left, top = gap + place % columns * across, gap + place // columns * down
         picture = open_picture(card.path, max(width, height))
-        sheet.paste(ImageOps.pad(picture, (width, height), color=_TABLE), (left, top))
+        sheet.paste(ImageOps.pad(picture, (width, height), color=_BACKGROUND), (left, top))
         if labels:
             middle = (left + width // 2, top + height + type_size * 5 // 4)
             pen.text(middle, _shortened(card.id, font, width), _INK, font, anchor="ms")

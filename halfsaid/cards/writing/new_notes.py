@@ -6,7 +6,7 @@ from pathlib import Path
 
 from halfsaid.cards.decks import Card, Notes
 from halfsaid.cards.notes import COLUMNS, read_rows, themes_cell
-from halfsaid.cards.reading.file_kinds import ADDED_NOTES, NOTES, is_table
+from halfsaid.cards.reading.file_kinds import ADDED_NOTES, NOTES, is_spreadsheet
 from halfsaid.errors import HalfsaidError
 from halfsaid.files.spreadsheets import csv_line, mark_for
 from halfsaid.files.text import read_bytes
@@ -22,7 +22,9 @@ def add_notes(folder: Path, card: Card, notes: Notes) -> Path:
     cells = dict(zip(_WRITTEN, (name, notes.description, themes_cell(notes.themes)), strict=True))
     for stem in (ADDED_NOTES,) if card.notes else (NOTES, ADDED_NOTES):
         path = folder / f"{stem}.csv"
-        if any(is_table(other, stem) and other.name != path.name for other in folder.iterdir()):
+        if any(
+            is_spreadsheet(other, stem) and other.name != path.name for other in folder.iterdir()
+        ):
             continue
         content = read_bytes(path) if path.exists() else csv_line(_WRITTEN).encode()
         if (header := _plain_header(content)) and not (path.exists() and _lists_by_comma(path)):

@@ -5,13 +5,19 @@ from typing import NamedTuple
 
 from halfsaid.cards.dibs_cards import DibsCards
 from halfsaid.cards.dibs_knowledge import modifiers
+from halfsaid.models.dibs.english.nonsense import is_empty, is_unspeakable
+from halfsaid.models.dibs.english.normal_forms import (
+    bare,
+    capitalised,
+    gist,
+    singulars,
+    without_negation,
+)
+from halfsaid.models.dibs.english.noun_phrases import Phrase, Phrases
 from halfsaid.models.dibs.loading import DibsModels
-from halfsaid.models.dibs.nonsense import is_empty, is_unspeakable
-from halfsaid.models.dibs.normal_forms import bare, capitalised, gist, singulars, without_negation
-from halfsaid.models.dibs.noun_phrases import Phrase, Phrases
 from halfsaid.models.dibs.unknown_categories import Reading
 
-# A column of the table or a new rule, and whether the category is its opposite.
+# A column of the Dibs facts or a new rule, and whether the category is its opposite.
 Meaning = tuple[int | Reading, bool]
 
 
@@ -31,8 +37,8 @@ _NONSENSE = Sense("", Phrase("", None, (), True))
 
 class Interpreter:
     def __init__(self, models: DibsModels, own: DibsCards) -> None:
-        self._models, self._table = models, models.table
-        self.phrases = Phrases(models.table, modifiers())
+        self._models, self._facts = models, models.facts
+        self.phrases = Phrases(models.facts, modifiers())
         self._own_things: dict[str, str] = {}
         for thing in own.things:
             key = self.key(thing.name)
@@ -48,8 +54,8 @@ class Interpreter:
         for form in singulars(words):
             if form in self._own_things:
                 return self._own_things[form]
-        row = self._table.row(words)
-        return words if row is None else bare(self._table.things[row])
+        row = self._facts.row(words)
+        return words if row is None else bare(self._facts.things[row])
 
     def noun(self, thing: str) -> str:
         """The key of a thing without its adjectives. Needs no model."""
@@ -59,13 +65,13 @@ class Interpreter:
     def same(self, thing: str, other: str) -> bool:
         """Whether naming one rules out the other. Needs no model."""
         ours, theirs = self.noun(thing), self.noun(other)
-        if self._table.row(ours) is not None or self._table.row(theirs) is not None:
-            # The table tells 'glasses' from 'glass'.
+        if self._facts.row(ours) is not None or self._facts.row(theirs) is not None:
+            # The Dibs facts tell 'glasses' from 'glass'.
             return ours == theirs
         return bool(ours) and not set(singulars(ours)).isdisjoint(singulars(theirs))
 
     def is_new(self, thing: str) -> bool:
-        """Whether models must guess at it. The user's own things are learned once, as a table."""
+        """Whether models must guess at it. The user's own things are learned once, up front."""
         sense = self.sense(thing)
         return not (sense.phrase.is_whole or sense.words in self._own_things)
 
@@ -75,7 +81,7 @@ class Interpreter:
         if not is_corrected:
             return thing
         is_plain = phrase.is_whole and phrase.rest == words and phrase.row is not None
-        return self._table.things[phrase.row or 0] if is_plain else words
+        return self._facts.things[phrase.row or 0] if is_plain else words
 
     def sense(self, thing: str) -> Sense:
         if thing not in self._senses:
@@ -84,7 +90,7 @@ class Interpreter:
 
     def _sense(self, thing: str) -> Sense:
         words, names = self.key(thing), capitalised(thing)
-        if (row := self._table.row(words)) is not None:
+        if (row := self._facts.row(words)) is not None:
             return Sense(words, Phrase(words, row, (), True))
         if words and words in self._own_things:
             return Sense(words, self.phrases.read(words))
@@ -93,7 +99,7 @@ class Interpreter:
         if (phrase := self.phrases.read(words)).is_whole and not names >= set(words.split()):
             return Sense(words, phrase)
         mended = self._models.speller.mended(words, names)
-        if (row := self._table.row(mended)) is not None:
+        if (row := self._facts.row(mended)) is not None:
             return Sense(mended, Phrase(mended, row, (), True), is_corrected=True)
         phrase = self.phrases.read(mended)
         # By the main noun: 'a red xqzt' is nothing, but 'a xqzt hat' is a hat.
@@ -119,11 +125,11 @@ class Interpreter:
 
     def meanings(self, categories: Sequence[str]) -> list[Meaning]:
         new = [category for category in categories if category not in self._meanings]
-        slow = sum(self._table.column(self._named(category)) is None for category in new)
+        slow = sum(self._facts.column(self._named(category)) is None for category in new)
         done = 0
         for category in new:
             name = self._named(category)
-            meaning: Meaning | None = self._table.column(name)
+            meaning: Meaning | None = self._facts.column(name)
             if meaning is None:
                 unknown, negated = self._models.categories, gist(name)[1]
                 self._models.progress.step("Learning new categories", done, slow)
@@ -139,4 +145,4 @@ class Interpreter:
         return self._own_wordings.get(gist(category), category)
 
     def category_key(self, category: str) -> tuple[object, bool]:
-        return self._table.column(self._named(category)) or gist(self._named(category))
+        return self._facts.column(self._named(category)) or gist(self._named(category))

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from halfsaid.models.dibs.english.nonsense import NonsenseDetector
+from halfsaid.models.dibs.english.spelling import Speller
 from halfsaid.models.dibs.entailment import EntailmentModel
-from halfsaid.models.dibs.label_chances import DibsTable
-from halfsaid.models.dibs.nonsense import NonsenseDetector
+from halfsaid.models.dibs.facts import DibsFacts
 from halfsaid.models.dibs.regression import Learner
-from halfsaid.models.dibs.spelling import Speller
 from halfsaid.models.dibs.unknown_categories import UnknownCategories
 from halfsaid.models.encoders.sentences import DEFAULT_ENCODER, SentenceEncoder
 from halfsaid.models.runtime.awaited import Awaited, NotArrived, is_ready
@@ -21,7 +21,7 @@ from halfsaid.progress import SILENT, Progress
 class DibsModels:
     """Loaded once for a referee and all its copies."""
 
-    table: DibsTable
+    facts: DibsFacts
     entailment: EntailmentModel
     encoder_name: str
     device: str | None
@@ -32,7 +32,7 @@ class DibsModels:
     _encoder: SentenceEncoder | ModelUnavailable | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.table, self.entailment, self.encoder_name, self.device, SILENT)
+        return type(self), (self.facts, self.entailment, self.encoder_name, self.device, SILENT)
 
     def encoder(self) -> SentenceEncoder:
         if self._is_encoder_late():
@@ -82,11 +82,11 @@ class DibsModels:
 
     @cached_property
     def speller(self) -> Speller:
-        return Speller(self.table, self.encoder().name)
+        return Speller(self.facts, self.encoder().name)
 
     @cached_property
     def learner(self) -> Learner:
-        return Learner(self.table, self.encoder(), self.progress)
+        return Learner(self.facts, self.encoder(), self.progress)
 
     @cached_property
     def detector(self) -> NonsenseDetector:
@@ -94,4 +94,4 @@ class DibsModels:
 
     @cached_property
     def categories(self) -> UnknownCategories:
-        return UnknownCategories(self.table, self.learner, self.entailment, self.progress)
+        return UnknownCategories(self.facts, self.learner, self.entailment, self.progress)

@@ -1,4 +1,4 @@
-"""Rulings first, then users' labels, then the table, and only then what models make of it."""
+"""Rulings first, then users' labels, then the Dibs facts, and only then what models make of it."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -8,11 +8,11 @@ import numpy as np
 from halfsaid.cards.dibs_cards import Claim, DibsCards, built_in
 from halfsaid.cards.dibs_knowledge import lookalikes
 from halfsaid.models.arrays import Floats
+from halfsaid.models.dibs.english.normal_forms import as_claim, as_premise
 from halfsaid.models.dibs.entailment import ENTAILMENT_MODEL, EntailmentModel
+from halfsaid.models.dibs.facts import CHANCES, DibsFacts
 from halfsaid.models.dibs.interpreter import Interpreter, Meaning, Sense
-from halfsaid.models.dibs.label_chances import CHANCES, DibsTable
 from halfsaid.models.dibs.loading import DibsModels
-from halfsaid.models.dibs.normal_forms import as_claim, as_premise
 from halfsaid.models.dibs.regression import logit, sigmoid
 from halfsaid.models.dibs.unknown_categories import Reading
 from halfsaid.models.dibs.weighing_reasons import UNHEARD, Hearing, Known, ReasonWeigher
@@ -50,11 +50,11 @@ class Referee:
         """`own` holds a user's things, which are never nonsense, and their labels."""
         check_device(device)
         own = own or DibsCards()
-        self.table = DibsTable(built_in(), lookalikes())
+        self.facts = DibsFacts(built_in(), lookalikes())
         self.entailment = EntailmentModel(device, progress)
         self.encoder_name = full_name(encoder)
-        self.models = DibsModels(self.table, self.entailment, self.encoder_name, device, progress)
-        self._reasons = ReasonWeigher(self.table, self.entailment)
+        self.models = DibsModels(self.facts, self.entailment, self.encoder_name, device, progress)
+        self._reasons = ReasonWeigher(self.facts, self.entailment)
         self._words = words = Interpreter(self.models, own)
         self.key, self.noun, self.same = words.key, words.noun, words.same
         self.sense, self.taken_as, self.is_new = words.sense, words.taken_as, words.is_new
@@ -79,6 +79,7 @@ class Referee:
         """What the answers so far have rested on, and what has been loaded for the next."""
         is_learned = self._words.has_read_a_new_category or self._learned
         used = {
+            # The Dibs facts. Tournaments store this name, and a resume must match it.
             "the Dibs table": True,
             self.encoder_name: bool(is_learned or self.models.is_warm),
             ENTAILMENT_MODEL: bool(self.entailment.answered or self.entailment.is_loaded),
@@ -96,7 +97,7 @@ class Referee:
         return [ruling.chance for ruling in self.rule([Claim(*pair) for pair in pairs])]
 
     def rule(self, claims: Sequence[Claim], *, may_listen: bool = True) -> list[Ruling]:
-        """Without `may_listen`, no model is asked about a reason for a thing in the table."""
+        """Without `may_listen`, no model is asked about a reason for a thing in the Dibs facts."""
         silent = self._in_silence([(claim.thing, claim.category) for claim in claims])
         rulings = [silent[claim.thing, claim.category] for claim in claims]
         # Nothing sways a ruling of the person's, or helps nonsense.
@@ -105,8 +106,8 @@ class Referee:
             claim, (chance, _, models) = claims[at], rulings[at]
             # A new thing has had a pass already.
             passes = 1 if self.is_new(claim.thing) else 2 * may_listen
-            facts = self._by_category([self.sense(claim.thing)])[0]
-            hearing = self._reasons.hear(claim, Known(chance, facts, passes))
+            of_thing = self._by_category([self.sense(claim.thing)])[0]
+            hearing = self._reasons.hear(claim, Known(chance, of_thing, passes))
             swayed = sigmoid(logit(np.array(chance)) + hearing.sway)
             models += (ENTAILMENT_MODEL,) * (hearing.by_model and ENTAILMENT_MODEL not in models)
             rulings[at] = Ruling(float(swayed.clip(0.01, 0.99).round(2)), hearing, models)
@@ -174,7 +175,7 @@ class Referee:
 
     def _estimates(self, senses: Sequence[Sense], meanings: Sequence[Meaning]) -> Floats:
         rows = self._by_category(senses)
-        everyday = range(self.table.everyday)
+        everyday = range(self.facts.everyday)
         outside = {
             at: sense.words
             for at, sense in enumerate(senses)
@@ -194,14 +195,14 @@ class Referee:
         return np.column_stack(columns)
 
     def _by_category(self, senses: Sequence[Sense]) -> Floats:
-        """Things by the table's categories."""
+        """Things by the categories of the Dibs facts."""
         new = [s for s in dict.fromkeys(senses) if not (s.phrase.is_whole or s in self._learned)]
         if new:
             self._learned |= zip(new, self.models.learner.chances(self._vectors(new)), strict=True)
-        rows = np.zeros((len(senses), len(self.table.categories)))
+        rows = np.zeros((len(senses), len(self.facts.categories)))
         for at, sense in enumerate(senses):
             phrase, learned = sense.phrase, self._learned.get(sense)
-            noun = learned if phrase.row is None else self.table.chances_of(phrase.row)
+            noun = learned if phrase.row is None else self.facts.chances_of(phrase.row)
             if noun is not None:
                 if learned is not None and phrase.row is not None:
                     noun = np.clip(learned + _NOUN_WEIGHT * (noun - learned), *_WITH_TRIMMINGS)

@@ -1,10 +1,10 @@
-"""What the table teaches about things outside it: kernel ridge over sentence embeddings."""
+"""What the Dibs facts teach about things outside them: kernel ridge over sentence embeddings."""
 
 import numpy as np
 
 from halfsaid.models.arrays import Floats, unit
-from halfsaid.models.dibs.label_chances import DibsTable
-from halfsaid.models.dibs.normal_forms import bare
+from halfsaid.models.dibs.english.normal_forms import bare
+from halfsaid.models.dibs.facts import DibsFacts
 from halfsaid.models.encoders.sentences import SentenceEncoder
 from halfsaid.models.runtime import cache
 from halfsaid.progress import Progress
@@ -31,15 +31,15 @@ def kernel(some: Floats, others: Floats) -> Floats:
 
 
 class Learner:
-    def __init__(self, table: DibsTable, encoder: SentenceEncoder, progress: Progress) -> None:
+    def __init__(self, facts: DibsFacts, encoder: SentenceEncoder, progress: Progress) -> None:
         self.encoder = encoder
         raw = encoder.embed(
-            [_framed(bare(t)) for t in table.things], progress, "Reading the Dibs things"
+            [_framed(bare(t)) for t in facts.things], progress, "Reading the Dibs things"
         )
         self._centre = raw.mean(0)
         self.vectors = unit(raw - self._centre)
-        chances = table.chances
-        key = cache.key_of(1, encoder.key, table.things, chances.tobytes(), _SHARPNESS, _RIDGE)
+        chances = facts.chances
+        key = cache.key_of(1, encoder.key, facts.things, chances.tobytes(), _SHARPNESS, _RIDGE)
         self._fit = cache.cached_arrays("dibs", key, lambda: _fit(self.vectors, chances), progress)
 
     def embed(self, things: list[str], progress: Progress) -> Floats:
@@ -47,7 +47,7 @@ class Learner:
         return unit(raw - self._centre)
 
     def chances(self, vectors: Floats) -> Floats:
-        """Things by the table's categories."""
+        """Things by the categories of the Dibs facts."""
         scores = kernel(vectors, self.vectors) @ self._fit["weights"]
         return np.clip(sigmoid(scores + self._fit["offset"] + _LENIENCE), 0.02, 0.95)
 

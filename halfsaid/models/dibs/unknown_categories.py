@@ -1,6 +1,6 @@
-"""Categories that are not in the table: paraphrases of ones that are, and new ones.
+"""Categories that are not in the Dibs facts: paraphrases of ones that are, and new ones.
 
-The entailment model is asked about a sample of the table's things, and its answers are spread to
+The entailment model is asked about a sample of the everyday things, and its answers are spread to
 the rest by likeness. That is nine times less work than asking about all, and evens out its slips.
 """
 
@@ -11,9 +11,15 @@ import numpy as np
 
 from halfsaid.cards.dibs_cards import built_in
 from halfsaid.models.arrays import Floats, unit
+from halfsaid.models.dibs.english.normal_forms import (
+    as_claim,
+    contrary,
+    gist,
+    predicate,
+    without_negation,
+)
 from halfsaid.models.dibs.entailment import EntailmentModel
-from halfsaid.models.dibs.label_chances import DibsTable
-from halfsaid.models.dibs.normal_forms import as_claim, contrary, gist, predicate, without_negation
+from halfsaid.models.dibs.facts import DibsFacts
 from halfsaid.models.dibs.regression import Learner, sigmoid
 from halfsaid.progress import Progress
 
@@ -36,31 +42,31 @@ class Reading(NamedTuple):
 
 class UnknownCategories:
     def __init__(
-        self, table: DibsTable, learner: Learner, entailment: EntailmentModel, progress: Progress
+        self, facts: DibsFacts, learner: Learner, entailment: EntailmentModel, progress: Progress
     ) -> None:
         encoder = learner.encoder
-        self._table, self._encoder, self._entailment = table, encoder, entailment
-        self._wordings = encoder.embed([_framed(w) for w in table.wordings], progress, "Reading")
-        names = encoder.embed([_framed(name) for name in table.categories])
+        self._facts, self._encoder, self._entailment = facts, encoder, entailment
+        self._wordings = encoder.embed([_framed(w) for w in facts.wordings], progress, "Reading")
+        names = encoder.embed([_framed(name) for name in facts.categories])
         self._centre = names.mean(0)
         self._names = unit(names - self._centre)
-        everyday = table.chances[: table.everyday]
+        everyday = facts.chances[: facts.everyday]
         self._mean, self._spread = everyday.mean(0), everyday.std(0)
-        self._features = self._described(learner.vectors[: table.everyday], everyday)
+        self._features = self._described(learner.vectors[: facts.everyday], everyday)
 
     def _described(self, vectors: Floats, chances: Floats) -> Floats:
         """Things by their embeddings and by what else is true of them."""
         return np.hstack([0.6 * vectors, 0.8 * unit((chances - self._mean) / self._spread)])
 
     def paraphrased(self, category: str) -> tuple[int, bool] | None:
-        """As `DibsTable.column`, for other words with the same meaning."""
+        """As `DibsFacts.column`, for other words with the same meaning."""
         negated = gist(category)[1]
         positive = without_negation(category) if negated else category
         likeness = self._wordings @ self._encoder.embed([_framed(positive)])[0]
-        wording = list(self._table.wordings)[int(likeness.argmax())]
+        wording = list(self._facts.wordings)[int(likeness.argmax())]
         if likeness.max() < _PARAPHRASE or contrary(positive, wording):
             return None
-        return self._table.wordings[wording], negated
+        return self._facts.wordings[wording], negated
 
     def read(self, category: str) -> Reading:
         """Of a category that is not negated."""
@@ -95,7 +101,7 @@ class UnknownCategories:
     def chances(
         self, reading: Reading, vectors: Floats, chances: Floats, outside: Mapping[int, str]
     ) -> Floats:
-        """`outside` names the rows that are not table things. The model is asked about each."""
+        """`outside` names the rows that are not everyday things. The model is asked about each."""
         logits = self._described(vectors, chances) @ reading.weights + reading.offset
         if reading.claim and outside:
             answers = self._ask([f"a {thing}" for thing in outside.values()], reading.claim)

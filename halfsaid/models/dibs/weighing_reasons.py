@@ -8,9 +8,9 @@ import numpy as np
 
 from halfsaid.cards.dibs_cards import Claim
 from halfsaid.models.arrays import Floats, softmax
+from halfsaid.models.dibs.english.normal_forms import as_claim, as_premise, plain, stem
 from halfsaid.models.dibs.entailment import EntailmentModel
-from halfsaid.models.dibs.label_chances import DibsTable
-from halfsaid.models.dibs.normal_forms import as_claim, as_premise, plain, stem
+from halfsaid.models.dibs.facts import DibsFacts
 
 # These were chosen on model-written calls, as docs/dibs.md tells.
 # In log odds. The best reason just overturns a plain no, and a confession a plain yes.
@@ -22,7 +22,7 @@ _IS_TRUE_BOTH_WAYS = (-7.0, -3.0)
 _IS_FALSE, _CONTRADICTS = -4.5, -4.0
 # A reason that the model gives this chance of contradicting the thing is not believed.
 _SUSPECT = 0.3
-# The share of the way to certainty that a category of the table takes another, likewise.
+# The share of the way to certainty that a category of the Dibs facts takes another, likewise.
 _IMPLIES = (0.15, 0.6)
 _PLAINLY_TRUE = 0.9
 
@@ -81,8 +81,8 @@ class Known(NamedTuple):
 
     # The call's, in silence.
     chance: float
-    # The thing's chances for the table's categories.
-    facts: Floats
+    # For each category of the Dibs facts.
+    chances_of_thing: Floats
     # How many passes of the entailment model the reason may take: none, one or two.
     passes: int
 
@@ -91,8 +91,8 @@ UNHEARD = Hearing(Finding.UNHEARD)
 
 
 class ReasonWeigher:
-    def __init__(self, table: DibsTable, entailment: EntailmentModel) -> None:
-        self._table, self._entailment = table, entailment
+    def __init__(self, facts: DibsFacts, entailment: EntailmentModel) -> None:
+        self._facts, self._entailment = facts, entailment
 
     def hear(self, claim: Claim, known: Known) -> Hearing:
         """What was added after a challenge is weighed by itself, and the better part counts."""
@@ -119,7 +119,9 @@ class ReasonWeigher:
                 news.append(clause)
         if not news:
             return Hearing(Finding.REPEATS, pull=_BEST / 2)
-        if len(news) == 1 and (hearing := self._by_table(news[0], category, known.facts)):
+        if len(news) == 1 and (
+            hearing := self._by_facts(news[0], category, known.chances_of_thing)
+        ):
             return hearing
         # Left in, a repeated claim would make any words seem to bear on it.
         is_padded = any(_content(w) <= _content(reason) for w in wordings if _content(w))
@@ -131,25 +133,25 @@ class ReasonWeigher:
         return self._by_model(Claim(thing, category, reason), known, is_padded)
 
     def _wordings(self, category: str) -> list[str]:
-        table, column = self._table, self._table.column(category)
-        same = [wording for wording, at in table.wordings.items() if (at, False) == column]
+        facts, column = self._facts, self._facts.column(category)
+        same = [wording for wording, at in facts.wordings.items() if (at, False) == column]
         return [category, *same]
 
-    def _by_table(self, clause: str, category: str, facts: Floats) -> Hearing | None:
+    def _by_facts(self, clause: str, category: str, of_thing: Floats) -> Hearing | None:
         """For a reason that is itself a category, such as 'it has wings'."""
-        given = self._table.column(re.sub("^(?:hes?|shes?|theyre) ", "it ", clause))
-        claimed = self._table.column(category)
+        given = self._facts.column(re.sub("^(?:hes?|shes?|theyre) ", "it ", clause))
+        claimed = self._facts.column(category)
         if not (given and claimed):
             return None
-        chances = self._table.chances
+        chances = self._facts.chances
         holds, fits = ((chances[:, at] >= 0.5) != negated for at, negated in (given, claimed))
         bears = _ramp((fits[holds].mean() - fits.mean()) / (1 - fits.mean()), _IMPLIES)
-        truth = abs(given[1] - facts[given[0]])
+        truth = abs(given[1] - of_thing[given[0]])
         if not bears:
             return Hearing(Finding.BESIDE_THE_POINT)
         if truth < 0.5:
             return Hearing(Finding.UNTRUE, _LIE, _BEST * bears)
-        # The table knew this already, so it settles only what was in doubt.
+        # The Dibs facts held this already, so it settles only what was in doubt.
         return Hearing(Finding.SOUND, _BEST * bears * truth / 2)
 
     def _by_model(self, claim: Claim, known: Known, is_padded: bool) -> Hearing:

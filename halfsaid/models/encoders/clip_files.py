@@ -15,9 +15,15 @@ CONFIG = "open_clip_config.json"
 
 # The order in which open_clip chooses a folder's weights. The cache must be keyed by the same file.
 _PREFERRED = (
-    WEIGHTS[0], "open_clip_pytorch_model.safetensors", WEIGHTS[1], "open_clip_pytorch_model.pth",
-    "model.safetensors", "pytorch_model.bin", "pytorch_model.pth", "model.pth",
-)  # fmt: skip
+    WEIGHTS[0],
+    "open_clip_pytorch_model.safetensors",
+    WEIGHTS[1],
+    "open_clip_pytorch_model.pth",
+    "model.safetensors",
+    "pytorch_model.bin",
+    "pytorch_model.pth",
+    "model.pth",
+)
 _FORMS = "--model takes ORG/NAME of a SigLIP model, ARCH/TAG, hf-hub:ORG/NAME, a folder, or notes"
 
 

@@ -15,10 +15,17 @@ CONFIG = "config.json"
 _WEIGHTS = "model.safetensors"
 # transformers leaves out of a config whatever is as in the base model.
 _BASE = {
-    "hidden_size": 768, "intermediate_size": 3072, "num_hidden_layers": 12,
-    "num_attention_heads": 12, "layer_norm_eps": 1e-6, "hidden_act": "gelu_pytorch_tanh",
-    "image_size": 224, "patch_size": 16, "vocab_size": 32000, "max_position_embeddings": 64,
-}  # fmt: skip
+    "hidden_size": 768,
+    "intermediate_size": 3072,
+    "num_hidden_layers": 12,
+    "num_attention_heads": 12,
+    "layer_norm_eps": 1e-6,
+    "hidden_act": "gelu_pytorch_tanh",
+    "image_size": 224,
+    "patch_size": 16,
+    "vocab_size": 32000,
+    "max_position_embeddings": 64,
+}
 _ACTIVATIONS = {"gelu_pytorch_tanh": ("gelu_tanh", "tanh"), "gelu": ("gelu", "none")}
 _BICUBIC = 3
 

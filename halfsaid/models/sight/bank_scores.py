@@ -9,12 +9,14 @@ from halfsaid.cards.repertoire import Repertoire
 from halfsaid.models.arrays import Floats, Ints
 from halfsaid.models.encoders.emoji_names import in_words
 from halfsaid.models.runtime import cache, precomputed
-from halfsaid.models.sight.blend import Sight
 from halfsaid.models.sight.scores import Scores
+from halfsaid.models.sight.sight import Sight
 from halfsaid.models.similarity.twins import find_twins
 from halfsaid.progress import Progress
 
-SHIPPED, KIN = "scores", "kin"
+# The names of two shipped files.
+SCORES = "scores"
+SYNONYMS = "synonyms"
 # Clues whose meanings have this cosine say the same thing.
 _TWIN = 0.5
 # Shipped scores are whole numbers of these.
@@ -29,13 +31,13 @@ class BankScores(NamedTuple):
     twins: Ints
 
 
-def kin_key() -> str:
+def synonyms_key() -> str:
     return cache.key_of([clue.meaning for clue in load_bank()])
 
 
-def bank_kin() -> Ints:
+def bank_synonyms() -> Ints:
     """For each clue of the built-in bank, those nearest in meaning. It says nothing of any card."""
-    return precomputed.arrays(KIN, kin_key()).get("rows", np.zeros((0, 1), int))
+    return precomputed.arrays(SYNONYMS, synonyms_key()).get("rows", np.zeros((0, 1), int))
 
 
 class BankReading:
@@ -49,7 +51,7 @@ class BankReading:
         self.key = cache.key_of(sight.key, clues, self.shipped_by)
 
     def _shipper(self) -> str | None:
-        about = precomputed.arrays(SHIPPED, self.shipped_key, "encoder", "reader")
+        about = precomputed.arrays(SCORES, self.shipped_key, "encoder", "reader")
         if not (about and (notes := self._sight.notes)):
             return None
         is_same = not notes.meanings or notes.meanings.key == about["reader"].item()
@@ -64,7 +66,7 @@ class BankReading:
 
     def shipped(self) -> tuple[Scores, Ints]:
         """The notes' scores and the twins."""
-        stored = precomputed.arrays(SHIPPED, self.shipped_key)
+        stored = precomputed.arrays(SCORES, self.shipped_key)
         scores = Scores(**{name: stored[name] * step for name, step in _STEPS.items()})
         return scores, stored["twins"]
 

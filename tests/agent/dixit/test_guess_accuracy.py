@@ -6,7 +6,7 @@ from halfsaid.cards.decks import load_deck
 from halfsaid.cards.rounds import Round, read_rounds
 from halfsaid.models.encoders.sentences import SentenceEncoder
 from halfsaid.models.memory.learning import learn
-from halfsaid.models.sight.blend import Sight
+from halfsaid.models.sight.sight import Sight
 
 
 @pytest.mark.parametrize(

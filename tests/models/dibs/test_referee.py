@@ -22,12 +22,12 @@ def chance(referee, thing, category):
 
 
 def row(referee, thing):
-    return referee.grid([thing], referee.table.categories)[0].tolist()
+    return referee.grid([thing], referee.facts.categories)[0].tolist()
 
 
 @pytest.mark.parametrize("category", ["has one leg", "is a fly", "is not a sink", "is worn out"])
 def test_a_category_is_not_taken_for_one_with_the_same_words(referee, category):
-    assert referee.table.column(category) is None
+    assert referee.facts.column(category) is None
 
 
 def test_a_label_for_a_category_that_is_nowhere_is_mentioned():
@@ -39,14 +39,14 @@ def test_a_label_for_a_category_that_is_nowhere_is_mentioned():
     assert said == ["Your things are labelled for 'is shinny', which is on no card."]
 
 
-def test_every_name_and_wording_in_the_table_finds_its_own_place(referee):
+def test_every_name_and_wording_in_the_facts_finds_its_own_place(referee):
     for at, thing in enumerate(built_in().things):
         assert {referee.key(name) for name in (thing.name, *thing.also)} == {
             referee.key(thing.name)
         }
-        assert referee.table.row(referee.key(thing.name)) == at
-    for wording, at in referee.table.wordings.items():
-        assert referee.table.column(wording) == (at, False), wording
+        assert referee.facts.row(referee.key(thing.name)) == at
+    for wording, at in referee.facts.wordings.items():
+        assert referee.facts.column(wording) == (at, False), wording
 
 
 @pytest.mark.parametrize(
@@ -75,7 +75,7 @@ def test_a_real_word_is_not_taken_for_its_neighbour(referee, word, other):
     "thing", ["asdfgh", "xqzvt", "zorblax", "a red zxcvb", "???", "123", "the"]
 )
 def test_nonsense_fits_nothing(referee, thing):
-    assert not referee.grid([thing], [*referee.table.categories, "is not edible"]).any()
+    assert not referee.grid([thing], [*referee.facts.categories, "is not edible"]).any()
 
 
 @pytest.mark.parametrize(
@@ -89,7 +89,7 @@ def test_nonsense_fits_nothing(referee, thing):
         ("green cup of tea", "is often green", "flies"),
     ],
 )
-def test_things_outside_the_table(referee, thing, fits, misses):
+def test_things_outside_the_facts(referee, thing, fits, misses):
     assert chance(referee, thing, fits) >= 0.5 > chance(referee, thing, misses)
 
 
@@ -127,7 +127,7 @@ def test_other_wordings_need_no_language_model(referee, wording, category, negat
         ("a herd of mice", "is an animal", "fits in a pocket"),
     ],
 )
-def test_the_table_settles_these_without_a_model(referee, thing, fits, misses):
+def test_the_facts_settle_these_without_a_model(referee, thing, fits, misses):
     yes, no = referee.rule([Claim(thing, fits), Claim(thing, misses)])
     assert yes.chance >= 0.5 > no.chance
     assert yes.models == no.models == ()
@@ -140,10 +140,10 @@ def test_a_word_for_a_things_purpose_is_not_its_material(referee):
 def test_every_lookalike_finds_its_own_place(referee):
     for group in lookalikes():
         for names in group.names:
-            rows = {referee.table.row(referee.key(name)) for name in names}
-            assert [referee.table.things[row] for row in rows] == [names[0]]
+            rows = {referee.facts.row(referee.key(name)) for name in names}
+            assert [referee.facts.things[row] for row in rows] == [names[0]]
     changed = {category for each in modifiers() for category in (*each.changes, *each.where)}
-    assert changed <= set(referee.table.categories)
+    assert changed <= set(referee.facts.categories)
 
 
 @pytest.mark.parametrize(
@@ -195,7 +195,7 @@ def without_language_model(monkeypatch):
 )
 def test_a_different_sense_is_not_a_paraphrase(without_language_model, category, near):
     referee, _ = without_language_model
-    said, known = referee.grid(referee.table.things, [category, near]).T
+    said, known = referee.grid(referee.facts.things, [category, near]).T
     assert not np.allclose(said, known, atol=0.1)
 
 
@@ -218,7 +218,7 @@ def test_a_new_category_is_learned_from_the_language_model(entailment_model):
     assert entailment_model in referee.sources
 
 
-def test_rulings_beat_labels_and_labels_beat_the_table():
+def test_rulings_beat_labels_and_labels_beat_the_facts():
     labels = (Label("pig", "flies", "yes"), Label("zorblax", "is hot", "yes"))
     referee = Referee(DibsCards((), (Thing("zorblax", "a zorblax"),), labels), "small")
     assert chance(referee, "pigs", "can fly") > 0.9

@@ -18,7 +18,7 @@ from halfsaid.models.encoders.clip import Clip
 from halfsaid.models.encoders.clip_text import encode_tokens
 from halfsaid.models.encoders.sentences import full_name
 from halfsaid.models.runtime import hub
-from halfsaid.models.sight.blend import Sight
+from halfsaid.models.sight.sight import Sight
 from tests.tiny_clip import CARD_OF, CONFIG, NAMES, save
 
 CLUES = ["red", "a far longer clue than the first", "blue top", "word " * 100]

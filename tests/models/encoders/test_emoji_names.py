@@ -3,7 +3,7 @@ import pytest
 
 from halfsaid.cards.decks import load_deck
 from halfsaid.models.encoders.emoji_names import _plain_names, in_words
-from halfsaid.models.sight.blend import Sight
+from halfsaid.models.sight.sight import Sight
 
 
 @pytest.mark.parametrize(

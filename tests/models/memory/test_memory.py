@@ -11,7 +11,7 @@ from halfsaid.errors import HalfsaidError
 from halfsaid.models.encoders.sentences import SentenceEncoder
 from halfsaid.models.memory import learning, stored
 from halfsaid.models.memory.stored import Memory
-from halfsaid.models.sight.blend import Sight
+from halfsaid.models.sight.sight import Sight
 from tests.tiny_clip import CARD_OF
 
 # What this table says of each card, which has nothing to do with its picture.

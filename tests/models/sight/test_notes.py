@@ -8,7 +8,7 @@ from halfsaid.agent.dixit.guess_accuracy import guess_rounds, mark
 from halfsaid.cards.bank import clue_key
 from halfsaid.cards.decks import Notes, load_deck
 from halfsaid.cards.rounds import read_rounds
-from halfsaid.models.sight.blend import Sight
+from halfsaid.models.sight.sight import Sight
 
 TABLES = shutil.ignore_patterns("*.csv")
 

@@ -10,7 +10,7 @@ from tests.web.friends.conftest import evening  # noqa: F401
 
 
 class _QuickKits(Kits):
-    """They load no model, since the things that these tests name are all in the Dibs table."""
+    """They load no model, since the things that these tests name are all in the Dibs facts."""
 
     def get(self, rules, setup):
         if rules.kind.uses_deck:

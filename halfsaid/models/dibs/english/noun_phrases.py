@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from halfsaid.cards.dibs_knowledge import Modifier
 from halfsaid.models.arrays import Floats
-from halfsaid.models.dibs.label_chances import CHANCES, DibsTable
+from halfsaid.models.dibs.facts import CHANCES, DibsFacts
 
 _PREPOSITIONS = frozenset(
     "of with in on from for at that which who made full wearing riding covered named called "  # noqa: SIM905
@@ -24,19 +24,19 @@ _MOST_WORDS = 40
 class Phrase(NamedTuple):
     # What is left when the modifiers are taken off.
     rest: str
-    # Of the main noun, if the table has it.
+    # Of the main noun, if the Dibs facts have it.
     row: int | None
     # Innermost first.
     modifiers: tuple[str, ...]
-    # Whether the table has a meaning for every word.
+    # Whether the Dibs facts have a meaning for every word.
     is_whole: bool
     # Of 'a boat made of bread', which unlike 'a bread knife' leaves no doubt.
     material: str = ""
 
 
 class Phrases:
-    def __init__(self, table: DibsTable, modifiers: Sequence[Modifier]) -> None:
-        self._table = table
+    def __init__(self, facts: DibsFacts, modifiers: Sequence[Modifier]) -> None:
+        self._facts = facts
         self._meanings: dict[str, list[Modifier]] = {}
         for modifier in modifiers:
             for words in modifier.words:
@@ -44,22 +44,22 @@ class Phrases:
 
     def read(self, words: str) -> Phrase:
         """Of a bare thing."""
-        table, material = self._table, ""
+        facts, material = self._facts, ""
         if (made := _MADE_OF.fullmatch(words)) and made[2] in self._meanings:
             words, material = made.groups()
         left, found = words.split()[:_MOST_WORDS], list[str]()
-        while (row := table.row(" ".join(left))) is None and (split := self._outermost(left)):
+        while (row := facts.row(" ".join(left))) is None and (split := self._outermost(left)):
             modifier, left = split
             found.insert(0, modifier)
         is_whole = row is not None
         if not is_whole:
             nouns = self.head(" ".join(left))
             for start in range(len(nouns)):
-                if (row := table.row(" ".join(nouns[start:]))) is not None:
+                if (row := facts.row(" ".join(nouns[start:]))) is not None:
                     found[:0] = [w for w in reversed(nouns[:start]) if w in self._meanings]
                     break
         if row is not None:
-            noun = table.chances_of(row)
+            noun = facts.chances_of(row)
             is_whole &= all(
                 any(self._holds(meaning, noun) for meaning in self._meanings[modifier])
                 for modifier in found
@@ -76,7 +76,7 @@ class Phrases:
             if first in self._meanings and words[length] not in _PREPOSITIONS:
                 rest, nouns = words[length:], " ".join(self.head(" ".join(words)))
                 # In 'a teddy bear with one eye' the teddy is part of the noun.
-                if words[length - 1] not in _PREPOSITIONS and self._table.row(nouns) is not None:
+                if words[length - 1] not in _PREPOSITIONS and self._facts.row(nouns) is not None:
                     return None
                 return first, rest[1:] if rest[0] in _LINKS and rest[1:] else rest
         return None
@@ -87,7 +87,7 @@ class Phrases:
         chances = noun.copy()
         for meaning in (*self._meanings.get(phrase.material, ()), *meanings):
             for category, verdict in meaning.changes.items():
-                at = self._table.wordings[category]
+                at = self._facts.wordings[category]
                 # What the noun plainly is, a modifier does not make merely arguable.
                 least = chances[at] if verdict == "arguable" else 0
                 chances[at] = max(least, CHANCES[verdict])
@@ -95,28 +95,28 @@ class Phrases:
 
     def _holds(self, meaning: Modifier, noun: Floats) -> bool:
         def fits(category: str) -> bool:
-            return bool(noun[self._table.wordings[category]] >= 0.5)
+            return bool(noun[self._facts.wordings[category]] >= 0.5)
 
         return all(map(fits, meaning.where)) and not any(map(fits, meaning.unless))
 
     def noun(self, words: str) -> str:
         """Without adjectives or trimmings: 'dog' of 'enormous sulky dog in a hat'."""
         rest = self.read(words).rest
-        if self._table.row(rest) is not None or " of " in rest:
+        if self._facts.row(rest) is not None or " of " in rest:
             return rest
         left = self.head(rest)
-        while left[1:] and self._table.row(" ".join(left)) is None and self._describes(left[0]):
+        while left[1:] and self._facts.row(" ".join(left)) is None and self._describes(left[0]):
             del left[0]
         return " ".join(left)
 
     def _describes(self, word: str) -> bool:
         if word in self._meanings or word in _LINKS or word.isdigit():
             return True
-        return bool(_ADJECTIVE.fullmatch(word)) and self._table.row(word) is None
+        return bool(_ADJECTIVE.fullmatch(word)) and self._facts.row(word) is None
 
     def head(self, words: str) -> list[str]:
         """'big cup' of 'big cup of tea', and 'dog' of 'dog chasing cars'."""
-        every, row = words.split(), self._table.row
+        every, row = words.split(), self._facts.row
         for at, word in enumerate(every[1:], 1):
             is_verb = _PARTICIPLE.fullmatch(word) and row(word) is None
             if word in _PREPOSITIONS or (is_verb and row(every[at - 1]) is not None):

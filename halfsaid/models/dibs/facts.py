@@ -1,4 +1,4 @@
-"""The built-in labels as chances. Needs no model."""
+"""The Dibs facts: the chance that each built-in thing fits each category. Needs no model."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ import numpy as np
 from halfsaid.cards.dibs_cards import DibsCards
 from halfsaid.cards.dibs_knowledge import Lookalikes
 from halfsaid.models.arrays import Floats
-from halfsaid.models.dibs.normal_forms import bare, gist, names_a_kind, singulars
+from halfsaid.models.dibs.english.normal_forms import bare, gist, names_a_kind, singulars
 
 CHANCES = {"yes": 0.96, "arguable": 0.55, "no": 0.03}
 _ARGUABLE = (0.42, 0.72)
@@ -16,7 +16,7 @@ _RIDGE = 30.0
 _LABELS = {"yes": 1.0, "arguable": 0.5, "no": 0.0}
 
 
-class DibsTable:
+class DibsFacts:
     def __init__(self, cards: DibsCards, lookalikes: Sequence[Lookalikes] = ()) -> None:
         names = [(thing.name, *thing.also) for thing in cards.things]
         # The first rows, which were labelled one by one.

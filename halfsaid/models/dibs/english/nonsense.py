@@ -10,8 +10,8 @@ from string import ascii_lowercase
 import numpy as np
 
 from halfsaid.models.arrays import Floats
+from halfsaid.models.dibs.english.spelling import KEYBOARD, Speller
 from halfsaid.models.dibs.regression import Learner, kernel
-from halfsaid.models.dibs.spelling import KEYBOARD, Speller
 from halfsaid.progress import SILENT, Progress
 
 _ONSETS = "b bl br d dr f fl fr g gl gr j k kl m n p pl qu sk sn spl sw t thr v w wr x y z zh"

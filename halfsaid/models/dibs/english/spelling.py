@@ -6,8 +6,8 @@ from collections.abc import Container, Iterator
 from string import ascii_lowercase
 
 from halfsaid.cards.dibs_knowledge import rare_words
-from halfsaid.models.dibs.label_chances import DibsTable
-from halfsaid.models.dibs.normal_forms import singulars
+from halfsaid.models.dibs.english.normal_forms import singulars
+from halfsaid.models.dibs.facts import DibsFacts
 from halfsaid.models.runtime import hub
 
 KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
@@ -20,9 +20,9 @@ _LONGEST = 40
 
 
 class Speller:
-    def __init__(self, table: DibsTable, encoder_name: str) -> None:
-        things = [words for words, row in table.rows.items() if not table.is_name(row)]
-        names = [words for words, row in table.rows.items() if table.is_name(row)]
+    def __init__(self, facts: DibsFacts, encoder_name: str) -> None:
+        things = [words for words, row in facts.rows.items() if not facts.is_name(row)]
+        names = [words for words, row in facts.rows.items() if facts.is_name(row)]
         self._things = {thing.replace(" ", ""): thing for thing in (*rare_words(), *things)}
         self._names = {name.replace(" ", ""): name for name in names}
         self._by_ear = {_by_ear(squashed): thing for squashed, thing in self._things.items()}

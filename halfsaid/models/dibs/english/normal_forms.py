@@ -5,13 +5,29 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-_DETERMINER = re.compile(r"^(?:(?:an?|the|some|my|your|our|one|two|three) )?(?:pairs? of )?(?=.)")
+from halfsaid.engine.text_checks import without_article
+
+_LIKE_ARTICLES = ("some", "my", "your", "our", "one", "two", "three")
+_PAIR_OF = re.compile("^pairs? of ")
 _PLURALS = (
-    ("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("men", "man"),
-    ("ice", "ouse"), ("eese", "oose"), ("eeth", "ooth"), ("feet", "foot"), ("oxen", "ox"),
-    ("children", "child"), ("people", "person"), ("cacti", "cactus"), ("pi", "pus"),
-    ("ami", "amus"), ("fungi", "fungus"),
-)  # fmt: skip
+    ("s", ""),
+    ("es", ""),
+    ("ies", "y"),
+    ("ves", "f"),
+    ("ves", "fe"),
+    ("men", "man"),
+    ("ice", "ouse"),
+    ("eese", "oose"),
+    ("eeth", "ooth"),
+    ("feet", "foot"),
+    ("oxen", "ox"),
+    ("children", "child"),
+    ("people", "person"),
+    ("cacti", "cactus"),
+    ("pi", "pus"),
+    ("ami", "amus"),
+    ("fungi", "fungus"),
+)
 # "rice" is not the plural of "rouse", nor "cares" of "car".
 _FALSE_PLURAL = re.compile(r"(?:ss|[^ml]ice|\w{2}lice|slice)$")
 _TAKES_ES = re.compile(r"(?:[sxzoi]|[cs]h)es$")
@@ -24,10 +40,21 @@ _FILLER = frozenset(
     "found seen".split()
 )
 _SAME = {
-    "have": "has", "color": "colour", "colors": "colours", "gray": "grey", "gasoline": "petrol",
-    "transportation": "transport", "big": "large", "from": "", "requires": "needs",
-    "require": "needs", "produces": "makes", "produce": "makes", "at": "in", "inside": "in",
-}  # fmt: skip
+    "have": "has",
+    "color": "colour",
+    "colors": "colours",
+    "gray": "grey",
+    "gasoline": "petrol",
+    "transportation": "transport",
+    "big": "large",
+    "from": "",
+    "requires": "needs",
+    "require": "needs",
+    "produces": "makes",
+    "produce": "makes",
+    "at": "in",
+    "inside": "in",
+}
 # Encoders put opposites close together, so wordings that differ in one of these are kept apart.
 _TURNING = re.compile(
     r"not|no|never|non|without|(?:is|does|would|could|ca|wo)nt|(?:un|in|im|dis)\w{4,}|\w+less|(?:bigg|larg|small|tall|short|heavi|light|old|young)er|more|less|only|"
@@ -56,7 +83,7 @@ def bare(thing: str) -> str:
         named = emoji.demojize(thing, delimiters=(" ", " "))
         # Most animals' emoji are named for their faces.
         thing = named if named == thing else named.replace("_face ", " ")
-    return _DETERMINER.sub("", plain(thing))
+    return _PAIR_OF.sub("", without_article(plain(thing), also=_LIKE_ARTICLES))
 
 
 def singulars(words: str) -> Iterator[str]:
