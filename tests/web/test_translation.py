@@ -222,7 +222,7 @@ def test_the_terminal_says_nothing_of_its_own(translated, options, typed):
 def test_every_key_that_is_named_is_in_the_catalogue():
     files = [*PACKAGE.glob("web/static/**/*.js"), *PACKAGE.rglob("*.py")]
     code = "".join(path.read_text("utf-8") for path in files)
-    calls = re.findall(r'\b(say|entry|pieces|marked|stepper|tell|slip)\("([\w.]+)"', code)
+    calls = re.findall(r'\b(say|entry|pieces|marked|stepper|tell|slip)\(\s*"([\w.]+)"', code)
     assert len(calls) > 100
     for call, key in calls:
         assert catalogue.entry({"tell": "terminal.", "slip": "terminal.slip."}.get(call, "") + key)

@@ -20,9 +20,10 @@ export function actAs(given) {
 export const isGuest = () => token !== null;
 
 function silence() {
-  const words = isGuest() || location.hash.startsWith("#/join/")
-    ? "The table is not answering. Check that you are on the host’s network, and that it is open."
-    : "Halfsaid is not answering. Start it again: your game is saved.";
+  const words =
+    isGuest() || location.hash.startsWith("#/join/")
+      ? "The table is not answering. Check that you are on the host’s network, and that it is open."
+      : "Halfsaid is not answering. Start it again: your game is saved.";
   throw new Refusal(words, NO_REPLY);
 }
 

@@ -48,7 +48,11 @@ export function segments(label, options, onchoose) {
 /** One of several, as radio buttons that look like a row of pills. */
 export function pills(legend, options, chosen, onchoose) {
   const pill = ([value, label]) =>
-    h("label", radio(legend, value === chosen, () => onchoose(value)), h("span.centred", label));
+    h(
+      "label",
+      radio(legend, value === chosen, () => onchoose(value)),
+      h("span.centred", label),
+    );
   return h("fieldset.pills", h("legend", legend), h("div", options.map(pill)));
 }
 

@@ -13,7 +13,8 @@ export function winners(snapshot) {
     h("i", { "--at": at, "--across": Math.random(), "--colour": `var(--seat-${at % 12})` });
   return h(
     "div.prompt.winners",
-    isOwn(snapshot, ...seats) && !drawn &&
+    isOwn(snapshot, ...seats) &&
+      !drawn &&
       h("div.confetti", { "aria-hidden": "true" }, Array.from({ length: CONFETTI }, fleck)),
     h("div.crowned", !drawn && icon("crown"), faces(snapshot.characters, seats)),
     h("h1", title),

@@ -1,6 +1,6 @@
 // The loop of any game: show it, let the bots answer, send the person's move.
 
-import { NO_REPLY, Refusal, get, post, remove } from "./api.js";
+import { get, NO_REPLY, post, Refusal, remove } from "./api.js";
 import { button, iconButton } from "./controls.js";
 import { h, pause, put } from "./dom.js";
 import { modelsPanel } from "./models.js";
@@ -52,7 +52,7 @@ export class Game {
     this.trouble = null;
     this.move = attempt((move) => this.#move(move));
     this.rematch = attempt(() =>
-      startGame(signal, `${this.path}/rematch`, {}, { following: Boolean(snapshot.friends) })
+      startGame(signal, `${this.path}/rematch`, {}, { following: Boolean(snapshot.friends) }),
     );
   }
 
@@ -188,7 +188,10 @@ export class Game {
       }
       const [playedAt, played] = snapshot.last_move ?? [];
       const same = ([name, value]) => JSON.stringify(played[name]) === JSON.stringify(value);
-      if (!(snapshot.friends ? playedAt >= asked : playedAt === state) || !Object.entries(move).every(same)) {
+      if (
+        !(snapshot.friends ? playedAt >= asked : playedAt === state) ||
+        !Object.entries(move).every(same)
+      ) {
         toast(say(this.#doubted === state ? "move.stands" : "move.stale"));
       }
       return snapshot;
@@ -200,7 +203,12 @@ export class Game {
     const top = bar(
       [h("b", this.kind.title), " · ", where],
       buttons,
-      this.isHost && iconButton("eye", say("page.sources"), attempt(() => this.#about())),
+      this.isHost &&
+        iconButton(
+          "eye",
+          say("page.sources"),
+          attempt(() => this.#about()),
+        ),
       iconButton("help", say("page.button.help"), help),
     );
     top.append(this.#notice);
@@ -213,7 +221,10 @@ export class Game {
     const box = dialog(
       say("page.sources"),
       "narrow",
-      h("ul.sources", this.snapshot.sources.map((source) => h("li", source))),
+      h(
+        "ul.sources",
+        this.snapshot.sources.map((source) => h("li", source)),
+      ),
       modelsPanel(open.signal),
       notices.map((notice) => h("p.quiet", notice)),
       h("p", say("page.bots", { bots: list([...new Set(this.snapshot.bots)]) })),

@@ -1,10 +1,10 @@
 // The address after # names the screen, so that a reload or a second tab shows the same one.
 
 import { actAs } from "./api.js";
+import { guardInput } from "./clicks-and-keys.js";
 import { button } from "./controls.js";
 import { loadDrawings } from "./dom.js";
 import { join, turnedAway, uninvited } from "./friends/joining.js";
-import { guardInput } from "./clicks-and-keys.js";
 import { attempt, dismissToast } from "./overlays.js";
 import { showRefusal, siteBar } from "./parts.js";
 import { home } from "./screens/home.js";

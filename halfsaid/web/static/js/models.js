@@ -44,7 +44,11 @@ export function modelsPanel(signal, { isBeforeGame = false, more = () => [] } = 
     timer = setTimeout(refresh, isIdle ? IDLE_MILLISECONDS : BUSY_MILLISECONDS);
   };
   const order = (label, path, body) =>
-    button("small", attempt(() => post(path, body).then(refresh)), label);
+    button(
+      "small",
+      attempt(() => post(path, body).then(refresh)),
+      label,
+    );
   const draw = (now, isAsleep) => {
     const { step, failure, models, downloads } = now;
     const hasFailed = isAsleep ? failure && !step : models.state === "failed";
@@ -68,7 +72,13 @@ export function modelsPanel(signal, { isBeforeGame = false, more = () => [] } = 
     );
   };
   refresh();
-  return h("div.models", line, meter, controls, h("details", h("summary", words("details")), folded));
+  return h(
+    "div.models",
+    line,
+    meter,
+    controls,
+    h("details", h("summary", words("details")), folded),
+  );
 }
 
 function state(models, notice) {

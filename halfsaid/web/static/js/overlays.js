@@ -93,7 +93,11 @@ export function loading(step, otherwise) {
 }
 
 export const cancelButton = () =>
-  button("small", attempt(() => post("progress/cancel")), say("page.models.cancel"));
+  button(
+    "small",
+    attempt(() => post("progress/cancel")),
+    say("page.models.cancel"),
+  );
 
 /**
  * If the work is slow, show what the server is doing until it is done. Unless the work `mayLoad` a

@@ -15,7 +15,10 @@ export function face(characters, seat, label = { "aria-hidden": "true" }) {
 export const namedFace = (snapshot, seat) =>
   face(snapshot.characters, seat, depicting(who(snapshot, seat)));
 export const faces = (characters, seats) =>
-  h("span.faces", seats.map((seat) => face(characters, seat)));
+  h(
+    "span.faces",
+    seats.map((seat) => face(characters, seat)),
+  );
 
 /** The classes of a seat whose guest is away, or is played for by a bot. */
 export function presence({ friends }, seat) {
@@ -31,16 +34,13 @@ export function picture(card, { decorative = false } = {}) {
     const shape = target.naturalWidth / target.naturalHeight;
     target.classList.toggle("whole", Math.abs(shape / card.shape - 1) > 0.105);
   };
-  return h(
-    "img.picture",
-    {
-      src: card.url,
-      alt: decorative ? "" : card.alt,
-      draggable: "false",
-      "--shape": card.shape,
-      onload: fit,
-    },
-  );
+  return h("img.picture", {
+    src: card.url,
+    alt: decorative ? "" : card.alt,
+    draggable: "false",
+    "--shape": card.shape,
+    onload: fit,
+  });
 }
 
 export const thumbnail = (card) => picture(card, { decorative: true });

@@ -4,7 +4,10 @@
 export const patched = (reply, operations) => operations.reduce(applied, reply);
 
 function applied(whole, { op, path, value }) {
-  const keys = path.split("/").slice(1).map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
+  const keys = path
+    .split("/")
+    .slice(1)
+    .map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
   function within(part, [key, ...below]) {
     if (Array.isArray(part)) return [...part, value];
     const copy = { ...part, [key]: below.length ? within(part[key], below) : value };

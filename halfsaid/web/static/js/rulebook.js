@@ -7,9 +7,15 @@ import { say } from "./words.js";
 export function howToPlay({ steps, heading, points, variants, end }) {
   return h(
     "div.rules",
-    h("ol", steps.map((step) => h("li", step))),
+    h(
+      "ol",
+      steps.map((step) => h("li", step)),
+    ),
     h("h3", heading),
-    h("ul", [...points, ...variants, end].map((point) => h("li", point))),
+    h(
+      "ul",
+      [...points, ...variants, end].map((point) => h("li", point)),
+    ),
   );
 }
 

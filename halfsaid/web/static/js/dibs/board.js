@@ -63,7 +63,10 @@ export function board(snapshot, before) {
     { viewBox: `0 0 ${SIDE} ${SIDE}`, preserveAspectRatio: "none", "aria-hidden": "true" },
     strokes,
   );
-  const below = !snapshot.outcome && [scene.last_vote && h("p.last-vote", marked(scene.last_vote)), warning(scene)];
+  const below = !snapshot.outcome && [
+    scene.last_vote && h("p.last-vote", marked(scene.last_vote)),
+    warning(scene),
+  ];
   const frame = h("div", h("div.board", lines, grid), below);
 
   /** Let the person pick among some spaces, of which one may be picked already. */

@@ -9,7 +9,7 @@ import { afterwards, winners } from "../ending.js";
 import { attempt, dialog } from "../overlays.js";
 import { namedFace, presence } from "../parts.js";
 import { entry, say } from "../words.js";
-import { SIGNS, board, token } from "./board.js";
+import { board, SIGNS, token } from "./board.js";
 import { conversation } from "./talk.js";
 import { coached, turn } from "./turns.js";
 
@@ -28,9 +28,11 @@ export function table(game) {
   let introduction = null;
   // Each question takes the keyboard to its heading, which lies beyond the board.
   desk.addEventListener("keydown", (event) => {
-    const space = field.querySelector(".space[aria-pressed=true]") ??
-      field.querySelector(".space:enabled");
-    const leaves = event.target.matches("input") ? leavesField(event) : event.key.startsWith("Arrow");
+    const space =
+      field.querySelector(".space[aria-pressed=true]") ?? field.querySelector(".space:enabled");
+    const leaves = event.target.matches("input")
+      ? leavesField(event)
+      : event.key.startsWith("Arrow");
     if (!space || !leaves) return;
     event.preventDefault();
     space.focus();
@@ -39,7 +41,10 @@ export function table(game) {
   function draw() {
     const snapshot = earlier ?? game.snapshot;
     const { view } = snapshot;
-    put(teams, snapshot.implied.sides.map((side, team) => bench(snapshot, side, team)));
+    put(
+      teams,
+      snapshot.implied.sides.map((side, team) => bench(snapshot, side, team)),
+    );
     // Others' moves must not take the keyboard from this person.
     const showing = snapshot.friends && (earlier ?? game.question);
     if (showing && showing === drawn) return;
@@ -49,7 +54,11 @@ export function table(game) {
     put(field, spaces);
     if (!earlier && !snapshot.outcome) spaces.showOdds(coached(snapshot).get("chances", []));
     const fresh = talk.follow(snapshot);
-    desk.dataset.phase = earlier ? "replay" : !game.prompt && !snapshot.outcome ? "wait" : view.phase;
+    desk.dataset.phase = earlier
+      ? "replay"
+      : !game.prompt && !snapshot.outcome
+        ? "wait"
+        : view.phase;
     if (earlier) {
       if (!controls.isConnected) put(desk, controls);
     } else if (snapshot.outcome) {

@@ -21,13 +21,16 @@ export function conversation() {
   log.follow = (snapshot) => {
     const { history } = snapshot.view;
     for (const line of lines.splice(history.length)) line.remove();
-    const fresh = history.slice(lines.length).map(
-      (event, at) => render(snapshot, event, lines.length + at),
-    );
+    const fresh = history
+      .slice(lines.length)
+      .map((event, at) => render(snapshot, event, lines.length + at));
     lines.push(...fresh);
     log.append(...fresh);
     addBeliefs(snapshot, lines);
-    return fresh.slice(-3).map((line) => line.innerText).join(" ");
+    return fresh
+      .slice(-3)
+      .map((line) => line.innerText)
+      .join(" ");
   };
   return log;
 }
@@ -35,7 +38,8 @@ export function conversation() {
 function render(snapshot, event, index) {
   const { kind, actor, reason } = event;
   const { team, words } = snapshot.scene.talk[index];
-  const opening = (kind === "name" || kind === "pass") &&
+  const opening =
+    (kind === "name" || kind === "pass") &&
     h("p.turn.row.caps", say("dibs.turn", { number: event.turn }));
   const fact = (sign) => h("p.fact.centred", sign, h("span", marked(words)));
 
@@ -43,12 +47,18 @@ function render(snapshot, event, index) {
   if (TOKEN_MOVES.includes(kind)) line = fact(token(team, kind === "lock"));
   else if (kind === "verdict") line = fact(icon("scales"));
   else if (kind === "vote") line = tally(snapshot, event, words);
-  else line = h(
-    "div.said",
-    { class: SIGNS[team] },
-    face(snapshot.characters, actor),
-    h("p.bubble", h("small", who(snapshot, actor), " "), marked(words), reason && h("i", " ", reason)),
-  );
+  else
+    line = h(
+      "div.said",
+      { class: SIGNS[team] },
+      face(snapshot.characters, actor),
+      h(
+        "p.bubble",
+        h("small", who(snapshot, actor), " "),
+        marked(words),
+        reason && h("i", " ", reason),
+      ),
+    );
   return h("div.line", { class: kind }, opening, line);
 }
 
@@ -58,7 +68,10 @@ function tally(snapshot, { ballots }, result) {
     return h(
       "div",
       h("small", say(`board.tally.${key}`, { count: seats.length })),
-      h("span.faces", seats.map((seat) => namedFace(snapshot, seat))),
+      h(
+        "span.faces",
+        seats.map((seat) => namedFace(snapshot, seat)),
+      ),
     );
   };
   return h("div.tally", side("ayes", true), h("b", result), side("noes", false));

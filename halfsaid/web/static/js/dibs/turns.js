@@ -1,20 +1,26 @@
 // What the person is asked in each phase of Ultimate Dibs.
 
 import { get, post } from "../api.js";
+import { hasKeyboard } from "../clicks-and-keys.js";
 import { actions, button, form, submitButton, textField } from "../controls.js";
 import { h, icon, marked, put } from "../dom.js";
 import { draft, placeOf, turnDraft } from "../drafts.js";
-import { hasKeyboard } from "../clicks-and-keys.js";
 import { attempt, patiently } from "../overlays.js";
 import { dots } from "../parts.js";
 import { capital, entry, quoted, say } from "../words.js";
 import { countdown } from "./countdown.js";
 
-const ask = ({ title, advice }, claim) =>
-  [h("h1", title), claim, advice.join("") !== "" && h("p.advice", marked(advice))];
+const ask = ({ title, advice }, claim) => [
+  h("h1", title),
+  claim,
+  advice.join("") !== "" && h("p.advice", marked(advice)),
+];
 // Not as a sentence, since a thing may be plural or lack its article.
-const claimed = ({ thing, board }, space) =>
-  [h("b", capital(thing)), ": ", space === null ? "…" : quoted(board[space].category)];
+const claimed = ({ thing, board }, space) => [
+  h("b", capital(thing)),
+  ": ",
+  space === null ? "…" : quoted(board[space].category),
+];
 
 /** The coach's figures, which are kept for as long as the turn lasts. */
 export const coached = (snapshot) => draft(`${placeOf(snapshot)} coach`, snapshot.view.turn);
@@ -80,13 +86,17 @@ function name(game) {
   const suggest = attempt(async () => {
     const { things } = await hints(game);
     retype();
-    put(ideas, things.map((thing) => button("", () => retype(thing), thing)));
+    put(
+      ideas,
+      things.map((thing) => button("", () => retype(thing), thing)),
+    );
   });
   const check = attempt(async () => {
     const thing = field.value.trim();
-    const { warning } = thing === doubted
-      ? {}
-      : await patiently(say("desk.doubt.checking"), post(`${game.path}/naming`, { thing }));
+    const { warning } =
+      thing === doubted
+        ? {}
+        : await patiently(say("desk.doubt.checking"), post(`${game.path}/naming`, { thing }));
     if (thing !== field.value.trim()) return;
     if (!warning) return game.move({ type: "name", thing });
     doubted = thing;
@@ -139,7 +149,10 @@ function defend(game) {
     insist,
     ask(game.prompt, h("span.claim", claimed(view, view.call.space))),
     h("div.field.row.ivory", field),
-    actions(button("", () => game.move(withdraw.move), withdraw.label), submitButton(stand.label)),
+    actions(
+      button("", () => game.move(withdraw.move), withdraw.label),
+      submitButton(stand.label),
+    ),
   );
 }
 

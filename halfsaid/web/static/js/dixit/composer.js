@@ -1,10 +1,10 @@
 // Where the storyteller types, mimes, speaks or sings a clue, and asks the coach about it.
 
 import { post } from "../api.js";
+import { hasKeyboard, leavesField } from "../clicks-and-keys.js";
 import { button, form, segments, submitButton, textField } from "../controls.js";
 import { h, icon, marked, put } from "../dom.js";
 import { turnDraft } from "../drafts.js";
-import { hasKeyboard, leavesField } from "../clicks-and-keys.js";
 import { attempt, patiently } from "../overlays.js";
 import { meter } from "../parts.js";
 import { entry, percent, pieces, say } from "../words.js";

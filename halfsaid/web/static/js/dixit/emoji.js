@@ -22,7 +22,10 @@ export function emojiPicker(onpick) {
 
   function open(name) {
     tabs.forEach((tab, at) => (tab.ariaPressed = names[at] === name));
-    put(signs, GROUPS[name].split(" ").map((text, at) => h("span", sign(text, at))));
+    put(
+      signs,
+      GROUPS[name].split(" ").map((text, at) => h("span", sign(text, at))),
+    );
   }
 
   const undo = button("", () => onpick(null), "⌫");

@@ -67,11 +67,15 @@ function chart(snapshot) {
   ]);
   const every = Math.ceil(history.length / ((end - left) / 25));
   const rounds = history.map(
-    (_, at) => (at + 1) % every === 0 &&
+    (_, at) =>
+      (at + 1) % every === 0 &&
       svg("text", { x: x(at + 1), y: height - 6, "text-anchor": "middle" }, at + 1),
   );
 
-  const colour = (seat) => ({ "--colour": `var(--seat-${seat})`, class: isOwn(snapshot, seat) && "own" });
+  const colour = (seat) => ({
+    "--colour": `var(--seat-${seat})`,
+    class: isOwn(snapshot, seat) && "own",
+  });
 
   function line({ seat }) {
     const running = [0, ...history.map((round) => round.scores[seat])];

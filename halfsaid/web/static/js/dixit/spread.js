@@ -1,8 +1,8 @@
 // Cards laid out side by side, to look at or to pick from.
 
+import { shortcut } from "../clicks-and-keys.js";
 import { actions, button, stepper } from "../controls.js";
 import { arrowKeys, h, icon, put } from "../dom.js";
-import { shortcut } from "../clicks-and-keys.js";
 import { dialog } from "../overlays.js";
 import { picture } from "../parts.js";
 import { say } from "../words.js";
@@ -30,7 +30,12 @@ export function spread(snapshot, cards, options) {
     const enlarge = () => {
       focus(at);
       const pick = (chosen) => (focus(cards.indexOf(chosen)), onpick(chosen));
-      zoom(snapshot, cards, at, { canPick, onpick: onpick && pick, pickWords: pickWords(), numbered });
+      zoom(snapshot, cards, at, {
+        canPick,
+        onpick: onpick && pick,
+        pickWords: pickWords(),
+        numbered,
+      });
     };
     const onkeydown = (event) => {
       if (event.key !== "Enter" || event.target.ariaPressed !== "true") return;
@@ -74,7 +79,10 @@ export function spread(snapshot, cards, options) {
     for (const control of row.querySelectorAll(".card[aria-pressed]")) {
       const own = marks.filter(([card]) => card === control.dataset.card);
       control.ariaPressed = own.length > 0;
-      put(control.querySelector(".marks"), own.map(([, name, look]) => mark(name, look)));
+      put(
+        control.querySelector(".marks"),
+        own.map(([, name, look]) => mark(name, look)),
+      );
     }
   };
   row.focusPicked = () =>
@@ -143,7 +151,8 @@ export function cardKeys(signal) {
   let last = null;
 
   function pickByNumber(cards, digit, time, before) {
-    const follows = before && cards.includes(before.card) && time - before.time < NUMBER_MILLISECONDS;
+    const follows =
+      before && cards.includes(before.card) && time - before.time < NUMBER_MILLISECONDS;
     const joined = follows && before.digit !== "0" && cards[Number(before.digit + digit) - 1];
     const card = joined || cards["1234567890".indexOf(digit)];
     if (!card) return;
@@ -166,8 +175,10 @@ export function cardKeys(signal) {
       event.preventDefault();
       pickByNumber(cards, shortcut(event), event.timeStamp, before);
     } else if (shortcut(event) === "z") {
-      const card = cards.find((each) => each === event.target) ??
-        cards.find((each) => each.ariaPressed === "true") ?? cards[0];
+      const card =
+        cards.find((each) => each === event.target) ??
+        cards.find((each) => each.ariaPressed === "true") ??
+        cards[0];
       card?.parentElement.querySelector(".lens").click();
     } else if (event.key.startsWith("Arrow") && event.target.matches("h1")) {
       event.preventDefault();

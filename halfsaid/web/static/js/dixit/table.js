@@ -23,7 +23,8 @@ export function table(game) {
   const reading = draft(`${placeOf(game.snapshot)} reveals`);
   let read = reading.get("read", game.snapshot.outcome ? played() : 0);
   reading.set("read", read);
-  const isUnread = () => read < played() && (game.snapshot.outcome !== null || !game.snapshot.scene.has_moved);
+  const isUnread = () =>
+    read < played() && (game.snapshot.outcome !== null || !game.snapshot.scene.has_moved);
   // With guests the game goes on meanwhile, and the reveal that is being read stays up.
   let held = null;
   let wasLive = null;
@@ -41,7 +42,8 @@ export function table(game) {
     every(GLANCE_MILLISECONDS, game.signal, () => {
       const { view, outcome } = game.snapshot;
       const isOvertaken = view.clue !== null || outcome || held < played();
-      if (held && isOvertaken && performance.now() > readyAt + SHOWING_MILLISECONDS) moveOn({ detail: 1 });
+      if (held && isOvertaken && performance.now() > readyAt + SHOWING_MILLISECONDS)
+        moveOn({ detail: 1 });
     });
   }
 
@@ -103,9 +105,10 @@ export function table(game) {
     const { view, scene, outcome } = snapshot;
     const live = browsing === null && (held !== null || isUnread());
     if (live && snapshot.friends) held ??= played();
-    if (live && (wasLive === false || (snapshot.friends && !wasLive))) readyAt = performance.now() + GLANCE_MILLISECONDS;
+    if (live && (wasLive === false || (snapshot.friends && !wasLive)))
+      readyAt = performance.now() + GLANCE_MILLISECONDS;
     wasLive = live;
-    const round = browsing ?? (live ? held ?? played() : null);
+    const round = browsing ?? (live ? (held ?? played()) : null);
     // Others' moves must not take the keyboard, or the place on the page, from this person.
     const showing = snapshot.friends && (round ? `${round} ${live || played()}` : game.question);
     if (showing && showing === drawn) {
@@ -116,14 +119,16 @@ export function table(game) {
     const over = outcome && !round;
     const stage = round
       ? reveal(snapshot, round, { live, onShow, controls: live ? onward() : browser() })
-      : over ? ending(game) : currentTurn();
+      : over
+        ? ending(game)
+        : currentTurn();
     onShow = new Set([...stage.querySelectorAll("[data-card]")].map((card) => card.dataset.card));
 
     const past = round && view.history[round - 1];
     const { heading, goal } = round ? scene.rounds[round - 1] : scene;
     const where = over ? say("result.heading") : [heading, goal && h("span.goal", ` · ${goal}`)];
-    const history = played() > 0 &&
-      iconButton("rounds", say("replay.label.rounds"), () => browse(played(), -1));
+    const history =
+      played() > 0 && iconButton("rounds", say("replay.label.rounds"), () => browse(played(), -1));
     show(
       game.kind.title,
       game.bar(where, history),

@@ -54,7 +54,11 @@ function storyteller(snapshot, round, shown, { aimed, passed, adapted }) {
       h("h3", say("thinking.aimed", aim)),
       round.card !== null &&
         h("p.quiet", say("thinking.found", shown), others.length > 0 && ` ${WORDS.passed}`),
-      h("ul", row({ clue: round.clue, share: aimed }, true), others.map((other) => row(other))),
+      h(
+        "ul",
+        row({ clue: round.clue, share: aimed }, true),
+        others.map((other) => row(other)),
+      ),
       ["plainer", "subtler"].includes(adapted) && h("p.quiet", WORDS.adapted[adapted]),
     ),
   );

@@ -132,7 +132,10 @@ function vote(game) {
     draft.set("placing", token);
     pieces.press(token);
   };
-  const kinds = [[false, say("cards.mark.vote")], [true, say("cards.mark.red"), "token"]];
+  const kinds = [
+    [false, say("cards.mark.vote")],
+    [true, say("cards.mark.red"), "token"],
+  ];
   const pieces = segments(say("pick.red.which"), kinds, hold);
   hold(draft.get("placing", false));
 
@@ -156,7 +159,9 @@ function vote(game) {
     draft.set("red", red);
     cards.mark([...picked.map((each) => [each, "vote"]), [red, "red", "red"]]);
     const numbers = list(picked.map((each) => view.table.indexOf(each) + 1));
-    const words = say(picked.includes(red) ? "pick.vote.spoilt" : "pick.vote.some", { cards: numbers });
+    const words = say(picked.includes(red) ? "pick.vote.spoilt" : "pick.vote.some", {
+      cards: numbers,
+    });
     if (!picked.length) offer(null);
     else if (hasToken && !red) offer(null, say("pick.red.next"));
     else offer({ type: "vote", cards: picked, red }, words);

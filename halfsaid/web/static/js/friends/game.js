@@ -32,7 +32,12 @@ export class FriendsGame extends Game {
     /** What the host decides, which comes back as an event. */
     this.decide = (route, body) => attempt(() => post(`${this.path}/${route}`, body))();
     this.#take(snapshot);
-    follow(this.path, signal, (reply) => this.#hear(reply), (error) => this.#lose(error));
+    follow(
+      this.path,
+      signal,
+      (reply) => this.#hear(reply),
+      (error) => this.#lose(error),
+    );
   }
 
   get mayBeCoached() {

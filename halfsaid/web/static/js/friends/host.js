@@ -8,8 +8,16 @@ import { seatList } from "./seat-list.js";
 
 const TIMERS = [30, 60, 120, 300];
 const LINKS = {
-  invite: { page: "join", label: "For friends", advice: "On the same Wi-Fi, scan the code or open the link." },
-  screen: { page: "screen", label: "For a shared screen", advice: "It shows the table on a TV or a tablet, with no one’s hand." },
+  invite: {
+    page: "join",
+    label: "For friends",
+    advice: "On the same Wi-Fi, scan the code or open the link.",
+  },
+  screen: {
+    page: "screen",
+    label: "For a shared screen",
+    advice: "It shows the table on a TV or a tablet, with no one’s hand.",
+  },
 };
 const NO_NETWORK = "No home network was found, so this link works on this computer only.";
 const COPIED_MILLISECONDS = 2000;
@@ -34,24 +42,38 @@ export function linkCard(game) {
     if (shown === (shown = JSON.stringify([links, of, origin, isFull]))) return;
     if (!links) {
       const open = button("primary", () => game.decide("open"), "Open the table");
-      return put(card, h("h2", "The table is closed"), h("p", "No one else can reach it until you open it."), open);
+      return put(
+        card,
+        h("h2", "The table is closed"),
+        h("p", "No one else can reach it until you open it."),
+        open,
+      );
     }
     origin %= links.origins.length;
     const link = `${links.origins[origin]}/#/${LINKS[of].page}/${game.snapshot.id}/${links[of]}`;
     kinds.press(of);
-    const copy = button("", async () => {
-      await navigator.clipboard.writeText(link).catch(() => toast("Select the link to copy it."));
-      put(copy, icon("tick"), "Copied");
-      setTimeout(() => put(copy, icon("copy"), "Copy the link"), COPIED_MILLISECONDS);
-    }, icon("copy"), "Copy the link");
+    const copy = button(
+      "",
+      async () => {
+        await navigator.clipboard.writeText(link).catch(() => toast("Select the link to copy it."));
+        put(copy, icon("tick"), "Copied");
+        setTimeout(() => put(copy, icon("copy"), "Copy the link"), COPIED_MILLISECONDS);
+      },
+      icon("copy"),
+      "Copy the link",
+    );
     const another = () => ((origin += 1), card.update());
     let { advice } = LINKS[of];
-    if (isFull && of === "invite") advice = "Every seat is taken. This takes a guest back to theirs.";
+    if (isFull && of === "invite")
+      advice = "Every seat is taken. This takes a guest back to theirs.";
     if (link.startsWith("http://127.0.0.1:")) advice = NO_NETWORK;
     put(
       card,
       kinds,
-      h("img.qr", { src: `/api/${game.path}/qr?of=${of}&origin=${origin}&edition=${(edition += 1)}`, alt: "The link as a QR code" }),
+      h("img.qr", {
+        src: `/api/${game.path}/qr?of=${of}&origin=${origin}&edition=${(edition += 1)}`,
+        alt: "The link as a QR code",
+      }),
       h("p", advice),
       h("a.link", { href: link, target: "_blank", rel: "noreferrer" }, link),
       actions(copy, links.origins.length > 1 && button("", another, "Try another address")),
@@ -64,26 +86,50 @@ export function linkCard(game) {
 export function settings(game) {
   const { friends, scene } = game.snapshot;
   const set = (name) => (value) => game.decide("settings", { [name]: value });
-  const timers = [...new Set([...TIMERS, friends.timer ?? TIMERS[0]])].map(
-    (seconds) => [seconds, seconds % 60 ? `${seconds} s` : `${seconds / 60} min`],
-  );
+  const timers = [...new Set([...TIMERS, friends.timer ?? TIMERS[0]])].map((seconds) => [
+    seconds,
+    seconds % 60 ? `${seconds} s` : `${seconds / 60} min`,
+  ]);
   return h(
     "div.table-settings",
-    pills("Time for a move, then a bot plays", [[null, "No limit"], ...timers], friends.timer, set("timer")),
+    pills(
+      "Time for a move, then a bot plays",
+      [[null, "No limit"], ...timers],
+      friends.timer,
+      set("timer"),
+    ),
     h(
       "div.switches",
-      toggle("Guests may ask the coach", "It sees only their own seat.", friends.allows_coach, set("allows_coach")),
-      "pause" in scene && toggle("Quick bots", "They leave no pause for reading.", friends.quick_bots, set("quick_bots")),
+      toggle(
+        "Guests may ask the coach",
+        "It sees only their own seat.",
+        friends.allows_coach,
+        set("allows_coach"),
+      ),
+      "pause" in scene &&
+        toggle(
+          "Quick bots",
+          "They leave no pause for reading.",
+          friends.quick_bots,
+          set("quick_bots"),
+        ),
       !friends.has_begun &&
-        toggle("Start when it is full", "Otherwise it waits for you.", !friends.waits_for_host, (on) => set("waits_for_host")(!on)),
+        toggle(
+          "Start when it is full",
+          "Otherwise it waits for you.",
+          !friends.waits_for_host,
+          (on) => set("waits_for_host")(!on),
+        ),
     ),
   );
 }
 
 export function closeButton(game) {
   const close = async () => {
-    const cost = "Your guests can no longer reach it. The game is saved, and you can open it again.";
-    if (await ask("Close the table?", cost, "Close the table", "Keep it open")) game.decide("close");
+    const cost =
+      "Your guests can no longer reach it. The game is saved, and you can open it again.";
+    if (await ask("Close the table?", cost, "Close the table", "Keep it open"))
+      game.decide("close");
   };
   return button("", close, "Close the table");
 }

@@ -40,7 +40,10 @@ export async function join(signal, id, invite) {
         "section.panel.poster",
         faces(people, seats),
         h("h1", `Come and play ${title}`),
-        h("p.quiet", `${list(seats.map((seat) => people[seat].name))} ${seats.length > 1 ? "are" : "is"} at the table.`),
+        h(
+          "p.quiet",
+          `${list(seats.map((seat) => people[seat].name))} ${seats.length > 1 ? "are" : "is"} at the table.`,
+        ),
         form,
       ),
     ),

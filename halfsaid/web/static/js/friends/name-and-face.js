@@ -1,9 +1,9 @@
 // Where a person says what to call them, and picks a face.
 
+import { hasKeyboard } from "../clicks-and-keys.js";
 import { form, radio, submitButton, textField } from "../controls.js";
 import { h, put } from "../dom.js";
 import { draft } from "../drafts.js";
-import { hasKeyboard } from "../clicks-and-keys.js";
 import { attempt } from "../overlays.js";
 import { face } from "../parts.js";
 import { capital } from "../words.js";

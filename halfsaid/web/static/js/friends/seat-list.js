@@ -22,20 +22,32 @@ export function seatList(game) {
   function controls(seat, { kind, has_stand_in }) {
     const { characters, friends } = game.snapshot;
     const called = kind === "open" ? `open seat ${seat + 1}` : characters[seat].name;
-    if (kind === "host") return iconButton("quill", "Change your name or face", attempt(() => rename(game)));
+    if (kind === "host")
+      return iconButton(
+        "quill",
+        "Change your name or face",
+        attempt(() => rename(game)),
+      );
     if (moving !== null) {
-      const control = button(seat === moving ? "small" : "small primary", () => pickUp(seat), seat === moving ? "Cancel" : "Swap");
+      const control = button(
+        seat === moving ? "small" : "small primary",
+        () => pickUp(seat),
+        seat === moving ? "Cancel" : "Swap",
+      );
       if (seat !== moving) control.ariaLabel = `Swap with ${called}`;
       return control;
     }
     const standIn = () => game.decide(`seats/${seat}`, { has_stand_in: !has_stand_in });
     const dismiss = attempt(async () => {
-      const cost = "Their seat becomes open, and the table gets a new link. The old link stops working.";
-      if (await ask(`Remove ${called}?`, cost, "Remove", "Let them stay")) await remove(`${game.path}/seats/${seat}`);
+      const cost =
+        "Their seat becomes open, and the table gets a new link. The old link stops working.";
+      if (await ask(`Remove ${called}?`, cost, "Remove", "Let them stay"))
+        await remove(`${game.path}/seats/${seat}`);
     });
     return [
       !friends.has_begun && iconButton("swap", `Move ${called}`, () => pickUp(seat)),
-      friends.has_begun && kind === "guest" &&
+      friends.has_begun &&
+        kind === "guest" &&
         button("small", standIn, has_stand_in ? "Give the seat back" : "Let a bot play"),
       kind === "guest" && iconButton("close", `Remove ${called}`, dismiss),
     ];
@@ -51,8 +63,16 @@ export function seatList(game) {
       isOpen ? h("span.face.vacant") : face(characters, seat),
       h(
         "div",
-        h("b", h("bdi.clipped", isOpen ? "Open seat" : characters[seat].name), seat === view.seat && h("span.badge", "You")),
-        h("small", { class: status.kind === "guest" && status.is_connected && "here" }, describe(status, game)),
+        h(
+          "b",
+          h("bdi.clipped", isOpen ? "Open seat" : characters[seat].name),
+          seat === view.seat && h("span.badge", "You"),
+        ),
+        h(
+          "small",
+          { class: status.kind === "guest" && status.is_connected && "here" },
+          describe(status, game),
+        ),
       ),
       game.isHost && controls(seat, status),
     );
@@ -60,9 +80,14 @@ export function seatList(game) {
 
   list.update = () => {
     const { characters, friends, implied, scene, view } = game.snapshot;
-    if (shown === (shown = JSON.stringify([characters, friends.seats, friends.has_begun, view.seat, moving]))) return;
+    if (
+      shown ===
+      (shown = JSON.stringify([characters, friends.seats, friends.has_begun, view.seat, moving]))
+    )
+      return;
     const focused = list.contains(document.activeElement) && document.activeElement.closest("li");
-    const team = (side, at) => h("section", h("h3", scene.teams?.[at] ?? `Team ${at + 1}`), h("ul", side.map(row)));
+    const team = (side, at) =>
+      h("section", h("h3", scene.teams?.[at] ?? `Team ${at + 1}`), h("ul", side.map(row)));
     const inTeams = implied.sides.some((side) => side.length > 1);
     list.classList.toggle("in-teams", inTeams);
     list.classList.toggle("begun", friends.has_begun);
@@ -75,7 +100,8 @@ export function seatList(game) {
 function describe({ kind, is_connected, has_stand_in }, game) {
   const hasBegun = game.snapshot.friends.has_begun;
   if (kind === "bot") return "Bot";
-  if (kind === "open") return hasBegun ? "A bot plays until someone joins" : "A friend, or else a bot";
+  if (kind === "open")
+    return hasBegun ? "A bot plays until someone joins" : "A friend, or else a bot";
   if (has_stand_in) return "A bot is playing for them";
   if (kind === "host") return game.isHost && !usualSelf() ? "What shall they call you?" : "Host";
   return is_connected ? "Here" : "Away";
@@ -84,8 +110,12 @@ function describe({ kind, is_connected, has_stand_in }, game) {
 async function rename(game) {
   const { characters, friends, view } = game.snapshot;
   const own = characters[view.seat];
-  const worn = characters.filter((each, seat) => friends.seats[seat].kind === "guest").map(({ animal }) => animal);
-  const faces = (await lobby()).characters.map(({ animal }) => animal).filter((each) => !worn.includes(each));
+  const worn = characters
+    .filter((each, seat) => friends.seats[seat].kind === "guest")
+    .map(({ animal }) => animal);
+  const faces = (await lobby()).characters
+    .map(({ animal }) => animal)
+    .filter((each) => !worn.includes(each));
   const chosen = { name: own.name, face: own.animal };
   const form = nameAndFace({ faces, seat: view.seat, chosen, label: "That’s me" }, async (self) => {
     await post(`${game.path}/seats/${view.seat}`, self);

@@ -42,7 +42,8 @@ export function strip(game) {
 function news(game) {
   const { friends, view, characters, outcome } = game.snapshot;
   const words = entry("friends");
-  const offer = (label, route, body) => game.isHost && { label, act: () => game.decide(route, body) };
+  const offer = (label, route, body) =>
+    game.isHost && { label, act: () => game.decide(route, body) };
   const reopen = offer(words.table.open, "open");
   if (friends.door === "closed") {
     return { text: words.closed[game.isHost ? "host" : "guest"], ...reopen };
@@ -63,13 +64,19 @@ function news(game) {
   if (outcome) return { text: words.over, ...(friends.links && offer(words.table.close, "close")) };
   const you = friends.seats[view.seat]?.has_stand_in;
   if (you) return { text: say("friends.stand_in", { you }) };
-  const waiting = { text: friends.waiting, seats: friends.waiting_for, look: game.prompt ? "yours" : "" };
+  const waiting = {
+    text: friends.waiting,
+    seats: friends.waiting_for,
+    look: game.prompt ? "yours" : "",
+  };
   if (!game.isHost) return waiting;
   const about = (seat, key, label, has_stand_in) => {
     const text = say(key, { who: characters[seat].name });
     return { text, seats: [seat], ...offer(label, `seats/${seat}`, { has_stand_in }) };
   };
-  const away = friends.waiting_for.find((seat) => seat !== view.seat && !friends.seats[seat].is_connected);
+  const away = friends.waiting_for.find(
+    (seat) => seat !== view.seat && !friends.seats[seat].is_connected,
+  );
   if (away !== undefined) return about(away, "friends.away", words.seat.stand_in, true);
   const back = friends.seats.findIndex((seat) => seat.has_stand_in && seat.is_connected);
   return back < 0 ? waiting : about(back, "friends.stand_in", words.seat.give_back, false);

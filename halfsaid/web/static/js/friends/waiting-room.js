@@ -17,7 +17,11 @@ export function waitingRoom(game) {
   const start = button("primary large", () => game.decide("start"));
   const close = closeButton(game);
   const links = game.isHost && linkCard(game);
-  const title = { host: "Invite your friends", guest: "You have a seat", screen: "The table is being set" };
+  const title = {
+    host: "Invite your friends",
+    guest: "You have a seat",
+    screen: "The table is being set",
+  };
   show(
     game.kind.title,
     bar(h("b", game.kind.title)),
@@ -43,11 +47,20 @@ export function waitingRoom(game) {
     const bots = friends.seats.filter(({ kind }) => kind === "bot").length;
     seats.update();
     if (!game.isHost) {
-      return put(lead, friends.waits_for_host ? "Waiting for the host to start" : `Waiting for ${open} more`, dots());
+      return put(
+        lead,
+        friends.waits_for_host ? "Waiting for the host to start" : `Waiting for ${open} more`,
+        dots(),
+      );
     }
     links.update();
     close.hidden = !friends.links;
-    put(lead, open ? "Start whenever you like: bots take the seats that are still open." : "Everyone is here.");
+    put(
+      lead,
+      open
+        ? "Start whenever you like: bots take the seats that are still open."
+        : "Everyone is here.",
+    );
     put(start, icon("play"), open ? `Start with ${count(open + bots, "bot")}` : "Start the game");
   }
   return { update };

@@ -2,14 +2,21 @@
 
 import { get, post, remove } from "../api.js";
 import {
-  actions, captioned, form, iconButton, radio, submitButton, textField, toggle,
+  actions,
+  captioned,
+  form,
+  iconButton,
+  radio,
+  submitButton,
+  textField,
+  toggle,
 } from "../controls.js";
 import { announce, h, icon, put } from "../dom.js";
 import { ask, attempt, dialog, progressBar } from "../overlays.js";
 import { thumbnail } from "../parts.js";
 import { count } from "../words.js";
-import { enqueue, isUploading, uploadsDone, watchUploads } from "./upload-queue.js";
 import { gather, isDeckFile } from "./upload.js";
+import { enqueue, isUploading, uploadsDone, watchUploads } from "./upload-queue.js";
 
 const MOST_NAMED = 3;
 
@@ -30,7 +37,8 @@ export function deckChooser(signal, decks, order, onchange) {
   let failures = 0;
 
   const discard = attempt(async (deck) => {
-    const cost = "Its pictures leave Halfsaid, its saved games will no longer open, " +
+    const cost =
+      "Its pictures leave Halfsaid, its saved games will no longer open, " +
       "and the bots will forget what you did with its cards.";
     if (!(await ask(`Remove ${deck.name}?`, cost, "Remove"))) return;
     await remove(`decks/${deck.key}`);
@@ -84,7 +92,7 @@ export function deckChooser(signal, decks, order, onchange) {
       some.length > 1
         ? total
         : some[0].too_small &&
-          h("p.warning", `${some[0].too_small} You can shuffle it in with another deck.`),
+            h("p.warning", `${some[0].too_small} You can shuffle it in with another deck.`),
       some.map(remarks),
     );
     counted(some.reduce((sum, deck) => sum + deck.cards, 0));
@@ -176,8 +184,11 @@ export function deckChooser(signal, decks, order, onchange) {
 
 function summary(deck) {
   if ("error" in deck) return deck.error.split("\n")[0];
-  const notes = deck.noted < deck.cards && (deck.noted ? `${deck.noted} with notes` : "pictures only");
-  return [count(deck.cards, "card"), deck.too_small ? "too few" : notes].filter(Boolean).join(" · ");
+  const notes =
+    deck.noted < deck.cards && (deck.noted ? `${deck.noted} with notes` : "pictures only");
+  return [count(deck.cards, "card"), deck.too_small ? "too few" : notes]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 /** What `deck check` would say, with the lesser part folded away. */
@@ -186,19 +197,26 @@ function remarks({ name, notices, warnings }) {
   return [
     notices.slice(0, MOST_NAMED).map((text) => h("p.warning", text)),
     folded.length > 0 &&
-    h("details", h("summary", `More about ${name}`), folded.map((text) => h("p.quiet", text))),
+      h(
+        "details",
+        h("summary", `More about ${name}`),
+        folded.map((text) => h("p.quiet", text)),
+      ),
   ];
 }
 
 function leftBehind({ name, left, notes }) {
   const named = (files) =>
     files.slice(0, MOST_NAMED).join(", ") + (files.length > MOST_NAMED ? "…" : "");
-  const { apart, foreign } = Object.groupBy(left, (file) => (isDeckFile(file) ? "apart" : "foreign"));
+  const { apart, foreign } = Object.groupBy(left, (file) =>
+    isDeckFile(file) ? "apart" : "foreign",
+  );
   const isTable = !notes && left.some((file) => /\.(csv|tsv|xlsx)$/i.test(file));
   const hint = isTable ? " Notes are read from a file called cards.csv, among the pictures." : "";
   return [
     apart && `Left out of ${name}: ${named(apart)}. A deck is a zip or loose pictures, not both.`,
-    foreign && `Left out: ${count(foreign.length, "file")} of other kinds (${named(foreign)}).${hint}`,
+    foreign &&
+      `Left out: ${count(foreign.length, "file")} of other kinds (${named(foreign)}).${hint}`,
   ].filter(Boolean);
 }
 

@@ -10,9 +10,10 @@ import { list } from "../words.js";
 const FAN = 5;
 
 export async function home(signal) {
-  const [choices, saved] = await Promise.all(
-    [lobby(), get("games").catch((error) => ({ games: [], error }))],
-  );
+  const [choices, saved] = await Promise.all([
+    lobby(),
+    get("games").catch((error) => ({ games: [], error })),
+  ]);
   signal.throwIfAborted();
   const { games, usual, covers } = choices;
   const title = games[usual.rules.game].title;
@@ -69,7 +70,11 @@ function openTable({ id, game }, games) {
   const line = h(
     "p.open-table",
     icon("people"),
-    h("span", h("a", { href: `#/game/${id}` }, `Your table of ${games[game].title}`), " is open to guests."),
+    h(
+      "span",
+      h("a", { href: `#/game/${id}` }, `Your table of ${games[game].title}`),
+      " is open to guests.",
+    ),
     button("small", close, "Close it"),
   );
   return line;

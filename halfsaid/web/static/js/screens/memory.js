@@ -12,7 +12,9 @@ export async function memory(signal) {
   const [{ usual }, { decks, last_played }] = await Promise.all([lobby(), get("decks")]);
   const sound = decks.filter((deck) => !deck.error);
   const body = h("div.remembered");
-  const likely = [last_played, usual.deck].flat().map((key) => sound.find((deck) => deck.key === key));
+  const likely = [last_played, usual.deck]
+    .flat()
+    .map((key) => sound.find((deck) => deck.key === key));
   let chosen = likely.find(Boolean) ?? sound[0];
   let latest;
 
@@ -111,8 +113,17 @@ export async function memory(signal) {
       "p.lead",
       "After each reveal the bots remember your clue, your decoy and your vote, as old friends would, and whether you found their card. It all stays on this computer.",
     ),
-    h("div.panel", memorySwitch(known.on, async () => (await recall(chosen)).on)),
-    sound.length > 1 && pills("Deck", sound.map((each) => [each, each.name]), chosen, choose),
+    h(
+      "div.panel",
+      memorySwitch(known.on, async () => (await recall(chosen)).on),
+    ),
+    sound.length > 1 &&
+      pills(
+        "Deck",
+        sound.map((each) => [each, each.name]),
+        chosen,
+        choose,
+      ),
     body,
   );
 }

@@ -13,7 +13,12 @@ export async function play(signal, id, ...place) {
   const [snapshot, choices] = await Promise.all([get(`games/${id}`), lobby()]);
   signal.throwIfAborted();
   if (snapshot.friends) return begin(new FriendsGame(snapshot, signal, { role: "host" }), place);
-  const game = new Game(snapshot, choices.games[snapshot.view.rules.game], choices.longest_text, signal);
+  const game = new Game(
+    snapshot,
+    choices.games[snapshot.view.rules.game],
+    choices.longest_text,
+    signal,
+  );
   // Another tab, or the terminal, may have moved meanwhile.
   const refresh = () => game.refresh().catch(() => {});
   addEventListener("focus", refresh, { signal });

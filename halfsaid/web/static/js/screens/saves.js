@@ -25,7 +25,13 @@ export async function saves(signal) {
     const over = game.won !== null;
     const { step, point } = kind?.terms ?? {};
     const standing = over
-      ? (game.is_draw ? "A draw" : game.won === 1 ? "You won" : game.won ? "A shared win" : "Finished")
+      ? game.is_draw
+        ? "A draw"
+        : game.won === 1
+          ? "You won"
+          : game.won
+            ? "A shared win"
+            : "Finished"
       : `${step} ${game.round}`;
     const discard = attempt(async () => (await deleteGame(game.id)) && saves(signal));
     const gone = game.deck_gone;
@@ -43,7 +49,12 @@ export async function saves(signal) {
       faces(company, [...game.scores.keys()].slice(0, MOST_FACES)),
       h(
         "div",
-        h("h2", title, kind && h("span.badge", { class: game.won && !game.is_draw ? "gold" : "" }, standing), game.friends?.is_open && h("span.badge", "Open to guests")),
+        h(
+          "h2",
+          title,
+          kind && h("span.badge", { class: game.won && !game.is_draw ? "gold" : "" }, standing),
+          game.friends?.is_open && h("span.badge", "Open to guests"),
+        ),
         h(
           "p.quiet",
           kind && `${game.players} players · ${count(game.scores[0], point)} · `,

@@ -39,7 +39,8 @@ export async function setup(signal, wanted, like) {
     const has = choices.deck.length > 1 ? "these decks have" : "this deck has";
     put(
       shortfall,
-      uses_deck && cards < needed &&
+      uses_deck &&
+        cards < needed &&
         `${title} for ${current().rules.players} needs ${needed} cards, and ${has} ${cards}.`,
     );
   }
@@ -63,7 +64,12 @@ export async function setup(signal, wanted, like) {
     seat();
     put(
       options,
-      pills("Players, with you", kind.players.map((n) => [n, n]), rules.players, resize),
+      pills(
+        "Players, with you",
+        kind.players.map((n) => [n, n]),
+        rules.players,
+        resize,
+      ),
       strengths(kind, offer.line_ups, choices),
       length(kind, rules),
       seating,
@@ -129,9 +135,9 @@ export async function setup(signal, wanted, like) {
 }
 
 function firstPlayer(kind, rules, characters) {
-  const seats = characters.slice(0, rules.players).map(
-    ({ name }, seat) => [seat, [face(characters, seat), name]],
-  );
+  const seats = characters
+    .slice(0, rules.players)
+    .map(({ name }, seat) => [seat, [face(characters, seat), name]]);
   return pills(
     kind.terms.first,
     [[null, kind.terms.anyone], ...seats],
@@ -174,16 +180,22 @@ function strengths(kind, names, choices) {
     put(hint, isKnown && `${words[name]} ${words.needs_notes}`);
   };
   choose(choices.bots);
-  const field = pills("Bots", names.map((name) => [name, capital(name)]), choices.bots, choose);
+  const field = pills(
+    "Bots",
+    names.map((name) => [name, capital(name)]),
+    choices.bots,
+    choose,
+  );
   field.append(hint);
   return field;
 }
 
 function length(kind, rules) {
   if (kind.options.includes("laps")) {
-    const laps = [...new Set([1, 2, 3, rules.laps ?? 1])].map(
-      (n) => [n, ["Once", "Twice"][n - 1] ?? `${n} times`],
-    );
+    const laps = [...new Set([1, 2, 3, rules.laps ?? 1])].map((n) => [
+      n,
+      ["Once", "Twice"][n - 1] ?? `${n} times`,
+    ]);
     return pills(kind.variants.laps.label, laps, rules.laps ?? 1, (n) => (rules.laps = n));
   }
   if (!kind.options.includes("rounds")) return null;

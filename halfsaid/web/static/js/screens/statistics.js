@@ -33,16 +33,13 @@ export async function statistics(signal) {
     h(
       "tr",
       h("th", { scope: "row" }, games[game].title),
-      [played, won, record.draws[game] ?? 0, percent(won / played), best].map((value) => h("td", value)),
+      [played, won, record.draws[game] ?? 0, percent(won / played), best].map((value) =>
+        h("td", value),
+      ),
     );
-  const head = [
-    "Game",
-    "Played",
-    "Won",
-    "Drawn",
-    "Win rate",
-    "Best score",
-  ].map((title) => h("th", { scope: "col" }, title));
+  const head = ["Game", "Played", "Won", "Drawn", "Win rate", "Best score"].map((title) =>
+    h("th", { scope: "col" }, title),
+  );
   const body = [
     h(
       "div.figures",

@@ -41,7 +41,11 @@ export function watchUploads(signal, onchange) {
 }
 
 function tell() {
-  watcher?.({ outcomes: outcomes.splice(0), step: unfinished > 0 && step, waiting: unfinished - 1 });
+  watcher?.({
+    outcomes: outcomes.splice(0),
+    step: unfinished > 0 && step,
+    waiting: unfinished - 1,
+  });
 }
 
 function advance(next) {

@@ -37,9 +37,10 @@ export function decksIn({ files, name }) {
         : "None of those is a picture that can be read. Save them as JPEG or PNG.",
     );
   }
-  const decks = zips.length && pictures.length <= MOST_STRAYS
-    ? zips.map((zip) => [zip])
-    : [[...pictures, ...named(NOTES)]];
+  const decks =
+    zips.length && pictures.length <= MOST_STRAYS
+      ? zips.map((zip) => [zip])
+      : [[...pictures, ...named(NOTES)]];
   const sent = new Set(decks.flat());
   const left = given.filter((each) => !sent.has(each)).map(({ path }) => path);
   return decks.map((files, at) => ({
