@@ -20,7 +20,7 @@ def _read(language: str) -> dict[str, Any]:
 
 
 def _merged(english: Any, own: Any) -> Any:
-    """A table of forms is taken whole, since a language may need fewer than English."""
+    """A message's set of forms is taken whole, since a language may need fewer than English."""
     if not (isinstance(english, dict) and isinstance(own, dict)) or "other" in own:
         return own
     return english | {key: _merged(english.get(key), value) for key, value in own.items()}
@@ -40,11 +40,15 @@ def messages() -> dict[str, Any]:
 
 @functools.cache
 def entry(key: str) -> Any:
-    """As it stands in the catalogue: a message, or a list or table of them."""
+    """As it stands in the catalogue: a message, or a list or group of them."""
     return functools.reduce(dict.__getitem__, key.split("."), messages())
 
 
 def _form(key: str, values: dict[str, Any]) -> str:
+    """A message may have forms for `you`, for a `count` of one and for `other` cases.
+
+    A list of wordings is taken in turn, by the value `nth`.
+    """
     found = entry(key)
     if isinstance(found, dict):
         fits = {"you": values.get("you"), "one": values.get("count") == 1}
@@ -52,13 +56,14 @@ def _form(key: str, values: dict[str, Any]) -> str:
     return str(found[values["nth"] % len(found)] if isinstance(found, list) else found)
 
 
-def say(key: str, **values: Any) -> str:
-    return _form(key, values).format(**values)
-
-
 def marked(key: str, **values: Any) -> Marked:
     """Cut at its asterisks before it is filled in, so that a player's own stay as they are."""
     return [piece.format(**values) for piece in _form(key, values).split("*")]
+
+
+def say(key: str, **values: Any) -> str:
+    """The message with its {slots} filled in."""
+    return "*".join(marked(key, **values))
 
 
 def listed(words: Iterable[object], joint: str = "and") -> str:

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from halfsaid.engine import Move
 from halfsaid.engine.game import Choices
-from halfsaid.presenter.catalogue import Marked, entry
+from halfsaid.presenter.catalogue import Marked, entry, marked
 
 
 class Answer(NamedTuple):
@@ -27,9 +27,10 @@ class Prompt(NamedTuple):
 
 def prompt(key: str, choices: Choices, answers: list[Answer], **values: Any) -> Prompt:
     """A key such as `give_two` takes from `give` whatever parts it lacks."""
-    own, plain = entry(key), entry(key.partition("_")[0])
-    title, advice, question = (
-        (own.get(part) or plain.get(part, "")) for part in ("title", "advice", "question")
-    )
-    pieces = [piece.format(**values) for piece in advice.split("*")]
-    return Prompt(title.format(**values), pieces, question.format(**values), choices, answers)
+
+    def part(name: str) -> Marked:
+        holders = [each for each in (key, key.partition("_")[0]) if entry(each).get(name)]
+        return marked(f"{holders[0]}.{name}", **values) if holders else [""]
+
+    title, question = "*".join(part("title")), "*".join(part("question"))
+    return Prompt(title, part("advice"), question, choices, answers)
