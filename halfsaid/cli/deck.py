@@ -100,8 +100,8 @@ def describe(
     ] = None,
 ) -> None:
     """Have a vision model write notes for the cards that have no themes. Run it again to resume."""
+    from halfsaid.agent.dixit.endpoint import MAX_TOKENS, Endpoint
     from halfsaid.agent.llm.describing import describe_deck
-    from halfsaid.agent.llm.endpoint import MAX_TOKENS, Endpoint
     from halfsaid.cards.reading.findings import some
 
     budget = MAX_TOKENS if llm_max_tokens is None else llm_max_tokens

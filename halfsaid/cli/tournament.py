@@ -73,7 +73,7 @@ def tournament(
 
 
 def _show(summary: "Summary") -> None:
-    from halfsaid.agent.llm.endpoint import MORE_ROOM
+    from halfsaid.agent.dixit.endpoint import MORE_ROOM
     from halfsaid.arena.tournament.outputs import about_win_rates
     from halfsaid.intervals import Estimate
 

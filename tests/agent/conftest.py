@@ -4,7 +4,7 @@ from http.server import ThreadingHTTPServer
 
 import pytest
 
-from halfsaid.agent.llm.endpoint import Endpoint
+from halfsaid.agent.dixit.endpoint import Endpoint
 from tests.agent.endpoints import Handler, said
 
 

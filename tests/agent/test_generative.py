@@ -11,9 +11,9 @@ from dataclasses import replace
 import pytest
 from PIL import Image
 
+from halfsaid.agent.dixit.endpoint import EndpointError
 from halfsaid.agent.dixit.generative import Generative, clues_in, from_setup
 from halfsaid.agent.dixit.kit import DixitKit
-from halfsaid.agent.llm.endpoint import EndpointError
 from halfsaid.agent.setup import Setup
 from halfsaid.engine import Match, Rules
 from halfsaid.errors import HalfsaidError

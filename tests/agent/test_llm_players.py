@@ -10,11 +10,11 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+from halfsaid.agent.dixit.endpoint import key_for
 from halfsaid.agent.dixit.generative import jpeg_of
 from halfsaid.agent.dixit.kit import DixitKit
 from halfsaid.agent.dixit.llm_players.answers import ModelAnswer, Unusable
 from halfsaid.agent.llm.bot_names import model_named
-from halfsaid.agent.llm.endpoint import key_for
 from halfsaid.agent.setup import Setup
 from halfsaid.arena.store import stored_record
 from halfsaid.engine import Give, Match, Rules, Tell, Vote

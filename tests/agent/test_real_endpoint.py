@@ -14,10 +14,10 @@ import time
 import httpx
 import pytest
 
+from halfsaid.agent.dixit.endpoint import Endpoint
 from halfsaid.agent.dixit.generative import Generative
 from halfsaid.agent.dixit.kit import DixitKit
 from halfsaid.agent.dixit.turn import tell
-from halfsaid.agent.llm.endpoint import Endpoint
 from halfsaid.agent.setup import Setup
 from halfsaid.cards.decks import load_deck
 from halfsaid.engine import Rules

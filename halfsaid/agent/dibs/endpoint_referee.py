@@ -3,7 +3,7 @@
 import json
 import re
 
-from halfsaid.agent.llm.endpoint import MAX_TOKENS, Endpoint, EndpointError
+from halfsaid.agent.dixit.endpoint import MAX_TOKENS, Endpoint, EndpointError
 from halfsaid.agent.setup import Setup
 from halfsaid.cards.dibs_cards import Claim
 from halfsaid.errors import HalfsaidError

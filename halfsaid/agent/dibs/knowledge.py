@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from halfsaid.agent.dibs.endpoint_referee import EndpointReferee
 from halfsaid.agent.dibs.reasons import is_stock
-from halfsaid.agent.llm.endpoint import EndpointError
+from halfsaid.agent.dixit.endpoint import EndpointError
 from halfsaid.cards.dibs_cards import Category, Claim, DibsCards, Thing, built_in
 from halfsaid.engine import DibsView, Space
 from halfsaid.engine.text_checks import thing_key

@@ -1,5 +1,287 @@
-"""The released import path of `Endpoint`."""
+"""A language model behind an OpenAI-compatible endpoint that the user named."""
 
-from halfsaid.agent.llm.endpoint import Endpoint, EndpointError
+import base64
+import json
+import os
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
 
-__all__ = ["Endpoint", "EndpointError"]
+from halfsaid.agent.llm.reply_text import Reply, names_a_filter, read_reply
+from halfsaid.errors import HalfsaidError
+from halfsaid.models.runtime import cache
+from halfsaid.progress import notice_once
+
+# Room for a model to reason before it answers.
+MAX_TOKENS = 4096
+KEY = "HALFSAID_LLM_KEY"
+MORE_ROOM = (
+    "Raise --llm-max-tokens. Ollama also needs a larger context than its default of 4,096 tokens: "
+    "start it with OLLAMA_CONTEXT_LENGTH=16384."
+)
+
+_SHORTEST_SECRET = 8
+_CHAT = "/chat/completions"
+_LEAST_WAIT = 60
+_SLOW_TOKENS_A_SECOND = 20
+_BAD_REQUEST = (400, 422)
+_NO_REASONING = {"reasoning_effort": "none"}
+# For each model, the prompts that `ask` has had answered without reasoning.
+_overruns: defaultdict[str, set[int]] = defaultdict(set)
+
+
+class EndpointError(HalfsaidError):
+    """The endpoint gave no reply that can be used."""
+
+
+class Unanswered(EndpointError):
+    """This prompt got no answer, though another may."""
+
+
+class OutOfTokens(Unanswered):
+    """The budget was spent before the answer began."""
+
+
+class Filtered(Unanswered):
+    """A content filter refused the prompt, or held back the answer."""
+
+
+class Rejected(EndpointError):
+    """An HTTP error. `complaint` may name something in the request that the model does not take."""
+
+    status = 0
+    complaint = ""
+
+    @property
+    def blames_the_request(self) -> bool:
+        return self.status in _BAD_REQUEST
+
+
+class ChatAnswer(NamedTuple):
+    text: str
+    # The model spent its tokens on reasoning, and gave this when asked not to reason.
+    after_overrun: bool
+
+
+def check_url(url: str, where: str = "--llm-url") -> None:
+    """The URL is stored with saves and results. One that is refused is never repeated."""
+    try:
+        parts = urlsplit(url)
+        is_sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        is_sound = False
+    if any(mark in url for mark in "@?#"):
+        raise HalfsaidError(
+            f"{where} cannot hold a name, a password or a query. Put the key in {KEY}"
+            + ("." if where == "--llm-url" else "_HOST, as in HALFSAID_LLM_KEY_API_EXAMPLE_COM.")
+        )
+    if not (is_sound and url.isprintable() and " " not in url):
+        raise HalfsaidError(f"{where} must be an address such as http://localhost:11434/v1.")
+
+
+def key_for(url: str) -> str:
+    """The variable that holds the key of this server alone."""
+    return f"{KEY}_{re.sub('[^A-Z0-9]', '_', urlsplit(url).netloc.upper())}"
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    """Holds no key and no connection. `timeout` and `pause` are in seconds.
+
+    `max_tokens` is the budget of a reply, reasoning included. With no `timeout`, a request has
+    as long as a slow model needs to spend it. With no `tries`, it has three, and enough more to
+    outlast a quota by the minute. `pause`, which doubles, follows an error that names no wait.
+    """
+
+    url: str
+    model: str
+    timeout: float | None = None
+    tries: int | None = None
+    pause: float | None = None
+    max_tokens: int = MAX_TOKENS
+    key_variable: str = KEY
+    # What this model turned out to need, so that it is found out once. None leaves one out.
+    _adapted: dict[str, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        check_url(self.url)
+        if (self.tries is not None and self.tries < 1) or self._seconds <= 0:
+            raise HalfsaidError("An endpoint needs at least one try, and a time-out above 0.")
+        if self.max_tokens < 1:
+            raise HalfsaidError(f"--llm-max-tokens must be 1 or more, not {self.max_tokens}.")
+
+    @property
+    def _seconds(self) -> float:
+        if self.timeout is None:
+            return max(_LEAST_WAIT, self.max_tokens // _SLOW_TOKENS_A_SECOND)
+        return self.timeout
+
+    @property
+    def _base(self) -> str:
+        base = self.url.rstrip("/").removesuffix(_CHAT)
+        return base + ("" if urlsplit(base).path else "/v1")
+
+    def ask(self, *parts: str | bytes, earlier: Sequence[str] = (), cached: bool = True) -> str:
+        """The text of `answer`, for a caller that has no tally of its own to count overruns in."""
+        text, after_overrun = self.answer(*parts, earlier=earlier, cached=cached)
+        if after_overrun:
+            (prompts := _overruns[self.model]).add(hash(parts))
+            notice_once(
+                f"The model {self.model} spent its tokens on reasoning, and was asked again "
+                f"without it. Requests so far: {len(prompts):,}."
+                + f" {MORE_ROOM}"
+                * (len(prompts) == 1)
+            )
+        return text
+
+    def answer(
+        self, *parts: str | bytes, seed: int = 1, earlier: Sequence[str] = (), cached: bool = True
+    ) -> ChatAnswer:
+        """Without any reasoning, and from the cache if this was asked before.
+
+        `parts` are texts and JPEGs. `earlier` are prompts and replies in turn, as examples.
+        Another seed is another request.
+        """
+        texts = [part for part in parts if isinstance(part, str)]
+        # A server for text alone may not take a list.
+        content = "\n".join(texts) if len(texts) == len(parts) else list(map(_as_json, parts))
+        request = {
+            "model": self.model,
+            "messages": [
+                {"role": ("user", "assistant")[at % 2], "content": said}
+                for at, said in enumerate([*earlier, content])
+            ],
+            "max_tokens": self.max_tokens,
+            "temperature": 0.8,
+            "seed": seed,
+        }
+        places = {
+            after_overrun: cache.key_of("reply-3", self._base, json.dumps(request), after_overrun)
+            for after_overrun in (False, True)
+        }
+        kept = cache.recall(list(places.values())) if cached else {}
+        for after_overrun, place in places.items():
+            if place in kept:
+                return ChatAnswer(kept[place].decode("utf-8"), after_overrun)
+        answer = self._fresh_answer(request)
+        if cached and answer.text:
+            cache.keep({places[answer.after_overrun]: answer.text.encode("utf-8")})
+        return answer
+
+    def _fresh_answer(self, request: dict[str, Any]) -> ChatAnswer:
+        reply = self._adapting(request)
+        if reply.answer or not reply.is_cut:
+            return ChatAnswer(reply.answer, after_overrun=False)
+        try:
+            if answer := self._adapting(request | _NO_REASONING).answer:
+                return ChatAnswer(answer, after_overrun=True)
+        except Rejected as refusal:
+            # Some models cannot be asked not to reason.
+            if not refusal.blames_the_request:
+                raise
+        raise OutOfTokens(
+            f"{self._name} spent its {self.max_tokens:,} tokens, or its context, before it came to "
+            f"an answer. {MORE_ROOM} Or choose a model that reasons less."
+        )
+
+    def _adapting(self, request: dict[str, Any]) -> Reply:
+        while True:
+            wanted = request | self._adapted
+            sent = {name: value for name, value in wanted.items() if value is not None}
+            try:
+                return self._reply(sent)
+            except Rejected as refusal:
+                changes = _changes_for(refusal.complaint, sent)
+                if not (refusal.blames_the_request and changes):
+                    raise
+                self._adapted.update(changes)
+
+    def _reply(self, request: dict[str, Any]) -> Reply:
+        key = os.environ.get(self.key_variable, "").strip()
+        if not (key.isascii() and key.isprintable()):
+            raise EndpointError(
+                f"{self.key_variable} holds characters that cannot be sent in a header."
+            )
+        body = self._post(request, key)
+        if (reply := read_reply(body)) is None:
+            raise EndpointError(
+                f"{self._name} did not answer as a chat endpoint does: {_quoted(body, key)}."
+            )
+        if reply.is_withheld:
+            raise Filtered(f"{self._name} gave no answer, as when a content filter holds it back.")
+        answer = reply.answer.encode("utf-8", "replace").decode("utf-8")
+        return reply._replace(answer=_without_secret(key, answer))
+
+    def _post(self, request: dict[str, Any], key: str) -> str:
+        import httpx2
+        import openai
+
+        from halfsaid.agent.llm.chat_client import ChatClient, NoReply, Patience, TooLong
+
+        patience, tries = Patience(self._seconds, self.tries, self.pause), 0
+        try:
+            with ChatClient(self._base, key, patience) as client:
+                try:
+                    return client.body_for(request)
+                finally:
+                    tries = client.connection.tries
+        except TooLong:
+            raise EndpointError(f"{self._name} sent far more than the 1 MB allowed.") from None
+        except openai.APIStatusError as error:
+            raise self._refusal(error.status_code, error.response.text, tries, key) from None
+        except (NoReply, openai.APIError, httpx2.InvalidURL, UnicodeError) as error:
+            cause = error.__cause__ or error
+            failure = f"could not be reached: {_quoted(str(cause), key)}"
+            if isinstance(cause, httpx2.TimeoutException):
+                failure = f"gave no answer within {self._seconds:g} s"
+            raise EndpointError(f"{self._name} {failure} (tries: {tries}).") from None
+
+    def _refusal(self, status: int, text: str, tries: int, key: str) -> EndpointError:
+        message = f"{self._name} answered HTTP {status}: {_quoted(text, key)}"
+        if status in (*_BAD_REQUEST, 403, 451) and names_a_filter(text):
+            return Filtered(f"{message}. A content filter refused the prompt.")
+        count = f" (tries: {tries})" * (tries > 1)
+        hint = f" Check {self.key_variable}." * (status in (401, 403))
+        refusal = Rejected(f"{message}{count}.{hint}")
+        refusal.status, refusal.complaint = status, _without_secret(key, text)
+        return refusal
+
+    @property
+    def _name(self) -> str:
+        return f"The model {self.model} at {self._base}{_CHAT}"
+
+
+def _as_json(part: str | bytes) -> dict[str, object]:
+    if isinstance(part, str):
+        return {"type": "text", "text": part}
+    data = "data:image/jpeg;base64," + base64.b64encode(part).decode("ascii")
+    return {"type": "image_url", "image_url": {"url": data}}
+
+
+def _changes_for(complaint: str, sent: dict[str, Any]) -> dict[str, Any]:
+    """Servers do not say which models reason, but their refusals name the parameter."""
+    for budget in ("max_tokens", "max_completion_tokens"):
+        if budget in sent and "context length" in complaint:
+            # What is left of the context is less than the budget, and is the limit anyway.
+            return {budget: None}
+    if "max_tokens" in sent and "max_tokens" in complaint:
+        return {"max_tokens": None, "max_completion_tokens": sent["max_tokens"]}
+    refused = [name for name in ("temperature", "seed") if name in sent and name in complaint]
+    return dict.fromkeys(refused)
+
+
+def _without(key: str, text: str) -> str:
+    """Servers repeat a key that they refuse."""
+    return text.replace(key, "[key]").replace(json.dumps(key)[1:-1], "[key]") if key else text
+
+
+def _without_secret(key: str, text: str) -> str:
+    """A short stand-in for a key, as local servers take, may be part of any word."""
+    return _without(key, text) if len(key) >= _SHORTEST_SECRET else text
+
+
+def _quoted(text: str, key: str) -> str:
+    return repr(" ".join(_without(key, text).split())[:200])

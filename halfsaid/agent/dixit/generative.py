@@ -4,8 +4,8 @@ import io
 import re
 from dataclasses import dataclass
 
+from halfsaid.agent.dixit.endpoint import MAX_TOKENS, Endpoint, EndpointError, Unanswered
 from halfsaid.agent.dixit.turn import Choice, Turn
-from halfsaid.agent.llm.endpoint import MAX_TOKENS, Endpoint, EndpointError, Unanswered
 from halfsaid.agent.llm.reply_text import without_reasoning
 from halfsaid.agent.setup import Setup
 from halfsaid.cards.bank import clue_key

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
 from halfsaid.agent import plugins
-from halfsaid.agent.dixit import generative
+from halfsaid.agent.dixit import endpoint, generative
 from halfsaid.agent.dixit.adapting import ADAPTING, Adaptation
 from halfsaid.agent.dixit.coach import Advice, advise
 from halfsaid.agent.dixit.impressions import Impressions
@@ -19,7 +19,6 @@ from halfsaid.agent.dixit.strategies import STRATEGIES, balanced, obvious
 from halfsaid.agent.dixit.tastes import Tastes, understood
 from halfsaid.agent.dixit.turn import Strategy, Turn
 from halfsaid.agent.kit import Kit, Person
-from halfsaid.agent.llm import endpoint
 from halfsaid.agent.llm.bot_names import FORMS, model_named
 from halfsaid.agent.setup import Setup
 from halfsaid.cards.bank import load_bank

@@ -16,7 +16,7 @@ class ModelName(NamedTuple):
     url: str | None
 
     def check(self) -> None:
-        from halfsaid.agent.llm.endpoint import check_url
+        from halfsaid.agent.dixit.endpoint import check_url
 
         if self.url:
             check_url(self.url, "The address after a model's @")

@@ -6,8 +6,8 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
+from halfsaid.agent.dixit.endpoint import Endpoint, EndpointError, Filtered
 from halfsaid.agent.dixit.generative import clues_in, jpeg_of
-from halfsaid.agent.llm.endpoint import Endpoint, EndpointError, Filtered
 from halfsaid.agent.llm.excuses import is_excuse, sees_no_picture
 from halfsaid.cards.bank import clue_key
 from halfsaid.cards.decks import Card, Notes, load_deck

@@ -7,12 +7,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import NotRequired, TypedDict, TypeVar
 
+from halfsaid.agent.dixit.endpoint import ChatAnswer, Endpoint, Filtered, OutOfTokens, Rejected
 from halfsaid.agent.dixit.generative import jpeg_of
 from halfsaid.agent.dixit.llm_players import questions
 from halfsaid.agent.dixit.llm_players.answers import ModelAnswer, Unusable, shortened
 from halfsaid.agent.dixit.llm_players.questions import ModelQuestion
 from halfsaid.agent.dixit.player import choose_giver
-from halfsaid.agent.llm.endpoint import ChatAnswer, Endpoint, Filtered, OutOfTokens, Rejected
 from halfsaid.cards.decks import Card, Deck
 from halfsaid.engine import Confer, DixitView, Give, Move, Reasoned, Tell, Vote
 from halfsaid.progress import notice_once

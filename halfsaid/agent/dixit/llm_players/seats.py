@@ -2,9 +2,9 @@
 
 from collections import Counter
 
+from halfsaid.agent.dixit.endpoint import KEY, MAX_TOKENS, Endpoint, key_for
 from halfsaid.agent.dixit.llm_players.player import ModelNote, ModelPlayer, SeatedModel
 from halfsaid.agent.llm.bot_names import ModelName
-from halfsaid.agent.llm.endpoint import KEY, MAX_TOKENS, Endpoint, key_for
 from halfsaid.agent.setup import Setup
 from halfsaid.cards.decks import Deck
 from halfsaid.errors import HalfsaidError
