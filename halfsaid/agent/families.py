@@ -1,20 +1,30 @@
-"""The kit of whichever game is played."""
+"""Finds and loads the kit of a game: the cards and models that its bots are seated from."""
 
 from collections.abc import Sequence
 
 from halfsaid.agent.kit import Kit
 from halfsaid.agent.setup import Setup
 from halfsaid.engine import Rules
-from halfsaid.engine.families import FAMILIES
+from halfsaid.engine.families import Family
 from halfsaid.errors import HalfsaidError
 from halfsaid.progress import SILENT, Progress
 
-_KIT = "halfsaid.agent.{family}.kit:{Family}Kit"
-
 
 def kit_class(rules: Rules) -> type[Kit]:
-    found: type[Kit] = rules.kind.family.part(_KIT)
-    return found
+    return _kit_class(rules.kind.family)
+
+
+def _kit_class(family: Family) -> type[Kit]:
+    """Imported when asked for, so that a game does not pay for the other family's models."""
+    match family:
+        case Family.DIXIT:
+            from halfsaid.agent.dixit.kit import DixitKit
+
+            return DixitKit
+        case Family.DIBS:
+            from halfsaid.agent.dibs.kit import DibsKit
+
+            return DibsKit
 
 
 def load_kit(
@@ -33,6 +43,6 @@ def check_table(
             f"{rules.players - 1} besides you. Name fewer, or raise --players."
         )
     # The page can start any game.
-    for family in FAMILIES:
-        family.part(_KIT).read_files(setup, progress)
+    for family in Family:
+        _kit_class(family).read_files(setup, progress)
     kit_class(rules).check_table(rules, setup, bots or ())

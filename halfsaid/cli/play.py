@@ -139,14 +139,13 @@ def _table_size(game: str, guests: int) -> int:
 
 
 def _resumed(name: str, given: Setup, progress: Progress) -> "Session":
-    from halfsaid.cards.deck_locations import why_gone
     from halfsaid.cards.decks import load_deck
     from halfsaid.hosting import Session
 
     session = Session.resume(find_save(name, over=False))
     session.choose(given)
-    if session.rules.kind.uses_deck:
-        if not given.deck and (gone := why_gone(session.chosen.deck)):
+    if session.deck_places:
+        if not given.deck and (gone := session.why_deck_is_gone()):
             raise HalfsaidError(
                 f"{gone} Say where it is with --deck, "
                 f"or delete the game with `halfsaid saves delete {session.id}`."

@@ -66,8 +66,7 @@ def _list() -> None:
 
 
 def _deck(game: "SavedGame", decks: Mapping[str, Source]) -> str:
-    kind = GAMES.get(game.game)
-    if not (kind and kind.uses_deck and game.id in decks):
+    if game.id not in decks:
         return ""
     return name_of(decks[game.id]) + (" (gone)" if why_gone(decks[game.id]) else "")
 

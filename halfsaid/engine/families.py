@@ -1,21 +1,12 @@
-"""Each family of games, registered once."""
+"""The two families of games. Each layer picks its code for a game by the game's family."""
 
-import functools
-import pkgutil
-from typing import Any, NamedTuple
-
-_imported = functools.cache(pkgutil.resolve_name)
+from enum import StrEnum
 
 
-class Family(NamedTuple):
-    """Games that are played with the same things. Each layer keeps its part under this name."""
+class Family(StrEnum):
+    """Its value names the family's wording in the catalogue, and its folder of the page."""
 
-    name: str
-    played_with: str
-
-    def part(self, path: str) -> Any:
-        """Such as `halfsaid.agent.{family}.kit:{Family}Kit`. No other family's is imported."""
-        return _imported(path.format(family=self.name, Family=self.name.title()))
-
-
-FAMILIES = DIXIT, DIBS = Family("dixit", "pictures"), Family("dibs", "categories")
+    # Dixit, Odyssey, Party and Team, which are played with a deck of pictures.
+    DIXIT = "dixit"
+    # Ultimate Dibs, which is played with a board of categories.
+    DIBS = "dibs"

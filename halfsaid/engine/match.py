@@ -5,13 +5,25 @@ from dataclasses import replace
 from typing import Any, NamedTuple, Protocol
 
 from halfsaid.engine.errors import IllegalMove, MalformedMove, RecordError, RulesError
+from halfsaid.engine.families import Family
 from halfsaid.engine.game import Actor, Game, Outcome
 from halfsaid.engine.moves import Move
 from halfsaid.engine.record import Entry, Record
 from halfsaid.engine.rules import Rules
 from halfsaid.engine.shuffles import Shuffles
 
-_Phases = Callable[[Rules, Sequence[str], Shuffles], Game]
+
+def _game_class(family: Family) -> Callable[[Rules, Sequence[str], Shuffles], Game]:
+    """Imported at the first deal, since every command imports this module."""
+    match family:
+        case Family.DIXIT:
+            from halfsaid.engine.dixit import Dixit
+
+            return Dixit
+        case Family.DIBS:
+            from halfsaid.engine.dibs import Dibs
+
+            return Dibs
 
 
 class Reasoned(NamedTuple):
@@ -39,8 +51,8 @@ class Match:
         record.shuffles = self._shuffles.orders
         self.record = record
         self.rules = record.rules
-        phases: _Phases = self.rules.kind.family.part("halfsaid.engine.{family}:{Family}")
-        self._game = phases(self.rules, record.cards, self._shuffles)
+        game_class = _game_class(self.rules.kind.family)
+        self._game = game_class(self.rules, record.cards, self._shuffles)
         self.due = self._game.due
         self.view = self._game.view
         self.outcome = self._game.outcome

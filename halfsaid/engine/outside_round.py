@@ -5,7 +5,7 @@ from typing import Any
 from halfsaid.engine.errors import IllegalMove, MalformedMove
 from halfsaid.engine.moves import Vote
 from halfsaid.engine.outside_round_keys import NEEDED, SCORING, known_keys
-from halfsaid.engine.rules import Rules, rule_set
+from halfsaid.engine.rules import PICTURE_GAMES, Rules, rule_set
 from halfsaid.engine.scoring import check_vote, score_round, totals
 
 _Cards = dict[int, tuple[str, ...]]
@@ -18,8 +18,9 @@ def tally(data: object) -> dict[str, int]:
     data = known_keys(data)
     if missing := [name for name in NEEDED if name not in data]:
         raise MalformedMove(f"The round has no '{missing[0]}'.")
-    if not rule_set(data["game"]).uses_deck:
-        raise MalformedMove(f"{rule_set(data['game']).title} has no rounds to score.")
+    kind = rule_set(data["game"])
+    if kind.name not in PICTURE_GAMES:
+        raise MalformedMove(f"{kind.title} has no rounds to score.")
     names = _texts(data["players"], "'players'")
     if len(set(names)) < len(names):
         raise MalformedMove("Two players have the same name.")
@@ -27,7 +28,7 @@ def tally(data: object) -> dict[str, int]:
     given, votes = _by_seat(names, data, "cards"), _by_seat(names, data, "votes")
     # Dixit may turn the three-player rule off, which shows in the number of cards.
     singly = len(names) == 3 and all(len(cards) == 1 for cards in given.values())
-    optional = "three_player" in rule_set(data["game"]).options
+    optional = "three_player" in kind.options
     variants = {name: data[name] for name in SCORING if data.get(name) is not None}
     variants.setdefault("three_player", not (singly and optional))
     rules = Rules(data["game"], len(names), **variants)

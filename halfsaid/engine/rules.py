@@ -7,7 +7,7 @@ from types import MappingProxyType
 from typing import Any, Literal, NamedTuple, NewType
 
 from halfsaid.engine.errors import RulesError
-from halfsaid.engine.families import DIBS, DIXIT, Family
+from halfsaid.engine.families import Family
 
 _MOST_ROUNDS = 1000
 # As JSON data, which `Rules.from_json` reads.
@@ -22,20 +22,28 @@ class RuleSet:
     title: str
     players: range
     usual_players: int
-    family: Family = DIXIT
+    family: Family = Family.DIXIT
     teams: Literal["none", "pairs", "halves"] = "none"
+    # Cards in a hand, and on the Dibs board.
     hand: int = 0
     board: int = 0
+    # The most points in one round for votes on one's decoys.
     fooling_cap: int | None = None
+    # The fewest players at which each may vote for two cards.
     second_vote_from: int | None = None
+    # The score that ends the game.
     target: int | None = None
+    # Party: no card is the one to find, and points are for voting as others do.
     with_crowd: bool = False
-    uses_deck: bool = True
     has_referee: bool = False
 
     @property
+    def uses_deck(self) -> bool:
+        return self.family is Family.DIXIT
+
+    @property
     def played_with(self) -> str:
-        return self.family.played_with
+        return "pictures" if self.uses_deck else "categories"
 
     @cached_property
     def options(self) -> tuple[str, ...]:
@@ -43,18 +51,40 @@ class RuleSet:
 
 
 _RULE_SETS = (
-    RuleSet("dixit", "Dixit", range(3, 7), 4, hand=6),
+    RuleSet("dixit", "Dixit", players=range(3, 7), usual_players=4, hand=6),
     RuleSet(
-        "odyssey", "Odyssey", range(3, 13), 5, hand=6, fooling_cap=3, second_vote_from=7, target=30
+        "odyssey",
+        "Odyssey",
+        players=range(3, 13),
+        usual_players=5,
+        hand=6,
+        fooling_cap=3,
+        second_vote_from=7,
+        target=30,
     ),
-    RuleSet("party", "Party", range(6, 13), 6, hand=5, with_crowd=True),
-    RuleSet("team", "Team", range(6, 13, 2), 6, teams="pairs", hand=4, fooling_cap=3),
+    RuleSet("party", "Party", players=range(6, 13), usual_players=6, hand=5, with_crowd=True),
     RuleSet(
-        "dibs", "Ultimate Dibs", range(2, 13), 4,
-        family=DIBS, teams="halves", board=16, uses_deck=False, has_referee=True,
+        "team",
+        "Team",
+        players=range(6, 13, 2),
+        usual_players=6,
+        teams="pairs",
+        hand=4,
+        fooling_cap=3,
     ),
-)  # fmt: skip
+    RuleSet(
+        "dibs",
+        "Ultimate Dibs",
+        players=range(2, 13),
+        usual_players=4,
+        family=Family.DIBS,
+        teams="halves",
+        board=16,
+        has_referee=True,
+    ),
+)
 GAMES: Mapping[str, RuleSet] = MappingProxyType({kind.name: kind for kind in _RULE_SETS})
+PICTURE_GAMES = tuple(kind.name for kind in _RULE_SETS if kind.uses_deck)
 
 
 class Variant(NamedTuple):

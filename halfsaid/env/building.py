@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from halfsaid.agent.families import kit_class
 from halfsaid.agent.setup import Setup
+from halfsaid.engine.families import Family
 from halfsaid.engine.rules import Rules, rule_set
 from halfsaid.env.aec import RENDER_MODES, HalfsaidEnv
 from halfsaid.env.coding import Coding, Material
@@ -31,7 +32,7 @@ def env(
     """
     seats = rule_set(game).usual_players if players is None else players
     rules = Rules.from_json({**variants, "game": game, "players": seats})
-    coding: type[Coding] = rules.kind.family.part("halfsaid.env.{family}:{Family}Coding")
+    coding = _coding_class(rules.kind.family)
     lists = {"clues": clues, "things": things}
     for name, words in lists.items():
         if words is not None and name != coding.WORDS:
@@ -42,8 +43,25 @@ def env(
         raise HalfsaidError(f"render_mode is {' or '.join(RENDER_MODES)}, not {render_mode!r:.80}.")
     if seated := _seated(bots, seats):
         kit_class(rules).check_table(rules, setup or Setup(), list(seated.values()))
-    material = Material(rules, setup, lists[coding.WORDS], bool(fit), bool(seated))
-    return HalfsaidEnv(rules, coding(material), seated, REWARDS[reward], render_mode)
+    material = Material(
+        rules, setup, words=lists[coding.WORDS], with_fit=bool(fit), has_bots=bool(seated)
+    )
+    return HalfsaidEnv(
+        rules, coding(material), bots=seated, earnings=REWARDS[reward], render_mode=render_mode
+    )
+
+
+def _coding_class(family: Family) -> type[Coding]:
+    """Imported when asked for, since each brings its family's models."""
+    match family:
+        case Family.DIXIT:
+            from halfsaid.env.dixit import DixitCoding
+
+            return DixitCoding
+        case Family.DIBS:
+            from halfsaid.env.dibs import DibsCoding
+
+            return DibsCoding
 
 
 def _seated(bots: object, players: int) -> dict[int, str]:

@@ -1,12 +1,16 @@
-"""What eases the person into a game of Dibs."""
+"""What eases a person through a game of Dibs.
+
+They get an early turn and, in their first game, an introduction. Calls that are plainly true pass
+without a click, and their verdicts on tied votes are remembered.
+"""
 
 import dataclasses
 from typing import NamedTuple
 
 from halfsaid.agent.kit import Kit
-from halfsaid.engine import DibsView, Rules, View
+from halfsaid.engine import REFEREE, DibsView, Move, Rules, View
 from halfsaid.engine.game import Phase
-from halfsaid.hosting import saves
+from halfsaid.hosting import rulings, saves
 from halfsaid.hosting.characters import PERSON
 
 # Time to notice a call and reach for a key, and to read each word of it.
@@ -20,27 +24,31 @@ class Guide(NamedTuple):
     passes_in: float | None
 
 
-def guide(view: View, kit: Kit | None, *, has_moved: bool) -> Guide | None:
-    """Until the bots are seated, no call passes unasked."""
-    if not isinstance(view, DibsView):
-        return None
-    is_new = not has_moved and (view.seat != PERSON or _games_of_dibs() <= 1)
-    passes_in = _passes_in(view, kit) if kit else None
-    return Guide(is_new and bool(view.due), passes_in)
+class DibsAssists:
+    def solo_rules(self, rules: Rules, seed: int) -> Rules:
+        """Unless the rules say who starts, the person has the first turn or the second."""
+        if rules.first is not None or rules.players == 2:
+            return rules
+        # At an odd table the last seat is a teammate, who would put the person third.
+        goes_second = rules.players % 2 == 0 and seed % 2 == 1
+        return dataclasses.replace(rules, first=rules.players - 1 if goes_second else PERSON)
+
+    def guide(self, view: View, kit: Kit | None, *, has_moved: bool) -> Guide:
+        """Until the bots are seated, no call passes unasked."""
+        assert isinstance(view, DibsView)
+        is_new = not has_moved and (view.seat != PERSON or _games_of_dibs() <= 1)
+        return Guide(
+            is_newcomer=is_new and bool(view.due), passes_in=_passes_in(view, kit) if kit else None
+        )
+
+    def after_move(self, view: View, move: Move) -> None:
+        if view.seat == REFEREE:
+            rulings.remember_verdict(view, move)
 
 
 def can_tie(players: int) -> bool:
     """Everyone votes, so only an even table can."""
     return players % 2 == 0
-
-
-def with_early_turn(rules: Rules, seed: int) -> Rules:
-    """Unless the rules say who starts, the person has the first turn or the second."""
-    if rules.first is not None or rules.players == 2 or rules.kind.teams != "halves":
-        return rules
-    # At an odd table the last seat is a teammate, who would put the person third.
-    goes_second = rules.players % 2 == 0 and seed % 2 == 1
-    return dataclasses.replace(rules, first=rules.players - 1 if goes_second else PERSON)
 
 
 def _games_of_dibs() -> int:

@@ -9,7 +9,7 @@ from halfsaid.agent.dixit.adapting import ADAPTING
 from halfsaid.cards.decks import Deck
 from halfsaid.engine import Match
 from halfsaid.hosting.database import delete_rows, transaction
-from halfsaid.hosting.history import history_of
+from halfsaid.hosting.families import history_of
 from halfsaid.hosting.stand_ins import steps_missed
 
 # Made with its first row, so that older saves open unchanged, even on a full disk.

@@ -38,10 +38,3 @@ class History(ABC):
     @abstractmethod
     def thoughts(self) -> Iterator[Thought]:
         """The bots' thinking in rounds that are over. The rest is secret."""
-
-
-def history_of(match: Match) -> History:
-    history: History = match.rules.kind.family.part("halfsaid.hosting.{family}:{Family}History")(
-        match
-    )
-    return history

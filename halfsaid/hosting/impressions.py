@@ -14,7 +14,7 @@ from halfsaid.engine import Match, Reveal
 from halfsaid.hosting import findings
 from halfsaid.hosting.characters import PERSON
 from halfsaid.hosting.database import delete_rows, transaction
-from halfsaid.hosting.history import history_of
+from halfsaid.hosting.families import history_of
 from halfsaid.hosting.stand_ins import steps_missed
 
 

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple, cast
 from halfsaid.engine import REFEREE, Actor, Match, Move, Outcome, View, moves
 from halfsaid.engine.game import NO_SEAT, Phase
 from halfsaid.hosting.characters import CHARACTERS, PERSON, Character
-from halfsaid.hosting.history import Thought, history_of
+from halfsaid.hosting.families import history_of
+from halfsaid.hosting.history import Thought
 from halfsaid.hosting.seating import Seating
 from halfsaid.presenter.families import Scene, present
 from halfsaid.presenter.names import Names

@@ -6,7 +6,7 @@ from halfsaid.cards.round_rows import COLUMNS, rows_of_record, rows_of_reveals
 from halfsaid.engine import Match
 from halfsaid.files.private_paths import without_folders
 from halfsaid.files.spreadsheets import csv_line, mark_for
-from halfsaid.hosting.history import history_of
+from halfsaid.hosting.families import history_of
 from halfsaid.hosting.stand_ins import STAND_IN, steps_missed
 
 

@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 from halfsaid.cards.deck_locations import Source, places_of
 from halfsaid.engine import Match, Record
+from halfsaid.engine.rules import PICTURE_GAMES
 from halfsaid.errors import HalfsaidError
 from halfsaid.hosting.characters import PERSON
 from halfsaid.hosting.database import delete_rows, transaction
-from halfsaid.hosting.history import history_of
+from halfsaid.hosting.families import history_of
 from halfsaid.hosting.seating import Seating, write_seating
 
 _RECENT_GAMES = 10
@@ -58,11 +59,13 @@ def saved_games() -> list[SavedGame]:
 
 
 def saved_decks() -> dict[str, Source]:
-    """By the game's id, as its setup stores them. A damaged save has none."""
+    """By the game's id, as its setup stores them. Dibs has none, and nor has a damaged save."""
     with transaction() as database:
         rows = database.execute(
             "SELECT id, CAST(json_extract(record, '$.about.setup') AS BLOB) FROM games "
-            "WHERE json_valid(record)"
+            "WHERE json_valid(record) "
+            "AND json_extract(record, '$.rules.game') IN (SELECT value FROM json_each(?))",
+            (json.dumps(PICTURE_GAMES),),
         ).fetchall()
     decks: dict[str, Source] = {}
     for game, setup in rows:

@@ -7,62 +7,28 @@ import secrets
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-from halfsaid.agent.kit import Impression, Kit
+from halfsaid.agent.kit import Kit
 from halfsaid.agent.setup import Setup
+from halfsaid.cards.deck_locations import Place, places_of, why_gone
 from halfsaid.cards.decks import Deck, as_dealt, load_deck
-from halfsaid.engine import (
-    REFEREE,
-    Actor,
-    Bot,
-    IllegalMove,
-    Match,
-    Move,
-    Record,
-    RecordError,
-    Rules,
-)
+from halfsaid.engine import Actor, Bot, IllegalMove, Match, Move, Record, RecordError, Rules
 from halfsaid.engine.game import NO_SEAT
 from halfsaid.errors import HalfsaidError
 from halfsaid.files.private_paths import without_folders
-from halfsaid.hosting import dibs_assists, findings, impressions, rulings, saves
+from halfsaid.hosting import findings, impressions, saves
+from halfsaid.hosting.assists import ASSISTS
 from halfsaid.hosting.characters import PERSON, Character
 from halfsaid.hosting.database import transaction
 from halfsaid.hosting.dibs_assists import Guide
-from halfsaid.hosting.history import history_of
+from halfsaid.hosting.families import history_of
 from halfsaid.hosting.older_setups import as_named
+from halfsaid.hosting.people import HostAlone, HostAndGuests
 from halfsaid.hosting.position import Position, Question, Snapshot, characters_at
 from halfsaid.hosting.rounds_export import rounds_file
 from halfsaid.hosting.seating import Seating, read_seating, write_seating
 from halfsaid.hosting.stand_ins import STAND_IN, stand_in
 from halfsaid.presenter.names import Names
 from halfsaid.seeds import derive_seed
-
-
-class _StoredPerson:
-    def impressions(self, deck: Deck) -> Sequence[Impression]:
-        return impressions.of_deck(deck) if impressions.is_on() else []
-
-    def findings(self, deck: Deck) -> Sequence[float]:
-        return findings.of_deck(deck) if impressions.is_on() else []
-
-    def rulings(self) -> dict[tuple[str, str], bool]:
-        return rulings.load_rulings()
-
-
-@dataclasses.dataclass
-class _Company:
-    """Host and guests. They could read what the bots know of the host, so that is left out."""
-
-    found: Sequence[float]
-
-    def impressions(self, deck: Deck) -> Sequence[Impression]:
-        return []
-
-    def findings(self, deck: Deck) -> Sequence[float]:
-        return self.found
-
-    def rulings(self) -> dict[tuple[str, str], bool]:
-        return {}
 
 
 class Session:
@@ -90,6 +56,7 @@ class Session:
         if seating and len(seating.seats) != self.rules.players:
             raise RecordError("The save is damaged: it does not say who sat where.")
         self._match = Match.replay(record)
+        self._assists = ASSISTS[self.rules.kind.family]
         self._kit: Kit | None = None
         self._seated: dict[Actor, Bot] = {}
 
@@ -111,9 +78,9 @@ class Session:
         """
         rules = dataclasses.replace(rules, humans=seating.people if seating else (PERSON,))
         seed = secrets.randbits(52) if seed is None else seed
-        match = Match(
-            rules if seating else dibs_assists.with_early_turn(rules, seed), kit.cards, seed
-        )
+        if not seating:
+            rules = ASSISTS[rules.kind.family].solo_rules(rules, seed)
+        match = Match(rules, kit.cards, seed)
         names = list(itertools.islice(itertools.cycle(bots or ["normal"]), rules.players - 1))
         characters = characters_at(seating, rules.players)
         match.record.about = {
@@ -156,10 +123,18 @@ class Session:
         """None until the bots are seated."""
         return self._kit
 
+    @property
+    def deck_places(self) -> tuple[Place, ...]:
+        """Where the game's decks are. A game without pictures has none."""
+        return places_of(self.chosen.deck) if self.rules.kind.uses_deck else ()
+
+    def why_deck_is_gone(self) -> str | None:
+        return why_gone(self.deck_places) if self.deck_places else None
+
     @cached_property
     def setup(self) -> Setup:
         """Give it to `load_kit`, to resume with the same cards and models."""
-        if not self.rules.kind.uses_deck:
+        if not self.deck_places:
             return self.chosen
         deck = as_dealt(self.chosen.deck, self._match.record.cards)
         return dataclasses.replace(self.chosen, deck=deck)
@@ -173,15 +148,17 @@ class Session:
 
     def check_cards(self, cards: Iterable[str]) -> None:
         missing = sorted(set(self._match.record.cards) - set(cards))
-        if missing and self.rules.kind.uses_deck:
+        if missing and self.deck_places:
             raise HalfsaidError(
                 f"The deck has changed since this game began: the card {missing[0]!r} is gone "
                 "or damaged. Put it back to go on."
             )
 
     @cached_property
-    def deck(self) -> Deck:
+    def deck(self) -> Deck | None:
         """The pictures, in a game that has them."""
+        if not self.deck_places:
+            return None
         return (self._kit and self._kit.deck) or load_deck(self.setup.deck)
 
     def seat_bots(self, kit: Kit) -> None:
@@ -204,7 +181,7 @@ class Session:
         if self._kit is None:
             raise HalfsaidError("The bots have not taken their seats yet.")
         # Every time, so that a new round, a wipe or a switch counts at once.
-        self._kit.recall(_Company(self.table_findings()) if self.seating else _StoredPerson())
+        self._kit.recall(HostAndGuests(self.table_findings()) if self.seating else HostAlone())
         return self._kit
 
     def table_findings(self) -> list[float]:
@@ -253,7 +230,7 @@ class Session:
         seat = snapshot.view.seat
         kit = self._kit if self.may_be_coached(seat) else None
         has_moved = bool(snapshot.last_move) or seat == NO_SEAT
-        return dibs_assists.guide(snapshot.view, kit, has_moved=has_moved)
+        return self._assists.guide(snapshot.view, kit, has_moved=has_moved)
 
     def may_be_coached(self, seat: Actor) -> bool:
         return seat == PERSON or bool(self.seating and self.seating.allows_coach)
@@ -274,8 +251,7 @@ class Session:
             match.apply(actor, move)
             if self._kit:
                 self._kit.check_move(view, move)
-        if actor == REFEREE:
-            rulings.remember_verdict(view, move)
+        self._assists.after_move(view, move)
 
     def answer(self, moves: int | None = None) -> None:
         """Let the bots move until only people are due, or for so many moves."""
@@ -318,7 +294,7 @@ class Session:
 
     def _step(self, match: Match, actor: Actor) -> None:
         if actor in self.rules.humans:
-            stand_in(match, actor, self._seated[actor])
+            stand_in(match, actor, self._seated[actor], step=history_of(match).step)
         else:
             match.step(actor, self._seated[actor])
 

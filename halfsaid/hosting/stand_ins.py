@@ -4,14 +4,13 @@ from collections.abc import Collection
 
 from halfsaid.engine import Bot, Match, Record
 from halfsaid.engine.game import Actor
-from halfsaid.hosting.history import history_of
 
 STAND_IN = "normal"
 
 
-def stand_in(match: Match, seat: Actor, bot: Bot) -> None:
-    """Have the bot make a person's move, and record that it did."""
-    step, phase = history_of(match).step, match.view(seat).phase
+def stand_in(match: Match, seat: Actor, bot: Bot, *, step: int) -> None:
+    """Have the bot make a person's move, and record that it did in this round or turn."""
+    phase = match.view(seat).phase
     match.step(seat, bot)
     # A note could speak of the person's hand, and would pass for their own thinking.
     match.record.entries[-1] = match.record.entries[-1]._replace(note=None)

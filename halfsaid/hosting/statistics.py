@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from halfsaid.engine import GAMES, Match, RecordError
 from halfsaid.hosting.characters import PERSON
-from halfsaid.hosting.history import history_of
+from halfsaid.hosting.families import history_of
 from halfsaid.hosting.saves import NoSuchGame, SavedGame, read, saved_games
 
 

@@ -1,8 +1,9 @@
-"""What can be said of any game, through the module of its family."""
+"""The scene and the help of any game. `dixit` and `dibs` each put their own family into words."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
-from halfsaid.engine import Outcome, Rules, View
+from halfsaid.engine import DibsView, DixitView, Outcome, Rules, View
+from halfsaid.engine.families import Family
 from halfsaid.engine.rules import VARIANTS, RuleSet
 from halfsaid.presenter import dibs, dixit
 from halfsaid.presenter.catalogue import entry, say
@@ -10,13 +11,20 @@ from halfsaid.presenter.names import Names
 
 Scene = dixit.DixitScene | dibs.DibsScene
 
-# Each has `present`, `steps`, `points` and `how_it_ends`, and `family.NAME` in the catalogue.
-_WORDING = "halfsaid.presenter.{family}"
+
+class _RulesInWords(Protocol):
+    def steps(self, rules: Rules) -> list[str]: ...
+    def points(self, rules: Rules) -> list[str]: ...
+    def how_it_ends(self, rules: Rules) -> str: ...
+
+
+_RULES_IN_WORDS: dict[Family, _RulesInWords] = {Family.DIXIT: dixit, Family.DIBS: dibs}
 
 
 class Help(NamedTuple):
     title: str
     steps: list[str]
+    # Above the points.
     heading: str
     points: list[str]
     # Those in force.
@@ -26,25 +34,28 @@ class Help(NamedTuple):
 
 def present(view: View, names: Names, outcome: Outcome | None = None) -> Scene:
     """For a seat, or with `view.public()` and no `names.you` for an onlooker."""
-    scene: Scene = view.rules.kind.family.part(_WORDING).present(view, names, outcome)
-    return scene
+    if isinstance(view, DixitView):
+        return dixit.present(view, names, outcome)
+    assert isinstance(view, DibsView)
+    return dibs.present(view, names, outcome)
 
 
 def term(kind: RuleSet, name: str) -> str:
     """What this game calls something that all games have, such as a step of play."""
-    return say(f"family.{kind.family.name}.{name}")
+    return say(f"family.{kind.family}.{name}")
 
 
 def how_to_play(rules: Rules) -> Help:
-    family = rules.kind.family.part(_WORDING)
-    named = (name for name in rules.in_force if VARIANTS[name].changes != "length")
+    words = _RULES_IN_WORDS[rules.kind.family]
+    # Those that change the length are told in `end`.
+    variants = (name for name in rules.in_force if VARIANTS[name].changes != "length")
     return Help(
-        say("how_to_play", title=rules.kind.title),
-        family.steps(rules),
-        term(rules.kind, "points"),
-        family.points(rules),
-        [say(f"variant.{name}.help") for name in named],
-        family.how_it_ends(rules),
+        title=say("how_to_play", title=rules.kind.title),
+        steps=words.steps(rules),
+        heading=term(rules.kind, "points"),
+        points=words.points(rules),
+        variants=[say(f"variant.{name}.help") for name in variants],
+        end=words.how_it_ends(rules),
     )
 
 
@@ -52,7 +63,7 @@ def on_offer(kind: RuleSet) -> dict[str, Any]:
     """A game, as it is offered to someone who sets one up."""
     return {
         "pitch": say(f"pitch.{kind.name}"),
-        "terms": entry(f"family.{kind.family.name}"),
+        "terms": entry(f"family.{kind.family}"),
         "variants": {
             name: VARIANTS[name]._asdict() | entry(f"variant.{name}") for name in kind.options
         },

@@ -14,7 +14,6 @@ from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp
 
 from halfsaid.engine import GAMES, IllegalMove, MalformedMove
-from halfsaid.engine.families import FAMILIES
 from halfsaid.errors import HalfsaidError
 from halfsaid.hosting import NoSuchGame, SaveError, StaleMove
 from halfsaid.hosting.seating import SeatingError
@@ -22,7 +21,7 @@ from halfsaid.presenter.catalogue import messages
 from halfsaid.web.friends.guest_table import HOSTS_TROUBLE
 from halfsaid.web.game_server import GameServer
 from halfsaid.web.request_filter import RequestFilter, refusal
-from halfsaid.web.routes import decks, friends, games, impressions, lobby
+from halfsaid.web.routes import decks, dibs, dixit, friends, games, impressions, lobby
 
 _STATIC = Path(__file__).with_name("static")
 _CANNOT_STORE = 507
@@ -41,8 +40,7 @@ def create_app(server: GameServer, port: int) -> ASGIApp:
     app = FastAPI(openapi_url=None)
     app.state.server = server
     app.state.uploads = {}
-    of_families = (family.part("halfsaid.web.routes.{family}") for family in FAMILIES)
-    for routes in (lobby, games, *of_families, decks, impressions, friends):
+    for routes in (lobby, games, dixit, dibs, decks, impressions, friends):
         app.include_router(routes.router, prefix="/api")
     for name, module in (("messages", _messages), ("tables", _tables)):
         app.add_api_route(f"/static/js/{name}.js", module, methods=["GET", "HEAD"])
@@ -64,8 +62,12 @@ async def _messages() -> Response:
 
 
 async def _tables() -> Response:
-    line = 'export {{ table as {0.name} }} from "./{0.family.name}/table.js";'
-    return Response("\n".join(map(line.format, GAMES.values())), media_type=_MEDIA[".js"])
+    """A module that exports, under each game's name, the table that its family is drawn on."""
+    lines = (
+        f'export {{ table as {game} }} from "./{kind.family}/table.js";'
+        for game, kind in GAMES.items()
+    )
+    return Response("\n".join(lines), media_type=_MEDIA[".js"])
 
 
 async def _refuse(request: Request, error: Exception) -> Response:

@@ -59,10 +59,10 @@ class DeckLibrary:
     def places(self, keys: Keys) -> list[Place]:
         return [self.source(key) for key in ([keys] if isinstance(keys, str) else keys)]
 
-    def keys_of(self, source: Source) -> list[str]:
-        """Of those of its decks that are here."""
+    def keys_of(self, places: Iterable[Place]) -> list[str]:
+        """Of those decks that are here."""
         keys = {place and os.path.realpath(place): key for key, place in self.sources().items()}
-        wanted = (place and os.path.realpath(place) for place in places_of(source))
+        wanted = (place and os.path.realpath(place) for place in places)
         return [keys[place] for place in wanted if place in keys]
 
     def names(self) -> dict[str, str]:

@@ -12,7 +12,7 @@ from halfsaid.agent.kit import Kit
 from halfsaid.agent.setup import Setup
 from halfsaid.cards.deck_locations import name_of, places_of, why_gone
 from halfsaid.cards.decks import load_deck
-from halfsaid.engine import GAMES, Rules
+from halfsaid.engine import Rules
 from halfsaid.errors import HalfsaidError
 from halfsaid.hosting import SaveError, Session, delete_game, saved_games
 from halfsaid.hosting.saves import saved_decks
@@ -140,12 +140,11 @@ class GameServer:
     def saved(self) -> list[dict[str, object]]:
         """Each saved game, with its deck's name and, if that is gone, why, and with any guests."""
         decks, seatings, listed = saved_decks(), all_seatings(), []
-        if self._resumed and self._setup.deck:
+        if self._resumed in decks and self._setup.deck:
             decks[self._resumed] = self._setup.deck
         for game in saved_games():
-            kind = GAMES.get(game.game)
             about: dict[str, str | None] = {"deck": None, "deck_gone": None}
-            if kind and kind.uses_deck and game.id in decks:
+            if game.id in decks:
                 about = {"deck": name_of(decks[game.id]), "deck_gone": why_gone(decks[game.id])}
             seating, table = seatings.get(game.id), self.tables.get(game.id)
             friends = seating and {
@@ -242,5 +241,5 @@ class GameServer:
 
 
 def _check_deck(session: Session) -> None:
-    if session.rules.kind.uses_deck and (gone := why_gone(session.chosen.deck)):
+    if gone := session.why_deck_is_gone():
         raise HTTPException(410, f"{gone} This game cannot be opened without it.")

@@ -4,19 +4,18 @@ import select
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from typing import cast
 
 from halfsaid.agent.dibs.kit import DibsKit
 from halfsaid.cli.terminal import dibs_board
 from halfsaid.cli.terminal.asking import Commands, is_live, menu, numbers
 from halfsaid.cli.terminal.screen import Screen, one_line, percent, quoted, slip, stressed
 from halfsaid.cli.terminal.seat import Back, Seat
-from halfsaid.engine import DibsView, Match, Move, Space, moves
+from halfsaid.engine import DibsView, Match, Move, Space, View, moves
 from halfsaid.engine.dibs_view import EventKind
 from halfsaid.engine.game import Phase
 from halfsaid.engine.text_checks import check_text
 from halfsaid.errors import HalfsaidError
-from halfsaid.hosting import Thought
+from halfsaid.hosting import Snapshot, Thought
 from halfsaid.presenter.catalogue import entry, listed, say
 from halfsaid.presenter.dibs import DibsScene
 from halfsaid.presenter.prompts import Prompt
@@ -24,7 +23,17 @@ from halfsaid.presenter.prompts import Prompt
 _HINTS = 5
 
 
-class DibsSeat(Seat[DibsView, DibsScene, DibsKit]):
+def _view(view: View) -> DibsView:
+    assert isinstance(view, DibsView)
+    return view
+
+
+def _scene(snapshot: Snapshot) -> DibsScene:
+    assert isinstance(snapshot.scene, DibsScene)
+    return snapshot.scene
+
+
+class DibsSeat(Seat):
     # How many events have been shown, and the last turn whose heading has.
     _told: int | None = None
     _begun = 0
@@ -36,14 +45,14 @@ class DibsSeat(Seat[DibsView, DibsScene, DibsKit]):
 
     @staticmethod
     def replay(screen: Screen, match: Match, thoughts: Sequence[Thought]) -> Iterator[None]:
-        view, entries = cast(DibsView, match.view(0)), enumerate(match.record.entries)
+        view, entries = _view(match.view(0)), enumerate(match.record.entries)
         # Each of these moves is one of these events, and every turn begins with one.
         places = (at for at, each in entries if type(each.move) in (moves.Name, moves.Stop))
         kinds = (EventKind.NAME, EventKind.PASS, EventKind.STOP)
         for at, opener in zip(places, (e for e in view.history if e.kind in kinds), strict=True):
             if opener.kind is EventKind.STOP:
                 continue
-            before = cast(DibsView, Match.replay(match.record, at).view(0))
+            before = _view(Match.replay(match.record, at).view(0))
             dibs_board.show_turn(screen, before.turn, before.representative)
             dibs_board.show_board(screen, before)
             for event in view.history:
@@ -53,9 +62,14 @@ class DibsSeat(Seat[DibsView, DibsScene, DibsKit]):
             yield
         dibs_board.show_board(screen, view)
 
+    @property
+    def kit(self) -> DibsKit:
+        assert isinstance(self.session.kit, DibsKit)
+        return self.session.kit
+
     def commands(self) -> Commands:
         def show(_: str) -> None:
-            dibs_board.show_board(self.screen, self.now()[0], self._chances)
+            dibs_board.show_board(self.screen, _view(self.session.snapshot().view), self._chances)
 
         def switch(_: str) -> None:
             self._waits = not (is_live() and self._waits)
@@ -63,7 +77,8 @@ class DibsSeat(Seat[DibsView, DibsScene, DibsKit]):
 
         return {"board": show, "wait": switch}
 
-    def catch_up(self, view: DibsView, scene: DibsScene) -> None:
+    def catch_up(self, snapshot: Snapshot) -> None:
+        view, scene = _view(snapshot.view), _scene(snapshot)
         if self._told is None:
             # A resumed game begins with the turn that is being played.
             self._told = sum(event.turn < view.turn for event in view.history)
@@ -86,7 +101,8 @@ class DibsSeat(Seat[DibsView, DibsScene, DibsKit]):
             self._begun, self._in_sight, self._chances = turn, (), []
             dibs_board.show_turn(self.screen, turn, representative)
 
-    def decide(self, view: DibsView, scene: DibsScene, prompt: Prompt) -> Move:
+    def decide(self, snapshot: Snapshot, prompt: Prompt) -> Move:
+        view = _view(snapshot.view)
         compose, question = prompt.choices.compose, one_line(prompt.question)
         needs_board = compose or not self._in_sight
         if needs_board and view.board != self._in_sight:
@@ -146,7 +162,7 @@ class DibsSeat(Seat[DibsView, DibsScene, DibsKit]):
             raise slip("secret_turn")
         turn = snapshot.thoughts[-1].round
         self.screen.tell("thinking.in.turn", number=turn)
-        dibs_board.show_thinking(self.screen, self.now()[0], snapshot.thoughts, turn)
+        dibs_board.show_thinking(self.screen, _view(snapshot.view), snapshot.thoughts, turn)
 
 
 def _odds(view: DibsView, at: int, chance: float) -> str:

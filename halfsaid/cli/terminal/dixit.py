@@ -1,7 +1,6 @@
 """The person's part in Dixit, Odyssey, Party and Team."""
 
 from collections.abc import Iterator, Sequence
-from typing import cast
 
 from rich.text import Text
 
@@ -10,23 +9,33 @@ from halfsaid.cli.terminal.asking import Commands, numbers
 from halfsaid.cli.terminal.reveals import show_clue, show_reveal, show_thinking
 from halfsaid.cli.terminal.screen import Screen, one_line, percent, slip
 from halfsaid.cli.terminal.seat import Seat, back
-from halfsaid.engine import DixitView, Give, Match, Move, Tell, Vote
+from halfsaid.engine import DixitView, Give, Match, Move, Tell, View, Vote
 from halfsaid.engine.game import Choices
 from halfsaid.engine.text_checks import check_clue, check_text, is_mime
-from halfsaid.hosting import Thought
+from halfsaid.hosting import Snapshot, Thought
 from halfsaid.presenter.catalogue import say
 from halfsaid.presenter.dixit import DixitScene
 from halfsaid.presenter.prompts import Prompt
 from halfsaid.presenter.rounds import present_round
 
 
-class DixitSeat(Seat[DixitView, DixitScene, DixitKit]):
+def _view(view: View) -> DixitView:
+    assert isinstance(view, DixitView)
+    return view
+
+
+def _scene(snapshot: Snapshot) -> DixitScene:
+    assert isinstance(snapshot.scene, DixitScene)
+    return snapshot.scene
+
+
+class DixitSeat(Seat):
     _revealed = _begun = 0
     _in_sight: Sequence[str] = ()
 
     @staticmethod
     def replay(screen: Screen, match: Match, thoughts: Sequence[Thought]) -> Iterator[None]:
-        view = cast(DixitView, match.view(0))
+        view = _view(match.view(0))
         for number, reveal in enumerate(view.history, 1):
             shown = present_round(view.rules, reveal, number, screen.names)
             screen.heading(shown.heading)
@@ -34,11 +43,20 @@ class DixitSeat(Seat[DixitView, DixitScene, DixitKit]):
             show_thinking(screen, reveal, [each for each in thoughts if each.round == number])
             yield
 
+    @property
+    def kit(self) -> DixitKit:
+        assert isinstance(self.session.kit, DixitKit)
+        return self.session.kit
+
+    def tips(self) -> list[str]:
+        return [say("terminal.tip.look"), *super().tips()]
+
     def commands(self) -> Commands:
         screen = self.screen
         return {"look": screen.look, "cards": screen.cards_again, "scores": self._show_scores}
 
-    def catch_up(self, view: DixitView, scene: DixitScene) -> None:
+    def catch_up(self, snapshot: Snapshot) -> None:
+        view, scene = _view(snapshot.view), _scene(snapshot)
         if not self._begun:
             # A resumed game begins with a reminder of the last round.
             self._revealed = max(len(view.history) - 1, 0)
@@ -54,7 +72,8 @@ class DixitSeat(Seat[DixitView, DixitScene, DixitKit]):
             if scene.role:
                 self.screen.say(scene.role)
 
-    def decide(self, view: DixitView, scene: DixitScene, prompt: Prompt) -> Move:
+    def decide(self, snapshot: Snapshot, prompt: Prompt) -> Move:
+        view, scene = _view(snapshot.view), _scene(snapshot)
         choices, question = prompt.choices, one_line(prompt.question)
         if not (scene.speaker and view.clue):
             return self._tell(view, choices, question)
@@ -78,7 +97,7 @@ class DixitSeat(Seat[DixitView, DixitScene, DixitKit]):
         if not (self._revealed and thoughts):
             raise slip("no_thoughts" if self._revealed else "secret_round")
         self.screen.tell("thinking.in.round", number=self._revealed)
-        show_thinking(self.screen, self.now()[0].history[self._revealed - 1], thoughts)
+        show_thinking(self.screen, _view(snapshot.view).history[self._revealed - 1], thoughts)
 
     def _show_scores(self, _: str) -> None:
         scores = self.session.snapshot().view.scores

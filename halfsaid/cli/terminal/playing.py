@@ -1,12 +1,11 @@
 """A solo game from its first question to its last."""
 
-from typing import Any
-
 from halfsaid.cli.terminal.asking import Leave
+from halfsaid.cli.terminal.families import seat_class
 from halfsaid.cli.terminal.model_loader import ModelLoader
 from halfsaid.cli.terminal.opening_and_ending import show_ending, show_rules, show_table
 from halfsaid.cli.terminal.screen import Screen, one_line
-from halfsaid.cli.terminal.seat import Back, Seat, seat_for
+from halfsaid.cli.terminal.seat import Back, Seat
 from halfsaid.engine import IllegalMove
 from halfsaid.hosting import Session, StaleMove
 from halfsaid.presenter.catalogue import say
@@ -16,14 +15,13 @@ def play(session: Session, loader: ModelLoader, pictures: str) -> None:
     """The bots must be seated. However it ends, the person is told how to come back."""
     assert session.kit
     rules = session.rules
-    screen = Screen(session.names, session.deck if rules.kind.uses_deck else None, pictures)
-    seat = seat_for(rules)(session, session.kit, screen, loader)
+    screen = Screen(session.names, session.deck, pictures)
+    seat = seat_class(rules.kind.family)(session, screen, loader)
     loader.warm_up(session.kit)
     try:
         show_table(screen, rules, session.kit.sources)
         show_rules(screen, rules)
-        look = f"{say('terminal.tip.look')} " * rules.kind.uses_deck
-        screen.say(look, say("terminal.tip.help"), style="dim")
+        screen.say(" ".join(seat.tips()), style="dim")
         _to_the_end(session, seat)
     except Leave:
         pass
@@ -34,7 +32,7 @@ def play(session: Session, loader: ModelLoader, pictures: str) -> None:
         _say_goodbye(session, screen)
 
 
-def _to_the_end(session: Session, seat: Seat[Any, Any, Any]) -> None:
+def _to_the_end(session: Session, seat: Seat) -> None:
     notice = None
     while True:
         # What the person has just done is shown before the bots go on.
@@ -43,7 +41,7 @@ def _to_the_end(session: Session, seat: Seat[Any, Any, Any]) -> None:
             words = snapshot.notice or say("terminal.models.arrived")
             seat.screen.say(words, style="yellow")
         notice = snapshot.notice
-        seat.catch_up(snapshot.view, snapshot.scene)
+        seat.catch_up(snapshot)
         if snapshot.scene.ending:
             show_ending(seat.screen, session.rules, snapshot.scene.ending)
             return
@@ -52,9 +50,7 @@ def _to_the_end(session: Session, seat: Seat[Any, Any, Any]) -> None:
                 session.answer()
             continue
         try:
-            session.move(
-                seat.decide(snapshot.view, snapshot.scene, snapshot.scene.prompt), snapshot.state
-            )
+            session.move(seat.decide(snapshot, snapshot.scene.prompt), snapshot.state)
         except Back:
             pass
         except (IllegalMove, StaleMove) as error:

@@ -5,12 +5,12 @@ from collections import Counter
 
 from halfsaid.cards.decks import Deck
 from halfsaid.cli.terminal.asking import Asker, Leave
+from halfsaid.cli.terminal.families import seat_class
 from halfsaid.cli.terminal.opening_and_ending import show_ending, show_table
 from halfsaid.cli.terminal.screen import Screen
-from halfsaid.cli.terminal.seat import seat_for
 from halfsaid.engine import Match, Record
 from halfsaid.hosting.characters import CHARACTERS, PERSON
-from halfsaid.hosting.history import history_of
+from halfsaid.hosting.families import history_of
 from halfsaid.presenter.catalogue import say
 from halfsaid.presenter.endings import ending
 from halfsaid.presenter.names import Names
@@ -30,7 +30,7 @@ class Replay:
         sources = match.record.about.get("sources")
         show_table(screen, match.rules, sources if isinstance(sources, list) else ())
         with contextlib.suppress(Leave):
-            for _ in seat_for(match.rules).replay(screen, match, self._thoughts):
+            for _ in seat_class(match.rules.kind.family).replay(screen, match, self._thoughts):
                 if self._asker:
                     self._asker.pause("replay")
             if outcome := match.outcome():

@@ -107,9 +107,8 @@ class GuestTable:
     @cached_property
     def pictures(self) -> dict[str, ShownCard]:
         """Of the whole deck, which is all that a guest may fetch."""
-        if not self.session.rules.kind.uses_deck:
-            return {}
-        return self._library.show(self.session.deck, self.session.deck.ids)
+        deck = self.session.deck
+        return self._library.show(deck, deck.ids) if deck else {}
 
     def change(self, changed: Callable[[Seating], Seating]) -> Seating:
         with self.lock:

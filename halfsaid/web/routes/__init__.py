@@ -1,15 +1,20 @@
 """The JSON routes under /api, and what they share."""
 
 import json
-from typing import Annotated, Any
+from collections.abc import Collection
+from typing import Annotated, TypeVar
 
 from fastapi import Depends, HTTPException, Request, Response
 from pydantic import BaseModel, ConfigDict
 
-from halfsaid.engine import IllegalMove
+from halfsaid.agent.kit import Kit
+from halfsaid.engine import IllegalMove, View
 from halfsaid.engine.game import Phase, plain
 from halfsaid.web.friends.visitors import Visitor
 from halfsaid.web.game_server import GameServer
+
+_Kit = TypeVar("_Kit", bound=Kit)
+_View = TypeVar("_View", bound=View)
 
 
 class Body(BaseModel):
@@ -37,14 +42,24 @@ def check_coaching(server: GameServer, sender: Visitor, game: str) -> None:
 
 
 def own_turn(
-    server: GameServer, sender: Visitor, game: str, refusal: str, *phases: Phase
-) -> tuple[Any, Any]:
-    """The kit and the view, which are those of the family that the phases belong to."""
+    server: GameServer,
+    sender: Visitor,
+    game: str,
+    *,
+    kit_class: type[_Kit],
+    view_class: type[_View],
+    phases: Collection[Phase],
+    refusal: str,
+) -> tuple[_Kit, _View]:
+    """The game's kit and the sender's view, if they are to move in one of these phases."""
     with server.session(game, seated=True) as session:
         kit, snapshot = session.current_kit(), session.snapshot(seat=sender.seat(session.seating))
-    if not (snapshot.your_turn and snapshot.view.phase in phases):
+    view = snapshot.view
+    if not (isinstance(kit, kit_class) and isinstance(view, view_class)):
         raise IllegalMove(refusal)
-    return kit, snapshot.view
+    if not (snapshot.your_turn and view.phase in phases):
+        raise IllegalMove(refusal)
+    return kit, view
 
 
 def reply(**fields: object) -> Response:

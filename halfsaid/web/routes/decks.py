@@ -5,7 +5,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 
-from halfsaid.engine import GAMES
+from halfsaid.cards.deck_locations import places_of
 from halfsaid.hosting import SaveError, saved_games
 from halfsaid.hosting.saves import saved_decks
 from halfsaid.web.deck_library import DeckLibrary, picture_url
@@ -93,8 +93,7 @@ def _last_played(library: DeckLibrary) -> list[str]:
     with contextlib.suppress(SaveError):
         decks = saved_decks()
         for game in saved_games():
-            has_deck = game.game in GAMES and GAMES[game.game].uses_deck and game.id in decks
-            if has_deck and (keys := library.keys_of(decks[game.id])):
+            if game.id in decks and (keys := library.keys_of(places_of(decks[game.id]))):
                 return keys
     return []
 

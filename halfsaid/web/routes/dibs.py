@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Response
 
 from halfsaid.agent.dibs.kit import DibsKit
+from halfsaid.engine import DibsView
 from halfsaid.engine.game import Phase
 from halfsaid.engine.text_checks import check_text
 from halfsaid.web.routes import Body, Sender, Server, check_coaching, own_turn, reply
@@ -20,9 +21,15 @@ class _Thing(Body):
 def hints(server: Server, sender: Sender, game: str) -> Response:
     """Things to name or, once one is named, its chance of fitting each open space."""
     check_coaching(server, sender, game)
-    refusal = "Hints are for when you are naming a thing or calling dibs."
-    kit: DibsKit
-    kit, view = own_turn(server, sender, game, refusal, Phase.NAME, Phase.CALL)
+    kit, view = own_turn(
+        server,
+        sender,
+        game,
+        kit_class=DibsKit,
+        view_class=DibsView,
+        phases=(Phase.NAME, Phase.CALL),
+        refusal="Hints are for when you are naming a thing or calling dibs.",
+    )
     if view.thing is None:
         return reply(things=kit.suggest(view, _IDEAS))
     return reply(chances=kit.chances(view))
@@ -32,6 +39,13 @@ def hints(server: Server, sender: Sender, game: str) -> Response:
 def naming(server: Server, sender: Sender, game: str, typed: _Thing) -> Response:
     """What the bots would take a thing for. It names nothing."""
     check_text(typed.thing, "thing")
-    kit: DibsKit
-    kit, view = own_turn(server, sender, game, "It is not your turn to name a thing.", Phase.NAME)
+    kit, view = own_turn(
+        server,
+        sender,
+        game,
+        kit_class=DibsKit,
+        view_class=DibsView,
+        phases=(Phase.NAME,),
+        refusal="It is not your turn to name a thing.",
+    )
     return reply(**kit.naming(typed.thing, view)._asdict())

@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Response
 
 from halfsaid.agent.dixit.kit import DixitKit
-from halfsaid.engine import IllegalMove
+from halfsaid.engine import DixitView, IllegalMove
 from halfsaid.engine.game import Phase
 from halfsaid.engine.text_checks import check_clue
 from halfsaid.web.routes import Body, Sender, Server, check_coaching, own_turn, reply
@@ -21,9 +21,15 @@ class _Draft(Body):
 def coach(server: Server, sender: Sender, game: str, draft: _Draft) -> Response:
     """Whether a clue would be cut short and, given a card, how it would fare."""
     check_coaching(server, sender, game)
-    refusal = "The coach helps only while you are thinking of a clue."
-    kit: DixitKit
-    kit, view = own_turn(server, sender, game, refusal, Phase.TELL)
+    kit, view = own_turn(
+        server,
+        sender,
+        game,
+        kit_class=DixitKit,
+        view_class=DixitView,
+        phases=(Phase.TELL,),
+        refusal="The coach helps only while you are thinking of a clue.",
+    )
     check_clue(draft.clue, draft.kind, view.choices.clue_kinds)
     if draft.card is not None and draft.card not in view.hand:
         raise IllegalMove("That card is not in your hand.")

@@ -109,7 +109,7 @@ def order_of(server: Server, game: str) -> Response:
         rules = session.rules.to_json()
         del rules["humans"]
         line_ups = (name for name, bots in server.line_ups.items() if {*bots} == {*session.bots})
-        decks = server.library.keys_of(session.chosen.deck) if session.rules.kind.uses_deck else []
+        decks = server.library.keys_of(session.deck_places)
         return reply(
             rules=rules,
             bots=next(line_ups, None),
@@ -135,7 +135,7 @@ def _snapshot(server: GameServer, session: Session, seat: int, at: int | None = 
         return server.table(session.id).reply(seat, at)
     snapshot = session.snapshot(at)
     cards = snapshot.scene.cards
-    pictures = server.library.show(session.deck, cards) if cards else {}
+    pictures = server.library.show(session.deck, cards) if cards and session.deck else {}
     return game_reply(session, snapshot, pictures)
 
 

@@ -1,0 +1,33 @@
+"""The help that a family of games gives a person beyond its rules. Only Dibs gives any."""
+
+from typing import Protocol
+
+from halfsaid.agent.kit import Kit
+from halfsaid.engine import Move, Rules, View
+from halfsaid.engine.families import Family
+from halfsaid.hosting.dibs_assists import DibsAssists, Guide
+
+
+class Assists(Protocol):
+    def solo_rules(self, rules: Rules, seed: int) -> Rules:
+        """The rules to deal by when the person plays without guests."""
+
+    def guide(self, view: View, kit: Kit | None, *, has_moved: bool) -> Guide | None:
+        """How to ease the person through what they see. With no kit, the bots give no advice."""
+
+    def after_move(self, view: View, move: Move) -> None:
+        """Called once a person's move has been saved, with the view that it was made from."""
+
+
+class _NoAssists:
+    def solo_rules(self, rules: Rules, seed: int) -> Rules:
+        return rules
+
+    def guide(self, view: View, kit: Kit | None, *, has_moved: bool) -> None:
+        return None
+
+    def after_move(self, view: View, move: Move) -> None:
+        return None
+
+
+ASSISTS: dict[Family, Assists] = {Family.DIXIT: _NoAssists(), Family.DIBS: DibsAssists()}
