@@ -1,7 +1,4 @@
-"""What programs can see of Halfsaid, observed by running it.
-
-`0.1.0.json` is what these functions gave for that release. It is never made again.
-"""
+"""What programs can see of Halfsaid, observed by running it."""
 
 import contextlib
 import csv
@@ -9,6 +6,7 @@ import importlib
 import inspect
 import io
 import json
+import re
 import sys
 from unittest import mock
 
@@ -18,33 +16,19 @@ from fastapi.testclient import TestClient
 from halfsaid.agent.setup import Setup
 from halfsaid.cli import main
 from halfsaid.cli.app import app
-from halfsaid.engine.rules import VARIANTS
 from halfsaid.progress import SILENT
 from halfsaid.web.app import create_app
 from halfsaid.web.game_server import GameServer
 
 SMALL = ("--model", "notes", "--encoder", "small")
 HAND = "snowman-holiday;fox-court;whale-library;wolf-stairs"
-# Their keys are data: cards' ids, players' names, and what a bot chose to do or to note.
-KEYED_BY_DATA = {"pictures", "points", "deeds", "move", "note", "step"}
-DOCUMENTED = [
-    "agent.setup:Setup",
-    "arena:run_tournament",
-    "arena.store:stored_record",
-    "errors:HalfsaidError",
-    "agent.dixit.generative:Generative",
-    "agent.dixit.endpoint:Endpoint",
-    "arena.lab:Panel",
-    "arena.lab:Setup",
-    "arena.lab:run_lab",
-]
 
 
 def fields(data, path=""):
     """The path of every key, such as `view.history.clue`."""
     if isinstance(data, list):
         return {field for item in data for field in fields(item, path)}
-    if not isinstance(data, dict) or path.rpartition(".")[2] in KEYED_BY_DATA:
+    if not isinstance(data, dict):
         return set()
     paths = {f"{path}.{key}".lstrip("."): value for key, value in data.items()}
     return {field for path, value in paths.items() for field in (path, *fields(value, path))}
@@ -58,71 +42,53 @@ def commands(command=None, name="halfsaid"):
     return found
 
 
-def python_names():
-    """Each name, with its parameters and, in the engine, its attributes."""
-    engine = importlib.import_module("halfsaid.engine").__all__
-    found = {"halfsaid.engine.__all__": set(engine)}
-    for place in (*DOCUMENTED, *(f"engine:{name}" for name in engine)):
-        module, name = place.split(":")
-        thing = getattr(importlib.import_module(f"halfsaid.{module}"), name)
-        parts = found[f"halfsaid.{module}.{name}"] = set()
-        if inspect.isclass(thing) and module == "engine":
-            inherited = {*dir(tuple), *dir(Exception)}
-            parts |= {part for part in dir(thing) if part[0] != "_"} - inherited
-        if inspect.isclass(thing) or inspect.isfunction(thing):
-            with contextlib.suppress(ValueError):
-                taken = list(inspect.signature(thing).parameters)
-                # `**variants` stands for a keyword for each.
-                parts |= {f"{part}=" for part in taken + [*VARIANTS] * (taken[-1:] == ["variants"])}
+def python_names(place):
+    """The names in `module`, or the parameters of `module:name`."""
+    path, _, name = place.partition(":")
+    module = importlib.import_module(path)
+    return set(inspect.signature(getattr(module, name)).parameters if name else dir(module))
+
+
+def _web_app():
+    server = GameServer(Setup(model="notes", encoder="small"), None, None, 7, SILENT)
+    return create_app(server, 8000)
+
+
+def routes():
+    """By method, with ID for whatever varies in a path."""
+    found = {}
+    for path, methods in _web_app()._app.openapi()["paths"].items():
+        for method in methods:
+            route = re.sub(r"{\w+}", "ID", path.removeprefix("/api"))
+            found.setdefault(method.upper(), set()).add(route)
     return found
 
 
 def replies():
-    table = GameServer(Setup(model="notes", encoder="small"), None, None, 7, SILENT)
-    client = TestClient(create_app(table, 8000), base_url="http://127.0.0.1:8000")
+    client = TestClient(_web_app(), base_url="http://127.0.0.1:8000")
     found = {}
 
-    def call(route, key="", **request):
+    def call(route, game="", **request):
         method, path = route.split()
-        reply = client.request(method, "/api" + path.replace("ID", key), **request)
-        is_json = reply.headers["content-type"] == "application/json"
-        data = reply.json() if is_json else {}
-        found.setdefault(route, set()).update(fields(data), [f"status {reply.status_code}"])
-        return data if is_json else reply.content
+        data = client.request(method, "/api" + path.replace("ID", game), **request).json()
+        found.setdefault(route, set()).update(fields(data))
+        return data
 
     order = {"rules": {"rounds": 1, "first": 0}, "bots": "easy", "deck": "built-in"}
     game = call("POST /games", json=order)["id"]
-    card, *_ = (seen := call("GET /games/ID", game))["view"]["hand"]
-    found["a picture in a reply"] = fields(seen["pictures"][card])
-    picture = call("GET /picture", params=seen["pictures"][card]["url"].partition("?")[2])
-    call("POST /games/ID/coach", game, json={"clue": "home", "card": card})
+    card = call("GET /games/ID", game)["view"]["hand"][0]
     tell = {"state": 0, "move": {"type": "tell", "clue": "home", "card": card, "kind": "words"}}
     for _ in ("played", "stale"):
         call("POST /games/ID/move", game, json=tell)
     call("POST /games/ID/answer", game, json={"moves": 100})
     call("GET /games/ID/export", game)
-    call("POST /games/ID/rematch", game)
 
     order = {"rules": {"game": "dibs", "first": 0}, "referees_ties": True}
     dibs = call("POST /games", json=order)["id"]
-    moves = {"type": "name", "thing": "apple"}, {"type": "call", "space": 0, "reason": "it is"}
-    for state, move in enumerate(moves):
-        call("GET /games/ID/hints", dibs)
-        call("POST /games/ID/move", dibs, json={"state": state, "move": move})
-    call("GET /games/ID", dibs, params={"at": 1})
-
-    upload = call("POST /uploads")["key"]
-    call("PUT /uploads/ID", upload, params={"name": "a.webp"}, content=picture)
-    call("POST /uploads/ID", upload, json={"name": "Mine"})
-    for page in ("lobby", "progress", "statistics", "games", "decks"):
-        call(f"GET /{page}")
-    call("DELETE /decks/ID", upload)
-    call("GET /memory", params={"deck": "built-in"})
-    call("POST /memory", json={"on": True})
-    call("DELETE /memory", params={"deck": "built-in"})
-    call("DELETE /rulings")
-    call("DELETE /games/ID", game)
-    call("PUT /speech", content=b"")
+    call("POST /games/ID/naming", dibs, json={"thing": "elefant"})
+    call("GET /games/ID", dibs, params={"at": 0})
+    call("GET /games")
+    call("GET /statistics")
     return found
 
 
@@ -144,13 +110,14 @@ def outputs(folder):
 
     played = {"game": "dixit", "players": list("abc"), "storyteller": "a"}
     played |= {"cards": {name: [name] for name in "abc"}, "votes": {"b": ["a"], "c": ["b"]}}
+    claim = "thing,category,reason\napple,is edible,I made that up"
     found = {
         "score": lines("score", json.dumps(played) + "\n{}"),
         "tell": lines("tell", f"hand\n{HAND}", *SMALL),
         "guess": lines("guess", f"clue,table\nhome,{HAND}", *SMALL),
-        "judge": lines("judge", "thing,category\napple,is edible", "--encoder", "small"),
+        "judge": lines("judge", claim, "--encoder", "small"),
     }
-    bots = ("--bots", "balanced,random", "--workers", 1)
+    bots = ("--bots", "balanced,random", "--workers", 1, "--write-rounds")
     run("tournament", *bots, "--games", 8, "--out", folder / "tournament", *SMALL)
     run("lab", "--clues", 4, "--panel-encoder", "small", "--out", folder / "lab", *SMALL)
     for path in folder.glob("*/*.*"):
@@ -159,5 +126,5 @@ def outputs(folder):
         if path.suffix == ".json":
             found[name] = fields(json.loads(path.read_bytes()))
         elif path.suffix == ".csv":
-            found[name] = set(next(csv.reader(path.read_text("utf-8").splitlines())))
+            found[name] = set(next(csv.reader(path.read_text("utf-8-sig").splitlines())))
     return found

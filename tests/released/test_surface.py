@@ -1,25 +1,24 @@
-"""All that version 0.1.0 offered to programs is still there. More may be added."""
+"""All that the last release's docs show to programs is still there. More may be added."""
 
 import json
 import random
+import tomllib
 from pathlib import Path
+
+import pytest
 
 from halfsaid.agent.setup import Setup
 from halfsaid.arena.lab import Panel, run_lab
 from halfsaid.engine import Match, Rules
 from tests.released import surface
 
-RELEASED = json.loads(Path(__file__).with_name("0.1.0.json").read_bytes())
+RELEASED = tomllib.loads(Path(__file__).with_name("0.2.0.toml").read_text("utf-8"))
 
 
 def lost(part, found):
-    released = {
-        name: {"itself", *words.split(", ")} - {""} for name, words in RELEASED[part].items()
-    }
-    now = {name: {"itself", *words} for name, words in found.items()}
-    return {
-        name: gone for name, words in released.items() if (gone := words - now.get(name, set()))
-    }
+    """The released words that were not found. A name that is gone altogether raises KeyError."""
+    missing = {name: set(words.split()) - found[name] for name, words in RELEASED[part].items()}
+    return {name: words for name, words in missing.items() if words}
 
 
 def test_commands_and_options():
@@ -27,10 +26,15 @@ def test_commands_and_options():
 
 
 def test_python_names():
-    assert lost("python", surface.python_names()) == {}
+    found = {place: surface.python_names(place) for place in RELEASED["python"]}
+    assert lost("python", found) == {}
 
 
-def test_routes_and_their_fields(home):
+def test_routes(home):
+    assert lost("routes", surface.routes()) == {}
+
+
+def test_the_fields_of_replies(home):
     assert lost("replies", surface.replies()) == {}
 
 
@@ -59,8 +63,7 @@ def test_what_a_strategy_and_the_lab_are_shown_to_read():
 
     setup, panel = Setup(model="notes", encoder="small"), Panel(encoder="small")
     result = run_lab({"mine": strategy}, clues=2, setup=setup, panel=panel, lone_finder=True)
-    assert [(bool(t.clue), t.panel.finders >= 0) for t in result.trials["mine"]] == [
-        (True, True)
-    ] * 2
-    assert 0 <= result["mine"]["found_share"] <= 1 and result.summary["hands"] == 2
-    assert not any(result.failures) and callable(result.write)
+    shares = [trial.overall.share for trial in result.trials["mine"] if trial.clue]
+    assert len(shares) == 2
+    assert result["mine"]["found_share"] == pytest.approx(sum(shares) / 2, abs=1e-4)
+    assert result.summary["ranking"] == ["mine"] and not result.failures
