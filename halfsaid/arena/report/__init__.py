@@ -51,12 +51,6 @@ def render(template: str, /, **fields: object) -> str:
     return without_controls(_environment().get_template(template).render(**fields))
 
 
-def load_template(template: str) -> None:
-    """Compile it ahead of `write_report`, which takes most of that function's time."""
-    for name in (template, "base.html", "plots.html"):
-        _environment().get_template(name)
-
-
 @functools.cache
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(

@@ -3,11 +3,10 @@
 from pathlib import Path
 
 from halfsaid.arena.failures import FAILURE_LOG, Failure, write_failure_log
-from halfsaid.arena.report import REPORT, SUMMARY, load_template, write_report
+from halfsaid.arena.report import REPORT, SUMMARY, write_report
 from halfsaid.arena.tournament.database import Database
 from halfsaid.arena.tournament.model_replies import write_reasons
 from halfsaid.arena.tournament.rounds_csv import write_rounds
-from halfsaid.arena.tournament.standings.side_process import StandingsProcess
 from halfsaid.arena.tournament.summary import FailureCount, Summary
 from halfsaid.engine import Rules
 from halfsaid.files.folders import changing
@@ -28,14 +27,15 @@ NO_TELLING = (
 )
 
 
-def write_all(database: Database, process: StandingsProcess, games: int) -> Summary:
+def write_all(database: Database, games: int) -> Summary:
     with changing(database.folder, outdated=[FAILURE_LOG]) as draft:
-        return _write_in(draft, database, process, games)
+        return _write_in(draft, database, games)
 
 
-def _write_in(folder: Path, database: Database, process: StandingsProcess, games: int) -> Summary:
-    # The standings are worked out on another core meanwhile.
-    standings = process.standings()
+def _write_in(folder: Path, database: Database, games: int) -> Summary:
+    # Here, since it is slow to import, and play should not wait for it.
+    from halfsaid.arena.tournament.standings.figures import standings
+
     settings, schedule = database.settings(), database.schedule
     settings["setup"] = without_folders(settings["setup"])
     settings["sources"] = without_folders(settings["sources"])
@@ -43,7 +43,6 @@ def _write_in(folder: Path, database: Database, process: StandingsProcess, games
     if database.keeps_rounds():
         write_rounds(database, folder)
     models = write_reasons(database, folder)
-    load_template(_TEMPLATE)
     failures = database.failures()
     places = ((f"Game {game} (deal {game // schedule.rotations})", why) for game, why in failures)
     write_failure_log(folder, places)
@@ -52,7 +51,7 @@ def _write_in(folder: Path, database: Database, process: StandingsProcess, games
         "game": schedule.rules.game,
         "players": schedule.rules.players,
         "games_asked": games,
-        **standings.result(),
+        **standings(database),
         "failed_deals": len(failures),
         "failures": _count_by_bot_and_kind(failures),
         "models": models,

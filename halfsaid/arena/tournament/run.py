@@ -4,6 +4,7 @@ import contextlib
 import functools
 import importlib.util
 import os
+import threading
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -23,7 +24,6 @@ from halfsaid.arena.tournament.games import KEEPING, GameRunner
 from halfsaid.arena.tournament.pools.dispatch import dispatch, too_many
 from halfsaid.arena.tournament.pools.local import LocalPool, Pool, cores, room_for
 from halfsaid.arena.tournament.schedule import Schedule
-from halfsaid.arena.tournament.standings.side_process import StandingsProcess
 from halfsaid.arena.tournament.summary import Summary
 from halfsaid.arena.user_bots import UserBot, inspect_bot
 from halfsaid.engine.rules import Rules, rule_set
@@ -73,11 +73,7 @@ def run_tournament(
         raise HalfsaidError("--scheduler needs an address, such as tcp://HOST:8786.")
     if scheduler is not None and not importlib.util.find_spec("distributed"):
         raise HalfsaidError("--scheduler needs Dask: pip install 'halfsaid[cluster]'.")
-    with (
-        _locked(folder),
-        database.opened(folder) as results,
-        contextlib.closing(StandingsProcess(folder)) as standings,
-    ):
+    with _locked(folder), database.opened(folder) as results:
         setup = setup or Setup()
         starts_rounds = write_rounds and not results.keeps_rounds()
         stored = results.settings() if results.has_begun() else None
@@ -98,7 +94,7 @@ def run_tournament(
                 progress.notice(f"Halfsaid {began} played these games. Writing their files again.")
                 if starts_rounds:
                     rounds_csv.start_keeping(results, None, progress)
-                return _conclude(results, standings, games, max_failures, progress)
+                return _conclude(results, games, max_failures, progress)
         if schedule.models:
             kit_class(rules).check_table(rules, setup, schedule.models)
         kit = load_kit(rules, setup, progress)
@@ -121,8 +117,10 @@ def run_tournament(
                 rounds_csv.start_keeping(results, runner, progress)
             if retry_failed:
                 results.forget_failures()
+            # The rating library takes a second to import, which can pass while the workers play.
+            threading.Thread(target=importlib.import_module, args=["choix"]).start()
             dispatch(pool, results, games, max_failures, progress)
-        return _conclude(results, standings, games, max_failures, progress)
+        return _conclude(results, games, max_failures, progress)
 
 
 def _check_free(path: Path) -> None:
@@ -161,14 +159,10 @@ def _check_finished(results: Database, games: int, retry: bool, began: str) -> N
 
 
 def _conclude(
-    results: Database,
-    standings: StandingsProcess,
-    games: int,
-    max_failures: int | None,
-    progress: Progress,
+    results: Database, games: int, max_failures: int | None, progress: Progress
 ) -> Summary:
     """Write the files, and say what failed."""
-    summary = outputs.write_all(results, standings, games)
+    summary = outputs.write_all(results, games)
     if failed := summary["failed_deals"]:
         first, played = results.failures()[0][1], results.count() // results.schedule.rotations
         see = f"The tracebacks are in {results.folder / FAILURE_LOG}."
