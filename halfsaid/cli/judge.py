@@ -38,8 +38,6 @@ def judge(
         Path | None, typer.Option(metavar="FILE", help="JSON Lines. Default: standard output.")
     ] = None,
     rulings: Annotated[bool, typer.Option(help="Follow the rulings you have made in play.")] = True,
-    model: Annotated[str, typer.Option(help="Has no effect: the referee sees no pictures.")] = "",
-    seed: Annotated[int, typer.Option(help="Has no effect: judging involves no chance.")] = 0,
 ) -> None:
     """Ask the Dibs referee the chance that each thing fits its category. 0.5 or more is yes."""
     from halfsaid.cards.dibs_cards import read_cards, read_claims

@@ -16,8 +16,6 @@ def learn(
     rounds: Annotated[list[Path], typer.Argument(help="Tables with clue, table and target.")],
     out: Annotated[Path, typer.Option(help="The memory to write, for --memory.")],
     setup: Setup,
-    model: Annotated[str, typer.Option(help="Has no effect: one memory serves any model.")] = "",
-    seed: Annotated[int, typer.Option(help="Has no effect: learning involves no chance.")] = 0,
 ) -> None:
     """Build a memory from rounds that people played."""
     from halfsaid.cards.decks import load_deck

@@ -152,7 +152,7 @@ class GameServer:
                 "guests": seating.guests,
                 "is_open": bool(table and table.links),
             }
-            more = {"friends": friends, "is_draw": game.is_draw, "deeds": game.move_counts}
+            more = {"friends": friends, "is_draw": game.is_draw}
             listed.append(game._asdict() | about | more)
         return listed
 

@@ -81,7 +81,7 @@ def test_learn_writes_a_memory_that_guess_uses(command, tmp_path):
         + f"zzyzx,{HAND},wolf-stairs\n" * 500
         + f"plugh,{HAND},fox-court\n" * 500,
     )
-    code, _, notices = command("learn", rounds, "--out", tmp_path / "memory", *SMALL)
+    code, _, notices = command("learn", rounds, "--out", tmp_path / "memory", "--encoder", "small")
     assert code == 0
     assert "count again: 998 rounds" in notices
     _, said, notices = command("guess", rounds, "--memory", tmp_path / "memory", *SMALL)
@@ -131,7 +131,7 @@ def test_a_panels_votes_are_not_taken_for_peoples(command, tmp_path):
     }.items():
         rounds = write(tmp_path / f"{name}.csv", f"clue,table,target,votes,voters\n{text}")
         rounds.write_text(rounds.read_text("utf-8") + f"snow,{HAND},wolf-stairs,,\n", "utf-8")
-        code, _, err = command("learn", rounds, "--out", tmp_path / name, *SMALL)
+        code, _, err = command("learn", rounds, "--out", tmp_path / name, "--encoder", "small")
         assert (code, "left out" in err) == (0, name == "lab")
         learned.append(Memory.load(tmp_path / name).weights.tolist())
     assert learned[0] == learned[1]

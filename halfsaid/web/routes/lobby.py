@@ -92,8 +92,7 @@ def turn_downloads(on: Annotated[StrictBool, Body(embed=True)]) -> Response:
 
 @router.get("/statistics")
 def record() -> Response:
-    totals = statistics()
-    return reply(**totals._asdict(), deeds=totals.move_counts)
+    return reply(**statistics()._asdict())
 
 
 @router.put("/speech")
