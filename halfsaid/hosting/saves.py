@@ -9,15 +9,17 @@ from collections import Counter
 from typing import NamedTuple
 
 from halfsaid.cards.deck_locations import Source, places_of
-from halfsaid.engine import Match, Record
+from halfsaid.engine import Match, Record, RecordError
 from halfsaid.engine.rules import PICTURE_GAMES
 from halfsaid.errors import HalfsaidError
 from halfsaid.hosting.characters import PERSON
-from halfsaid.hosting.database import delete_rows, transaction
+from halfsaid.hosting.database import SaveError, delete_rows, transaction
 from halfsaid.hosting.families import history_of
 from halfsaid.hosting.seating import Seating, write_seating
 
 _RECENT_GAMES = 10
+# The key under which a stored summary has its `move_counts`.
+_COUNTS = "deeds"
 
 
 class NoSuchGame(HalfsaidError):
@@ -44,7 +46,7 @@ class SavedGame(NamedTuple):
     won: float | None
     # Those that the person and the bots gave.
     clues: list[str]
-    # What the person did. Saves and replies have it as `deeds`.
+    # What the person did, such as how many clues they `told`.
     move_counts: Counter[str]
 
     @property
@@ -55,6 +57,7 @@ class SavedGame(NamedTuple):
 
 def saved_games() -> list[SavedGame]:
     """The last one played comes first."""
+    _migrate_party_summaries()
     return _latest(-1)
 
 
@@ -117,6 +120,11 @@ def read(game: str, unless_at: int | None = None) -> Record | None:
 
 
 def _row(match: Match) -> tuple[int, float, str, str]:
+    """The columns state, played, summary and record."""
+    return len(match.record.entries), time.time(), _summary(match), match.record.dumps()
+
+
+def _summary(match: Match) -> str:
     history, outcome = history_of(match), match.outcome()
     guests = set(match.rules.humans) - {PERSON}
     summary = {
@@ -126,9 +134,27 @@ def _row(match: Match) -> tuple[int, float, str, str]:
         "scores": match.view(PERSON).scores,
         "won": outcome.won[PERSON] if outcome else None,
         "clues": [each.clue for each in history.reveals if each.storyteller not in guests],
-        "deeds": history.move_counts(),
+        _COUNTS: history.move_counts(),
     }
-    return len(match.record.entries), time.time(), json.dumps(summary), match.record.dumps()
+    return json.dumps(summary)
+
+
+def _migrate_party_summaries() -> None:
+    """Version 0.1 counted no moves in Party. Each such summary is made again from its record."""
+    uncounted = f"""
+        SELECT id, state, CAST(record AS BLOB) FROM games
+        WHERE json_valid(summary) AND json_extract(summary, '$.game') = 'party'
+            AND json_array_length(summary, '$.clues') > 0
+            AND json_extract(summary, '$.{_COUNTS}') = '{{}}'"""
+    # On a full disk the games are still listed, and this is done next time.
+    with contextlib.suppress(SaveError), transaction() as database:
+        for game, state, record in database.execute(uncounted).fetchall():
+            with contextlib.suppress(RecordError):
+                summary = _summary(Match.replay(Record.loads(record)))
+                database.execute(
+                    "UPDATE games SET summary = ? WHERE id = ? AND state = ?",
+                    (summary, game, state),
+                )
 
 
 def _latest(count: int) -> list[SavedGame]:
@@ -143,7 +169,7 @@ def _latest(count: int) -> list[SavedGame]:
 def _saved(game: str, played: float, summary: bytes) -> SavedGame:
     try:
         fields = json.loads(summary)
-        return SavedGame(game, played, move_counts=Counter(fields.pop("deeds")), **fields)
+        return SavedGame(game, played, move_counts=Counter(fields.pop(_COUNTS)), **fields)
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         # Still listed, so that it can be opened or deleted. Its next move mends the summary.
         return SavedGame(game, played, "", 0, 0, [], None, [], Counter())

@@ -1,13 +1,11 @@
 """The person's record over all saved games."""
 
-import contextlib
 from collections import Counter
 from typing import NamedTuple
 
-from halfsaid.engine import GAMES, Match, RecordError
+from halfsaid.engine import GAMES
 from halfsaid.hosting.characters import PERSON
-from halfsaid.hosting.families import history_of
-from halfsaid.hosting.saves import NoSuchGame, SavedGame, read, saved_games
+from halfsaid.hosting.saves import SavedGame, saved_games
 
 
 class GameTotals(NamedTuple):
@@ -44,17 +42,9 @@ def statistics() -> Statistics:
     ]
     streak = next((n for n, game in enumerate(finished) if not _is_win(game)), len(finished))
     draws = Counter(game.game for game in finished if game.is_draw)
-    return Statistics(totals, sum(map(_move_counts, saved), Counter()), streak, draws)
+    move_counts = sum((game.move_counts for game in saved), Counter[str]())
+    return Statistics(totals, move_counts, streak, draws)
 
 
 def _is_win(game: SavedGame) -> bool:
     return bool(game.won) and not game.is_draw
-
-
-def _move_counts(game: SavedGame) -> Counter[str]:
-    """Older summaries count nothing for Party's rounds, but the record has them."""
-    if game.clues and not game.move_counts:
-        with contextlib.suppress(NoSuchGame, RecordError):
-            if record := read(game.id):
-                return history_of(Match.replay(record)).move_counts()
-    return game.move_counts

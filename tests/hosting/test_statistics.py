@@ -3,7 +3,7 @@ import json
 import pytest
 
 from halfsaid.engine import Rules
-from halfsaid.hosting import Session, statistics
+from halfsaid.hosting import Session, saved_games, statistics
 from halfsaid.hosting.database import transaction
 
 pytestmark = pytest.mark.usefixtures("home")
@@ -39,9 +39,13 @@ def test_party_rounds_count_even_in_a_save_that_did_not_count_them(kits, play):
     )
     assert joined
     assert statistics().move_counts == {"voted": 6, "joined": joined}
+    counted = saved_games()
+    uncount = "UPDATE games SET summary = json_set(summary, '$.deeds', json('{}'))"
+    for change in (uncount, "UPDATE games SET record = 'damaged'"):
+        with transaction() as database:
+            database.execute(change)
+        # The second time, the counts can only have come from the mended summary.
+        assert saved_games() == counted
     with transaction() as database:
-        database.execute("UPDATE games SET summary = json_set(summary, '$.deeds', json('{}'))")
-    assert statistics().move_counts == {"voted": 6, "joined": joined}
-    with transaction() as database:
-        database.execute("UPDATE games SET record = 'damaged'")
+        database.execute(uncount)
     assert statistics().games[0].played == 1
