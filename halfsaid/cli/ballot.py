@@ -32,7 +32,7 @@ def _write(
     seed: Annotated[int, option("N", "Fixes who sees what, and in which order.")] = 0,
 ) -> None:
     """Write a page for each rater, which runs in a browser with no server."""
-    from halfsaid.arena.ballot.lab_folder import KEY
+    from halfsaid.arena.ballot.file_names import KEY
     from halfsaid.arena.ballot.making import write_ballots
 
     out = out or lab / "ballots"

@@ -28,6 +28,7 @@ def load_rulings() -> dict[tuple[str, str], bool]:
         if data["version"] > _VERSION:
             raise HalfsaidError(f"{path} was written by a newer Halfsaid. Upgrade, or delete it.")
         rows = [(row["thing"], row["category"], row["upheld"]) for row in data["rulings"]]
+        # By hand, since importing pydantic would slow the start of Dibs in the terminal.
         if any(tuple(map(type, row)) != (str, str, bool) for row in rows):
             raise TypeError
     except (FileNotFoundError, NotADirectoryError):

@@ -12,14 +12,17 @@ import sqlite3
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property
-from typing import Literal, NamedTuple, Self
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Literal, NamedTuple, Self
 
 from halfsaid.engine import RecordError, Rules
 from halfsaid.engine.text_checks import check_text
 from halfsaid.errors import HalfsaidError
 from halfsaid.hosting.characters import CHARACTERS, PERSON, Character
 from halfsaid.hosting.database import has_seatings, make_room_for_guests, transaction
+
+if TYPE_CHECKING:
+    from pydantic import TypeAdapter
 
 LONGEST_NAME = 60
 _HOST = "Host"
@@ -253,12 +256,14 @@ def all_seatings() -> dict[str, Seating]:
 
 def _seating(text: bytes) -> Seating:
     try:
-        fields = json.loads(text)
-        seats = [
-            Occupant(kind, character and Character(*character), *rest)
-            for kind, character, *rest in fields["seats"]
-        ]
-        lists = {"seats": seats, "invitations": fields["invitations"], "screens": fields["screens"]}
-        return Seating(**fields | {name: tuple(items) for name, items in lists.items()})
-    except (ValueError, TypeError, KeyError, RecursionError):
+        return _seating_reader().validate_json(text)
+    except ValueError:
         raise RecordError("The save is damaged: it does not say who sat where.") from None
+
+
+@cache
+def _seating_reader() -> "TypeAdapter[Seating]":
+    # Here, since pydantic is slow to import, and a solo game has no seating.
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(Seating)

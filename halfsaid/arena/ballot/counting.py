@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from halfsaid.arena.ballot.figures import BallotFigures, figures_of
-from halfsaid.arena.ballot.lab_folder import VOTES, read_lab
+from halfsaid.arena.ballot.file_names import VOTES
+from halfsaid.arena.ballot.lab_folder import read_lab
 from halfsaid.arena.ballot.votes import BallotBox
 from halfsaid.arena.report import REPORT, render, write_summary
 from halfsaid.errors import HalfsaidError

@@ -4,7 +4,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
-from halfsaid.arena.ballot.lab_folder import CLUES, KEY, LabFolder
+from halfsaid.arena.ballot.file_names import CLUES, KEY
+from halfsaid.arena.ballot.lab_folder import LabFolder
 from halfsaid.errors import HalfsaidError
 from halfsaid.files.text import read_text
 from halfsaid.home import write_atomically

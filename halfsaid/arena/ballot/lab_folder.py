@@ -6,6 +6,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from pydantic import AliasPath, BaseModel, Field
+
+from halfsaid.arena.ballot.file_names import CLUES
 from halfsaid.arena.report import SUMMARY
 from halfsaid.cards.deck_locations import Source, settled
 from halfsaid.engine import Rules
@@ -14,16 +17,30 @@ from halfsaid.files.folders import finish_change
 from halfsaid.files.spreadsheets import Row, read_spreadsheet
 from halfsaid.files.text import read_text
 
-CLUES, KEY, VOTES = "clues.csv", "ballot-key.json", "ballot-votes.csv"
 # A spreadsheet may have saved the shares with two decimals.
 _ROUNDING = 0.005
 
 
+class _StrategyFigures(BaseModel):
+    found_share: float
+
+
+class _NeededOfSummary(BaseModel):
+    rules: dict[str, object] = Field(validation_alias=AliasPath("settings", "rules"))
+    deck: str | list[str | None] | None = Field(
+        validation_alias=AliasPath("storyteller", "setup", "deck")
+    )
+    strategies: list[_StrategyFigures]
+
+
 class LabClue(NamedTuple):
+    """A row of clues.csv: a strategy's clue for one deal, and the cards that lay on the table."""
+
     strategy: str
     deal: int
     text: str
     table: tuple[str, ...]
+    # The storyteller's card, and the share of the lab's bots that found it.
     target: str
     panel_share: float
 
@@ -60,11 +77,12 @@ def read_lab(path: Path) -> LabFolder:
         )
     try:
         summary = json.loads(read_text(path / SUMMARY))
-        rules = Rules.from_json(summary["settings"]["rules"])
-        deck = settled(summary["storyteller"]["setup"]["deck"])
-        found_shares = [float(each["found_share"]) for each in summary["strategies"]]
-    except (ValueError, LookupError, TypeError, RecursionError):
+        needed = _NeededOfSummary.model_validate(summary)
+        deck = settled(needed.deck)
+    except (ValueError, RecursionError):
         raise HalfsaidError(f"{path / SUMMARY} is damaged, or is not the lab's.") from None
+    rules = Rules.from_json(needed.rules)
+    found_shares = [each.found_share for each in needed.strategies]
     clues: dict[tuple[str, int], LabClue] = {}
     columns = ("clue", "table", "target", "strategy", "deal", "found_share")
     for row in read_spreadsheet(path / CLUES, columns, ("overall_found_share",)):

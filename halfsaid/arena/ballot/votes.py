@@ -6,16 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from halfsaid.arena.ballot.file_names import CLUES, KEY, VOTES
 from halfsaid.arena.ballot.key import read_key
-from halfsaid.arena.ballot.lab_folder import (
-    CLUES,
-    KEY,
-    VOTES,
-    LabClue,
-    LabFolder,
-    decimal,
-    whole_number,
-)
+from halfsaid.arena.ballot.lab_folder import LabClue, LabFolder, decimal, whole_number
 from halfsaid.cards.ids import CardFinder
 from halfsaid.errors import HalfsaidError
 from halfsaid.files.spreadsheets import Row, read_spreadsheet, write_spreadsheet

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from halfsaid.arena.ballot.lab_folder import CLUES, KEY, VOTES
+from halfsaid.arena.ballot.file_names import CLUES, KEY, VOTES
 from halfsaid.arena.ballot.none_some_all import RATES
 from halfsaid.arena.failures import FAILURE_LOG, Failure, write_failure_log
 from halfsaid.arena.lab.deals import Trial
