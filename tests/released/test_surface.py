@@ -30,6 +30,7 @@ def test_python_names():
     assert lost("python", found) == {}
 
 
+@pytest.mark.filterwarnings("ignore:Duplicate Operation ID")
 def test_routes(home):
     assert lost("routes", surface.routes()) == {}
 
