@@ -1,4 +1,4 @@
-"""How soon play can begin: on a new deck of photos, and on a machine that has no models."""
+"""How soon play can begin with no models and on new photos, and how soon a clue is guessed."""
 
 import os
 import statistics
@@ -8,10 +8,10 @@ import tempfile
 import time
 from pathlib import Path
 
-import httpx
 import numpy as np
 from figures import import_open_clip, show
 from PIL import Image
+from served import play_dixit, serving
 
 from halfsaid.cards.decks import load_deck
 from halfsaid.models.encoders.clip_files import DEFAULT_CLIP
@@ -44,39 +44,24 @@ def _write_photos(folder: Path) -> None:
 
 def _play(rounds: int, *options: str, **environment: str) -> float:
     """From the command until so many rounds are played, with an empty cache."""
-    command = [sys.executable, "-m", "halfsaid", "play", "--no-browser", "--first", "0", *options]
-    with tempfile.TemporaryDirectory() as home:
-        started, settings = time.perf_counter(), os.environ | environment | {"HALFSAID_HOME": home}
-        server = subprocess.Popen(
-            command, env=settings, text=True, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-        )
-        try:
-            assert server.stdout
-            url = server.stdout.readline().strip()
-            with httpx.Client(base_url=f"{url}api", trust_env=False, timeout=600) as client:
-                _play_rounds(client, rounds)
-            return time.perf_counter() - started
-        finally:
-            server.kill()
-            server.wait()
+    started = time.perf_counter()
+    with serving(options, subprocess.DEVNULL, **environment) as (_, client):
+        play_dixit(client, rounds)
+        return time.perf_counter() - started
 
 
-def _play_rounds(client: httpx.Client, rounds: int) -> None:
-    game = f"/games/{client.post('/games', json={}).raise_for_status().json()['id']}"
-    while True:
-        state = client.post(f"{game}/answer", json={}).raise_for_status().json()
-        view = state["view"]
-        if len(view["history"]) >= rounds:
-            return
-        others = [card for card in view["table"] if card not in view["given"]]
-        move = {"type": view["phase"], "cards": (others or view["hand"])[:1]}
-        if view["phase"] == "tell":
-            move = {"type": "tell", "clue": "a long way from home", "card": view["hand"][0]}
-        client.post(f"{game}/move", json={"state": state["state"], "move": move}).raise_for_status()
+def _guess(home: str, clue: str) -> float:
+    """The whole command, for one clue."""
+    rounds = Path(home, "rounds.csv")
+    rounds.write_text(f"clue,table\n{clue},{';'.join(load_deck().ids[:5])}\n", "utf-8")
+    command = [sys.executable, "-m", "halfsaid", "guess", str(rounds)]
+    started, settings = time.perf_counter(), os.environ | {"HALFSAID_HOME": home}
+    subprocess.run(command, env=settings, check=True, capture_output=True)
+    return time.perf_counter() - started
 
 
-def _report(what: str, ours: float, theirs: float) -> None:
-    show(what, f"{ours / theirs:.2f}x", "under 1x")
+def _report(what: str, ours: float, theirs: float, target: str = "under 1x") -> None:
+    show(what, f"{ours / theirs:.2f}x", target)
     print(f"  {ours:.1f} s and {theirs:.1f} s")
 
 
@@ -86,6 +71,11 @@ def main() -> None:
         pairs = [(_play(2, **bare), import_open_clip()) for _ in range(_STARTS)]
     playing, importing = map(statistics.median, zip(*pairs, strict=True))
     _report("Two rounds with no models, against import open_clip", playing, importing)
+    with tempfile.TemporaryDirectory() as home:
+        _guess(home, "to fill the cache")
+        pairs = [(_guess(home, f"{n} ways home"), import_open_clip()) for n in range(_STARTS)]
+    guessing, importing = map(statistics.median, zip(*pairs, strict=True))
+    _report("One new clue through guess, against import open_clip", guessing, importing, "")
     model = hub.fetch(DEFAULT_CLIP).parent
     with tempfile.TemporaryDirectory() as folder:
         _write_photos(Path(folder))

@@ -17,7 +17,6 @@ from halfsaid.agent.families import load_kit
 from halfsaid.agent.setup import Setup
 from halfsaid.engine import DixitView, Rules, Tell
 from halfsaid.hosting import Session, database
-from halfsaid.models.encoders.clip import Clip
 from halfsaid.models.encoders.sentences import SentenceEncoder
 
 _STARTS = 3
@@ -55,13 +54,12 @@ def _new_clue() -> str:
 
 
 def _answers(players: int) -> tuple[float, float]:
-    """Every bot's decoy and vote, saved; and the encoders alone on a clue like it."""
+    """Every bot's decoy and vote, saved; and the encoder alone on a clue like it."""
     rules = Rules("odyssey", players, first=0)
     kit = load_kit(rules, Setup())
     kit.warm_up()
-    encoders = [Clip(str(kit.setup.model)), SentenceEncoder(kit.setup.encoder)]
-    for encoder in encoders:
-        encoder.warm_up()
+    encoder = SentenceEncoder(kit.setup.encoder)
+    encoder.warm_up()
     answering, encoding = [], []
     for seed in range(_CLUES):
         session = Session.start(rules, kit, seed=seed)
@@ -75,8 +73,7 @@ def _answers(players: int) -> tuple[float, float]:
         assert session.snapshot().view.phase == "tell"
 
         started = time.perf_counter()
-        for encoder in encoders:
-            encoder.embed([_new_clue()])
+        encoder.embed([_new_clue()])
         encoding.append(time.perf_counter() - started)
     return statistics.median(answering), statistics.median(encoding)
 

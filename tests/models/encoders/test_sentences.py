@@ -1,4 +1,5 @@
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -6,6 +7,7 @@ import pytest
 from halfsaid.errors import HalfsaidError
 from halfsaid.models.encoders.sentences import ENCODERS, SentenceEncoder
 from halfsaid.models.runtime import hub
+from halfsaid.progress import Progress
 
 
 def test_the_default_encoder_reads_meaning(monkeypatch):
@@ -29,6 +31,22 @@ def test_the_default_encoder_gives_sentence_transformers_own_vectors(tmp_path, m
     encoder = SentenceEncoder("large", "cpu")
     assert np.allclose(encoder.embed(texts), stock.encode(texts), atol=2e-4)
     assert list(map(encoder.cuts_short, texts[-2:])) == [False, True]
+
+
+def test_encoders_of_one_model_share_its_weights_and_take_turns(tmp_path, monkeypatch):
+    monkeypatch.setenv("HALFSAID_HOME", str(tmp_path))
+    busy, other = SentenceEncoder("large"), SentenceEncoder("large")
+    progress, answered = Progress(), []
+    with ThreadPoolExecutor() as pool:
+
+        def between_batches(_, done, __):
+            if done == 1:
+                answered.append(pool.submit(other.embed, ["a turn of my own"]).result(timeout=60))
+
+        progress.step = between_batches
+        busy.embed(["zugzwang 1", "a longer text than that first one is"], progress)
+    assert answered
+    assert busy.load() is other.load()
 
 
 @pytest.fixture
