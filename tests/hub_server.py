@@ -24,7 +24,7 @@ class Hub:
         self.status, self.failures, self.error_code = 200, None, None
         # A reply ends after `cut_after` bytes, and waits at the byte `hold_at` while that is set.
         self.cut_after = self.hold_at = None
-        self.knows_ranges, self.garbles = True, False
+        self.knows_ranges, self.garbles, self.is_silent = True, False, False
         self.asked, self.sent = [], 0
 
     def mirror(self, snapshot, repo):
@@ -36,6 +36,8 @@ def _handler(hub):
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             hub.asked.append(self.path)
+            if hub.is_silent:
+                return time.sleep(1)
             if hub.status != 200 and hub.failures != 0:
                 hub.failures = hub.failures and hub.failures - 1
                 return self.reply(hub.status, b"", {"X-Error-Code": hub.error_code or ""})

@@ -18,6 +18,7 @@ from halfsaid.errors import HalfsaidError
 from halfsaid.models.inventory import USES
 from halfsaid.models.runtime import downloads, hub, hub_cache
 from halfsaid.models.runtime.pinned import PINS, Pin
+from halfsaid.models.sight.model_choice import settle_encoder
 from halfsaid.progress import Progress
 from tests.hub_server import REVISION, serving
 
@@ -90,6 +91,21 @@ def test_a_line_that_keeps_breaking_gets_there(our_hub):
     our_hub.cut_after = 30_000
     assert hub.fetch(OURS).read_bytes() == WEIGHTS
     assert our_hub.sent == sum(map(len, FILES.values()))
+
+
+def test_a_line_that_stalls_is_not_waited_for_and_loses_nothing(our_hub, pinned, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_DOWNLOAD_TIMEOUT", 0.3)
+    our_hub.hold_at = 200_000
+    assert hub.NO_ANSWER in refusal()
+    assert hub.bytes_fetched(OURS) > 200_000
+
+
+def test_a_silent_hub_is_not_waited_for_by_the_next_command(our_hub, monkeypatch):
+    monkeypatch.delenv("HALFSAID_ENCODER", raising=False)
+    monkeypatch.setattr(downloads, "REPLY_SECONDS", 0.3)
+    our_hub.is_silent = True
+    assert [settle_encoder(None, Progress()) for _ in range(2)] == ["spelling"] * 2
+    assert len(our_hub.asked) == 1
 
 
 def test_a_mirror_that_cannot_resume_is_given_up_on_and_then_read_from_the_start(our_hub):
