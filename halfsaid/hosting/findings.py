@@ -18,14 +18,14 @@ _TABLE = """CREATE TABLE IF NOT EXISTS findings (
     UNIQUE (game, round))"""
 
 
-class Finding(NamedTuple):
+class FoundShare(NamedTuple):
     round: int
     card: str
     # Of the people who voted for themselves.
     share: float
 
 
-def in_game(match: Match) -> Iterator[Finding]:
+def in_game(match: Match) -> Iterator[FoundShare]:
     people, bots = match.rules.humans, dict(enumerate(match.record.about["bots"], 1))
     missed = {seat: steps_missed(match.record, seat, ["vote"]) for seat in people}
     for number, reveal in enumerate(history_of(match).reveals, 1):
@@ -33,7 +33,7 @@ def in_game(match: Match) -> Iterator[Finding]:
         is_adapting = reveal.storyteller not in people and bots[reveal.storyteller] in ADAPTING
         if is_adapting and reveal.card is not None and voters:
             share = fmean(reveal.card in reveal.votes[seat] for seat in voters)
-            yield Finding(number, reveal.card, share)
+            yield FoundShare(number, reveal.card, share)
 
 
 def keep(database: sqlite3.Connection, game: str, deck: Deck, match: Match, since: int) -> None:
