@@ -1,31 +1,60 @@
-"""All that a game's routes and events say to one seat."""
+"""All that a game's routes and events say to one seat: a `Snapshot` and its `Extras`, as one."""
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
-from halfsaid.engine import Rules
-from halfsaid.engine.dibs_view import LINES
 from halfsaid.hosting import PERSON, Session, Snapshot
-from halfsaid.presenter.families import how_to_play
+from halfsaid.hosting.dibs_assists import Guide
+from halfsaid.presenter.families import Help, how_to_play
+from halfsaid.web.deck_library import ShownCard
 from halfsaid.web.patches import patch
 
-_IMPLIED = ("sides", "decoys_each", "most_votes", "clue_kinds", "last_round", "winning_score")
+if TYPE_CHECKING:
+    from halfsaid.web.friends.guest_table import TableStatus
+
 # The large parts, which only a move changes. Others, such as the notice, may change at any time.
-_CHANGED_BY_MOVES = ("view", "scene", "thoughts", "pictures", "help", "implied", "lines")
+_CHANGED_BY_MOVES = ("view", "scene", "thoughts", "pictures", "help", "implied")
+
+
+class Implied(NamedTuple):
+    """What follows from the rules, which the page does not work out for itself."""
+
+    # The seats of each team. A player without a team is a side of one.
+    sides: Sequence[Sequence[int]]
+    winning_score: int | None
+
+
+class Extras(NamedTuple):
+    """What the page needs besides a snapshot."""
+
+    help: Help
+    implied: Implied
+    guide: Guide | None
+    # By card, for those that are in sight.
+    pictures: Mapping[str, ShownCard]
+    # For the host alone, since a user's bot is named by its file.
+    bots: Sequence[str]
+    # None unless the table has guests.
+    friends: "TableStatus | None"
 
 
 def game_reply(
-    session: Session, snapshot: Snapshot, pictures: Mapping[str, object], friends: object = None
+    session: Session,
+    snapshot: Snapshot,
+    pictures: Mapping[str, ShownCard],
+    friends: "TableStatus | None" = None,
 ) -> dict[str, object]:
-    return {
-        **snapshot._asdict(),
-        **_about(session.rules),
-        "guide": session.guide(snapshot),
-        "pictures": pictures,
-        # A user's bot is named by its file.
-        "bots": session.bots if snapshot.view.seat == PERSON else (),
-        "friends": friends,
-    }
+    rules = session.rules
+    extras = Extras(
+        help=_help(rules),
+        implied=Implied(rules.sides, rules.winning_score),
+        guide=session.guide(snapshot),
+        pictures=pictures,
+        bots=session.bots if snapshot.view.seat == PERSON else (),
+        friends=friends,
+    )
+    return snapshot._asdict() | extras._asdict()
 
 
 def as_changes(before: Mapping[str, object], now: Mapping[str, object]) -> dict[str, object]:
@@ -35,7 +64,4 @@ def as_changes(before: Mapping[str, object], now: Mapping[str, object]) -> dict[
     return {"patch": patch(held, dict(now))}
 
 
-@functools.lru_cache(32)
-def _about(rules: Rules) -> dict[str, object]:
-    implied = {name: getattr(rules, name) for name in _IMPLIED}
-    return {"help": how_to_play(rules), "implied": implied, "lines": LINES}
+_help = functools.lru_cache(32)(how_to_play)

@@ -17,7 +17,7 @@ from tests.web.guests.playing import in_phase, play_on, refused
 SEED = 918273645546372
 FIELDS = {
     *("id", "state", "asked", "view", "your_turn", "bots_due", "outcome", "characters", "scene"),
-    *("thoughts", "sources", "notice", "last_move", "help", "implied", "lines", "guide"),
+    *("thoughts", "sources", "notice", "last_move", "help", "implied", "guide"),
     *("pictures", "bots", "friends"),
 }
 TABLES = {

@@ -1,5 +1,7 @@
-"use strict";
+// The ballot, a page that works as a lone file. It asks which picture each clue is for, keeps the
+// answers in the browser, and gives them out as CSV. ballot.html includes this, and the questions.
 
+/** @type {(id: string) => any} */
 const byId = (id) => document.getElementById(id);
 const { ballot, questions, pictures } = JSON.parse(byId("data").textContent);
 const table = byId("table");
@@ -8,7 +10,7 @@ const LEAST_WIDTH = 95;
 const GAP = 10;
 
 // For each question answered: the picture's number from 1, and the seconds taken.
-let answers = recall();
+const answers = recall();
 let at = Math.min(answers.length, questions.length - 1);
 let shownAt = 0;
 let shape = 2 / 3;
@@ -143,7 +145,8 @@ byId("copy").onclick = () => {
 document.onkeydown = (event) => {
   const isPlain = !(event.ctrlKey || event.metaKey || event.altKey || event.repeat);
   if (!isPlain || byId("asking").hidden || byId("zoom").open) return;
-  if (event.key === "Enter" && !event.target.closest("button")) byId("next").click();
+  const isOnButton = event.target instanceof Element && event.target.closest("button");
+  if (event.key === "Enter" && !isOnButton) byId("next").click();
   const input = table.querySelectorAll("input")[Number(event.key) - 1];
   input?.focus();
   input?.click();

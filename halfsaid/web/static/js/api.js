@@ -1,3 +1,5 @@
+// Requests to the server's routes under /api. One that fails throws a Refusal, in a player's words.
+
 /** The status of a request that got no whole reply. It may have been carried out all the same. */
 export const NO_REPLY = 0;
 
@@ -14,11 +16,13 @@ let token = null;
 export function actAs(given) {
   token = given;
   // An <img> can send no header.
+  // biome-ignore lint/suspicious/noDocumentCookie: cookieStore needs https, which guests lack.
   if (token) document.cookie = `halfsaid-pictures=${token}; path=/api/picture; samesite=strict`;
 }
 
 export const isGuest = () => token !== null;
 
+/** @returns {never} */
 function silence() {
   const words =
     isGuest() || location.hash.startsWith("#/join/")

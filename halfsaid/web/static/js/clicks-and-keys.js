@@ -39,11 +39,14 @@ export function guardInput() {
   // Safari does not focus a clicked button, so the next key would act on another.
   addEventListener(
     "click",
-    ({ detail, target }) => detail && target.closest("button")?.focus({ preventScroll: true }),
+    ({ detail, target }) => {
+      if (detail && target instanceof Element)
+        target.closest("button")?.focus({ preventScroll: true });
+    },
     true,
   );
   // A file dropped beside its target would otherwise replace the page.
-  for (const type of ["dragover", "drop"]) {
+  for (const type of /** @type {const} */ (["dragover", "drop"])) {
     addEventListener(
       type,
       (event) => event.dataTransfer.types.includes("Files") && event.preventDefault(),

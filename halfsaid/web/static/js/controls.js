@@ -17,7 +17,11 @@ export const actions = (...controls) => h("div.actions", controls);
 export const captioned = (label, hint) => h("span.captioned", h("b", label), h("small", hint));
 
 export function form(look, submit, ...parts) {
-  return h("form", { class: look, onsubmit: (event) => (event.preventDefault(), submit()) }, parts);
+  const onsubmit = (event) => {
+    event.preventDefault();
+    submit();
+  };
+  return h("form", { class: look, onsubmit }, parts);
 }
 
 export const submitButton = (label, more) =>
@@ -40,8 +44,9 @@ export function stepper(key, place, step) {
 export function segments(label, options, onchoose) {
   const buttons = options.map(([value, text, look]) => button(look, () => onchoose(value), text));
   const group = h("div.segments", { role: "group", "aria-label": label }, buttons);
-  group.press = (value) =>
-    buttons.forEach((each, at) => (each.ariaPressed = options[at][0] === value));
+  group.press = (value) => {
+    for (const [at, each] of buttons.entries()) each.ariaPressed = options[at][0] === value;
+  };
   return group;
 }
 

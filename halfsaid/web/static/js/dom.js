@@ -1,3 +1,4 @@
+// Builds the page's elements, puts screens up and moves the keyboard's focus.
 // Every string goes in as a text node, so that clues and names can never be markup.
 
 const SVG = "http://www.w3.org/2000/svg";
@@ -48,6 +49,16 @@ export function icon(name) {
 
 /** The presenter's text in pieces: plain, stressed, plain and so on. */
 export const marked = (pieces) => pieces.map((piece, at) => (at % 2 ? h("b", piece) : piece));
+
+/** A function that says whether its arguments differ from last time, to spare needless redraws. */
+export function changeDetector() {
+  let last;
+  return (...values) => {
+    const before = last;
+    last = JSON.stringify(values);
+    return last !== before;
+  };
+}
 
 /** For as long as the screen is up. */
 export function every(milliseconds, signal, act) {

@@ -1,5 +1,7 @@
 // What the person has begun and not sent, kept by the browser across reloads and tabs.
 
+/** @import { Reply } from "./reply.js" */
+
 const KEY = "halfsaid-drafts";
 const MOST_OWNERS = 100;
 
@@ -35,8 +37,14 @@ export function draft(owner, state = 0) {
   };
 }
 
-/** A game as one seat has it. One browser may hold a guest's seat and the shared screen too. */
+/**
+ * A game as one seat has it. One browser may hold a guest's seat and the shared screen too.
+ * @param {Reply} snapshot
+ */
 export const placeOf = ({ id, view }) => (view.seat ? `${id} seat ${view.seat}` : id);
 
-/** The draft of the move that is being asked for: `turnDraft(game.snapshot).set("thing", text)`. */
+/**
+ * The draft of the move that is being asked for: `turnDraft(game.snapshot).set("thing", text)`.
+ * @param {Reply} snapshot
+ */
 export const turnDraft = (snapshot) => draft(placeOf(snapshot), snapshot.asked);

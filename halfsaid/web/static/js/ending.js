@@ -1,12 +1,17 @@
-// How any game's result begins and ends.
+// The parts of the result screen that all games share: the winners, and the buttons for what next.
 
 import { button, link } from "./controls.js";
 import { h, icon } from "./dom.js";
+import { isDibs } from "./families.js";
 import { faces } from "./parts.js";
 import { capital, isOwn, say } from "./words.js";
 
+/** @import { Game } from "./game.js" */
+/** @import { Reply } from "./reply.js" */
+
 const CONFETTI = 28;
 
+/** @param {Reply} snapshot */
 export function winners(snapshot) {
   const { title, reason, is_draw: drawn, winners: seats } = snapshot.scene.ending;
   const fleck = (_, at) =>
@@ -22,16 +27,17 @@ export function winners(snapshot) {
   );
 }
 
+/** @param {Game} game */
 export function afterwards(game) {
   const replay = button("", () => game.table.replay(), icon("rounds"), say("replay.label.replay"));
   if (!game.isHost) return replay;
-  const { id, view, friends, scene } = game.snapshot;
+  const { id, view, friends } = game.snapshot;
   const download = (route, label) =>
     h("a.button", { href: `/api/${game.path}/${route}`, download: true }, icon("download"), label);
   return [
     replay,
     download("export", say("result.button.export")),
-    friends && scene.rounds && download("rounds", say("result.button.rounds")),
+    friends && !isDibs(game.snapshot) && download("rounds", say("result.button.rounds")),
     link("", `#/new/${view.rules.game}/${id}`, say("result.button.new")),
     button("primary", game.rematch, say("result.button.rematch")),
   ];

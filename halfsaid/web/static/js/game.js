@@ -2,15 +2,19 @@
 
 import { get, NO_REPLY, post, Refusal, remove } from "./api.js";
 import { button, iconButton } from "./controls.js";
+import { table as dibsTable } from "./dibs/table.js";
+import { table as dixitTable } from "./dixit/table.js";
 import { h, pause, put } from "./dom.js";
+import { isDibs } from "./families.js";
 import { modelsPanel } from "./models.js";
 import { attempt, dialog, dismissToast, patiently, toast } from "./overlays.js";
 import { bar } from "./parts.js";
 import { patched } from "./patches.js";
 import { openRules } from "./rulebook.js";
-// The server makes this module, with the table of each game.
-import * as tables from "./tables.js";
 import { entry, list, say } from "./words.js";
+
+/** @import { Move, Reply } from "./reply.js" */
+/** @import { DibsGame, DixitGame, Table } from "./types.js" */
 
 const STALE = 409;
 const SERVER_ERROR = 500;
@@ -29,9 +33,17 @@ export async function startGame(signal, path, order, { following = false } = {})
   }
 }
 
+/** @param {Game} game */
+function tableOf(game) {
+  if (isDibs(game.snapshot)) return dibsTable(/** @type {DibsGame} */ (game));
+  return dixitTable(/** @type {DixitGame} */ (game));
+}
+
+/** @template {Reply} [R=Reply] */
 export class Game {
   #running = false;
   #areBotsSeated = false;
+  /** @type {Table | null} */
   #table = null;
   #notice = h("p.notice");
   // The state at which a move was sent without learning what became of it.
@@ -42,6 +54,10 @@ export class Game {
   /** With guests, a line to show under the bar. */
   strip = null;
 
+  /**
+   * @param {R} snapshot
+   * @param {{title: string}} kind
+   */
   constructor(snapshot, kind, longestText, signal) {
     this.snapshot = snapshot;
     this.signal = signal;
@@ -50,15 +66,16 @@ export class Game {
     this.address = `#/game/${snapshot.id}`;
     this.kind = kind;
     this.trouble = null;
+    /** @type {(move: Move) => Promise<void>} */
     this.move = attempt((move) => this.#move(move));
     this.rematch = attempt(() =>
       startGame(signal, `${this.path}/rematch`, {}, { following: Boolean(snapshot.friends) }),
     );
   }
 
-  /** It has keys, draw(), replay(at), isHeld() while the person reads, and pace() for bots. */
   get table() {
-    return (this.#table ??= tables[this.snapshot.view.rules.game](this));
+    this.#table ??= tableOf(this);
+    return this.#table;
   }
 
   get mayBeCoached() {
@@ -70,6 +87,7 @@ export class Game {
     return this.snapshot.bots_due ? {} : this.snapshot;
   }
 
+  /** @param {R} snapshot */
   adopt(snapshot) {
     this.snapshot = snapshot;
   }
@@ -90,6 +108,7 @@ export class Game {
       while (this.snapshot.bots_due && !this.table.isHeld()) {
         const { moves, beat } = this.table.pace();
         const answer = this.#patiently("page.busy.waking", this.#advance("answer", { moves }));
+        /** @type {[R, unknown]} */
         const [snapshot] = await Promise.all([answer, pause(beat)]);
         if (this.signal.aborted) return;
         this.#areBotsSeated = true;
@@ -111,6 +130,7 @@ export class Game {
   }
 
   async refresh() {
+    /** @type {R} */
     const snapshot = await get(this.path);
     if (this.#running || this.sending || this.signal.aborted) return;
     if (snapshot.state > this.snapshot.state) {
@@ -119,7 +139,8 @@ export class Game {
       this.run();
     } else if (snapshot.state === this.snapshot.state) {
       // Without a redraw, which would take the keyboard from where it is.
-      Object.assign(this.snapshot, { notice: snapshot.notice, sources: snapshot.sources });
+      this.snapshot.notice = snapshot.notice;
+      this.snapshot.sources = snapshot.sources;
       this.#showNotice();
     }
   }
@@ -143,6 +164,7 @@ export class Game {
     this.#notice.classList.toggle("gone", !notice);
   }
 
+  /** @param {Move} move */
   async #move(move) {
     dismissToast();
     this.#setSending(true);
@@ -170,7 +192,10 @@ export class Game {
     return reply.patch ? patched(held, reply.patch) : reply;
   }
 
-  /** Resolves to the game as it then stands, or fails if that is still the same question. */
+  /**
+   * Resolves to the game as it then stands, or fails if that is still the same question.
+   * @param {Move} move
+   */
   async #send(move) {
     const { state, asked } = this.snapshot;
     try {
@@ -178,6 +203,7 @@ export class Game {
     } catch (error) {
       // A stale move too may have been played: a browser resends a request whose reply was lost.
       if (![NO_REPLY, STALE, SERVER_ERROR].includes(error.status)) throw error;
+      /** @type {R} */
       const snapshot = await get(this.path).catch(() => {
         this.#doubted = state;
         throw new Refusal(say(this.isHost ? "move.doubt_host" : "move.doubt_guest"), NO_REPLY);

@@ -1,4 +1,5 @@
-// The address after # names the screen, so that a reload or a second tab shows the same one.
+// Starts the page, and shows the screen that the address names after its #.
+// So a reload or a second tab shows the same one.
 
 import { actAs } from "./api.js";
 import { guardInput } from "./clicks-and-keys.js";

@@ -21,7 +21,7 @@ function size(bytes) {
  * A panel that is kept up to date until the signal. `more(progress)` gives what to fold away under
  * it, and `isBeforeGame` has it speak for the one-click game too.
  */
-export function modelsPanel(signal, { isBeforeGame = false, more = () => [] } = {}) {
+export function modelsPanel(signal, { isBeforeGame = false, more = (_progress) => [] } = {}) {
   const [line, controls, folded] = [h("div", { role: "status" }), h("div"), h("div")];
   // Sizes change twice a second, which a screen reader should not read out.
   const meter = h("div");

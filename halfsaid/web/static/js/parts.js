@@ -4,29 +4,42 @@ import { actions } from "./controls.js";
 import { h, show, svg } from "./dom.js";
 import { say, who } from "./words.js";
 
+/** @import { Character, Reply, ShownCard } from "./reply.js" */
+
 /** The attributes of a drawing that means something. */
 export const depicting = (name) => ({ role: "img", "aria-label": name, title: name });
 
+/**
+ * @param {Record<number, Pick<Character, "animal">>} characters
+ * @param {object} [label]
+ */
 export function face(characters, seat, label = { "aria-hidden": "true" }) {
   const drawing = svg("svg", svg("use", { href: `#${characters[seat].animal}` }));
   return h("span.face", { "--colour": `var(--seat-${seat})`, ...label }, drawing);
 }
 
+/** @param {Reply} snapshot */
 export const namedFace = (snapshot, seat) =>
   face(snapshot.characters, seat, depicting(who(snapshot, seat)));
+/** @param {Character[]} characters */
 export const faces = (characters, seats) =>
   h(
     "span.faces",
     seats.map((seat) => face(characters, seat)),
   );
 
-/** The classes of a seat whose guest is away, or is played for by a bot. */
+/**
+ * The classes of a seat whose guest is away, or is played for by a bot.
+ * @param {Reply} snapshot
+ * @param {number} seat
+ */
 export function presence({ friends }, seat) {
   const { kind, is_connected, has_stand_in } = friends?.seats[seat] ?? {};
   if (has_stand_in || kind === "open") return { "stand-in": true };
   return { away: kind === "guest" && !is_connected };
 }
 
+/** @param {ShownCard} card */
 export function picture(card, { decorative = false } = {}) {
   if (!card) return h("span.picture.back", { role: "img", "aria-label": say("cards.gone") });
   const fit = ({ target }) => {

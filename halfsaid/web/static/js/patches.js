@@ -1,4 +1,4 @@
-// Applies the server's JSON Patches.
+// Brings a game's reply up to date from the JSON Patch that the server sends in place of a whole one.
 
 /** A new reply. What is on show keeps the old one, so that is not changed. */
 export const patched = (reply, operations) => operations.reduce(applied, reply);
@@ -8,7 +8,8 @@ function applied(whole, { op, path, value }) {
     .split("/")
     .slice(1)
     .map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
-  function within(part, [key, ...below]) {
+  function within(part, route) {
+    const [key, ...below] = route;
     if (Array.isArray(part)) return [...part, value];
     const copy = { ...part, [key]: below.length ? within(part[key], below) : value };
     if (op === "remove" && !below.length) delete copy[key];

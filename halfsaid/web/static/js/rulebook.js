@@ -1,9 +1,12 @@
-// How a game is played, as the server says it for the rules in force.
+// How to play, as text and as a dialog. The server words it for the rules in force.
 
 import { h } from "./dom.js";
 import { dialog } from "./overlays.js";
 import { say } from "./words.js";
 
+/** @import { Help } from "./reply.js" */
+
+/** @param {Help} help */
 export function howToPlay({ steps, heading, points, variants, end }) {
   return h(
     "div.rules",
@@ -19,6 +22,7 @@ export function howToPlay({ steps, heading, points, variants, end }) {
   );
 }
 
+/** @param {Help} help */
 export function openRules(help, keys) {
   const rows = keys.map(([key, does]) => [h("dt", h("kbd", key)), h("dd", does)]);
   const heading = h("h3", say("page.keys.heading"));

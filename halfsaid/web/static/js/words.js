@@ -1,7 +1,10 @@
-// The presenter's catalogue, filled in as presenter/catalogue.py does it.
+// The page's wording: messages from the server's catalogue, names, lists, numbers and dates.
+// A message is filled in as presenter/catalogue.py does it.
 
 // The server makes this module.
 import messages from "./messages.js";
+
+/** @import { Reply } from "./reply.js" */
 
 /** As it stands in the catalogue: a message, or a list or table of them. */
 export const entry = (key) => key.split(".").reduce((table, name) => table[name], messages);
@@ -29,13 +32,21 @@ export const percent = (share) => `${Math.round(100 * share)}%`;
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const quoted = (text) => say("quoted", { text });
 
-/** The reader's seat is in the reply. An onlooker has none. */
+const NO_SEAT = -1;
+
+/**
+ * The reader's seat is in the reply. An onlooker has none.
+ * @param {Reply} snapshot
+ */
 export const isOwn = (snapshot, ...seats) => seats.includes(snapshot.view.seat);
-export const isOnlooker = (snapshot) => snapshot.view.seat < 0;
+/** @param {Reply} snapshot */
+export const isOnlooker = (snapshot) => snapshot.view.seat === NO_SEAT;
+/** @param {Reply} snapshot */
 export const who = (snapshot, seat) =>
   isOwn(snapshot, seat) ? say("name.Who", { you: true }) : snapshot.characters[seat].name;
 
 export function when(seconds) {
+  /** @type {Intl.DateTimeFormatOptions} */
   const style = { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" };
   return new Date(1000 * seconds).toLocaleString(MENU_LOCALE, style);
 }

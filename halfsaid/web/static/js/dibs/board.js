@@ -3,6 +3,9 @@
 import { arrowKeys, h, icon, marked, put, svg } from "../dom.js";
 import { capital, percent, say } from "../words.js";
 
+/** @import { DibsScene, Space } from "../reply.js" */
+/** @import { DibsReply } from "../types.js" */
+
 export const SIGNS = ["sun", "moon"];
 const SIDE = 4;
 const SMALLEST_TYPE = 70;
@@ -15,7 +18,11 @@ export function token(team, locked = false) {
   );
 }
 
-/** `before` is the board as it was last drawn, so that only what changed is animated. */
+/**
+ * `before` is the board as it was last drawn, so that only what changed is animated.
+ * @param {DibsReply} snapshot
+ * @param {Space[] | null} before
+ */
 export function board(snapshot, before) {
   const { view, scene } = snapshot;
   const { teams, threats } = scene;
@@ -23,6 +30,7 @@ export function board(snapshot, before) {
   const crown = (team) =>
     h("span", { class: SIGNS[team], title: capital(stake(team)) }, icon("crown"));
 
+  /** @param {Space} space */
   function space({ category, team, locked }, at) {
     const old = before?.[at];
     const wins = [...new Set(threats.filter(({ open }) => open === at).map((each) => each.team))];
@@ -111,6 +119,7 @@ function stroke(line, team, look) {
   return svg("line", { x1, y1, x2, y2, class: `${look} ${SIGNS[team]}` });
 }
 
+/** @param {DibsScene} scene */
 function warning({ threats, warning: words }) {
   const quiet = !threats.length;
   return h("p.threats.centred", { class: { quiet } }, !quiet && icon("crown"), words);

@@ -5,8 +5,11 @@ import { h } from "../dom.js";
 import { draft } from "../drafts.js";
 import { entry } from "../words.js";
 
+/** @import { DibsGame } from "../types.js" */
+
 const TICK_MILLISECONDS = 100;
 
+/** @param {DibsGame} game */
 export function countdown(game, seconds, accept) {
   const settings = draft("dibs");
   const words = entry("desk.countdown");

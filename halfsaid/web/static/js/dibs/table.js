@@ -13,6 +13,12 @@ import { board, SIGNS, token } from "./board.js";
 import { conversation } from "./talk.js";
 import { coached, turn } from "./turns.js";
 
+/** @import { DibsGame, DibsReply, Table } from "../types.js" */
+
+/**
+ * @param {DibsGame} game
+ * @returns {Table}
+ */
 export function table(game) {
   const talk = conversation();
   const teams = h("section.teams", { "aria-label": say("seats.label.teams") });
@@ -23,6 +29,7 @@ export function table(game) {
   let before = null;
   let drawn = null;
   // While a finished game is replayed: the earlier state that is on show, and its controls.
+  /** @type {DibsReply | null} */
   let earlier = null;
   let controls = null;
   let introduction = null;
@@ -68,16 +75,25 @@ export function table(game) {
     }
 
     // The page stays up between moves, so that the conversation keeps its place.
-    if (!top) show(game.kind.title, (top = game.bar(h("span"))), game.strip, main);
+    if (!top) {
+      top = game.bar(h("span"));
+      show(game.kind.title, top, game.strip, main);
+    }
     put(top.querySelector(".where span"), snapshot.scene.heading);
     talk.toEnd();
-    if (!earlier && introduce(snapshot)) return (drawn = null);
+    if (!earlier && introduce(snapshot)) {
+      drawn = null;
+      return;
+    }
     if (earlier || !(game.prompt || snapshot.outcome)) return announce(fresh);
     focusOn(desk);
     announce(`${fresh} ${desk.querySelector("h1").textContent}`);
   }
 
-  /** Returns whether the introduction is being read, which holds the game up. */
+  /**
+   * Returns whether the introduction is being read, which holds the game up.
+   * @param {DibsReply} snapshot
+   */
   function introduce({ id, guide, scene }) {
     const seen = draft(`${id} introduction`);
     if (introduction || !guide?.is_newcomer || seen.get("read")) return !!introduction;
@@ -139,6 +155,7 @@ export function table(game) {
   };
 }
 
+/** @param {DibsReply} snapshot */
 function bench(snapshot, side, team) {
   const { view, scene } = snapshot;
   const acting = scene.acting === team;

@@ -5,6 +5,9 @@ import { face, namedFace } from "../parts.js";
 import { entry, percent, say, who } from "../words.js";
 import { SIGNS, token } from "./board.js";
 
+/** @import { Event } from "../reply.js" */
+/** @import { DibsReply } from "../types.js" */
+
 const TOKEN_MOVES = ["place", "flip", "keep", "lock", "remove"];
 
 export function conversation() {
@@ -17,7 +20,10 @@ export function conversation() {
   log.toEnd = () => (log.scrollTop = log.scrollHeight);
   new ResizeObserver(log.toEnd).observe(log);
 
-  /** Catch up with the game, forwards or back. Returns the new lines as text. */
+  /**
+   * Catch up with the game, forwards or back. Returns the new lines as text.
+   * @param {DibsReply} snapshot
+   */
   log.follow = (snapshot) => {
     const { history } = snapshot.view;
     for (const line of lines.splice(history.length)) line.remove();
@@ -35,6 +41,11 @@ export function conversation() {
   return log;
 }
 
+/**
+ * @param {DibsReply} snapshot
+ * @param {Event} event
+ * @param {number} index
+ */
 function render(snapshot, event, index) {
   const { kind, actor, reason } = event;
   const { team, words } = snapshot.scene.talk[index];
@@ -62,6 +73,10 @@ function render(snapshot, event, index) {
   return h("div.line", { class: kind }, opening, line);
 }
 
+/**
+ * @param {DibsReply} snapshot
+ * @param {Event} vote
+ */
 function tally(snapshot, { ballots }, result) {
   const side = (key, cast) => {
     const seats = ballots.flatMap((ballot, seat) => (ballot === cast ? [seat] : []));
@@ -77,14 +92,17 @@ function tally(snapshot, { ballots }, result) {
   return h("div.tally", side("ayes", true), h("b", result), side("noes", false));
 }
 
-/** Once a turn is over, a bot owns up to how sure it was of each call. */
+/**
+ * Once a turn is over, a bot owns up to how sure it was of each call.
+ * @param {DibsReply} snapshot
+ */
 function addBeliefs(snapshot, lines) {
-  const calls = snapshot.thoughts.filter(
-    ({ move, note }) => move.type === "call" && Number.isFinite(note.belief),
-  );
-  const beliefs = new Map(
-    calls.map(({ round, move, note }) => [`${round} ${move.space}`, percent(note.belief)]),
-  );
+  const beliefs = new Map();
+  for (const { round, move, note } of snapshot.thoughts) {
+    if (move.type === "call" && Number.isFinite(note.belief)) {
+      beliefs.set(`${round} ${move.space}`, percent(note.belief));
+    }
+  }
   snapshot.view.history.forEach(({ kind, turn, space }, at) => {
     const share = kind === "call" && beliefs.get(`${turn} ${space}`);
     if (!share || lines[at].querySelector(".belief")) return;

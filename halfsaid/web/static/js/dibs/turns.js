@@ -10,21 +10,33 @@ import { dots } from "../parts.js";
 import { capital, entry, quoted, say } from "../words.js";
 import { countdown } from "./countdown.js";
 
+/** @import { Answer, DibsView, Prompt } from "../reply.js" */
+/** @import { DibsGame, DibsReply } from "../types.js" */
+
+/** @param {Prompt} prompt */
 const ask = ({ title, advice }, claim) => [
   h("h1", title),
   claim,
   advice.join("") !== "" && h("p.advice", marked(advice)),
 ];
 // Not as a sentence, since a thing may be plural or lack its article.
+/**
+ * @param {DibsView} view
+ * @param {number | null} space
+ */
 const claimed = ({ thing, board }, space) => [
   h("b", capital(thing)),
   ": ",
   space === null ? "…" : quoted(board[space].category),
 ];
 
-/** The coach's figures, which are kept for as long as the turn lasts. */
+/**
+ * The coach's figures, which are kept for as long as the turn lasts.
+ * @param {DibsReply} snapshot
+ */
 export const coached = (snapshot) => draft(`${placeOf(snapshot)} coach`, snapshot.view.turn);
 
+/** @param {DibsGame} game */
 export function turn(game, board) {
   const { snapshot, prompt } = game;
   const { view, guide, scene } = snapshot;
@@ -34,8 +46,12 @@ export function turn(game, board) {
 
   // The answer that takes things forward stands last.
   const [first, last] = view.phase === "press" ? prompt.answers : prompt.answers.toReversed();
+  /**
+   * @param {string} look
+   * @param {Answer} answer
+   */
   const answer = (look, { move, label }) =>
-    button(look, () => game.move(move), move.lock === true && icon("lock"), label);
+    button(look, () => game.move(move), move.type === "lock" && move.lock && icon("lock"), label);
   return [
     ask(prompt, h("span.claim", claimed(view, view.call.space))),
     actions(answer("", first), answer("primary", last)),
@@ -43,9 +59,13 @@ export function turn(game, board) {
   ];
 }
 
+/** @param {DibsGame} game */
 const hints = (game) => patiently(say("coach.thinking"), get(`${game.path}/hints`));
 
-/** Ask the coach, give up the turn, or `submit`. */
+/**
+ * Ask the coach, give up the turn, or `submit`.
+ * @param {DibsGame} game
+ */
 function choices(game, coach, coachLabel, stopLabel, submit) {
   const [stop] = game.prompt.choices.moves;
   return actions(
@@ -55,7 +75,10 @@ function choices(game, coach, coachLabel, stopLabel, submit) {
   );
 }
 
-/** What is typed in it outlasts a reload. */
+/**
+ * What is typed in it outlasts a reload.
+ * @param {DibsGame} game
+ */
 function keptField(game, name, key = name) {
   const kept = turnDraft(game.snapshot);
   const { label, example } = entry(`desk.${key}`);
@@ -63,6 +86,7 @@ function keptField(game, name, key = name) {
   return textField(label, { placeholder: example, value: kept.get(name, ""), oninput });
 }
 
+/** @param {DibsGame} game */
 function name(game) {
   const words = entry("desk.name");
   const field = keptField(game, "thing");
@@ -100,7 +124,11 @@ function name(game) {
     if (thing !== field.value.trim()) return;
     if (!warning) return game.move({ type: "name", thing });
     doubted = thing;
-    const again = button("", () => (retype(), field.select()), say("desk.doubt.again"));
+    const startOver = () => {
+      retype();
+      field.select();
+    };
+    const again = button("", startOver, say("desk.doubt.again"));
     put(ideas, h("p.doubt", warning), again);
     put(submit, say("desk.doubt.keep"));
   });
@@ -108,6 +136,7 @@ function name(game) {
   return form("", check, ask(game.prompt), h("div.field.row.ivory", field), ideas, controls);
 }
 
+/** @param {DibsGame} game */
 function call(game, board) {
   const { snapshot } = game;
   const { view } = snapshot;
@@ -117,7 +146,8 @@ function call(game, board) {
   const field = keptField(game, "reason");
   const submit = submitButton(say("desk.call.send"), { disabled: space === null });
   board.offer(game.prompt.choices.spaces, space, (at) => {
-    kept.set("space", (space = at));
+    space = at;
+    kept.set("space", space);
     put(claim, claimed(view, at));
     submit.disabled = false;
     if (hasKeyboard()) field.focus();
@@ -136,13 +166,14 @@ function call(game, board) {
   );
 }
 
+/** @param {DibsGame} game */
 function defend(game) {
   const { view } = game.snapshot;
   const [stand, withdraw] = game.prompt.answers;
   const field = keptField(game, "reason", "more");
   const insist = () => {
     const reason = field.value.trim();
-    game.move(reason ? { ...stand.move, reason } : stand.move);
+    game.move(reason ? { type: "insist", reason } : stand.move);
   };
   return form(
     "",
@@ -156,6 +187,7 @@ function defend(game) {
   );
 }
 
+/** @param {DibsGame} game */
 function penalty(game, board) {
   let space = null;
   const confirm = button("primary", () => game.move({ type: "remove", space }), say("desk.remove"));

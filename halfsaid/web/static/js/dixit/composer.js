@@ -11,10 +11,15 @@ import { entry, percent, pieces, say } from "../words.js";
 import { emojiPicker } from "./emoji.js";
 import { mayListen, microphone } from "./microphone.js";
 
+/** @import { DixitGame } from "../types.js" */
+
 // No encoder cuts a text of fewer bytes short.
 const SAFELY_SHORT = 60;
 
-/** `onleave` takes the keyboard back to the cards, if there are any. */
+/**
+ * `onleave` takes the keyboard back to the cards, if there are any.
+ * @param {DixitGame} game
+ */
 export function composer(game, onleave) {
   const { cards, clue_kinds } = game.prompt.choices;
   const needsCard = cards.length > 0;

@@ -1,3 +1,5 @@
+// The emoji, in groups, from which a storyteller puts a mimed clue together.
+
 import { button } from "../controls.js";
 import { arrowKeys, h, put } from "../dom.js";
 import { entry } from "../words.js";
@@ -21,7 +23,7 @@ export function emojiPicker(onpick) {
     h("button", { type: "button", tabindex: at ? -1 : 0, onclick: () => onpick(text) }, text);
 
   function open(name) {
-    tabs.forEach((tab, at) => (tab.ariaPressed = names[at] === name));
+    for (const [at, tab] of tabs.entries()) tab.ariaPressed = names[at] === name;
     put(
       signs,
       GROUPS[name].split(" ").map((text, at) => h("span", sign(text, at))),

@@ -5,12 +5,16 @@ import { afterwards, winners } from "../ending.js";
 import { faces, picture } from "../parts.js";
 import { isOwn, quoted, say } from "../words.js";
 
+/** @import { Standing } from "../reply.js" */
+/** @import { DixitGame, DixitReply } from "../types.js" */
+
 const CHART = { width: 440, height: 270, left: 30, right: 24, top: 16, bottom: 26 };
 const MARKER = 22;
 
 const panel = (name, ...content) =>
   h(`section.panel.column.${name}`, h("h2", say(`result.title.${name}`)), content);
 
+/** @param {DixitGame} game */
 export function ending(game) {
   const { snapshot } = game;
   return h(
@@ -22,9 +26,11 @@ export function ending(game) {
   );
 }
 
+/** @param {DixitReply} snapshot */
 function standings(snapshot) {
   const sides = snapshot.scene.ending.standings;
 
+  /** @param {Standing} standing */
   function row({ side, label, rank, score, points }) {
     const parts = Object.entries(points).filter(([, gained]) => gained);
     return h(
@@ -41,6 +47,7 @@ function standings(snapshot) {
   return panel("scores", h("ol.standings", { class: { crowded } }, sides.map(row)));
 }
 
+/** @param {DixitReply} snapshot */
 function chart(snapshot) {
   const { width, height, left, right, top, bottom } = CHART;
   const { history, scores } = snapshot.view;
@@ -77,12 +84,14 @@ function chart(snapshot) {
     class: isOwn(snapshot, seat) && "own",
   });
 
+  /** @param {{seat: number}} marker */
   function line({ seat }) {
     const running = [0, ...history.map((round) => round.scores[seat])];
     const points = running.map((score, at) => `${x(at)},${y(score)}`);
     return svg("g", colour(seat), svg("polyline", { points: points.join(" ") }));
   }
 
+  /** @param {{seat: number, cy: number, column: number}} marker */
   function marker({ seat, cy, column }) {
     const [cx, r] = [end + MARKER * column, MARKER / 2];
     const box = { x: cx - r, y: cy - r, width: MARKER, height: MARKER };
@@ -102,6 +111,7 @@ function chart(snapshot) {
   return svg("svg.chart", about, grid, rounds, markers.map(line).reverse(), markers.map(marker));
 }
 
+/** @param {DixitReply} snapshot */
 function bestClue({ view, scene, pictures }) {
   const [at, credit] = scene.best;
   return panel(

@@ -8,6 +8,10 @@ import { cluePrompt } from "./prompt.js";
 import { tableCards } from "./spread.js";
 import { openThinking } from "./thinking.js";
 
+/** @import { Gain } from "../reply.js" */
+/** @import { DixitReply } from "../types.js" */
+
+/** @param {DixitReply} snapshot */
 export function reveal(snapshot, number, { live, onShow, controls }) {
   const round = snapshot.view.history[number - 1];
   const shown = snapshot.scene.rounds[number - 1];
@@ -51,6 +55,10 @@ export function reveal(snapshot, number, { live, onShow, controls }) {
   );
 }
 
+/**
+ * @param {DixitReply} snapshot
+ * @param {Gain} gain
+ */
 function entry(snapshot, { side, label, points, reasons }) {
   const line = ([words, gained]) => h("li", reasons.length > 1 && `+${gained} `, words);
   return h(

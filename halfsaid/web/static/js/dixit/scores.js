@@ -4,11 +4,18 @@ import { h, icon } from "../dom.js";
 import { face, presence } from "../parts.js";
 import { entry, isOwn, say, who } from "../words.js";
 
+/** @import { Reveal } from "../reply.js" */
+/** @import { DixitReply } from "../types.js" */
+
 const USUAL_LENGTH = 30;
 const MOST_STONES = 50;
 const ABREAST = 3;
 
-/** Now, or as they stood after a past round. */
+/**
+ * Now, or as they stood after a past round.
+ * @param {DixitReply} snapshot
+ * @param {Reveal} [past]
+ */
 export function seats(snapshot, past) {
   const { view, characters, implied } = snapshot;
   const { storyteller, scores } = past || view;
@@ -17,7 +24,7 @@ export function seats(snapshot, past) {
 
   function seat(at) {
     const due = !past && view.due.includes(at) && !(isOwn(snapshot, at) && botsFirst);
-    const gained = past && past.points[at];
+    const gained = past?.points[at];
     const count = scores[at];
     const telling = at === storyteller;
     const quill = telling && h("span.quill.disc.ivory", { title: label.teller }, icon("quill"));
@@ -40,6 +47,10 @@ export function seats(snapshot, past) {
   );
 }
 
+/**
+ * @param {DixitReply} snapshot
+ * @param {Reveal | null} past
+ */
 export function track(snapshot, past) {
   const { view, characters, implied } = snapshot;
   const { scores } = past || view;

@@ -7,6 +7,8 @@ import { dialog } from "../overlays.js";
 import { picture } from "../parts.js";
 import { say } from "../words.js";
 
+/** @import { DixitReply } from "../types.js" */
+
 // A digit this soon after another makes one number with it.
 const NUMBER_MILLISECONDS = 1200;
 
@@ -17,6 +19,7 @@ const mark = (name, look) => h("span.mark", { class: look }, say(`cards.mark.${n
  * With `onpick`, cards that are not `barred` can be picked. A click on a picked one is `onpick`
  * with `mayDrop`, and Enter on it is `onplay`. `pickWords` says what picking would do.
  * `onundo` takes the last pick back, when its key proves to be the start of a longer number.
+ * @param {DixitReply} snapshot
  */
 export function spread(snapshot, cards, options) {
   const { label, entrance, onShow, numbered, barred = [], onpick, onplay, dress } = options;
@@ -29,7 +32,10 @@ export function spread(snapshot, cards, options) {
   function slot(card, at) {
     const enlarge = () => {
       focus(at);
-      const pick = (chosen) => (focus(cards.indexOf(chosen)), onpick(chosen));
+      const pick = (chosen) => {
+        focus(cards.indexOf(chosen));
+        onpick(chosen);
+      };
       zoom(snapshot, cards, at, {
         canPick,
         onpick: onpick && pick,
@@ -90,11 +96,13 @@ export function spread(snapshot, cards, options) {
   return row;
 }
 
+/** @param {DixitReply} snapshot */
 export function tableCards(snapshot, cards, options) {
   const usual = { entrance: "turned", onShow: new Set(), numbered: true };
   return spread(snapshot, cards, { label: say("cards.label.table"), ...usual, ...options });
 }
 
+/** @param {DixitReply} snapshot */
 export function faceDown(snapshot, own, total) {
   const slot = (_, at) =>
     h(
@@ -105,6 +113,7 @@ export function faceDown(snapshot, own, total) {
   return layOut(snapshot, say("cards.label.so_far"), Array.from({ length: total }, slot));
 }
 
+/** @param {DixitReply} snapshot */
 function layOut(snapshot, label, slots) {
   const n = slots.length;
   const frame = Object.values(snapshot.pictures)[0]?.shape;
@@ -120,12 +129,17 @@ function layOut(snapshot, label, slots) {
   return h("ul.spread.wrapping", { ...about, ...shape }, slots);
 }
 
+/** @param {DixitReply} snapshot */
 export function zoom(snapshot, cards, start, options) {
   const { canPick, onpick, pickWords, numbered, title = say("zoom.title") } = options;
   let at = start;
   const frame = h("div.frame", { "aria-live": "polite" });
   const place = h("span");
-  const pick = button("primary", () => (box.close(), onpick(cards[at])), pickWords);
+  const pickShown = () => {
+    box.close();
+    onpick(cards[at]);
+  };
+  const pick = button("primary", pickShown, pickWords);
 
   function turn(by) {
     at = (at + by + cards.length) % cards.length;
@@ -170,7 +184,7 @@ export function cardKeys(signal) {
     const typing = event.target.matches("input[type=text]");
     const blocked = document.querySelector("dialog[open], main[aria-busy=true]");
     if (typing || blocked || event.ctrlKey || event.metaKey || event.altKey) return;
-    const cards = [...document.querySelectorAll(".spread .card")];
+    const cards = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(".spread .card")]);
     if (/^\d$/.test(shortcut(event))) {
       event.preventDefault();
       pickByNumber(cards, shortcut(event), event.timeStamp, before);
@@ -179,7 +193,9 @@ export function cardKeys(signal) {
         cards.find((each) => each === event.target) ??
         cards.find((each) => each.ariaPressed === "true") ??
         cards[0];
-      card?.parentElement.querySelector(".lens").click();
+      /** @type {HTMLElement} */
+      const lens = card?.parentElement.querySelector(".lens");
+      lens?.click();
     } else if (event.key.startsWith("Arrow") && event.target.matches("h1")) {
       event.preventDefault();
       cards[0]?.focus();

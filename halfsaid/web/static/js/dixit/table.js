@@ -10,12 +10,18 @@ import { seats, track } from "./scores.js";
 import { cardKeys } from "./spread.js";
 import { turn } from "./turns.js";
 
+/** @import { DixitGame, DixitReply, Table } from "../types.js" */
+
 const BEAT = 1100;
 // A key this soon after a reveal comes up was meant for what was there before.
 const GLANCE_MILLISECONDS = 800;
 // A shared screen has no one to press its button.
 const SHOWING_MILLISECONDS = 12000;
 
+/**
+ * @param {DixitGame} game
+ * @returns {Table}
+ */
 export function table(game) {
   const played = () => game.snapshot.view.history.length;
   // How many reveals the person has moved on from. Any tab comes back to an unread one, and a
@@ -42,8 +48,7 @@ export function table(game) {
     every(GLANCE_MILLISECONDS, game.signal, () => {
       const { view, outcome } = game.snapshot;
       const isOvertaken = view.clue !== null || outcome || held < played();
-      if (held && isOvertaken && performance.now() > readyAt + SHOWING_MILLISECONDS)
-        moveOn({ detail: 1 });
+      if (held && isOvertaken && performance.now() > readyAt + SHOWING_MILLISECONDS) moveOn();
     });
   }
 
@@ -58,8 +63,7 @@ export function table(game) {
     browse(Math.min(Math.max(round, 1), played()) || null, game.snapshot.outcome ? 1 : -1);
   }
 
-  function moveOn({ detail: clicks, timeStamp }) {
-    if (!clicks && timeStamp < readyAt) return;
+  function moveOn() {
     read = held ?? played();
     held = wasLive = null;
     reading.set("read", Math.max(read, reading.get("read", 0)));
@@ -80,7 +84,10 @@ export function table(game) {
 
   function onward() {
     const next = game.snapshot.outcome && (held ?? played()) === played() ? "result" : "round";
-    const control = button("primary", moveOn, say(`result.onward.${next}`), icon("next"));
+    const onclick = ({ detail: clicks, timeStamp }) => {
+      if (clicks || timeStamp >= readyAt) moveOn();
+    };
+    const control = button("primary", onclick, say(`result.onward.${next}`), icon("next"));
     control.dataset.start = "";
     return control;
   }
@@ -91,7 +98,10 @@ export function table(game) {
     return kept.stage;
   }
 
-  /** Cards that are about to be dealt or turned, so that they do not arrive blank. */
+  /**
+   * Cards that are about to be dealt or turned, so that they do not arrive blank.
+   * @param {DixitReply} snapshot
+   */
   function fetchAhead({ view, pictures }) {
     for (const card of [...view.hand, ...view.table]) {
       if (fetched.has(card) || !pictures[card]) continue;

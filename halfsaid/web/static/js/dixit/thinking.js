@@ -5,8 +5,17 @@ import { dialog } from "../overlays.js";
 import { face, meter, picture, table, thumbnail } from "../parts.js";
 import { entry, list, percent, quoted, say, who } from "../words.js";
 
+/** @import { Reveal, RoundScene, Thought } from "../reply.js" */
+/** @import { DixitReply } from "../types.js" */
+
 const WORDS = entry("thinking");
 
+/**
+ * @param {DixitReply} snapshot
+ * @param {Reveal} round
+ * @param {RoundScene} shown
+ * @param {Thought[]} thoughts
+ */
 export function openThinking(snapshot, round, shown, thoughts) {
   const telling = thoughts.find(({ note }) => Number.isFinite(note.aimed));
   const votes = thoughts.filter(
@@ -21,12 +30,18 @@ export function openThinking(snapshot, round, shown, thoughts) {
   dialog(WORDS.title, "thinking", sections.some(Boolean) ? sections : h("p", WORDS.none));
 }
 
+/**
+ * @param {DixitReply} snapshot
+ * @param {Reveal} round
+ * @param {Thought[]} said
+ */
 function reasons(snapshot, round, said) {
+  /** @param {Thought} thought */
   function row({ actor, move, note }) {
-    const places = move.cards?.map((card) => round.table.indexOf(card) + 1);
+    const places = "cards" in move && move.cards.map((card) => round.table.indexOf(card) + 1);
     const did = places
       ? say("thinking.did.vote", { cards: list(places) })
-      : say("thinking.did.tell", move);
+      : say("thinking.did.tell", { clue: move.type === "tell" ? move.clue : "" });
     const why = note.reason ? quoted(note.reason) : WORDS.no_reason;
     return h(
       "p",
@@ -39,7 +54,13 @@ function reasons(snapshot, round, said) {
   return h("section.reasons", h("h3", WORDS.reasons), said.map(row));
 }
 
-function storyteller(snapshot, round, shown, { aimed, passed, adapted }) {
+/**
+ * @param {DixitReply} snapshot
+ * @param {Reveal} round
+ * @param {RoundScene} shown
+ */
+function storyteller(snapshot, round, { found, voting }, note) {
+  const { aimed, passed, adapted } = note;
   const others = Array.isArray(passed)
     ? passed.filter((other) => Number.isFinite(other?.share))
     : [];
@@ -53,7 +74,11 @@ function storyteller(snapshot, round, shown, { aimed, passed, adapted }) {
       "div",
       h("h3", say("thinking.aimed", aim)),
       round.card !== null &&
-        h("p.quiet", say("thinking.found", shown), others.length > 0 && ` ${WORDS.passed}`),
+        h(
+          "p.quiet",
+          say("thinking.found", { found, voting }),
+          others.length > 0 && ` ${WORDS.passed}`,
+        ),
       h(
         "ul",
         row({ clue: round.clue, share: aimed }, true),
@@ -64,6 +89,11 @@ function storyteller(snapshot, round, shown, { aimed, passed, adapted }) {
   );
 }
 
+/**
+ * @param {DixitReply} snapshot
+ * @param {Reveal} round
+ * @param {Thought[]} votes
+ */
 function rankings(snapshot, round, votes) {
   const column = (card, at) =>
     h(
@@ -73,9 +103,10 @@ function rankings(snapshot, round, votes) {
       h("span", at + 1),
     );
 
+  /** @param {Thought} thought */
   function row({ actor, move, note }) {
     const cell = (chance, at) => {
-      const voted = move.cards.includes(round.table[at]);
+      const voted = "cards" in move && move.cards.includes(round.table[at]);
       if (round.owners[at] === actor && round.card !== null) return h("td.quiet", WORDS.cell.own);
       const spoken = voted && h("span.unseen", `, ${WORDS.cell.voted}`);
       return h("td", { class: { voted }, "--share": chance }, percent(chance), spoken);
@@ -84,7 +115,7 @@ function rankings(snapshot, round, votes) {
     return h("tr", h("th", { scope: "row" }, voter), note.chances.map(cell));
   }
 
-  const rows = votes.toSorted((a, b) => a.actor - b.actor).map(row);
+  const rows = votes.toSorted((a, b) => Number(a.actor) - Number(b.actor)).map(row);
   return h(
     "section",
     h("h3", WORDS.ranking),

@@ -9,14 +9,19 @@ import { composer } from "./composer.js";
 import { cluePrompt, prompt } from "./prompt.js";
 import { faceDown, spread, tableCards, zoom } from "./spread.js";
 
+/** @import { Answer } from "../reply.js" */
+/** @import { DixitGame } from "../types.js" */
+
 const HAND = say("cards.label.hand");
 
 const stage = (phase, ...parts) => h("section.stage.column", { "data-phase": phase }, parts);
 const dock = (...controls) => h("div.dock.flow", controls);
 const markedBelow = (mark) => mark && { below: h("span.caption", say(`cards.mark.${mark}`)) };
+/** @param {DixitGame} game */
 const asked = ({ snapshot, prompt }) =>
   cluePrompt(snapshot, snapshot.view, snapshot.scene.speaker, marked(prompt.advice));
 
+/** @param {DixitGame} game */
 export function turn(game, onShow) {
   const { snapshot } = game;
   const hand = (options) =>
@@ -25,6 +30,7 @@ export function turn(game, onShow) {
   return ({ tell, give, vote }[game.prompt.choices.compose] ?? answer)(game, hand);
 }
 
+/** @param {DixitGame} game */
 function waiting(game, hand, onShow) {
   const { snapshot } = game;
   const { view, scene } = snapshot;
@@ -47,6 +53,7 @@ function waiting(game, hand, onShow) {
   return stage("wait", words, cards, foot);
 }
 
+/** @param {DixitGame} game */
 function tell(game, hand) {
   const { snapshot } = game;
   const words = composer(game, () => cards.focusPicked());
@@ -63,12 +70,14 @@ function tell(game, hand) {
   return stage("tell", heading, cards, dock(words));
 }
 
+/** @param {DixitGame} game */
 function answer(game, hand) {
   const { characters, view } = game.snapshot;
+  /** @param {Answer} answer */
   const option = ({ move, label, hint }) => {
     const words = [h("b", label), h("small", hint)];
     const play = () => game.move(move);
-    if (!("giver" in move)) return button("answer", play, words);
+    if (move.type !== "choose") return button("answer", play, words);
     return button("answer faced", play, face(characters, move.giver), h("span", words));
   };
   return stage(view.phase, asked(game), hand(), dock(game.prompt.answers.map(option)));
@@ -80,7 +89,10 @@ function repicked(picked, card, most, { mayDrop = false } = {}) {
   return mayDrop ? picked.filter((other) => other !== card) : picked;
 }
 
-/** A button that is enabled once there is a move, and an `onplay` for the keyboard. */
+/**
+ * A button that is enabled once there is a move, and an `onplay` for the keyboard.
+ * @param {DixitGame} game
+ */
 function confirmer(game, label) {
   let move = null;
   const onplay = () => move && game.move(move);
@@ -94,6 +106,7 @@ function confirmer(game, label) {
   return { control, onplay, offer };
 }
 
+/** @param {DixitGame} game */
 function give(game, hand) {
   const { snapshot } = game;
   const wanted = game.prompt.choices.most;
@@ -115,6 +128,7 @@ function give(game, hand) {
   return stage("give", asked(game), cards, dock(control));
 }
 
+/** @param {DixitGame} game */
 function vote(game) {
   const { snapshot } = game;
   const { view } = snapshot;

@@ -11,6 +11,8 @@ import { strip } from "./status-line.js";
 import { keepToken } from "./tokens.js";
 import { waitingRoom } from "./waiting-room.js";
 
+/** @import { Reply } from "../reply.js" */
+
 const TURNED_AWAY = [401, 403, 404, 410];
 // The page's clock and the server's differ by the time that an event takes to arrive.
 const LATE_MILLISECONDS = 1500;
@@ -21,7 +23,10 @@ export class FriendsGame extends Game {
   /** Whether the page has lost touch with the table. */
   isLost = false;
 
-  /** `visitor` has the `role` host, guest or screen, and for the last two a `token`. */
+  /**
+   * `visitor` has the `role` host, guest or screen, and for the last two a `token`.
+   * @param {Reply} snapshot
+   */
   constructor(snapshot, signal, visitor) {
     const { friends } = snapshot;
     super(snapshot, friends, friends.longest_text, signal);
@@ -66,17 +71,21 @@ export class FriendsGame extends Game {
     location.hash = this.addressOf(rematch);
   }
 
-  /** A move's reply travels apart from the events, which may have overtaken it. */
+  /**
+   * A move's reply travels apart from the events, which may have overtaken it.
+   * @param {Reply} snapshot
+   */
   adopt(snapshot) {
     if (snapshot.state > this.snapshot.state) this.#take(snapshot);
   }
 
-  run() {
+  async run() {
     if (this.signal.aborted) return;
     this.strip.update();
     if (this.#controls?.open) this.#controls.update();
     if (this.snapshot.friends.has_begun) return this.draw();
-    (this.#room ??= waitingRoom(this)).update();
+    this.#room ??= waitingRoom(this);
+    this.#room.update();
   }
 
   bar(where, ...buttons) {
@@ -85,17 +94,20 @@ export class FriendsGame extends Game {
     return super.bar(where, buttons, people);
   }
 
+  /** @param {Reply} snapshot */
   #take(snapshot) {
     this.snapshot = snapshot;
     const seconds = snapshot.friends.seconds_left;
     this.deadline = seconds === null ? null : performance.now() + 1000 * seconds;
   }
 
+  /** @param {Reply} reply */
   #wasHurried({ last_move: now }) {
     const isLate = this.deadline !== null && performance.now() > this.deadline - LATE_MILLISECONDS;
     return isLate && !this.sending && now && now[0] !== this.snapshot.last_move?.[0];
   }
 
+  /** @param {Reply} reply */
   #hear(reply) {
     this.isLost = false;
     // Pictures that were on their way when the network went.

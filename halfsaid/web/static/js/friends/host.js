@@ -1,10 +1,13 @@
 // What only the host has: the table's links and its settings.
 
 import { actions, button, pills, segments, toggle } from "../controls.js";
-import { h, icon, put } from "../dom.js";
+import { changeDetector, h, icon, put } from "../dom.js";
+import { isDibs } from "../families.js";
 import { ask, dialog, toast } from "../overlays.js";
 import { MENU_LOCALE } from "../words.js";
 import { seatList } from "./seat-list.js";
+
+/** @import { FriendsGame } from "./game.js" */
 
 const TIMERS = [30, 60, 120, 300];
 const LINKS = {
@@ -22,11 +25,12 @@ const LINKS = {
 const NO_NETWORK = "No home network was found, so this link works on this computer only.";
 const COPIED_MILLISECONDS = 2000;
 
+/** @param {FriendsGame} game */
 export function linkCard(game) {
   const card = h("section.panel.paper.poster.link-card");
   let of = "invite";
   let origin = 0;
-  let shown;
+  const hasChanged = changeDetector();
   // Makes the browser fetch the code again, once the link has changed.
   let edition = Date.now();
   const labels = Object.entries(LINKS).map(([name, { label }]) => [name, label]);
@@ -39,7 +43,7 @@ export function linkCard(game) {
   card.update = () => {
     const { links, seats } = game.snapshot.friends;
     const isFull = !seats.some(({ kind }) => kind === "open");
-    if (shown === (shown = JSON.stringify([links, of, origin, isFull]))) return;
+    if (!hasChanged(links, of, origin, isFull)) return;
     if (!links) {
       const open = button("primary", () => game.decide("open"), "Open the table");
       return put(
@@ -50,7 +54,8 @@ export function linkCard(game) {
       );
     }
     origin %= links.origins.length;
-    const link = `${links.origins[origin]}/#/${LINKS[of].page}/${game.snapshot.id}/${links[of]}`;
+    const secret = of === "invite" ? links.invite : links.screen;
+    const link = `${links.origins[origin]}/#/${LINKS[of].page}/${game.snapshot.id}/${secret}`;
     kinds.press(of);
     const copy = button(
       "",
@@ -62,7 +67,11 @@ export function linkCard(game) {
       icon("copy"),
       "Copy the link",
     );
-    const another = () => ((origin += 1), card.update());
+    const another = () => {
+      origin += 1;
+      card.update();
+    };
+    edition += 1;
     let { advice } = LINKS[of];
     if (isFull && of === "invite")
       advice = "Every seat is taken. This takes a guest back to theirs.";
@@ -71,7 +80,7 @@ export function linkCard(game) {
       card,
       kinds,
       h("img.qr", {
-        src: `/api/${game.path}/qr?of=${of}&origin=${origin}&edition=${(edition += 1)}`,
+        src: `/api/${game.path}/qr?of=${of}&origin=${origin}&edition=${edition}`,
         alt: "The link as a QR code",
       }),
       h("p", advice),
@@ -83,8 +92,9 @@ export function linkCard(game) {
   return card;
 }
 
+/** @param {FriendsGame} game */
 export function settings(game) {
-  const { friends, scene } = game.snapshot;
+  const { friends } = game.snapshot;
   const set = (name) => (value) => game.decide("settings", { [name]: value });
   const timers = [...new Set([...TIMERS, friends.timer ?? TIMERS[0]])].map((seconds) => [
     seconds,
@@ -106,7 +116,7 @@ export function settings(game) {
         friends.allows_coach,
         set("allows_coach"),
       ),
-      "pause" in scene &&
+      isDibs(game.snapshot) &&
         toggle(
           "Quick bots",
           "They leave no pause for reading.",
@@ -124,6 +134,7 @@ export function settings(game) {
   );
 }
 
+/** @param {FriendsGame} game */
 export function closeButton(game) {
   const close = async () => {
     const cost =
@@ -134,7 +145,10 @@ export function closeButton(game) {
   return button("", close, "Close the table");
 }
 
-/** A dialog, for use once the game has begun. */
+/**
+ * A dialog, for use once the game has begun.
+ * @param {FriendsGame} game
+ */
 export function hostControls(game) {
   const [links, seats, close] = [linkCard(game), seatList(game), closeButton(game)];
   const room = h("div.room", h("div.company", seats, settings(game), actions(close)), links);

@@ -2,16 +2,21 @@
 
 import { lobby, post, remove } from "../api.js";
 import { button, iconButton } from "../controls.js";
-import { h, put } from "../dom.js";
+import { changeDetector, h, put } from "../dom.js";
+import { isDibs } from "../families.js";
 import { ask, attempt, dialog } from "../overlays.js";
 import { face } from "../parts.js";
 import { nameAndFace, usualSelf } from "./name-and-face.js";
 
+/** @import { FriendsGame } from "./game.js" */
+/** @import { SeatStatus } from "../reply.js" */
+
+/** @param {FriendsGame} game */
 export function seatList(game) {
   const list = h("div.seat-list");
   // The seat that the host has picked up, to change with another.
   let moving = null;
-  let shown;
+  const hasChanged = changeDetector();
 
   function pickUp(seat) {
     if (moving !== null && moving !== seat) game.decide(`seats/${moving}`, { swap_with: seat });
@@ -19,6 +24,10 @@ export function seatList(game) {
     list.update();
   }
 
+  /**
+   * @param {number} seat
+   * @param {SeatStatus} status
+   */
   function controls(seat, { kind, has_stand_in }) {
     const { characters, friends } = game.snapshot;
     const called = kind === "open" ? `open seat ${seat + 1}` : characters[seat].name;
@@ -53,6 +62,7 @@ export function seatList(game) {
     ];
   }
 
+  /** @param {number} seat */
   function row(seat) {
     const { characters, friends, view } = game.snapshot;
     const status = friends.seats[seat];
@@ -79,15 +89,16 @@ export function seatList(game) {
   }
 
   list.update = () => {
-    const { characters, friends, implied, scene, view } = game.snapshot;
-    if (
-      shown ===
-      (shown = JSON.stringify([characters, friends.seats, friends.has_begun, view.seat, moving]))
-    )
-      return;
+    const { snapshot } = game;
+    const { characters, friends, implied, view } = snapshot;
+    if (!hasChanged(characters, friends.seats, friends.has_begun, view.seat, moving)) return;
     const focused = list.contains(document.activeElement) && document.activeElement.closest("li");
     const team = (side, at) =>
-      h("section", h("h3", scene.teams?.[at] ?? `Team ${at + 1}`), h("ul", side.map(row)));
+      h(
+        "section",
+        h("h3", isDibs(snapshot) ? snapshot.scene.teams[at] : `Team ${at + 1}`),
+        h("ul", side.map(row)),
+      );
     const inTeams = implied.sides.some((side) => side.length > 1);
     list.classList.toggle("in-teams", inTeams);
     list.classList.toggle("begun", friends.has_begun);
@@ -97,6 +108,10 @@ export function seatList(game) {
   return list;
 }
 
+/**
+ * @param {SeatStatus} status
+ * @param {FriendsGame} game
+ */
 function describe({ kind, is_connected, has_stand_in }, game) {
   const hasBegun = game.snapshot.friends.has_begun;
   if (kind === "bot") return "Bot";
@@ -107,11 +122,12 @@ function describe({ kind, is_connected, has_stand_in }, game) {
   return is_connected ? "Here" : "Away";
 }
 
+/** @param {FriendsGame} game */
 async function rename(game) {
   const { characters, friends, view } = game.snapshot;
-  const own = characters[view.seat];
+  const own = characters[Number(view.seat)];
   const worn = characters
-    .filter((each, seat) => friends.seats[seat].kind === "guest")
+    .filter((_, seat) => friends.seats[seat].kind === "guest")
     .map(({ animal }) => animal);
   const faces = (await lobby()).characters
     .map(({ animal }) => animal)

@@ -1,20 +1,23 @@
 // The line under the bar: who is being waited for, the timer, and whatever is amiss.
 
 import { button } from "../controls.js";
-import { every, h, icon, put } from "../dom.js";
+import { changeDetector, every, h, icon, put } from "../dom.js";
 import { dots, faces } from "../parts.js";
 import { entry, isOnlooker, say } from "../words.js";
+
+/** @import { FriendsGame } from "./game.js" */
 
 const TICK_MILLISECONDS = 250;
 const HURRY_SECONDS = 10;
 const MOST_FACES = 6;
 
+/** @param {FriendsGame} game */
 export function strip(game) {
   const words = h("p", { role: "status" });
   const clock = h("span.clock.row", { role: "timer" });
   const action = h("span");
   const line = h("div.strip.centred", words, clock, action);
-  let shown;
+  const hasChanged = changeDetector();
 
   function tick() {
     clock.hidden = game.deadline === null || game.isLost;
@@ -29,7 +32,7 @@ export function strip(game) {
   line.update = () => {
     tick();
     const { text, look = "", seats = [], label, act } = news(game);
-    if (shown === (shown = JSON.stringify([text, look, seats, label]))) return;
+    if (!hasChanged(text, look, seats, label)) return;
     line.className = `strip centred ${look}`;
     const people = seats.length > 0 && faces(game.snapshot.characters, seats.slice(0, MOST_FACES));
     put(words, people, h("span", text, look === "lost" && dots()));
@@ -38,7 +41,11 @@ export function strip(game) {
   return line;
 }
 
-/** The one thing that most needs saying, with what can be done about it. */
+/**
+ * The one thing that most needs saying, with what can be done about it.
+ * @param {FriendsGame} game
+ * @returns {{text: string, look?: string, seats?: number[], label?: string, act?: () => void}}
+ */
 function news(game) {
   const { friends, view, characters, outcome } = game.snapshot;
   const words = entry("friends");
@@ -62,7 +69,7 @@ function news(game) {
     return { text: words.rematch, look: "invite", label: words.table.rematch, act };
   }
   if (outcome) return { text: words.over, ...(friends.links && offer(words.table.close, "close")) };
-  const you = friends.seats[view.seat]?.has_stand_in;
+  const you = friends.seats.some(({ has_stand_in }, seat) => has_stand_in && seat === view.seat);
   if (you) return { text: say("friends.stand_in", { you }) };
   const waiting = {
     text: friends.waiting,
@@ -70,6 +77,7 @@ function news(game) {
     look: game.prompt ? "yours" : "",
   };
   if (!game.isHost) return waiting;
+  /** @param {number} seat */
   const about = (seat, key, label, has_stand_in) => {
     const text = say(key, { who: characters[seat].name });
     return { text, seats: [seat], ...offer(label, `seats/${seat}`, { has_stand_in }) };

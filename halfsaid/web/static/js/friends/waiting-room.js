@@ -10,6 +10,9 @@ import { closeButton, linkCard, settings } from "./host.js";
 import { usualSelf } from "./name-and-face.js";
 import { seatList } from "./seat-list.js";
 
+/** @import { FriendsGame } from "./game.js" */
+
+/** @param {FriendsGame} game */
 export function waitingRoom(game) {
   const { help, friends, view } = game.snapshot;
   const seats = seatList(game);

@@ -1,3 +1,5 @@
+// The first screen: play at once, continue the last game, or choose another.
+
 import { get, lobby, post } from "../api.js";
 import { actions, button, link } from "../controls.js";
 import { h, icon, show } from "../dom.js";

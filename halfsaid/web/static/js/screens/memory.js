@@ -1,3 +1,5 @@
+// The Memory screen: what the bots remember of the person, their Dibs rulings, and wiping either.
+
 import { get, lobby, post, remove } from "../api.js";
 import { button, iconButton, pills, toggle } from "../controls.js";
 import { focusOn, h, icon, put } from "../dom.js";

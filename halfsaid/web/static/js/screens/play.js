@@ -7,9 +7,12 @@ import { uninvited } from "../friends/joining.js";
 import { tokenFor } from "../friends/tokens.js";
 import { Game } from "../game.js";
 
+/** @import { Reply } from "../reply.js" */
+
 const NOTICE_MILLISECONDS = 4000;
 
 export async function play(signal, id, ...place) {
+  /** @type {[Reply, any]} */
   const [snapshot, choices] = await Promise.all([get(`games/${id}`), lobby()]);
   signal.throwIfAborted();
   if (snapshot.friends) return begin(new FriendsGame(snapshot, signal, { role: "host" }), place);
@@ -38,7 +41,12 @@ async function visit(signal, id, role, token, place) {
   begin(new FriendsGame(snapshot, signal, { role, token }), place);
 }
 
-function begin(game, [mode, at]) {
+/**
+ * `place` is the rest of the address, which may name a moment of a replay.
+ * @param {Game} game
+ */
+function begin(game, place) {
+  const [mode, at] = place;
   game.run();
   if (mode === "replay") game.table.replay(/^\d+$/.test(at) ? Number(at) : undefined);
 }

@@ -1,3 +1,5 @@
+// The Saved games screen, which continues, replays, exports and deletes them.
+
 import { get, lobby, remove } from "../api.js";
 import { actions, button, iconButton, link } from "../controls.js";
 import { h, icon } from "../dom.js";

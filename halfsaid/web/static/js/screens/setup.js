@@ -1,3 +1,5 @@
+// The screen that sets up a game: which one, its players, bots, length, variants and deck.
+
 import { get, lobby, post } from "../api.js";
 import { button, pills, radio, toggle } from "../controls.js";
 import { h, icon, put, show } from "../dom.js";
@@ -48,10 +50,11 @@ export async function setup(signal, wanted, like) {
   function choose(game) {
     const kind = games[game];
     choices.game = game;
-    const order = (choices.byGame[game] ??= {
+    choices.byGame[game] ??= {
       rules: game === usual.rules.game ? { ...usual.rules } : { game, players: kind.usual_players },
       referees_ties: false,
-    });
+    };
+    const order = choices.byGame[game];
     const { rules } = order;
     const seating = h("div.options");
     const seat = () => put(seating, firstPlayer(kind, rules, characters), switches(kind, order));

@@ -1,3 +1,5 @@
+// The Statistics screen: how the person has done in their saved games.
+
 import { get, lobby } from "../api.js";
 import { h } from "../dom.js";
 import { empty, meter, showPage, table } from "../parts.js";

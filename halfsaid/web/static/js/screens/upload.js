@@ -6,6 +6,7 @@ const PICTURE = /\.(jpe?g|jpe|jfif|png|webp|gif|bmp|tiff?|avif|hei[cf])$/i;
 const NOTES = /^cards(-second|-described)?\.(csv|tsv|xlsx)$/i;
 const CLUTTER = /^(\.|~\$|(thumbs\.db|desktop\.ini|__macosx|@eadir|\$recycle\.bin)$)/i;
 // What the server refuses in a name, since some system cannot have it.
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a file's name may not hold them.
 const UNSAFE = /[\x00-\x1f\x7f/\\:*?"<>|]|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))/gi;
 const ZIP = /\.zip$/i;
 // Too few for any game. Beside a zip, they are its cover or the like.
