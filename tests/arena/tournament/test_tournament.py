@@ -206,14 +206,9 @@ def test_the_manuals_examples_run(arena):
     manual = (ROOT / "docs/tournaments.md").read_text(encoding="utf-8")
     arena.write("t.toml", re.search(r"```toml\n(.*?)```", manual, re.DOTALL)[1])
     assert gather_options(Path("t.toml"), {})["setup"] == Setup(model="notes")
-    script = ""
-    for example in re.findall(r"```python\n(.*?)```", manual, re.DOTALL):
-        if named := re.match(r"# (\w+\.py)\n", example):
-            arena.write(named[1], example)
-        else:
-            script += example
+    (script,) = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
     arena.write("example.py", script)
     process = arena.spawn("example.py")
     printed, said = process.communicate()
     assert process.returncode == 0, said
-    assert "moods.py:mood" in printed and "30 points were reached" in printed
+    assert "literal" in printed and "30 points were reached" in printed
