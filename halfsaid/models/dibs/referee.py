@@ -25,7 +25,7 @@ _NOUN_WEIGHT = 0.7
 # The words round a noun may change anything, so they leave the entailment model room.
 _WITH_TRIMMINGS = (0.07, 0.93)
 # What a unit of the entailment model's log odds adds to the learner's, and the most that it may.
-# Chosen on model-written inventive calls, as docs/dibs.md tells.
+# Chosen on model-written inventive calls, as docs/measurements.md tells.
 _ENTAILMENT_WEIGHT, _ENTAILMENT_REACH = 0.45, 3.2
 # By thing's key, then by category's: the chance of the category without its negation.
 _Verdicts = dict[str, dict[object, float]]

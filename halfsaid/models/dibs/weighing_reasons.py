@@ -12,7 +12,7 @@ from halfsaid.models.dibs.english.normal_forms import as_claim, as_premise, plai
 from halfsaid.models.dibs.entailment import EntailmentModel
 from halfsaid.models.dibs.facts import DibsFacts
 
-# These were chosen on model-written calls, as docs/dibs.md tells.
+# These were chosen on model-written calls, as docs/measurements.md tells.
 # In log odds. The best reason just overturns a plain no, and a confession a plain yes.
 _BEST, _LIE, _CONFESSION, _UNHELPFUL = 5.2, -1.0, -4.0, -1.5
 # The entailment model's log odds, from where they start to count to where they count in full.
