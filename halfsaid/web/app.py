@@ -13,7 +13,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp
 
-from halfsaid.engine import GAMES, IllegalMove, MalformedMove
+from halfsaid.engine import IllegalMove, MalformedMove
 from halfsaid.errors import HalfsaidError
 from halfsaid.hosting import NoSuchGame, SaveError, StaleMove
 from halfsaid.hosting.seating import SeatingError
@@ -42,8 +42,7 @@ def create_app(server: GameServer, port: int) -> ASGIApp:
     app.state.uploads = {}
     for routes in (lobby, games, dixit, dibs, decks, impressions, friends):
         app.include_router(routes.router, prefix="/api")
-    for name, module in (("messages", _messages), ("tables", _tables)):
-        app.add_api_route(f"/static/js/{name}.js", module, methods=["GET", "HEAD"])
+    app.add_api_route("/static/js/messages.js", _messages, methods=["GET", "HEAD"])
     app.mount("/static", StaticFiles(directory=_STATIC))
     app.add_api_route("/", _page, methods=["GET", "HEAD"])
     for kind in (HalfsaidError, HTTPException, RequestValidationError, ClientDisconnect):
@@ -59,15 +58,6 @@ async def _page() -> Response:
 
 async def _messages() -> Response:
     return Response(f"export default {json.dumps(messages())};", media_type=_MEDIA[".js"])
-
-
-async def _tables() -> Response:
-    """A module that exports, under each game's name, the table that its family is drawn on."""
-    lines = (
-        f'export {{ table as {game} }} from "./{kind.family}/table.js";'
-        for game, kind in GAMES.items()
-    )
-    return Response("\n".join(lines), media_type=_MEDIA[".js"])
 
 
 async def _refuse(request: Request, error: Exception) -> Response:
