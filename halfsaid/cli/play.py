@@ -1,4 +1,4 @@
-"""halfsaid play"""
+"""`halfsaid play`: checks the options, then starts the server or a game in the terminal."""
 
 import contextlib
 import sys
@@ -103,32 +103,64 @@ def play(
         turn(on=downloads)
     with abandoning_models(), showing_progress() as progress:
         saved = None if resume is None else _resumed(resume, setup, progress)
-        if not terminal:
-            _serve(setup, rules, names, seed, saved, guests, port, not no_browser, progress)
-            return
-        from halfsaid.agent.families import check_table, load_kit
-        from halfsaid.cli.terminal import playing
-        from halfsaid.cli.terminal.model_loader import ModelLoader
-        from halfsaid.hosting import Session
-        from halfsaid.hosting.dibs_assists import can_tie
-
-        loader = ModelLoader(progress)
-        if saved and saved.seating:
-            raise HalfsaidError(
-                "That game has guests, who play in the browser. "
-                f"Go on with `halfsaid play --resume {saved.id}`, without --terminal."
+        if terminal:
+            _play_in_terminal(
+                setup,
+                rules or Rules(),
+                saved,
+                progress,
+                bots=names,
+                seed=seed,
+                referees_ties=referee_ties,
+                pictures=pictures,
             )
-        if saved:
-            session = saved
-            session.seat_bots(load_kit(session.rules, session.setup, loader, at_once=True))
         else:
-            rules = rules or Rules()
-            if referee_ties and not can_tie(rules.players):
-                progress.notice(f"{rules.players} votes cannot tie, so you will not referee.")
-            check_table(rules, setup, names, progress)
-            kit = load_kit(rules, setup, loader, at_once=True)
-            session = Session.start(rules, kit, bots=names, seed=seed, referees_ties=referee_ties)
-        playing.play(session, loader, pictures)
+            _serve(
+                setup,
+                rules,
+                saved,
+                progress,
+                bots=names,
+                seed=seed,
+                guests=guests,
+                port=port,
+                open_browser=not no_browser,
+            )
+
+
+def _play_in_terminal(
+    setup: Setup,
+    rules: Rules,
+    saved: "Session | None",
+    progress: Progress,
+    *,
+    bots: list[str] | None,
+    seed: int | None,
+    referees_ties: bool,
+    pictures: Pictures,
+) -> None:
+    from halfsaid.agent.families import check_table, load_kit
+    from halfsaid.cli.terminal import playing
+    from halfsaid.cli.terminal.model_loader import ModelLoader
+    from halfsaid.hosting import Session
+    from halfsaid.hosting.dibs_assists import can_tie
+
+    loader = ModelLoader(progress)
+    if saved and saved.seating:
+        raise HalfsaidError(
+            "That game has guests, who play in the browser. "
+            f"Go on with `halfsaid play --resume {saved.id}`, without --terminal."
+        )
+    if saved:
+        session = saved
+        session.seat_bots(load_kit(session.rules, session.setup, loader, at_once=True))
+    else:
+        if referees_ties and not can_tie(rules.players):
+            progress.notice(f"{rules.players} votes cannot tie, so you will not referee.")
+        check_table(rules, setup, bots, progress)
+        kit = load_kit(rules, setup, loader, at_once=True)
+        session = Session.start(rules, kit, bots=bots, seed=seed, referees_ties=referees_ties)
+    playing.play(session, loader, pictures)
 
 
 def _table_size(game: str, guests: int) -> int:
@@ -143,7 +175,7 @@ def _resumed(name: str, given: Setup, progress: Progress) -> "Session":
     from halfsaid.hosting import Session
 
     session = Session.resume(find_save(name, over=False))
-    session.choose(given)
+    session.change_setup(given)
     if session.deck_places:
         if not given.deck and (gone := session.why_deck_is_gone()):
             raise HalfsaidError(
@@ -168,13 +200,14 @@ def _bot_names(bots: str | None, strength: _Strength | None) -> list[str] | None
 def _serve(
     setup: Setup,
     rules: Rules | None,
+    saved: "Session | None",
+    progress: Progress,
+    *,
     bots: list[str] | None,
     seed: int | None,
-    saved: "Session | None",
     guests: int,
     port: int | None,
     open_browser: bool,
-    progress: Progress,
 ) -> None:
     from halfsaid.agent.families import check_table
     from halfsaid.web.serve import serve

@@ -1,4 +1,4 @@
-"""halfsaid replay"""
+"""`halfsaid replay`: finds a game's record and its deck, and shows the game in the terminal."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any

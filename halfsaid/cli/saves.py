@@ -1,4 +1,4 @@
-"""halfsaid saves"""
+"""`halfsaid saves`: lists, exports and deletes saved games."""
 
 import time
 from collections.abc import Mapping

@@ -1,11 +1,17 @@
-"""The phases of Ultimate Dibs."""
+"""The rules of Ultimate Dibs, as a game that moves from phase to phase.
+
+The even seats are team 0 and the odd seats team 1. In a turn, one team's representative names a
+thing, and calls the categories on the board that it fits. The other team's challenger accepts or
+challenges each call, and everyone votes if neither gives way. A call that stands takes the space,
+or may lock one that the team holds already. Three locked spaces in a line win.
+"""
 
 from collections.abc import Sequence
 
 from halfsaid.engine import moves
 from halfsaid.engine.dibs_view import LINES, SIDE, DibsView, Event, EventKind, Space
 from halfsaid.engine.errors import IllegalMove
-from halfsaid.engine.game import REFEREE, Actor, Game, Outcome, Phase, shares
+from halfsaid.engine.game import REFEREE, Actor, Game, Outcome, Phase, shares_of_win
 from halfsaid.engine.rules import Rules
 from halfsaid.engine.shuffles import Shuffles
 from halfsaid.engine.text_checks import check_text, thing_key
@@ -35,21 +41,21 @@ class Dibs(Game):
         if actor != REFEREE and not (type(actor) is int and 0 <= actor < self.rules.players):
             raise IllegalMove(f"There is no seat {actor!r}.")
         return DibsView(
-            self.rules,
-            actor,
-            self._phase,
-            self._due,
-            self._turn,
-            self._representative,
-            self._challenger,
-            tuple(self._board),
-            self._thing,
-            self._call,
-            self._ballots.get(actor),
-            self._named,
-            self._scores,
-            self._line,
-            self._history,
+            rules=self.rules,
+            seat=actor,
+            phase=self._phase,
+            due=self._due,
+            turn=self._turn,
+            representative=self._representative,
+            challenger=self._challenger,
+            board=tuple(self._board),
+            thing=self._thing,
+            call=self._call,
+            ballot=self._ballots.get(actor),
+            named=self._named,
+            scores=self._scores,
+            line=self._line,
+            history=self._history,
         )
 
     def _begin_turn(self, team: int) -> None:
@@ -58,7 +64,9 @@ class Dibs(Game):
         queue, others = self._queues[team], self._queues[1 - team]
         self._representative = queue[0]
         queue.append(queue.pop(0))
-        self._challenger = next((s for s in others if s in self.rules.humans), others[0])
+        # A person speaks for their team, if it has one.
+        people = (seat for seat in others if seat in self.rules.humans)
+        self._challenger = next(people, others[0])
         self._thing: str | None = None
         self._call: moves.Call | None = None
         self._ballots: dict[Actor, bool] = {}
@@ -70,30 +78,32 @@ class Dibs(Game):
             case "name", moves.Name(thing):
                 self._name(thing)
             case "name" | "call", moves.Stop():
-                self._say(actor, EventKind.STOP if self._thing else EventKind.PASS)
+                self._add_event(actor, EventKind.STOP if self._thing else EventKind.PASS)
                 self._end_turn()
             case "call", moves.Call() as call:
                 self._make_call(call)
             case "answer" | "press", moves.Accept(reason):
                 is_first = self._phase == "answer"
-                self._argue(actor, EventKind.ACCEPT if is_first else EventKind.CONCEDE, reason)
-                self._count_call()
+                self._add_argument(
+                    actor, EventKind.ACCEPT if is_first else EventKind.CONCEDE, reason
+                )
+                self._let_call_stand()
             case "answer", moves.Challenge(reason):
-                self._argue(actor, EventKind.CHALLENGE, reason)
+                self._add_argument(actor, EventKind.CHALLENGE, reason)
                 self._enter(Phase.DEFEND, self._representative)
             case "defend", moves.Withdraw():
-                self._say(actor, EventKind.WITHDRAW)
+                self._add_event(actor, EventKind.WITHDRAW)
                 self._end_turn()
             case "defend", moves.Insist(reason):
                 self._insist(reason)
             case "press", moves.Challenge(reason):
-                self._argue(actor, EventKind.PRESS, reason)
+                self._add_argument(actor, EventKind.PRESS, reason)
                 self._enter(Phase.BALLOT, *range(self.rules.players))
             case "ballot", moves.Ballot(upheld):
-                self._cast(actor, upheld)
+                self._cast_ballot(actor, upheld)
             case "verdict", moves.Ballot(upheld):
-                self._say(actor, EventKind.VERDICT, upheld=upheld)
-                self._settle(upheld)
+                self._add_event(actor, EventKind.VERDICT, upheld=upheld)
+                self._settle_challenge(upheld)
             case "lock", moves.Lock(lock):
                 self._take_space(EventKind.LOCK if lock else EventKind.KEEP)
             case "penalty", moves.Remove(space):
@@ -101,7 +111,7 @@ class Dibs(Game):
             case _:
                 raise self._misplaced(move)
 
-    def _say(
+    def _add_event(
         self,
         actor: Actor,
         kind: EventKind,
@@ -113,17 +123,27 @@ class Dibs(Game):
         if self._call and at is None:
             at = self._call.space
         category = None if at is None else self._board[at].category
-        event = Event(self._turn, actor, kind, self._thing, at, category, reason, ballots, upheld)
+        event = Event(
+            turn=self._turn,
+            actor=actor,
+            kind=kind,
+            thing=self._thing,
+            space=at,
+            category=category,
+            reason=reason,
+            ballots=ballots,
+            upheld=upheld,
+        )
         self._history += (event,)
 
-    def _argue(self, actor: Actor, kind: EventKind, reason: str) -> None:
+    def _add_argument(self, actor: Actor, kind: EventKind, reason: str) -> None:
         if reason:
             check_text(reason, "reason", may_be_empty=True)
-        self._say(actor, kind, reason=reason)
+        self._add_event(actor, kind, reason=reason)
 
     def _insist(self, more: str) -> None:
         assert self._call
-        self._argue(self._representative, EventKind.INSIST, more)
+        self._add_argument(self._representative, EventKind.INSIST, more)
         space, reason = self._call.space, self._call.reason
         self._call = moves.Call(space, "\n".join(filter(None, (reason, more))))
         self._enter(Phase.PRESS, self._challenger)
@@ -134,7 +154,7 @@ class Dibs(Game):
             raise IllegalMove(f"{thing!r:.80} has been named already in this game.")
         self._named += (key,)
         self._thing = thing
-        self._say(self._representative, EventKind.NAME)
+        self._add_event(self._representative, EventKind.NAME)
         self._enter(Phase.CALL, self._representative)
 
     def _space(self, at: int) -> Space:
@@ -150,26 +170,26 @@ class Dibs(Game):
         if space.category is None:
             raise IllegalMove("That space's card has gone this turn.")
         self._call = call
-        self._say(self._representative, EventKind.CALL, reason=call.reason)
+        self._add_event(self._representative, EventKind.CALL, reason=call.reason)
         self._enter(Phase.ANSWER, self._challenger)
 
-    def _cast(self, actor: Actor, upheld: bool) -> None:
+    def _cast_ballot(self, actor: Actor, upheld: bool) -> None:
         self._ballots[actor] = upheld
         if not self._was_last(actor):
             return
         ballots = tuple(self._ballots[seat] for seat in range(self.rules.players))
         self._ballots = {}
-        lead = 2 * sum(ballots) - len(ballots)
+        lead = ballots.count(True) - ballots.count(False)
         result = lead > 0 if lead else None
-        self._say(self._representative, EventKind.VOTE, ballots=ballots, upheld=result)
+        self._add_event(self._representative, EventKind.VOTE, ballots=ballots, upheld=result)
         if lead:
-            self._settle(lead > 0)
+            self._settle_challenge(lead > 0)
         else:
             self._enter(Phase.VERDICT, REFEREE)
 
-    def _settle(self, upheld: bool) -> None:
+    def _settle_challenge(self, upheld: bool) -> None:
         if upheld:
-            self._count_call()
+            self._let_call_stand()
         elif self.rules.penalty and self.view(REFEREE).removable_spaces:
             self._enter(Phase.PENALTY, self._challenger)
         else:
@@ -179,11 +199,11 @@ class Dibs(Game):
         space = self._space(at)
         if space.team != self._team or space.locked:
             raise IllegalMove("The penalty takes an unlocked token of the team that lost the vote.")
-        self._say(self._challenger, EventKind.REMOVE, at)
+        self._add_event(self._challenger, EventKind.REMOVE, at)
         self._board[at] = Space(space.category)
         self._end_turn()
 
-    def _count_call(self) -> None:
+    def _let_call_stand(self) -> None:
         assert self._call
         holder = self._board[self._call.space].team
         if holder == self._team:
@@ -196,17 +216,17 @@ class Dibs(Game):
         at = self._call.space
         category = self._board[at].category
         assert category
-        self._say(self._representative, how)
+        self._add_event(self._representative, how)
         self._call = None
         self._enter(Phase.CALL, self._representative)
         if how is EventKind.LOCK:
             self._board[at] = Space(category, self._team, locked=True)
-            self._count_locks()
+            self._score_locks()
         else:
             self._board[at] = Space(None, self._team)
             self._discards.append(category)
 
-    def _count_locks(self) -> None:
+    def _score_locks(self) -> None:
         locks = [space.team if space.locked else None for space in self._board]
         counts = locks.count(0), locks.count(1)
         self._scores = tuple([counts[seat % 2] for seat in range(self.rules.players)])
@@ -233,4 +253,5 @@ class Dibs(Game):
 
     def _finish(self, reason: str, standing: Sequence[int]) -> None:
         points = {"locking": self._scores}
-        self._end(Outcome(reason, self._scores, shares(self.rules, standing), points))
+        won = shares_of_win(self.rules, standing)
+        self._end(Outcome(reason, self._scores, won, points))

@@ -6,11 +6,13 @@ from enum import auto
 from typing import NamedTuple
 
 from halfsaid.engine import moves
-from halfsaid.engine.game import NO_SEAT, Actor, Choices, Phase, Word
+from halfsaid.engine.game import NO_SEAT, Actor, Choices, Phase, TextEnum
 from halfsaid.engine.rules import Rules
 from halfsaid.engine.text_checks import thing_key
 
+# The board is a square, with its spaces numbered from 0, row by row.
 SIDE = 4
+# Every three spaces in a row, a column or a diagonal.
 LINES: tuple[tuple[int, ...], ...] = tuple(
     tuple((row + step * down) * SIDE + column + step * across for step in range(3))
     for row in range(SIDE)
@@ -28,12 +30,32 @@ class Space(NamedTuple):
     locked: bool = False
 
 
-class EventKind(Word):
-    NAME, PASS, STOP, CALL, ACCEPT, CHALLENGE = auto(), auto(), auto(), auto(), auto(), auto()
-    INSIST, WITHDRAW, CONCEDE, PRESS = auto(), auto(), auto(), auto()
-    VERDICT, REMOVE = auto(), auto()
-    # By the rules, with the representative as actor.
-    VOTE, PLACE, FLIP, KEEP, LOCK = auto(), auto(), auto(), auto(), auto()
+class EventKind(TextEnum):
+    NAME = auto()
+    # The turn ends: before a thing is named, and after.
+    PASS = auto()
+    STOP = auto()
+    CALL = auto()
+    # The first answers to a call.
+    ACCEPT = auto()
+    CHALLENGE = auto()
+    # The caller's answers to a challenge.
+    INSIST = auto()
+    WITHDRAW = auto()
+    # The challenger's answers to a caller who insists. To press brings the vote.
+    CONCEDE = auto()
+    PRESS = auto()
+    # The referee settles a tie.
+    VERDICT = auto()
+    # The challenger takes a token off, as the penalty.
+    REMOVE = auto()
+    # The rest follow by the rules, with the representative as actor.
+    VOTE = auto()
+    # A call has stood: on an empty space, on the other team's, or on the team's own.
+    PLACE = auto()
+    FLIP = auto()
+    KEEP = auto()
+    LOCK = auto()
 
 
 class Event(NamedTuple):
@@ -57,6 +79,7 @@ class DibsView(NamedTuple):
     phase: Phase
     due: tuple[Actor, ...]
     turn: int
+    # Who names the thing and makes the calls in this turn.
     representative: int
     # Who accepts, challenges and concedes for the other team.
     challenger: int
@@ -87,11 +110,11 @@ class DibsView(NamedTuple):
     def choices(self) -> Choices:
         match self.phase if self.seat in self.due else None:
             case Phase.NAME:
-                return Choices((moves.Stop(),), "name")
+                return Choices((moves.Stop(),), compose="name")
             case Phase.CALL:
-                return Choices((moves.Stop(),), "call", spaces=tuple(self.callable_spaces))
+                return Choices((moves.Stop(),), compose="call", spaces=tuple(self.callable_spaces))
             case Phase.PENALTY:
-                return Choices((), "remove", spaces=tuple(self.removable_spaces))
+                return Choices(compose="remove", spaces=tuple(self.removable_spaces))
             case Phase.ANSWER | Phase.PRESS:
                 return Choices((moves.Accept(), moves.Challenge()))
             case Phase.DEFEND:
@@ -115,13 +138,12 @@ class DibsView(NamedTuple):
     def threats(self, team: int) -> list[tuple[int, tuple[int, ...]]]:
         """Each space whose locking would win the game for the team, with the line it would make."""
         ours = {at for at, space in enumerate(self.board) if space.locked and space.team == team}
-        gaps = ((set(line) - ours, line) for line in LINES if not self.line)
-        return [
-            (at, line)
-            for gap, line in gaps
-            for at in gap
-            if len(gap) == 1 and not self.board[at].locked
-        ]
+        threats = []
+        for line in () if self.line else LINES:
+            lacking = [at for at in line if at not in ours]
+            if len(lacking) == 1 and not self.board[lacking[0]].locked:
+                threats.append((lacking[0], line))
+        return threats
 
     def random_move(self, rng: random.Random, say: Callable[[], str]) -> moves.Move:
         if self.phase == "name":

@@ -1,10 +1,15 @@
-"""The phases that Dixit, Odyssey, Party and Team share."""
+"""The rules of Dixit, Odyssey, Party and Team, as one game that moves from phase to phase.
+
+In a round the storyteller tells a clue, the others give cards, and then they vote. In Team,
+partners first confer, and choose which of them gives. In Party (`with_crowd`) the storyteller tells
+before seeing their hand, and then gives and votes like everyone else.
+"""
 
 from collections.abc import Sequence
 
 from halfsaid.engine.dixit_view import STRENGTHS, DixitView, Reveal
 from halfsaid.engine.errors import IllegalMove
-from halfsaid.engine.game import Actor, Game, Outcome, Phase, shares
+from halfsaid.engine.game import Actor, Game, Outcome, Phase, shares_of_win
 from halfsaid.engine.moves import Choose, Confer, Give, Move, Tell, Vote
 from halfsaid.engine.rules import Rules
 from halfsaid.engine.scoring import SOURCE_OF, check_vote, score_round, totals
@@ -33,29 +38,31 @@ class Dixit(Game):
         if type(actor) is not int or actor not in self._seats:
             raise IllegalMove(f"There is no seat {actor!r}.")
         rules = self.rules
-        blind = self._phase is _TELL and actor == self._storyteller and rules.kind.with_crowd
-        heard: tuple[str | None, str | None] = (None, None)
+        is_hand_hidden = (
+            self._phase is _TELL and actor == self._storyteller and rules.kind.with_crowd
+        )
+        strengths: tuple[str | None, str | None] = (None, None)
         giver = None
         if self._in_pairs:
-            heard = self._strengths.get(actor), self._strengths.get(rules.partner(actor))
+            strengths = self._strengths.get(actor), self._strengths.get(rules.partner(actor))
             giver = self._givers.get(actor % len(rules.sides))
         return DixitView(
-            rules,
-            actor,
-            self._phase,
-            self._due,
-            self._storyteller,
-            () if blind else tuple(self._hands[actor]),
-            self._clue,
-            self._clue_kind,
-            self._table,
-            self._given.get(actor, ()),
-            self._votes.get(actor),
-            heard,
-            giver,
-            self._scores,
-            len(self._pile),
-            self._history,
+            rules=rules,
+            seat=actor,
+            phase=self._phase,
+            due=self._due,
+            storyteller=self._storyteller,
+            hand=() if is_hand_hidden else tuple(self._hands[actor]),
+            clue=self._clue,
+            clue_kind=self._clue_kind,
+            table=self._table,
+            given=self._given.get(actor, ()),
+            vote=self._votes.get(actor),
+            strengths=strengths,
+            giver=giver,
+            scores=self._scores,
+            pile_size=len(self._pile),
+            history=self._history,
         )
 
     def _begin_round(self, storyteller: int) -> None:
@@ -67,6 +74,7 @@ class Dixit(Game):
         self._given: dict[int, tuple[str, ...]] = {}
         self._votes: dict[int, Vote] = {}
         self._strengths: dict[int, str] = {}
+        # By side.
         self._givers: dict[int, int] = {}
         self._enter(_TELL, storyteller)
 
@@ -114,6 +122,7 @@ class Dixit(Game):
             self._enter(_CHOOSE, *map(self._decider, firsts))
 
     def _decider(self, first: int) -> int:
+        """Who chooses for a pair: the first in turn, unless only the other is human."""
         humans, partner = self.rules.humans, self.rules.partner(first)
         return partner if partner in humans and first not in humans else first
 
@@ -168,27 +177,28 @@ class Dixit(Game):
         self._scores = tuple(map(int.__add__, self._scores, points))
         owner = {card: seat for seat, cards in self._given.items() for card in cards}
         reveal = Reveal(
-            teller,
-            self._clue,
-            self._clue_kind,
-            None if crowd else self._given[teller][0],
-            self._table,
-            tuple([owner[card] for card in self._table]),
-            tuple([votes.get(seat, ()) for seat in self._seats]),
-            red,
-            tuple(awards),
-            points,
-            self._scores,
+            storyteller=teller,
+            clue=self._clue,
+            clue_kind=self._clue_kind,
+            card=None if crowd else self._given[teller][0],
+            table=self._table,
+            owners=tuple([owner[card] for card in self._table]),
+            votes=tuple([votes.get(seat, ()) for seat in self._seats]),
+            red=red,
+            awards=tuple(awards),
+            points=points,
+            scores=self._scores,
         )
         self._history += (reveal,)
 
     def _next_round(self) -> None:
-        rules, left = self.rules, self._others[0]
+        rules, next_teller = self.rules, self._others[0]
         self._discards += self._table
-        self._refill(left)
+        self._refill(next_teller)
         if rules.kind.with_crowd:
+            # Each hand passes to the next seat.
             self._hands.insert(0, self._hands.pop())
-        self._begin_round(left)
+        self._begin_round(next_teller)
         if rules.ends_with_pile and not self._pile:
             self._finish("the last card was drawn")
         elif rules.winning_score and max(self._scores) >= rules.winning_score:
@@ -212,4 +222,4 @@ class Dixit(Game):
             for seat, why, gained in reveal.awards:
                 points[SOURCE_OF[why]][seat] += gained
         split = {source: tuple(gained) for source, gained in points.items()}
-        self._end(Outcome(reason, self._scores, shares(self.rules, self._scores), split))
+        self._end(Outcome(reason, self._scores, shares_of_win(self.rules, self._scores), split))

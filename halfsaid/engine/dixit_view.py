@@ -25,8 +25,10 @@ class Reveal(NamedTuple):
     owners: tuple[int, ...]
     # For each seat, the cards that it voted for.
     votes: tuple[tuple[str, ...], ...]
+    # In Party, the card under the storyteller's red token, whose voters score nothing.
     red: str | None
     awards: tuple[Award, ...]
+    # For each seat: what it gained in this round, and its total afterwards.
     points: tuple[int, ...]
     scores: tuple[int, ...]
 
@@ -62,24 +64,41 @@ class DixitView(NamedTuple):
         rules, seat = self.rules, self.seat
         match self.phase if seat in self.due else None:
             case Phase.TELL:
-                return Choices((), "tell", self.hand, clue_kinds=rules.clue_kinds)
+                return Choices(compose="tell", cards=self.hand, clue_kinds=rules.clue_kinds)
             case Phase.CONFER:
                 return Choices(tuple(map(Confer, STRENGTHS)))
             case Phase.CHOOSE:
                 return Choices((Choose(seat), Choose(rules.partner(seat))))
             case Phase.GIVE:
-                return Choices((), "give", self.hand, rules.decoys_each, rules.decoys_each)
+                count = rules.decoys_each
+                return Choices(compose="give", cards=self.hand, least=count, most=count)
             case Phase.VOTE:
                 red = self.table if seat == self.storyteller else ()
-                return Choices((), "vote", tuple(self.votable), 1, rules.most_votes, red)
+                return Choices(
+                    compose="vote", cards=tuple(self.votable), most=rules.most_votes, red=red
+                )
         return Choices()
 
     def public(self) -> "DixitView":
+        # Every field is named, so that a new one cannot become public unnoticed.
         return DixitView(
-            self.rules, NO_SEAT, self.phase, self.due, self.storyteller, (), self.clue,
-            self.clue_kind, self.table, (), None, (None, None), None, self.scores, self.pile_size,
-            self.history,
-        )  # fmt: skip
+            rules=self.rules,
+            seat=NO_SEAT,
+            phase=self.phase,
+            due=self.due,
+            storyteller=self.storyteller,
+            hand=(),
+            clue=self.clue,
+            clue_kind=self.clue_kind,
+            table=self.table,
+            given=(),
+            vote=None,
+            strengths=(None, None),
+            giver=None,
+            scores=self.scores,
+            pile_size=self.pile_size,
+            history=self.history,
+        )
 
     def random_move(self, rng: random.Random, say: Callable[[], str]) -> Move:
         if self.phase == "give":

@@ -1,4 +1,4 @@
-"""The protocol that every game follows."""
+"""What every game has in common: who is due to move, what each actor may know, and the outcome."""
 
 import random
 from abc import ABC, abstractmethod
@@ -18,16 +18,30 @@ NO_SEAT: Final = -1
 _ALREADY_PLAIN = (str, int, float, type(None))
 
 
-class Word(StrEnum):
+class TextEnum(StrEnum):
     """Equal to its text and printed as it, so that bots and stored data need not know of it."""
 
     __repr__ = str.__repr__
 
 
-class Phase(Word):
-    TELL, CONFER, CHOOSE, GIVE, VOTE = auto(), auto(), auto(), auto(), auto()
-    NAME, CALL, ANSWER, DEFEND, PRESS = auto(), auto(), auto(), auto(), auto()
-    BALLOT, VERDICT, LOCK, PENALTY = auto(), auto(), auto(), auto()
+class Phase(TextEnum):
+    # The picture games. Only in Team do partners confer, and choose which of them gives.
+    TELL = auto()
+    CONFER = auto()
+    CHOOSE = auto()
+    GIVE = auto()
+    VOTE = auto()
+    # Dibs.
+    NAME = auto()
+    CALL = auto()
+    ANSWER = auto()
+    DEFEND = auto()
+    PRESS = auto()
+    BALLOT = auto()
+    VERDICT = auto()
+    LOCK = auto()
+    PENALTY = auto()
+    # Every game.
     OVER = auto()
 
 
@@ -38,12 +52,14 @@ class Choices(NamedTuple):
     moves: tuple[Move, ...] = ()
     # The type of the move that is made of the player's own words, or of picks from the rest.
     compose: str | None = None
+    # The cards to pick from, and how many of them.
     cards: tuple[str, ...] = ()
     least: int = 1
     most: int = 1
     # Where the red token may go, if it must be placed.
     red: tuple[str, ...] = ()
     clue_kinds: tuple[str, ...] = ()
+    # The Dibs spaces to pick from.
     spaces: tuple[int, ...] = ()
 
 
@@ -62,7 +78,7 @@ class Outcome(NamedTuple):
         return tuple(seat for seat, share in enumerate(self.won) if share)
 
 
-def shares(rules: Rules, standing: Sequence[int]) -> tuple[float, ...]:
+def shares_of_win(rules: Rules, standing: Sequence[int]) -> tuple[float, ...]:
     """The sides that stand highest share the win."""
     best = max(standing)
     tied = sum(standing[side[0]] == best for side in rules.sides)

@@ -27,10 +27,10 @@ def tally(data: object) -> dict[str, int]:
     teller = _seat(names, data["storyteller"])
     given, votes = _by_seat(names, data, "cards"), _by_seat(names, data, "votes")
     # Dixit may turn the three-player rule off, which shows in the number of cards.
-    singly = len(names) == 3 and all(len(cards) == 1 for cards in given.values())
-    optional = "three_player" in kind.options
+    is_one_card_each = len(names) == 3 and all(len(cards) == 1 for cards in given.values())
+    is_optional = "three_player" in kind.options
     variants = {name: data[name] for name in SCORING if data.get(name) is not None}
-    variants.setdefault("three_player", not (singly and optional))
+    variants.setdefault("three_player", not (is_one_card_each and is_optional))
     rules = Rules(data["game"], len(names), **variants)
     table = _check_cards(rules, names, teller, given)
     red = data.get("red")

@@ -124,8 +124,9 @@ class Rules:
 
     game: str = "dixit"
     players: int = 4
+    # The seat that starts. None leaves it to chance.
     first: int | None = None
-    # Two rulings let a person speak for their team.
+    # The seats of people, who speak for their teams in Team and in Dibs.
     humans: tuple[int, ...] = ()
     three_player: bool = _variant(True, "dixit", "points", players=3)
     lone_finder: bool = _variant(False, "dixit odyssey team", "points")
@@ -136,6 +137,10 @@ class Rules:
     penalty: bool = _variant(True, "dibs", "play")
 
     def __post_init__(self) -> None:
+        self._check_seats()
+        self._check_variants()
+
+    def _check_seats(self) -> None:
         kind = rule_set(self.game)
         if not _is_within(self.players, kind.players):
             *few, most = kind.players
@@ -148,6 +153,9 @@ class Rules:
         for seat in (*self.humans, *([] if self.first is None else [self.first])):
             if not _is_within(seat, range(self.players)):
                 raise RulesError(f"There is no seat {seat!r}: seats are 0 to {self.players - 1}.")
+
+    def _check_variants(self) -> None:
+        kind = self.kind
         for option, variant in VARIANTS.items():
             value = getattr(self, option)
             if type(value) is type(variant.default) and value == variant.default:
@@ -180,6 +188,13 @@ class Rules:
         return self.kind.hand + self.decoys_each - 1
 
     @cached_property
+    def cards_on_table(self) -> int:
+        """In Team, the storyteller's card and one from each pair."""
+        if self.kind.teams == "pairs":
+            return 1 + len(self.sides)
+        return 1 + (self.players - 1) * self.decoys_each
+
+    @cached_property
     def most_votes(self) -> int:
         least = self.kind.second_vote_from
         return 2 if least and self.players >= least else 1
@@ -202,6 +217,7 @@ class Rules:
 
     @cached_property
     def cards_needed(self) -> int:
+        # A game that ends with the pile needs a card left in it after the deal.
         return self.kind.board or self.players * self.hand_size + self.ends_with_pile
 
     @cached_property

@@ -7,8 +7,10 @@ from halfsaid.engine.errors import IllegalMove
 from halfsaid.engine.moves import Vote
 from halfsaid.engine.rules import Rules
 
+# The most points that a vote can score in Party.
 CROWD_CAP = 5
 
+# An award's reason, and the heading that it is counted under at the end of a game.
 SOURCE_OF = {
     "told": "telling",
     "found": "finding",
@@ -61,22 +63,22 @@ def score_round(
     red: str | None = None,
 ) -> list[Award]:
     """In Team, both members are given each of the team's awards."""
-    drawn: dict[str, int] = {}
+    votes_for: dict[str, int] = {}
     for cards in votes.values():
         for card in cards:
-            drawn[card] = drawn.get(card, 0) + 1
+            votes_for[card] = votes_for.get(card, 0) + 1
     if rules.kind.with_crowd:
         return [
-            Award(seat, "crowd", min(drawn[card], CROWD_CAP))
+            Award(seat, "crowd", min(votes_for[card], CROWD_CAP))
             for seat, (card,) in votes.items()
-            if drawn[card] > 1 and card != red
+            if votes_for[card] > 1 and card != red
         ]
-    awards = _finding(rules, storyteller, given[storyteller][0], votes)
+    awards = _telling_and_finding(rules, storyteller, given[storyteller][0], votes)
     cap = rules.kind.fooling_cap
     for seat, cards in given.items():
         fooled = 0
         for card in cards:
-            fooled += drawn.get(card, 0)
+            fooled += votes_for.get(card, 0)
         if fooled and seat != storyteller:
             awards.append(Award(seat, "fooled", min(fooled, cap or fooled)))
     if rules.kind.teams == "pairs":
@@ -91,7 +93,7 @@ def telling_points(rules: Rules, finders: int, voters: int) -> int:
     return 4 if rules.lone_finder and finders == 1 else 3
 
 
-def _finding(
+def _telling_and_finding(
     rules: Rules, storyteller: int, card: str, votes: Mapping[int, Sequence[str]]
 ) -> list[Award]:
     finders = [seat for seat, cards in votes.items() if card in cards]

@@ -87,11 +87,12 @@ class HalfsaidEnv(AECEnv):  # type: ignore[misc]
             pass
         self.agents = list(self._seats)
         self._draft = ()
+        # The rewards that each agent has had in this game.
         self._paid = dict.fromkeys(self.agents, 0.0)
         self.rewards, self._cumulative_rewards = self._paid.copy(), self._paid.copy()
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = self.terminations.copy()
-        self._show_position()
+        self._update_selection_and_infos()
 
     def _deal(self) -> Match:
         rules, kit, game = self.rules, self._coding.kit, (self._seed, self._deals)
@@ -131,12 +132,12 @@ class HalfsaidEnv(AECEnv):  # type: ignore[misc]
         self._draft = ()
         outcome = match.play(self._bots)
         earned = self._earnings(self.view(agent), outcome)
-        paid, self._paid = self._paid, {a: float(earned[seat]) for a, seat in self._seats.items()}
-        self.rewards = {a: self._paid[a] - paid[a] for a in self.agents}
+        self.rewards = {a: float(earned[self._seats[a]]) - self._paid[a] for a in self.agents}
+        self._paid = {a: float(earned[seat]) for a, seat in self._seats.items()}
         self._accumulate_rewards()
         if outcome:
             self.terminations = dict.fromkeys(self.agents, True)
-        self._show_position()
+        self._update_selection_and_infos()
 
     def _checked(self, action: Any, view: View) -> int:
         mask = self._coding.mask(view, self._draft)
@@ -154,7 +155,7 @@ class HalfsaidEnv(AECEnv):  # type: ignore[misc]
             )
         return number
 
-    def _show_position(self) -> None:
+    def _update_selection_and_infos(self) -> None:
         due, outcome = self._match.due(), self._match.outcome()
         self.agent_selection = f"player_{due[0]}" if due else self.agents[0]
         self.infos = {}

@@ -1,4 +1,8 @@
-"""Between a game and a learner: views become arrays, and numbered actions become moves."""
+"""Between a game and a learner: views become arrays, and numbered actions become moves.
+
+The actions are numbered in named ranges, one after another, and the observed vector is cut into
+named features in the same way. Each family of games has a subclass that lays out its own.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -71,7 +75,8 @@ class Coding(ABC):
         """The open part of the position, as text."""
 
     @abstractmethod
-    def _allow(self, mask: Mask, view: Any, draft: Draft) -> None: ...
+    def _mark_legal(self, mask: Mask, view: Any, draft: Draft) -> None:
+        """Sets the mask to 1 at each action that may come next."""
 
     @abstractmethod
     def _encode(self, vector: Floats, view: Any, draft: Draft) -> Observation:
@@ -86,8 +91,8 @@ class Coding(ABC):
         """The size of each part, and for each array of indices its length and largest value."""
         self.actions = _ranges(actions)
         self.features = {name: slice(r.start, r.stop) for name, r in _ranges(features).items()}
-        self._action = {name: places.start for name, places in self.actions.items()}
-        self._feature = {name: places.start for name, places in self.features.items()}
+        self._first_action = {name: places.start for name, places in self.actions.items()}
+        self._first_feature = {name: places.start for name, places in self.features.items()}
         self._action_count, self._feature_count = sum(actions.values()), sum(features.values())
         self._indices = dict(indices)
         self._rows = {text: row for row, text in enumerate(self.words)}
@@ -109,7 +114,7 @@ class Coding(ABC):
         """With no draft, it is not this seat's step."""
         mask = np.zeros(self._action_count, np.int8)
         if draft is not None:
-            self._allow(mask, view, draft)
+            self._mark_legal(mask, view, draft)
         return mask
 
     def observe(self, view: View, draft: Draft | None) -> Observation:
@@ -124,19 +129,19 @@ class Coding(ABC):
         name, places = next(item for item in self.actions.items() if action in item[1])
         return name, action - places.start
 
-    def _put(self, vector: Floats, name: str, values: Sequence[float] | Floats) -> None:
-        start = self._feature[name]
+    def _set_feature(self, vector: Floats, name: str, values: Sequence[float] | Floats) -> None:
+        start = self._first_feature[name]
         vector[start : start + len(values)] = values
 
-    def _mark(self, vector: Floats, name: str, places: Iterable[int] = (0,)) -> None:
-        start = self._feature[name]
+    def _set_ones(self, vector: Floats, name: str, places: Iterable[int] = (0,)) -> None:
+        start = self._first_feature[name]
         for place in places:
             vector[start + place] = 1
 
     def _padded(self, name: str, indices: list[int]) -> NDArray[np.int64]:
         return np.array(indices + [NOTHING] * (self._indices[name][0] - len(indices)), np.int64)
 
-    def _word(self, text: str | None) -> NDArray[np.int64]:
+    def _word_index(self, text: str | None) -> NDArray[np.int64]:
         """A user's bot may say what no list holds: that is one past the last word."""
         row = NOTHING if text is None else self._rows.get(text, len(self.words))
         return np.array([row], np.int64)
@@ -146,7 +151,8 @@ def _ranges(sizes: Mapping[str, int]) -> dict[str, range]:
     ranges, start = {}, 0
     for name, size in sizes.items():
         if size:
-            ranges[name] = range(start, start := start + size)
+            ranges[name] = range(start, start + size)
+            start += size
     return ranges
 
 

@@ -1,4 +1,4 @@
-"""Ultimate Dibs, as a learner sees and plays it."""
+"""Ultimate Dibs for a learner: its numbered actions, and its view as arrays."""
 
 import functools
 
@@ -13,7 +13,7 @@ from halfsaid.models.arrays import Floats
 
 _SPACES = SIDE * SIDE
 _PHASES = ("name", "call", "answer", "defend", "press", "ballot", "lock", "penalty", "over")
-_READY: dict[str, Move] = {
+_READY_MOVES: dict[str, Move] = {
     "stop": moves.Stop(),
     "accept": moves.Accept(),
     "challenge": moves.Challenge(),
@@ -24,7 +24,8 @@ _READY: dict[str, Move] = {
     "lock": moves.Lock(True),
     "keep": moves.Lock(False),
 }
-_NAMES = {move: name for name, move in _READY.items()}
+_ACTION_OF_MOVE = {move: name for name, move in _READY_MOVES.items()}
+# The turn is divided by this, to keep its feature near 1.
 _TURNS_A_UNIT = 100
 # Environments share it.
 _shipped_kit = functools.cache(DibsKit)
@@ -49,7 +50,12 @@ class DibsCoding(Coding):
         self.words = tuple(dict.fromkeys([*own, *(known.values() if material.has_bots else ())]))
         if material.with_fit:
             self.fit = kit.grid(self.words)
-        actions = dict.fromkeys(_READY, 1) | {"call": _SPACES, "remove": _SPACES, "thing": len(own)}
+        actions = dict.fromkeys(_READY_MOVES, 1) | {
+            "call": _SPACES,
+            "remove": _SPACES,
+            "thing": len(own),
+        }
+        # Their sizes. One of size 0 is left out.
         features = {
             "phase": len(_PHASES),
             "representative": seats,
@@ -67,16 +73,16 @@ class DibsCoding(Coding):
     def said(self, view: DibsView) -> str | None:
         return view.thing
 
-    def _allow(self, mask: Mask, view: DibsView, draft: Draft) -> None:
+    def _mark_legal(self, mask: Mask, view: DibsView, draft: Draft) -> None:
         choices = view.choices
         for move in choices.moves:
-            mask[self._action[_NAMES[move]]] = 1
+            mask[self._first_action[_ACTION_OF_MOVE[move]]] = 1
         if choices.compose == "name":
-            things = mask[self._action["thing"] :]
+            things = mask[self._first_action["thing"] :]
             things[:] = 1
             things[[self._places[key] for key in view.named if key in self._places]] = 0
         elif choices.compose:
-            mask[[self._action[choices.compose] + at for at in choices.spaces]] = 1
+            mask[[self._first_action[choices.compose] + at for at in choices.spaces]] = 1
 
     def move(self, view: DibsView, draft: Draft) -> Move:
         match self.kind_of(draft[0]):
@@ -87,40 +93,48 @@ class DibsCoding(Coding):
             case "remove", space:
                 return moves.Remove(space)
             case name, _:
-                return _READY[name]
+                return _READY_MOVES[name]
 
     def _encode(self, vector: Floats, view: DibsView, draft: Draft) -> Observation:
         seat = view.seat
         assert isinstance(seat, int)
         team, open_spaces = seat % 2, view.callable_spaces
         board = [self._columns[s.category] if s.category else NOTHING for s in view.board]
-        self._mark(vector, "phase", [_PHASES.index(view.phase)])
-        self._mark(vector, "representative", [(view.representative - seat) % view.rules.players])
-        self._put(vector, "our_turn", [view.representative % 2 == team])
-        self._put(vector, "turn", [view.turn / _TURNS_A_UNIT])
-        self._put(vector, "ours", [space.team == team for space in view.board])
-        self._put(vector, "theirs", [space.team == 1 - team for space in view.board])
-        self._put(vector, "locked", [space.locked for space in view.board])
-        self._mark(vector, "callable", open_spaces)
-        self._mark(vector, "categories", [board[at] for at in open_spaces])
+        self._set_ones(vector, "phase", [_PHASES.index(view.phase)])
+        self._set_ones(
+            vector, "representative", [(view.representative - seat) % view.rules.players]
+        )
+        self._set_feature(vector, "our_turn", [view.representative % 2 == team])
+        self._set_feature(vector, "turn", [view.turn / _TURNS_A_UNIT])
+        self._set_feature(vector, "ours", [space.team == team for space in view.board])
+        self._set_feature(vector, "theirs", [space.team == 1 - team for space in view.board])
+        self._set_feature(vector, "locked", [space.locked for space in view.board])
+        self._set_ones(vector, "callable", open_spaces)
+        self._set_ones(vector, "categories", [board[at] for at in open_spaces])
         if view.ballot is not None:
-            self._mark(vector, "ballot", [not view.ballot])
+            self._set_ones(vector, "ballot", [not view.ballot])
         if view.call:
-            self._mark(vector, "called", [view.call.space])
+            self._set_ones(vector, "called", [view.call.space])
         if self.fit is not None and view.thing is not None:
             row = self._rows.get(view.thing)
             fit = self.kit.grid([view.thing])[0] if row is None else self.fit[row]
             on_board = fit[board] * vector[self.features["callable"]]
-            self._put(vector, "board_fit", on_board)
+            self._set_feature(vector, "board_fit", on_board)
             if view.call:
-                self._put(vector, "call_fit", [on_board[view.call.space]])
-        return {"board": self._padded("board", board), "thing": self._word(view.thing)}
+                self._set_feature(vector, "call_fit", [on_board[view.call.space]])
+        return {"board": self._padded("board", board), "thing": self._word_index(view.thing)}
 
     def describe(self, view: DibsView) -> str:
         lines = [f"Turn {view.turn}. Representative: seat {view.representative}."]
-        lines += [f"Thing: {view.thing}"] * (view.thing is not None)
-        for at, (category, team, locked) in enumerate(view.board):
-            marks = [f"team {team}"] * (team is not None) + ["locked"] * locked
-            marks += ["called"] * bool(view.call and view.call.space == at)
-            lines.append(f"{at}: {category or '-'}" + "".join(f" [{mark}]" for mark in marks))
+        if view.thing is not None:
+            lines.append(f"Thing: {view.thing}")
+        for at, space in enumerate(view.board):
+            line = f"{at}: {space.category or '-'}"
+            if space.team is not None:
+                line += f" [team {space.team}]"
+            if space.locked:
+                line += " [locked]"
+            if view.call and view.call.space == at:
+                line += " [called]"
+            lines.append(line)
         return "\n".join(lines)

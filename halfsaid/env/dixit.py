@@ -1,4 +1,7 @@
-"""Dixit, Odyssey, Party and Team, as a learner sees and plays them."""
+"""Dixit, Odyssey, Party and Team for a learner: its numbered actions, and its view as arrays.
+
+A move may take several actions, such as a card and then a clue. Those so far are the `draft`.
+"""
 
 import functools
 import random
@@ -21,6 +24,7 @@ from halfsaid.models.encoders.sentences import NO_ENCODER
 from halfsaid.models.sight.model_choice import NO_CLIP
 
 _PHASES = ("tell", "confer", "choose", "give", "vote", "over")
+# Scores are divided by this, to keep their features near 1.
 _POINTS_A_UNIT = 30
 # It runs on the scores that come with the built-in cards, and environments share it.
 _shipped_kit = functools.cache(DixitKit)
@@ -63,7 +67,8 @@ class DixitCoding(Coding):
     def _lay_out_for(self, rules: Rules, clues: int) -> None:
         hand, seats, deck = rules.hand_size, rules.players, len(self.cards)
         in_pairs, with_fit = rules.kind.teams == "pairs", self.fit is not None
-        table = len(rules.sides) + 1 if in_pairs else 1 + (seats - 1) * rules.decoys_each
+        table = rules.cards_on_table
+        # The size of each part. One of size 0 is left out.
         actions = {
             "hand": hand,
             "vote": table,
@@ -97,7 +102,10 @@ class DixitCoding(Coding):
         return view.clue
 
     def _steps(self, view: DixitView) -> tuple[str, ...]:
-        """Every seat takes as many for a move, so that their number tells the others nothing."""
+        """The kinds of action that make up the move that is due, in order.
+
+        Every seat takes as many for a move, so that their number tells the others nothing.
+        """
         choices = view.choices
         match choices.compose:
             case "tell":
@@ -108,9 +116,9 @@ class DixitCoding(Coding):
                 return ("vote",) * choices.most + ("red",) * bool(choices.red)
         return (view.phase,)
 
-    def _allow(self, mask: Mask, view: DixitView, draft: Draft) -> None:
+    def _mark_legal(self, mask: Mask, view: DixitView, draft: Draft) -> None:
         choices, step = view.choices, self._steps(view)[len(draft)]
-        start = self._action[step]
+        start = self._first_action[step]
         if step == "clue":
             mask[start:] = 1
         elif choices.moves:
@@ -120,7 +128,7 @@ class DixitCoding(Coding):
             for action, card in enumerate(view.hand if step == "hand" else view.table, start):
                 mask[action] = card in allowed and action not in draft
             if step == "vote" and len(draft) >= choices.least:
-                mask[self._action["no_second_vote"]] = 1
+                mask[self._first_action["no_second_vote"]] = 1
 
     def move(self, view: DixitView, draft: Draft) -> Move | None:
         if len(draft) < len(self._steps(view)):
@@ -146,38 +154,41 @@ class DixitCoding(Coding):
         hand, table = list(map(column, view.hand)), list(map(column, view.table))
         picked = self._taken(draft, "hand")
         scores = view.scores[seat:] + view.scores[:seat]
-        self._mark(vector, "phase", [_PHASES.index(view.phase)])
-        self._mark(vector, "storyteller", [(view.storyteller - seat) % seats])
-        self._put(vector, "scores", [score / _POINTS_A_UNIT for score in scores])
-        self._put(vector, "pile", [view.pile_size / len(self.cards)])
-        self._put(vector, "rounds", [len(view.history) / seats])
-        self._mark(vector, "hand_picked", picked)
-        self._mark(vector, "held", hand)
-        self._mark(vector, "picked", [*(hand[at] for at in picked), *map(column, view.given)])
-        self._mark(vector, "discards", map(column, discards(view, len(self.cards))))
+        self._set_ones(vector, "phase", [_PHASES.index(view.phase)])
+        self._set_ones(vector, "storyteller", [(view.storyteller - seat) % seats])
+        self._set_feature(vector, "scores", [score / _POINTS_A_UNIT for score in scores])
+        self._set_feature(vector, "pile", [view.pile_size / len(self.cards)])
+        self._set_feature(vector, "rounds", [len(view.history) / seats])
+        self._set_ones(vector, "hand_picked", picked)
+        self._set_ones(vector, "held", hand)
+        self._set_ones(vector, "picked", [*(hand[at] for at in picked), *map(column, view.given)])
+        self._set_ones(vector, "discards", map(column, discards(view, len(self.cards))))
         if view.table:
             voted = map(view.table.index, view.vote.cards if view.vote else ())
-            self._mark(vector, "table_own", map(view.table.index, view.given))
-            self._mark(vector, "table_voted", [*voted, *self._taken(draft, "vote")])
+            self._set_ones(vector, "table_own", map(view.table.index, view.given))
+            self._set_ones(vector, "table_voted", [*voted, *self._taken(draft, "vote")])
         for who, strength in enumerate(view.strengths):
             if strength:
-                self._mark(vector, "strengths", [who * len(STRENGTHS) + STRENGTHS.index(strength)])
+                self._set_ones(
+                    vector, "strengths", [who * len(STRENGTHS) + STRENGTHS.index(strength)]
+                )
         if view.giver is not None:
-            self._mark(vector, "giver", [view.giver != seat])
+            self._set_ones(vector, "giver", [view.giver != seat])
         if self.fit is not None and view.clue is not None:
             row = self._rows.get(view.clue)
             fit = self._fits((view.clue,))[0] if row is None else self.fit[row]
-            self._put(vector, "hand_fit", np.take(fit, hand))
-            self._put(vector, "table_fit", np.take(fit, table))
+            self._set_feature(vector, "hand_fit", np.take(fit, hand))
+            self._set_feature(vector, "table_fit", np.take(fit, table))
         return {
             "hand": self._padded("hand", hand),
             "table": self._padded("table", table),
-            "clue": self._word(view.clue),
+            "clue": self._word_index(view.clue),
         }
 
     def describe(self, view: DixitView) -> str:
         lines = [f"Round {len(view.history) + 1}. Storyteller: seat {view.storyteller}."]
-        lines += [f"Clue: {view.clue}"] * (view.clue is not None)
+        if view.clue is not None:
+            lines.append(f"Clue: {view.clue}")
         return "\n".join([*lines, *(f"{at}: {card}" for at, card in enumerate(view.table))])
 
 

@@ -23,6 +23,17 @@ from halfsaid.hosting.session import Session
 from halfsaid.hosting.statistics import Statistics, statistics
 
 __all__ = [
-    "PERSON", "Character", "NoSuchGame", "SaveError", "SavedGame", "Session", "Snapshot",
-    "StaleMove", "Statistics", "Thought", "delete_game", "saved_games", "statistics",
-]  # fmt: skip
+    "PERSON",
+    "Character",
+    "NoSuchGame",
+    "SaveError",
+    "SavedGame",
+    "Session",
+    "Snapshot",
+    "StaleMove",
+    "Statistics",
+    "Thought",
+    "delete_game",
+    "saved_games",
+    "statistics",
+]

@@ -1,7 +1,8 @@
-"""Who sits at the table."""
+"""The names and faces of the players, and which seat is the host's."""
 
 from typing import NamedTuple
 
+# The seat of the person whose machine runs the game.
 PERSON = 0
 
 

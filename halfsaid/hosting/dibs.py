@@ -1,4 +1,4 @@
-"""The person's part in a game of Ultimate Dibs."""
+"""Reads a game of Ultimate Dibs: the host's calls and challenges, and the bots' thinking."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -10,8 +10,8 @@ from halfsaid.hosting.history import History, Thought
 from halfsaid.hosting.stand_ins import steps_missed
 from halfsaid.presenter.dibs import reading_time
 
-# A turn's name, pass or stop is one move and one event.
-_SAID = (EventKind.NAME, EventKind.PASS, EventKind.STOP)
+# Each of these events is one Name or Stop move, which tells the turn of the moves around it.
+_TURN_MARKS = (EventKind.NAME, EventKind.PASS, EventKind.STOP)
 _STOOD = (EventKind.PLACE, EventKind.FLIP, EventKind.KEEP, EventKind.LOCK)
 
 
@@ -24,23 +24,23 @@ class DibsHistory(History):
 
     def move_counts(self) -> Counter[str]:
         """`counted` is the calls that stood, and `caught` the challenges that stopped a call."""
-        count, missed, doubted = Counter[str](), steps_missed(self._record, PERSON), False
+        count, missed, is_my_challenge = Counter[str](), steps_missed(self._record, PERSON), False
         for event in (each for each in self._events if each.turn not in missed):
-            mine = event.actor == PERSON
+            is_mine = event.actor == PERSON
             if event.kind is EventKind.CALL:
-                count["called"] += mine
-                doubted = False
+                count["called"] += is_mine
+                is_my_challenge = False
             elif event.kind is EventKind.CHALLENGE:
-                count["challenged"] += mine
-                doubted = mine
+                count["challenged"] += is_mine
+                is_my_challenge = is_mine
             elif event.kind in _STOOD:
-                count["counted"] += mine
+                count["counted"] += is_mine
             elif event.kind is EventKind.WITHDRAW or event.upheld is False:
-                count["caught"] += doubted
+                count["caught"] += is_my_challenge
         return +count
 
     def thoughts(self) -> Iterator[Thought]:
-        turn, turns = 0, (event.turn for event in self._events if event.kind in _SAID)
+        turn, turns = 0, (event.turn for event in self._events if event.kind in _TURN_MARKS)
         for actor, move, note in self._record.entries:
             if isinstance(move, Name | Stop):
                 turn = next(turns)

@@ -1,4 +1,4 @@
-"""The person's part in a game with pictures."""
+"""Reads a game with pictures: the host's clues, decoys and votes, and the bots' thinking."""
 
 from collections import Counter
 from collections.abc import Iterator

@@ -1,4 +1,8 @@
-"""How often people find the cards of the bots that adapt to them."""
+"""How often people find the cards of the bots that adapt to them.
+
+A finding is kept for each round that such a bot told. By them it makes its clues plainer or
+subtler. In the saves, a card is known by the digest of its picture.
+"""
 
 import sqlite3
 from collections.abc import Iterator, Sequence

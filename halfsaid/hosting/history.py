@@ -1,4 +1,4 @@
-"""A game so far, as the person has seen it. Each family of games reads its own."""
+"""What has happened in a game so far, for saves and statistics. Each family has a subclass."""
 
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -9,8 +9,9 @@ from halfsaid.engine import Actor, Match, Move, Reveal
 
 
 class Thought(NamedTuple):
-    """Its `note` is {"aimed", "passed"} for a Tell, {"chances"} for a Vote and {"belief"} in Dibs.
+    """A bot's move, with the reasons that it gave.
 
+    Its `note` is {"aimed", "passed"} for a Tell, {"chances"} for a Vote and {"belief"} in Dibs.
     A user's own bot may write anything, or leave any of these out.
     """
 

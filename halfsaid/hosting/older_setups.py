@@ -1,4 +1,8 @@
-"""Older saves stored what the bots had to make do with as if the user had named it."""
+"""Mends the setup of an older save, so that its game goes on with the default models.
+
+Where a default model could not be fetched, such a save says "no model", as if the user had asked
+for that. Newer saves store only what the user named.
+"""
 
 import os
 from dataclasses import replace

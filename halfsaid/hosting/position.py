@@ -1,9 +1,12 @@
-"""One state of a game with people in it: whose move it is, and what each of them is shown."""
+"""A hosted game at one moment: whose move it is, and what each person is shown.
+
+A game's "state" is the number of moves made so far. `PERSON` is the host's seat.
+"""
 
 from functools import cached_property
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple
 
-from halfsaid.engine import REFEREE, Actor, Match, Move, Outcome, View, moves
+from halfsaid.engine import REFEREE, Actor, DibsView, DixitView, Match, Move, Outcome, View, moves
 from halfsaid.engine.game import NO_SEAT, Phase
 from halfsaid.hosting.characters import CHARACTERS, PERSON, Character
 from halfsaid.hosting.families import history_of
@@ -85,7 +88,7 @@ class Position:
 
     @cached_property
     def asked(self) -> int:
-        """The moves since then answered the same question, so they make no one's answer stale."""
+        """The state at which the open question was put. Others' answers make no one's stale."""
         entries = self._match.record.entries
         state, kind = self.state, _MADE_TOGETHER.get(self._match.view(PERSON).phase)
         while self._seating and state and type(entries[state - 1].move) is kind:
@@ -94,9 +97,15 @@ class Position:
 
     def question(self) -> Question:
         people = sorted(seat for seat in map(self.player_of, self.due) if seat is not None)
-        bots_due, history = bool(self.due_from(None)), history_of(self._match)
-        revealed = len(history.reveals)
-        return Question(self.state, self.asked, tuple(people), bots_due, revealed, history.pause)
+        history = history_of(self._match)
+        return Question(
+            state=self.state,
+            asked=self.asked,
+            people=tuple(people),
+            bots_due=bool(self.due_from(None)),
+            revealed=len(history.reveals),
+            pause=history.pause,
+        )
 
     @cached_property
     def _thoughts(self) -> tuple[Thought, ...]:
@@ -106,35 +115,45 @@ class Position:
         self, game: str, seat: int, sources: tuple[str, ...], notice: str | None
     ) -> Snapshot:
         """An onlooker has `NO_SEAT`. The bots' `sources` and `notice` reach the host alone."""
-        match, own, view = self._match, self.due_from(seat), self._view(seat)
-        entries, outcome = match.record.entries, match.outcome()
-        mine = {seat, REFEREE} if self.player_of(REFEREE) == seat else {seat}
-        states = (at for at in reversed(range(self.state)) if entries[at].actor in mine)
+        match, is_host = self._match, seat == PERSON
+        view, own_actors, outcome = self._view(seat), self.due_from(seat), match.outcome()
         characters = characters_at(self._seating, match.rules.players)
-        reader = Names(tuple(each.name for each in characters), None if seat == NO_SEAT else seat)
+        names = Names(tuple(each.name for each in characters), None if seat == NO_SEAT else seat)
         return Snapshot(
-            game,
-            self.state,
-            view,
-            bool(own),
-            bool(self.due_from(None)),
-            outcome,
-            characters,
-            self._thoughts,
-            sources if seat == PERSON else (),
-            notice if seat == PERSON and not outcome else None,
-            next(((at, entries[at].move) for at in states), None),
-            present(match.view(REFEREE) if REFEREE in own else view, reader, outcome),
-            self.asked,
+            id=game,
+            state=self.state,
+            view=view,
+            your_turn=bool(own_actors),
+            bots_due=bool(self.due_from(None)),
+            outcome=outcome,
+            characters=characters,
+            thoughts=self._thoughts,
+            sources=sources if is_host else (),
+            notice=notice if is_host and not outcome else None,
+            last_move=self._last_move(seat),
+            scene=present(match.view(REFEREE) if REFEREE in own_actors else view, names, outcome),
+            asked=self.asked,
         )
 
+    def _last_move(self, seat: int) -> tuple[int, Move] | None:
+        own_actors = {seat, REFEREE} if self.player_of(REFEREE) == seat else {seat}
+        entries = self._match.record.entries
+        for state in reversed(range(self.state)):
+            if entries[state].actor in own_actors:
+                return state, entries[state].move
+        return None
+
     def _view(self, seat: int) -> View:
-        view = self._match.view(max(seat, PERSON))
+        view = self._match.view(PERSON if seat == NO_SEAT else seat)
         # Until the game begins, seats may change hands, so the hands stay face down.
-        shown: Any = view if self.has_begun and seat != NO_SEAT else view.public()
-        # One whose seat a bot is playing is asked nothing.
-        due = self.due if self.due_from(seat) else tuple(a for a in self.due if a != seat)
-        return cast(View, shown._replace(seat=seat, due=due))
+        if seat == NO_SEAT or not self.has_begun:
+            view = view.public()
+        due = self.due
+        if not self.due_from(seat):
+            # One whose seat a bot is playing is asked nothing.
+            due = tuple(actor for actor in due if actor != seat)
+        assert isinstance(view, DixitView | DibsView)
+        return view._replace(seat=seat, due=due)
 
 
 def characters_at(seating: Seating | None, players: int) -> tuple[Character, ...]:

@@ -16,10 +16,11 @@ def rounds_file(match: Match, game: str) -> str:
     rows = rows_of_record(dataclasses.replace(record, about=without_folders(record.about)), game)
     missed = {seat: steps_missed(record, seat, ("tell", "vote")) for seat in match.rules.humans}
     for number in set().union(*missed.values()):
+        # This round's row is made again, with only those who were present as people.
         present = tuple(seat for seat in missed if number not in missed[seat])
         rules = dataclasses.replace(match.rules, humans=present)
         teller = [rows[number - 1].strategy or STAND_IN] * rules.players
         (row,) = rows_of_reveals(rules, [reveals[number - 1]], teller, game)
         rows[number - 1] = row._replace(round=number)
-    table = "".join(map(csv_line, [COLUMNS, *rows])).encode()
-    return (mark_for(table) + table).decode()
+    content = "".join(map(csv_line, [COLUMNS, *rows])).encode()
+    return (mark_for(content) + content).decode()

@@ -1,4 +1,8 @@
-"""One saved game between the person, any guests of theirs, and bots."""
+"""One saved game between the host ("the person"), any guests of theirs, and bots.
+
+It takes people's moves, has the bots answer, saves both, and says what each seat may be shown.
+A game's "state" is the number of moves made so far, and a "kit" is the bots' cards and models.
+"""
 
 import contextlib
 import dataclasses
@@ -139,10 +143,11 @@ class Session:
         deck = as_dealt(self.chosen.deck, self._match.record.cards)
         return dataclasses.replace(self.chosen, deck=deck)
 
-    def choose(self, given: Setup) -> None:
+    def change_setup(self, given: Setup) -> None:
         """Go on with the options that are set in `given`: a deck may have moved, say."""
         changes = {name: value for name, value in vars(given).items() if value}
         self.chosen = dataclasses.replace(self.chosen, **changes)
+        # Forget the cached properties that were made from it.
         for stale in ("setup", "deck"):
             vars(self).pop(stale, None)
 
@@ -239,14 +244,15 @@ class Session:
         """A person's move, saved when this returns. `StaleMove` if the game has moved on."""
         with self._saving() as match:
             now = self._position(match)
-            own = now.due_from(seat)
-            if not (now.asked if own else now.state) <= state <= now.state:
+            own_actors = now.due_from(seat)
+            earliest = now.asked if own_actors else now.state
+            if not earliest <= state <= now.state:
                 raise saves.StaleMove
             if not now.has_begun:
                 raise IllegalMove("The game has not begun yet.")
             if now.player_of(seat) is None:
                 raise IllegalMove("A bot is playing this seat. Ask the host to give it back.")
-            actor = own[0] if own else seat
+            actor = own_actors[0] if own_actors else seat
             view = match.view(actor)
             match.apply(actor, move)
             if self._kit:
@@ -261,17 +267,18 @@ class Session:
             for _ in itertools.islice(itertools.count(), moves):
                 if not (due := self._position(match).due_from(None)):
                     break
-                self._step(match, due[0])
+                self._move_by_bot(match, due[0])
             about = match.record.about
             about["sources"] = list(dict.fromkeys([*about["sources"], *kit.sources]))
 
-    def hurry(self, asked: int) -> None:
+    def answer_for_late(self, asked: int) -> None:
         """Time is up for the question that was put at that state: bots answer for the late."""
+        # For its effect: the bots recall the people as of now.
         self.current_kit()
         with self._saving() as match:
             now = self._position(match)
             for actor in now.due if now.asked == asked else ():
-                self._step(match, actor)
+                self._move_by_bot(match, actor)
 
     def export(self) -> str:
         """The whole record as JSON, which `Record.loads` reads. Files are named with no folder."""
@@ -292,13 +299,14 @@ class Session:
     def _position(self, match: Match) -> Position:
         return Position(match, self.seating, self.referees_ties)
 
-    def _step(self, match: Match, actor: Actor) -> None:
+    def _move_by_bot(self, match: Match, actor: Actor) -> None:
         if actor in self.rules.humans:
             stand_in(match, actor, self._seated[actor], step=history_of(match).step)
         else:
             match.step(actor, self._seated[actor])
 
     def _catch_up(self) -> None:
+        """With any moves that another process has saved."""
         if record := saves.read(self.id, unless_at=len(self._match.record.entries)):
             self._match = Match.replay(record)
 

@@ -1,4 +1,8 @@
-"""The scene at a table of Ultimate Dibs."""
+"""Puts a view of Ultimate Dibs into words: its scene, its events, and how to play.
+
+A seat's team is `seat % 2`. `say`, `marked` and `entry` look the wording up by key, in the
+catalogue `messages/en.toml`.
+"""
 
 import functools
 from typing import Any, NamedTuple
@@ -19,6 +23,8 @@ _PAUSE_A_LETTER, _LONGEST_PAUSE = 0.03, 3.0
 
 
 class Threat(NamedTuple):
+    """A line that a team is one lock short of."""
+
     team: int
     # The space whose locking would make the line.
     open: int
@@ -52,6 +58,7 @@ class DibsScene(NamedTuple):
     ending: Ending | None
     # Seconds to leave this on show before a bot moves.
     pause: float
+    # The pictures in sight, which every scene lists.
     cards: tuple[()] = ()
 
 
@@ -59,26 +66,39 @@ def present(view: DibsView, names: Names, outcome: Outcome | None = None) -> Dib
     """The view is the referee's while the reader has a tie to settle."""
     team = None if names.you is None else names.you % 2
     threats = [Threat(side, *each) for side in range(2) for each in view.threats(side) if view.due]
-    sides = {threat.team for threat in threats}
-    warning = ("none", "ours" if team in sides else "theirs", "both")[len(sides)]
-    others = [actor for actor in view.due if actor != view.seat]
-    doing = view.phase if view.phase in entry("dibs.waiting") else "other"
     return DibsScene(
-        say("dibs.turn", number=view.turn),
-        entry("dibs.teams"),
-        team,
-        None if outcome else view.representative % 2,
-        _introduction(view.rules, names),
-        threats,
-        say(f"dibs.warning.{warning}", team=entry("dibs.teams")[max(sides, default=0)]),
-        _last_vote(view),
-        view.callable_spaces,
-        [_line(event, nth) for nth, event in enumerate(view.history)],
-        _prompt(view, names) if view.seat in view.due else None,
-        say(f"dibs.waiting.{doing}", **names.of(others[0])) if others else "",
-        outcome and ending(view.rules, outcome, names),
-        reading_time(view),
+        heading=say("dibs.turn", number=view.turn),
+        teams=entry("dibs.teams"),
+        team=team,
+        acting=None if outcome else view.representative % 2,
+        introduction=_introduction(view.rules, names),
+        threats=threats,
+        warning=_warning(threats, team),
+        last_vote=_last_vote(view),
+        open_spaces=view.callable_spaces,
+        talk=[_line(event, nth) for nth, event in enumerate(view.history)],
+        prompt=_prompt(view, names) if view.seat in view.due else None,
+        waiting=_waiting(view, names),
+        ending=outcome and ending(view.rules, outcome, names),
+        pause=reading_time(view),
     )
+
+
+def _warning(threats: list[Threat], own_team: int | None) -> str:
+    about_to_win = {threat.team for threat in threats}
+    if len(about_to_win) == 1:
+        whose = "ours" if own_team in about_to_win else "theirs"
+    else:
+        whose = "both" if about_to_win else "none"
+    return say(f"dibs.warning.{whose}", team=entry("dibs.teams")[max(about_to_win, default=0)])
+
+
+def _waiting(view: DibsView, names: Names) -> str:
+    others = [actor for actor in view.due if actor != view.seat]
+    if not others:
+        return ""
+    doing = view.phase if view.phase in entry("dibs.waiting") else "other"
+    return say(f"dibs.waiting.{doing}", **names.of(others[0]))
 
 
 def reading_time(view: DibsView) -> float:
@@ -102,12 +122,14 @@ def _introduction(rules: Rules, names: Names) -> list[str]:
 
 def _last_vote(view: DibsView) -> Marked | None:
     recent = view.history[-_RECENT_EVENTS:]
-    *_, vote = None, *(event for event in recent if event.kind is EventKind.VOTE)
-    if not vote:
+    votes = [event for event in recent if event.kind is EventKind.VOTE]
+    if not votes:
         return None
-    *_, deciding = (event for event in recent if event.kind in (EventKind.VOTE, EventKind.VERDICT))
+    vote = votes[-1]
+    # After a tie, it is the referee's verdict that decides.
+    deciding = [event for event in recent if event.kind in (EventKind.VOTE, EventKind.VERDICT)][-1]
     ayes = sum(vote.ballots)
-    result = say(f"dibs.result.{_case(deciding)}")
+    result = say(f"dibs.result.{_event_key(deciding)}")
     return marked("dibs.last_vote", ayes=ayes, noes=len(vote.ballots) - ayes, result=result)
 
 
@@ -126,8 +148,10 @@ def _prompt(view: DibsView, names: Names) -> Prompt:
             "challenger": names.label(view.challenger),
         }
     key = f"dibs.ask.{view.phase}"
-    words = zip(choices.moves, entry(f"{key}.answers"), strict=True) if not choices.compose else ()
-    answers = [Answer(move, *each) for move, each in words]
+    answers = []
+    if not choices.compose:
+        wordings = zip(choices.moves, entry(f"{key}.answers"), strict=True)
+        answers = [Answer(move, *wording) for move, wording in wordings]
     if view.phase is Phase.DEFEND and view.rules.penalty and view.removable_spaces:
         key += "_token"
     if view.phase is Phase.VERDICT and view.representative in set(view.rules.humans) - {names.you}:
@@ -141,28 +165,30 @@ def _line(event: Event, nth: int) -> Line:
     team = event.actor % 2 if isinstance(event.actor, int) else None
     if team is not None and event.kind is EventKind.REMOVE:
         team = 1 - team
-    key = f"dibs.said.{_case(event)}"
+    key = f"dibs.said.{_event_key(event)}"
     if event.reason and event.kind in entry("dibs.said.plainly"):
         key = f"dibs.said.plainly.{event.kind}"
     values = {"thing": event.thing, "category": event.category, "nth": nth}
     return Line(team, marked(key, team=entry("dibs.teams")[team or 0], **values))
 
 
-def _case(event: Event) -> str:
+def _event_key(event: Event) -> str:
     if event.kind in (EventKind.VOTE, EventKind.VERDICT):
-        return f"{event.kind}_{ {True: 'upheld', False: 'lost', None: 'tied'}[event.upheld] }"
+        result = {True: "upheld", False: "lost", None: "tied"}[event.upheld]
+        return f"{event.kind}_{result}"
     return "remove_bare" if event.kind is EventKind.REMOVE and not event.category else event.kind
 
 
 def narrate(event: Event, names: Names) -> Marked:
     """An event as one who cannot see faces or tokens needs it. Spaces go by number."""
-    sides = {
-        side: names.whom(*(seat for seat, ballot in enumerate(event.ballots) if ballot is cast))
-        or say("name.no_one")
-        for side, cast in (("ayes", True), ("noes", False))
+    ayes = [seat for seat, upheld in enumerate(event.ballots) if upheld]
+    noes = [seat for seat, upheld in enumerate(event.ballots) if not upheld]
+    values = event._asdict() | {
+        "ayes": names.whom(*ayes) or say("name.no_one"),
+        "noes": names.whom(*noes) or say("name.no_one"),
+        "space": (event.space or 0) + 1,
     }
-    values = event._asdict() | sides | {"space": (event.space or 0) + 1}
-    return marked(f"dibs.told.{_case(event).removesuffix('_bare')}", **values)
+    return marked(f"dibs.told.{_event_key(event).removesuffix('_bare')}", **values)
 
 
 def steps(rules: Rules) -> list[str]:

@@ -1,8 +1,11 @@
-"""The scene at a table of Dixit, Odyssey, Party or Team."""
+"""Puts a view of Dixit, Odyssey, Party or Team into words: its scene, and how to play.
+
+`say` and `entry` look the wording up by key, in the catalogue `messages/en.toml`.
+"""
 
 from typing import NamedTuple
 
-from halfsaid.engine import Choose, Confer, DixitView, Outcome, Rules
+from halfsaid.engine import Choose, Confer, DixitView, Move, Outcome, Rules
 from halfsaid.engine.game import Phase
 from halfsaid.engine.scoring import CROWD_CAP
 from halfsaid.presenter.catalogue import entry, listed, say
@@ -18,12 +21,15 @@ class DixitScene(NamedTuple):
     goal: str
     # The reader's part in this round, if it is a special one.
     role: str
+    # Such as "Ember sings", once there is a clue.
     speaker: str | None
     # None unless the reader is due.
     prompt: Prompt | None
+    # What the table is waiting for.
     waiting: str
     has_moved: bool
     hand_size: int
+    # How many cards will lie on the table.
     table_size: int
     rounds: list[RoundScene]
     ending: Ending | None
@@ -37,64 +43,97 @@ def present(view: DixitView, names: Names, outcome: Outcome | None = None) -> Di
     rules, teller = view.rules, view.storyteller
     rounds = [present_round(rules, reveal, n, names) for n, reveal in enumerate(view.history, 1)]
     title, goal = heading(rules, len(rounds) + 1)
-    past = (card for reveal in view.history for card in reveal.table)
-    is_paired = rules.kind.teams == "pairs"
-    role = "teller" if view.seat == teller else "partner" if _partners_teller(view) else None
-    is_watching = names.you is None and view.phase in entry("dixit.watching")
-    waiting = "watching" if is_watching else "waiting"
+    has_told = view.seat == teller and view.clue
+    earlier_cards = (card for reveal in view.history for card in reveal.table)
     return DixitScene(
-        title,
-        say("dixit.pile", count=view.pile_size) if rules.ends_with_pile else goal,
-        say(f"dixit.role.{role}") if role else "",
-        view.clue_kind and speaker(names, teller, view.clue_kind),
-        _prompt(view, names) if view.seat in view.due else None,
-        "" if outcome else say(f"dixit.{waiting}.{view.phase}", **names.of(teller)),
-        bool(view.given or view.strengths[0] or (view.seat == teller and view.clue)),
-        rules.hand_size,
-        1 + (len(rules.sides) if is_paired else (rules.players - 1) * rules.decoys_each),
-        rounds,
-        outcome and ending(rules, outcome, names),
-        outcome and _best_clue(view, rounds, names),
-        sorted({*view.hand, *view.given, *view.table, *past}),
+        heading=title,
+        goal=say("dixit.pile", count=view.pile_size) if rules.ends_with_pile else goal,
+        role=_role(view),
+        speaker=view.clue_kind and speaker(names, teller, view.clue_kind),
+        prompt=_prompt(view, names) if view.seat in view.due else None,
+        waiting="" if outcome else _waiting(view, names),
+        has_moved=bool(view.given or view.strengths[0] or has_told),
+        hand_size=rules.hand_size,
+        table_size=rules.cards_on_table,
+        rounds=rounds,
+        ending=outcome and ending(rules, outcome, names),
+        best=outcome and _best_clue(view, rounds, names),
+        cards=sorted({*view.hand, *view.given, *view.table, *earlier_cards}),
     )
 
 
-def _partners_teller(view: DixitView) -> bool:
+def _role(view: DixitView) -> str:
+    if view.seat == view.storyteller:
+        return say("dixit.role.teller")
+    return say("dixit.role.partner") if _is_tellers_partner(view) else ""
+
+
+def _is_tellers_partner(view: DixitView) -> bool:
     return view.rules.kind.teams == "pairs" and view.rules.partner(view.storyteller) == view.seat
+
+
+def _waiting(view: DixitView, names: Names) -> str:
+    is_watching = names.you is None and view.phase in entry("dixit.watching")
+    section = "watching" if is_watching else "waiting"
+    return say(f"dixit.{section}.{view.phase}", **names.of(view.storyteller))
 
 
 def _prompt(view: DixitView, names: Names) -> Prompt:
     rules, choices = view.rules, view.choices
-    crowd, partner = rules.kind.with_crowd, names.label(rules.partner(view.seat))
-    # Each phase has its plain question, and these others. The first that fits is asked.
-    others = {
-        Phase.TELL: {"blind": crowd},
+    return prompt(
+        f"dixit.ask.{_question_key(view)}",
+        choices,
+        [_answer(move, view, names) for move in choices.moves],
+        partner=names.label(rules.partner(view.seat)),
+        strength=_strength_word(view.strengths[1]),
+        right=names.label((view.seat - 1) % rules.players),
+        **names.of(view.storyteller),
+    )
+
+
+def _question_key(view: DixitView) -> str:
+    """Such as `give_two`: the first special case of the phase that holds, or else the phase."""
+    kind, choices = view.rules.kind, view.choices
+    special_cases = {
+        Phase.TELL: {"blind": kind.with_crowd},
         Phase.GIVE: {
-            "passed": crowd and bool(view.history),
-            "crowd": crowd,
-            "partner": _partners_teller(view),
+            "passed": kind.with_crowd and bool(view.history),
+            "crowd": kind.with_crowd,
+            "partner": _is_tellers_partner(view),
             "two": choices.most == 2,
         },
         Phase.VOTE: {
             "red": bool(choices.red),
-            "crowd": crowd,
+            "crowd": kind.with_crowd,
             "two": choices.most == 2,
-            "partner": rules.kind.teams == "pairs",
+            "partner": kind.teams == "pairs",
         },
-    }.get(view.phase, {})
-    key = next((f"{view.phase}_{case}" for case in others if others[case]), view.phase)
-    said = [say(f"dixit.strength.{each}.word") if each else "" for each in view.strengths]
-    answers = []
-    for move in choices.moves:
-        if isinstance(move, Confer):
-            parts = (say(f"dixit.strength.{move.strength}.{part}") for part in Answer._fields[1:])
-        elif isinstance(move, Choose):
-            values = {"strength": said[move.giver != view.seat], **names.of(move.giver)}
-            parts = (say(f"dixit.giver.{part}", **values) for part in Answer._fields[1:])
-        answers.append(Answer(move, *parts))
-    right = names.label((view.seat - 1) % rules.players)
-    values = {"partner": partner, "strength": said[1], "right": right}
-    return prompt(f"dixit.ask.{key}", choices, answers, **values, **names.of(view.storyteller))
+    }
+    for case, holds in special_cases.get(view.phase, {}).items():
+        if holds:
+            return f"{view.phase}_{case}"
+    return view.phase
+
+
+def _answer(move: Move, view: DixitView, names: Names) -> Answer:
+    """Only Team has ready moves: how strong one's match is, and which partner gives."""
+    if isinstance(move, Confer):
+        key, values = f"dixit.strength.{move.strength}", {}
+    else:
+        assert isinstance(move, Choose)
+        own, partners = view.strengths
+        strength = _strength_word(own if move.giver == view.seat else partners)
+        key, values = "dixit.giver", {"strength": strength, **names.of(move.giver)}
+    return Answer(
+        move,
+        word=say(f"{key}.word", **values),
+        label=say(f"{key}.label", **values),
+        hint=say(f"{key}.hint", **values),
+    )
+
+
+def _strength_word(strength: str | None) -> str:
+    return say(f"dixit.strength.{strength}.word") if strength else ""
 
 
 def _best_clue(view: DixitView, rounds: list[RoundScene], names: Names) -> tuple[int, str]:
@@ -117,7 +156,9 @@ def steps(rules: Rules) -> list[str]:
     lines = list(entry(f"dixit.steps.{how}"))
     if rules.decoys_each == 2:
         lines[1] = say("dixit.steps.two_decoys")
-    return lines + [say("dixit.steps.second_vote")] * (rules.most_votes == 2)
+    if rules.most_votes == 2:
+        lines.append(say("dixit.steps.second_vote"))
+    return lines
 
 
 def points(rules: Rules) -> list[str]:

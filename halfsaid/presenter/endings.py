@@ -30,29 +30,49 @@ class Ending(NamedTuple):
 
 
 def ending(rules: Rules, outcome: Outcome, names: Names) -> Ending:
+    return Ending(
+        title=_title(outcome, names),
+        reason=_worded(outcome.reason),
+        is_draw=all(outcome.won),
+        winners=outcome.winners,
+        standings=_standings(rules, outcome, names),
+    )
+
+
+def _title(outcome: Outcome, names: Names) -> str:
     winners, has_won = outcome.winners, names.you in outcome.winners
-    how = "draw" if all(outcome.won) else "win" if max(outcome.won) == 1 else "shared"
-    if how != "draw" and len(winners) > _MOST_NAMED and names.you is not None:
-        how = "many" if how == "shared" else "ours" if has_won else "theirs"
+    is_outright = max(outcome.won) == 1
+    are_too_many_to_name = len(winners) > _MOST_NAMED and names.you is not None
+    if all(outcome.won):
+        how = "draw"
+    elif not is_outright:
+        how = "many" if are_too_many_to_name else "shared"
+    elif are_too_many_to_name:
+        how = "ours" if has_won else "theirs"
+    else:
+        how = "win"
     title = say(f"ending.{how}", count=len(winners), **names.of(*winners))
-    if has_won and max(outcome.won) == 1:
-        title = say("ending.cheer", title=title)
+    return say("ending.cheer", title=title) if has_won and is_outright else title
+
+
+def _standings(rules: Rules, outcome: Outcome, names: Names) -> list[Standing]:
+    """The best first. Team-mates share a score, so a side's first seat stands for it."""
     sources = outcome.points if sum(map(any, outcome.points.values())) > 1 else {}
-    place = {side: (outcome.won[side[0]], outcome.scores[side[0]]) for side in rules.sides}
-    standings = [
+    merit = {side: (outcome.won[side[0]], outcome.scores[side[0]]) for side in rules.sides}
+    return [
         Standing(
-            side,
-            names.label(*side),
-            1 + sum(other > place[side] for other in place.values()),
-            outcome.scores[side[0]],
-            side[0] in winners,
-            {say(f"source.{name}"): points[side[0]] for name, points in sources.items()},
+            side=side,
+            label=names.label(*side),
+            rank=1 + sum(other > merit[side] for other in merit.values()),
+            score=outcome.scores[side[0]],
+            has_won=side[0] in outcome.winners,
+            points={say(f"source.{name}"): points[side[0]] for name, points in sources.items()},
         )
-        for side in sorted(place, key=place.__getitem__, reverse=True)
+        for side in sorted(merit, key=merit.__getitem__, reverse=True)
     ]
-    return Ending(title, _worded(outcome.reason), how == "draw", winners, standings)
 
 
 def _worded(reason: str) -> str:
+    """The catalogue is keyed by the engine's own words, with N in place of a number."""
     wording: str = entry("ending.reason").get(re.sub(r"\d+", "N", reason), reason)
     return wording.replace("{count}", re.sub(r"\D", "", reason))

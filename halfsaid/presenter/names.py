@@ -20,9 +20,11 @@ class Names(NamedTuple):
         return values
 
     def whom(self, *actors: Actor) -> str:
+        """Within a sentence: "you and Sage"."""
         return listed(self._name(actor, "who") for actor in actors)
 
     def label(self, *actors: Actor) -> str:
+        """Standing alone, or to begin a sentence: "You and Sage"."""
         return listed(self._name(actor, "Who") for actor in actors)
 
     def _name(self, actor: Actor, case: str) -> str:

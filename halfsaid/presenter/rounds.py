@@ -52,60 +52,99 @@ def heading(rules: Rules, number: int) -> tuple[str, str]:
 # Every reply holds every round, and at a table with guests each seat gets one.
 @functools.lru_cache(512)
 def present_round(rules: Rules, reveal: Reveal, number: int, names: Names) -> RoundScene:
-    voters = {card: [s for s, v in enumerate(reveal.votes) if card in v] for card in reveal.table}
-    card = reveal.card or max(voters, key=lambda card: len(voters[card]))
-    voting = sum(map(bool, reveal.votes))
+    result = _RoundResult(rules, reveal, names)
+    title, goal = heading(rules, number)
+    return RoundScene(
+        heading=title,
+        goal=goal,
+        speaker=speaker(names, reveal.storyteller, reveal.clue_kind),
+        verdict=result.verdict(),
+        owners=[
+            say("name.Owner", you=seat == names.you, Who=names.label(seat))
+            for seat in reveal.owners
+        ],
+        voters=list(result.voters.values()),
+        card=result.card,
+        found=len(result.finders),
+        voting=result.voting,
+        gains=[result.gain(side) for side in rules.sides],
+    )
 
-    def gain(side: tuple[int, ...]) -> Gain:
-        awards = sorted((a for a in reveal.awards if a.seat == side[0]), key=lambda a: -a.points)
-        reasons = [(why(side, award), award.points) for award in awards] or [(why_not(side), 0)]
-        return Gain(
-            side, names.label(*side), reveal.points[side[0]], reveal.scores[side[0]], reasons
+
+class _RoundResult:
+    """Counts a round's votes, and says what they brought."""
+
+    def __init__(self, rules: Rules, reveal: Reveal, names: Names) -> None:
+        self._rules, self._reveal, self._names = rules, reveal, names
+        self.voters = {
+            card: [seat for seat, cards in enumerate(reveal.votes) if card in cards]
+            for card in reveal.table
+        }
+        self.card = reveal.card or max(self.voters, key=lambda card: len(self.voters[card]))
+        self.finders = self.voters[self.card]
+        self.voting = sum(map(bool, reveal.votes))
+
+    def verdict(self) -> Marked:
+        reveal, names, found = self._reveal, self._names, len(self.finders)
+        if reveal.red is not None:
+            by_number = enumerate(self.voters.values(), 1)
+            favourites = listed(number for number, seats in by_number if len(seats) == found)
+            red = reveal.table.index(reveal.red) + 1
+            return marked("verdict.crowd", count=found, numbers=favourites, red=red)
+        if found in (0, self.voting):
+            how = "all" if found else "none"
+        else:
+            how = "many" if found > _MOST_NAMED else "some"
+        return marked(
+            f"verdict.{how}",
+            finders=names.label(*self.finders),
+            found=found,
+            voting=self.voting,
+            **names.of(reveal.storyteller),
         )
 
-    def why(side: tuple[int, ...], award: Award) -> str:
-        reason, behind = award.reason, voters[card]
-        if reason == "crowd":
-            behind = voters[reveal.votes[side[0]][0]]
-        elif reason == "fooled":
+    def gain(self, side: tuple[int, ...]) -> Gain:
+        reveal, seat = self._reveal, side[0]
+        awards = [award for award in reveal.awards if award.seat == seat]
+        awards.sort(key=lambda award: -award.points)
+        reasons = [(self._why(side, award), award.points) for award in awards]
+        return Gain(
+            side=side,
+            label=self._names.label(*side),
+            points=reveal.points[seat],
+            score=reveal.scores[seat],
+            reasons=reasons or [(self._why_nothing(side), 0)],
+        )
+
+    def _voters_behind(self, side: tuple[int, ...], award: Award) -> list[int]:
+        """The seats whose votes earned the award."""
+        reveal = self._reveal
+        if award.reason == "crowd":
+            return self.voters[reveal.votes[side[0]][0]]
+        if award.reason == "fooled":
             owned = zip(reveal.table, reveal.owners, strict=True)
-            behind = [s for c, owner in owned if owner in side and c != card for s in voters[c]]
-        if reason in ("crowd", "fooled") and len(behind) > award.points:
+            decoys = [card for card, owner in owned if owner in side and card != self.card]
+            return [seat for decoy in decoys for seat in self.voters[decoy]]
+        return self.finders
+
+    def _why(self, side: tuple[int, ...], award: Award) -> str:
+        reason, voters, names = award.reason, self._voters_behind(side, award), self._names
+        if reason in ("crowd", "fooled") and len(voters) > award.points:
             reason += "_capped"
-        elif reason == "fooled" and len(behind) >= _MOST_NAMED:
+        elif reason == "fooled" and len(voters) >= _MOST_NAMED:
             reason += "_many"
-        elif reason == "fooled" and (partners := set(side) & set(behind)):
+        elif reason == "fooled" and (partners := set(side) & set(voters)):
             # Under the pair's names, "fooled you" would have someone fool themselves.
             whose = names.of(*set(side) - partners)["whose"]
-            return say("why.fooled_partner", whose=whose, who=names.whom(*behind))
-        elif reason in ("told", "found") and rules.lone_finder and len(behind) == 1:
+            return say("why.fooled_partner", whose=whose, who=names.whom(*voters))
+        elif reason in ("told", "found") and self._rules.lone_finder and len(voters) == 1:
             reason += "_alone"
-        return say(f"why.{reason}", count=len(behind), points=award.points, who=names.whom(*behind))
+        return say(f"why.{reason}", count=len(voters), points=award.points, who=names.whom(*voters))
 
-    def why_not(side: tuple[int, ...]) -> str:
+    def _why_nothing(self, side: tuple[int, ...]) -> str:
+        reveal = self._reveal
         if reveal.card is None:
             return say("why.red" if reveal.red in reveal.votes[side[0]] else "why.alone")
         if reveal.storyteller not in side:
             return say("why.missed")
-        return say("why.plain" if voters[card] else "why.obscure")
-
-    found = len(voters[card])
-    if reveal.red is not None:
-        tops = listed(at for at, each in enumerate(voters.values(), 1) if len(each) == found)
-        red = reveal.table.index(reveal.red) + 1
-        verdict = marked("verdict.crowd", count=found, numbers=tops, red=red)
-    else:
-        how = {0: "none", voting: "all"}.get(found, "many" if found > _MOST_NAMED else "some")
-        values = {"finders": names.of(*voters[card])["Who"], "found": found, "voting": voting}
-        verdict = marked(f"verdict.{how}", **values, **names.of(reveal.storyteller))
-    return RoundScene(
-        *heading(rules, number),
-        speaker(names, reveal.storyteller, reveal.clue_kind),
-        verdict,
-        [say("name.Owner", you=seat == names.you, Who=names.label(seat)) for seat in reveal.owners],
-        list(voters.values()),
-        card,
-        found,
-        voting,
-        [gain(side) for side in rules.sides],
-    )
+        return say("why.plain" if self.finders else "why.obscure")

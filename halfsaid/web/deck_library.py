@@ -39,6 +39,7 @@ class DeckLibrary:
             place: f"given-{number}".removesuffix("-1") if place else BUILT_IN
             for number, place in enumerate(places_of(given), 1)
         }
+        # By key, the decks that were not uploaded: the built-in one, and the command line's.
         self._fixed: dict[str, Place] = {BUILT_IN: None} | {key: p for p, key in keys.items()}
         usual = list(keys.values())
         self.usual: Keys = usual if len(usual) > 1 else usual[0]
@@ -90,9 +91,10 @@ class DeckLibrary:
         source = self.source(key)
         about = {"key": key, "name": self.names()[key], "removable": key not in self._fixed}
         try:
-            deck, _, warnings, notices = self._gathered(source)
+            gathered = self._gathered(source)
         except HalfsaidError as error:
             return about | {"error": str(error)}
+        deck, warnings, notices = gathered.deck, gathered.warnings, gathered.notices
         shortfall = too_small(deck)
         return about | {
             "cards": len(deck),

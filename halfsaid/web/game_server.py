@@ -1,4 +1,8 @@
-"""All that one server holds: its decks, kits and open games, and the command line's choices."""
+"""All that one server holds: its decks, kits and open games, and the command line's choices.
+
+The routes start and find games here. A "kit" is the bots' cards and models, a "line-up" is a named
+list of bots, and the "one-click game" is the one that the home screen offers.
+"""
 
 import contextlib
 import dataclasses
@@ -103,7 +107,8 @@ class GameServer:
         rules: Rules,
         line_up: str,
         decks: Keys,
-        referees_ties: bool,
+        *,
+        referees_ties: bool = False,
         seating: Seating | None = None,
     ) -> str:
         if line_up not in self.line_ups:
@@ -114,14 +119,21 @@ class GameServer:
             # A memory belongs to the deck that it was given with.
             memory = setup.memory if given <= set(chosen) else None
             setup = dataclasses.replace(setup, deck=chosen, memory=memory)
-        return self._start(rules, setup, self.line_ups[line_up], referees_ties, seating)
+        return self._start(
+            rules, setup, bots=self.line_ups[line_up], referees_ties=referees_ties, seating=seating
+        )
 
     def rematch(self, game: str) -> str:
         old, _ = self._find(game)
         _check_deck(old)
         seating = old.seating and old.seating.for_rematch()
         new = self._start(
-            old.rules, old.chosen, old.bots, old.referees_ties, seating, old.table_findings()
+            old.rules,
+            old.chosen,
+            bots=old.bots,
+            referees_ties=old.referees_ties,
+            seating=seating,
+            earlier_findings=old.table_findings(),
         )
         if seating:
             # Its guests can still read it, and find their way to the new game.
@@ -168,9 +180,10 @@ class GameServer:
             yield session
 
     def table(self, game: str) -> GuestTable:
+        if table := self.tables.get(game):
+            return table
+        self._find(game)
         if not (table := self.tables.get(game)):
-            self._find(game)
-        if not (table := table or self.tables.get(game)):
             raise HalfsaidError("This is a solo game, which has no guests.")
         return table
 
@@ -192,6 +205,7 @@ class GameServer:
         self,
         rules: Rules,
         setup: Setup,
+        *,
         bots: Sequence[str],
         referees_ties: bool,
         seating: Seating | None,
@@ -221,22 +235,25 @@ class GameServer:
         return session.kit or self._kits.get(session.rules, session.setup)
 
     def _find(self, game: str, new: Session | None = None) -> _OpenGame:
+        """Opens the game, from `new` or from its save, unless it is open already."""
         if table := self.tables.get(game):
             return table.session, table.lock
         with self._opening:
-            found = self._open.pop(game, None) or (new or self._resume(game), threading.Lock())
-            if not found[0].seating:
-                self._open[game] = found
+            # Taken out and put back, so that the game least lately used comes first.
+            found = self._open.pop(game, None)
+            session, lock = found or (new or self._resume(game), threading.Lock())
+            if not session.seating:
+                self._open[game] = session, lock
                 if len(self._open) > _MOST_OPEN:
                     del self._open[next(iter(self._open))]
-                return found
-        table = self.tables.add(found[0])
+                return session, lock
+        table = self.tables.add(session)
         return table.session, table.lock
 
     def _resume(self, game: str) -> Session:
         session = Session.resume(game)
         if game == self._resumed:
-            session.choose(self._setup)
+            session.change_setup(self._setup)
         return session
 
 

@@ -1,4 +1,7 @@
-"""Kits, loaded once each. No load holds up another, and the host can cancel them."""
+"""Loads each kit (a family's cards and models) once, in a thread of its own.
+
+No load holds up another, and the host can cancel them.
+"""
 
 import threading
 from concurrent.futures import Future

@@ -17,7 +17,7 @@ from halfsaid.web.friends.guest_tables import GuestTables
 
 _MOST_BYTES = 64_000
 _BODY_SECONDS = 20
-_LARGER = {"/api/speech": speech.MOST_BYTES, "/api/uploads/": MOST_ZIP_BYTES}
+_LARGER_LIMITS = {"/api/speech": speech.MOST_BYTES, "/api/uploads/": MOST_ZIP_BYTES}
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
@@ -25,7 +25,7 @@ _HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
-_LASTING = ("/api/picture", "/static/art/")
+_CACHED_PATHS = ("/api/picture", "/static/art/")
 
 
 def refusal(status: int, message: str, headers: Mapping[str, str] | None = None) -> Response:
@@ -51,7 +51,7 @@ class RequestFilter:
         # For the body of anyone but the host.
         deadline: float | None = None
 
-        async def counted() -> Message:
+        async def receive_within_limits() -> Message:
             nonlocal received, deadline
             try:
                 async with asyncio.timeout_at(deadline):
@@ -64,10 +64,10 @@ class RequestFilter:
                 raise HTTPException(413, too_large)
             return message
 
-        async def with_headers(message: Message) -> None:
+        async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 # Scripts are checked at each load, so that an upgrade never mixes old with new.
-                lasting = scope["path"].startswith(_LASTING) and message["status"] < 400
+                lasting = scope["path"].startswith(_CACHED_PATHS) and message["status"] < 400
                 caching = {"Cache-Control": "private, max-age=86400" if lasting else "no-cache"}
                 for name, value in (_HEADERS | caching).items():
                     MutableHeaders(scope=message).setdefault(name, value)
@@ -76,20 +76,20 @@ class RequestFilter:
         app = self._app
         with contextlib.ExitStack() as stack:
             try:
-                if not self._is_own(scope["path"], headers):
+                if not self._is_from_own_page(scope["path"], headers):
                     raise HTTPException(403, "This table answers only its own page.")
                 sender = self._access.admit(scope, headers)
                 if int(headers.get("content-length", 0)) > most:
                     raise HTTPException(413, too_large)
-                stack.enter_context(self._access.attending(sender, scope["path"]))
+                stack.enter_context(self._access.limiting(sender, scope["path"]))
                 scope = {**scope, "state": {"sender": sender}}
                 if not sender.is_host:
                     deadline = asyncio.get_running_loop().time() + _BODY_SECONDS
             except HTTPException as error:
                 app = refusal(error.status_code, error.detail, error.headers)
-            await app(scope, counted, with_headers)
+            await app(scope, receive_within_limits, send_with_headers)
 
-    def _is_own(self, path: str, headers: Headers) -> bool:
+    def _is_from_own_page(self, path: str, headers: Headers) -> bool:
         host = headers.get("host", "").lower()
         # A link from elsewhere may open the page, and nothing more.
         linked = headers.get("sec-fetch-site", "none") not in ("none", "same-origin")
@@ -102,5 +102,5 @@ class RequestFilter:
 
 def _limit(scope: Scope) -> int:
     """Only sound and files, which are put and never parsed as JSON, may be large."""
-    larger = (most for start, most in _LARGER.items() if scope["path"].startswith(start))
+    larger = (most for start, most in _LARGER_LIMITS.items() if scope["path"].startswith(start))
     return next(larger, _MOST_BYTES) if scope["method"] == "PUT" else _MOST_BYTES

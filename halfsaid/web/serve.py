@@ -32,7 +32,7 @@ def serve(
     show_invitation: Callable[[str], None] = print,
 ) -> None:
     """Until interrupted. `rules` and `bots` preselect the one-click game, which `guests` starts."""
-    server = GameServer(setup, rules, bots, seed, progress, resumed)
+    server = GameServer(setup, rules, bots=bots, seed=seed, progress=progress, resumed=resumed)
     with _listen(port or 0) as listener:
         port = listener.getsockname()[1]
         app = create_app(server, port)
@@ -40,7 +40,7 @@ def serve(
         game = resumed
         if guests:
             seating = Seating.inviting(server.rules, guests)
-            game = server.start(server.rules, server.line_up, server.library.usual, False, seating)
+            game = server.start(server.rules, server.line_up, server.library.usual, seating=seating)
         elif game:
             server.visit(game)
         url = f"http://{LOOPBACK}:{port}/" + (f"#/game/{game}" if game else "")

@@ -65,7 +65,7 @@ class _BoundedConnection(H11Protocol):
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         self._address = self.client[0] if self.client else LOOPBACK
-        self._patience = self.loop.call_later(_SILENT_SECONDS, self._drop_if_silent)
+        self._silence_timer = self.loop.call_later(_SILENT_SECONDS, self._drop_if_silent)
         everyone = [
             each
             for each in self.connections
@@ -81,12 +81,12 @@ class _BoundedConnection(H11Protocol):
             _drop_one(everyone)
 
     def on_response_complete(self) -> None:
-        self._patience.cancel()
-        self._patience = self.loop.call_later(_SILENT_SECONDS, self._drop_if_silent)
+        self._silence_timer.cancel()
+        self._silence_timer = self.loop.call_later(_SILENT_SECONDS, self._drop_if_silent)
         super().on_response_complete()
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._patience.cancel()
+        self._silence_timer.cancel()
         super().connection_lost(exc)
 
     def shutdown(self) -> None:
@@ -107,4 +107,4 @@ class _BoundedConnection(H11Protocol):
 def _drop_one(crowd: list[_BoundedConnection]) -> None:
     """The one that has been silent longest. That is the newcomer, if all the others are busy."""
     silent = (each for each in crowd if each._is_silent)
-    min(silent, key=lambda each: each._patience.when()).transport.abort()
+    min(silent, key=lambda each: each._silence_timer.when()).transport.abort()

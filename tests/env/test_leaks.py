@@ -19,7 +19,7 @@ def twin_of(table, agent):
     twin._dealt, twin._seed = match, table._seed + 1
     if agent != table.agent_selection:
         twin._draft = tuple(action + 1 for action in table._draft)
-    twin._show_position()
+    twin._update_selection_and_infos()
     return twin
 
 
@@ -58,7 +58,7 @@ LEAKS = {
 @pytest.mark.parametrize("where", ["observation", "action_mask", "info"])
 @pytest.mark.parametrize(("game", "leak"), LEAKS.values(), ids=LEAKS)
 def test_a_planted_leak_is_caught(game, leak, where, steps, monkeypatch):
-    observe, show_position = HalfsaidEnv.observe, HalfsaidEnv._show_position
+    observe, update_infos = HalfsaidEnv.observe, HalfsaidEnv._update_selection_and_infos
 
     def secret(table, agent):
         return hash(repr(leak(table, table._match._game, table._seats[agent])))
@@ -71,11 +71,15 @@ def test_a_planted_leak_is_caught(game, leak, where, steps, monkeypatch):
         return seen
 
     def leaky_infos(table):
-        show_position(table)
+        update_infos(table)
         for agent, info in table.infos.items():
             info["hint"] = secret(table, agent)
 
-    planted = ("_show_position", leaky_infos) if where == "info" else ("observe", leaky_observe)
+    planted = (
+        ("_update_selection_and_infos", leaky_infos)
+        if where == "info"
+        else ("observe", leaky_observe)
+    )
     monkeypatch.setattr(HalfsaidEnv, *planted)
     with pytest.raises(AssertionError, match="it leaks"):
         check_observations(game, 6, steps)

@@ -64,9 +64,9 @@ class Asker:
         *,
         in_words: bool = False,
         commands: Commands | None = None,
-        own: Sequence[str] = (),
+        passed_on: Sequence[str] = (),
     ) -> _T:
-        """`read` raises to ask again. It is given the /commands in `own` like any other answer.
+        """`read` raises to ask again. It is given the /commands in `passed_on` as an answer.
 
         Unless the answer is `in_words`, a command needs no slash.
         """
@@ -81,9 +81,9 @@ class Asker:
             try:
                 if slashed in ("/help", "/?"):
                     self._help(known)
-                elif slashed in known and slashed not in own:
+                elif slashed in known and slashed not in passed_on:
                     offered[known[slashed]](rest.strip())
-                elif re.fullmatch("/[a-z]+", word) and word not in own:
+                elif re.fullmatch("/[a-z]+", word) and word not in passed_on:
                     raise slip("command", word=word[:20])
                 else:
                     return read(answer)

@@ -1,4 +1,7 @@
-"""The person's part in Ultimate Dibs."""
+"""Plays the person's seat of Ultimate Dibs in the terminal, and replays a recorded game.
+
+`raise slip(KEY)` shows that message from the catalogue, and the question is asked again.
+"""
 
 import select
 import sys
@@ -35,11 +38,11 @@ def _scene(snapshot: Snapshot) -> DibsScene:
 
 class DibsSeat(Seat):
     # How many events have been shown, and the last turn whose heading has.
-    _told: int | None = None
-    _begun = 0
+    _events_shown: int | None = None
+    _turn_shown = 0
     # Whether even plainly true calls wait for an answer.
-    _waits = False
-    _in_sight: tuple[Space, ...] = ()
+    _always_asks = False
+    _board_shown: tuple[Space, ...] = ()
     # The coach's figures, which stay on the board through the turn.
     _chances: Sequence[float | None] = ()
 
@@ -72,41 +75,42 @@ class DibsSeat(Seat):
             dibs_board.show_board(self.screen, _view(self.session.snapshot().view), self._chances)
 
         def switch(_: str) -> None:
-            self._waits = not (is_live() and self._waits)
-            self.screen.tell(f"dibs.plain_calls.{'wait' if self._waits else 'pass'}")
+            self._always_asks = not (is_live() and self._always_asks)
+            self.screen.tell(f"dibs.plain_calls.{'wait' if self._always_asks else 'pass'}")
 
         return {"board": show, "wait": switch}
 
     def catch_up(self, snapshot: Snapshot) -> None:
         view, scene = _view(snapshot.view), _scene(snapshot)
-        if self._told is None:
+        if self._events_shown is None:
             # A resumed game begins with the turn that is being played.
-            self._told = sum(event.turn < view.turn for event in view.history)
+            self._events_shown = sum(event.turn < view.turn for event in view.history)
             if (guide := self.session.guide(self.session.snapshot())) and guide.is_newcomer:
                 self.screen.heading(say("terminal.dibs.first"))
                 self.screen.say("\n".join(scene.introduction))
                 self.asker.pause("begin")
-        for event in view.history[self._told :]:
+        for event in view.history[self._events_shown :]:
             if isinstance(event.actor, int):
                 self._begin_turn(event.turn, event.actor)
             dibs_board.show_event(self.screen, event)
-        self._told = len(view.history)
+        self._events_shown = len(view.history)
         if scene.ending:
             dibs_board.show_board(self.screen, view)
         elif scene.prompt and view.phase is Phase.NAME:
             self._begin_turn(view.turn, view.representative)
 
     def _begin_turn(self, turn: int, representative: int) -> None:
-        if turn > self._begun:
-            self._begun, self._in_sight, self._chances = turn, (), []
+        if turn > self._turn_shown:
+            self._turn_shown = turn
+            self._board_shown, self._chances = (), []
             dibs_board.show_turn(self.screen, turn, representative)
 
     def decide(self, snapshot: Snapshot, prompt: Prompt) -> Move:
         view = _view(snapshot.view)
         compose, question = prompt.choices.compose, one_line(prompt.question)
-        needs_board = compose or not self._in_sight
-        if needs_board and view.board != self._in_sight:
-            self._in_sight = view.board
+        needs_board = compose or not self._board_shown
+        if needs_board and view.board != self._board_shown:
+            self._board_shown = view.board
             dibs_board.show_board(self.screen, view, self._chances)
         hint = {"hint": lambda _: self._hint(view)}
         if compose == "name":
@@ -115,18 +119,24 @@ class DibsSeat(Seat):
                 lambda answer: moves.Stop() if _is_pass(answer) else self._name(view, answer),
                 in_words=True,
                 commands={**hint, "pass": str},
-                own=["/pass"],
+                passed_on=["/pass"],
             )
         if compose == "call":
-            return self.asker.ask(question, lambda a: _call(view, a), commands=hint, own=["/stop"])
+            return self.asker.ask(
+                question, lambda a: _call(view, a), commands=hint, passed_on=["/stop"]
+            )
         if compose == "remove":
             return self.asker.ask(question, lambda answer: moves.Remove(_space(view, answer)))
         if view.phase is Phase.DEFEND:
             words = [answer.word for answer in prompt.answers]
             question += f"\n{menu(words)}  {say('terminal.dibs.more')}"
             return self.asker.ask(question, lambda answer: _defence(answer, *words))
+        return self._answer_or_let_pass(view, prompt)
+
+    def _answer_or_let_pass(self, view: DibsView, prompt: Prompt) -> Move:
+        """A plainly true call is accepted after a moment, unless the person objects."""
         guide = self.session.guide(self.session.snapshot())
-        if guide and guide.passes_in and is_live() and not self._waits:
+        if guide and guide.passes_in and is_live() and not self._always_asks:
             self.screen.say(stressed(prompt.advice), " ", say("terminal.dibs.object"), style="dim")
             if not _objects_within(guide.passes_in):
                 return moves.Accept()
@@ -144,6 +154,7 @@ class DibsSeat(Seat):
 
     def _hint(self, view: DibsView) -> None:
         with self.loader.thinking():
+            # For its effect: the kit recalls the person's latest rulings.
             self.session.current_kit()
             if view.thing is None:
                 ideas = listed(map(quoted, self.kit.suggest(view)))

@@ -18,6 +18,7 @@ TEAMS = ("O", "X")
 _COLOURS = ("cyan", "yellow")
 _WIDEST = 112
 
+# By the kind of event, the move that causes it.
 _MOVES = {
     "call": Call,
     "accept": Accept,
@@ -53,9 +54,8 @@ def _space(view: DibsView, at: int, chances: Sequence[float | None]) -> Text:
     text, states = Text.assemble((f"[{at + 1}]", "bold")), entry("terminal.dibs.space")
     if team is not None:
         state = states["wins" if at in view.line else "locked" if locked else "token"]
-        text.append(" ").append(
-            f"{TEAMS[team]} {state}", f"bold {_COLOURS[team]}" + " reverse" * locked
-        )
+        style = f"bold {_COLOURS[team]}" + (" reverse" if locked else "")
+        text.append(" ").append(f"{TEAMS[team]} {state}", style)
     if chances and (chance := chances[at]) is not None and at in view.callable_spaces:
         text.append(f" {percent(chance)}", "green" if chance >= 0.5 else "dim")
     style = "dim" if locked or category is None else ""
@@ -69,7 +69,7 @@ def show_turn(screen: Screen, turn: int, representative: int) -> None:
 
 def show_event(screen: Screen, event: Event) -> None:
     colour = _COLOURS[event.actor % 2] if isinstance(event.actor, int) else "magenta"
-    name = f"{screen.names.label(event.actor)} " * (event.kind is not EventKind.VOTE)
+    name = "" if event.kind is EventKind.VOTE else f"{screen.names.label(event.actor)} "
     if event.kind is EventKind.CALL:
         screen.say()
     screen.say((name, f"bold {colour}"), stressed(narrate(event, screen.names)))

@@ -1,4 +1,7 @@
-"""The person's part in Dixit, Odyssey, Party and Team."""
+"""Plays the person's seat of a game with pictures in the terminal, and replays a recorded game.
+
+`raise slip(KEY)` shows that message from the catalogue, and the question is asked again.
+"""
 
 from collections.abc import Iterator, Sequence
 
@@ -30,7 +33,10 @@ def _scene(snapshot: Snapshot) -> DixitScene:
 
 
 class DixitSeat(Seat):
-    _revealed = _begun = 0
+    # The last rounds whose reveal, and whose heading, have been shown.
+    _revealed = 0
+    _begun = 0
+    # The cards that were shown last, whose numbers the person types.
     _in_sight: Sequence[str] = ()
 
     @staticmethod
@@ -131,6 +137,7 @@ class DixitSeat(Seat):
 
     def _tell(self, view: DixitView, choices: Choices, question: str) -> Tell:
         kinds = [f"/{kind}" for kind in ("sound", "song", "mime") if kind in choices.clue_kinds]
+        # These are listed only for /help. `read` handles them.
         commands: Commands = {kind[1:]: str for kind in kinds}
         card = None
         if choices.cards:
@@ -152,11 +159,13 @@ class DixitSeat(Seat):
             return move
 
         while True:
-            move = self.asker.ask(question, read, in_words=True, commands=commands, own=kinds)
-            if not self._flag(move.clue) or self.asker.agrees(say("terminal.dixit.anyway")):
+            move = self.asker.ask(question, read, in_words=True, commands=commands, passed_on=kinds)
+            if not self._warn_if_cut_short(move.clue) or self.asker.agrees(
+                say("terminal.dixit.anyway")
+            ):
                 return move
 
-    def _flag(self, clue: str) -> bool:
+    def _warn_if_cut_short(self, clue: str) -> bool:
         with self.loader.thinking():
             is_cut = self.kit.cuts_short(clue)
         if is_cut:
@@ -168,7 +177,8 @@ class DixitSeat(Seat):
             raise slip("coach")
         check_text(clue, "clue")
         with self.loader.thinking():
+            # For its effect: the kit recalls the person as of now.
             self.session.current_kit()
             share, verdict = self.kit.coach(view, card, clue)
         self.advise(say("coach.share_typed", share=percent(share), verdict=verdict))
-        self._flag(clue)
+        self._warn_if_cut_short(clue)

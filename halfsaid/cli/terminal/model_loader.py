@@ -16,7 +16,7 @@ class ModelLoader(Progress):
     def __init__(self, progress: Progress) -> None:
         self._progress = progress
         self._thread: threading.Thread | None = None
-        self._held: list[str] = []
+        self._held_notices: list[str] = []
 
     def step(self, task: str, done: int, total: int) -> None:
         if threading.current_thread() is not self._thread:
@@ -25,8 +25,8 @@ class ModelLoader(Progress):
     def notice(self, message: str) -> None:
         if threading.current_thread() is not self._thread:
             self._progress.notice(message)
-        elif message not in self._held:
-            self._held.append(message)
+        elif message not in self._held_notices:
+            self._held_notices.append(message)
 
     @contextlib.contextmanager
     def thinking(self) -> Iterator[None]:
@@ -39,8 +39,8 @@ class ModelLoader(Progress):
             yield
         finally:
             shown.step(task, 1, 1)
-            while self._held:
-                self._progress.notice(self._held.pop(0))
+            while self._held_notices:
+                self._progress.notice(self._held_notices.pop(0))
 
     def warm_up(self, kit: Kit) -> None:
         self._thread = threading.Thread(

@@ -1,9 +1,9 @@
-"""A game's rules in a paragraph, its table and its ending."""
+"""Shows a game's rules and players as it begins, and the standings when it ends."""
 
 from collections.abc import Sequence
 
 from halfsaid.cli.terminal.dibs_board import TEAMS
-from halfsaid.cli.terminal.screen import Screen, one_line, score_table
+from halfsaid.cli.terminal.screen import Screen, one_line, scoreboard
 from halfsaid.engine import Rules
 from halfsaid.presenter.catalogue import listed, say
 from halfsaid.presenter.endings import Ending
@@ -11,11 +11,11 @@ from halfsaid.presenter.families import how_to_play
 
 
 def show_rules(screen: Screen, rules: Rules) -> None:
-    _, steps, _, points, variants, end = how_to_play(rules)
-    screen.say(" ".join([*steps, *points, *variants, end]))
+    text = how_to_play(rules)
+    screen.say(" ".join([*text.steps, *text.points, *text.variants, text.end]))
 
 
-def show_table(screen: Screen, rules: Rules, sources: Sequence[object]) -> None:
+def show_players(screen: Screen, rules: Rules, sources: Sequence[object]) -> None:
     screen.heading(say("terminal.title", title=rules.kind.title, count=rules.players))
     sides = [screen.names.whom(*side) for side in rules.sides]
     if rules.kind.teams == "halves":
@@ -31,11 +31,11 @@ def show_table(screen: Screen, rules: Rules, sources: Sequence[object]) -> None:
 
 def show_ending(screen: Screen, rules: Rules, ending: Ending) -> None:
     screen.heading(say("terminal.over", reason=ending.reason))
-    table = score_table(rules.kind)
+    table = scoreboard(rules.kind)
     for source in ending.standings[0].points:
         table.add_column(source.capitalize(), justify="right")
     for standing in ending.standings:
         figures = map(str, (standing.score, *standing.points.values()))
-        table.add_row(one_line(standing.label), *figures, style="green" * standing.has_won)
+        table.add_row(one_line(standing.label), *figures, style="green" if standing.has_won else "")
     screen.console.print(table)
     screen.say("\n", one_line(ending.title), style="bold green")

@@ -83,6 +83,7 @@ def graphic(way: str, picture: Image.Image, columns: int, rows: int) -> str:
 
 
 def _sixel(picture: Image.Image) -> str:
+    """Bands of six rows, each drawn once a colour. A character is 63 plus a column's six bits."""
     indexed = picture.quantize(255)
     palette = np.reshape(indexed.getpalette() or [], (-1, 3)) * 100 // 255
     colours = "".join(f"#{at};2;{r};{g};{b}" for at, (r, g, b) in enumerate(palette.tolist()))
@@ -96,5 +97,6 @@ def _sixel(picture: Image.Image) -> str:
             for colour in np.unique(band)
         )
         bands.append("$".join(passes))
+    # A run of one character is written as its length.
     body = re.sub(r"([?-~])\1{3,}", lambda run: f"!{len(run[0])}{run[1]}", "-".join(bands))
     return f'\x1bP0;1q"1;1;{picture.width};{picture.height}{colours}{body}\x1b\\'

@@ -3,7 +3,7 @@
 from halfsaid.cli.terminal.asking import Leave
 from halfsaid.cli.terminal.families import seat_class
 from halfsaid.cli.terminal.model_loader import ModelLoader
-from halfsaid.cli.terminal.opening_and_ending import show_ending, show_rules, show_table
+from halfsaid.cli.terminal.opening_and_ending import show_ending, show_players, show_rules
 from halfsaid.cli.terminal.screen import Screen, one_line
 from halfsaid.cli.terminal.seat import Back, Seat
 from halfsaid.engine import IllegalMove
@@ -19,7 +19,7 @@ def play(session: Session, loader: ModelLoader, pictures: str) -> None:
     seat = seat_class(rules.kind.family)(session, screen, loader)
     loader.warm_up(session.kit)
     try:
-        show_table(screen, rules, session.kit.sources)
+        show_players(screen, rules, session.kit.sources)
         show_rules(screen, rules)
         screen.say(" ".join(seat.tips()), style="dim")
         _to_the_end(session, seat)

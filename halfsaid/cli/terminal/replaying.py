@@ -6,7 +6,7 @@ from collections import Counter
 from halfsaid.cards.decks import Deck
 from halfsaid.cli.terminal.asking import Asker, Leave
 from halfsaid.cli.terminal.families import seat_class
-from halfsaid.cli.terminal.opening_and_ending import show_ending, show_table
+from halfsaid.cli.terminal.opening_and_ending import show_ending, show_players
 from halfsaid.cli.terminal.screen import Screen
 from halfsaid.engine import Match, Record
 from halfsaid.hosting.characters import CHARACTERS, PERSON
@@ -28,7 +28,7 @@ class Replay:
     def show(self) -> None:
         match, screen = self._match, self._screen
         sources = match.record.about.get("sources")
-        show_table(screen, match.rules, sources if isinstance(sources, list) else ())
+        show_players(screen, match.rules, sources if isinstance(sources, list) else ())
         with contextlib.suppress(Leave):
             for _ in seat_class(match.rules.kind.family).replay(screen, match, self._thoughts):
                 if self._asker:

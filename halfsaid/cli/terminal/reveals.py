@@ -1,10 +1,10 @@
 """A finished round of a game with pictures: the cards, the points and the bots' thinking."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from rich.text import Text
 
-from halfsaid.cli.terminal.screen import Screen, one_line, percent, quoted, score_table, stressed
+from halfsaid.cli.terminal.screen import Screen, one_line, percent, quoted, scoreboard, stressed
 from halfsaid.engine import Reveal, Rules, Tell, Vote
 from halfsaid.hosting import Thought
 from halfsaid.presenter.catalogue import listed, marked, say
@@ -23,13 +23,20 @@ def show_reveal(screen: Screen, rules: Rules, reveal: Reveal, shown: RoundScene)
     captions = [_caption(screen, reveal, shown, place) for place in range(len(reveal.table))]
     screen.cards(reveal.table, captions, small=True)
     screen.say(stressed(shown.verdict), "\n")
-    table = score_table(rules.kind)
+    table = scoreboard(rules.kind)
     table.add_column(term(rules.kind, "step"), justify="right", style="green")
     table.add_column(say("terminal.column.why"))
-    for _, label, gained, score, reasons in sorted(shown.gains, key=lambda gain: -gain.score):
-        why = "; ".join(one_line(words) + f"\xa0+{n}" * bool(n) for words, n in reasons)
-        row = one_line(label), str(score), f"+{gained}" * bool(gained)
-        table.add_row(*row, Text(why, "" if gained else "dim"))
+    for gain in sorted(shown.gains, key=lambda gain: -gain.score):
+        why = "; ".join(
+            f"{one_line(words)}\xa0+{points}" if points else one_line(words)
+            for words, points in gain.reasons
+        )
+        table.add_row(
+            one_line(gain.label),
+            str(gain.score),
+            f"+{gain.points}" if gain.points else "",
+            Text(why, "" if gain.points else "dim"),
+        )
     screen.console.print(table)
 
 
@@ -37,16 +44,7 @@ def show_thinking(screen: Screen, reveal: Reveal, thoughts: Sequence[Thought]) -
     for _, actor, move, note in thoughts:
         who = screen.names.label(actor)
         if isinstance(move, Tell) and "aimed" in note:
-            passed = note.get("passed")
-            others = [
-                f"{quoted(other.get('clue'))} ({percent(other.get('share'))})"
-                for other in (passed[:_OTHER_CLUES] if isinstance(passed, list) else [])
-                if isinstance(other, dict)
-            ]
-            key = "thinking.passed" if others else "thinking.aimed"
-            screen.tell(key, Who=who, share=percent(note["aimed"]), others=listed(others))
-            if (adapted := note.get("adapted")) in ("plainer", "subtler"):
-                screen.say(say(f"thinking.adapted.{adapted}"))
+            _show_aim(screen, who, note)
         elif isinstance(move, Vote) and isinstance(note.get("chances"), list):
             parts: list[tuple[str, str]] = []
             for at, (card, chance) in enumerate(zip(reveal.table, note["chances"], strict=False)):
@@ -61,12 +59,30 @@ def show_thinking(screen: Screen, reveal: Reveal, thoughts: Sequence[Thought]) -
             screen.tell("thinking.noted", Who=who, note=one_line(note)[:300])
 
 
+def _show_aim(screen: Screen, who: str, note: Mapping[str, object]) -> None:
+    """The share of the table that a storyteller aimed for, and the clues that it passed over."""
+    passed = note.get("passed")
+    others = [
+        f"{quoted(other.get('clue'))} ({percent(other.get('share'))})"
+        for other in (passed[:_OTHER_CLUES] if isinstance(passed, list) else [])
+        if isinstance(other, dict)
+    ]
+    key = "thinking.passed" if others else "thinking.aimed"
+    screen.tell(key, Who=who, share=percent(note["aimed"]), others=listed(others))
+    if (adapted := note.get("adapted")) in ("plainer", "subtler"):
+        screen.say(say(f"thinking.adapted.{adapted}"))
+
+
 def _caption(screen: Screen, reveal: Reveal, shown: RoundScene, place: int) -> Text:
-    card, voters = reveal.table[place], screen.names.whom(*shown.voters[place])
-    told, key = card == reveal.card, "terminal.dixit.caption"
+    """Whose card it was, and who voted for it."""
+    card, key = reveal.table[place], "terminal.dixit.caption"
     whose = say(f"{key}.card", **screen.names.of(reveal.owners[place]))
-    return Text.assemble(
-        (whose + f" {say(f'{key}.told')}" * told, "bold green" if told else "bold"),
-        (f" {say(f'{key}.red')}" * (card == reveal.red), "bold red"),
-        "\n" + say(f"{key}.voters" if voters else "cards.votes.none", who=voters),
-    )
+    caption = Text()
+    if card == reveal.card:
+        caption.append(f"{whose} {say(f'{key}.told')}", "bold green")
+    else:
+        caption.append(whose, "bold")
+    if card == reveal.red:
+        caption.append(f" {say(f'{key}.red')}", "bold red")
+    voters = screen.names.whom(*shown.voters[place])
+    return caption.append("\n" + say(f"{key}.voters" if voters else "cards.votes.none", who=voters))

@@ -35,8 +35,9 @@ def one_line(text: object) -> str:
 
 
 def stressed(pieces: Marked) -> Text:
+    """Every second piece is bold."""
     safe = (re.sub(r"\s+", " ", UNPRINTABLE.sub(" ", piece)) for piece in pieces)
-    return Text.assemble(*((piece, "bold" * (at % 2)) for at, piece in enumerate(safe)))
+    return Text.assemble(*((piece, "bold" if at % 2 else "") for at, piece in enumerate(safe)))
 
 
 def percent(share: object) -> str:
@@ -48,7 +49,7 @@ def quoted(text: object) -> str:
     return say("quoted", text=one_line(text))
 
 
-def score_table(kind: RuleSet) -> Table:
+def scoreboard(kind: RuleSet) -> Table:
     """With its first two columns."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False)
     side = "player" if kind.teams == "none" else "team"
@@ -113,6 +114,7 @@ class Screen:
             return
         across = min(max(self.console.width // (_NARROWEST_TILE + _GAP), 1), _MOST_ACROSS)
         width = self.console.width // across - _GAP
+        # A picture takes a third of its tile, or just over half.
         columns = min(width // 3, 16) if small else min(width * 11 // 20, 36)
         for start in range(0, len(cards), across):
             some = slice(start, start + across)
@@ -155,20 +157,24 @@ class Screen:
             return None
 
     def _cells(self, picture: Image.Image, most_columns: int) -> tuple[int, int]:
+        """The columns and rows in which the picture keeps its shape."""
         across, down = pictures.cell_size()
-        slope = picture.height / picture.width * across / down
+        rows_a_column = picture.height / picture.width * across / down
         # A graphic is drawn from its top, which must be in the window. Blocks can scroll.
         tallest = max(self.console.height - 4, _TALLEST_BLOCKS if self._way == "blocks" else 1)
-        rows = max(1, min(round(most_columns * slope), most_columns, tallest))
-        return max(1, min(round(rows / slope), most_columns)), rows
+        rows = max(1, min(round(most_columns * rows_a_column), most_columns, tallest))
+        return max(1, min(round(rows / rows_a_column), most_columns)), rows
 
-    def _row(self, cards: Sequence[str], texts: Sequence[Text], width: int, most: int) -> None:
+    def _row(
+        self, cards: Sequence[str], texts: Sequence[Text], width: int, most_columns: int
+    ) -> None:
+        """Tiles side by side, each `width` wide, with a picture on the left of its text."""
         tiles, graphics = [], []
         for place, (card, text) in enumerate(zip(cards, texts, strict=True)):
             left: list[Text] = []
             columns = rows = 0
             if picture := self._picture(card):
-                columns, rows = self._cells(picture, most)
+                columns, rows = self._cells(picture, most_columns)
                 if self._way == "blocks":
                     left = pictures.half_blocks(picture, columns, rows)
                 else:
@@ -189,6 +195,7 @@ class Screen:
             self.console.print(line, no_wrap=True, crop=True)
             if number == height:
                 for column, _, drawn in graphics:
+                    # Save the cursor, go up and across, draw, and restore the cursor.
                     self.console.file.write(f"\x1b7\x1b[{height}A\x1b[{column + 1}G{drawn}\x1b8")
         self.console.print()
 

@@ -39,7 +39,7 @@ class Access:
     def __init__(self, tables: GuestTables) -> None:
         self._tables = tables
         self._lock = threading.Lock()
-        self._under_way: Counter[str] = Counter()
+        self._requests_under_way: Counter[str] = Counter()
 
     def admit(self, scope: Scope, headers: Headers) -> Visitor:
         """Raises the refusal, if the route is not for whoever sent the request."""
@@ -61,7 +61,7 @@ class Access:
         return visitor
 
     @contextlib.contextmanager
-    def attending(self, visitor: Visitor, path: str) -> Iterator[None]:
+    def limiting(self, visitor: Visitor, path: str) -> Iterator[None]:
         """No one but the host can keep the server busy with many requests at once."""
         # A table bounds its streams itself.
         if visitor.is_host or not path.startswith("/api/") or path.endswith("/events"):
@@ -69,14 +69,14 @@ class Access:
             return
         sender = visitor.token or visitor.address
         with self._lock:
-            if self._under_way[sender] >= _MOST_AT_ONCE:
+            if self._requests_under_way[sender] >= _MOST_AT_ONCE:
                 raise HTTPException(429, "Too many requests at once.", {"Retry-After": "1"})
-            self._under_way[sender] += 1
+            self._requests_under_way[sender] += 1
         try:
             yield
         finally:
             with self._lock:
-                self._under_way -= Counter([sender])
+                self._requests_under_way -= Counter([sender])
 
 
 def _is_from_host(scope: Scope, address: str, headers: Headers) -> bool:

@@ -1,4 +1,4 @@
-"""When the bots of a table move next, and when its people run out of time."""
+"""A table's times: when the last move was made, and when its people run out of time."""
 
 import time
 
@@ -17,7 +17,8 @@ class Clock:
         self.deadline: float | None = None
         self._question = question
         self._revealed_at = float("-inf")
-        self._timed: object = None
+        # The question, timer and people that the deadline was set for.
+        self._deadline_is_for: object = None
         self.follow(question, seating)
 
     def follow(self, question: Question, seating: Seating) -> None:
@@ -27,11 +28,13 @@ class Clock:
         if question.revealed != self._question.revealed:
             self._revealed_at = now
         self._question = question
+        circumstances = (question.asked, timer, seating.people)
         if not (timer and question.people and seating.door == "open"):
-            self.deadline = self._timed = None
-        elif self._timed != (timed := (question.asked, timer, seating.people)):
-            self._timed = timed
-            self.deadline = max(now, self._revealed_at + min(timer, _READING_SECONDS)) + timer
+            self.deadline = self._deadline_is_for = None
+        elif self._deadline_is_for != circumstances:
+            self._deadline_is_for = circumstances
+            start = max(now, self._revealed_at + min(timer, _READING_SECONDS))
+            self.deadline = start + timer
 
     def seconds_left(self) -> float | None:
         return self.deadline and round(max(self.deadline - time.monotonic(), 0), 1)

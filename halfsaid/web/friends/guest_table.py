@@ -1,4 +1,8 @@
-"""One game with guests, as the server holds it: it runs the bots, and pushes each change."""
+"""One game with guests, as the server holds it.
+
+A thread of its own moves the bots when they are due, and answers for people who run out of time.
+Each open page has a `Stream`, to which every change is pushed as that seat may see it.
+"""
 
 import contextlib
 import logging
@@ -30,7 +34,10 @@ _MOST_NAMED = 3
 
 
 class Links(NamedTuple):
-    """Only their digests are stored, so they last as long as the server."""
+    """The secrets that let in guests and a shared screen.
+
+    Only their digests are stored, so they last as long as the server.
+    """
 
     invite: str
     screen: str
@@ -124,6 +131,7 @@ class GuestTable:
         return self._replies({seat: snapshot})[seat]
 
     def publish(self) -> None:
+        """Tell every open page how things stand, and wake the bots' thread."""
         self._question = self.session.question()
         self.clock.follow(self._question, self.seating)
         self._follow_guests()
@@ -173,44 +181,56 @@ class GuestTable:
         self._end(leaving)
 
     def _replies(self, snapshots: dict[int, Snapshot]) -> dict[int, dict[str, object]]:
-        session, seating, people = self.session, self.seating, self._question.people
-        here, kind = {stream.seat for stream in self._streams}, session.rules.kind
-        shared = (
-            kind.title, kind.played_with, LONGEST_TEXT, seating.has_begun, seating.waits_for_host,
-            seating.door, seating.timer, seating.allows_coach, seating.quick_bots, seating.rematch,
-            tuple(
-                SeatStatus(each.kind, seat in here, each.has_stand_in)
-                for seat, each in enumerate(seating.seats)
-            ),
-            people, self.clock.seconds_left(),
-        )  # fmt: skip
-        names, replies = session.names.by_seat, {}
+        shared, names, replies = self._shared_status(), self.session.names.by_seat, {}
         for seat, snapshot in snapshots.items():
-            is_host = seat == PERSON
-            status = TableStatus(
-                *shared,
-                _waiting(people, Names(names, None if seat == NO_SEAT else seat)),
-                self._trouble if is_host else self._trouble and HOSTS_TROUBLE,
-                self.links if is_host else None,
-            )
+            reader = Names(names, None if seat == NO_SEAT else seat)
+            status = shared._replace(waiting=_waiting(shared.waiting_for, reader))
+            if seat == PERSON:
+                status = status._replace(trouble=self._trouble, links=self.links)
             cards = snapshot.scene.cards
             pictures = {card: self.pictures[card] for card in cards if card in self.pictures}
-            replies[seat] = game_reply(session, snapshot, pictures, status)
+            replies[seat] = game_reply(self.session, snapshot, pictures, status)
         return replies
+
+    def _shared_status(self) -> TableStatus:
+        """What anyone at the table may know. `waiting` is left to be worded for each reader."""
+        kind, seating = self.session.rules.kind, self.seating
+        connected = {stream.seat for stream in self._streams}
+        return TableStatus(
+            title=kind.title,
+            played_with=kind.played_with,
+            longest_text=LONGEST_TEXT,
+            has_begun=seating.has_begun,
+            waits_for_host=seating.waits_for_host,
+            door=seating.door,
+            timer=seating.timer,
+            allows_coach=seating.allows_coach,
+            quick_bots=seating.quick_bots,
+            rematch=seating.rematch,
+            seats=tuple(
+                SeatStatus(each.kind, seat in connected, each.has_stand_in)
+                for seat, each in enumerate(seating.seats)
+            ),
+            waiting_for=self._question.people,
+            seconds_left=self.clock.seconds_left(),
+            waiting="",
+            trouble=self._trouble and HOSTS_TROUBLE,
+            links=None,
+        )
 
     def _run(self) -> None:
         while not self._is_stopped:
             self._woken.clear()
             try:
-                wait = self._step()
+                wait = self._do_what_is_due()
             except Exception as error:
-                self._complain(error)
+                self._report_trouble(error)
                 wait = _RETRY_SECONDS
                 self._woken.clear()
             self._woken.wait(wait)
 
-    def _step(self) -> float | None:
-        """Does what is due, and returns the seconds until more is, unless something changes."""
+    def _do_what_is_due(self) -> float | None:
+        """Returns the seconds until more is, unless something changes."""
         session = self.session
         if self._ended:
             with self.lock:
@@ -225,24 +245,26 @@ class GuestTable:
             if not session.kit:
                 session.seat_bots(kit)
             if self._question.bots_due:
-                session.answer(1 if self._pause() else None)
+                session.answer(1 if self._reading_pause() else None)
             else:
-                session.hurry(self._question.asked)
+                session.answer_for_late(self._question.asked)
             self._trouble = None
             self.publish()
         return 0
 
-    def _pause(self) -> float | None:
+    def _reading_pause(self) -> float | None:
         is_read = self.is_watched and not self.seating.quick_bots
         return self._question.pause if is_read else None
 
     def _seconds_to_wait(self) -> float | None:
+        """Until the bots move or the timer runs out. None if neither is to come."""
         due = self.clock.deadline
         if self._question.bots_due:
-            due = self.clock.moved_at + (self._pause() or _HEAD_START_SECONDS * self.is_watched)
-        return due and max(due - time.monotonic(), 0)
+            head_start = _HEAD_START_SECONDS if self.is_watched else 0
+            due = self.clock.moved_at + (self._reading_pause() or head_start)
+        return None if due is None else max(due - time.monotonic(), 0)
 
-    def _complain(self, error: Exception) -> None:
+    def _report_trouble(self, error: Exception) -> None:
         """A user's bot may fail, or the disk fill. The table waits, and tries again."""
         is_known = isinstance(error, HalfsaidError)
         trouble = str(error) if is_known else "Something went wrong. The terminal says more."

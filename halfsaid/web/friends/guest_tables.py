@@ -1,4 +1,8 @@
-"""The tables with guests that a server holds, and the listeners that their doors call for."""
+"""All the tables with guests that a server holds.
+
+It opens and shuts them, finds whose seat a token is, and listens on the home network for as long
+as a table is open. An open table has `links`, and a paused or closed one has none.
+"""
 
 import contextlib
 import threading
@@ -23,7 +27,8 @@ from halfsaid.web.sockets import LOOPBACK
 
 # After so long without a move, a table has been forgotten, and is paused.
 FORGOTTEN_SECONDS = 6 * 3600
-_ROUNDS_SECONDS = 60
+_TIDY_EVERY_SECONDS = 60
+# Of the tables that are neither open nor watched, only the latest stay in memory.
 _MOST_SHUT = 8
 
 
@@ -37,7 +42,7 @@ class GuestTables:
         self._listeners: dict[int, Listener] = {}
         # Taken before a table's lock, and never after.
         self._lock = threading.RLock()
-        self._held: dict[str, TableLock] = {}
+        self._table_locks: dict[str, TableLock] = {}
         self._guesses = WrongGuesses()
         self._app: ASGIApp | None = None
         self._port = 0
@@ -59,7 +64,7 @@ class GuestTables:
             shut = [each for each in self._tables.values() if each.links is None]
             for old in [each for each in shut if not each.is_watched][:-_MOST_SHUT]:
                 self.drop(old.session.id)
-            self._held[session.id] = TableLock(session.id)
+            self._table_locks[session.id] = TableLock(session.id)
             table = GuestTable(session, self._library, self._load_kit)
             self._tables = self._tables | {session.id: table}
             return table
@@ -68,7 +73,7 @@ class GuestTables:
         with self._lock:
             if table := self.get(game):
                 table.stop()
-                self._held.pop(game).give_up()
+                self._table_locks.pop(game).give_up()
                 self._tables = {key: each for key, each in self._tables.items() if key != game}
                 self._stop_idle_listeners()
 
@@ -125,7 +130,8 @@ class GuestTables:
         known = game if game and game in tables else ""
 
         def find() -> Visitor | None:
-            for each in [known] * bool(known) + list(reversed(tables)):
+            latest_first = list(reversed(tables))
+            for each in [known, *latest_first] if known else latest_first:
                 guest = Visitor("guest", address, each, token)
                 for visitor in (guest, guest._replace(role="screen")):
                     if visitor.seat_at(tables[each].seating) is not None:
@@ -156,7 +162,7 @@ class GuestTables:
     def keep_tidy(self) -> None:
         """For as long as the server runs."""
         while True:
-            time.sleep(_ROUNDS_SECONDS)
+            time.sleep(_TIDY_EVERY_SECONDS)
             self.tidy()
 
     def tidy(self) -> None:
@@ -183,6 +189,7 @@ class GuestTables:
                 self.shut(table, "paused")
 
     def _listen(self, port: int, *, or_any: bool = True) -> tuple[int, list[str]]:
+        """The port, which with `or_any` may be another, and the origins that guests can use."""
         addresses, listener = home_addresses(), self._listeners.get(port)
         if not (addresses and self._app):
             return port, [f"http://{LOOPBACK}:{self._port}"]

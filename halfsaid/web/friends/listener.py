@@ -15,7 +15,7 @@ from halfsaid.web.sockets import http_server, listening_socket
 
 # A key of the scope. Nothing that comes this way is the host's, whatever its address.
 FROM_NETWORK = "halfsaid.from_network"
-_NAMED = "HALFSAID_ADDRESS"
+_ADDRESS_VARIABLE = "HALFSAID_ADDRESS"
 # Containers, virtual machines and VPNs, which a friend's phone is unlikely to reach.
 _VIRTUAL = (
     "docker",
@@ -35,11 +35,13 @@ _STOPPING_SECONDS = 3
 
 def home_addresses() -> list[str]:
     """This computer's, the likeliest first. One that the internet can reach must be named."""
-    if named := os.environ.get(_NAMED, "").strip():
+    if named := os.environ.get(_ADDRESS_VARIABLE, "").strip():
         with contextlib.suppress(ValueError):
             if not ipaddress.IPv4Address(named).is_unspecified:
                 return [named]
-        raise HalfsaidError(f"{_NAMED} must be an address such as 192.168.1.20, not {named!r:.60}.")
+        raise HalfsaidError(
+            f"{_ADDRESS_VARIABLE} must be an address such as 192.168.1.20, not {named!r:.60}."
+        )
     states, found = psutil.net_if_stats(), []
     for name, entries in psutil.net_if_addrs().items():
         is_down = name in states and not states[name].isup
@@ -48,8 +50,8 @@ def home_addresses() -> list[str]:
                 continue
             address = ipaddress.IPv4Address(entry.address)
             if not (address.is_loopback or address.is_global):
-                is_odd = name.lower().startswith(_VIRTUAL) or address.is_link_local
-                found.append((is_odd, not entry.address.startswith("192.168."), address))
+                is_unlikely = name.lower().startswith(_VIRTUAL) or address.is_link_local
+                found.append((is_unlikely, not entry.address.startswith("192.168."), address))
     return list(dict.fromkeys(str(address) for *_, address in sorted(found)))
 
 

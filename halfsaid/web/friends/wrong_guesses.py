@@ -10,6 +10,7 @@ from starlette.exceptions import HTTPException
 from halfsaid.hosting.seating import digest_of
 from halfsaid.web.friends.visitors import NoSeat
 
+# So many may come at once. After that, one is forgiven every few seconds.
 FREE_GUESSES = 10
 SECONDS_A_GUESS = 6
 _MOST_KEPT = 4096
@@ -23,9 +24,10 @@ class WrongGuesses:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         # When each will have been forgiven all its guesses.
-        self._forgiven: dict[Hashable, float] = {}
+        self._forgiven_at: dict[Hashable, float] = {}
+        # Secrets that have worked from an address, which are never held up.
         # People behind one router or proxy share an address, and must not be locked out together.
-        self._proven: dict[Hashable, float] = {}
+        self._known_good: dict[Hashable, float] = {}
 
     def check(
         self, address: str, game: str, secret: str, find: Callable[[], Found | None]
@@ -33,25 +35,25 @@ class WrongGuesses:
         """What `find` makes of the secret. It is not asked once the guesses are used up."""
         guesser, proof, now = (address, game), (address, digest_of(secret)), time.monotonic()
         with self._lock:
-            owed = max(self._forgiven.get(guesser, now) - now, 0)
-            is_proven = proof in self._proven
-            if owed > (FREE_GUESSES - 1) * SECONDS_A_GUESS and not is_proven:
+            penalty_seconds = max(self._forgiven_at.get(guesser, now) - now, 0)
+            is_proven = proof in self._known_good
+            if penalty_seconds > (FREE_GUESSES - 1) * SECONDS_A_GUESS and not is_proven:
                 message = "Too many wrong links have been tried. Wait a minute, and try again."
                 raise HTTPException(429, message, {"Retry-After": str(SECONDS_A_GUESS)})
             if (found := find()) is not None:
-                _keep(self._proven, proof, now)
+                _keep_recent(self._known_good, proof, now)
                 return found
             # The page of a guest whose table has closed goes on asking, and that is no guess.
             if not is_proven:
-                _keep(self._forgiven, guesser, now + owed + SECONDS_A_GUESS)
+                _keep_recent(self._forgiven_at, guesser, now + penalty_seconds + SECONDS_A_GUESS)
         raise NoSeat
 
     def vouch(self, address: str, token: str) -> None:
         with self._lock:
-            _keep(self._proven, (address, digest_of(token)), time.monotonic())
+            _keep_recent(self._known_good, (address, digest_of(token)), time.monotonic())
 
 
-def _keep(entries: dict[Hashable, float], key: Hashable, value: float) -> None:
+def _keep_recent(entries: dict[Hashable, float], key: Hashable, value: float) -> None:
     entries.pop(key, None)
     entries[key] = value
     if len(entries) > _MOST_KEPT:

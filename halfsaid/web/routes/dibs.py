@@ -1,4 +1,4 @@
-"""What only Ultimate Dibs asks of the server."""
+"""The routes that only Ultimate Dibs has: the coach's hints, and checking a thing's name."""
 
 from fastapi import APIRouter, Response
 

@@ -1,4 +1,4 @@
-"""What only the games with pictures ask of the server."""
+"""The route that only the games with pictures have: the coach's advice on a clue."""
 
 from fastapi import APIRouter, Response
 

@@ -1,4 +1,8 @@
-"""Starting, playing and keeping games."""
+"""The routes that start, play, list, export and delete games.
+
+A move that names `since`, the state of the sender's last reply, is answered with only what has
+changed. Who may use which route is checked before a request gets here.
+"""
 
 from typing import Annotated, Any
 
@@ -51,7 +55,8 @@ def start(server: Server, order: _NewGame) -> Response:
     seating = None
     if order.guests:
         seating = Seating.inviting(rules, order.guests, waits_for_host=order.waits_for_host)
-    return _started(server, server.start(rules, line_up, deck, order.referees_ties, seating))
+    game = server.start(rules, line_up, deck, referees_ties=order.referees_ties, seating=seating)
+    return _reply_to_start(server, game)
 
 
 @router.get("/{game}")
@@ -59,7 +64,7 @@ def look(server: Server, sender: Sender, game: str, at: int | None = None) -> Re
     if sender.is_host:
         server.visit(game)
     with server.session(game) as session:
-        return reply(**_snapshot(server, session, sender.seat(session.seating), at))
+        return reply(**_whole_reply(server, session, sender.seat(session.seating), at))
 
 
 @router.delete("/{game}")
@@ -77,16 +82,16 @@ def move(server: Server, sender: Sender, game: str, play: _Play) -> Response:
     # Only the referee knows whether a thing has been named in other words.
     with server.session(game, seated=isinstance(wanted, Name)) as session:
         seat = sender.seat(session.seating)
-        before = _held(server, session, seat, play.since)
+        before = _senders_copy(server, session, seat, play.since)
         session.move(wanted, play.state, seat)
-        return _moved(server, session, seat, before)
+        return _reply_to_move(server, session, seat, before)
 
 
 @router.post("/{game}/answer")
 def answer(server: Server, sender: Sender, game: str, wanted: _BotMoves) -> Response:
     with server.session(game, seated=True) as session:
         seat = sender.seat(session.seating)
-        before = _held(server, session, seat, wanted.since)
+        before = _senders_copy(server, session, seat, wanted.since)
         try:
             session.answer(wanted.moves)
         except HalfsaidError:
@@ -94,12 +99,12 @@ def answer(server: Server, sender: Sender, game: str, wanted: _BotMoves) -> Resp
                 raise
             # What is wrong with a user's bot may be said with its hand in the words.
             raise HalfsaidError(HOSTS_TROUBLE) from None
-        return _moved(server, session, seat, before)
+        return _reply_to_move(server, session, seat, before)
 
 
 @router.post("/{game}/rematch")
 def rematch(server: Server, game: str) -> Response:
-    return _started(server, server.rematch(game))
+    return _reply_to_start(server, server.rematch(game))
 
 
 @router.get("/{game}/order")
@@ -130,7 +135,7 @@ def export_rounds(server: Server, game: str) -> Response:
         return _download(session, session.export_rounds(), "csv", "text/csv")
 
 
-def _snapshot(server: GameServer, session: Session, seat: int, at: int | None = None) -> _Fields:
+def _whole_reply(server: GameServer, session: Session, seat: int, at: int | None = None) -> _Fields:
     if session.seating:
         return server.table(session.id).reply(seat, at)
     snapshot = session.snapshot(at)
@@ -139,20 +144,24 @@ def _snapshot(server: GameServer, session: Session, seat: int, at: int | None = 
     return game_reply(session, snapshot, pictures)
 
 
-def _held(server: GameServer, session: Session, seat: int, state: int | None) -> _Fields | None:
+def _senders_copy(
+    server: GameServer, session: Session, seat: int, state: int | None
+) -> _Fields | None:
     """The reply that the sender has from that state, unless the game has moved on."""
-    now = None if state is None else _snapshot(server, session, seat)
+    now = None if state is None else _whole_reply(server, session, seat)
     return now if now and now["state"] == state else None
 
 
-def _moved(server: GameServer, session: Session, seat: int, before: _Fields | None) -> Response:
+def _reply_to_move(
+    server: GameServer, session: Session, seat: int, before: _Fields | None
+) -> Response:
     if session.seating:
         server.table(session.id).publish()
-    now = _snapshot(server, session, seat)
+    now = _whole_reply(server, session, seat)
     return reply(**as_changes(before, now) if before else now)
 
 
-def _started(server: GameServer, game: str) -> Response:
+def _reply_to_start(server: GameServer, game: str) -> Response:
     if (table := server.tables.get(game)) and (links := table.links):
         screen = links.link(game, "screen")
         return reply(id=game, invite=links.invite, link=links.link(game), screen_link=screen)
