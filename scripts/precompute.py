@@ -26,7 +26,7 @@ from halfsaid.models.runtime import cache, precomputed
 from halfsaid.models.sight.bank_scores import (
     SCORES,
     SYNONYMS,
-    BankReading,
+    BankScorer,
     bank_synonyms,
     synonyms_key,
 )
@@ -80,8 +80,8 @@ def make(clip: Clip, reader: Encoder, progress: Progress) -> None:
     nearest = find_twins(sight.vectors([in_words(clue.meaning) for clue in load_bank()]), -1)
     # The nearest of all is the clue itself.
     _write(SYNONYMS, synonyms_key(), {"rows": nearest[:, 1 : 1 + _SYNONYMS_EACH]})
-    reading = BankReading(sight, _REPERTOIRE)
-    _write(SCORES, reading.shipped_key, reading.for_shipping(progress))
+    scorer = BankScorer(sight, _REPERTOIRE)
+    _write(SCORES, scorer.shipped_key, scorer.for_shipping(progress))
 
 
 def _sample(encoder: Encoder, texts: list[str]) -> Floats:
@@ -111,14 +111,14 @@ def faults(clip: Clip, reader: Encoder, progress: Progress) -> Iterator[str]:
             if (least := (shipped * _sample(encoder, some)).sum(axis=1).min()) < _LEAST_COSINE:
                 yield f"A vector of {encoder.name} has a cosine of {least:.3f} with its own."
     sight = _sight(progress)
-    reading = BankReading(sight, _REPERTOIRE)
-    if not (reading.shipped_by and sight.notes and len(bank_synonyms())):
+    scorer = BankScorer(sight, _REPERTOIRE)
+    if not (scorer.shipped_by and sight.notes and len(bank_synonyms())):
         yield "The scores of the built-in deck, or the synonyms of the bank, are missing."
         return
     rows = rng.sample(range(len(_REPERTOIRE.clues)), 200)
     clues = [_REPERTOIRE.clues[row] for row in rows]
     anew = sight.notes.scores([in_words(c.meaning) for c in clues])
-    if (drift := abs(anew.fit - reading.shipped()[0].fit[rows]).max()) > _MOST_DRIFT:
+    if (drift := abs(anew.fit - scorer.shipped()[0].fit[rows]).max()) > _MOST_DRIFT:
         yield f"The scores of the built-in deck are up to {drift:.2f} out."
 
 

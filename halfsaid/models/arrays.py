@@ -19,6 +19,13 @@ def softmax(logits: Floats, axis: int = -1) -> Floats:
     return chances
 
 
+def soft_excess(values: Floats, over: float) -> Floats:
+    """A smooth `maximum(0, values - over)`."""
+    excess: Floats = np.logaddexp(0, values - over)
+    return excess
+
+
 def unit(vectors: Floats) -> Floats:
+    """Each scaled to length 1. A vector of zeros stays as it is."""
     scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
     return scaled

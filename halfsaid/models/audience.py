@@ -1,7 +1,11 @@
-"""How a sharp table answers a clue: one that knows all that the storyteller knows."""
+"""How a sharp table answers a clue: one that knows all that the storyteller knows.
+
+A *fit* is how well a clue suits a card, in log odds. A *share* is the part of the voters who find
+the storyteller's card.
+"""
 
 import functools
-from math import comb, exp, prod
+from math import ceil, comb, exp, prod
 
 import numpy as np
 
@@ -25,7 +29,7 @@ def deal_givers(rng: np.random.Generator, tables: int, pile: int, rules: Rules) 
     needed = (rules.players - 1) * rules.hand_size
     places = np.arange(max(pile, needed)) % pile
     tables_a_shuffle = len(places) // needed
-    shuffles = rng.permuted(np.tile(places, (-(-tables // tables_a_shuffle), 1)), axis=1)
+    shuffles = rng.permuted(np.tile(places, (ceil(tables / tables_a_shuffle), 1)), axis=1)
     dealt = shuffles[:, : tables_a_shuffle * needed]
     hands = dealt.reshape(-1, rules.players - 1, rules.hand_size)[:tables]
     if rules.kind.teams != "pairs":
@@ -100,8 +104,8 @@ def finders(voters: int) -> Floats:
     def chance(share: float, count: int) -> float:
         return comb(voters, count) * rising(share, count) * rising(1 - share, voters - count)
 
-    table = [[chance(share, count) for count in range(voters + 1)] for share in _SHARES]
-    return np.asarray(np.array(table) / rising(1, voters))
+    by_share = [[chance(share, count) for count in range(voters + 1)] for share in _SHARES]
+    return np.asarray(np.array(by_share) / rising(1, voters))
 
 
 def chances(laid: Floats, deck: Floats) -> Floats:
@@ -116,6 +120,11 @@ def chances(laid: Floats, deck: Floats) -> Floats:
 
 def share_of_people(chance: float, cards: int) -> float:
     """Who find the card that a person told, given the bot's chance for it among so many."""
-    base, by_chance, by_rivals = tuning.PEOPLE_FINDING
-    odds = exp(base) * chance**by_chance * max(cards - 2, 1) ** by_rivals
+    # All but the storyteller's card and the voter's own.
+    rivals = max(cards - 2, 1)
+    odds = (
+        exp(tuning.FINDING_BASE)
+        * chance**tuning.FINDING_BY_CHANCE
+        * rivals**tuning.FINDING_BY_RIVALS
+    )
     return float(odds / (1 + odds))

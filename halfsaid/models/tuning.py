@@ -1,6 +1,8 @@
 """Every constant of listening and telling. `scripts/bench/telling.py` measures what they give.
 
-The weights that make a fit are with their sources, in `sight/`.
+A clue's *fit* to a card is in log odds: 0 if they are unrelated, and above 1 for a plain match. Its
+*share* is the part of the voters who find the storyteller's card. The *bank* is the list of clues
+that bots choose from. The weights that make a fit are in `sight/`.
 """
 
 from typing import NamedTuple
@@ -23,28 +25,38 @@ ERRING_TOGETHER = 0.19
 DECOY_DISCOUNT = 0.05
 
 # People's own clues, which suit their cards in ways that no model sees. The log odds that a voter
-# finds the card: a constant, a weight for the log of the bot's chance for it, and one for the
-# log of the cards that compete. Fitted to people's rounds.
-PEOPLE_FINDING = (1.64, 0.97, -0.34)
+# finds the card are a sum of three terms, fitted to people's rounds.
+FINDING_BASE = 1.64
+# Times the log of the bot's chance for the card.
+FINDING_BY_CHANCE = 0.97
+# Times the log of the cards that compete.
+FINDING_BY_RIVALS = -0.34
 
 # Telling.
 
 # The share of sharp listeners to tell for. People find a little less, so about half.
 AIM = 0.55
-# The share of clues that are pointed jokes, and the share that those are told for.
-JOKES, JOKE_AIM = 0.04, 0.9
+# The share of clues that are pointed jokes.
+JOKES = 0.04
+# The share of sharp listeners that a joke is told for.
+JOKE_AIM = 0.9
 # The share of clues that are mimes or songs, where the rules allow them.
 ACTED = 0.4
 # The fit at which a clue that the user added plainly suits a card.
 PLAIN_FIT = 0.9
 # A card that lists no clues takes this share of the bank as its candidates, and at least so many.
-BANK_SHARE, LEAST_FROM_BANK = 0.025, 12
-# How sure such a candidate is to suit its card, as a fit. It is drawn this far towards the fit of
-# its near synonyms, since a clue that fits while they do not is likely a fluke. A versatile clue
-# gains so much. Above the last, it is as sure as a listed clue.
-BY_SYNONYMS, VERSATILE, SURELY_SUITS = 0.45, 0.35, 1.05
+BANK_SHARE = 0.025
+LEAST_FROM_BANK = 12
+# Such a candidate's fit is drawn this far towards that of its near synonyms, since a clue that fits
+# while they do not is likely a fluke.
+BY_SYNONYMS = 0.45
+# It gains this much fit if it is one of the clues that suit many pictures.
+VERSATILE = 0.35
+# From this fit, it is as sure to suit its card as a clue that the card lists.
+SURELY_SUITS = 1.05
 # The share of a card's candidates that are shortlisted, and at least so many.
-SHORTLISTED, LEAST_SHORTLISTED = 0.3, 30
+SHORTLISTED = 0.3
+LEAST_SHORTLISTED = 30
 # Where the shortlists' share is this far above the aim, as with three players, they take in oblique
 # clues: ones that the notes do not hold for the card.
 TOO_PLAIN = 0.14
@@ -57,10 +69,13 @@ WEIGHED = 3
 OFF_AIM = -6.0
 # For each unit of fit by which it falls short of being sure to suit its card.
 MAY_NOT_SUIT = -2.0
-# For naming something in the card's description, and for a theme that is probably a bare thing.
-NAMING, BARE_THING = -0.3, -0.5
-# For each word past the fourth.
-LONG, SHORT_ENOUGH = -0.04, 4
+# For naming something in the card's description.
+NAMING = -0.3
+# For a theme that is probably a bare thing.
+BARE_THING = -0.5
+# For each word past so many.
+LONG = -0.04
+SHORT_ENOUGH = 4
 # For each doubling of how often it would be told. Without it a few are heard every game.
 WORN = -0.12
 # A clue that is worth this much less is told e times less often, so that games vary.
@@ -87,24 +102,29 @@ NORMAL = Temperament(own_themes=1.0, whims=0.4)
 HARD = Temperament(own_themes=0.3, whims=0.1)
 # In Team, a match is fair, and strong, when it beats this share of the deck. The best of four cards
 # is then weak, fair and strong about equally often, whatever the bots see with.
-FAIR_MATCH, STRONG_MATCH = 0.7, 0.87
+FAIR_MATCH = 0.7
+STRONG_MATCH = 0.87
 # In Party, players agree on what fits a clue more than they find a storyteller's card.
 CROWD_SHARPNESS = 2.0
 
 # Getting to know the table.
 
 # The subtlest and the plainest that a storyteller will aim.
-AIM_LIMITS = (0.1, 0.95)
+SUBTLEST_AIM = 0.1
+PLAINEST_AIM = 0.95
 # Each round moves the aim by a step times the distance of the people's found share from a half.
 # Steps shrink from the first to the last, so that the aim settles, yet still follows a learner.
-FIRST_STEP, LAST_STEP, ROUNDS_TO_HALVE_STEP = 0.2, 0.04, 6
+FIRST_STEP = 0.2
+LAST_STEP = 0.04
+ROUNDS_TO_HALVE_STEP = 6
 # The change of aim from which the bots' thinking mentions it.
 NOTABLE_CHANGE = 0.05
 
 # The coach.
 
 # Nonsense fits some card or other by luck: so well with a word that the bots know, and without.
-LUCKY_FIT, LUCKY_FIT_OF_UNKNOWN_WORDS = 0.35, 1.0
+LUCKY_FIT = 0.35
+LUCKY_FIT_OF_UNKNOWN_WORDS = 1.0
 # A share this near to chance is no better than a guess.
 NEAR_CHANCE = 0.08
 # A clue is balanced while it can expect this share of the most points that a clue can.

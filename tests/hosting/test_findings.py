@@ -104,5 +104,6 @@ def test_with_guests_it_lasts_for_the_table_and_is_not_stored_for_the_host(kits)
 
 
 def test_the_aim_keeps_within_its_limits_and_comes_back():
-    assert (aim_after([1] * 200), aim_after([0] * 200)) == tuning.AIM_LIMITS
+    assert aim_after([1] * 200) == tuning.SUBTLEST_AIM
+    assert aim_after([0] * 200) == tuning.PLAINEST_AIM
     assert aim_after([0] * 200 + [1] * 40) < tuning.AIM

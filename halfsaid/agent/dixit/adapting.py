@@ -4,17 +4,17 @@ from collections.abc import Sequence
 
 from halfsaid.models import tuning
 
-# The bots that do.
+# The bots that adapt.
 ADAPTING = ("normal", "hard")
 
 
 def aim_after(findings: Sequence[float]) -> float:
     """The share of a sharp table to tell for, after these shares of the people found the card."""
-    aim, (subtlest, plainest) = tuning.AIM, tuning.AIM_LIMITS
+    aim = tuning.AIM
     for rounds, found in enumerate(findings):
         step = tuning.FIRST_STEP / (1 + rounds / tuning.ROUNDS_TO_HALVE_STEP)
         aim += max(step, tuning.LAST_STEP) * (0.5 - found)
-        aim = min(max(aim, subtlest), plainest)
+        aim = min(max(aim, tuning.SUBTLEST_AIM), tuning.PLAINEST_AIM)
     return aim
 
 

@@ -11,7 +11,7 @@ from halfsaid.cards.decks import Deck
 from halfsaid.cards.repertoire import Repertoire
 from halfsaid.errors import HalfsaidError
 from halfsaid.models.arrays import Floats, unit
-from halfsaid.models.sight.bank_scores import BankReading
+from halfsaid.models.sight.bank_scores import BankScorer
 from halfsaid.models.sight.reading import as_read
 from halfsaid.models.sight.scores import Scores
 from halfsaid.models.sight.sight import Sight
@@ -43,11 +43,11 @@ class Phrasebook:
         usual = {clue.text for clue in load_bank()}
         # The rows of the user's own clues.
         self.added = [at for at in range(self.themes_from) if self.texts[at] not in usual]
-        reading = BankReading(sight, repertoire)
-        self.key, self.sources = reading.key, sight.sources
-        if reading.shipped_by not in (None, sight.encoder):
-            self.sources += (f"notes ({reading.shipped_by}, for the bots' own clues only)",)
-        self.fit, self._surface, self._lean, self._twins = reading.scores(progress)
+        scorer = BankScorer(sight, repertoire)
+        self.key, self.sources = scorer.key, sight.sources
+        if scorer.shipped_by not in (None, sight.encoder):
+            self.sources += (f"notes ({scorer.shipped_by}, for the bots' own clues only)",)
+        self.fit, self._surface, self._lean, self._twins = scorer.scores(progress)
         self._new_clues: dict[str, Scores] = {}
         self._declared = 0
         self._twins_found: dict[str, tuple[int, ...]] = {}

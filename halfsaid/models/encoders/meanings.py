@@ -1,4 +1,8 @@
-"""Embeddings measured from the reference clues, so that no constant depends on an encoder."""
+"""Texts as unit vectors, on one scale whichever encoder reads them.
+
+An encoder's vectors are centred and partly whitened against the *reference clues*, a fixed list of
+ordinary ones. So no constant elsewhere depends on the encoder.
+"""
 
 from collections.abc import Sequence
 
@@ -10,9 +14,10 @@ from halfsaid.models.encoders.base import Encoder
 from halfsaid.models.runtime import cache
 from halfsaid.progress import SILENT, Progress
 
-# How little to whiten. Chosen on people's rounds.
+# So many mean variances are added to each, so that whitening is mild. Chosen on people's rounds.
 _SHRINKAGE = 8
-_ROWS = 4096
+_ROWS_AT_ONCE = 4096
+_LEAST_SPREAD = 1e-6
 
 
 class Meanings:
@@ -38,16 +43,16 @@ class Meanings:
     ) -> Floats:
         vectors = self.encoder.embed(texts, progress, task)
         # In place, since a large memory's texts fill half a gigabyte.
-        for some in (vectors[rows] for rows in batches(len(vectors), _ROWS)):
+        for some in (vectors[rows] for rows in batches(len(vectors), _ROWS_AT_ONCE)):
             some[:] = unit((some - self._arrays["centre"]) @ self._arrays["whiten"])
         return vectors
 
 
-def standard(reference_scores: Floats) -> Floats:
-    """Each card's mean and spread over the reference clues, for `standardised`."""
-    return np.stack([reference_scores.mean(axis=0), np.maximum(reference_scores.std(axis=0), 1e-6)])
+def mean_and_spread(reference_scores: Floats) -> tuple[Floats, Floats]:
+    """Of each card's scores, given as reference clues by cards."""
+    return reference_scores.mean(axis=0), np.maximum(reference_scores.std(axis=0), _LEAST_SPREAD)
 
 
-def standardised(scores: Floats, norms: Floats) -> Floats:
-    """No card then attracts every clue."""
-    return np.asarray((scores - norms[0]) / norms[1], np.float32)
+def standardised(scores: Floats, mean: Floats, spread: Floats) -> Floats:
+    """In each card's own standard deviations, so that no card attracts every clue."""
+    return np.asarray((scores - mean) / spread, np.float32)

@@ -1,5 +1,10 @@
-"""From people's rounds to a memory: kernel ridge regression from what was said to the cards."""
+"""From people's rounds to a memory: kernel ridge regression from what was said to the cards.
 
+Each clue or explanation is labelled with how well it suited each card at its table. The regression
+finds each text's weight on each card, so that a new clue scores as the texts that it is like.
+"""
+
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -17,16 +22,28 @@ from halfsaid.models.memory.stored import Memory
 from halfsaid.models.similarity.clue_likeness import Spellings, Texts, likeness
 from halfsaid.progress import SILENT, Progress
 
-# Chosen on people's rounds. The storyteller's card counts 1.
-_DECOY = 0.06
-_VOTE = 0.13
+# These were chosen on people's rounds.
+
+# The storyteller's card is labelled 1. A decoy is labelled this, and more for each vote.
+_DECOY_LABEL = 0.06
+_LABEL_PER_VOTE = 0.13
+# The ridge for a text that was said once, and what every text has besides.
 _RIDGE = 3.0
+_LEAST_RIDGE = 0.01
+# How much a card takes of the scores of cards that draw the same clues. In a deck that is larger
+# than usual it takes less of each.
 _BORROWING = 0.2
+_USUAL_DECK = 84
+# A card's variance is mixed with the mean of all: one seen once must not shout as loudly as others.
+_OWN_VARIANCE_WEIGHT = 0.8
+_MEAN_VARIANCE_WEIGHT = 0.2
+_LEAST_VARIANCE = 1e-8
+# Each card starts as if it had been told so many times, just as often as chance would have it.
 _PRIOR_ROUNDS = 20
 
 # Blocks of texts are solved apart and averaged, so time is linear and the working set is fixed.
 _BLOCK = 14_000
-_ROWS = 500
+_KERNEL_ROWS_AT_ONCE = 500
 _TEXTS_AT_ONCE = 3000
 
 
@@ -36,17 +53,17 @@ def learn(
     if not rounds or any(played.target is None for played in rounds):
         raise HalfsaidError("A memory needs at least one round, and a target in each.")
     cards = sorted({card for played in rounds for card in played.table})
-    texts, counts, labels = _lessons(rounds, cards)
+    texts, counts, labels = _labelled_texts(rounds, cards)
     meanings, spellings = Meanings(encoder, progress), Spellings(texts)
     said = Texts(_read(texts, meanings, progress), spellings.by_piece.T.tocsr())
     reference = Texts(meanings.of(reference_clues()), spellings.of(reference_clues()))
-    weights, answers = _regress(said, counts, labels, reference, progress)
+    weights, reference_scores = _regress(said, counts, labels, reference, progress)
     return Memory(
         encoder=encoder.name,
         rounds=len(rounds),
         texts=texts,
         meanings=said.meanings,
-        weights=weights @ _borrowing(answers),
+        weights=weights @ _borrowing(reference_scores),
         digests=[deck[card].digest for card in cards],
         thumbprints=np.stack([thumbprint(deck[card].path) for card in cards]),
         prior=_prior(rounds, cards),
@@ -55,7 +72,7 @@ def learn(
 
 def _read(texts: list[str], meanings: Meanings, progress: Progress) -> Floats:
     """Some at a time, so that the encoder's and the cache's copies stay small."""
-    parts = np.array_split(np.arange(len(texts)), -(-len(texts) // _TEXTS_AT_ONCE))
+    parts = np.array_split(np.arange(len(texts)), math.ceil(len(texts) / _TEXTS_AT_ONCE))
     vectors = np.empty((len(texts), meanings.width), np.float32)
     for rows in parts:
         progress.step("Reading the rounds", int(rows[0]), len(texts))
@@ -64,7 +81,7 @@ def _read(texts: list[str], meanings: Meanings, progress: Progress) -> Floats:
     return vectors
 
 
-def _lessons(rounds: Sequence[Round], cards: list[str]) -> tuple[list[str], Floats, Floats]:
+def _labelled_texts(rounds: Sequence[Round], cards: list[str]) -> tuple[list[str], Floats, Floats]:
     """Each different text, how often it was said, and its mean label on each card."""
     column = {card: at for at, card in enumerate(cards)}
     said: dict[str, list[dict[str, float]]] = {}
@@ -73,7 +90,8 @@ def _lessons(rounds: Sequence[Round], cards: list[str]) -> tuple[list[str], Floa
         drawn = np.array(votes or [0] * len(table), float)
         # A round put to a crowd should count as one table.
         drawn *= min(1, len(table) / max(drawn.sum(), 1))
-        label = dict(zip(table, _DECOY + _VOTE * drawn, strict=True)) | {target: 1.0}
+        label = dict(zip(table, _DECOY_LABEL + _LABEL_PER_VOTE * drawn, strict=True))
+        label[target] = 1.0
         said.setdefault(in_words(clue), []).append(label)
         if explanation:
             said.setdefault(in_words(explanation), []).append({target: 1.0})
@@ -83,6 +101,7 @@ def _lessons(rounds: Sequence[Round], cards: list[str]) -> tuple[list[str], Floa
         for label in said[text]:
             row[[column[card] for card in label]] += list(label.values())
     counts = np.array([len(said[text]) for text in texts], np.float32)
+    # From sums to means, less each card's mean over all that was said.
     labels -= labels.sum(axis=0) / counts.sum() * counts[:, None]
     labels /= counts[:, None]
     return texts, counts, labels
@@ -91,48 +110,54 @@ def _lessons(rounds: Sequence[Round], cards: list[str]) -> tuple[list[str], Floa
 def _regress(
     said: Texts, counts: Floats, labels: Floats, reference: Texts, progress: Progress
 ) -> tuple[Floats, Floats]:
-    """Each text's weights, and what they answer to the reference clues."""
+    """Texts by cards, the weights; and the scores that they give to some ordinary clues."""
     from scipy import linalg
 
-    blocks = -(-len(labels) // _BLOCK)
+    blocks = math.ceil(len(labels) / _BLOCK)
     weights = np.zeros_like(labels)
-    answers = np.zeros((len(reference.meanings), labels.shape[1]), np.float32)
+    reference_scores = np.zeros((len(reference.meanings), labels.shape[1]), np.float32)
     for number in range(blocks):
         progress.step("Learning", number, blocks)
         rows = slice(number, None, blocks)
         block = said.part(rows)
         by_piece, size = block.spellings.T.tocsr(), len(block.meanings)
         kernel = np.empty((size, size), np.float32)
-        for some in batches(size, _ROWS):
+        for some in batches(size, _KERNEL_ROWS_AT_ONCE):
             kernel[some] = likeness(block.part(some), block.meanings, by_piece)
         # Averaging takes out noise too, so each block needs less of the ridge.
-        kernel[np.diag_indices(size)] += _RIDGE / blocks / counts[rows] + 0.01
+        kernel[np.diag_indices(size)] += _RIDGE / blocks / counts[rows] + _LEAST_RIDGE
         factor = linalg.cho_factor(kernel.T, overwrite_a=True, check_finite=False)
         weights[rows] = linalg.cho_solve(factor, labels[rows], check_finite=False) / blocks
-        answers += likeness(reference, block.meanings, by_piece) @ weights[rows]
+        reference_scores += likeness(reference, block.meanings, by_piece) @ weights[rows]
         del kernel, factor
     progress.step("Learning", blocks, blocks)
-    return weights, answers
+    return weights, reference_scores
 
 
-def _borrowing(answers: Floats) -> Floats:
-    """Lets each card borrow from the cards that draw the same clues, and evens their spreads."""
+def _borrowing(reference_scores: Floats) -> Floats:
+    """Cards by cards: lets each borrow from those that draw the same clues, and evens spreads."""
+    clues, cards = reference_scores.shape
+    spreads = _spreads(reference_scores)
+    standardised = (reference_scores - reference_scores.mean(axis=0)) / spreads
+    correlations = standardised.T @ standardised / clues
+    np.fill_diagonal(correlations, 0)
+    borrowed = _BORROWING * min(1, _USUAL_DECK / cards) * correlations
+    mixing = (np.eye(cards) + borrowed) / spreads[:, None]
+    return np.asarray(mixing / _spreads(reference_scores @ mixing), np.float32)
 
-    def spread(scores: Floats) -> Floats:
-        # A card seen once must not shout as loudly as one seen often.
-        variances = scores.var(axis=0)
-        return np.asarray(np.sqrt(0.8 * variances + 0.2 * variances.mean() + 1e-8))
 
-    count = answers.shape[1]
-    even = (answers - answers.mean(axis=0)) / spread(answers)
-    kinship = even.T @ even / len(even)
-    np.fill_diagonal(kinship, 0)
-    mixing = (np.eye(count) + _BORROWING * min(1, 84 / count) * kinship) / spread(answers)[:, None]
-    return np.asarray(mixing / spread(answers @ mixing), np.float32)
+def _spreads(scores: Floats) -> Floats:
+    """Each card's standard deviation, drawn towards that of the others."""
+    variances = scores.var(axis=0)
+    mixed = _OWN_VARIANCE_WEIGHT * variances + _MEAN_VARIANCE_WEIGHT * variances.mean()
+    return np.asarray(np.sqrt(mixed + _LEAST_VARIANCE))
 
 
 def _prior(rounds: Sequence[Round], cards: list[str]) -> Floats:
-    """A card that fits every clue is often a decoy, so it is weak evidence."""
+    """For each card, the log of how often it was told against how often chance would have it told.
+
+    A card that fits every clue is often a decoy, so its being on the table is weak evidence.
+    """
     told, expected = dict.fromkeys(cards, 0.0), dict.fromkeys(cards, 0.0)
     for played in rounds:
         for card in played.table:

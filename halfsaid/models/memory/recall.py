@@ -1,4 +1,8 @@
-"""The source that knows what people have said about each card."""
+"""The source that scores clues by a memory: what people have said for each card, in past rounds.
+
+A clue's score for a card is its likeness to each thing that was said, times that thing's learned
+weight on the card, summed.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,10 +19,12 @@ from halfsaid.models.runtime import cache
 from halfsaid.models.similarity.clue_likeness import Spellings, Texts, likeness
 from halfsaid.progress import Progress
 
-# The rounds a card at which memory counts half. Chosen on people's rounds.
-_HALF_TRUST = 25
+# A memory with so many rounds for each card is trusted by half. Chosen on people's rounds.
+_ROUNDS_FOR_HALF_TRUST = 25
+# A smaller deck counts as this large, so that a few rounds on a few cards earn little trust.
 _USUAL_DECK = 84
-_CELLS = 20_000_000
+# Pairs of a clue and a text of the memory.
+_PAIRS_AT_ONCE = 20_000_000
 
 
 class MemorySource:
@@ -30,50 +36,57 @@ class MemorySource:
         rounds = "1 round" if memory.rounds == 1 else f"{memory.rounds:,} rounds"
         self.name = f"memory ({rounds}, {memory.encoder})"
         self.meanings = meanings
-        columns = _recognise(memory, deck)
-        self.known = columns >= 0
-        if not self.known.any():
+        columns = _places_in_memory(memory, deck)
+        is_known = columns >= 0
+        if not is_known.any():
             raise HalfsaidError(
                 f"{path} is a memory of another deck: none of its {len(memory.digests)} pictures "
                 f"is in {deck.name}. Give the --deck that it was learned with."
             )
-        if not self.known.all():
-            progress.notice(f"{(~self.known).sum()} of the cards have no memory yet.")
+        if not is_known.all():
+            progress.notice(f"{(~is_known).sum()} of the cards have no memory yet.")
         if memory.meanings.shape[1:] != (meanings.width,):
             raise HalfsaidError(f"{memory.encoder} is no longer the model that learned {path}.")
         self.key = cache.key_of(meanings.key, cache.file_digest(path), columns.tolist())
-        each = memory.rounds / max(len(memory.digests), _USUAL_DECK)
-        self.trust = each / (each + _HALF_TRUST)
-        self.prior = memory.prior[columns] * self.known
-        self._weights = memory.weights[:, columns] * self.known
-        self._said = memory.meanings
+        rounds_a_card = memory.rounds / max(len(memory.digests), _USUAL_DECK)
+        # For each card, from 0 to 1.
+        self.trust: Floats = rounds_a_card / (rounds_a_card + _ROUNDS_FOR_HALF_TRUST) * is_known
+        # For each card, its log odds of being the storyteller's when it is on the table.
+        self.prior = memory.prior[columns] * is_known
+        self._weights = memory.weights[:, columns] * is_known
+        self._said_meanings = memory.meanings
         self.texts = frozenset(memory.texts)
-        self._spellings = Spellings(memory.texts)
-        # The weights already even out the cards' spreads.
-        self._centre = cache.cached_arrays(
-            "memory", self.key, lambda: {"centre": self._raw(reference_clues()).mean(0)}, progress
-        )["centre"]
+        self._said_spellings = Spellings(memory.texts)
 
-    def _raw(self, texts: Sequence[str]) -> Floats:
-        asked = Texts(self.meanings.of(texts), self._spellings.of(texts))
-        parts = map(asked.part, batches(len(texts), max(1, _CELLS // len(self._said))))
-        by_piece = self._spellings.by_piece
-        return np.vstack([likeness(part, self._said, by_piece) @ self._weights for part in parts])
+        def build() -> cache.Arrays:
+            return {"centre": self._uncentred_scores(reference_clues()).mean(0)}
 
-    def scores(self, texts: Sequence[str]) -> Floats:
-        return np.asarray(self._raw(texts) - self._centre, np.float32)
+        # Each card's score for an ordinary clue. The weights already even out the cards' spreads.
+        self._usual_score = cache.cached_arrays("memory", self.key, build, progress)["centre"]
+
+    def scores(self, clues: Sequence[str]) -> Floats:
+        """Clues by cards, in standard deviations from each card's usual score."""
+        return np.asarray(self._uncentred_scores(clues) - self._usual_score, np.float32)
+
+    def _uncentred_scores(self, clues: Sequence[str]) -> Floats:
+        asked = Texts(self.meanings.of(clues), self._said_spellings.of(clues))
+        scores = []
+        for rows in batches(len(clues), max(1, _PAIRS_AT_ONCE // len(self._said_meanings))):
+            to_said = likeness(asked.part(rows), self._said_meanings, self._said_spellings.by_piece)
+            scores.append(to_said @ self._weights)
+        return np.vstack(scores)
 
 
-def _recognise(memory: Memory, deck: Deck) -> np.ndarray:
+def _places_in_memory(memory: Memory, deck: Deck) -> np.ndarray:
     """Each card's place in the memory, or -1: by its bytes, or else by its look."""
     by_digest = {digest: at for at, digest in enumerate(memory.digests)}
     known = ([by_digest[each] for each in card.digests if each in by_digest] for card in deck)
     columns = np.array([places[0] if places else -1 for places in known])
-    if lost := sorted(set(range(len(memory.digests))) - set(columns.tolist())):
+    if unmatched := sorted(set(range(len(memory.digests))) - set(columns.tolist())):
         from halfsaid.cards.pictures import SAME_PICTURE, thumbprint
 
         for at in np.flatnonzero(columns < 0):
-            alike = memory.thumbprints[lost] @ thumbprint(deck.cards[at].path)
+            alike = memory.thumbprints[unmatched] @ thumbprint(deck.cards[at].path)
             if alike.max() >= SAME_PICTURE:
-                columns[at] = lost[alike.argmax()]
+                columns[at] = unmatched[alike.argmax()]
     return columns

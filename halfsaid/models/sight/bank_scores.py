@@ -1,4 +1,7 @@
-"""Every clue that bots can tell, against every card: worked out once, and shipped for our deck."""
+"""Every clue that bots can tell, scored against every card, once.
+
+The slow part is scoring by the cards' notes. For the built-in deck, the package ships that part.
+"""
 
 from typing import NamedTuple
 
@@ -18,12 +21,15 @@ from halfsaid.progress import Progress
 SCORES = "scores"
 SYNONYMS = "synonyms"
 # Clues whose meanings have this cosine say the same thing.
-_TWIN = 0.5
-# Shipped scores are whole numbers of these.
+_TWIN_COSINE = 0.5
+# To save space, shipped scores are whole numbers of these steps, each in one signed byte.
 _STEPS = {"fit": np.float32(0.04), "surface": np.float32(0.2), "lean": np.float32(0.08)}
+_MOST_STEPS = 127
 
 
 class BankScores(NamedTuple):
+    """The three arrays of `Scores`, each clues by cards, and the clues' twins."""
+
     fit: Floats
     surface: Floats
     lean: Floats
@@ -40,27 +46,30 @@ def bank_synonyms() -> Ints:
     return precomputed.arrays(SYNONYMS, synonyms_key()).get("rows", np.zeros((0, 1), int))
 
 
-class BankReading:
+class BankScorer:
+    """Takes the scores from the cache, or builds on what is shipped, or works them all out."""
+
     def __init__(self, sight: Sight, repertoire: Repertoire) -> None:
         self._sight = sight
         self._texts = [in_words(clue.meaning) for clue in repertoire.clues]
-        clues = cache.key_of(self._texts, _TWIN)
+        clues = cache.key_of(self._texts, _TWIN_COSINE)
         self.shipped_key = cache.key_of(sight.notes and sight.notes.content_key, clues)
         # The encoder whose shipped scores serve, if any do.
-        self.shipped_by = self._shipper()
+        self.shipped_by = self._encoder_of_shipped()
         self.key = cache.key_of(sight.key, clues, self.shipped_by)
 
-    def _shipper(self) -> str | None:
+    def _encoder_of_shipped(self) -> str | None:
+        """They serve a sight that has the same encoder, or has none."""
         about = precomputed.arrays(SCORES, self.shipped_key, "encoder", "reader")
         if not (about and (notes := self._sight.notes)):
             return None
-        is_same = not notes.meanings or notes.meanings.key == about["reader"].item()
-        return str(about["encoder"]) if is_same else None
+        they_serve = not notes.meanings or notes.meanings.key == about["reader"].item()
+        return str(about["encoder"]) if they_serve else None
 
     def scores(self, progress: Progress) -> BankScores:
         def build() -> cache.Arrays:
-            noted, twins = self.shipped() if self.shipped_by else (None, self._twins(progress))
-            return BankScores(*self._sight.see(self._texts, progress, noted), twins)._asdict()
+            by_notes, twins = self.shipped() if self.shipped_by else (None, self._twins(progress))
+            return BankScores(*self._sight.see(self._texts, progress, by_notes), twins)._asdict()
 
         return BankScores(**cache.cached_arrays("bank", self.key, build, progress))
 
@@ -71,16 +80,17 @@ class BankReading:
         return scores, stored["twins"]
 
     def _twins(self, progress: Progress) -> Ints:
-        if reader := self._sight.comparer:
-            reader.encoder.embed(self._texts, progress, "Reading the storytellers' clues")
-        return find_twins(self._sight.vectors(self._texts), _TWIN)
+        if meanings := self._sight.comparer:
+            meanings.encoder.embed(self._texts, progress, "Reading the storytellers' clues")
+        return find_twins(self._sight.vectors(self._texts), _TWIN_COSINE)
 
     def for_shipping(self, progress: Progress) -> cache.Arrays:
+        """The file that `shipped` reads."""
         notes, meanings = self._sight.notes, self._sight.comparer
         assert notes and meanings
-        twins, noted = self._twins(progress), notes.scores(self._texts)._asdict()
+        twins, by_notes = self._twins(progress), notes.scores(self._texts)._asdict()
         scores = {
-            name: np.round(noted[name] / step).clip(-127, 127).astype(np.int8)
+            name: np.round(by_notes[name] / step).clip(-_MOST_STEPS, _MOST_STEPS).astype(np.int8)
             for name, step in _STEPS.items()
         }
         about = {"encoder": np.array(meanings.encoder.name), "reader": np.array(meanings.key)}

@@ -1,4 +1,4 @@
-"""CLIP's answer to a clue, inferred from its answers to the bank.
+"""How like each picture CLIP would find a clue, inferred from what it finds of the bank's clues.
 
 CLIP would take many minutes over a deck's themes. And beside rich notes it has so small a say that
 it is not worth loading for a new clue.
@@ -20,27 +20,27 @@ from halfsaid.progress import SILENT, Progress
 
 
 class InferredPictures:
-    """A ridge regression from a clue's meaning, or with no `reader` from its spelling."""
+    """A ridge regression from a clue's meaning, or with no `meanings` from its spelling."""
 
     def __init__(
         self,
         pictures: PictureSource,
-        reader: Meanings | None,
+        meanings: Meanings | None,
         only: Iterable[str] | None,
         progress: Progress,
     ) -> None:
-        """With `only`, CLIP reads all other clues itself."""
-        self._pictures, self._reader = pictures, reader
+        """With `only`, just those clues are inferred, and CLIP reads all others itself."""
+        self._pictures, self._meanings = pictures, meanings
         self._only = None if only is None else set(map(clue_key, only))
         self.infers_all = only is None
         bank = [in_words(clue.meaning) for clue in load_bank()]
-        self.key = cache.key_of(pictures.key, reader and reader.key, bank)
+        self.key = cache.key_of(pictures.key, meanings and meanings.key, bank)
 
         def build() -> cache.Arrays:
             pictures.meanings.encoder.embed(bank, progress, "Reading the clue bank")
-            known = self._vectors(bank, progress)
-            ridge = known.T @ known + np.eye(known.shape[1], dtype=np.float32)
-            return {"weights": np.linalg.solve(ridge, known.T @ pictures.likeness(bank))}
+            inputs, answers = self._vectors(bank, progress), pictures.likeness(bank)
+            ridge = np.eye(inputs.shape[1], dtype=np.float32)
+            return {"weights": np.linalg.solve(inputs.T @ inputs + ridge, inputs.T @ answers)}
 
         self._weights = cache.cached_arrays("inferred", self.key, build, progress)["weights"]
 
@@ -48,7 +48,7 @@ class InferredPictures:
         return self._only is None or clue_key(text) in self._only
 
     def likeness(self, texts: Sequence[str]) -> Floats:
-        """As `PictureSource.likeness`."""
+        """Clues by cards, in standard deviations from each card's usual likeness."""
         likeness = np.empty((len(texts), self._weights.shape[1]), np.float32)
         is_inferred = np.array(list(map(self.infers, texts)))
         if inferred := list(compress(texts, is_inferred)):
@@ -58,6 +58,6 @@ class InferredPictures:
         return likeness
 
     def _vectors(self, texts: Sequence[str], progress: Progress = SILENT) -> Floats:
-        if self._reader:
-            return self._reader.of(texts, progress, "Reading the clue bank")
+        if self._meanings:
+            return self._meanings.of(texts, progress, "Reading the clue bank")
         return spelling_vectors(texts)

@@ -1,4 +1,4 @@
-"""How well clues fit what is written about each card, by meaning and by spelling."""
+"""The source that compares clues with what is written about each card: a description and themes."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -9,24 +9,24 @@ import numpy as np
 from halfsaid.cards.bank import reference_clues
 from halfsaid.cards.decks import Notes
 from halfsaid.models.arrays import Floats, Ints, batches
-from halfsaid.models.encoders.meanings import Meanings, standard, standardised
+from halfsaid.models.encoders.meanings import Meanings
 from halfsaid.models.encoders.sentences import NO_ENCODER
 from halfsaid.models.runtime import cache
+from halfsaid.models.sight import notes_fit
+from halfsaid.models.sight.notes_fit import Baselines, Likeness
 from halfsaid.models.sight.reading import as_read
 from halfsaid.models.sight.scores import Scores
 from halfsaid.models.similarity.clue_likeness import Spellings
 from halfsaid.progress import Progress
 
-# Raise it with any change to the arithmetic, which cached and shipped results depend on.
-_METHOD = 2
-_CELLS_AT_ONCE = 4_000_000
-# Spellings so alike are the same words, and that theme's vote counts so many times. People's clues
-# are guessed as well with any weight. With less, looking a clue up in the notes beats the fit.
-_SAME_WORDS, _QUOTED = 0.9, 4.0
+# Pairs of a clue and a text of the notes.
+_PAIRS_AT_ONCE = 4_000_000
+# The first so many themes stand in for a description that is empty.
+_THEMES_AS_DESCRIPTION = 12
 
 
 class NotesSource:
-    """With no `meanings` it needs no model. Every constant was chosen on people's rounds."""
+    """`meanings` turns texts into vectors. With none, it goes by spelling and needs no model."""
 
     def __init__(
         self,
@@ -37,119 +37,115 @@ class NotesSource:
     ) -> None:
         self.name = f"{name} ({meanings.encoder.name if meanings else NO_ENCODER})"
         self.meanings = meanings
-        self._noted = [at for at, note in enumerate(notes) if note]
-        written = [note for note in notes if note]
-        # Each half of the notes stands in for the other where it is empty.
-        self._descriptions = [note.description or ", ".join(note.themes[:12]) for note in written]
-        self.themes = list(map(_themes_of, written))
-        # For each card, how many themes it has. Without notes it scores 0 for every clue.
-        self.counts: Ints = np.zeros(len(notes), int)
-        self.counts[self._noted] = list(map(len, self.themes))
+        self._noted_cards = [at for at, note in enumerate(notes) if note]
+        # These two are of the noted cards alone.
+        self._descriptions = [_description_of(note) for note in notes if note]
+        self.themes = [_themes_of(note) for note in notes if note]
+        self.theme_counts: Ints = np.zeros(len(notes), int)
+        self.theme_counts[self._noted_cards] = list(map(len, self.themes))
+        # Of the notes, whichever encoder reads them.
         self.content_key = cache.key_of(
-            _METHOD, self.counts.tolist(), self._descriptions, self.themes, reference_clues()
+            notes_fit.METHOD,
+            self.theme_counts.tolist(),
+            self._descriptions,
+            self.themes,
+            reference_clues(),
         )
         self.key = cache.key_of(self.content_key, meanings.key if meanings else None)
-        self._halves: Floats | None = None
+        self._float16_vectors: Floats | None = None
         if meanings:
             arrays = cache.cached_arrays(
-                "notes", self.key, lambda: self._read(meanings, progress), progress
+                "notes", self.key, lambda: self._encode(meanings, progress), progress
             )
-            self._halves, self._norms = arrays["vectors"], arrays["norms"]
+            self._float16_vectors, self._baselines = arrays["vectors"], arrays["norms"]
 
     def __getstate__(self) -> dict[str, Any]:
         """Only a new clue needs the large arrays, and they are soon made again."""
-        remade = ("texts", "_vectors", "_spellings", "_shares")
+        remade = ("texts", "_vectors", "_spellings", "_theme_weights")
         return {name: value for name, value in vars(self).items() if name not in remade}
 
-    def _read(self, meanings: Meanings, progress: Progress) -> cache.Arrays:
+    def scores(self, clues: Sequence[str]) -> Scores:
+        """Clues by cards. A card without notes scores 0 for every clue."""
+        of_noted = notes_fit.scores_of(
+            self._likeness(clues),
+            Baselines(*self._baselines),
+            self.theme_counts[self._noted_cards],
+            has_encoder=bool(self.meanings),
+        )
+        of_all = np.zeros((len(of_noted), len(clues), len(self.theme_counts)), np.float32)
+        of_all[..., self._noted_cards] = of_noted
+        return Scores(*of_all)
+
+    def _likeness(self, clues: Sequence[str]) -> Likeness:
+        cards = len(self._noted_cards)
+        # Columns of `texts`.
+        descriptions, themes = slice(None, cards), slice(cards, None)
+        clue_spellings = self._spellings.of(clues)
+        clue_meanings = self.meanings.of(clues) if self.meanings else None
+        by_half = np.empty((2, len(clues), cards), np.float32)
+        to_description = np.empty((len(clues), cards), np.float32)
+        for rows in batches(len(clues), max(1, _PAIRS_AT_ONCE // len(self.texts))):
+            by_spelling = (clue_spellings[rows] @ self._spellings.by_piece).toarray()
+            if clue_meanings is None:
+                to_description[rows] = by_spelling[:, descriptions]
+                matches = notes_fit.match_by_spelling(by_spelling[:, themes])
+            else:
+                by_meaning = clue_meanings[rows] @ self._vectors.T
+                to_description[rows] = by_meaning[:, descriptions]
+                matches = notes_fit.match_by_meaning(by_meaning[:, themes], by_spelling[:, themes])
+            cards_by_halves_by_clues = (self._theme_weights @ matches.T).reshape(cards, 2, -1)
+            by_half[:, rows] = cards_by_halves_by_clues.transpose(1, 2, 0)
+        return Likeness(matches=by_half, description=to_description)
+
+    def _encode(self, meanings: Meanings, progress: Progress) -> cache.Arrays:
         vectors = meanings.of(self.texts, progress, "Reading the cards' notes")
-        self._halves = vectors.astype(np.float16)
-        return {"vectors": self._halves, "norms": self._norms}
+        self._float16_vectors = vectors.astype(np.float16)
+        return {"vectors": self._float16_vectors, "norms": self._baselines}
 
     @cached_property
     def texts(self) -> list[str]:
         """The descriptions, and then each different theme, as an encoder reads them."""
-        themes = dict.fromkeys(theme for some in self.themes for theme in some)
-        return [*self._descriptions, *map(as_read, themes)]
+        return [*self._descriptions, *map(as_read, self._different_themes())]
+
+    def _different_themes(self) -> list[str]:
+        return list(dict.fromkeys(theme for of_card in self.themes for theme in of_card))
 
     @cached_property
     def _vectors(self) -> Floats:
-        return np.asarray(self._halves, np.float32)
+        return np.asarray(self._float16_vectors, np.float32)
 
     @cached_property
     def _spellings(self) -> Spellings:
         return Spellings(self.texts)
 
     @cached_property
-    def _shares(self) -> Any:
-        """Sparse, halves by themes: two rows for each card, which take its themes in turn.
+    def _theme_weights(self) -> Any:
+        """Sparse, halves by different themes. Each card's themes are dealt in turn into two halves.
 
-        A half's shares add up to 1, and the first themes count most.
+        Bots know a card by one half or the other, which keeps them from all voting alike.
         """
         from scipy import sparse
 
-        column = dict.fromkeys(theme for some in self.themes for theme in some)
-        column = {theme: at for at, theme in enumerate(column)}
-        halves = [some[start::2] or some for some in self.themes for start in (0, 1)]
+        column = {theme: at for at, theme in enumerate(self._different_themes())}
+        # A lone theme is in both halves.
+        halves = [of_card[start::2] or of_card for of_card in self.themes for start in (0, 1)]
+        weights = np.concatenate([notes_fit.weights_by_place(len(half)) for half in halves])
         columns = [column[theme] for half in halves for theme in half]
-        shares = [1 / (10 + np.arange(len(half), dtype=np.float32)) for half in halves]
-        ends = np.cumsum([0, *map(len, shares)])
-        return sparse.csr_array((np.concatenate([s / s.sum() for s in shares]), columns, ends))
+        row_starts = np.cumsum([0, *map(len, halves)])
+        return sparse.csr_array((weights, columns, row_starts))
 
     @cached_property
-    def _norms(self) -> Floats:
-        """For each card: its usual pull, its usual likeness and spread, and its usual evidence."""
-        by_half, described = self._likeness(reference_clues())
-        pull = np.log(by_half.mean(axis=0))
-        norms = np.vstack([pull.mean(axis=0), standard(described), np.zeros(len(self._noted))])
-        # Longer notes speak louder. With half of that taken off, they win their fair share.
-        usual = np.log(np.exp(self._weighed(by_half, described, norms).fit).mean(axis=0))
-        norms[-1] = (usual - usual.mean()) / 2
-        return norms.astype(np.float32)
+    def _baselines(self) -> Floats:
+        """How each noted card scores on a fixed list of ordinary clues."""
+        return notes_fit.baselines_of(
+            self._likeness(reference_clues()),
+            self.theme_counts[self._noted_cards],
+            has_encoder=bool(self.meanings),
+        )
 
-    def scores(self, texts: Sequence[str]) -> Scores:
-        seen = self._weighed(*self._likeness(texts), self._norms)
-        whole = np.zeros((len(seen), len(texts), len(self.counts)), np.float32)
-        whole[..., self._noted] = seen
-        return Scores(*whole)
 
-    def _likeness(self, texts: Sequence[str]) -> tuple[Floats, Floats]:
-        """The mean vote of each half of each card's themes, and likeness to its description.
-
-        A theme's vote grows steeply with its likeness, so the log of a mean is a soft maximum.
-        """
-        cards, spelt = len(self._noted), self._spellings.of(texts)
-        meant = self.meanings.of(texts) if self.meanings else None
-        by_half = np.empty((2, len(texts), cards), np.float32)
-        described = np.empty((len(texts), cards), np.float32)
-        for rows in batches(len(texts), max(1, _CELLS_AT_ONCE // len(self.texts))):
-            alike = (spelt[rows] @ self._spellings.by_piece).toarray()
-            if meant is None:
-                described[rows] = alike[:, :cards]
-                votes = 15 * np.expm1(7 * np.tanh(alike[:, cards:] / 0.8)) + 1
-            else:
-                cosines = meant[rows] @ self._vectors.T
-                described[rows] = cosines[:, :cards]
-                votes = np.exp(15 * np.tanh(cosines[:, cards:] / 0.6 + alike[:, cards:] / 2))
-                votes[alike[:, cards:] > _SAME_WORDS] *= _QUOTED
-            by_half[:, rows] = (self._shares @ votes.T).reshape(cards, 2, -1).transpose(1, 2, 0)
-        return by_half, described
-
-    def _weighed(self, by_half: Floats, described: Floats, norms: Floats) -> Scores:
-        """More themes are better evidence, and leave less for the description to add."""
-        counts = self.counts[self._noted]
-        pulls = np.log([by_half.mean(axis=0), *by_half]) - norms[0]
-        if self.meanings:
-            described = standardised(described, norms[1:3])
-            # A faint likeness says little: nonsense has one to some card or other.
-            themed = 0.15 * counts**0.18 * (0.35 * pulls + 0.65 * np.logaddexp(0, pulls - 1))
-        else:
-            # Most clues share no letters with a description, so there is no spread to go by.
-            described = 12 * described
-            themed = 0.2 * counts**0.22 * pulls
-        by_all, by_first, by_second = themed
-        fit = by_all + np.maximum(0, 0.19 - 0.045 * np.log(counts)) * described - norms[3]
-        return Scores(fit - fit.mean(axis=1, keepdims=True), described, (by_first - by_second) / 2)
+def _description_of(notes: Notes) -> str:
+    return notes.description or ", ".join(notes.themes[:_THEMES_AS_DESCRIPTION])
 
 
 def _themes_of(notes: Notes) -> tuple[str, ...]:

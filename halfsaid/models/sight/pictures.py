@@ -1,16 +1,19 @@
-"""How well clues fit the cards' pictures, by CLIP."""
+"""The source that compares clues with the cards' pictures, by CLIP."""
 
 from collections.abc import Sequence
-
-import numpy as np
 
 from halfsaid.cards.bank import reference_clues
 from halfsaid.cards.decks import Card
 from halfsaid.models.arrays import Floats
 from halfsaid.models.encoders.clip import Clip
-from halfsaid.models.encoders.meanings import Meanings, standard, standardised
+from halfsaid.models.encoders.meanings import Meanings, mean_and_spread, standardised
 from halfsaid.models.runtime import cache
 from halfsaid.progress import Progress
+
+# A clue's vector is used twice: whitened, which damps what all clues share, and plain, as CLIP
+# gives it. Whitening alone misleads a model that knows few words.
+_WHITENED_WEIGHT = 0.75
+_PLAIN_WEIGHT = 0.25
 
 
 class PictureSource:
@@ -22,19 +25,18 @@ class PictureSource:
         self._pictures = pictures - pictures.mean(axis=0)
         self.meanings = Meanings(clip, progress)
         self.key = cache.key_of(self.meanings.key, [card.digest for card in cards])
-        self._norms = [standard(cosines) for cosines in self._cosines(reference_clues())]
+        # How like each picture an ordinary clue is.
+        self._usual_whitened = mean_and_spread(self._whitened_cosines(reference_clues()))
+        self._usual_plain = mean_and_spread(self._plain_cosines(reference_clues()))
 
-    def _cosines(self, texts: Sequence[str]) -> list[Floats]:
-        """Whitened, and as they come: whitening alone misleads a model that knows few words."""
-        return [read(texts) @ self._pictures.T for read in (self.meanings.of, self._clip.embed)]
+    def likeness(self, clues: Sequence[str]) -> Floats:
+        """Clues by cards, in standard deviations from each card's usual likeness."""
+        whitened = standardised(self._whitened_cosines(clues), *self._usual_whitened)
+        plain = standardised(self._plain_cosines(clues), *self._usual_plain)
+        return _WHITENED_WEIGHT * whitened + _PLAIN_WEIGHT * plain
 
-    def likeness(self, texts: Sequence[str]) -> Floats:
-        """Clues by cards, in standard deviations."""
-        whitened, plain = map(standardised, self._cosines(texts), self._norms)
-        return 0.75 * whitened + 0.25 * plain
+    def _whitened_cosines(self, clues: Sequence[str]) -> Floats:
+        return self.meanings.of(clues) @ self._pictures.T
 
-
-def picture_fit(likeness: Floats) -> Floats:
-    """Chosen on people's rounds with SigLIP 2: only a marked likeness says much."""
-    fit = 0.03 * likeness + 0.56 * np.logaddexp(0, likeness - 1)
-    return np.asarray(fit - fit.mean(axis=1, keepdims=True))
+    def _plain_cosines(self, clues: Sequence[str]) -> Floats:
+        return self._clip.embed(clues) @ self._pictures.T

@@ -1,4 +1,4 @@
-"""What a source says of clues."""
+"""How well clues suit cards."""
 
 from typing import NamedTuple
 
@@ -6,11 +6,12 @@ from halfsaid.models.arrays import Floats
 
 
 class Scores(NamedTuple):
-    """Clues by cards."""
+    """Each array is clues by cards."""
 
-    # In log odds.
+    # In log odds: how much likelier the card is to be the one that the clue was told for.
     fit: Floats
-    # Only what is plainly in the picture.
+    # The fit to what is plainly in the picture, without allusions. Easy bots go by it.
     surface: Floats
     # How much better the fit is by one half of the card's themes, and worse by the other half.
+    # Each bot adds it or takes it off, so that they do not all vote alike.
     lean: Floats

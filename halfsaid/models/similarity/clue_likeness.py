@@ -1,4 +1,7 @@
-"""How alike two clues are, in meaning and in spelling."""
+"""How alike two clues are, in meaning and in spelling.
+
+A text's spelling is the set of its words and their four-letter *pieces*, each hashed to a column.
+"""
 
 import functools
 import re
@@ -12,8 +15,9 @@ import numpy as np
 from halfsaid.models.arrays import Floats, unit
 
 _BUCKETS = 1 << 20
+_PIECE_LENGTH = 4
 _VECTOR_WIDTH = 512
-# Chosen on people's rounds.
+# Likeness in meaning is exp(this * (cosine - 1)). Both were chosen on people's rounds.
 _SHARPNESS = 2.0
 _SPELLING_WEIGHT = 0.3
 
@@ -29,7 +33,8 @@ class Texts(NamedTuple):
 
 @functools.lru_cache(maxsize=20_000)
 def _pieces(word: str) -> tuple[int, ...]:
-    pieces = [f"<{word}>"[at : at + 4] + "~" for at in range(len(word) - 1)]
+    # The marks tell a word's ends from its middle, and a piece from a whole word.
+    pieces = [f"<{word}>"[at : at + _PIECE_LENGTH] + "~" for at in range(len(word) - 1)]
     return tuple(zlib.crc32(piece.encode()) % _BUCKETS for piece in (word, *pieces))
 
 
