@@ -17,7 +17,7 @@ from halfsaid.engine import DibsView, Move, Reasoned, Space, moves
 from halfsaid.models.arrays import Floats, Ints
 from halfsaid.models.dibs.referee import Ruling
 from halfsaid.models.dibs.regression import sigmoid
-from halfsaid.models.dibs.weighing_reasons import Finding
+from halfsaid.models.dibs.weighing_reasons import Finding, Hearing
 
 
 class Level(NamedTuple):
@@ -44,7 +44,9 @@ LEVELS = {
 }
 LEVELS["normal"] = LEVELS["balanced"]
 
+# A *belief* is a bot's own chance that a thing fits a category. Below this, it makes no call.
 _HOPELESS = 0.15
+# Below this, it challenges one.
 _DOUBTFUL = 0.45
 # A challenger who is less sure than this lets an insistent representative have it.
 _SURELY_NOT = 0.4
@@ -53,13 +55,16 @@ _OWN_FAVOUR = 1.6
 _NORMAL = NormalDist()
 # The share of opinions that is cut off at each end.
 _TAIL = 0.005
+# The chance of fitting at which a call stands half the time, and how fast its log odds rise.
+_STANDS_HALF_THE_TIME = 0.47
+_STANDING_STEEPNESS = 10
 
 _Note = dict[str, float | str | list[str]]
 
 
 def _stands(chances: Floats) -> Floats:
     """The chance that a call goes unchallenged or wins its vote."""
-    return sigmoid(10 * (chances - 0.47)) * (chances > 0)
+    return sigmoid(_STANDING_STEEPNESS * (chances - _STANDS_HALF_THE_TIME)) * (chances > 0)
 
 
 _STANDS_BY_PERCENT = _stands(np.arange(101) / 100)
@@ -105,6 +110,7 @@ def _mind(seed: int, things: int) -> tuple[int, Floats]:
 
 
 def _moved(chance: float, log_odds: float) -> float:
+    """The chance, with so much added to its log odds."""
     return 1 / (1 + (1 / chance - 1) * math.exp(-log_odds))
 
 
@@ -153,11 +159,16 @@ class DibsBot:
                 # It always pays: even the lock that blocks the last line leaves eight each, a draw.
                 return moves.Lock()
         ruling = self._knowledge.ruling(view)
-        _, sway, pull, _ = ruling.hearing
-        credulity = self._level.gullibility * (pull - sway) if pull > max(sway, 0) else 0
+        credulity = self._credulity(ruling.hearing)
         belief = self._belief(*_called(view), ruling.chance, credulity)
         move = self._answer(view, ruling, belief)
         return Reasoned(move, _note(belief, ruling)) if self._explain else move
+
+    def _credulity(self, hearing: Hearing) -> float:
+        """What a reason adds for this bot beyond what it adds for the referee, in log odds."""
+        if hearing.sway_if_believed <= max(hearing.sway, 0):
+            return 0
+        return self._level.gullibility * (hearing.sway_if_believed - hearing.sway)
 
     def _answer(self, view: DibsView, ruling: Ruling, belief: float) -> Move:
         assert view.call

@@ -1,4 +1,8 @@
-"""What a board is worth to a team, and what each call would add."""
+"""What a Dibs board is worth to a team, and what each call would add.
+
+`blocking` is the weight of the other team's lines against one's own. `stands` has, for each space,
+the chance that a call on it would go unchallenged or win its vote.
+"""
 
 import functools
 import math
@@ -11,8 +15,15 @@ from halfsaid.engine.dibs_view import LINES
 from halfsaid.models.arrays import Floats
 
 # A line is worth the product of its three spaces' worths to the team that might make it.
-_THEIR_LOCK, _THEIR_TOKEN, _EMPTY, _TOKEN, _LOCK = 0.0, 0.7, 1.0, 2.6, 7.0
+_THEIR_LOCK = 0.0
+_THEIR_TOKEN = 0.7
+_EMPTY = 1.0
+_TOKEN = 2.6
+_LOCK = 7.0
 _WIN = 1500.0
+# A little above 1, so that even a certain call has some risk to divide by.
+_BEYOND_CERTAIN = 1.01
+# For each space, the other two spaces of each line through it.
 _THROUGH = [
     [tuple(other for other in line if other != at) for line in LINES if at in line]
     for at in range(16)
@@ -78,7 +89,7 @@ def best_call(view: DibsView, blocking: float, stands: Sequence[float], spaces: 
         for at in way:
             winning[at] += worth
     merits = [
-        (gain + winning[at]) * stands[at] / (1.01 - stands[at])
+        (gain + winning[at]) * stands[at] / (_BEYOND_CERTAIN - stands[at])
         for at, gain in zip(spaces, _gains(board, team, blocking, spaces), strict=True)
     ]
     return spaces[merits.index(max(merits))]

@@ -11,6 +11,9 @@ _PLAIN = (
     "Just picture {thing}",
     "If that isn't {thing}, what is?",
 )
+# A bot that believes its call less than this hedges, and below the second it owns to some cheek.
+_SURE_ENOUGH = 0.65
+_A_STRETCH = 0.45
 _HEDGES = ("Hear me out.", "Bear with me.", "Think about it.", "It counts, I reckon.")
 _CHEEK = ("A long shot, I know.", "Don't laugh.", "Worth a try.", "Use your imagination.")
 # By what was made of the reason, and whether the bot lets the call stand.
@@ -35,7 +38,9 @@ _TAKEN_IN = ("Really? I never knew that.", "Well, you do sound sure.")
 def reason(lines: tuple[str, ...], phrase: str, belief: float, rng: random.Random) -> str:
     """A bot does not hide it when it is stretching."""
     line = rng.choice(_stock(lines, phrase))
-    return line if belief >= 0.65 else f"{rng.choice(_HEDGES if belief >= 0.45 else _CHEEK)} {line}"
+    if belief >= _SURE_ENOUGH:
+        return line
+    return f"{rng.choice(_HEDGES if belief >= _A_STRETCH else _CHEEK)} {line}"
 
 
 def is_stock(said: str, lines: tuple[str, ...], phrase: str) -> bool:

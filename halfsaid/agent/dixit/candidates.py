@@ -1,4 +1,8 @@
-"""The clues that plainly suit each card, from which its shortlists are chosen."""
+"""The clues that plainly suit each card, from which its shortlists are chosen.
+
+A clue is a row of the phrasebook's fits, and a card is a column. The first rows are the *bank*, the
+clues that are for any card. From `themes_from` on, they are themes from the cards' notes.
+"""
 
 import re
 from collections.abc import Iterable
@@ -17,7 +21,7 @@ class Candidates(NamedTuple):
     """For one card."""
 
     rows: Ints
-    # What each is worth besides its share, in points.
+    # What each is worth in points, apart from how many would find the card by it.
     style: Floats
 
 
@@ -59,7 +63,8 @@ class _FromBank:
     def __init__(self, book: Phrasebook, among: Ints) -> None:
         self._fit, self._among = book.fit[: book.themes_from], among
         has_bank = book.texts[: len(load_bank())] == tuple(clue.text for clue in load_bank())
-        self._synonyms = bank_synonyms()[: None if has_bank else 0]
+        # Rows of the built-in bank, so they are of no use where the user has replaced it.
+        self._synonyms = bank_synonyms() if has_bank else bank_synonyms()[:0]
         is_versatile = map(versatile_clues().__contains__, book.texts[: book.themes_from])
         self._bonus = tuning.VERSATILE * np.fromiter(is_versatile, bool)
         self._count = max(tuning.LEAST_FROM_BANK, int(tuning.BANK_SHARE * len(among)))

@@ -20,7 +20,7 @@ class Impressions:
     def __init__(self) -> None:
         self._kept: Sequence[Impression] = ()
         self._recalled: dict[str, Floats] = {}
-        # Each remembered clue's row of `_vectors`, as this book reads it.
+        # Each kept clue's row of `_vectors`, as this book reads it.
         self._book: Phrasebook | None = None
         self._rows: dict[str, int] = {}
         self._vectors: Floats = np.empty(0)
@@ -39,9 +39,9 @@ class Impressions:
             self._read_new_clues(book)
             likeness = np.maximum(self._vectors @ book.vectors([clue])[0], 0) ** _FADING
             rows = [self._rows[each.clue] for each in self._kept]
-            pulls = likeness[rows] * [_STRENGTH[each.how] for each in self._kept]
+            strengths = likeness[rows] * [_STRENGTH[each.how] for each in self._kept]
             recalled = self._recalled[clue] = np.zeros(len(book.deck))
-            np.maximum.at(recalled, [book.column[each.card] for each in self._kept], pulls)
+            np.maximum.at(recalled, [book.column[each.card] for each in self._kept], strengths)
         return self._recalled[clue]
 
     def _read_new_clues(self, book: Phrasebook) -> None:

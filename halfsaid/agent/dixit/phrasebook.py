@@ -1,4 +1,8 @@
-"""What bots can say, as numbers: every clue's fit to every card, worked out once."""
+"""What bots can say, as numbers: every clue's fit to every card, worked out once.
+
+A *fit* is in log odds. Each clue has a row, and each card a column. The *bank* is the list of clues
+that are for any card, and *themes* come from the cards' notes. *Twins* are clues that say the same.
+"""
 
 import re
 from collections.abc import Iterable
@@ -20,12 +24,13 @@ from halfsaid.progress import SILENT, Progress
 # A clue from outside the bank has a twin where their fits to the cards have this cosine.
 _TWIN_BY_FIT = 0.85
 _MOST_NEW_CLUES = 20_000
+_STEM_LENGTH = 6
 _SMALL_WORDS = {"the", "and", "with", "from", "into", "over", "under", "its", "his", "her", "while"}
 
 
 def stems(text: str) -> set[str]:
     words = re.findall(r"\w{3,}", text.casefold())
-    return {word.removesuffix("s")[:6] for word in words if word not in _SMALL_WORDS}
+    return {word.removesuffix("s")[:_STEM_LENGTH] for word in words if word not in _SMALL_WORDS}
 
 
 class Phrasebook:

@@ -1,4 +1,8 @@
-"""Each card's candidate clues, chosen ahead of play so that a move never reads the whole bank."""
+"""Each card's candidate clues, chosen ahead of play so that a move never reads the whole bank.
+
+A clue's *share* is the part of the table that would find its card, and the *aim* is the share that
+the storyteller wants. A clue is a row of the phrasebook's fits, and a card is a column.
+"""
 
 from functools import cached_property
 from typing import NamedTuple
@@ -15,6 +19,9 @@ from halfsaid.models.audience import Audience
 
 _SPOKEN = ("words", "sound")
 _BEST = 30
+# A clue's breadth is this quantile of its fits to the cards. One clue in so many counts as broad.
+_BREADTH_QUANTILE = 0.85
+_BROAD_ONE_IN = 8
 # There is a shortlist for each multiple of this share.
 _AIM_STEP = 0.025
 
@@ -84,8 +91,9 @@ class Shortlists:
     @cached_property
     def broad(self) -> tuple[str, ...]:
         """Clues that many cards fit, for a storyteller who has not seen their hand."""
-        order = np.argsort(-np.quantile(self.book.fits(self.allowed), 0.85, axis=1), kind="stable")
-        return tuple(self.allowed[at] for at in order[: max(_BEST, len(order) // 8)])
+        breadth = np.quantile(self.book.fits(self.allowed), _BREADTH_QUANTILE, axis=1)
+        order = np.argsort(-breadth, kind="stable")
+        return tuple(self.allowed[at] for at in order[: max(_BEST, len(order) // _BROAD_ONE_IN)])
 
     def shortlist(self, aim: float, *, acted: bool = False) -> Shortlist:
         """Of clues in words, or of mimes and songs, that about this share of the table finds."""
@@ -121,6 +129,7 @@ class Shortlists:
 
 
 def _nearest(by_card: list[_PlayedOut], aim: float) -> Shortlist:
+    """For each card, the clues that are worth most: well worded, near the aim and not worn out."""
     misses = [tuning.OFF_AIM * (each.share - aim) ** 2 for each in by_card]
     counts = [max(tuning.LEAST_SHORTLISTED, int(tuning.SHORTLISTED * len(m))) for m in misses]
     # How often each clue would be told, were none marked down for it. 1 is as often as any other

@@ -5,7 +5,9 @@ import numpy as np
 from halfsaid.agent.dixit.turn import Choice, Strategy, Turn
 from halfsaid.models import tuning
 
-_PLAINEST, _FIRST_THEMES = 10, 20
+# A beginner picks among so many of a card's best clues, and of its themes.
+_PLAINEST = 10
+_FIRST_THEMES = 20
 
 
 def balanced(turn: Turn) -> Choice:

@@ -13,11 +13,12 @@ from halfsaid.models.arrays import Floats
 from halfsaid.models.tuning import Temperament
 
 # Drawing noise for every move would cost more than the move. Bots read it from different places.
-_POOL_SIZE = 1 << 15
-_draw, _normal = random.Random(0).random, NormalDist().inv_cdf
-_POOL = [_normal(_draw()) for _ in range(_POOL_SIZE)]
+_NOISE_SIZE = 1 << 15
+_draw = random.Random(0).random
+_normal = NormalDist().inv_cdf
+_NOISE = [_normal(_draw()) for _ in range(_NOISE_SIZE)]
 # Which half of a card's themes a bot knows it by.
-_HALVES = [1 if noise > 0 else -1 for noise in _POOL]
+_HALVES = [1 if noise > 0 else -1 for noise in _NOISE]
 # Knuth's multiplier, which spreads out checksums that are near each other.
 _SPREAD = 2654435761
 
@@ -55,16 +56,19 @@ class Tastes:
     def for_voting(self, clue: str, cards: Sequence[str]) -> list[float]:
         """How well each card fits the clue, as this bot sees it."""
         own_themes, whims, favourites, _ = self._temperament
-        fit, lean = self.understood(clue).item, self._book.scores(clue).lean.item
+        fit = self.understood(clue).item
+        # How much better a card fits by the first half of its themes, and worse by the second.
+        lean = self._book.scores(clue).lean.item
+        # Where this bot starts to read the noise, for this clue.
         of_clue = (zlib.crc32(clue.encode(errors="replace"), self._salt) * _SPREAD) >> 16
         columns = list(map(self._book.column.__getitem__, cards))
         sensed = [
             fit(at)
-            + own_themes * _HALVES[(self._salt + at) % _POOL_SIZE] * lean(at)
-            + whims * _POOL[(of_clue + at) % _POOL_SIZE]
+            + own_themes * _HALVES[(self._salt + at) % _NOISE_SIZE] * lean(at)
+            + whims * _NOISE[(of_clue + at) % _NOISE_SIZE]
             for at in columns
         ]
         if favourites:
-            liked = (favourites * _POOL[((self._salt >> 16) + at) % _POOL_SIZE] for at in columns)
+            liked = (favourites * _NOISE[((self._salt >> 16) + at) % _NOISE_SIZE] for at in columns)
             sensed = [value + liking for value, liking in zip(sensed, liked, strict=True)]
         return sensed

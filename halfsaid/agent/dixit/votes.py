@@ -10,15 +10,24 @@ from halfsaid.models import tuning
 from halfsaid.models.arrays import Floats, softmax
 from halfsaid.models.audience import finders
 
+# What every voter gets if all of them find the card, or none does.
+_POINTS_IF_ALL_OR_NONE = 2
+
 
 def one_or_two(view: DixitView, cards: list[str], chances: Floats) -> Vote:
     """A second vote gives up the point for being sure, and hands a rival a point."""
     first, second = np.argsort(-chances, kind="stable")[:2]
     voters = view.rules.players - 1
+    # The chance of each number of other voters who find the card.
     others = finders(voters - 1)[round(100 * float(chances[first]))]
-    if_found = [telling_points(view.rules, count + 1, voters) or 2 for count in range(voters)]
-    finding = others @ np.array(if_found) - 2 * others[0]
-    if chances[second] * finding > chances[first] + (1 - chances[second]) / voters:
+    # By how many others find the card too.
+    if_found = [
+        telling_points(view.rules, count + 1, voters) or _POINTS_IF_ALL_OR_NONE
+        for count in range(voters)
+    ]
+    worth_of_finding = others @ np.array(if_found) - _POINTS_IF_ALL_OR_NONE * others[0]
+    cost = chances[first] + (1 - chances[second]) / voters
+    if chances[second] * worth_of_finding > cost:
         return Vote((cards[first], cards[second]))
     return Vote((cards[first],))
 
@@ -27,6 +36,7 @@ def with_crowd(view: DixitView, sensed: list[float]) -> Vote:
     """Party: join the crowd, but not where the red token will be."""
     crowd = softmax(tuning.CROWD_SHARPNESS * np.array(sensed))
     others = view.rules.players - 1
+    # For each card, the points to expect from voting for it.
     joining = sum(
         comb(others, count)
         * crowd**count

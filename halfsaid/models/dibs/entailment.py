@@ -14,6 +14,7 @@ from halfsaid.presenter.catalogue import say
 from halfsaid.progress import Progress
 
 ENTAILMENT_MODEL = "facebook/bart-large-mnli"
+# From so many pairs of sentences, the work is long enough to show its progress.
 _BULK = 40
 _BATCH = 32
 _MOST_TOKENS = 128

@@ -1,4 +1,7 @@
-"""The Dibs facts: the chance that each built-in thing fits each category. Needs no model."""
+"""The Dibs facts: the chance that each built-in thing fits each category. Needs no model.
+
+They are made from labels: yes, arguable or no. Each thing has a row, and each category a column.
+"""
 
 from collections.abc import Sequence
 
@@ -10,7 +13,10 @@ from halfsaid.models.arrays import Floats
 from halfsaid.models.dibs.english.normal_forms import bare, gist, names_a_kind, singulars
 
 CHANCES = {"yes": 0.96, "arguable": 0.55, "no": 0.03}
-_ARGUABLE = (0.42, 0.72)
+# An arguable call's chance, and a no's, rise with how far the thing's other labels suggest a yes.
+_LEAST_FOR_ARGUABLE = 0.42
+_MOST_FOR_ARGUABLE = 0.72
+_ARGUABLE_STEEPNESS = 1.5
 _MOST_FOR_A_NO = 0.3
 _RIDGE = 30.0
 _LABELS = {"yes": 1.0, "arguable": 0.5, "no": 0.0}
@@ -19,7 +25,7 @@ _LABELS = {"yes": 1.0, "arguable": 0.5, "no": 0.0}
 class DibsFacts:
     def __init__(self, cards: DibsCards, lookalikes: Sequence[Lookalikes] = ()) -> None:
         names = [(thing.name, *thing.also) for thing in cards.things]
-        # The first rows, which were labelled one by one.
+        # How many of the first rows were labelled one by one. The rest copy a lookalike's labels.
         self.everyday = len(names)
         names += [each for group in lookalikes for each in group.names]
         self.things = tuple(name for name, *_ in names)
@@ -27,12 +33,13 @@ class DibsFacts:
         # Names come after other names, so that they win a clash.
         self.rows = {bare(other): at for at, (_, *also) in enumerate(names) for other in also}
         self.rows |= {bare(name): at for at, name in enumerate(self.things)}
-        self._squashed = {name.replace(" ", ""): at for name, at in self.rows.items()}
+        self._rows_without_spaces = {name.replace(" ", ""): at for name, at in self.rows.items()}
         self.wordings = {
             wording: at
             for at, category in enumerate(cards.categories)
             for wording in (*category.also, category.name)
         }
+        # By gist: the words that carry a wording's meaning, with whether they are negated.
         self._columns = {gist(w)[0]: (at, gist(w)[1]) for w, at in self.wordings.items()}
         self._kinds = {gist(wording)[0] for wording in self.wordings if names_a_kind(wording)}
         row = {name: at for at, name in enumerate(self.things)}
@@ -56,15 +63,16 @@ class DibsFacts:
         return chances
 
     def row(self, words: str) -> int | None:
-        """Of a bare thing, in either number, with or without its spaces."""
+        """Of a thing without its article, in either number, with or without its spaces."""
         for form in singulars(words):
-            if (at := self._squashed.get(form.replace(" ", ""))) is not None:
+            if (at := self._rows_without_spaces.get(form.replace(" ", ""))) is not None:
                 return at
         # A chip is one of the chips, but a skittle is not one of the Skittles.
-        at = self._squashed.get(words.replace(" ", "") + "s")
+        at = self._rows_without_spaces.get(words.replace(" ", "") + "s")
         return None if at is None or self.is_name(at) else at
 
     def is_name(self, row: int) -> bool:
+        """Whether it is a proper name, such as Skittles."""
         return row >= self.everyday and not self.things[row].islower()
 
     def column(self, category: str) -> tuple[int, bool] | None:
@@ -83,7 +91,7 @@ def _graded(labels: Floats, everyday: int) -> Floats:
     precision = np.linalg.inv(taught.T @ taught + _RIDGE * np.eye(labels.shape[1]))
     # Every column's ridge regression on all the others, in one step.
     expected = np.clip(labels - centred @ precision / np.diag(precision), 0, 1)
-    low, high = _ARGUABLE
-    arguable = low + (high - low) * np.minimum(1, 1.5 * expected)
+    rise = np.minimum(1, _ARGUABLE_STEEPNESS * expected)
+    arguable = _LEAST_FOR_ARGUABLE + (_MOST_FOR_ARGUABLE - _LEAST_FOR_ARGUABLE) * rise
     no = CHANCES["no"] + (_MOST_FOR_A_NO - CHANCES["no"]) * expected**2
     return np.where(labels == 1, CHANCES["yes"], np.where(labels > 0, arguable, no))

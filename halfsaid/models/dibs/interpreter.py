@@ -15,16 +15,16 @@ from halfsaid.models.dibs.english.normal_forms import (
 )
 from halfsaid.models.dibs.english.noun_phrases import Phrase, Phrases
 from halfsaid.models.dibs.loading import DibsModels
-from halfsaid.models.dibs.unknown_categories import Reading
+from halfsaid.models.dibs.unknown_categories import NewCategory
 
-# A column of the Dibs facts or a new rule, and whether the category is its opposite.
-Meaning = tuple[int | Reading, bool]
+# A column of the Dibs facts or a new category, and whether the category is its opposite.
+Meaning = tuple[int | NewCategory, bool]
 
 
 class Sense(NamedTuple):
     """What a thing is taken for."""
 
-    # Bare, with slips put right. Empty for nonsense.
+    # In lower case, without its article, and with slips put right. Empty for nonsense.
     words: str
     phrase: Phrase
     is_corrected: bool = False
@@ -124,6 +124,7 @@ class Interpreter:
         return is_unspeakable(word) or self._models.detector.is_made_up(word)
 
     def meanings(self, categories: Sequence[str]) -> list[Meaning]:
+        """Slow for a category that is not in the Dibs facts, the first time."""
         new = [category for category in categories if category not in self._meanings]
         slow = sum(self._facts.column(self._named(category)) is None for category in new)
         done = 0
@@ -138,11 +139,13 @@ class Interpreter:
                 done += 1
                 self._models.progress.step("Learning new categories", done, slow)
             self._meanings[category] = meaning
-            self.has_read_a_new_category |= isinstance(meaning[0], Reading)
+            self.has_read_a_new_category |= isinstance(meaning[0], NewCategory)
         return [self._meanings[category] for category in categories]
 
     def _named(self, category: str) -> str:
+        """The name of the user's category that this is another wording of, or else itself."""
         return self._own_wordings.get(gist(category), category)
 
     def category_key(self, category: str) -> tuple[object, bool]:
+        """A key that is equal for wordings of one category, and whether this one negates it."""
         return self._facts.column(self._named(category)) or gist(self._named(category))

@@ -1,4 +1,9 @@
-"""Rulings first, then users' labels, then the Dibs facts, and only then what models make of it."""
+"""The chance that any thing fits any category, with or without a player's reason.
+
+The person's own rulings on tied votes come first, then the labels in their files, then the built-in
+Dibs facts. Only then do models guess: the *learner*, from the things that a new one is like, and
+the *entailment* model, which says whether one sentence bears out another.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -14,7 +19,7 @@ from halfsaid.models.dibs.facts import CHANCES, DibsFacts
 from halfsaid.models.dibs.interpreter import Interpreter, Meaning, Sense
 from halfsaid.models.dibs.loading import DibsModels
 from halfsaid.models.dibs.regression import logit, sigmoid
-from halfsaid.models.dibs.unknown_categories import Reading
+from halfsaid.models.dibs.unknown_categories import NewCategory
 from halfsaid.models.dibs.weighing_reasons import UNHEARD, Hearing, Known, ReasonWeigher
 from halfsaid.models.encoders.sentences import full_name
 from halfsaid.models.runtime.device import check_device
@@ -23,10 +28,15 @@ from halfsaid.progress import SILENT, Progress
 # How far 'a bicycle with a basket' is taken to be simply a bicycle.
 _NOUN_WEIGHT = 0.7
 # The words round a noun may change anything, so they leave the entailment model room.
-_WITH_TRIMMINGS = (0.07, 0.93)
-# What a unit of the entailment model's log odds adds to the learner's, and the most that it may.
-# Chosen on model-written inventive calls, as docs/measurements.md tells.
-_ENTAILMENT_WEIGHT, _ENTAILMENT_REACH = 0.45, 3.2
+_LIMITS_WITH_TRIMMINGS = (0.07, 0.93)
+# No guess and no reason makes a call certain.
+_LIMITS_OF_A_GUESS = (0.02, 0.98)
+_LIMITS_WITH_A_REASON = (0.01, 0.99)
+# The entailment model's log odds are raised by this, weighted, and added to the learner's, up to
+# the reach. Chosen on model-written inventive calls, as docs/measurements.md tells.
+_ENTAILMENT_OFFSET = 1
+_ENTAILMENT_WEIGHT = 0.45
+_ENTAILMENT_REACH = 3.2
 # By thing's key, then by category's: the chance of the category without its negation.
 _Verdicts = dict[str, dict[object, float]]
 
@@ -34,6 +44,7 @@ _Verdicts = dict[str, dict[object, float]]
 class Ruling(NamedTuple):
     # With the reason weighed. 0.5 or more is yes.
     chance: float
+    # What was made of the reason.
     hearing: Hearing = UNHEARD
     # The models that it rested on.
     models: tuple[str, ...] = ()
@@ -55,7 +66,7 @@ class Referee:
         self.encoder_name = full_name(encoder)
         self.models = DibsModels(self.facts, self.entailment, self.encoder_name, device, progress)
         self._reasons = ReasonWeigher(self.facts, self.entailment)
-        self._words = words = Interpreter(self.models, own)
+        self._interpreter = words = Interpreter(self.models, own)
         self.key, self.noun, self.same = words.key, words.noun, words.same
         self.sense, self.taken_as, self.is_new = words.sense, words.taken_as, words.is_new
         self._labels = self._verdicts({(t, c): CHANCES[verdict] for t, c, verdict in own.labels})
@@ -68,16 +79,16 @@ class Referee:
 
     def _mention_strays(self, own: DibsCards) -> None:
         """A label for a category that is nowhere is most often a slip."""
-        named = {self._words.category_key(category.name)[0] for category in own.categories}
+        named = {self._interpreter.category_key(category.name)[0] for category in own.categories}
         for category in dict.fromkeys(label.category for label in own.labels):
-            key = self._words.category_key(category)[0]
+            key = self._interpreter.category_key(category)[0]
             if isinstance(key, str) and key not in named:
                 self.notice(f"Your things are labelled for {category!r}, which is on no card.")
 
     @property
     def sources(self) -> tuple[str, ...]:
         """What the answers so far have rested on, and what has been loaded for the next."""
-        is_learned = self._words.has_read_a_new_category or self._learned
+        is_learned = self._interpreter.has_read_a_new_category or self._learned
         used = {
             # The Dibs facts. Tournaments store this name, and a resume must match it.
             "the Dibs table": True,
@@ -98,44 +109,48 @@ class Referee:
 
     def rule(self, claims: Sequence[Claim], *, may_listen: bool = True) -> list[Ruling]:
         """Without `may_listen`, no model is asked about a reason for a thing in the Dibs facts."""
-        silent = self._in_silence([(claim.thing, claim.category) for claim in claims])
-        rulings = [silent[claim.thing, claim.category] for claim in claims]
+        unargued = self._without_reasons([(claim.thing, claim.category) for claim in claims])
+        rulings = [unargued[claim.thing, claim.category] for claim in claims]
         # Nothing sways a ruling of the person's, or helps nonsense.
         argued = [at for at, c in enumerate(claims) if c.reason and 0 < rulings[at].chance < 1]
         for at in argued:
             claim, (chance, _, models) = claims[at], rulings[at]
-            # A new thing has had a pass already.
-            passes = 1 if self.is_new(claim.thing) else 2 * may_listen
+            passes = 2 if may_listen else 0
+            if self.is_new(claim.thing):
+                # It has had one pass of the entailment model already.
+                passes = 1
             of_thing = self._by_category([self.sense(claim.thing)])[0]
             hearing = self._reasons.hear(claim, Known(chance, of_thing, passes))
             swayed = sigmoid(logit(np.array(chance)) + hearing.sway)
-            models += (ENTAILMENT_MODEL,) * (hearing.by_model and ENTAILMENT_MODEL not in models)
-            rulings[at] = Ruling(float(swayed.clip(0.01, 0.99).round(2)), hearing, models)
+            if hearing.by_model and ENTAILMENT_MODEL not in models:
+                models += (ENTAILMENT_MODEL,)
+            rulings[at] = Ruling(
+                float(swayed.clip(*_LIMITS_WITH_A_REASON).round(2)), hearing, models
+            )
         return rulings
 
-    def _in_silence(self, pairs: Sequence[tuple[str, str]]) -> dict[tuple[str, str], Ruling]:
+    def _without_reasons(self, pairs: Sequence[tuple[str, str]]) -> dict[tuple[str, str], Ruling]:
         asked: dict[str, list[str]] = {}
         for thing, category in dict.fromkeys(pairs):
             asked.setdefault(category, []).append(thing)
+        # So that the new things are learned in one batch.
         self._by_category([self.sense(thing) for thing, _ in pairs])
-        meanings = self._words.meanings(list(asked))
+        meanings = self._interpreter.meanings(list(asked))
         rulings, open_pairs = {}, []
         for (category, things), (meaning, _) in zip(asked.items(), meanings, strict=True):
             for thing, chance in zip(things, self.grid(things, [category])[:, 0], strict=True):
                 is_guess = self.is_new(thing) and self.given(thing, category) is None
-                rulings[thing, category] = Ruling(
-                    float(chance), models=(self.encoder_name,) * is_guess
-                )
+                models = (self.encoder_name,) if is_guess else ()
+                rulings[thing, category] = Ruling(float(chance), models=models)
                 # A new category has had the model's opinion already.
                 if is_guess and isinstance(meaning, int) and abs(logit(chance)) < _ENTAILMENT_REACH:
                     open_pairs.append((thing, category))
         sentences = [(as_premise(self.taken_as(t)), as_claim(c)) for t, c in open_pairs]
         if sentences and (answers := self.entailment.log_odds(sentences)) is not None:
             learned = logit(np.array([rulings[pair].chance for pair in open_pairs]))
-            said = np.clip(
-                _ENTAILMENT_WEIGHT * (answers + 1), -_ENTAILMENT_REACH, _ENTAILMENT_REACH
-            )
-            blended = sigmoid(learned + said).clip(0.02, 0.98).round(2)
+            weighted = _ENTAILMENT_WEIGHT * (answers + _ENTAILMENT_OFFSET)
+            added = np.clip(weighted, -_ENTAILMENT_REACH, _ENTAILMENT_REACH)
+            blended = sigmoid(learned + added).clip(*_LIMITS_OF_A_GUESS).round(2)
             for pair, chance in zip(open_pairs, blended.tolist(), strict=True):
                 rulings[pair] = Ruling(chance, models=(self.encoder_name, ENTAILMENT_MODEL))
         return rulings
@@ -143,26 +158,29 @@ class Referee:
     def grid(self, things: Sequence[str], categories: Sequence[str]) -> Floats:
         """Things by categories. For speed, no entailment model is asked about a new thing."""
         senses = [self.sense(thing) for thing in things]
-        meanings = self._words.meanings(categories)
+        meanings = self._interpreter.meanings(categories)
         real = [at for at, sense in enumerate(senses) if sense.words]
         grid = np.zeros((len(things), len(categories)))
         if real:
             grid[real] = self._estimates([senses[at] for at in real], meanings)
         if self._labels or self._rulings:
-            keys = [self._words.category_key(category) for category in categories]
+            keys = [self._interpreter.category_key(category) for category in categories]
             for row, thing in enumerate(things):
                 given = self._given_for(thing)
                 for column, (key, negated) in enumerate(keys if given else ()):
                     if key in given:
-                        grid[row, column] = abs(negated - given[key])
+                        grid[row, column] = _negated_if(negated, given[key])
         return grid.round(2)
 
     def given(self, thing: str, category: str, *, as_typed: bool = False) -> float | None:
         """The chance by the person's rulings and labels, if any. `as_typed` needs no model."""
         if not (self._labels or self._rulings):
             return None
-        given, (key, negated) = self._given_for(thing, as_typed), self._words.category_key(category)
-        return round(abs(negated - given[key]), 2) if key in given else None
+        given, (key, negated) = (
+            self._given_for(thing, as_typed),
+            self._interpreter.category_key(category),
+        )
+        return round(_negated_if(negated, given[key]), 2) if key in given else None
 
     def _given_for(self, thing: str, as_typed: bool = False) -> dict[object, float]:
         keys = (self.key(thing if as_typed else self.sense(thing).words), self.key(thing))
@@ -176,6 +194,7 @@ class Referee:
     def _estimates(self, senses: Sequence[Sense], meanings: Sequence[Meaning]) -> Floats:
         rows = self._by_category(senses)
         everyday = range(self.facts.everyday)
+        # The things that are not simply everyday ones.
         outside = {
             at: sense.words
             for at, sense in enumerate(senses)
@@ -185,7 +204,7 @@ class Referee:
         vectors = None
         columns = []
         for meaning, negated in meanings:
-            if isinstance(meaning, Reading):
+            if isinstance(meaning, NewCategory):
                 if vectors is None:
                     vectors = self._vectors(senses)
                 column = self.models.categories.chances(meaning, vectors, rows, outside)
@@ -205,8 +224,10 @@ class Referee:
             noun = learned if phrase.row is None else self.facts.chances_of(phrase.row)
             if noun is not None:
                 if learned is not None and phrase.row is not None:
-                    noun = np.clip(learned + _NOUN_WEIGHT * (noun - learned), *_WITH_TRIMMINGS)
-                rows[at] = self._words.phrases.modified(noun, phrase)
+                    noun = np.clip(
+                        learned + _NOUN_WEIGHT * (noun - learned), *_LIMITS_WITH_TRIMMINGS
+                    )
+                rows[at] = self._interpreter.phrases.modified(noun, phrase)
         return rows
 
     def _vectors(self, senses: Sequence[Sense]) -> Floats:
@@ -215,6 +236,10 @@ class Referee:
     def _verdicts(self, chances: Mapping[tuple[str, str], float]) -> _Verdicts:
         verdicts: _Verdicts = {}
         for (thing, category), chance in chances.items():
-            key, negated = self._words.category_key(category)
-            verdicts.setdefault(self.key(thing), {})[key] = abs(negated - chance)
+            key, negated = self._interpreter.category_key(category)
+            verdicts.setdefault(self.key(thing), {})[key] = _negated_if(negated, chance)
         return verdicts
+
+
+def _negated_if(negated: bool, chance: float) -> float:
+    return 1 - chance if negated else chance

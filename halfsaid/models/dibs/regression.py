@@ -9,10 +9,20 @@ from halfsaid.models.encoders.sentences import SentenceEncoder
 from halfsaid.models.runtime import cache
 from halfsaid.progress import Progress
 
+# Raise it with any change to the arithmetic, which cached results depend on.
+_METHOD = 1
+# Two things' likeness is exp(this * (cosine - 1)).
 _SHARPNESS = 2.5
 _RIDGE = 0.1
-# The benefit of the doubt, in log odds. Chosen on people's judgments (Forbes et al., 2019).
-_LENIENCE = 1.5
+# In log odds, for every guess. Chosen on people's judgments (Forbes et al., 2019).
+_BENEFIT_OF_THE_DOUBT = 1.5
+# A guess is never certain.
+_LEAST_CHANCE = 0.02
+_MOST_CHANCE = 0.95
+# Of the logistic regression that turns scores into log odds.
+_SLOPE_RIDGE = 0.02
+_OFFSET_RIDGE = 0.001
+_NEWTON_STEPS = 15
 
 
 def sigmoid(logits: Floats) -> Floats:
@@ -25,38 +35,51 @@ def logit(chances: Floats) -> Floats:
     return logits
 
 
+def guessed_chances(logits: Floats) -> Floats:
+    return np.clip(sigmoid(logits), _LEAST_CHANCE, _MOST_CHANCE)
+
+
 def kernel(some: Floats, others: Floats) -> Floats:
+    """The likeness of each of some unit vectors to each of the others."""
     alike: Floats = np.exp(_SHARPNESS * (some @ others.T - 1))
     return alike
 
 
 class Learner:
+    """Guesses which categories a new thing fits, from the built-in things that it is like."""
+
     def __init__(self, facts: DibsFacts, encoder: SentenceEncoder, progress: Progress) -> None:
         self.encoder = encoder
-        raw = encoder.embed(
+        uncentred = encoder.embed(
             [_framed(bare(t)) for t in facts.things], progress, "Reading the Dibs things"
         )
-        self._centre = raw.mean(0)
-        self.vectors = unit(raw - self._centre)
+        self._centre = uncentred.mean(0)
+        self.vectors = unit(uncentred - self._centre)
         chances = facts.chances
-        key = cache.key_of(1, encoder.key, facts.things, chances.tobytes(), _SHARPNESS, _RIDGE)
-        self._fit = cache.cached_arrays("dibs", key, lambda: _fit(self.vectors, chances), progress)
+        key = cache.key_of(
+            _METHOD, encoder.key, facts.things, chances.tobytes(), _SHARPNESS, _RIDGE
+        )
+        self._regression = cache.cached_arrays(
+            "dibs", key, lambda: _regress(self.vectors, chances), progress
+        )
 
     def embed(self, things: list[str], progress: Progress) -> Floats:
-        raw = self.encoder.embed([_framed(thing) for thing in things], progress, "Reading words")
-        return unit(raw - self._centre)
+        uncentred = self.encoder.embed(
+            [_framed(thing) for thing in things], progress, "Reading words"
+        )
+        return unit(uncentred - self._centre)
 
     def chances(self, vectors: Floats) -> Floats:
         """Things by the categories of the Dibs facts."""
-        scores = kernel(vectors, self.vectors) @ self._fit["weights"]
-        return np.clip(sigmoid(scores + self._fit["offset"] + _LENIENCE), 0.02, 0.95)
+        scores = kernel(vectors, self.vectors) @ self._regression["weights"]
+        return guessed_chances(scores + self._regression["offset"] + _BENEFIT_OF_THE_DOUBT)
 
 
 def _framed(thing: str) -> str:
     return f"a {thing}"
 
 
-def _fit(vectors: Floats, chances: Floats) -> cache.Arrays:
+def _regress(vectors: Floats, chances: Floats) -> cache.Arrays:
     centred = chances - chances.mean(0)
     inverse = np.linalg.inv(kernel(vectors, vectors) + _RIDGE * np.eye(len(vectors)))
     weights = inverse @ centred
@@ -67,12 +90,14 @@ def _fit(vectors: Floats, chances: Floats) -> cache.Arrays:
 
 
 def _calibrate(scores: Floats, fits: Floats) -> tuple[Floats, Floats]:
-    """A logistic regression for each column, by Newton's method."""
+    """Each column's slope and offset to log odds: a logistic regression, by Newton's method."""
+    # Columns by things by (score, 1).
     design = np.stack([scores.T, np.ones_like(scores.T)], axis=2)
-    line = np.zeros((scores.shape[1], 2, 1))
-    prior = np.diag([0.02, 0.001])
-    for _ in range(15):
-        chance = sigmoid(design @ line)
-        slope = design.mT @ (fits.T[..., None] - chance) - prior @ line
-        line += np.linalg.solve(design.mT @ (design * chance * (1 - chance)) + prior, slope)
-    return line[:, 0, 0], line[:, 1, 0]
+    lines = np.zeros((scores.shape[1], 2, 1))
+    ridge = np.diag([_SLOPE_RIDGE, _OFFSET_RIDGE])
+    for _ in range(_NEWTON_STEPS):
+        chance = sigmoid(design @ lines)
+        gradient = design.mT @ (fits.T[..., None] - chance) - ridge @ lines
+        curvature = design.mT @ (design * chance * (1 - chance)) + ridge
+        lines += np.linalg.solve(curvature, gradient)
+    return lines[:, 0, 0], lines[:, 1, 0]

@@ -13,16 +13,32 @@ from halfsaid.models.dibs.entailment import EntailmentModel
 from halfsaid.models.dibs.facts import DibsFacts
 
 # These were chosen on model-written calls, as docs/measurements.md tells.
-# In log odds. The best reason just overturns a plain no, and a confession a plain yes.
-_BEST, _LIE, _CONFESSION, _UNHELPFUL = 5.2, -1.0, -4.0, -1.5
-# The entailment model's log odds, from where they start to count to where they count in full.
-_BEARS, _IS_TRUE = (2.0, 5.0), (-2.5, 0.5)
-# The same for the sum of two readings: from the thing to the reason, and back.
+
+# What a reason adds to a call's log odds. The best just overturns a plain no, and a confession a
+# plain yes.
+_BEST = 5.2
+_LIE = -1.0
+_UNHELPFUL = -1.5
+_CONFESSION = -4.0
+
+# The entailment model's log odds, from where they start to count to where they count in full:
+# that the reason bears out the claim,
+_BEARS = (2.0, 5.0)
+# that the thing bears out the reason,
+_IS_TRUE = (-2.5, 0.5)
+# and the sum of that and the reverse, from the reason to the thing.
 _IS_TRUE_BOTH_WAYS = (-7.0, -3.0)
-_IS_FALSE, _CONTRADICTS = -4.5, -4.0
+# Log odds at which the reason is false of the thing, and at which it contradicts the claim.
+_IS_FALSE = -4.5
+_CONTRADICTS = -4.0
+# A reason that has the claim within it needs this much more, in log odds, to be taken as true.
+_PADDING_DOUBT = 3
 # A reason that the model gives this chance of contradicting the thing is not believed.
 _SUSPECT = 0.3
-# The share of the way to certainty that a category of the Dibs facts takes another, likewise.
+# A reason that is believed this far, from 0 to 1, is called sound.
+_SOUND_BELIEF = 0.4
+# For a reason that is itself a category: the share of the way to certainty that it takes the
+# claimed one, from where that starts to count to where it counts in full.
 _IMPLIES = (0.15, 0.6)
 _PLAINLY_TRUE = 0.9
 
@@ -70,16 +86,18 @@ class Finding(StrEnum):
 
 class Hearing(NamedTuple):
     finding: Finding
-    # What it adds to the call's log odds, and what it would add for someone who believes anything.
+    # What the reason adds to the call's log odds.
     sway: float = 0
-    pull: float = 0
+    # What it would add for someone who believes anything.
+    sway_if_believed: float = 0
+    # Whether the entailment model was asked.
     by_model: bool = False
 
 
 class Known(NamedTuple):
     """What the referee brings to a reason."""
 
-    # The call's, in silence.
+    # The call's, without its reason.
     chance: float
     # For each category of the Dibs facts.
     chances_of_thing: Floats
@@ -107,7 +125,7 @@ class ReasonWeigher:
         clauses = [clause for part in _CLAUSE_END.split(reason) if (clause := plain(part))]
         wordings = self._wordings(category)
         own = _content(thing)
-        news = []
+        new_clauses = []
         for clause in clauses:
             said = _content(clause) - own
             echoed = next((w for w in wordings if _echoes(said, _content(w) - own)), None)
@@ -116,17 +134,17 @@ class ReasonWeigher:
             if echoed and _negates(clause) != _negates(echoed):
                 return Hearing(Finding.CONFESSION, _CONFESSION)
             if said and not echoed:
-                news.append(clause)
-        if not news:
-            return Hearing(Finding.REPEATS, pull=_BEST / 2)
-        if len(news) == 1 and (
-            hearing := self._by_facts(news[0], category, known.chances_of_thing)
+                new_clauses.append(clause)
+        if not new_clauses:
+            return Hearing(Finding.REPEATS, sway_if_believed=_BEST / 2)
+        if len(new_clauses) == 1 and (
+            hearing := self._by_facts(new_clauses[0], category, known.chances_of_thing)
         ):
             return hearing
         # Left in, a repeated claim would make any words seem to bear on it.
         is_padded = any(_content(w) <= _content(reason) for w in wordings if _content(w))
-        if is_padded and len(news) < len(clauses):
-            reason = ", ".join(news).capitalize() + "."
+        if is_padded and len(new_clauses) < len(clauses):
+            reason = ", ".join(new_clauses).capitalize() + "."
             is_padded = any(_content(w) <= _content(reason) for w in wordings if _content(w))
         if not known.passes:
             return UNHEARD
@@ -144,9 +162,12 @@ class ReasonWeigher:
         if not (given and claimed):
             return None
         chances = self._facts.chances
+        # For each built-in thing: whether the reason holds of it, and whether it fits the claim.
         holds, fits = ((chances[:, at] >= 0.5) != negated for at, negated in (given, claimed))
-        bears = _ramp((fits[holds].mean() - fits.mean()) / (1 - fits.mean()), _IMPLIES)
-        truth = abs(given[1] - of_thing[given[0]])
+        towards_certainty = (fits[holds].mean() - fits.mean()) / (1 - fits.mean())
+        bears = _ramp(towards_certainty, _IMPLIES)
+        column, is_negated = given
+        truth = 1 - of_thing[column] if is_negated else of_thing[column]
         if not bears:
             return Hearing(Finding.BESIDE_THE_POINT)
         if truth < 0.5:
@@ -161,37 +182,38 @@ class ReasonWeigher:
         is_plain = known.chance >= _PLAINLY_TRUE
         if (logits := self._entailment.logits(pairs[:1] if is_plain else pairs)) is None:
             return UNHEARD
-        against, support = _shares(logits[0])
+        against, support = _contradiction_and_support(logits[0])
         if support <= _CONTRADICTS and against >= _PLAINLY_TRUE:
             if _CANDOUR.search(plain(reason)) or _negates(plain(reason)):
                 return Hearing(Finding.CONFESSION, _CONFESSION, by_model=True)
             # The model also takes many an idle remark for a contradiction, so this counts less.
             sway = 0 if is_plain else _UNHELPFUL
             return Hearing(Finding.BESIDE_THE_POINT, sway, by_model=True)
-        if not (pull := _BEST * _ramp(support, _BEARS)):
+        if not (sway_if_believed := _BEST * _ramp(support, _BEARS)):
             return Hearing(Finding.BESIDE_THE_POINT, by_model=True)
         if is_plain:
             return Hearing(Finding.TO_THE_POINT, by_model=True)
-        against, truth = _shares(logits[1])
+        against, truth = _contradiction_and_support(logits[1])
         if truth <= _IS_FALSE:
-            return Hearing(Finding.UNTRUE, _LIE, pull, by_model=True)
-        # A reason that has the claim within it is believed only if the model knows it to be true.
-        truth -= 3 * is_padded
+            return Hearing(Finding.UNTRUE, _LIE, sway_if_believed, by_model=True)
+        truth -= _PADDING_DOUBT * is_padded
         belief = _ramp(truth, _IS_TRUE)
         if belief < 1 and known.passes > 1 and not is_padded:
             subject = as_premise(thing).replace("It is", "This is about", 1)
             if (back := self._entailment.log_odds([(reason, subject)])) is not None:
                 belief = _ramp(truth + back[0], _IS_TRUE_BOTH_WAYS)
         belief *= against < _SUSPECT
-        finding = Finding.SOUND if belief >= 0.4 else Finding.DOUBTFUL
-        return Hearing(finding, pull * belief, pull, by_model=True)
+        finding = Finding.SOUND if belief >= _SOUND_BELIEF else Finding.DOUBTFUL
+        return Hearing(finding, sway_if_believed * belief, sway_if_believed, by_model=True)
 
 
 def _content(text: str) -> set[str]:
+    """The stems of the words that say something."""
     return {stem(word) for word in _NEGATION.sub("", plain(text)).split()} - _EMPTY
 
 
 def _echoes(said: set[str], claimed: set[str]) -> bool:
+    """Whether a clause is the claim again, with one more word at most."""
     return bool(claimed) and claimed <= said and len(said - claimed) <= 1
 
 
@@ -200,9 +222,10 @@ def _negates(text: str) -> bool:
 
 
 def _ramp(value: float, ends: tuple[float, float]) -> float:
+    """0 up to the first end, rising evenly to 1 at the second."""
     return float(np.interp(value, ends, (0, 1)))
 
 
-def _shares(logits: Floats) -> tuple[float, float]:
+def _contradiction_and_support(logits: Floats) -> tuple[float, float]:
     """The chance of contradiction, and the log odds of entailment against it."""
     return float(softmax(logits)[0]), float(logits[2] - logits[0])

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from halfsaid.cards.bank import reference_clues
 from halfsaid.cards.decks import Card
 from halfsaid.models.arrays import Floats
@@ -36,7 +38,7 @@ class PictureSource:
         return _WHITENED_WEIGHT * whitened + _PLAIN_WEIGHT * plain
 
     def _whitened_cosines(self, clues: Sequence[str]) -> Floats:
-        return self.meanings.of(clues) @ self._pictures.T
+        return np.asarray(self.meanings.of(clues) @ self._pictures.T)
 
     def _plain_cosines(self, clues: Sequence[str]) -> Floats:
-        return self._clip.embed(clues) @ self._pictures.T
+        return np.asarray(self._clip.embed(clues) @ self._pictures.T)

@@ -14,6 +14,7 @@ from halfsaid.models.dibs.english.spelling import KEYBOARD, Speller
 from halfsaid.models.dibs.regression import Learner, kernel
 from halfsaid.progress import SILENT, Progress
 
+# Made-up words are built of syllables: a start, a vowel and an end.
 _ONSETS = "b bl br d dr f fl fr g gl gr j k kl m n p pl qu sk sn spl sw t thr v w wr x y z zh"
 _VOWELS = "a e i o u u oo ar or ur"
 _CODAS = "b bb bble f ff g gle k le m mp n nk nt p rp sh t v x z zz zzle"
@@ -21,11 +22,18 @@ _EXAMPLES = 600
 # Made-up words score about -1 and real ones about 1. A doubtful word is let through.
 _LEAST_SENSE = -0.1
 _RIDGE = 0.3
+# Added to the counts of three letters and of their first two, so that none is impossible.
+_TRIPLE_SMOOTHING = 0.05
+_PAIR_SMOOTHING = 2
+# So many neighbouring keys in a row are no word.
+_KEY_RUN = 5
 _UNSPEAKABLE = re.compile(r"^[^aeiouy]+$|[^aeiouyhrl]{5}|q[^uai]|^[^aeiouys]{4}")
 _EMPTY = re.compile(r"an?|the|some|and|or|of|it|is|blah|lorem|ipsum|foo|nothing|\d+|(.)\1{2,}")
 
 
 class NonsenseDetector:
+    """Learns from rare real words, labelled 1, and words that it makes up, labelled -1."""
+
     def __init__(self, speller: Speller, learner: Learner, progress: Progress) -> None:
         self._learner = learner
         self._triples = Counter(t for word in speller.words for t in _triples(word))
@@ -43,11 +51,14 @@ class NonsenseDetector:
         self._mix = np.linalg.lstsq(signs, sense)[0]
 
     def _signs(self, words: Sequence[str], by_encoder: Floats) -> Floats:
-        by_letters = [
-            np.mean([math.log((self._triples[t] + 0.05) / (self._pairs[t[:2]] + 2)) for t in ts])
-            for ts in map(_triples, words)
-        ]
+        """Words by the signs of their being real, with a column of ones for the offset."""
+        by_letters = [np.mean(list(map(self._log_chance, _triples(word)))) for word in words]
         return np.column_stack([by_encoder, by_letters, np.ones(len(words))])
+
+    def _log_chance(self, triple: str) -> float:
+        """That its last letter follows its first two, in real words."""
+        seen, seen_start = self._triples[triple], self._pairs[triple[:2]]
+        return math.log((seen + _TRIPLE_SMOOTHING) / (seen_start + _PAIR_SMOOTHING))
 
     def is_made_up(self, word: str) -> bool:
         vector = self._learner.embed([word], SILENT)
@@ -57,7 +68,7 @@ class NonsenseDetector:
 
 def is_unspeakable(word: str) -> bool:
     """Not even a name, which may be as odd as it likes."""
-    runs = (row[at : at + 5] for row in KEYBOARD for at in range(len(row) - 4))
+    runs = (row[at : at + _KEY_RUN] for row in KEYBOARD for at in range(len(row) - _KEY_RUN + 1))
     return bool(_UNSPEAKABLE.search(word)) or any(run in word for run in runs)
 
 
@@ -72,6 +83,7 @@ def _triples(word: str) -> Iterable[str]:
 
 
 def _made_up() -> Iterator[str]:
+    """Of 4 to 10 letters: a sixth random, a sixth from one row of keys, most of syllables."""
     rng = random.Random(0)
 
     def pick(options: Sequence[str]) -> str:
@@ -86,6 +98,7 @@ def _made_up() -> Iterator[str]:
             row = pick(KEYBOARD)
             yield "".join(pick(row) for _ in range(length))
         elif number % 24 == 2:
+            # A finger run along the keys.
             yield (pick(KEYBOARD) + pick(KEYBOARD))[number % 5 :][:length]
         else:
             parts = [_ONSETS, _VOWELS, _CODAS] * 2

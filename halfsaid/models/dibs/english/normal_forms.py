@@ -9,6 +9,7 @@ from halfsaid.engine.text_checks import without_article
 
 _LIKE_ARTICLES = ("some", "my", "your", "our", "one", "two", "three")
 _PAIR_OF = re.compile("^pairs? of ")
+# A plural's ending, and the singular's.
 _PLURALS = (
     ("s", ""),
     ("es", ""),
@@ -39,6 +40,7 @@ _FILLER = frozenset(
     "typically commonly generally normally mostly sometimes very really quite kind type sort of "
     "found seen".split()
 )
+# Words in a category that count as another.
 _SAME = {
     "have": "has",
     "color": "colour",
@@ -57,7 +59,8 @@ _SAME = {
 }
 # Encoders put opposites close together, so wordings that differ in one of these are kept apart.
 _TURNING = re.compile(
-    r"not|no|never|non|without|(?:is|does|would|could|ca|wo)nt|(?:un|in|im|dis)\w{4,}|\w+less|(?:bigg|larg|small|tall|short|heavi|light|old|young)er|more|less|only|"
+    r"not|no|never|non|without|(?:is|does|would|could|ca|wo)nt|(?:un|in|im|dis)\w{4,}|\w+less|"
+    r"(?:bigg|larg|small|tall|short|heavi|light|old|young)er|more|less|only|"
     r"and|or|but|\d+|one|two|three|four|six|eight|hardly|rarely|seldom|too|slow|fast|hot|warm|cold|"
     r"cool|dry|soft|short|tall|small|tiny|large|light|heavy|cheap|quiet|blunt|dull|rough|good|"
     r"summer|winter|spring|autumn|indoors|outdoors|day|night|dead|red|pink|green|blue|white|"

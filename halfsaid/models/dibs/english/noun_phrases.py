@@ -24,7 +24,7 @@ _MOST_WORDS = 40
 class Phrase(NamedTuple):
     # What is left when the modifiers are taken off.
     rest: str
-    # Of the main noun, if the Dibs facts have it.
+    # The main noun's row in the Dibs facts, if they have it.
     row: int | None
     # Innermost first.
     modifiers: tuple[str, ...]
@@ -35,6 +35,8 @@ class Phrase(NamedTuple):
 
 
 class Phrases:
+    """A *modifier*, such as 'burning', overrides some of its noun's chances for categories."""
+
     def __init__(self, facts: DibsFacts, modifiers: Sequence[Modifier]) -> None:
         self._facts = facts
         self._meanings: dict[str, list[Modifier]] = {}
@@ -43,7 +45,7 @@ class Phrases:
                 self._meanings.setdefault(words, []).append(modifier)
 
     def read(self, words: str) -> Phrase:
-        """Of a bare thing."""
+        """Of a thing in plain lower case, without its article."""
         facts, material = self._facts, ""
         if (made := _MADE_OF.fullmatch(words)) and made[2] in self._meanings:
             words, material = made.groups()

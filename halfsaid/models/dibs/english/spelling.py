@@ -11,7 +11,9 @@ from halfsaid.models.dibs.facts import DibsFacts
 from halfsaid.models.runtime import hub
 
 KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
+# Groups of letters that are mistaken for each other.
 _CONFUSED = ("aeiouy", "ck", "cs", "sz", "gj", "mn")
+# Spellings, and how they sound.
 _SOUNDS = (("ph", "f"), ("ck", "k"), ("ch", "k"), ("qu", "kw"), ("x", "ks"), ("c", "k"), ("z", "s"))
 # Shorter words have too many real neighbours.
 _SHORTEST = 4
