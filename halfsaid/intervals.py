@@ -16,6 +16,8 @@ Interval = list[float] | None
 _Typed = TypeVar("_Typed")
 
 CONFIDENCE = 0.95
+# Fieller's factor, by which a rank correlation varies more than Pearson's.
+_FIELLER = 1.06
 _TAIL = (1 - CONFIDENCE) / 2
 
 
@@ -50,6 +52,7 @@ class Estimates(NamedTuple):
     high: Array
 
     def at(self, *place: int) -> Estimate:
+        # Adding 0.0 turns -0.0 into 0.0.
         value, low, high = (round(float(part[place]), 6) + 0.0 for part in self)
         interval = [low, high] if math.isfinite(low) else None
         return Estimate(value if math.isfinite(value) else None, interval)
@@ -85,6 +88,7 @@ class Means:
     """An array of ratios of totals, fed some units at a time."""
 
     def __init__(self, *shape: int) -> None:
+        # One for each of the six terms in `add`.
         self._sums = np.zeros((6, *shape))
         # Views, which follow the sums.
         self.total, self.count, self.units = (self._sums[at, ...] for at in range(3))
@@ -157,7 +161,7 @@ def spearman(first: Sequence[float], second: Sequence[float]) -> Estimate:
     value = float(spearmanr(first, second).statistic)
     if len(first) < 4 or math.isclose(abs(value), 1):
         return Estimate(value)
-    ends = norm.interval(CONFIDENCE, math.atanh(value), math.sqrt(1.06 / (len(first) - 3)))
+    ends = norm.interval(CONFIDENCE, math.atanh(value), math.sqrt(_FIELLER / (len(first) - 3)))
     return Estimate(value, [math.tanh(end) for end in ends])
 
 

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from halfsaid.cli import console
+from halfsaid.cli.columns import named_figures
 from halfsaid.cli.console import counted
-from halfsaid.cli.lab import table_of
 from halfsaid.cli.options import option
 
 if TYPE_CHECKING:
@@ -38,11 +38,20 @@ def _write(
     out = out or lab / "ballots"
     with console.showing_progress() as progress:
         written = write_ballots(
-            lab, out, raters=raters, clues=clues, votes=votes, strategies=strategies, deck=deck,
-            seed=seed, progress=progress,
-        )  # fmt: skip
+            lab,
+            out,
+            raters=raters,
+            clues=clues,
+            votes=votes,
+            strategies=strategies,
+            deck=deck,
+            seed=seed,
+            progress=progress,
+        )
     least, most = written.votes
-    each = f"{least} to " * (least < most) + counted(most, "vote")
+    each = counted(most, "vote")
+    if least < most:
+        each = f"{least} to {each}"
     console.out.print(
         f"Wrote {counted(len(written.files), 'ballot')} of {counted(written.each, 'clue')} in "
         f"{out}.\nThey cover {counted(written.hands, 'hand')} of {', '.join(written.strategies)}, "
@@ -62,7 +71,7 @@ def _import(
         list[Path] | None,
         typer.Argument(
             metavar="[FILES]...",
-            help="Raters' files, tables with a row for each vote, or folders of either.",
+            help="Raters' files, spreadsheets with a row for each vote, or folders of either.",
         ),
     ] = None,
 ) -> None:
@@ -80,7 +89,9 @@ def _show(figures: "BallotFigures") -> None:
     def ends(interval: list[float] | None, style: str) -> str:
         return " to ".join(format(end, style) for end in interval or ()) or "–"
 
-    shares = table_of("Strategy", "Found", "95% interval", "None", "Some", "All", "Panel", "Votes")
+    shares = named_figures(
+        "Strategy", "Found", "95% interval", "None", "Some", "All", "Panel", "Votes"
+    )
     for each in figures["strategies"]:
         shares.add_row(
             each["name"],
@@ -91,7 +102,7 @@ def _show(figures: "BallotFigures") -> None:
             f"{each['votes']:,}",
         )
     console.out.print(shares)
-    pairs = table_of("Paired", "Difference", "95% interval", "p")
+    pairs = named_figures("Paired", "Difference", "95% interval", "p")
     for pair in figures["differences"]:
         p = pair["found_share_p"]
         pairs.add_row(

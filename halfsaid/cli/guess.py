@@ -23,7 +23,7 @@ _FAMILIAR = 0.6
 
 @with_setup(*SEEING)
 def guess(
-    rounds: Annotated[Path, typer.Argument(help="A table with the columns clue and table.")],
+    rounds: Annotated[Path, typer.Argument(help="A spreadsheet with the columns clue and table.")],
     setup: Setup,
     out: Annotated[Path | None, typer.Option(help="JSON Lines: each card's chance.")] = None,
     guesser: Annotated[

@@ -31,7 +31,7 @@ class _Judged(TypedDict):
 def judge(
     pairs: Annotated[
         Path,
-        typer.Argument(help="A table with the columns thing, category and, if you like, reason."),
+        typer.Argument(help="A spreadsheet of thing, category and, if you like, reason."),
     ],
     setup: Setup,
     out: Annotated[

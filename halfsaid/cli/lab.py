@@ -4,11 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from rich import box
-from rich.table import Column, Table
-
 from halfsaid.agent.setup import Setup
 from halfsaid.cli import console
+from halfsaid.cli.columns import named_figures
 from halfsaid.cli.options import TELLING, option, with_setup, with_variants
 from halfsaid.engine.rules import GAMES, VARIANTS
 from halfsaid.errors import HalfsaidError
@@ -113,23 +111,16 @@ def lab(
         console.err.print(message)
 
 
-def table_of(first: str, *titles: str) -> Table:
-    """A column of names, and then figures."""
-    names = Column(first, overflow="fold")
-    figures = (Column(title, justify="right", no_wrap=True) for title in titles)
-    return Table(
-        names, *figures, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True
-    )
-
-
 def _show(result: "LabResult") -> None:
     summary = result.summary
-    table = table_of("Strategy", "On target", "Found", "None", "Some", "All", "Points", "Self")
+    columns = named_figures(
+        "Strategy", "On target", "Found", "None", "Some", "All", "Points", "Self"
+    )
     for each in result.ranked:
-        table.add_row(each["name"], *_cells(each), f"{each['self_judged']['found_share']:.1%}")
+        columns.add_row(each["name"], *_cells(each), f"{each['self_judged']['found_share']:.1%}")
     chance, target = summary["chance"], summary["target"]
-    table.add_row("(chance)", *_cells(chance), f"{chance['found_share']:.1%}", style="dim")
-    console.out.print(table)
+    columns.add_row("(chance)", *_cells(chance), f"{chance['found_share']:.1%}", style="dim")
+    console.out.print(columns)
     lines = [
         f"\nOn target: the clues that {target['low']:.0%} to {target['high']:.0%} of the voters "
         f"found, over {summary['settings']['tables']:,} tables each.",

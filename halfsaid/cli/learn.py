@@ -13,7 +13,7 @@ from halfsaid.errors import HalfsaidError
 
 @with_setup("deck", "encoder", "device")
 def learn(
-    rounds: Annotated[list[Path], typer.Argument(help="Tables with clue, table and target.")],
+    rounds: Annotated[list[Path], typer.Argument(help="Spreadsheets of clue, table and target.")],
     out: Annotated[Path, typer.Option(help="The memory to write, for --memory.")],
     setup: Setup,
 ) -> None:

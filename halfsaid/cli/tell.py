@@ -24,7 +24,7 @@ class _Told(TypedDict):
 
 @with_setup(*TELLING)
 def tell(
-    hands: Annotated[Path, typer.Argument(help="A table with the column hand.")],
+    hands: Annotated[Path, typer.Argument(help="A spreadsheet with the column hand.")],
     setup: Setup,
     players: Annotated[int, typer.Option(help="At the table, 3 to 12.")] = 5,
     strategy: Annotated[str, typer.Option(help="A built-in one, or FILE.py:NAME.")] = "balanced",

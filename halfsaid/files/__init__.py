@@ -1,1 +1,1 @@
-"""Users' text files and tables: CSV, TSV and xlsx."""
+"""Users' text files and spreadsheets: CSV, TSV and xlsx."""

@@ -1,4 +1,4 @@
-"""The most that is read from a text file or a table, and how any file over a limit is refused."""
+"""The most that is read from a text file or a spreadsheet, and the refusal of more."""
 
 from pathlib import Path
 
@@ -11,7 +11,7 @@ MOST_ROWS = 200_000
 MOST_LINES = 1_100_000
 MOST_COLUMNS = 256
 MOST_WORKBOOK_CELLS = 5_000_000
-# Of a table or a clue file; a workbook's size is counted unpacked.
+# Of a spreadsheet or a clue file; a workbook's size is counted unpacked.
 MOST_TEXT_BYTES = 50 * MEGABYTE
 
 

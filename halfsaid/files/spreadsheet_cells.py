@@ -1,4 +1,4 @@
-"""Finding a table's header, and splitting the rows below it into cells."""
+"""Finding a spreadsheet's header, and splitting the rows below it into cells."""
 
 import csv
 import itertools
@@ -95,7 +95,7 @@ def _choose_sheet(
         raise _no_header(path, list(itertools.chain(*headers.values())), required)
     if len(found) > 1:
         titles = ", ".join(f"'{title}'" for title in found)
-        raise HalfsaidError(f"{path} has this table on several sheets ({titles}). Keep one.")
+        raise HalfsaidError(f"{path} has these columns on several sheets ({titles}). Keep one.")
     title, header = found.popitem()
     return header, sheets[title][header.number :]
 

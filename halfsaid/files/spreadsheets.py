@@ -1,4 +1,4 @@
-"""One reader and one writer for every table: rounds, hands, notes, pairs and Dibs files."""
+"""One reader and one writer for every spreadsheet: rounds, hands, notes, pairs and Dibs files."""
 
 import codecs
 import contextlib
@@ -31,7 +31,7 @@ class Row:
     path: Path
     number: int
     _cells: Mapping[str, str]
-    # Columns with a value to their right that no header claims.
+    # Columns with a value to their right that no header claims, as when a list spills over.
     _spilt: tuple[str, ...] = ()
 
     def __getitem__(self, column: str) -> str:
@@ -95,6 +95,7 @@ def read_spreadsheet(
 def _grid(
     path: Path, required: Sequence[Sequence[str]], optional: Sequence[Sequence[str]]
 ) -> tuple[Header, Iterable[Sequence[Cell]]]:
+    """The header and the rows below it. Each column is given as its headings, the best first."""
     others = list(itertools.chain(*optional))
     own, *aliased = itertools.product(*required)
     try:
@@ -123,20 +124,23 @@ def write_spreadsheet(path: Path, header: Sequence[str], rows: Iterable[Sequence
 
 
 def write_lines(path: Path, header: Sequence[str], lines: Iterable[bytes]) -> None:
-    """Of any number of rows that `csv_line` has made, one or several at a time."""
-    with replacing(path) as file, tempfile.SpooledTemporaryFile(_KEPT_IN_MEMORY) as table:
+    """`lines` are rows that `csv_line` has made, one or several at a time.
+
+    They are gathered first, since any of them may call for a byte-order mark at the start.
+    """
+    with replacing(path) as file, tempfile.SpooledTemporaryFile(_KEPT_IN_MEMORY) as content:
         mark = b""
         for some in itertools.chain([csv_line(header).encode()], lines):
             mark = mark or mark_for(some)
-            table.write(some)
-        table.seek(0)
+            content.write(some)
+        content.seek(0)
         file.write(mark)
-        shutil.copyfileobj(table, file)
+        shutil.copyfileobj(content, file)
 
 
-def mark_for(table: bytes) -> bytes:
-    """What goes in front of it. Without a byte-order mark, Excel garbles all but ASCII."""
-    return b"" if table.isascii() else codecs.BOM_UTF8
+def mark_for(content: bytes) -> bytes:
+    """What goes in front of a CSV file. Without a byte-order mark, Excel garbles all but ASCII."""
+    return b"" if content.isascii() else codecs.BOM_UTF8
 
 
 def csv_line(row: Sequence[object]) -> str:

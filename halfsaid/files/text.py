@@ -12,8 +12,15 @@ from halfsaid.files.code_pages import code_pages
 from halfsaid.progress import notice_once
 
 _UNICODE = (
-    "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be",
-)  # fmt: skip
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "utf-32",
+    "utf-32-le",
+    "utf-32-be",
+)
 _PACKAGE = Path(__file__).parents[1]
 # These would drive a terminal, or reverse a line.
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")

@@ -128,12 +128,12 @@ class Endpoint:
         """The text of `answer`, for a caller that has no tally of its own to count overruns in."""
         text, after_overrun = self.answer(*parts, earlier=earlier, cached=cached)
         if after_overrun:
-            (prompts := _overruns[self.model]).add(hash(parts))
+            prompts = _overruns[self.model]
+            prompts.add(hash(parts))
+            advice = f" {MORE_ROOM}" if len(prompts) == 1 else ""
             notice_once(
                 f"The model {self.model} spent its tokens on reasoning, and was asked again "
-                f"without it. Requests so far: {len(prompts):,}."
-                + f" {MORE_ROOM}"
-                * (len(prompts) == 1)
+                f"without it. Requests so far: {len(prompts):,}.{advice}"
             )
         return text
 
@@ -188,6 +188,7 @@ class Endpoint:
         )
 
     def _adapting(self, request: dict[str, Any]) -> Reply:
+        """Asks again, with other parameters, for as long as a refusal names one."""
         while True:
             wanted = request | self._adapted
             sent = {name: value for name, value in wanted.items() if value is not None}
@@ -243,8 +244,8 @@ class Endpoint:
         message = f"{self._name} answered HTTP {status}: {_quoted(text, key)}"
         if status in (*_BAD_REQUEST, 403, 451) and names_a_filter(text):
             return Filtered(f"{message}. A content filter refused the prompt.")
-        count = f" (tries: {tries})" * (tries > 1)
-        hint = f" Check {self.key_variable}." * (status in (401, 403))
+        count = f" (tries: {tries})" if tries > 1 else ""
+        hint = f" Check {self.key_variable}." if status in (401, 403) else ""
         refusal = Rejected(f"{message}{count}.{hint}")
         refusal.status, refusal.complaint = status, _without_secret(key, text)
         return refusal

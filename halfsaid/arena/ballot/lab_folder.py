@@ -91,7 +91,9 @@ def read_lab(path: Path) -> LabFolder:
             raise row.error(f"{clue.strategy} has a second clue for deal {clue.deal}")
     if not clues:
         raise HalfsaidError(f"{path / CLUES} has a header but no clues.")
-    return LabFolder(path, summary, rules, deck, found_shares, clues)
+    return LabFolder(
+        path=path, summary=summary, rules=rules, deck=deck, found_shares=found_shares, clues=clues
+    )
 
 
 def check_one_run(lab: LabFolder) -> None:
@@ -116,7 +118,14 @@ def _clue(row: Row) -> LabClue:
     column = "overall_found_share" if row["overall_found_share"] else "found_share"
     if (share := decimal(row[column])) is None or share > 1:
         raise row.error(f"'{column}' is from 0 to 1, not {row[column]!r:.80}")
-    return LabClue(row["strategy"], deal, row["clue"], table, row["target"], share)
+    return LabClue(
+        strategy=row["strategy"],
+        deal=deal,
+        text=row["clue"],
+        table=table,
+        target=row["target"],
+        panel_share=share,
+    )
 
 
 def decimal(text: str) -> float | None:

@@ -17,6 +17,7 @@ RATES = ("none_rate", "split_rate", "all_rate")
 # 9,622 rounds that people played with the Dixit base game. With one vote a clue it is all there is.
 _AGREEMENTS = np.linspace(0.005, 0.995, 100)[:, None]
 _PRIOR = 1.5, 5.0
+# For slopes, by finite differences.
 _STEP = 1e-4
 
 
@@ -29,42 +30,49 @@ def table_rates(
     """
     clues = np.column_stack(np.broadcast_arrays(finders, cast, voters)).astype(np.float64)
     shares = clues[:, 0] / clues[:, 1]
+    # Where each clue had just a table's votes, the rates are plain counts.
     if found is None and (clues[:, 1] == clues[:, 2]).all():
         events = shares == 0, (shares > 0) & (shares < 1), shares == 1
         return {name: rate(each.tolist()) for name, each in zip(RATES, events, strict=True)}
     found = found or Spread(len(clues), over_hands(shares))
+    # Clues with the same three counts are of one kind, and are worked out once.
     kinds, kind_of, counts = np.unique(clues, axis=0, return_inverse=True, return_counts=True)
     portions = counts / len(clues)
     share = float(np.clip(shares.mean(), 2 * _STEP, 1 - 2 * _STEP))
-    belief = _belief(kinds, counts.astype(np.float64), share)
-    chances = _chances(kinds, share)
-    # How the rates move with the found share: through the votes filled in, and as a whole.
-    filled, slopes = (
-        belief @ (_chances(seen, share + _STEP) - _chances(seen, share - _STEP)) @ portions
-        / (2 * _STEP)
-        for seen in (kinds, kinds * (0, 0, 1))
-    )  # fmt: skip
+    posterior = _posterior(kinds, counts.astype(np.float64), share)
+
+    def slopes(seen: Array) -> Array:
+        """How fast each of the rates moves with the found share."""
+        rise = _chances(seen, share + _STEP) - _chances(seen, share - _STEP)
+        return np.asarray(posterior @ rise @ portions / (2 * _STEP))
+
+    # The share moves a rate through the votes that are filled in, and as a whole.
+    with_no_votes = kinds * (0, 0, 1)
+    by_rate = zip(RATES, _chances(kinds, share), slopes(kinds), slopes(with_no_votes), strict=True)
     estimates = {}
-    for name, chance, by_filling, slope in zip(RATES, chances, filled, slopes, strict=True):
-        values = (belief @ chance)[kind_of.ravel()]
-        value = min(max(float(values.mean()), 0.0), 1.0)
-        of_model = float(belief @ np.square(chance @ portions - value))
+    for name, chance, filling_slope, whole_slope in by_rate:
+        by_clue = (posterior @ chance)[kind_of.ravel()]
+        value = min(max(float(by_clue.mean()), 0.0), 1.0)
+        # From not knowing how well votes on one clue agree.
+        model_variance = float(posterior @ np.square(chance @ portions - value))
+        is_known = math.isfinite(found.variance)
         spread = Spread(
-            len(clues),
-            over_hands(values + by_filling * shares) + of_model,
-            slope**2 * found.of_raters if math.isfinite(found.variance) else math.nan,
-            slope**4 * found.unsteadiness,
+            hands=len(clues),
+            of_hands=over_hands(by_clue + filling_slope * shares) + model_variance,
+            of_raters=whole_slope**2 * found.of_raters if is_known else math.nan,
+            unsteadiness=whole_slope**4 * found.unsteadiness,
         )
         estimates[name] = spread.about_share(value)
     return estimates
 
 
 def _shapes(share: float) -> tuple[Array, Array]:
+    """For each agreement, the beta distribution of clues' found shares that has this mean."""
     size = 1 / _AGREEMENTS - 1
     return share * size, (1 - share) * size
 
 
-def _belief(kinds: Array, counts: Array, share: float) -> Array:
+def _posterior(kinds: Array, counts: Array, share: float) -> Array:
     """The posterior chance of each of the agreements."""
     from scipy.special import betaln, softmax
     from scipy.stats import beta
@@ -75,13 +83,14 @@ def _belief(kinds: Array, counts: Array, share: float) -> Array:
 
 
 def _chances(kinds: Array, share: float) -> Array:
-    """Rates by agreements by kinds of clue."""
+    """The chance of none, some and all: an array of rates by agreements by kinds of clue."""
     from scipy.special import betaln, comb
 
     (finders, cast, voters), (a, b) = kinds.T, _shapes(share)
     seated, missing = np.minimum(cast, voters), np.maximum(voters - cast, 0)
 
     def all_alike(alike: Array, ours: Array, theirs: Array) -> Array:
+        """That a whole table votes one way, when `alike` of the votes cast went that way."""
         ours, theirs = ours + alike, theirs + cast - alike
         rest = np.exp(betaln(ours + missing, theirs) - betaln(ours, theirs))
         return np.asarray(comb(alike, seated) / comb(cast, seated) * rest)

@@ -1,4 +1,8 @@
-"""Intervals for votes that go together in two ways: those on one hand, and those of one rater."""
+"""Intervals for votes that go together in two ways: those on one hand, and those of one rater.
+
+A vote is 1 if it found the storyteller's card, and 0 if not. An interval is Wilson's or Student's,
+and is then widened to allow for hands of a kind that so small a sample may have missed.
+"""
 
 import math
 from typing import NamedTuple
@@ -15,6 +19,7 @@ _TINY = 1e-12
 class Sample(NamedTuple):
     """The votes on one strategy's clues, of which there is one to a hand."""
 
+    # Each has an entry for each vote.
     hand: Labels
     rater: Labels
     found: Array
@@ -25,7 +30,7 @@ class Sample(NamedTuple):
 
     @property
     def cast(self) -> Array:
-        """For each clue, in the order of the hands."""
+        """How many voted on each clue, in the order of the hands."""
         return _sums(self.hand, np.ones_like(self.found))
 
     @property
@@ -69,6 +74,7 @@ class Spread(NamedTuple):
 
     @property
     def _reach(self) -> float:
+        """Half the width of Student's interval."""
         return float(student(np.array(self.freedom + 1))) * math.sqrt(self.variance)
 
     def _widened(self, value: float, low: float, high: float, least: float) -> Estimate:
@@ -90,21 +96,24 @@ def spread_of(sample: Sample, less: Sample | None = None) -> Spread:
     """
     samples = [(sample, 1), (less, -1)] if less else [(sample, 1)]
     hands = len(sample.cast)
-    parts, weights = [], []
+    residuals, weights = [], []
     for each, sign in samples:
         weights.append(weight := each.weights)
         # Residuals from a mean that these very raters made are too small by this share.
-        own = float(np.square(_sums(each.rater, weight)).sum())
-        if hands < 2 or own > 1 - _TINY:
+        leverage = float(np.square(_sums(each.rater, weight)).sum())
+        if hands < 2 or leverage > 1 - _TINY:
             return Spread(hands, math.nan)
-        parts.append(sign * weight * (each.found - weight @ each.found) / math.sqrt(1 - own))
+        from_mean = each.found - weight @ each.found
+        residuals.append(sign * weight * from_mean / math.sqrt(1 - leverage))
     hand = np.concatenate([each.hand for each, _ in samples])
     rater = np.concatenate([each.rater for each, _ in samples])
+    # The variance with the votes clustered by hand, by rater and by each pair of the two.
     by_hand, by_rater, by_both = (
-        float(np.square(_sums(labels, np.concatenate(parts))).sum()) * hands / (hands - 1)
+        float(np.square(_sums(labels, np.concatenate(residuals))).sum()) * hands / (hands - 1)
         for labels in (hand, rater, hand * (rater.max() + 1) + rater)
     )
     of_hands = over_hands(np.sum([s * each.finders / each.cast for each, s in samples], axis=0))
+    # Their effective number, which is smaller if a few cast most of the votes.
     raters = 1 / float(np.square(_sums(rater, np.concatenate(weights) / len(samples))).sum())
     of_raters = max(by_hand + by_rater - by_both - of_hands, 0)
     return Spread(hands, of_hands, of_raters, by_rater**2 / (raters - 1))
@@ -121,4 +130,5 @@ def p_of(gaps: Array, spread: Spread) -> float | None:
 
 
 def _sums(labels: Labels, values: Array) -> Array:
+    """The total for each label, in the labels' order."""
     return np.bincount(np.unique(labels, return_inverse=True)[1], values).astype(np.float64)

@@ -1,4 +1,4 @@
-"""Reading votes: the files that raters send back, and tables with a row for each vote."""
+"""Reading votes: the files that raters send back, and spreadsheets with a row for each vote."""
 
 import functools
 from collections import defaultdict
@@ -15,6 +15,7 @@ from halfsaid.files.spreadsheets import Row, read_spreadsheet, write_spreadsheet
 from halfsaid.files.text import without_controls
 from halfsaid.progress import Progress
 
+# The columns that can say which clue a vote is on.
 _NAMING = ("strategy", "deal", "clue", "table")
 _OPTIONAL = ("ballot", "question", "picture", "vote", "own", "seconds", *_NAMING)
 _ALIASES = {
@@ -22,13 +23,14 @@ _ALIASES = {
     "vote": ("choice",),
 }
 _STORED = ("rater", *_NAMING, "target", "own", "vote", "found", "seconds")
-_TABLES = (".csv", ".tsv", ".txt", ".xlsx")
+_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
 
 
 class CastVote(NamedTuple):
     rater: str
     clue: LabClue
     card: str
+    # The decoys that the rater was told were their own, and could not vote for.
     own: tuple[str, ...]
     seconds: float | None
 
@@ -57,8 +59,8 @@ class BallotBox:
             rows = _rows(path)
             if not (cast := [row for row in rows if row["picture"] or row["vote"]]):
                 raise HalfsaidError(
-                    f"{path} has no votes. It should be a file that a ballot saved, or a table "
-                    "with a card in the column 'vote'."
+                    f"{path} has no votes. It should be a file that a ballot saved, or a "
+                    "spreadsheet with a card in the column 'vote'."
                 )
             if blank := len(rows) - len(cast):
                 self._progress.notice(f"{path}: {blank:,} of the rows have no vote.")
@@ -67,11 +69,19 @@ class BallotBox:
     def write(self, path: Path) -> None:
         rows = (
             (
-                vote.rater, clue.strategy, clue.deal, clue.text, ";".join(clue.table), clue.target,
-                ";".join(vote.own), vote.card, int(vote.found), vote.seconds,
+                vote.rater,
+                clue.strategy,
+                clue.deal,
+                clue.text,
+                ";".join(clue.table),
+                clue.target,
+                ";".join(vote.own),
+                vote.card,
+                int(vote.found),
+                vote.seconds,
             )
             for (_, clue), (vote, _) in self._votes.items()
-        )  # fmt: skip
+        )
         write_spreadsheet(path, _STORED, rows)
 
     def _files(self, paths: Iterable[Path]) -> Iterator[Path]:
@@ -80,18 +90,19 @@ class BallotBox:
                 yield path
                 continue
             inside = sorted(p for p in path.iterdir() if not p.name.startswith((".", "~$")))
-            tables = [p for p in inside if p.suffix.lower() in _TABLES and p.is_file()]
-            if not tables:
-                raise HalfsaidError(f"{path} has no file of votes ({', '.join(_TABLES)}).")
-            if others := [p.name for p in inside if p not in tables and p.suffix != ".html"]:
-                self._progress.notice(f"{path}: not read, being no tables: {', '.join(others)}.")
-            yield from tables
+            spreadsheets = [p for p in inside if p.suffix.lower() in _SUFFIXES and p.is_file()]
+            if not spreadsheets:
+                raise HalfsaidError(f"{path} has no file of votes ({', '.join(_SUFFIXES)}).")
+            if others := [p.name for p in inside if p not in spreadsheets and p.suffix != ".html"]:
+                unread = ", ".join(others)
+                self._progress.notice(f"{path}: not read, being no spreadsheets: {unread}.")
+            yield from spreadsheets
 
     def _take(self, rows: Iterable[Row]) -> None:
         for row in rows:
             if not row["rater"]:
                 raise row.error("the rater is empty")
-            vote = self._from_ballot(row) if row["picture"] else self._from_table(row)
+            vote = self._from_ballot(row) if row["picture"] else self._from_named_cards(row)
             if vote.card in vote.own:
                 raise row.error("the vote is for a card that was ruled out as the rater's own")
             first, where = self._votes.setdefault((vote.rater, vote.clue), (vote, row))
@@ -103,6 +114,7 @@ class BallotBox:
                 )
 
     def _from_ballot(self, row: Row) -> CastVote:
+        """A ballot's own file has only numbers, which the lab's key turns into cards."""
         if (questions := self._key.get(row["ballot"].casefold())) is None:
             raise row.error(
                 f"{self._lab.path / KEY} has no ballot {row['ballot']!r:.80}. "
@@ -113,7 +125,7 @@ class BallotBox:
         clue = self._lab.clues[asked.strategy, asked.deal]
         return CastVote(_rater(row), clue, card, asked.own, _seconds(row))
 
-    def _from_table(self, row: Row) -> CastVote:
+    def _from_named_cards(self, row: Row) -> CastVote:
         clue, cards, own = self._clue(row), self._cards(row, "vote"), self._cards(row, "own")
         if len(cards) != 1:
             raise row.error(f"'vote' holds one card, not {len(cards)}")

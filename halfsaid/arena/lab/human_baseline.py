@@ -129,18 +129,27 @@ def _compare(
     cast_votes = Voters.draw(rng, _TABLES, own).votes(weighed.repeat(_TABLES, axis=0))
     chance = guessing(1 / int((~own[0]).sum()), len(own))
     return _Compared(
-        teller, votes[table.index(card)], sum(votes), len(own), reception_of(cast_votes), chance
+        teller=teller,
+        finders=votes[table.index(card)],
+        cast=sum(votes),
+        voters=len(own),
+        panel=reception_of(cast_votes),
+        chance=chance,
     )
 
 
-def _own_cards(table: int, votes: int, hand_size: int | None) -> NDArray[np.bool_]:
-    """Voters by cards. Any number of raters may have voted, so votes are the last resort."""
-    if table == 2 or hand_size == GAMES["team"].hand:
-        return np.zeros((max(table - 2, 1), table), bool)
-    if table == 5 and (hand_size > GAMES["dixit"].hand if hand_size else votes == 2):
-        # The three-player rule. A round does not say who laid which two.
-        return own_cards(2, 2)
-    return own_cards(table - 1, 1)
+def _own_cards(cards: int, votes: int, hand_size: int | None) -> NDArray[np.bool_]:
+    """Voters by cards: which of the table's cards each voter laid, and so cannot vote for.
+
+    A round does not name its game. The size of a hand shows it best, and else the count of votes.
+    """
+    if cards == 2 or hand_size == GAMES["team"].hand:
+        return np.zeros((max(cards - 2, 1), cards), bool)
+    may_be_three_players = hand_size > GAMES["dixit"].hand if hand_size else votes == 2
+    if cards == 5 and may_be_three_players:
+        # A round does not say who laid which two.
+        return own_cards(voters=2, each=2)
+    return own_cards(voters=cards - 1, each=1)
 
 
 def _side_by_side(rows: Sequence[_Compared]) -> SideBySide:

@@ -15,7 +15,7 @@ from halfsaid.engine.text_checks import check_text
 from halfsaid.errors import HalfsaidError
 from halfsaid.files.spreadsheets import Row, read_spreadsheet, write_spreadsheet
 
-_HANDS = ("deal", "hand", "pictures", "card", "clue")
+_HAND_COLUMNS = ("deal", "hand", "pictures", "card", "clue")
 
 
 def write_hands(path: Path, deals: Sequence[Deal], deck: Deck) -> None:
@@ -23,23 +23,23 @@ def write_hands(path: Path, deals: Sequence[Deal], deck: Deck) -> None:
     if path.suffix.lower() != ".csv":
         raise HalfsaidError(f"The hands are written as CSV, so name a .csv file, not {path}.")
     if path.exists() and not _is_unanswered(path):
-        raise HalfsaidError(f"{path} exists, and is not a table of unanswered hands. Name another.")
+        raise HalfsaidError(f"{path} exists, and holds more than unanswered hands. Name another.")
     hands = ((deal.number, deal.hand) for deal in deals)
     rows = (
         (number, ";".join(hand), ";".join(str(deck[card].path) for card in hand), "", "")
         for number, hand in hands
     )
-    write_spreadsheet(path, _HANDS, rows)
+    write_spreadsheet(path, _HAND_COLUMNS, rows)
 
 
 def _is_unanswered(path: Path) -> bool:
     try:
-        return not any(row["card"] or row["clue"] for row in read_spreadsheet(path, _HANDS))
+        return not any(row["card"] or row["clue"] for row in read_spreadsheet(path, _HAND_COLUMNS))
     except HalfsaidError:
         return False
 
 
-def read_clue_table(
+def read_clues(
     name: str, path: Path, deck: Deck, deals: Sequence[Deal], max_failures: int | None
 ) -> dict[str, Answers]:
     """By name. Where a `strategy` column has several values, each is a strategy."""

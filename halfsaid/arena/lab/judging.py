@@ -1,4 +1,4 @@
-"""Every clue that was told, played before its deal's tables."""
+"""Playing out each clue that was told: the panel's bots lay decoys and vote, at many tables."""
 
 import random
 from collections.abc import Mapping, Sequence
@@ -19,15 +19,18 @@ def judge(
     deals: Sequence[Deal],
     kit: DixitKit,
     listeners: Listeners,
+    *,
     tables: int,
     progress: Progress,
 ) -> dict[str, list[Trial]]:
     """By strategy. One that told in none of these deals is left out."""
     told = [each.told[d.number] for each in heard.values() for d in deals if d.number in each.told]
     rules, rng = deals[0].rules, random.Random(0)
-    target, chance, bank = Target.under(rules), by_chance(rules), set(kit.turn(rules, (), rng).bank)
+    target, chance = Target.under(rules), by_chance(rules)
+    bank = set(kit.turn(rules, (), rng).bank)
     columns = {card: at for at, card in enumerate(kit.cards)}
     # All the clues are read at once, by the storyteller's own model and by the panel.
+    # `known` is the share of a clue's words that the panel knows, or None if it has no words.
     known = {each.move.clue: listeners.known(each.move.clue) for each in told}
     kit.declare([clue for clue, share in known.items() if share is not None], progress)
     appeals = listeners.hear(known)
@@ -41,6 +44,7 @@ def judge(
         votes = rivals.vote(laid, listeners.weighing(clue, appeal))
         overall = rivals.reception(votes)
 
+        # The same tables again, with voters who see as the storyteller does.
         if (share_known := known[clue]) is None:
             own, predicted = appeal, chance.share
         else:
@@ -48,18 +52,18 @@ def judge(
             predicted = kit.turn(rules, hand, rng).share([clue])[0, hand.index(card)]
         own_votes = rivals.vote(rivals.lay(columns[card], pile, own), by_appeal(own))
         return Trial(
-            deal.number,
-            hand,
-            card,
-            clue,
-            clue in bank,
-            bool(share_known),
-            float(predicted),
-            told.seconds,
-            rivals.first_verdict(laid, votes, kit.cards),
-            overall,
-            rivals.reception(own_votes),
-            target.holds(overall.share),
+            deal=deal.number,
+            hand=hand,
+            card=card,
+            clue=clue,
+            in_bank=clue in bank,
+            is_known=bool(share_known),
+            predicted_share=float(predicted),
+            seconds=told.seconds,
+            panel=rivals.first_verdict(laid, votes, kit.cards),
+            overall=overall,
+            self_judged=rivals.reception(own_votes),
+            on_target=target.holds(overall.share),
         )
 
     trials: dict[str, list[Trial]] = {name: [] for name in heard}

@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,29 +11,25 @@ import numpy as np
 from halfsaid.arena.ballot.file_names import CLUES, KEY, VOTES
 from halfsaid.arena.ballot.none_some_all import RATES
 from halfsaid.arena.failures import FAILURE_LOG, Failure, write_failure_log
+from halfsaid.arena.lab.clues_csv import has_peoples_votes, write_clues
 from halfsaid.arena.lab.deals import Trial
 from halfsaid.arena.lab.summary import LabSummary, StrategyFigures
 from halfsaid.arena.report import make_folder, number, picture_url, write_report
 from halfsaid.cards.decks import Deck
-from halfsaid.cards.rounds import PANEL
 from halfsaid.engine import Rules
 from halfsaid.engine.rules import VARIANTS
 from halfsaid.errors import HalfsaidError
 from halfsaid.files.folders import changing, finish_change
-from halfsaid.files.spreadsheets import read_spreadsheet, write_spreadsheet
 from halfsaid.files.text import printable
 from halfsaid.home import write_atomically
 from halfsaid.intervals import Estimate
 
 _GALLERY_HANDS = 6
+# From these shares of clues, a remark says that luck or unknown words played a part.
 _OFTEN_LUCKY, _OFTEN_UNKNOWN = 0.03, 0.25
 _SPREAD_BINS = 30
-_THUMBNAIL, _QUALITY = 320, 70
-_COLUMNS = (
-    "clue", "table", "target", "votes", "voters", "strategy", "deal", "hand", "found_share",
-    "points", "predicted_share", "self_judged_share", "overall_found_share", "overall_points",
-    "on_target",
-)  # fmt: skip
+_THUMBNAIL_PIXELS, _WEBP_QUALITY = 320, 70
+# The headline figures: each title, with its field in the summary and its `format` style.
 _HEADLINE = {
     "On target": ("on_target", ".1%"),
     "Found": ("found_share", ".1%"),
@@ -67,7 +63,10 @@ class LabResult:
         raise KeyError(name)
 
     def __repr__(self) -> str:
-        rows = [["Strategy", *_HEADLINE], *self._table(lambda f, style: number(f.value, style))]
+        rows = [
+            ["Strategy", *_HEADLINE],
+            *self._headline_rows(lambda f, style: number(f.value, style)),
+        ]
         width = max(len(row[0]) for row in rows)
         lines = [row[0].ljust(width) + "".join(cell.rjust(10) for cell in row[1:]) for row in rows]
         return "\n".join(lines + self.warnings + self.remarks)
@@ -123,25 +122,13 @@ class LabResult:
         folder = Path(out)
         _spare_ballots(folder)
         with changing(folder, outdated=[FAILURE_LOG]) as draft:
-            write_spreadsheet(draft / CLUES, _COLUMNS, self._rows())
+            write_clues(draft / CLUES, self.trials)
             write_atomically(draft / "table.tex", self._latex())
             _write_failures(self.failures, draft)
             self._write_report(draft)
 
-    def _rows(self) -> Iterator[tuple[object, ...]]:
-        for name, trials in self.trials.items():
-            for trial in trials:
-                panel = trial.panel
-                yield (
-                    trial.clue, ";".join(panel.table), trial.card, ";".join(map(str, panel.votes)),
-                    PANEL, name, trial.deal, ";".join(trial.hand), round(panel.share, 4),
-                    panel.points, round(trial.predicted_share, 4),
-                    round(trial.self_judged.share, 4), round(trial.overall.share, 4),
-                    round(trial.overall.points, 4), int(trial.on_target),
-                )  # fmt: skip
-
-    def _table(self, cell: Callable[[Estimate, str], str]) -> list[list[str]]:
-        """The main table's body. `cell` is given each figure and its `format` style."""
+    def _headline_rows(self, cell: Callable[[Estimate, str], str]) -> list[list[str]]:
+        """A row for each strategy. `cell` is given each figure and its `format` style."""
         return [
             [str(each["name"]), *(cell(Estimate.read(each, f), s) for f, s in _HEADLINE.values())]
             for each in self.ranked_and_chance
@@ -153,8 +140,11 @@ class LabResult:
             value, *ends = (format(each, style).rstrip("%") for each in (mean, *(interval or ())))
             return value + (rf" {{\scriptsize [{', '.join(ends)}]}}" if ends else "")
 
-        titles = [title + r" (\%)" * style.endswith("%") for title, (_, style) in _HEADLINE.items()]
-        rows = [[_escaped(name), *cells] for name, *cells in self._table(cell)]
+        titles = [
+            rf"{title} (\%)" if style.endswith("%") else title
+            for title, (_, style) in _HEADLINE.items()
+        ]
+        rows = [[_escaped(name), *cells] for name, *cells in self._headline_rows(cell)]
         head, *body = (" & ".join(row) + r" \\" for row in (["Strategy", *titles], *rows))
         note = "% Needs booktabs. Judged by bots, not people. In brackets: 95% intervals."
         if caution := self.summary["people_caution"]:
@@ -190,7 +180,9 @@ class LabResult:
             splits=[(row["name"], [row[rate] for rate in RATES]) for row in rows],
             spread=self._spread(),
             gallery=dict(sorted(gallery.items())[:_GALLERY_HANDS]),
-            picture=functools.cache(lambda path: picture_url(path, _THUMBNAIL, _QUALITY)),
+            picture=functools.cache(
+                lambda path: picture_url(path, _THUMBNAIL_PIXELS, _WEBP_QUALITY)
+            ),
         )
 
 
@@ -202,7 +194,7 @@ def prepare_folder(folder: Path, inputs: Iterable[Path]) -> None:
     for given in inputs:
         if given.is_file() and clues.is_file() and given.samefile(clues):
             raise HalfsaidError(f"--out would overwrite {given}, which is also an input.")
-    if _has_peoples_votes(clues):
+    if has_peoples_votes(clues):
         raise HalfsaidError(f"{clues} holds people's votes. Move it, or choose another --out.")
     _spare_ballots(folder)
     make_folder(folder)
@@ -215,14 +207,6 @@ def _spare_ballots(folder: Path) -> None:
             raise HalfsaidError(
                 f"People are judging the clues in {folder}: it holds {name}. Choose another --out."
             )
-
-
-def _has_peoples_votes(clues: Path) -> bool:
-    try:
-        rows = read_spreadsheet(clues, ("votes",), ("voters",))
-    except HalfsaidError:
-        return False
-    return any(row["votes"] and row["voters"].casefold() != PANEL for row in rows)
 
 
 def nothing_to_judge(failures: _Failures, folder: Path | None) -> HalfsaidError:

@@ -55,7 +55,7 @@ def run_lab(
     progress: Progress = SILENT,
     **variants: bool,
 ) -> result.LabResult:
-    """Compare strategies: names, tables of clues, functions or bots, in a list or a dict by name.
+    """Compare strategies: names, spreadsheets, functions or bots, in a list or a dict by name.
 
     The other arguments are the options of `halfsaid lab`. Nothing is written without `out`.
     """
@@ -68,12 +68,13 @@ def run_lab(
     if rounds and any(teller.name == PEOPLE for teller in entered):
         raise HalfsaidError(f"The name {PEOPLE} is kept for the clues in {rounds}.")
     if folder:
-        result.prepare_folder(folder, filter(None, [rounds, *(each.table for each in entered)]))
+        inputs = [rounds, *(each.spreadsheet for each in entered)]
+        result.prepare_folder(folder, filter(None, inputs))
 
     # Every file is read before a model is loaded.
     deck = load_deck(setup.deck)
     deals = _deals(deck, rules, seed, clues)
-    heard = _read_tables(entered, deck, deals, max_failures)
+    heard = _read_spreadsheets(entered, deck, deals, max_failures)
     played = human_baseline.read_played(rounds, deck, progress) if rounds else []
     names = [*heard, *(human_baseline.retell(played, rounds, deals, heard) if rounds else ())]
     if baseline is not None and baseline not in names:
@@ -85,19 +86,26 @@ def run_lab(
     listeners = Listeners(kit.deck, panel_setup(panel, kit.setup), guesser, progress)
     kit.declare([clue for teller in entered for clue in teller.declared], progress)
     for each in entered:
-        if not each.table:
+        if not each.spreadsheet:
             heard[each.name] = tellers.collect_clues(
-                each, kit, deals, time_limit, max_failures, progress
+                each,
+                kit,
+                deals,
+                time_limit=time_limit,
+                max_failures=max_failures,
+                progress=progress,
             )
     failures = {name: answers.failures for name, answers in heard.items() if answers.failures}
     finished = {name: answers for name, answers in heard.items() if not answers.stopped}
-    kept = [d for d in deals if not any(d.number in each.failures for each in finished.values())]
+    # A deal in which one strategy failed is left out for all, so that they are compared alike.
+    spoilt = {number for each in finished.values() for number in each.failures}
+    kept = [deal for deal in deals if deal.number not in spoilt]
     if not any(deal.number in each.told for each in finished.values() for deal in kept):
         raise result.nothing_to_judge(failures, folder)
     if rounds:
         finished |= human_baseline.retell(played, rounds, kept, heard)
 
-    trials = judge(finished, kept, kit, listeners, tables, progress)
+    trials = judge(finished, kept, kit, listeners, tables=tables, progress=progress)
     advantages, target = advantages_of(trials, listeners), Target.under(rules)
     described = [
         figures.describe(name, some, len(failures.get(name, ())), advantages[name])
@@ -165,7 +173,7 @@ def export_hands(
     progress: Progress = SILENT,
     **variants: bool,
 ) -> None:
-    """The hands that `run_lab` deals with the same arguments, as a table to fill in elsewhere."""
+    """The hands that `run_lab` deals with the same arguments, as a CSV file to fill in."""
     rules = _rules(game, players, variants)
     _check_count("--clues", clues, _MOST_CLUES)
     deck = load_deck((setup or Setup()).deck, progress)
@@ -195,15 +203,15 @@ def _rules(game: str | None, players: int | None, variants: dict[str, bool]) -> 
     return rules if game == "team" else replace(rules, rounds=1)
 
 
-def _read_tables(
+def _read_spreadsheets(
     entered: Sequence[Teller], deck: Deck, deals: Sequence[Deal], max_failures: int | None
 ) -> dict[str, Answers]:
-    """Every strategy, in the order given. Those that are not tables have told nothing yet."""
+    """Every strategy, in the order given. All but the spreadsheets have told nothing yet."""
     heard: dict[str, Answers] = {}
     for teller in entered:
         read: Mapping[str, Answers] = {teller.name: Answers()}
-        if path := teller.table:
-            read = imported_clues.read_clue_table(teller.name, path, deck, deals, max_failures)
+        if path := teller.spreadsheet:
+            read = imported_clues.read_clues(teller.name, path, deck, deals, max_failures)
         if twice := heard.keys() & read.keys():
             raise HalfsaidError(f"Two of the strategies are called {twice.pop()}.")
         heard |= read
@@ -236,9 +244,11 @@ def _panel_sources(listeners: Listeners, teller: Setup) -> PanelSources:
 
 
 def _hashes(entered: Sequence[Teller], panel: Panel) -> dict[str, dict[str, str]]:
-    """Of the user's files: strategies, tables of clues and the guesser."""
+    """Of the user's files: strategies, spreadsheets of clues and the guesser."""
     files = {each.name: each.user_bot.files for each in entered if each.user_bot}
-    files |= {each.name: {path.name: path.read_bytes()} for each in entered if (path := each.table)}
+    for each in entered:
+        if path := each.spreadsheet:
+            files[each.name] = {path.name: path.read_bytes()}
     if isinstance(panel.guesser, str):
         files[panel.guesser] = plugins.source_files(plugins.target_of(panel.guesser, ()))
     return {name: hashes(some) for name, some in files.items() if some}

@@ -29,19 +29,23 @@ Strategies = str | Path | Sequence[object] | Mapping[str, object]
 
 
 class Teller(NamedTuple):
+    """A strategy as it was entered in the lab."""
+
     name: str
     # What `DixitKit.bot` takes, or else a function or a whole bot.
     source: Any
+    # The clues that it says it may tell, which are read before play.
     declared: tuple[str, ...] = ()
     # Set if it runs in a worker. An object may live in a notebook, and cannot be sent to one.
     user_bot: UserBot | None = None
 
     @property
-    def table(self) -> Path | None:
-        """Its file, if it is a table of clues."""
+    def spreadsheet(self) -> Path | None:
+        """Its file, if its clues were made elsewhere."""
         is_named = isinstance(self.source, str | Path)
-        is_table = is_named and Path(self.source).suffix.lower() in SPREADSHEET_SUFFIXES
-        return Path(os.path.expanduser(self.source)) if is_table else None  # noqa: PTH111
+        if not (is_named and Path(self.source).suffix.lower() in SPREADSHEET_SUFFIXES):
+            return None
+        return Path(os.path.expanduser(self.source))  # noqa: PTH111
 
 
 class Told(NamedTuple):
@@ -96,12 +100,12 @@ def _name_of(source: object) -> str:
 
 def _examined(teller: Teller, time_limit: float) -> Teller:
     source = teller.source
-    if teller.table:
+    if teller.spreadsheet:
         return teller
     if not isinstance(source, str):
         if not (callable(source) or plugins.is_whole_bot(source)):
             raise HalfsaidError(
-                f"{source!r:.80} is not a strategy: a name, table, function or bot."
+                f"{source!r:.80} is not a strategy: a name, spreadsheet, function or bot."
             )
         if isinstance(source, type) and not plugins.is_whole_bot(source):
             source = source()
@@ -120,6 +124,7 @@ def collect_clues(
     teller: Teller,
     kit: DixitKit,
     deals: Sequence[Deal],
+    *,
     time_limit: float,
     max_failures: int | None,
     progress: Progress,
@@ -136,7 +141,8 @@ def collect_clues(
             except Failed as failed:
                 answers.failures[deal.number] = failed.failure
                 count = len(answers.failures)
-                if count > most or (max_failures is None and count == done + 1 == _HOPELESS):
+                is_hopeless = max_failures is None and count == done + 1 == _HOPELESS
+                if count > most or is_hopeless:
                     answers.stopped = True
                     break
     progress.step(task, len(deals), len(deals))

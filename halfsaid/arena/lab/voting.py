@@ -1,4 +1,8 @@
-"""One clue before many tables at once. In every array, the storyteller's card comes first."""
+"""One clue before many tables at once: the rivals lay decoys, and then vote.
+
+A card is its column in the deck. At each table the storyteller's card is in place 0, with the
+decoys after it. A card's appeal is the log of its odds of a vote.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -19,11 +23,11 @@ Weigh = Callable[[Ints, Ints], Floats]
 
 
 class Voters(NamedTuple):
-    """The luck of the vote at each table. A card's appeal is the log of its odds of a vote."""
+    """The luck of the vote at each table."""
 
     # Tables by voters by cards. Minus infinity for a voter's own card.
     tastes: Floats
-    # Tables by cards.
+    # Tables by cards: the order in which they lie before the voters.
     order: Ints
 
     @classmethod
@@ -43,6 +47,7 @@ class Voters(NamedTuple):
         tables = np.arange(len(first))[:, None]
         sensed[tables, np.arange(first.shape[1]), first] = -np.inf
         second = sensed.argmax(axis=2)
+        # Where two votes are allowed, a voter who is sure of the first keeps the second back.
         is_sure = appeal[tables, first] - appeal[tables, second] >= tuning.SURE / tuning.DOUBT
         return np.stack([first, np.where(is_sure, -1, second)])
 
@@ -60,8 +65,11 @@ def reception_of(votes: Ints, points: Ints | None = None) -> Reception:
     none, *some, every = counts.tolist()
     gained = 0 if points is None else int(counts @ points)
     return Reception(
-        int(finders.sum()) / (voters * tables),
-        *(count / tables for count in (none, sum(some), every, gained)),
+        share=int(finders.sum()) / (voters * tables),
+        none_rate=none / tables,
+        split_rate=sum(some) / tables,
+        all_rate=every / tables,
+        points=gained / tables,
     )
 
 
@@ -84,7 +92,7 @@ class Rivals:
         self._voters = Voters.draw(rng, tables, own)
 
     def lay(self, card: int, pile: Ints, appeal: Floats) -> Ints:
-        """Tables of the deck's columns. `pile` has those that the storyteller does not hold."""
+        """The cards on each table. `pile` has those that the storyteller does not hold."""
         sensed = _in_giving(appeal, card)[pile][self._held] + self._tastes
         if (each := self._rules.decoys_each) == 1:
             given = sensed.argmax(axis=2)[..., None]
@@ -100,13 +108,14 @@ class Rivals:
         return reception_of(votes, self._points)
 
     def first_verdict(self, laid: Ints, votes: Ints, cards: tuple[str, ...]) -> Verdict:
+        """What the first of the tables made of the clue."""
         cast, order = votes[:, 0].ravel().tolist(), self._voters.order[0]
         return Verdict(
-            tuple(cards[column] for column in laid[0, order].tolist()),
-            tuple(map(cast.count, order.tolist())),
-            cast.count(0),
-            votes.shape[2],
-            int(self._points[cast.count(0)]),
+            table=tuple(cards[column] for column in laid[0, order].tolist()),
+            votes=tuple(map(cast.count, order.tolist())),
+            finders=cast.count(0),
+            voters=votes.shape[2],
+            points=int(self._points[cast.count(0)]),
         )
 
 

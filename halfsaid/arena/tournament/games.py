@@ -23,6 +23,7 @@ from halfsaid.files.spreadsheets import csv_line
 from halfsaid.seeds import derive_seed
 
 KEEPING = ("none", "sample", "all")
+# With `sample`, the records of this many games are kept.
 _SAMPLE = 100
 _json = json.JSONEncoder(separators=(",", ":")).encode
 
@@ -106,9 +107,15 @@ class GameRunner:
         if is_wanted or any(name in about["names"] for name in self.schedule.models):
             record = zlib.compress(match.record.dumps().encode())
         bots = [self.schedule.names.index(name) for name in about["names"]]
-        parts = bots, outcome.scores, outcome.won, dict(outcome.points)
-        rounds = packed_rounds(match) if self.keep_rounds else None
-        return GameResult._make((game, *map(_json, parts), record, rounds))
+        return GameResult(
+            game=game,
+            bots=_json(bots),
+            scores=_json(outcome.scores),
+            won=_json(outcome.won),
+            points=_json(dict(outcome.points)),
+            record=record,
+            rounds=packed_rounds(match) if self.keep_rounds else None,
+        )
 
 
 def packed_rounds(match: Match) -> bytes:

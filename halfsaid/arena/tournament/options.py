@@ -74,14 +74,14 @@ def gather_options(path: Path | None, given: Mapping[str, object]) -> Tournament
 
 def _read(path: Path) -> dict[str, object]:
     try:
-        table = tomllib.loads(read_text(path))
+        written = tomllib.loads(read_text(path))
     except ValueError as error:
         hint = f" {_BACKSLASHES}" if re.search(r"hex value|'\\'|[Ee]scape", str(error)) else ""
         raise HalfsaidError(f"{path} is not TOML: {error}.{hint}") from None
     except RecursionError:
         raise HalfsaidError(f"{path} has lists or tables nested too deeply to read.") from None
     options = {}
-    for key, value in table.items():
+    for key, value in written.items():
         name = key.replace("-", "_").lower()
         if name in options:
             raise HalfsaidError(f"{path}: {name} is given twice.")

@@ -100,7 +100,14 @@ def run_tournament(
         kit = load_kit(rules, setup, progress)
         user_bots = _check_bots(kit, schedule, bots_folder, time_limit, progress)
         keeps_rounds = write_rounds or results.keeps_rounds()
-        runner = GameRunner(kit, schedule, user_bots, keep_records, keeps_rounds, time_limit)
+        runner = GameRunner(
+            kit=kit,
+            schedule=schedule,
+            user_bots=user_bots,
+            keep_records=keep_records,
+            keep_rounds=keeps_rounds,
+            time_limit=time_limit,
+        )
         now = settings.describe(runner)
         if stored and not results.count() and stored["strategies"] != now["strategies"]:
             # A strategy that failed at once has been mended, and there are no games to mix.
@@ -147,15 +154,17 @@ def _check_bots(
 
 
 def _check_finished(results: Database, games: int, retry: bool, began: str) -> None:
+    """`began` is the other version of Halfsaid that played the stored games."""
     if not (any(results.unplayed(games)) or (retry and results.failures())):
         return
-    reach = results.reach()
-    raise HalfsaidError(
+    message = (
         f"Cannot add games to the tournament in {results.folder}: it was played with Halfsaid "
         f"{began}, and the bots of {__version__} play differently. Choose another --out."
-        + f" --games {reach}{', without --retry-failed,' * retry} writes its files again."
-        * bool(reach and not any(results.unplayed(reach)))
     )
+    if (reach := results.reach()) and not any(results.unplayed(reach)):
+        without_retry = ", without --retry-failed," if retry else ""
+        message += f" --games {reach}{without_retry} writes its files again."
+    raise HalfsaidError(message)
 
 
 def _conclude(
@@ -167,13 +176,14 @@ def _conclude(
         first, played = results.failures()[0][1], results.count() // results.schedule.rotations
         see = f"The tracebacks are in {results.folder / FAILURE_LOG}."
         if not summary["games"] or too_many(failed, played, max_failures):
-            raise HalfsaidError(
+            message = (
                 f"Stopped, since too many deals failed ({failed:,}). First, {first}\n{see} "
                 "Finished games are kept. --max-failures allows more; --retry-failed tries "
                 "those deals again, perhaps with a longer --time-limit."
-                + " An edited strategy needs another --out."
-                * bool(results.count())
             )
+            if results.count():
+                message += " An edited strategy needs another --out."
+            raise HalfsaidError(message)
         progress.notice(f"Deals left out because a bot failed in them: {failed:,}. {see}")
     return summary
 
@@ -254,8 +264,8 @@ def _open_pool(
         return ClusterPool(runner, scheduler, folder)
     wanted, room = workers or cores(), room_for(runner)
     if room < wanted:
-        hint = " A strategy that declares its `clues` spares each an encoder."
-        progress.notice(
-            f"Memory allows {room} of the {wanted} workers.{hint * bool(runner.user_bots)}"
-        )
+        notice = f"Memory allows {room} of the {wanted} workers."
+        if runner.user_bots:
+            notice += " A strategy that declares its `clues` spares each an encoder."
+        progress.notice(notice)
     return LocalPool(runner, min(wanted, room))

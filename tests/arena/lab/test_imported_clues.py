@@ -56,7 +56,7 @@ def test_answered_hands_meet_the_tables_that_a_live_strategy_does(lab, answers, 
     assert "100% of its clues quote" in " ".join(result["model.csv"]["advantages"])
     with pytest.raises(HalfsaidError, match=r"row 2: this is not the hand of deal 20.*--seed"):
         lab("model.csv", players=5)
-    with pytest.raises(HalfsaidError, match="not a table of unanswered hands"):
+    with pytest.raises(HalfsaidError, match="more than unanswered hands"):
         export_hands("model.csv")
     with pytest.raises(HalfsaidError, match="written as CSV"):
         export_hands("hands.xlsx")

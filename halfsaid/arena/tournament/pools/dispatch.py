@@ -9,9 +9,10 @@ from halfsaid.arena.tournament.database import Database
 from halfsaid.arena.tournament.pools.local import Pool, Receipt
 from halfsaid.progress import Progress
 
+# Unless --max-failures is given: 5 failed deals, and one more for every 20 that are played.
 _FAILURES_ALLOWED = 5
 _DEALS_FOR_ONE_MORE = 20
-_MOST_DEALS = 500
+_MOST_DEALS_A_BATCH = 500
 
 
 def too_many(failed_deals: int, played_deals: int, max_failures: int | None) -> bool:
@@ -24,11 +25,14 @@ def dispatch(
 ) -> None:
     """Until none is missing, or too many deals have failed. A batch holds all that a deal lacks."""
     waiting = sum(map(len, database.unplayed(games)))
+    # A deal is played `rotations` times, with the bots moved round.
     deals, rotations = database.unplayed(games), database.schedule.rotations
     played, failures = database.count(), len(database.failures())
     handed_back: deque[Sequence[int]] = deque()
     receipts: queue.SimpleQueue[tuple[int, Receipt]] = queue.SimpleQueue()
-    out, size, named = 0, 1, set()
+    batches_out, deals_a_batch = 0, 1
+    # Each bot's failures of one kind get one notice.
+    reported: set[tuple[str, str]] = set()
 
     def send(batch: Sequence[int]) -> None:
         pool.submit(batch, lambda receipt: receipts.put((len(batch), receipt)))
@@ -41,32 +45,35 @@ def dispatch(
         if not (workers := pool.size()):
             progress.notice("The cluster has no workers. Waiting for one to join.")
         # Two each, so that no worker waits while its last batch is stored.
-        while out < 2 * workers:
+        while batches_out < 2 * workers:
             # Smaller towards the end, so that all finish together.
-            count = max(1, min(size, waiting // (4 * workers * rotations)))
+            count = max(1, min(deals_a_batch, waiting // (4 * workers * rotations)))
             if handed_back:
                 send(handed_back.popleft())
             elif fresh := [game for deal in itertools.islice(deals, count) for game in deal]:
                 send(fresh)
             else:
                 break
-            out += 1
+            batches_out += 1
         try:
             asked, receipt = receipts.get(timeout=0.5)
         except queue.Empty:
             continue
         results, failed, left, seconds = receipt()
         database.add(results)
-        out, played, waiting = out - 1, played + len(results), waiting - asked + len(left)
+        batches_out -= 1
+        played += len(results)
+        waiting -= asked - len(left)
         if left:
             handed_back.append(left)
         if failed:
             game, failure = failed
             database.add_failure(game, failure)
             failures += 1
-            if (failure.name, failure.kind) not in named:
-                named.add((failure.name, failure.kind))
+            if (failure.name, failure.kind) not in reported:
+                reported.add((failure.name, failure.kind))
                 progress.notice(f"Game {game}: {failure}")
         elif results:
+            # As many deals as fit in the time that a batch should take, at this one's pace.
             fitting = pool.batch_seconds * len(results) / rotations / max(seconds, 1e-3)
-            size = max(1, min(int(fitting), _MOST_DEALS))
+            deals_a_batch = max(1, min(int(fitting), _MOST_DEALS_A_BATCH))

@@ -1,6 +1,7 @@
 """The worker processes of one machine."""
 
 import contextlib
+import math
 import os
 import queue
 import time
@@ -15,9 +16,10 @@ from halfsaid.arena.failures import Failed, Failure
 from halfsaid.arena.isolation.worker import WorkerLost, WorkerProcess
 from halfsaid.arena.tournament.games import GameResult, GameRunner
 
-# What a worker is allowed: bare, with a sentence encoder, and with CLIP as well.
+# The bytes that a worker is allowed: bare, with a sentence encoder, and with CLIP as well.
 _BARE, _READING, _LOOKING = 150e6, 1.3e9, 2.3e9
-_REPORT_AFTER = 2.0
+# A batch that takes longer hands back its unplayed games.
+_LONGEST_BATCH_SECONDS = 2.0
 _TRIES = 3
 
 
@@ -70,7 +72,7 @@ class LocalPool:
         results: list[GameResult] = []
         failed, start = None, time.monotonic()
         try:
-            while games and time.monotonic() - start < _REPORT_AFTER:
+            while games and time.monotonic() - start < _LONGEST_BATCH_SECONDS:
                 count = 1 if self._singly else len(games)
                 results += _play_retrying(worker, games[:count])
                 games = games[count:]
@@ -120,7 +122,7 @@ def cores() -> int:
     count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     with contextlib.suppress(OSError, ValueError):
         quota, period = map(int, _container("cpu.max").split())
-        return min(count or 1, -(-quota // period))
+        return min(count or 1, math.ceil(quota / period))
     return count or 1
 
 

@@ -52,7 +52,9 @@ def _totals(values: Array, places: NDArray[np.intp], shape: tuple[int, ...]) -> 
 def standings(database: Database) -> Standings:
     schedule = database.schedule
     names, count = schedule.names, len(schedule.names)
-    won, score, ahead, lead = Means(count), Means(count), Means(count, count), Means(count, count)
+    # For each bot, and for each pair of bots.
+    won, score = Means(count), Means(count)
+    ahead, lead = Means(count, count), Means(count, count)
     points: dict[str, Means] = defaultdict(lambda: Means(count))
     games = deals = 0
     for columns in database.counted():
@@ -67,6 +69,7 @@ def standings(database: Database) -> Standings:
         met = times + times.swapaxes(1, 2)
         ahead.add(times, met)
         lead.add(margins, met)
+    # The ratings' intervals need the fitted strengths, and so a second pass over the games.
     ratings = Ratings(ahead.total)
     for columns in database.counted():
         ratings.add(_Deals(columns, schedule).pairs()[0])
@@ -75,7 +78,9 @@ def standings(database: Database) -> Standings:
     win_rate, mean_score = won.share(best), score.estimate(least=0)
     times_ahead, mean_lead = ahead.share(), lead.estimate()
     by_source = {source: mean.estimate(least=0) for source, mean in points.items()}
-    order = sorted(range(count), key=lambda at: -np.nan_to_num(rating[0][at].round(3), nan=-1e9))
+    # The best rating first, and a bot that has not played last.
+    ranked_by = np.nan_to_num(rating.value.round(3), nan=-np.inf)
+    order = sorted(range(count), key=lambda at: -ranked_by[at])
     bots = [
         as_fields(
             BotFigures,

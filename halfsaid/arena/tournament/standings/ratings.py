@@ -9,6 +9,7 @@ from scipy.special import expit, logit
 from halfsaid.intervals import Array, Estimates, student, unseen
 
 _AVERAGE_RATING = 1500
+# Elo points to one unit of log odds.
 _ELO = 400 / math.log(10)
 
 
@@ -26,11 +27,12 @@ class Ratings:
         if count > 1:
             self._strengths = choix.ilsr_pairwise_dense(wins, max_iter=10_000, tol=1e-7)
         self._chances = expit(self._strengths[:, None] - self._strengths)
+        # The sandwich's bread, and its filling, which `add` completes.
         self._information = _laplacian((wins + wins.T) * self._chances * self._chances.T)
         self._scatter = _laplacian(imagined / 4)
 
     def add(self, ahead: Array) -> None:
-        """With a row for each deal."""
+        """`ahead` is deals by bots by bots. A surprise is a bot's wins less those expected."""
         surprises = (ahead - (ahead + ahead.swapaxes(1, 2)) * self._chances).sum(axis=2)
         self._scatter += surprises.T @ surprises
 

@@ -1,0 +1,51 @@
+"""The lab's clues.csv: a row for each clue, which `guess`, `learn` and ballots can read."""
+
+import itertools
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from halfsaid.arena.lab.deals import Trial
+from halfsaid.cards.rounds import PANEL
+from halfsaid.errors import HalfsaidError
+from halfsaid.files.spreadsheets import read_spreadsheet, write_spreadsheet
+
+_DECIMALS = 4
+
+
+def write_clues(path: Path, trials: Mapping[str, Sequence[Trial]]) -> None:
+    """`trials` are by strategy, and there is at least one."""
+    rows = (_row(strategy, trial) for strategy, some in trials.items() for trial in some)
+    first = next(rows)
+    cells = (list(row.values()) for row in itertools.chain([first], rows))
+    write_spreadsheet(path, header=list(first), rows=cells)
+
+
+def _row(strategy: str, trial: Trial) -> dict[str, object]:
+    """The votes are those of the first table that heard the clue. `overall` is of all of them."""
+    first = trial.panel
+    return {
+        "clue": trial.clue,
+        "table": ";".join(first.table),
+        "target": trial.card,
+        "votes": ";".join(map(str, first.votes)),
+        "voters": PANEL,
+        "strategy": strategy,
+        "deal": trial.deal,
+        "hand": ";".join(trial.hand),
+        "found_share": round(first.share, _DECIMALS),
+        "points": first.points,
+        "predicted_share": round(trial.predicted_share, _DECIMALS),
+        "self_judged_share": round(trial.self_judged.share, _DECIMALS),
+        "overall_found_share": round(trial.overall.share, _DECIMALS),
+        "overall_points": round(trial.overall.points, _DECIMALS),
+        "on_target": int(trial.on_target),
+    }
+
+
+def has_peoples_votes(path: Path) -> bool:
+    """Whether someone has put people's votes in place of those of the lab's bots, the panel."""
+    try:
+        rows = read_spreadsheet(path, ("votes",), ("voters",))
+    except HalfsaidError:
+        return False
+    return any(row["votes"] and row["voters"].casefold() != PANEL for row in rows)
