@@ -5,15 +5,15 @@ from halfsaid.cards.decks import Deck, Gathered, gather_deck
 from halfsaid.cards.reading.findings import some
 from halfsaid.cards.reading.folders import how_to_cut
 from halfsaid.engine import GAMES, Match, Rules, RulesError
+from halfsaid.engine.rules import PICTURE_GAMES
 from halfsaid.files.text import printable
 from halfsaid.progress import SILENT, Progress
 
 # So few pictures are more likely sheets of cards than cards.
 _MOST_SHEETS = 4
 _NEEDS = {
-    game: {players: Rules(game, players).cards_needed for players in kind.players}
-    for game, kind in GAMES.items()
-    if kind.uses_deck
+    game: {players: Rules(game, players).cards_needed for players in GAMES[game].players}
+    for game in PICTURE_GAMES
 }
 _FEWEST = min(min(need.values()) for need in _NEEDS.values())
 

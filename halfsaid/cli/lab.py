@@ -8,7 +8,7 @@ from halfsaid.agent.setup import Setup
 from halfsaid.cli import console
 from halfsaid.cli.columns import named_figures
 from halfsaid.cli.options import TELLING, option, with_setup, with_variants
-from halfsaid.engine.rules import GAMES, VARIANTS
+from halfsaid.engine.rules import PICTURE_GAMES, VARIANTS
 from halfsaid.errors import HalfsaidError
 
 if TYPE_CHECKING:
@@ -18,7 +18,11 @@ if TYPE_CHECKING:
 _PANEL = "The panel"
 _FAILING = "Strategies that fail"
 # Each hand is a single round, so only the switches that add to a round are offered.
-_SWITCHES = [n for n, v in VARIANTS.items() if v.default is False and GAMES[v.games[0]].uses_deck]
+_SWITCHES = [
+    name
+    for name, variant in VARIANTS.items()
+    if variant.default is False and variant.games[0] in PICTURE_GAMES
+]
 
 
 @with_variants(*_SWITCHES)

@@ -41,10 +41,6 @@ class RuleSet:
     def uses_deck(self) -> bool:
         return self.family is Family.DIXIT
 
-    @property
-    def played_with(self) -> str:
-        return "pictures" if self.uses_deck else "categories"
-
     @cached_property
     def options(self) -> tuple[str, ...]:
         return tuple(name for name, variant in VARIANTS.items() if self.name in variant.games)

@@ -172,4 +172,14 @@ def _saved(game: str, played: float, summary: bytes) -> SavedGame:
         return SavedGame(game, played, move_counts=Counter(fields.pop(_COUNTS)), **fields)
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         # Still listed, so that it can be opened or deleted. Its next move mends the summary.
-        return SavedGame(game, played, "", 0, 0, [], None, [], Counter())
+        return SavedGame(
+            id=game,
+            played=played,
+            game="",
+            players=0,
+            round=0,
+            scores=[],
+            won=None,
+            clues=[],
+            move_counts=Counter(),
+        )

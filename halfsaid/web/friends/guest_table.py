@@ -60,7 +60,6 @@ class TableStatus(NamedTuple):
     """The `friends` of a reply."""
 
     title: str
-    played_with: str
     longest_text: int
     has_begun: bool
     waits_for_host: bool
@@ -198,7 +197,6 @@ class GuestTable:
         connected = {stream.seat for stream in self._streams}
         return TableStatus(
             title=kind.title,
-            played_with=kind.played_with,
             longest_text=LONGEST_TEXT,
             has_begun=seating.has_begun,
             waits_for_host=seating.waits_for_host,

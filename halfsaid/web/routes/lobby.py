@@ -44,7 +44,6 @@ def lobby(server: Server) -> Response:
                 "players": list(kind.players),
                 "usual_players": kind.usual_players,
                 "options": kind.options,
-                "played_with": kind.played_with,
                 "uses_deck": kind.uses_deck,
                 "can_tie": [n for n in kind.players if kind.has_referee and can_tie(n)],
                 **on_offer(kind),
