@@ -165,7 +165,8 @@ class GameServer:
                 "is_open": bool(table and table.links),
             }
             more = {"friends": friends, "is_draw": game.is_draw}
-            listed.append(game._asdict() | about | more)
+            summary = {name: value for name, value in game._asdict().items() if name != "clues"}
+            listed.append(summary | about | more)
         return listed
 
     @contextlib.contextmanager
