@@ -1,30 +1,28 @@
-"""Users' strategies and whole bots: FILE.py:NAME, module:NAME or an entry point."""
+"""Loading and seating users' plugins, named as FILE.py:NAME, module:NAME or an entry point.
 
-import hashlib
-import importlib
+A plugin is a strategy, which only chooses a card and a clue, or a whole bot, which has `act(view)`
+and makes every move.
+"""
+
 import importlib.metadata
 import inspect
 import operator
 import random
-import sys
 from collections.abc import Callable, Iterable
 from inspect import Parameter
 from pathlib import Path
-from types import ModuleType
 from typing import Any, NamedTuple
 
 from halfsaid.agent.llm.bot_names import model_named
 from halfsaid.agent.plugin_files import gather
+from halfsaid.agent.plugin_imports import import_by_name, import_file
 from halfsaid.engine import Bot, Rules
 from halfsaid.engine.text_checks import check_text
 from halfsaid.errors import HalfsaidError
 
 _ENTRY_POINTS = "halfsaid.strategies"
+# Plugins that `pin` has loaded, by name.
 _pinned: dict[str, Any] = {}
-# Strategy files' folders, those that we put on the path, and the neighbours' module names.
-_homes: set[Path] = set()
-_folders: set[str] = set()
-_neighbours: set[str] = set()
 
 
 class Extras(NamedTuple):
@@ -36,6 +34,7 @@ class Extras(NamedTuple):
 
 
 def load_plugin(name: str, known: Iterable[str]) -> Any:
+    """A strategy's class is built here. A whole bot's is left for `seat`."""
     plugin = _pinned[name] if name in _pinned else _load(target_of(name, known))
     if isinstance(plugin, type) and not is_whole_bot(plugin):
         try:
@@ -82,7 +81,7 @@ def source_files(target: str) -> dict[str, bytes]:
     source = target.rpartition(":")[0]
     if source.endswith(".py"):
         return gather(Path(source).parent, Path(source))
-    path = Path(_import(source).__file__ or "")
+    path = Path(import_by_name(source).__file__ or "")
     if path.suffix != ".py" or source.partition(".")[0] == "halfsaid":
         return {}
     root = path.parents[source.count(".") + (path.name == "__init__.py")]
@@ -94,7 +93,7 @@ def source_files(target: str) -> dict[str, bytes]:
 def _load(target: str) -> Any:
     source, _, attribute = target.rpartition(":")
     try:
-        module = _from_file(Path(source)) if source.endswith(".py") else _import(source)
+        module = import_file(Path(source)) if source.endswith(".py") else import_by_name(source)
     except HalfsaidError:
         raise
     except (Exception, SystemExit) as error:
@@ -112,63 +111,12 @@ def _cannot_load(name: str, error: BaseException) -> HalfsaidError:
     return HalfsaidError(f"Cannot load {name}: {type(error).__name__}: {error}")
 
 
-def _import(module: str) -> ModuleType:
-    # As `python -m` would find it; but last, so that the user's files hide no library.
-    if (here := str(Path.cwd())) not in sys.path:
-        sys.path.append(here)
-    return importlib.import_module(module)
-
-
-def _from_file(path: Path) -> ModuleType:
-    if not path.is_file():
-        raise HalfsaidError(f"There is no strategy file {path}.")
-    files = gather(path.parent, path)
-    # Not the file's own name, which might be `random` or `models`.
-    name = f"_halfsaid_plugin_{hashlib.sha256(repr((path, files)).encode()).hexdigest()[:16]}"
-    if name not in sys.modules:
-        _make_way(path.parent, files)
-        module = sys.modules[name] = ModuleType(name)
-        module.__file__ = str(path)
-        # Cached bytecode would hide an edit made within the same second.
-        caching, sys.dont_write_bytecode = sys.dont_write_bytecode, True
-        try:
-            exec(compile(files[path.name], path, "exec"), vars(module))
-        except BaseException:
-            del sys.modules[name]
-            raise
-        finally:
-            sys.dont_write_bytecode = caching
-    return sys.modules[name]
-
-
-def _make_way(folder: Path, files: Iterable[str]) -> None:
-    """Let a file import its own neighbours afresh, though another's had the same names."""
-    names = {file.partition("/")[0].removesuffix(".py") for file in files}
-    stale = {name for name in names & _neighbours if _is_neighbour(sys.modules.get(name))}
-    for loaded in list(sys.modules):
-        if loaded.partition(".")[0] in stale:
-            del sys.modules[loaded]
-    _neighbours.update(names - sys.modules.keys())
-    _homes.add(folder)
-    if str(folder) not in sys.path or str(folder) in _folders:
-        # After the libraries, which it must not hide, and before other strategies' folders.
-        others = [entry for entry in sys.path if entry in _folders and entry != str(folder)]
-        _folders.add(str(folder))
-        sys.path[:] = [*(e for e in sys.path if e not in _folders), str(folder), *others]
-    importlib.invalidate_caches()
-
-
-def _is_neighbour(module: ModuleType | None) -> bool:
-    """And not a library that has a neighbour's name."""
-    places = getattr(module, "__path__", None) or [getattr(module, "__file__", None) or ""]
-    return any(Path(place).parent in _homes for place in places)
-
-
 def is_whole_bot(plugin: object) -> bool:
     return callable(getattr(plugin, "act", None))
 
 
 def takes(function: Any, arguments: int) -> bool:
+    """Whether it can be called with so many arguments."""
     try:
         inspect.signature(function).bind(*range(arguments))
     except TypeError:
@@ -199,8 +147,7 @@ def seat(plugin: Any, rules: Rules, seed: int, extras: Extras | None = None) -> 
         offered = {"rules": rules, "seed": seed, "rng": random.Random(seed)}
         given = {name: value for name, value in offered.items() if name in wanted}
         for name, make in extras._asdict().items() if extras else ():
-            # One with a default of its own, such as fit=0.5, means something else.
-            if name in wanted and any(wanted[name].default is no for no in (None, Parameter.empty)):
+            if name in wanted and not _has_own_default(wanted[name]):
                 given[name] = make()
         for name, asked in wanted.items():
             is_gathering = asked.kind in (asked.VAR_POSITIONAL, asked.VAR_KEYWORD)
@@ -211,6 +158,11 @@ def seat(plugin: Any, rules: Rules, seed: int, extras: Extras | None = None) -> 
                 )
         bot = plugin(**given)
     return bot
+
+
+def _has_own_default(parameter: Parameter) -> bool:
+    """Such as fit=0.5, which means something else than our `fit`."""
+    return parameter.default is not None and parameter.default is not Parameter.empty
 
 
 def load_whole_bot(name: str, rules: Rules, known: Iterable[str]) -> Any:

@@ -53,8 +53,9 @@ def _write(
     if least < most:
         each = f"{least} to {each}"
     console.out.print(
-        f"Wrote {counted(len(written.files), 'ballot')} of {counted(written.each, 'clue')} in "
-        f"{out}.\nThey cover {counted(written.hands, 'hand')} of {', '.join(written.strategies)}, "
+        f"Wrote {counted(len(written.files), 'ballot')} of {counted(written.clues_each, 'clue')} "
+        f"in {out}.\n"
+        f"They cover {counted(written.hands, 'hand')} of {', '.join(written.strategies)}, "
         f"with {each} for each clue.",
         soft_wrap=True,
     )

@@ -12,7 +12,11 @@ from halfsaid.files import limits
 from halfsaid.files.text import decode, lines_of, read_bytes
 from halfsaid.files.workbooks import Cell, is_workbook, read_sheets
 
+# In looking for the header: how many rows are tried, how much of each line is read, and how many
+# lines a header with line ends in its cells may span.
 _HEADER_WITHIN = 50
+_HEADER_CHARACTERS = 20_000
+_HEADER_LINES = 5
 _LONGEST_LINE = 1_000_000
 # `decode` lets no NUL through, so with this delimiter a line is one cell.
 _WHOLE_LINE = "\0"
@@ -20,7 +24,9 @@ _DELIMITERS = (_WHOLE_LINE, ",", ";", "\t", "|")
 
 
 class Header(NamedTuple):
+    # Its row, from 1.
     number: int
+    # Without case, spaces or marks.
     names: list[str]
 
     def place_of(self, column: str, path: Path) -> int | None:
@@ -104,13 +110,14 @@ def _choose_delimiter(
     path: Path, text: str, required: Sequence[str], optional: Sequence[str]
 ) -> tuple[Header, Iterable[Sequence[Cell]]]:
     """The header decides: counting delimiters would be misled by the lists in cells."""
-    lines = [line[:20_000] for line in itertools.islice(lines_of(text), _HEADER_WITHIN)]
+    lines = [line[:_HEADER_CHARACTERS] for line in itertools.islice(lines_of(text), _HEADER_WITHIN)]
     headers = [
         (header, delimiter)
         for delimiter in _DELIMITERS
         # Afresh from each line, so that a stray quote in a title hides nothing.
         for header in _candidates(
-            next(_reader(lines[start : start + 5], delimiter)) for start in range(len(lines))
+            next(_reader(lines[start : start + _HEADER_LINES], delimiter))
+            for start in range(len(lines))
         )
     ]
     fitting = [found for found in headers if not _missing(found[0], required)]

@@ -1,5 +1,9 @@
-"""From a lab's folder to a ballot for each rater."""
+"""From a lab's folder to a ballot for each rater: a page on which a person votes on its clues.
 
+The key, which says what every ballot asked, stays in the lab's folder.
+"""
+
+import math
 import random
 from collections import Counter
 from collections.abc import Sequence
@@ -29,7 +33,7 @@ _CODE_LETTERS = "bcdfghjkmnpqrstvwxz"
 
 class WrittenBallots(NamedTuple):
     files: list[Path]
-    each: int
+    clues_each: int
     strategies: list[str]
     hands: int
     # The fewest and the most that a clue will get.
@@ -56,9 +60,10 @@ def write_ballots(
     key, names = read_key(lab), _strategies(lab, strategies)
     hands = _common_hands(lab, names)
     check_one_run(lab)
-    count, wanted = len(names), votes or lab.voters
-    raters = raters or count * wanted
-    each = clues or min(-(-_USUAL_CLUES // count) * count, len(hands))
+    wanted = votes or lab.voters
+    raters = raters or len(names) * wanted
+    # The clues on each ballot: by default, as many of every strategy.
+    each = clues or min(math.ceil(_USUAL_CLUES / len(names)) * len(names), len(hands))
     if each > len(hands):
         raise HalfsaidError(
             f"--clues is {each:,}, but the strategies have {len(hands):,} hands in common, and no "
@@ -71,12 +76,12 @@ def write_ballots(
         raise HalfsaidError(
             f"{out} is not empty. Raters must get nothing but ballots, so choose a new --out."
         )
-    if raters < count * wanted:
+    if raters < len(names) * wanted:
         progress.notice(
-            f"To give every clue {wanted} votes takes {count * wanted} raters, and there are "
-            f"{raters}. Fewer --strategies would need fewer."
+            f"To give every clue {wanted} votes takes {len(names) * wanted} raters, and there "
+            f"are {raters}. Fewer --strategies would need fewer."
         )
-    hands = hands[: hands_needed(count, raters, each, wanted)]
+    hands = hands[: hands_needed(len(names), raters, each, wanted)]
     # Seeded by the answers too, so that nobody without them can repeat the shuffles.
     rng = random.Random(derive_seed(seed, len(key), raters, each, hands, size=32))
     ballots = {
@@ -86,10 +91,7 @@ def write_ballots(
         )
     }
     cards = sorted({card for some in ballots.values() for asked in some for card in asked.cards})
-    dealt, pictures = _deck(lab, deck, cards, progress), {}
-    for done, card in enumerate(cards, 1):
-        pictures[card] = picture_url(dealt[card].path, _LONGEST_SIDE, _QUALITY)
-        progress.step("Copying the pictures", done, len(cards))
+    pictures = _pictures(_deck(lab, deck, cards, progress), cards, progress)
     make_folder(out)
     files = [out / f"{ballot}.html" for ballot in ballots]
     with changing(out) as draft:
@@ -100,7 +102,13 @@ def write_ballots(
         write_key(lab, key | ballots)
     asked = Counter((q.strategy, q.deal) for questions in ballots.values() for q in questions)
     counts = [asked[clue.strategy, clue.deal] for hand in hands for clue in hand]
-    return WrittenBallots(files, each, names, len(hands), (min(counts), max(counts)))
+    return WrittenBallots(
+        files=files,
+        clues_each=each,
+        strategies=names,
+        hands=len(hands),
+        votes=(min(counts), max(counts)),
+    )
 
 
 def _strategies(lab: LabFolder, wanted: str | None) -> list[str]:
@@ -122,6 +130,15 @@ def _common_hands(lab: LabFolder, names: Sequence[str]) -> list[list[LabClue]]:
     if not common:
         raise HalfsaidError("No hand has a clue of every strategy. Name fewer with --strategies.")
     return [[lab.clues[name, deal] for name in names] for deal in common]
+
+
+def _pictures(deck: Deck, cards: Sequence[str], progress: Progress) -> dict[str, str]:
+    """As data URLs, by card."""
+    pictures = {}
+    for done, card in enumerate(cards, 1):
+        pictures[card] = picture_url(deck[card].path, _LONGEST_SIDE, _QUALITY)
+        progress.step("Copying the pictures", done, len(cards))
+    return pictures
 
 
 def _deck(lab: LabFolder, moved: Source, cards: Sequence[str], progress: Progress) -> Deck:

@@ -1,4 +1,7 @@
-"""From trials to figures. The unit is a hand, since the votes on one clue go together."""
+"""The figures of the lab's summary, from its trials: each a clue, and how the bots voted on it.
+
+The unit of every interval is a hand, since the votes on one clue go together.
+"""
 
 import itertools
 from collections.abc import Callable, Mapping, Sequence
@@ -84,18 +87,20 @@ def _points(receptions: Sequence[Reception]) -> Estimate:
 
 
 def _most_points(points: Sequence[float]) -> float:
-    # A lone finder brings 4.
+    """A storyteller scores 3 at most, or 4 under the variant of the lone finder."""
     return max(3, *points)
 
 
 def repeat_chance(keys: Sequence[str]) -> Estimate:
-    """That two hands get the same clue. Unlike a count of different clues, it has no drift with
-    the number of hands. The interval is the jackknife's.
+    """The chance that two hands get the same clue, with the jackknife's interval.
+
+    Unlike a count of different clues, it does not drift with the number of hands.
     """
     count = len(keys)
     if count < 3:
         return Estimate(None)
     _, kinds, sizes = np.unique(keys, return_inverse=True, return_counts=True)
+    # For each hand: how many others got its clue, and the chance if that hand is left out.
     others = sizes[kinds] - 1
     whole = others.sum() / (count * (count - 1))
     without = (others.sum() - 2 * others) / ((count - 1) * (count - 2))

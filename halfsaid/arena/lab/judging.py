@@ -29,9 +29,9 @@ def judge(
     target, chance = Target.under(rules), by_chance(rules)
     bank = set(kit.turn(rules, (), rng).bank)
     columns = {card: at for at, card in enumerate(kit.cards)}
-    # All the clues are read at once, by the storyteller's own model and by the panel.
-    # `known` is the share of a clue's words that the panel knows, or None if it has no words.
+    # The share of each clue's words that the panel knows, or None if it says nothing.
     known = {each.move.clue: listeners.known(each.move.clue) for each in told}
+    # All the clues are read at once, by the storyteller's own model and by the panel.
     kit.declare([clue for clue, share in known.items() if share is not None], progress)
     appeals = listeners.hear(known)
 

@@ -1,4 +1,7 @@
-"""What the panel makes of a clue: how much each card appeals to a voter."""
+"""What the panel, the lab's bots, make of a clue: how much each card appeals to a voter.
+
+A clue's fit to a card is in log odds. A guesser is a user's function that votes in the bots' place.
+"""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -46,12 +49,14 @@ class Listeners:
         clues, themes_from, _ = repertoire_of(
             deck, setup.clues_file, only_file=setup.only_clues_file
         )
+        # How each clue of the bank is read: with its gloss, a note of its meaning, if it has one.
         self._bank = {clue.text: as_read(clue.meaning) for clue in clues[:themes_from]}
         self.glossed = {clue.text for clue in clues if clue.gloss and not guesser}
         self.fingerprint = cache.key_of(sight.key, deck.ids, deck.fingerprint, self._bank)
         self._vocabulary, self._progress = Vocabulary(deck, sight.encoder), progress
 
     def known(self, clue: str) -> float | None:
+        """The share of its words that the panel knows. None if it says nothing."""
         return self._vocabulary.known(self._bank.get(clue, clue))
 
     @property
@@ -73,6 +78,7 @@ class Listeners:
         return heard
 
     def weighing(self, clue: str, appeal: Floats) -> Weigh:
+        """How voters rate the cards on any table. A guesser is asked about each table."""
         if not (guesser := self.guesser):
             return by_appeal(appeal)
 

@@ -16,7 +16,7 @@ _ABOVE_CHANCE = 0.1
 
 
 class Target(NamedTuple):
-    """A clue is on target if its own found share is from `low` to `high`."""
+    """A clue is on target if the share of voters who find its card is from `low` to `high`."""
 
     low: float
     high: float
@@ -31,9 +31,18 @@ class Target(NamedTuple):
 
 def guessing(share: float, voters: int, rules: Rules | None = None) -> Reception:
     """If each voter had this chance of the card, whatever the others did."""
-    odds = [comb(voters, n) * share**n * (1 - share) ** (voters - n) for n in range(voters + 1)]
-    points = sum(odd * telling_points(rules, n, voters) for n, odd in enumerate(odds) if rules)
-    return Reception(share, odds[0], sum(odds[1:-1]), odds[-1], points)
+    # For each number of finders.
+    chances = [comb(voters, n) * share**n * (1 - share) ** (voters - n) for n in range(voters + 1)]
+    points = sum(
+        chance * telling_points(rules, n, voters) for n, chance in enumerate(chances) if rules
+    )
+    return Reception(
+        share=share,
+        none_rate=chances[0],
+        split_rate=sum(chances[1:-1]),
+        all_rate=chances[-1],
+        points=points,
+    )
 
 
 def by_chance(rules: Rules) -> Reception:
