@@ -1,9 +1,18 @@
 """A person at the page, for any of the five games."""
 
 import re
+import time
 
 ASKED = "[data-phase]:not([data-phase=wait]):not([data-done])"
 PHONE = {"width": 390, "height": 844}
+
+
+def until(page, condition):
+    """Playwright handles routes and events only while it is called, so it does the pausing."""
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        page.wait_for_timeout(20)
 
 
 def start(page, game, players, *choices, rounds=None):
@@ -63,8 +72,24 @@ def strike(page, *keys):
 
 def read_on(page):
     """Leaves a reveal by keyboard, which it heeds only after a glance."""
-    page.wait_for_timeout(800)
-    return strike(page, "Enter")
+    before = _reveals_read(page)
+
+    def is_heeded():
+        page.keyboard.press("Enter")
+        return _reveals_read(page) != before
+
+    done(page)
+    until(page, is_heeded)
+    return phase(page)
+
+
+def _reveals_read(page):
+    """The page stores this as it takes the key, before it draws anything new."""
+    return page.evaluate(
+        """() => JSON.parse(localStorage.getItem("halfsaid-drafts") ?? "[]")
+            .filter(({owner}) => owner.endsWith(" reveals"))
+            .map(({values}) => values.read)"""
+    )
 
 
 def fits_the_window(page):

@@ -3,6 +3,7 @@
 import json
 import re
 import threading
+import wave
 
 import pytest
 from playwright.sync_api import expect
@@ -23,6 +24,7 @@ from tests.web.player import (
     start,
     strike,
     to_the_end,
+    until,
 )
 
 
@@ -195,13 +197,26 @@ def test_the_coach_and_the_flags_on_a_clue(page):
     expect(page.locator(".clue")).to_have_text("You mime 😴🌙")
 
 
-def test_a_sung_clue_is_put_into_words_to_confirm(page):
+def test_a_sung_clue_is_put_into_words_to_confirm(page, spoken):
+    with wave.open(str(spoken)) as sound:
+        sentence_milliseconds = 1000 * sound.getnframes() / sound.getframerate()
     start(page, "dixit", 4, "You", "Mime and song")
+    page.evaluate(
+        """() => {
+            const { start } = MediaRecorder.prototype;
+            MediaRecorder.prototype.start = function () {
+                window.microphone = this.stream.getAudioTracks()[0];
+                start.call(this);
+            };
+        }"""
+    )
     page.locator(".card").first.click()
     press(page, "Song")
     press(page, "Speak or sing")
     expect(page.locator(".feedback")).to_contain_text("Listening")
-    page.wait_for_timeout(3500)
+    # The microphone repeats the sentence, so twice its length holds it whole.
+    heard = "microphone.stats.deliveredFramesDuration"
+    until(page, lambda: page.evaluate(heard) >= 2 * sentence_milliseconds)
     press(page, "Stop listening")
     expect(page.locator(".feedback")).to_contain_text("Is that what you said?", timeout=240_000)
     expect(page.get_by_label("Your clue")).to_have_value(re.compile("moon|shining", re.IGNORECASE))

@@ -1,12 +1,10 @@
 """Choices, uploads and slow starts that outlast the set-up screen, in Chromium."""
 
-import time
-
 from playwright.sync_api import expect
 
 from halfsaid.cards.deck_locations import uploads_folder
 from halfsaid.hosting.rulings import load_rulings, remember_ruling
-from tests.web.player import dixit_move, phase, press, to_the_end
+from tests.web.player import dixit_move, phase, press, to_the_end, until
 from tests.web.test_decks_page import choose, landscape
 from tests.web.test_uploads import upload, zipped
 
@@ -20,13 +18,6 @@ def hold(page, pattern):
     held = []
     page.route(pattern, lambda route: held.append(route), times=1)
     return held
-
-
-def until(page, condition):
-    deadline = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < deadline
-        page.wait_for_timeout(20)
 
 
 def test_a_slow_start_that_was_left_takes_no_one_out_of_another_game(page, client):
