@@ -1,10 +1,13 @@
 import os
+import shutil
 import signal
 import tempfile
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+pytest_plugins = ["tests.quick"]
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -27,6 +30,20 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("other people's data is not in ../shared/data")
     return folder
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    """Its path."""
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    assert path, "These tests need Chromium on the PATH."
+    return path
+
+
+@pytest.fixture(scope="session")
+def small_encoder():
+    """Its name. A fixture that reads with it asks for it here, so that its tests are marked."""
+    return "small"
 
 
 @pytest.fixture(scope="session")

@@ -26,8 +26,8 @@ REASONING = "Thinking Process:\n\n1.  **Analyze the Request:**\n    * Game: Dixi
 
 
 @pytest.fixture(scope="module")
-def kit():
-    return DixitKit(SMALL)
+def kit(small_encoder):
+    return DixitKit(Setup(model="notes", encoder=small_encoder))
 
 
 def a_turn(kit, heard=()):
@@ -342,6 +342,7 @@ def test_a_deck_without_notes_needs_the_picture_sent(kit, server):
     assert from_setup(replace(setup, llm_picture=True), bare).picture
 
 
+@pytest.mark.model
 def test_a_pickled_kit_plays_a_game(server):
     kit = DixitKit(replace(SMALL, llm_url=server.endpoint.url, llm_model=server.endpoint.model))
     kit, rules = pickle.loads(pickle.dumps(kit)), Rules("dixit", 4, rounds=2)

@@ -239,6 +239,7 @@ def test_a_server_that_takes_one_picture_is_sent_the_cards_joined(kit, server, n
     assert min(Image.open(io.BytesIO(hand)).size) > max(Image.open(io.BytesIO(card)).size)
 
 
+@pytest.mark.slow
 def test_several_models_in_a_tournament(command, server, named, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     good, bad = named("vlm", ":8b"), named("llm", "-mute")

@@ -22,6 +22,8 @@ from halfsaid.agent.setup import Setup
 from halfsaid.cards.decks import load_deck
 from halfsaid.engine import Rules
 
+pytestmark = pytest.mark.model
+
 MODEL = "HuggingFaceTB/SmolVLM-500M-Instruct"
 
 

@@ -28,13 +28,14 @@ class Notices(Progress):
 class Arena:
     """Tournaments in a folder of the test's own, which is also the current one."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, encoder):
         self.folder = folder
+        self.encoder = encoder
         self.started = []
         self.notices = Notices()
 
     def run(self, bots="balanced,random", games=8, out="out", **options):
-        options = USUAL | {"setup": Setup(model="notes", encoder="small")} | options
+        options = USUAL | {"setup": Setup(model="notes", encoder=self.encoder)} | options
         return run_tournament(bots, games=games, out=out, **options)
 
     def write(self, name, text):
@@ -47,7 +48,8 @@ class Arena:
         return self.started[-1]
 
     def start(self, *arguments, **options):
-        usual = ["--game", "odyssey", "--players", "4", "--model", "notes", "--encoder", "small"]
+        usual = ["--game", "odyssey", "--players", "4", "--model", "notes"]
+        usual += ["--encoder", self.encoder]
         return self.spawn("-m", "halfsaid", "tournament", *usual, *arguments, **options)
 
     def csv(self, out="out"):
@@ -83,9 +85,9 @@ class Arena:
 
 
 @pytest.fixture
-def arena(tmp_path, monkeypatch):
+def arena(tmp_path, monkeypatch, small_encoder):
     monkeypatch.chdir(tmp_path)
-    arena = Arena(tmp_path)
+    arena = Arena(tmp_path, small_encoder)
     yield arena
     for process in arena.started:
         if process.poll() is None:

@@ -31,6 +31,7 @@ def test_help_imports_nothing_heavy():
     assert not imported & {"torch", "faiss", "numpy", "transformers"}
 
 
+@pytest.mark.slow
 def test_version_and_doctor(command):
     assert command("--version")[:2] == (0, f"halfsaid {__version__}\n")
     code, out, _ = command("doctor")
@@ -62,6 +63,7 @@ def test_score_answers_every_line(command, tmp_path):
     assert (code, out, "no rounds" in err) == (0, "", True)
 
 
+@pytest.mark.model
 def test_guess_never_reads_the_answers(command, tmp_path):
     marked = f"clue,table,target,votes,explanation\nbooks,{HAND},whale-library,0;1;2;0,a fox\n"
     results = []
@@ -74,6 +76,7 @@ def test_guess_never_reads_the_answers(command, tmp_path):
     assert sum(results[0]["chance"]) == pytest.approx(1)
 
 
+@pytest.mark.model
 def test_learn_writes_a_memory_that_guess_uses(command, tmp_path):
     rounds = write(
         tmp_path / "r.csv",
@@ -90,6 +93,7 @@ def test_learn_writes_a_memory_that_guess_uses(command, tmp_path):
     assert "Seat accuracy  1.000" in said
 
 
+@pytest.mark.model
 def test_tell_is_seeded_and_takes_a_users_strategy(command, tmp_path):
     hands = write(tmp_path / "hands.csv", "hand\n" + f"{HAND}\n" * 5)
     first, again, other = (command("tell", hands, "--seed", seed, *SMALL)[1] for seed in (1, 1, 2))
@@ -100,6 +104,7 @@ def test_tell_is_seeded_and_takes_a_users_strategy(command, tmp_path):
     assert (told["card"], told["clue"]) == ("snowman-holiday", "melting")
 
 
+@pytest.mark.model
 def test_what_a_strategy_prints_is_not_a_result(command, tmp_path):
     hands = write(tmp_path / "hands.csv", f"hand\n{HAND}\n")
     code = (
@@ -111,6 +116,7 @@ def test_what_a_strategy_prints_is_not_a_result(command, tmp_path):
     assert "hmm" in err
 
 
+@pytest.mark.model
 @pytest.mark.parametrize(
     ("body", "cause"), [("raise SystemExit", "SystemExit"), ("return turn.hand[0], ''", "empty")]
 )
@@ -122,6 +128,7 @@ def test_a_strategy_that_tells_nothing_fails(command, tmp_path, body, cause):
     assert cause in err.partition("failed on hand 1")[2]
 
 
+@pytest.mark.model
 def test_a_panels_votes_are_not_taken_for_peoples(command, tmp_path):
     rows = [f"{clue},{HAND},fox-court,3;0;0;0," for clue in ("books", "melting")]
     learned = []
@@ -138,11 +145,13 @@ def test_a_panels_votes_are_not_taken_for_peoples(command, tmp_path):
     assert "People" not in command("guess", tmp_path / "lab.csv", *SMALL)[1]
 
 
+@pytest.mark.model
 def test_one_round_has_no_interval(command, tmp_path):
     rounds = write(tmp_path / "r.csv", f"clue,table,target\nbooks,{HAND},whale-library\n")
     assert "Seat accuracy  1.000 (1 round)" in command("guess", rounds, *SMALL)[1]
 
 
+@pytest.mark.model
 def test_out_is_written_through_a_link(command, tmp_path):
     rounds = write(tmp_path / "r.csv", f"clue,table\nbooks,{HAND}\n")
     real, link = write(tmp_path / "real", "old"), tmp_path / "link"
@@ -152,6 +161,7 @@ def test_out_is_written_through_a_link(command, tmp_path):
     assert len(lines(real.read_text("utf-8"))[0]["chance"]) == 4
 
 
+@pytest.mark.model
 def test_out_may_be_where_standard_output_goes(tmp_path):
     pairs = write(tmp_path / "pairs.csv", "thing,category\nowl,can fly\n")
     log, link = write(tmp_path / "log", '"earlier"\n'), tmp_path / "stdout"
@@ -163,6 +173,7 @@ def test_out_may_be_where_standard_output_goes(tmp_path):
     assert (earlier, judged["thing"]) == ("earlier", "owl")
 
 
+@pytest.mark.model
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -187,6 +198,7 @@ def test_a_mistake_gets_one_message(command, tmp_path, arguments, cause):
     assert cause in err
 
 
+@pytest.mark.slow
 def test_deck_check_fails_only_for_what_stops_play(command, tmp_path):
     folder = tmp_path / "deck"
     assert command("deck", "export", folder)[0] == 0

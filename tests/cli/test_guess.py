@@ -71,6 +71,7 @@ def test_chances_that_do_not_fit_the_rounds_are_refused(command, write, rounds, 
     assert (code, said) == (1, "") and cause in error
 
 
+@pytest.mark.slow
 def test_a_built_in_bot_is_marked_as_it_plays_when_seated(command, rounds, tmp_path):
     def chances(*options):
         code, printed, _ = command("guess", rounds, *QUICK, *options, "--out", tmp_path / "out")

@@ -11,6 +11,8 @@ from halfsaid.agent.setup import Setup
 from halfsaid.engine import Accept, Call, Challenge, Match, Name, Rules, Space
 from halfsaid.hosting.rulings import remember_ruling
 
+pytestmark = pytest.mark.model
+
 
 def judge(folder, pairs, *options):
     (folder / "pairs.csv").write_text(pairs, encoding="utf-8")

@@ -64,6 +64,7 @@ def test_the_browser_is_told_only_what_was_chosen(monkeypatch):
     assert not chosen["open_browser"]
 
 
+@pytest.mark.model
 def test_the_browser_gets_the_address_of_a_terminal_game():
     play("--first", 0)
     command = [sys.executable, "-m", "halfsaid", "--no-browser", "--resume", "last", *QUICK]

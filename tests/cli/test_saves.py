@@ -12,7 +12,7 @@ from halfsaid.hosting import impressions, saved_games
 from halfsaid.hosting.rulings import load_rulings, remember_ruling
 from tests.cli.person import QUICK, anyone, halfsaid, play
 
-pytestmark = pytest.mark.usefixtures("home")
+pytestmark = [pytest.mark.model, pytest.mark.usefixtures("home")]
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 
 

@@ -13,7 +13,7 @@ from halfsaid.hosting import PERSON, Session, saved_games, saves
 from halfsaid.hosting.rulings import load_rulings
 from tests.cli.person import QUICK, anyone, halfsaid, play
 
-pytestmark = pytest.mark.usefixtures("home")
+pytestmark = [pytest.mark.model, pytest.mark.usefixtures("home")]
 
 
 def own_moves(kind):

@@ -271,6 +271,7 @@ def python(code, **options):
     return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, **options)
 
 
+@pytest.mark.slow
 def test_the_manuals_example_beats_chance_and_loads_no_model(steps, tmp_path, monkeypatch):
     manual = (Path(__file__).parents[2] / "docs" / "environment.md").read_text("utf-8")
     (example,) = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)

@@ -8,8 +8,8 @@ from halfsaid.engine import Rules
 
 
 @pytest.fixture(scope="session")
-def kits():
-    setup = Setup(model="notes", encoder="small")
+def kits(small_encoder):
+    setup = Setup(model="notes", encoder=small_encoder)
     pictures = load_kit(Rules(), setup)
     return dict.fromkeys(("dixit", "odyssey", "party", "team"), pictures) | {
         "dibs": load_kit(Rules("dibs"), setup)

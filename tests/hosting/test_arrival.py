@@ -49,6 +49,7 @@ def offline(tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_it_starts_resumes_and_ends_with_no_network(offline):
     (waiting, given_up), sources, has_torch = json.loads(offline("-c", OFFLINE).stdout)
     assert "Until their models arrive" in waiting
@@ -57,6 +58,7 @@ def test_it_starts_resumes_and_ends_with_no_network(offline):
     assert not has_torch
 
 
+@pytest.mark.slow
 def test_a_batch_says_that_it_uses_less_and_keeps_to_that(offline, tmp_path):
     command = ("-m", "halfsaid", "tournament", "--bots", "balanced,random", "--workers", 1)
     said = offline(*command, "--games", 4, "--out", tmp_path / "out").stderr
@@ -66,6 +68,7 @@ def test_a_batch_says_that_it_uses_less_and_keeps_to_that(offline, tmp_path):
     assert (setup["model"], setup["encoder"]) == ("notes", "spelling")
 
 
+@pytest.mark.model
 def test_the_bots_improve_in_mid_game_and_never_need_clips_files(tmp_path, monkeypatch, play):
     monkeypatch.setenv("HALFSAID_HOME", str(tmp_path))
     monkeypatch.setattr(clip, "find_clip", lambda *_: pytest.fail("CLIP was fetched."))

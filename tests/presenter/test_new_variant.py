@@ -7,7 +7,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 import halfsaid
+
+pytestmark = pytest.mark.slow
 
 EDITS = {
     "engine/rules.py": (

@@ -35,10 +35,12 @@ def test_routes(home):
     assert lost("routes", surface.routes()) == {}
 
 
+@pytest.mark.model
 def test_the_fields_of_replies(home):
     assert lost("replies", surface.replies()) == {}
 
 
+@pytest.mark.model
 def test_the_fields_of_outputs(home, tmp_path):
     (folder := tmp_path / "outputs").mkdir()
     assert lost("outputs", surface.outputs(folder)) == {}
@@ -51,6 +53,7 @@ def test_a_phase_is_plain_text():
     assert {"tell": True}[phase]
 
 
+@pytest.mark.model
 def test_what_a_strategy_and_the_lab_are_shown_to_read():
     def strategy(turn):
         card, clue = turn.hand[0], turn.bank[0]

@@ -17,6 +17,8 @@ import pytest
 
 from halfsaid.models.runtime import libraries
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).resolve().parents[2]
 PROJECT = """
 [build-system]

@@ -1,5 +1,4 @@
 import itertools
-import shutil
 import subprocess
 import threading
 
@@ -17,8 +16,8 @@ from halfsaid.web.serve import _listen
 
 
 @pytest.fixture(scope="session")
-def server():
-    setup = Setup(model="notes", encoder="small")
+def server(small_encoder):
+    setup = Setup(model="notes", encoder=small_encoder)
     server = GameServer(setup, None, None, 7, SILENT)
     # Here, so that no page has to outwait a cold cache.
     for game in ("dixit", "dibs"):
@@ -60,9 +59,7 @@ def spoken(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def browser(spoken):
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    assert chromium, "These tests need Chromium on the PATH."
+def browser(chromium, spoken):
     microphone = [
         "--use-fake-ui-for-media-stream",
         "--use-fake-device-for-media-stream",

@@ -12,6 +12,8 @@ from halfsaid.errors import HalfsaidError
 from halfsaid.progress import SILENT
 from halfsaid.web.serve import serve
 
+pytestmark = pytest.mark.model
+
 SERVER = """
 import sys
 from halfsaid.agent.setup import Setup

@@ -191,6 +191,7 @@ def test_a_shared_screen_gets_the_translation(translated, browser, evening):  # 
     assert english(reader.texts, *(each["name"] for each in host.look()["characters"])) == set()
 
 
+@pytest.mark.model
 @pytest.mark.parametrize(
     ("options", "typed"),
     [

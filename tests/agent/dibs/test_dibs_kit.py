@@ -17,8 +17,8 @@ RULES = Rules("dibs", 2, first=0)
 
 
 @pytest.fixture(scope="module")
-def kit():
-    return DibsKit(Setup(encoder="small"))
+def kit(small_encoder):
+    return DibsKit(Setup(encoder=small_encoder))
 
 
 def seats(kit, names, rules, seed):

@@ -22,6 +22,8 @@ from halfsaid.errors import HalfsaidError
 from halfsaid.files.spreadsheets import write_spreadsheet
 from halfsaid.models.tuning import AIM
 
+pytestmark = pytest.mark.model
+
 NAMES = ("balanced", "literal", "vague", "band", "random", "easy", "normal", "hard")
 TABLE = ("snowman-holiday", "fox-court", "whale-library", "wolf-stairs")
 

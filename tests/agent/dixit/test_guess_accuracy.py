@@ -31,6 +31,7 @@ def test_a_few_right_guesses_prove_little():
     assert str(compare(rounds, guesses).lead) == "0.000 ± 0.708"
 
 
+@pytest.mark.model
 def test_on_peoples_rounds(shared_data, tmp_path):
     """With the small encoder, for time. The benchmark measures the default one."""
     deck = load_deck(shared_data / "dixit-base")

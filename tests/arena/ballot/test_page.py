@@ -1,5 +1,4 @@
 import re
-import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -13,9 +12,7 @@ REDS = """() => Promise.all([...document.querySelectorAll('#table img')].map(asy
 
 
 @pytest.fixture(scope="module")
-def phone():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    assert chromium, "These tests need Chromium on the PATH."
+def phone(chromium):
     expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])

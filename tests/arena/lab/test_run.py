@@ -1,6 +1,5 @@
 import csv
 import json
-import shutil
 from dataclasses import replace
 from statistics import mean
 
@@ -125,9 +124,9 @@ def test_one_hand_has_no_intervals(lab, tmp_path):
     assert "None to" not in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
-def test_the_report_stands_alone_and_shows_text_as_text(result, folder):
+def test_the_report_stands_alone_and_shows_text_as_text(result, folder, chromium):
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=chromium)
         page, asked = browser.new_page(viewport={"width": 390, "height": 800}), []
         page.on("request", lambda request: asked.append(request.url))
         page.goto((folder / "report.html").as_uri())

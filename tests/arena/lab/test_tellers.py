@@ -94,6 +94,7 @@ def test_whole_bots_and_declared_clues(lab, mine):
     assert result["mine.py:Whole"]["variety"] == 1 / 20
 
 
+@pytest.mark.model
 @pytest.mark.parametrize(("other", "code"), [("random", 0), ("mine.py:cheats", 1)])
 def test_the_command(mine, other, code):
     command = [sys.executable, "-m", "halfsaid", "lab", "--strategies", f"mine.py:steady, {other}"]

@@ -11,6 +11,8 @@ from halfsaid.models.dibs import entailment
 from halfsaid.models.dibs.referee import Referee
 from halfsaid.progress import Progress
 
+pytestmark = pytest.mark.model
+
 
 @pytest.fixture(scope="module")
 def referee():

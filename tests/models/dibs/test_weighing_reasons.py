@@ -4,6 +4,8 @@ from halfsaid.cards.dibs_cards import Claim
 from halfsaid.models.dibs.referee import Referee
 from halfsaid.models.dibs.weighing_reasons import Finding
 
+pytestmark = pytest.mark.model
+
 
 @pytest.fixture(scope="module")
 def referee():

@@ -21,6 +21,8 @@ from halfsaid.models.runtime import hub
 from halfsaid.models.sight.sight import Sight
 from tests.tiny_clip import CARD_OF, CONFIG, NAMES, save
 
+pytestmark = pytest.mark.model
+
 CLUES = ["red", "a far longer clue than the first", "blue top", "word " * 100]
 
 

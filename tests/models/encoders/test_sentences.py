@@ -9,6 +9,8 @@ from halfsaid.models.encoders.sentences import ENCODERS, SentenceEncoder
 from halfsaid.models.runtime import hub
 from halfsaid.progress import Progress
 
+pytestmark = pytest.mark.model
+
 
 def test_the_default_encoder_reads_meaning(monkeypatch):
     """Other tests use the small one, for time."""

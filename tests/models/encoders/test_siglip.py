@@ -13,6 +13,8 @@ from halfsaid.models.encoders.clip import Clip, ShippedClip
 from halfsaid.models.encoders.sentences import ENCODERS
 from halfsaid.models.runtime import cache, hub, hub_cache, precomputed
 
+pytestmark = pytest.mark.model
+
 CLUES = ["A snowman on the beach", "winter"]
 
 

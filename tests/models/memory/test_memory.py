@@ -14,6 +14,8 @@ from halfsaid.models.memory.stored import Memory
 from halfsaid.models.sight.sight import Sight
 from tests.tiny_clip import CARD_OF
 
+pytestmark = pytest.mark.model
+
 # What this table says of each card, which has nothing to do with its picture.
 SAYINGS = {
     "c00": ("the sea", "ocean waves", "a sailor"),

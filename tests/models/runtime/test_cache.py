@@ -1,9 +1,10 @@
 import multiprocessing
 import shutil
 import sqlite3
-import time
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import filelock
 import numpy as np
 import pytest
 
@@ -27,6 +28,7 @@ class Told(Progress):
         self.notices.append(message)
 
 
+@pytest.mark.model
 def test_a_warm_cache_loads_no_model_and_gives_the_same_numbers():
     first = SentenceEncoder("small").embed(["dawn", "a longer clue", "dawn"])
     again = SentenceEncoder("small")
@@ -70,6 +72,7 @@ def test_a_file_is_known_by_its_content(tmp_path):
     assert cache.file_digest(tmp_path / "a") != before
 
 
+@pytest.mark.model
 def test_work_goes_on_when_the_cache_cannot_be_written(tmp_path):
     (tmp_path / "home").write_text("a file is in the way", "utf-8")
     told = Told()
@@ -98,12 +101,23 @@ def test_a_link_is_followed_and_not_replaced(tmp_path):
     assert (tmp_path / "real").read_bytes() == b"new"
 
 
-def test_work_in_hand_is_waited_for_and_not_repeated():
-    built = []
+def test_work_in_hand_is_waited_for_and_not_repeated(monkeypatch):
+    built, is_waited_for = [], threading.Event()
+
+    class WatchedLock(filelock.FileLock):
+        def __enter__(self):
+            try:
+                self.acquire(blocking=False)
+            except filelock.Timeout:
+                is_waited_for.set()
+                self.acquire()
+            return self
+
+    monkeypatch.setattr(filelock, "FileLock", WatchedLock)
 
     def build():
         built.append(1)
-        time.sleep(0.3)
+        assert is_waited_for.wait(30)
         return {"one": np.ones(1)}
 
     with ThreadPoolExecutor(2) as pool:
@@ -120,6 +134,7 @@ def test_two_processes_share_one_cache():
     }
 
 
+@pytest.mark.model
 def test_a_folders_pooling_is_part_of_the_key(tmp_path):
     folder = shutil.copytree(hub.fetch(ENCODERS["small"]).parent, tmp_path / "encoder")
     mean = SentenceEncoder(str(folder)).embed(["a clue"])

@@ -4,6 +4,8 @@ import torch
 from halfsaid.errors import HalfsaidError
 from halfsaid.models.runtime import device
 
+pytestmark = pytest.mark.model
+
 
 def test_a_card_that_is_available_and_then_raises_gives_way_to_the_cpu(monkeypatch, caplog):
     def no_kernel(*_, **__):

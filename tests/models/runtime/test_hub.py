@@ -228,6 +228,7 @@ def test_downloads_can_be_turned_off_even_half_way(our_hub, pinned, monkeypatch)
     assert hub.fetch(OURS).read_bytes() == WEIGHTS
 
 
+@pytest.mark.slow
 def test_doctor_says_how_much_room_the_models_take_and_how_to_free_it(
     our_hub, pinned, monkeypatch, command
 ):

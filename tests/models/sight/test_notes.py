@@ -19,6 +19,7 @@ def test_our_deck_has_two_rich_sets_of_themes():
         assert len(set(map(clue_key, card.second_notes.themes))) >= 120
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kept", [300, 8, 0])
 def test_no_card_wins_for_the_length_of_its_notes(shared_data, tmp_path, kept):
     """Every other card has its notes cut. By spelling, for time: the benchmark has the models."""

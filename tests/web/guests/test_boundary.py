@@ -72,6 +72,7 @@ def test_a_bad_token_does_not_make_a_request_from_loopback_the_hosts(evening):
         assert host.call("GET", "", {"Authorization": header}).status_code in (401, 403)
 
 
+@pytest.mark.model
 def test_the_coach_is_the_hosts_to_allow(evening):
     host, guest = evening.table(1, first=1)
     draft = {"clue": "moon", "card": guest.look()["view"]["hand"][0]}

@@ -14,6 +14,8 @@ import pytest
 from tests.web.friends.evening import NETWORK, Person, until
 from tests.web.guests.playing import in_phase, play_on
 
+pytestmark = pytest.mark.slow
+
 PLAY = (sys.executable, "-m", "halfsaid", "play", "--no-browser")
 QUICK = ("--model", "notes", "--encoder", "spelling")
 HOSTS_ADDRESS, GUESTS_ADDRESS = "192.168.77.1", "192.168.77.2"

@@ -27,7 +27,7 @@ TABLES = {
     "dixit, one decoy": (1, {"players": 3, "three_player": False, "rounds": 1}),
     "party": (1, {"game": "party", "players": 6}),
     "team": (2, {"game": "team", "players": 6}),
-    "dibs": (2, {"game": "dibs", "players": 4}),
+    "dibs": pytest.param(2, {"game": "dibs", "players": 4}, marks=pytest.mark.model),
 }
 
 

@@ -74,6 +74,7 @@ def test_the_bots_do_not_play_on_what_they_know_of_the_host_before_guests(evenin
     assert play_on(evening.table(1, rounds=1))["outcome"]
 
 
+@pytest.mark.model
 def test_an_evenings_rounds_feed_learn_and_the_commands_show_its_games(command, home, tmp_path):
     put_in_place("saves-2.sqlite")
     begun, over = saved_games()

@@ -43,6 +43,7 @@ def test_repeated_outdated_and_unasked_moves_are_refused(evening):
     assert host.look()["state"] == now["state"]
 
 
+@pytest.mark.model
 def test_ballots_are_cast_together(evening):
     rules = {"game": "dibs", "players": 2, "first": 1, "penalty": False}
     host, guest = evening.table(1, {"referees_ties": True}, **rules)
