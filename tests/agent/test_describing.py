@@ -99,8 +99,10 @@ def test_pictures_that_a_filter_refuses_do_not_stop_the_rest(describe, server, f
 @pytest.mark.parametrize(
     ("reply", "themes"),
     [
-        ("Sorry\nI can't see the picture\nsea\nsky<eos>",
-         ("Sorry", "I can't see the picture", "sea", "sky")),
+        (
+            "Sorry\nI can't see the picture\nsea\nsky<eos>",
+            ("Sorry", "I can't see the picture", "sea", "sky"),
+        ),
         ("A man who cannot see the picture.", ("A man who cannot see the picture",)),
         ("sea, sky, a boat, home", ("sea", "sky", "a boat", "home")),
         (
@@ -108,7 +110,7 @@ def test_pictures_that_a_filter_refuses_do_not_stop_the_rest(describe, server, f
             ("A large giant stands in a deep gorge", "and plays his accordion", "Folk dance"),
         ),
     ],
-)  # fmt: skip
+)
 def test_a_small_models_reply_gives_themes(describe, server, folder, reply, themes):
     server.answers = [said(reply)]
     assert describe()[0] == 0

@@ -51,7 +51,7 @@ def a_turn(kit, heard=()):
         ("1. The picture shows a bear\n2. The picture", []),
         ("word " * 13 + "\n\x1b[2Jclear\n...", []),
     ],
-)  # fmt: skip
+)
 def test_plain_lines_are_read(reply, clues):
     assert clues_in(reply) == clues
 

@@ -197,8 +197,10 @@ def test_an_unusable_reply_is_tried_again_with_the_cause(kit, server, named):
     assert [each["reply"] for each in note["unusable"]] == ["Card: 9"]
     assert "could not be used: card 9" in text_of(server.requests[1][2])
     assert (bot.act(match.view(0)), len(server.requests), kit.notice) == (
-        (move, note), 3, "The bots have no models, so they read your clues by spelling.",
-    )  # fmt: skip
+        (move, note),
+        3,
+        "The bots have no models, so they read your clues by spelling.",
+    )
 
 
 @pytest.mark.parametrize(
@@ -315,8 +317,9 @@ def test_a_key_goes_only_to_its_own_server(kit, server, named, monkeypatch):
 
 def test_names(kit):
     assert model_named("llm=@org/m:3b@q4@http://127.0.0.1/v1")[1:] == (
-        "@org/m:3b@q4", "http://127.0.0.1/v1",
-    )  # fmt: skip
+        "@org/m:3b@q4",
+        "http://127.0.0.1/v1",
+    )
     assert model_named("llm:Mine") is model_named("llm.py:Mine") is None
     for name in ("llm", "vlm=m"):
         with pytest.raises(HalfsaidError, match="--llm-url"):

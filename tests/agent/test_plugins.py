@@ -45,8 +45,11 @@ def test_source_files_are_those_imported_at_any_depth(write):
     write("kit/nut.py", "import s")
     write("kit/unused.py", "")
     assert list(plugins.source_files(plugins.locate("s.py:f"))) == [
-        "kit/__init__.py", "kit/nut.py", "kit/parts/bolt.py", "s.py",
-    ]  # fmt: skip
+        "kit/__init__.py",
+        "kit/nut.py",
+        "kit/parts/bolt.py",
+        "s.py",
+    ]
 
 
 def test_modules_and_entry_points(write, tmp_path):

@@ -109,15 +109,35 @@ def test_a_model_tells_from_pictures_and_gives_and_votes_from_notes(served, comm
     url, model = served
     looker, reader = f"vlm={model}", f"llm={model}"
     code, _, error = command(
-        "tournament", "--bots", f"{looker},{reader},balanced,normal", "--players", 4,
-        "--games", 1, "--rounds", 1, "--first", 0, "--model", "notes", "--encoder", "spelling",
-        "--llm-url", url, "--llm-max-tokens", 16, "--out", tmp_path,
-    )  # fmt: skip
+        "tournament",
+        "--bots",
+        f"{looker},{reader},balanced,normal",
+        "--players",
+        4,
+        "--games",
+        1,
+        "--rounds",
+        1,
+        "--first",
+        0,
+        "--model",
+        "notes",
+        "--encoder",
+        "spelling",
+        "--llm-url",
+        url,
+        "--llm-max-tokens",
+        16,
+        "--out",
+        tmp_path,
+    )
     assert code == 0, error
     moves = list(csv.DictReader((tmp_path / "reasons.csv").read_text("utf-8").splitlines()))
     assert [(move["bot"], move["move"]) for move in moves] == [
-        (looker, "tell"), (reader, "give"), (reader, "vote"),
-    ]  # fmt: skip
+        (looker, "tell"),
+        (reader, "give"),
+        (reader, "vote"),
+    ]
     # So small a model gives some unusable replies, but each seat has usable ones too.
     for counts in json.loads((tmp_path / "summary.json").read_bytes())["models"]:
         assert counts["unusable"] < counts["replies"]

@@ -100,8 +100,13 @@ def test_namesakes_in_subfolders_have_their_own_notes(tmp_path, paint):
     (tmp_path / "box" / "extra" / "1.png").write_bytes(b"")
     deck, errors, warnings, _ = gather_deck(tmp_path)
     assert descriptions(deck) == {
-        "base/1": "b1", "base/2": "b2", "3": "b3", "extra/2": None, "4": "e4", "more/2": "m2",
-    }  # fmt: skip
+        "base/1": "b1",
+        "base/2": "b2",
+        "3": "b3",
+        "extra/2": None,
+        "4": "e4",
+        "more/2": "m2",
+    }
     assert not errors
     assert any("several pictures are called '2'" in warning for warning in warnings)
 

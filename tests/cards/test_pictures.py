@@ -37,9 +37,19 @@ def turned_exif():
 
 @pytest.mark.parametrize(
     ("name", "mode"),
-    [("a.JPG", "RGB"), ("a.jpg", "CMYK"), ("a.png", "P"), ("a.webp", "RGB"), ("a.gif", "P"),
-     ("a.bmp", "RGB"), ("a.tif", "CMYK"), ("a.tif", "LAB"), ("a.avif", "RGB"), ("a.png", "RGBA")],
-)  # fmt: skip
+    [
+        ("a.JPG", "RGB"),
+        ("a.jpg", "CMYK"),
+        ("a.png", "P"),
+        ("a.webp", "RGB"),
+        ("a.gif", "P"),
+        ("a.bmp", "RGB"),
+        ("a.tif", "CMYK"),
+        ("a.tif", "LAB"),
+        ("a.avif", "RGB"),
+        ("a.png", "RGBA"),
+    ],
+)
 def test_formats_and_modes_keep_their_colour(tmp_path, name, mode):
     red = Image.new("RGB", (16, 16), RED)
     (red.quantize() if mode == "P" else red.convert(mode)).save(tmp_path / name)
@@ -48,9 +58,14 @@ def test_formats_and_modes_keep_their_colour(tmp_path, name, mode):
 
 @pytest.mark.parametrize(
     ("name", "mode", "level"),
-    [("a.png", "L", 128), ("a.png", "I;16", 32896), ("a.tif", "I;16B", 32896),
-     ("a.tif", "I", 32896), ("a.tif", "F", 0.5)],
-)  # fmt: skip
+    [
+        ("a.png", "L", 128),
+        ("a.png", "I;16", 32896),
+        ("a.tif", "I;16B", 32896),
+        ("a.tif", "I", 32896),
+        ("a.tif", "F", 0.5),
+    ],
+)
 def test_deep_greys_are_rescaled_not_clipped(tmp_path, name, mode, level):
     Image.new(mode, (4, 4), level).save(tmp_path / name)
     assert colour(tmp_path / name) == (128, 128, 128)

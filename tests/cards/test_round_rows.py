@@ -57,8 +57,10 @@ def test_a_bot_is_named_by_its_strategy_and_is_never_people(tmp_path):
     solo = played("dixit", 3, (0,), names=["You", "Owl", "Fox"], bots=["easy", "hard"])
     rows = rows_of_record(solo.record, "evening")
     assert {(r.storyteller, r.strategy, r.game) for r in rows} == {
-        (0, "", "evening"), (1, "easy", "evening"), (2, "hard", "evening"),
-    }  # fmt: skip
+        (0, "", "evening"),
+        (1, "easy", "evening"),
+        (2, "hard", "evening"),
+    }
     path = written(tmp_path, played("dixit", 3, names=["people", "vague", "vague"], game=7))
     assert {each.strategy for each in read_told_rounds(path, DECK)} == {"bot", "vague"}
 

@@ -121,8 +121,18 @@ def test_a_resumed_game_goes_on_to_its_end():
 
 def test_the_person_referees_a_tie():
     calls = ["/hint", "", "piano", "/hint", "17", "1 2", "/board", "stop"]
-    run = play("--game", "dibs", "--players", 2, "--first", 0, "--seed", 1, "--referee-ties",
-               typed=[*calls, "challenge", "vote", "maybe", "no", "yes", "stop"])  # fmt: skip
+    run = play(
+        "--game",
+        "dibs",
+        "--players",
+        2,
+        "--first",
+        0,
+        "--seed",
+        1,
+        "--referee-ties",
+        typed=[*calls, "challenge", "vote", "maybe", "no", "yes", "stop"],
+    )
     assert "Worth naming" in run.text and re.search(r"Coach: +\d+% for \[", run.text)
     assert "A tie. You referee this tie" in run.text
     assert "The referee ruled that the call stands" in run.text

@@ -171,8 +171,10 @@ def test_own_clues_are_the_actions_and_bots_keep_theirs(steps):
     told = [(r.storyteller == 0, r.clue, r.clue_kind) for r in table.view("player_0").history]
     assert list(table.words[:3]) == clues and len(table.actions["clue"]) == 3
     assert {clue: kind for own, clue, kind in told if own}.items() <= {
-        clues[0]: "words", clues[1]: "mime", clues[2]: "words",
-    }.items()  # fmt: skip
+        clues[0]: "words",
+        clues[1]: "mime",
+        clues[2]: "words",
+    }.items()
     assert {clue for own, clue, _ in told if not own} <= set(table.words[2:])
 
 
@@ -208,8 +210,13 @@ def test_a_refused_action_changes_nothing():
     table.reset(seed=0)
     table.step(0)
     before = table.observe("player_0")
-    for action, error in [(0, IllegalMove), (-1, MalformedMove), (10**6, MalformedMove),
-                          (None, MalformedMove), (12.0, MalformedMove)]:  # fmt: skip
+    for action, error in [
+        (0, IllegalMove),
+        (-1, MalformedMove),
+        (10**6, MalformedMove),
+        (None, MalformedMove),
+        (12.0, MalformedMove),
+    ]:
         with pytest.raises(error):
             table.step(action)
     np.testing.assert_equal(table.observe("player_0"), before)

@@ -114,8 +114,11 @@ def test_a_round_is_told_to_each_reader():
 
     alone = ("found it alone", 4)
     assert read_by(1) == (
-        "Ann says", "You found Ann’s card.", [alone, ("fooled Cy and Di", 2)], "You win!"
-    )  # fmt: skip
+        "Ann says",
+        "You found Ann’s card.",
+        [alone, ("fooled Cy and Di", 2)],
+        "You win!",
+    )
     assert read_by(0)[:2] == ("You say", "*Bo* found your card.")
     assert read_by(2)[2] == [alone, ("fooled you and Di", 2)]
     assert read_by(None)[::3] == ("Ann says", "*Bo* wins")

@@ -139,9 +139,15 @@ def test_an_older_versions_files_are_written_again(arena, older):
     assert "Halfsaid 0.1.0 played these games" in arena.notices.said[0]
     assert arena.csv().decode().split() == [
         "game,seat,bot,score,won",
-        "0,0,balanced,4,0", "0,1,random,4,0", "0,2,balanced,7,1", "0,3,random,3,0",
-        "1,0,random,3,0", "1,1,balanced,6,0.5", "1,2,random,4,0", "1,3,balanced,6,0.5",
-    ]  # fmt: skip
+        "0,0,balanced,4,0",
+        "0,1,random,4,0",
+        "0,2,balanced,7,1",
+        "0,3,random,3,0",
+        "1,0,random,3,0",
+        "1,1,balanced,6,0.5",
+        "1,2,random,4,0",
+        "1,3,balanced,6,0.5",
+    ]
     assert "halfsaid 0.1.0" in Path("out/report.html").read_text("utf-8")
     assert Path("out/results.sqlite").read_bytes() == stored
 

@@ -84,8 +84,10 @@ def test_a_bot_that_won_every_game_from_two_seats_is_shown_beside_its_fair_share
 def test_a_name_given_twice_is_one_bot_and_one_that_never_sat_has_no_figures(arena):
     summary = arena.run("balanced,balanced,balanced,random,vague", games=1)
     assert {bot["name"]: bot["played"] for bot in summary["bots"]} == {
-        "balanced": 3, "random": 1, "vague": 0,
-    }  # fmt: skip
+        "balanced": 3,
+        "random": 1,
+        "vague": 0,
+    }
     assert summary["bots"][-1]["rating"] is None
     assert summary["bots"][0]["win_rate_interval"] is None
     assert arena.run("balanced", out="alone")["bots"][0]["win_rate"] == pytest.approx(0.25)

@@ -81,9 +81,13 @@ def test_rare_compression_is_refused(pack):
 
 @pytest.mark.parametrize(
     ("limit", "most"),
-    [("MOST_ZIP_ENTRIES", 4), ("MOST_CARDS", 3), ("MOST_ZIP_BYTES", 10**5),
-     ("MOST_PICTURE_BYTES", 10**5)],
-)  # fmt: skip
+    [
+        ("MOST_ZIP_ENTRIES", 4),
+        ("MOST_CARDS", 3),
+        ("MOST_ZIP_BYTES", 10**5),
+        ("MOST_PICTURE_BYTES", 10**5),
+    ],
+)
 def test_limits_hold_before_anything_is_unpacked(pack, tmp_path, monkeypatch, limit, most):
     monkeypatch.setattr(limits, limit, most)
     with pytest.raises(HalfsaidError, match="limit"):

@@ -54,13 +54,21 @@ def test_every_name_and_wording_in_the_facts_finds_its_own_place(referee):
 @pytest.mark.parametrize(
     ("typed", "meant"),
     [
-        ("The  KNIVES!", "knife"), ("mice", "mouse"), ("a pair of boots", "boot"),
-        ("strawberries", "strawberry"), ("teddybear", "teddy bear"), ("eggplant", "aubergine"),
-        ("elefant", "elephant"), ("pengiuns", "penguin"), ("umbrela", "umbrella"),
-        ("rinoserus", "rhinoceros"), ("🐘", "elephant"), ("aardvarks", "aardvark"),
+        ("The  KNIVES!", "knife"),
+        ("mice", "mouse"),
+        ("a pair of boots", "boot"),
+        ("strawberries", "strawberry"),
+        ("teddybear", "teddy bear"),
+        ("eggplant", "aubergine"),
+        ("elefant", "elephant"),
+        ("pengiuns", "penguin"),
+        ("umbrela", "umbrella"),
+        ("rinoserus", "rhinoceros"),
+        ("🐘", "elephant"),
+        ("aardvarks", "aardvark"),
         ("🐷", "pig"),
     ],
-)  # fmt: skip
+)
 def test_spelling_case_and_number_make_no_difference(referee, typed, meant):
     assert row(referee, typed) == row(referee, meant)
     assert max(row(referee, typed)) > 0.5
@@ -98,14 +106,17 @@ def test_things_outside_the_facts(referee, thing, fits, misses):
 @pytest.mark.parametrize(
     ("wording", "category", "negated"),
     [
-        ("Things that can fly", "flies", False), ("can’t fly", "flies", True),
-        ("uses gasoline", "needs petrol", False), ("is not man made", "is man-made", True),
-        ("is inedible", "is edible", True), ("has no legs", "has legs", True),
+        ("Things that can fly", "flies", False),
+        ("can’t fly", "flies", True),
+        ("uses gasoline", "needs petrol", False),
+        ("is not man made", "is man-made", True),
+        ("is inedible", "is edible", True),
+        ("has no legs", "has legs", True),
         ("would hurt anyone", "wouldn't hurt anyone", True),
         ("would spoil a picnic", "would ruin a picnic", False),
         ("would not spoil a picnic", "would ruin a picnic", True),
     ],
-)  # fmt: skip
+)
 def test_other_wordings_need_no_language_model(referee, wording, category, negated):
     answered = referee.entailment.answered
     said, known = referee.grid(["wasp", "car", "apple", "scarf"], [wording, category]).T
@@ -151,11 +162,14 @@ def test_every_lookalike_finds_its_own_place(referee):
 @pytest.mark.parametrize(
     ("typed", "taken_as"),
     [
-        ("elefant", "elephant"), ("Darth Vadar", "Darth Vader"),
+        ("elefant", "elephant"),
+        ("Darth Vadar", "Darth Vader"),
         ("a wooden elefant", "wooden elephant"),
-        ("Marmott", "Marmott"), ("Pengwyn", "Pengwyn"), ("aardvarks", "aardvarks"),
+        ("Marmott", "Marmott"),
+        ("Pengwyn", "Pengwyn"),
+        ("aardvarks", "aardvarks"),
     ],
-)  # fmt: skip
+)
 def test_a_slip_is_put_right_and_a_name_is_not(referee, typed, taken_as):
     assert referee.taken_as(typed) == taken_as
 
@@ -163,12 +177,16 @@ def test_a_slip_is_put_right_and_a_name_is_not(referee, typed, taken_as):
 @pytest.mark.parametrize(
     ("thing", "other", "is_same"),
     [
-        ("dog", "a very big dog", True), ("red bus", "blue buses", True),
-        ("dog", "a sulky dog in a hat", True), ("quoll", "an enormous quoll", True),
-        ("dog", "hot dog", False), ("lion", "sea lion", False),
-        ("cup of tea", "cup of coffee", False), ("king of Spain", "king of France", False),
+        ("dog", "a very big dog", True),
+        ("red bus", "blue buses", True),
+        ("dog", "a sulky dog in a hat", True),
+        ("quoll", "an enormous quoll", True),
+        ("dog", "hot dog", False),
+        ("lion", "sea lion", False),
+        ("cup of tea", "cup of coffee", False),
+        ("king of Spain", "king of France", False),
     ],
-)  # fmt: skip
+)
 def test_an_adjective_does_not_make_a_new_thing(referee, thing, other, is_same):
     assert referee.same(thing, other) is is_same
 
