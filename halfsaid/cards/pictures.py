@@ -21,7 +21,12 @@ from halfsaid.errors import HalfsaidError
 SAME_PICTURE = 0.9
 CARD_SHAPE = 2 / 3
 
+# Width over height. A shape this near to a card's is taken for it.
 _NEARLY = 0.07
+_NARROWEST_SHAPE = 0.5
+_WIDEST_SHAPE = 2
+# In a thumbprint, beside the edges.
+_COLOUR_WEIGHT = 0.06
 _SHAPES_SAMPLED = 40
 # Threads that each held such a picture could run out of memory.
 _HUGE_PIXELS = 60_000_000
@@ -82,7 +87,9 @@ def usual_shape(paths: Sequence[Path]) -> float:
                 is_turned = is_read and source.getexif().get(ExifTags.Base.Orientation, 1) > 4
                 shapes.append((source.width / source.height) ** (-1 if is_turned else 1))
     shape = statistics.median_low(shapes or [CARD_SHAPE])
-    return CARD_SHAPE if abs(shape - CARD_SHAPE) < _NEARLY else min(max(shape, 0.5), 2)
+    if abs(shape - CARD_SHAPE) < _NEARLY:
+        return CARD_SHAPE
+    return min(max(shape, _NARROWEST_SHAPE), _WIDEST_SHAPE)
 
 
 def web_copy(path: Path) -> tuple[bytes, str]:
@@ -104,7 +111,9 @@ def thumbprint(path: Path) -> NDArray[np.float32]:
     edges = [np.diff(grid, axis=axis).ravel() for axis in (0, 1)]
     # The overall colour, as angles, is too faint to count unless the picture is flat.
     angles = np.outer(grid.mean(axis=(0, 1)), np.pi * np.array((1, 3, 8))).ravel()
-    look = np.concatenate([*edges, 0.06 * np.cos(angles), 0.06 * np.sin(angles)])
+    look = np.concatenate(
+        [*edges, _COLOUR_WEIGHT * np.cos(angles), _COLOUR_WEIGHT * np.sin(angles)]
+    )
     return np.asarray(look / np.linalg.norm(look), dtype=np.float32)
 
 

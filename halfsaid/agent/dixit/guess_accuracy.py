@@ -143,6 +143,7 @@ def favoured_place(rounds: Sequence[Round]) -> tuple[int, float] | None:
     known = [(each.table.index(each.target), len(each.table)) for each in rounds if each.target]
     for place, count in Counter(at for at, _ in known).most_common(1):
         expected = sum(1 / size for _, size in known if size > place)
+        # A tenth more than expected, and three standard deviations besides.
         if count > 1.1 * expected + 3 * expected**0.5:
             return place, count / len(known)
     return None

@@ -19,16 +19,33 @@ _SAME_COLOUR = 20
 # And these, once a cell's grain is smoothed away.
 _SAME_INK = 6
 _NEAR_WHITE = 200
+# The share of a blank cell that may be specks.
 _DUST = 0.003
+# Pixels taken from each line of the sheet.
 _SAMPLES = 400
+# A line is flat if this share of it is one colour.
 _FLAT = 0.97
+# The share of a margin that is the paper's colour, and of a blank cell's lines that are flat.
+_NEARLY_ALL = 0.9
+# What cards cover of a line is this quantile of all the lines' ink.
+_INK_QUANTILE = 0.9
 # Crop marks and specks cover less of a line than this share of what cards cover.
 _FAINT = 0.12
 # How much sharper than the lines round it a seam is, on a scale of 0 to 8.
 _SEAM = 1.6
+# The sharpness of the lines round a seam is this quantile of theirs.
+_SURROUNDINGS_QUANTILE = 0.6
+# A printed band is not of cards if it is narrower than this share of the widest.
+_NARROW_BAND = 0.4
+# Bands are even if the narrowest is this share of the widest.
+_EVEN_BANDS = 0.85
+# A sheet is taken to have room for this many times the cells that its length holds.
+_ROOM_TO_SPARE = 1.1
 _MOST_ACROSS = 20
 _LEAST_PIXELS = 24
+# As a share of a cell.
 _WIDEST_GUTTER = 0.2
+# A card's long side over its short one.
 _LONGEST_SHAPE = 2.5
 
 
@@ -129,7 +146,7 @@ def _paper(lines: _Pixels) -> _Pixels | None:
     for inset in (0, len(lines) // 60):
         sides = lines[[inset, -1 - inset]]
         colour: _Pixels = np.median(sides, axis=(0, 1)).astype(np.int16)
-        if _same(sides, colour).mean(axis=1).min() > 0.9:
+        if _same(sides, colour).mean(axis=1).min() > _NEARLY_ALL:
             return colour
     return None
 
@@ -139,9 +156,10 @@ def _bands(lines: _Pixels, paper: _Pixels | None) -> list[Span]:
     if paper is None:
         return [(0, len(lines))]
     ink = 1 - _same(lines, paper).mean(axis=1)
-    runs = _runs(ink > _FAINT * np.quantile(ink, 0.9))
+    runs = _runs(ink > _FAINT * np.quantile(ink, _INK_QUANTILE))
     longest = max((end - start for start, end in runs), default=0)
-    return [run for run in runs if run[1] - run[0] > 0.4 * longest] or [(0, len(lines))]
+    wide = [(start, end) for start, end in runs if end - start > _NARROW_BAND * longest]
+    return wide or [(0, len(lines))]
 
 
 def _less_banners(sheet: Image.Image, rows: list[Span], paper: _Pixels | None) -> list[Span]:
@@ -169,7 +187,7 @@ def _less_banners(sheet: Image.Image, rows: list[Span], paper: _Pixels | None) -
 
 def _are_even(bands: list[Span]) -> bool:
     sizes = [end - start for start, end in bands]
-    return len(bands) > 1 and min(sizes) > 0.85 * max(sizes)
+    return len(bands) > 1 and min(sizes) > _EVEN_BANDS * max(sizes)
 
 
 def _runs(marks: NDArray[np.bool_]) -> list[Span]:
@@ -178,10 +196,13 @@ def _runs(marks: NDArray[np.bool_]) -> list[Span]:
 
 
 def _spans(lines: _Pixels, bands: list[Span], count: int | None) -> list[Span]:
+    """The cells along one side of the sheet: `count` of them, or as many as it shows."""
     start, end, length = bands[0][0], bands[-1][1], len(lines)
     is_even = _are_even(bands)
     # There may be fewer than were asked for, if the sheet has room for blank ones.
-    if is_even and (not count or len(bands) <= count < 1.1 * length / (bands[1][0] - start)):
+    if is_even and (
+        not count or len(bands) <= count < _ROOM_TO_SPARE * length / (bands[1][0] - start)
+    ):
         return bands
     seams = _Seams(lines)
     if count is None:
@@ -209,7 +230,7 @@ class _Seams:
     def bear_out(self, extent: Span, count: int) -> bool:
         """Whether three cuts in four are seams. Those with nothing on either side do not count."""
         cells = list(itertools.pairwise(_cuts(extent, count)))
-        blank = [self._flat[start:end].mean() > 0.9 for start, end in cells]
+        blank = [self._flat[start:end].mean() > _NEARLY_ALL for start, end in cells]
         cut = [cell for at, cell in enumerate(cells[:-1]) if not (blank[at] and blank[at + 1])]
         misses = 0
         for start, end in cut:
@@ -231,7 +252,7 @@ class _Seams:
             return _SEAM
         near = self._steps[max(cut - self._reach, 0) : cut + 2 * self._reach + 1]
         around = self._steps[max(cut - cell // 6, 0) : cut + cell // 6 + 1]
-        return float(near.max() - np.quantile(around, 0.6))
+        return float(near.max() - np.quantile(around, _SURROUNDINGS_QUANTILE))
 
     def _plain_width(self, cut: int) -> int:
         """Of the stripe of one colour that a cut falls in."""
