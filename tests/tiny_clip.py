@@ -70,5 +70,7 @@ def train(folder):
         loss = loss + (cosines - wanted).square().sum() / len(NAMES)
         optimiser.zero_grad()
         loss.backward()
+        # Unclipped, the training is so chaotic that the number of threads decides how it ends.
+        torch.nn.utils.clip_grad_norm_(model.parameters(), 0.5)
         optimiser.step()
     return save(model, CONFIG, folder)

@@ -22,6 +22,7 @@ def test_an_upload_with_no_room_answers_507(client, monkeypatch):
     def full(*_):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
+    key = client.post("/api/uploads").json()["key"]
     monkeypatch.setattr(os, "mkdir", full)
-    refused = client.post("/api/uploads")
+    refused = client.put(f"/api/uploads/{key}?name=cat.png", content=b"picture")
     assert (refused.status_code, "No space" in refused.json()["error"]) == (507, True)
