@@ -102,7 +102,7 @@ NORMAL = Temperament(own_themes=1.0, whims=0.4)
 HARD = Temperament(own_themes=0.3, whims=0.1)
 # In Team, a match is fair, and strong, when it beats this share of the deck. The best of four cards
 # is then weak, fair and strong about equally often, whatever the bots see with.
-FAIR_MATCH = 0.7
+FAIR_MATCH = 0.75
 STRONG_MATCH = 0.87
 # In Party, players agree on what fits a clue more than they find a storyteller's card.
 CROWD_SHARPNESS = 2.0
