@@ -194,11 +194,12 @@ def _seconds_of_games(games: int) -> float:
 def _two_cores() -> float:
     """The most that two workers could give here: processes that share nothing, and start free."""
     with multiprocessing.get_context("spawn").Pool(2) as pool:
-        return statistics.median(
-            2 * pool.apply(_seconds_of_games, (1000,))
-            / statistics.mean(pool.map(_seconds_of_games, (1000, 1000), 1))
-            for _ in range(3)
-        )  # fmt: skip
+        ratios = []
+        for _ in range(3):
+            alone = pool.apply(_seconds_of_games, (1000,))
+            together = statistics.mean(pool.map(_seconds_of_games, (1000, 1000), 1))
+            ratios.append(2 * alone / together)
+    return statistics.median(ratios)
 
 
 def two_workers() -> None:
