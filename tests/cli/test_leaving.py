@@ -1,6 +1,8 @@
 import subprocess
 import sys
 
+import pytest
+
 QUIT = """
 import threading, torch
 from halfsaid.cli.leaving import abandoning_models
@@ -19,6 +21,7 @@ with abandoning_models():
 """
 
 
+@pytest.mark.model
 def test_quitting_while_a_model_runs_is_clean():
     done = subprocess.run([sys.executable, "-c", QUIT], capture_output=True, text=True)
     assert (done.returncode, done.stdout, done.stderr) == (0, "Goodbye.\n", "")

@@ -17,6 +17,8 @@ def small_deck(tmp_path):
     (folder := tmp_path / "small").mkdir()
     for card in load_deck().cards[:10]:
         shutil.copy(card.path, folder)
+    # On an empty cache, checking the pictures would print a line of progress before the error.
+    load_deck(folder)
     return folder
 
 
