@@ -39,6 +39,12 @@ def deal_givers(rng: np.random.Generator, tables: int, pile: int, rules: Rules) 
     return np.hstack([hands[:, :1], hands]).reshape(tables, len(rules.sides), -1)
 
 
+def evenly_among(cards: int) -> Ints:
+    """The places of those that stand for so many cards: all, or in a large deck an even spread."""
+    count = min(cards, tuning.LARGEST_PILE)
+    return (2 * np.arange(count) + 1) * cards // (2 * count)
+
+
 class Audience:
     """Plays a round out at many tables. Everyone gives their best fit, and votes by fit.
 
@@ -72,8 +78,11 @@ class Audience:
         `own` and `others` are fits, with a row for each clue: to the cards that the storyteller may
         play, and to those that the others may hold.
         """
-        odds = _vote_odds(np.sort(others, axis=1))
-        laid, strongest = self._rivals(others.shape[1])
+        ranked = np.sort(others, axis=1)
+        if ranked.shape[1] > tuning.LARGEST_PILE:
+            ranked = ranked[:, evenly_among(ranked.shape[1])]
+        odds = _vote_odds(ranked)
+        laid, strongest = self._rivals(ranked.shape[1])
         mine, against = _vote_odds(own)[..., None], (odds @ laid)[:, None]
         # In place, since every telling in a tournament comes this way.
         found = mine + against

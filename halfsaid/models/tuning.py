@@ -17,6 +17,8 @@ DOUBT = 0.27
 PERFECT_FIT = 2.0
 # How many tables a round is played out at.
 TABLES = 200
+# In a larger deck so many cards stand for the rest, so that a round costs no more to play out.
+LARGEST_PILE = 200
 # Of voters who may cast a second vote and whose first is wrong, the share who do cast it.
 SECOND_VOTES = 0.35
 # People err together: the correlation between two voters' finding the card.
@@ -44,9 +46,10 @@ JOKE_AIM = 0.9
 ACTED = 0.4
 # The fit at which a clue that the user added plainly suits a card.
 PLAIN_FIT = 0.9
-# A card that lists no clues takes this share of the bank as its candidates, and at least so many.
+# A card that lists no clues takes this share of the bank as its candidates, within these limits.
 BANK_SHARE = 0.025
 LEAST_FROM_BANK = 12
+MOST_FROM_BANK = 200
 # Such a candidate's fit is drawn this far towards that of its near synonyms, since a clue that fits
 # while they do not is likely a fluke.
 BY_SYNONYMS = 0.45

@@ -65,3 +65,10 @@ def test_a_card_that_no_one_would_give_as_a_decoy_gains():
     laid = np.array([0.0, 0.5])
     among_good, among_poor = chances(laid, np.full(84, 0.25)), chances(laid, np.full(84, -1.0))
     assert among_good[0] > among_poor[0]
+
+
+def test_a_large_deck_is_played_out_as_a_small_one_like_it():
+    audience, own = Audience(Rules("dixit", 5)), np.ones((1, 1))
+    small, large = (np.linspace(-1, 1.2, count)[None] for count in (150, 5000))
+    assert audience.share(own, large) == pytest.approx(audience.share(own, small), abs=0.03)
+    assert max(audience._dealt) <= 200

@@ -67,7 +67,9 @@ class _FromBank:
         self._synonyms = bank_synonyms() if has_bank else bank_synonyms()[:0]
         is_versatile = map(versatile_clues().__contains__, book.texts[: book.themes_from])
         self._bonus = tuning.VERSATILE * np.fromiter(is_versatile, bool)
-        self._count = max(tuning.LEAST_FROM_BANK, int(tuning.BANK_SHARE * len(among)))
+        self._count = int(
+            np.clip(tuning.BANK_SHARE * len(among), tuning.LEAST_FROM_BANK, tuning.MOST_FROM_BANK)
+        )
 
     def surest(self, column: int, more: int) -> dict[int, float]:
         """The rows that are surest to suit a card, and how sure each is, as a fit."""
@@ -84,7 +86,7 @@ def _wording(book: Phrasebook, column: int, rows: list[int]) -> Floats:
     notes, clues = book.deck.cards[column].notes, [book.texts[row] for row in rows]
     shown = stems(notes.description) if notes else set()
     # Stemming is slow, and few clues hold any of these even as part of a word.
-    may_name = re.compile("|".join(shown)).search
+    may_name = re.compile("|".join(shown) or "^$").search
     names = np.array([bool(may_name(clue.casefold()) and stems(clue) & shown) for clue in clues])
     # A theme that no one listed as a clue is often a bare thing, unless a capital marks a title.
     is_bare = np.array([clue.islower() for clue in clues]) & (np.array(rows) >= book.themes_from)

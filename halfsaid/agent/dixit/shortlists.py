@@ -15,7 +15,7 @@ from halfsaid.engine import Rules
 from halfsaid.engine.text_checks import is_mime
 from halfsaid.models import tuning
 from halfsaid.models.arrays import Floats, Ints, softmax
-from halfsaid.models.audience import Audience
+from halfsaid.models.audience import Audience, evenly_among
 
 _SPOKEN = ("words", "sound")
 _BEST = 30
@@ -112,6 +112,8 @@ class Shortlists:
 
     @cached_property
     def _played_oblique(self) -> list[_PlayedOut]:
+        if not (any(self.book.deck.clues) and any(self._themes)):
+            return self._played_spoken
         by_card = candidates.of_cards(self.book, self._spoken, self._themes, oblique=True)
         return self._play_out(by_card)
 
@@ -120,10 +122,10 @@ class Shortlists:
         return self._play_out(candidates.of_cards(self.book, self._acted, [[]] * len(self._themes)))
 
     def _play_out(self, by_card: list[candidates.Candidates]) -> list[_PlayedOut]:
-        played = []
+        fit, pile, played = self.book.fit, evenly_among(len(by_card)), []
         for column, (rows, style) in enumerate(by_card):
-            fits = self.book.fit[rows]
-            share = self.audience.share(fits[:, [column]], np.delete(fits, column, axis=1))
+            others = fit[np.ix_(rows, pile[pile != column])]
+            share = self.audience.share(fit[rows, column, None], others)
             played.append(_PlayedOut(rows, share[:, 0], style))
         return played
 
