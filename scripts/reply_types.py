@@ -18,7 +18,7 @@ from halfsaid.engine.dibs_view import DibsView
 from halfsaid.engine.dixit_view import DixitView
 from halfsaid.hosting import Snapshot
 from halfsaid.web.friends.guest_table import TableStatus
-from halfsaid.web.game_reply import Extras
+from halfsaid.web.game_reply import ReplyExtras
 
 TARGET = Path(__file__).parents[1] / "halfsaid/web/static/js/reply.d.ts"
 HEADING = "// The server's types. scripts/reply_types.py writes this file.\n"
@@ -99,7 +99,7 @@ def _one_of(values: Iterable[object]) -> str:
 
 def main() -> None:
     declarations = Declarations()
-    reply = " & ".join(map(declarations.translate, (Snapshot, Extras)))
+    reply = " & ".join(map(declarations.translate, (Snapshot, ReplyExtras)))
     parts = [HEADING, f"export type Reply = {reply};", *declarations.by_class.values()]
     TARGET.write_text("\n".join(parts) + "\n", "utf-8")
 

@@ -1,4 +1,4 @@
-"""All that a game's routes and events say to one seat: a `Snapshot` and its `Extras`, as one."""
+"""What routes and events say to one seat: a `Snapshot` and its `ReplyExtras`, as one object."""
 
 import functools
 from collections.abc import Mapping, Sequence
@@ -25,7 +25,7 @@ class Implied(NamedTuple):
     winning_score: int | None
 
 
-class Extras(NamedTuple):
+class ReplyExtras(NamedTuple):
     """What the page needs besides a snapshot."""
 
     help: Help
@@ -46,7 +46,7 @@ def game_reply(
     friends: "TableStatus | None" = None,
 ) -> dict[str, object]:
     rules = session.rules
-    extras = Extras(
+    extras = ReplyExtras(
         help=_help(rules),
         implied=Implied(rules.sides, rules.winning_score),
         guide=session.guide(snapshot),
