@@ -1,7 +1,8 @@
-"""The 95% intervals and the tests of tournaments, the lab and `guess`.
+"""The 95% intervals and the significance tests of tournaments, the lab and `halfsaid guess`.
 
-A unit is what is independent: a deal, a hand or a round. A few units that agree prove little, so
-no interval is narrower than `unseen` allows. SciPy is slow to import, and waits until it is needed.
+A unit is one independent observation: a deal, a hand or a round. A few units that agree prove
+little, so the interval of a mean is never narrower than `unseen` allows. SciPy is slow to import,
+so each function imports it when it is needed.
 """
 
 import math
@@ -12,12 +13,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[np.float64]
+# The low and the high end, or None where there is too little data for an interval.
 Interval = list[float] | None
 _Typed = TypeVar("_Typed")
 
 CONFIDENCE = 0.95
 # Fieller's factor, by which a rank correlation varies more than Pearson's.
 _FIELLER = 1.06
+# The chance that an interval leaves out on each side.
 _TAIL = (1 - CONFIDENCE) / 2
 
 
@@ -27,13 +30,14 @@ class Estimate(NamedTuple):
 
     @classmethod
     def read(cls, fields: Mapping[str, object], name: str) -> "Estimate":
+        """The figure that `as_fields` stored under this name."""
         value, interval = fields[name], fields.get(f"{name}_interval")
         assert isinstance(value, float | int | None) and isinstance(interval, list | None)
         return cls(value, interval)
 
 
 def as_fields(kind: Callable[..., _Typed], /, **figures: object) -> _Typed:
-    """A summary's dict, with each `Estimate` as `name` and `name_interval`."""
+    """Builds a dict of this `kind`, storing each `Estimate` as `name` and `name_interval`."""
     fields: dict[str, object] = {}
     for name, figure in figures.items():
         if isinstance(figure, Estimate):
@@ -45,7 +49,7 @@ def as_fields(kind: Callable[..., _Typed], /, **figures: object) -> _Typed:
 
 
 class Estimates(NamedTuple):
-    """Arrays of one shape, with NaN for what cannot be known."""
+    """Many figures with their intervals: arrays of one shape, with NaN for what is not known."""
 
     value: Array
     low: Array
@@ -59,17 +63,22 @@ class Estimates(NamedTuple):
 
 
 def student(units: Array) -> Array:
-    """How many standard errors an interval reaches. One unit has no spread to go by."""
+    """Student's t for so many units: half an interval's width, in standard errors.
+
+    It is NaN for one unit, which has no spread to go by.
+    """
     from scipy.special import stdtrit
 
     return np.where(units > 1, stdtrit(np.maximum(units - 1, 1), 1 - _TAIL), np.nan)
 
 
 def unseen(value: Array, units: Array, least: float, most: Array | float) -> tuple[Array, Array]:
-    """Where a mean would lie if the units that so small a sample can miss were all at one end.
+    """How far down and up a mean could move, were the units that the sample missed all extreme.
 
-    Unless the figure has both ends, they are taken to differ by 1: a point, or a word.
+    `least` and `most` are the limits of the figure. If either is infinite, the missed units are
+    taken to differ from the mean by 1, such as a point or a word.
     """
+    # A kind of unit that makes up this share of all is absent from the sample with chance `_TAIL`.
     missed = 1 - _TAIL ** (1 / np.maximum(units, 1))
     has_ends = np.isfinite(most - least)
     down, up = (np.where(has_ends, np.abs(value - end), 1) for end in (least, most))
@@ -77,36 +86,46 @@ def unseen(value: Array, units: Array, least: float, most: Array | float) -> tup
 
 
 def wilson(share: Array | float, reach: Array | float, most: Array | float = 1) -> list[Array]:
-    """The ends at the effective sample size, for a share whose plain interval has this reach."""
+    """The low and high ends of Wilson's interval for a share that lies from 0 to `most`.
+
+    `reach` is half the width of the plain, symmetric interval. It stands in for the sample size, so
+    the observations need not be independent.
+    """
     scatter = np.maximum(share * (most - share), 0)
+    # This is z**2 / n in Wilson's formula, where n is the effective sample size.
     weight = reach**2 / np.where(scatter > 1e-12, scatter, np.inf)
     half = np.sqrt(weight * scatter + (weight * most) ** 2 / 4)
     return [(share + weight * most / 2 + side * half) / (1 + weight) for side in (-1, 1)]
 
 
 class Means:
-    """An array of ratios of totals, fed some units at a time."""
+    """An array of means, each a total divided by a count, such as wins by games played.
+
+    Units are added in batches, and only running sums are kept.
+    """
 
     def __init__(self, *shape: int) -> None:
-        # One for each of the six terms in `add`.
+        # There is a running sum for each of the six terms in `add`.
         self._sums = np.zeros((6, *shape))
-        # Views, which follow the sums.
+        # These are NumPy views, so they change as the sums do.
         self.total, self.count, self.units = (self._sums[at, ...] for at in range(3))
 
     def add(self, totals: Array, counts: Array) -> None:
-        """Each has a row for each unit."""
+        """Adds a batch of units. Both arrays have a row for each unit."""
         terms = totals, counts, counts > 0, totals * totals, totals * counts, counts * counts
         self._sums += [term.sum(axis=0) for term in terms]
 
     def _mean_and_reach(self) -> tuple[Array, Array]:
+        """The means, and half the width of Student's interval for each."""
         total, count, units, squares, products, count_squares = self._sums
         mean = total / count
+        # This is the sum over the units of (total - mean * count) ** 2, multiplied out.
         scatter = np.maximum(squares - 2 * mean * products + mean * mean * count_squares, 0)
         return mean, student(units) * np.sqrt(scatter / count**2 * units / (units - 1))
 
     @np.errstate(all="ignore")
     def estimate(self, least: float = -math.inf, most: float = math.inf) -> Estimates:
-        """Student's interval, cut to what the figure can be."""
+        """The means with Student's intervals, cut off at `least` and `most`."""
         mean, reach = self._mean_and_reach()
         return self._widened(mean, mean - reach, mean + reach, least, most)
 
@@ -126,7 +145,7 @@ class Means:
 
 
 def mean(values: ArrayLike, least: float = -math.inf, most: float = math.inf) -> Estimate:
-    """Of one value for each unit."""
+    """The mean of one value for each unit. `least` and `most` are the limits of a value."""
     means, each = Means(), np.asarray(values, np.float64)
     means.add(each, np.ones_like(each))
     value, low, high = map(float, means.estimate(least, most))
@@ -134,7 +153,7 @@ def mean(values: ArrayLike, least: float = -math.inf, most: float = math.inf) ->
 
 
 def rate(events: Sequence[bool]) -> Estimate:
-    """Wilson's interval, which keeps its width at 0 and at 1."""
+    """The share of events that are true, with Wilson's interval, which has width even at 0 or 1."""
     from scipy.stats import binomtest
 
     test = binomtest(int(sum(events)), len(events))
@@ -166,22 +185,26 @@ def spearman(first: Sequence[float], second: Sequence[float]) -> Estimate:
 
 
 def all_one_way(differences: ArrayLike) -> float:
-    """The chance that so few all have one sign. No p-value is given as less."""
+    """The chance that the nonzero differences would all have the same sign by luck alone.
+
+    It is the floor of a p-value, since a t-test overrates a few differences that happen to agree.
+    """
     return min(1.0, 0.5 ** (int(np.count_nonzero(differences)) - 1))
 
 
 def p_value(differences: Sequence[float]) -> float | None:
-    """Of a two-sided paired t-test."""
+    """The p-value of a two-sided paired t-test, or None for fewer than two pairs."""
     if len(differences) < 2:
         return None
     from scipy.stats import ttest_1samp
 
+    # The t-test is undefined when all the differences are equal, so the floor alone decides.
     p = 0 if np.ptp(differences) < 1e-9 else float(ttest_1samp(differences, 0).pvalue)
     return max(all_one_way(differences), p)
 
 
 def holm(values: Sequence[float | None]) -> list[float | None]:
-    """p-values, adjusted for there being several."""
+    """The p-values, raised by Holm's method to allow for several tests having been made."""
     known = sorted((p, at) for at, p in enumerate(values) if p is not None)
     adjusted, floor = list(values), 0.0
     for rank, (p, at) in enumerate(known):

@@ -1,4 +1,4 @@
-"""Tournaments, ratings, the clue lab and reports."""
+"""Comparing bots: tournaments of whole games, the lab that judges single clues, and reports."""
 
 from typing import TYPE_CHECKING
 
@@ -9,7 +9,7 @@ __all__ = ["run_tournament"]
 
 
 def __getattr__(name: str) -> object:
-    # On demand, since every worker imports this package and needs none of that.
+    # It is imported on demand, since every worker process imports this package and never needs it.
     if name == "run_tournament":
         from halfsaid.arena.tournament.run import run_tournament
 

@@ -1,4 +1,4 @@
-"""How a user's bot can fail, the limits on that, and the log of it."""
+"""The ways in which a user's bot can fail, the options that limit failures, and failures.log."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -9,12 +9,14 @@ from halfsaid.files.text import printable_lines
 from halfsaid.home import write_atomically
 
 FAILURE_LOG = "failures.log"
+# The seconds that one call of a user's code may take, unless --time-limit is given.
 TIME_LIMIT = 30.0
 FailureKind = Literal["raised", "exited", "illegal", "hung", "crashed", "killed"]
 _VERBS = {"illegal": "made an illegal move", "killed": "was killed"}
 
 
 class Failure(NamedTuple):
+    # The name of the bot or strategy that failed.
     name: str
     kind: FailureKind
     message: str
@@ -38,6 +40,6 @@ def check_limits(time_limit: object, max_failures: object) -> None:
 
 
 def write_failure_log(folder: Path, failures: Iterable[tuple[str, Failure]]) -> None:
-    """Each comes with where it happened. With none, no log is written."""
+    """Each failure comes with where it happened, such as "Deal 3". With none, no log is made."""
     if log := "".join(f"{where}: {failure}\n{failure.traceback}\n" for where, failure in failures):
         write_atomically(folder / FAILURE_LOG, printable_lines(log))

@@ -1,4 +1,4 @@
-"""One game of a stored tournament, as a record to replay."""
+"""Fetches one game from a tournament's folder, as a record that can be replayed."""
 
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from halfsaid.errors import HalfsaidError
 
 
 def stored_record(folder: Path, game: int, *, deck: Source = None) -> Record:
-    """A tournament's game. One whose record was not kept is played again from its seed.
+    """The record of the game with this number. If it was not kept, the game is played again.
 
     `deck` is where the deck is now, if it has moved.
     """
@@ -41,7 +41,7 @@ def stored_record(folder: Path, game: int, *, deck: Source = None) -> Record:
 def _play_again(
     settings: Settings, schedule: Schedule, game: int, scores: tuple[int, ...]
 ) -> Record:
-    """A game whose record was not kept, checked against its stored scores."""
+    """Plays a game again from its seed, and checks the result against the stored scores."""
     missing = f"The record of game {game} was not kept (--keep-records all keeps every one)"
     if began := other_version(settings):
         raise HalfsaidError(
@@ -52,6 +52,7 @@ def _play_again(
         # A folder of results may be a stranger's, and must not choose code or servers to call.
         if locate(name) or name in (*settings["strategies"], "generative", *schedule.models):
             raise HalfsaidError(f"{missing}, and a replay does not run {name}.")
+    # A kit is the loaded cards and models. Its fingerprint shows whether they have changed.
     kit = load_kit(schedule.rules, Setup.from_json(settings["setup"]))
     if kit.fingerprint == settings["fingerprint"]:
         match = GameRunner(kit, schedule, {}, "none").play(game)

@@ -1,4 +1,7 @@
-"""A user's bot or strategy, read and checked before a run so that workers can load it."""
+"""Reads and checks a user's bot or clue strategy before a run, so that workers can load it.
+
+A worker is a separate process, which can be ended if the user's code hangs or crashes.
+"""
 
 import hashlib
 import sys
@@ -18,20 +21,21 @@ _LEAST_TIME_TO_LOAD = 60.0
 
 class UserBot(NamedTuple):
     name: str
+    # Where its code is, as FILE.py:NAME or MODULE:NAME.
     target: str
     # Its file and the neighbours that it imports, by relative path.
     files: dict[str, bytes]
-    # None if it does not say what it may tell.
+    # The clues that it says it may tell, or None if it does not say.
     clues: tuple[str, ...] | None
 
     def load(self) -> None:
-        """From now on, kits in this process know it by its name."""
+        """Loads the code, so that bots can be made by this name in this process."""
         plugins.pin(self.name, self.target)
         if plugins.source_files(self.target) != self.files:
             raise HalfsaidError(f"A worker's copy of {self.name} has changed since the run began.")
 
     def unpacked(self, folder: Path) -> "UserBot":
-        """On another machine: written out, to be loaded from there."""
+        """Writes the files in `folder` on another machine, and returns a bot that loads there."""
         for path, code in self.files.items():
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
             (folder / path).write_bytes(code)
@@ -39,7 +43,7 @@ class UserBot(NamedTuple):
         if not source.endswith(".py"):
             sys.path.append(str(folder))
             return self
-        # The path may be another system's.
+        # The path may come from another operating system, so both kinds of slash are allowed for.
         file = source.replace("\\", "/").rpartition("/")[2]
         return self._replace(target=f"{folder / file}:{attribute}")
 
@@ -51,7 +55,10 @@ def hashes(files: dict[str, bytes]) -> dict[str, str]:
 def inspect_bot(
     name: str, target: str, time_limit: float, seat: Callable[[], object] | None = None
 ) -> UserBot:
-    """Load it in a worker, never in this process. `seat` is then tried there too."""
+    """Loads the bot in a worker, never in this process.
+
+    `seat` makes the bot as a game would. If it is given, it is tried in the worker too.
+    """
     try:
         with WorkerProcess(seat, max(time_limit, _LEAST_TIME_TO_LOAD)) as worker:
             return worker.call(_inspect, name, target)
@@ -67,7 +74,8 @@ def _inspect(seat: Callable[[], object] | None, name: str, target: str) -> UserB
             if seat:
                 seat()
         except HalfsaidError as error:
-            # It names the bot already.
+            # The error names the bot already. It is raised after the block, since `UserCode` would
+            # turn it into a failure that names the bot again.
             refusal = HalfsaidError(str(error))
         else:
             clues = plugins.declared_clues(plugin)

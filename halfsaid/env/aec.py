@@ -1,4 +1,8 @@
-"""A match behind PettingZoo's turn-by-turn interface."""
+"""Runs a game behind PettingZoo's turn-by-turn (AEC) interface, for agents that learn to play.
+
+A `Coding` turns what a seat may know into arrays, and numbered actions into moves. A move may take
+several actions, and those taken so far are the draft.
+"""
 
 import operator
 import secrets
@@ -83,6 +87,7 @@ class HalfsaidEnv(AECEnv):  # type: ignore[misc]
         if seed is not None:
             self._seed, self._deals = operator.index(seed), 0
         # At a large Dibs table, bots may finish a game before any learner is due.
+        # `play` returns an outcome only if the game is over, and then another is dealt.
         while self._deal().play(self._bots):
             pass
         self.agents = list(self._seats)
@@ -102,6 +107,7 @@ class HalfsaidEnv(AECEnv):  # type: ignore[misc]
         match.record.about |= {"names": names, "setup": self._coding.setup.to_json()}
         self._bots: dict[Actor, Bot] = {}
         if kit:
+            # The kit is the loaded cards and models. Its officials have no seat: the Dibs referee.
             match.record.about["sources"] = list(kit.sources)
             self._bots |= kit.officials(rules)
             for seat, name in self._bot_names.items():

@@ -1,4 +1,4 @@
-"""From a user's arguments to an environment."""
+"""Checks a user's arguments, and builds the PettingZoo environment that they describe."""
 
 from collections.abc import Mapping, Sequence
 
@@ -52,7 +52,10 @@ def env(
 
 
 def _coding_class(family: Family) -> type[Coding]:
-    """Imported when asked for, since each brings its family's models."""
+    """The class that turns this family of games into arrays and numbered actions.
+
+    Each is imported only when it is asked for, since it brings its family's models with it.
+    """
     match family:
         case Family.DIXIT:
             from halfsaid.env.dixit import DixitCoding
@@ -65,6 +68,7 @@ def _coding_class(family: Family) -> type[Coding]:
 
 
 def _seated(bots: object, players: int) -> dict[int, str]:
+    """The name of the bot in each seat that has one."""
     if bots is None:
         return {}
     if isinstance(bots, str):

@@ -1,7 +1,8 @@
-"""Between a game and a learner: views become arrays, and numbered actions become moves.
+"""Translates between a game and a learning agent: views become arrays, and actions become moves.
 
-The actions are numbered in named ranges, one after another, and the observed vector is cut into
-named features in the same way. Each family of games has a subclass that lays out its own.
+A view is all that one seat may know. The actions are numbered in named ranges, one after another,
+and the observed vector is cut into named features in the same way. The picture games and Ultimate
+Dibs each have a subclass that lays out its own.
 """
 
 from abc import ABC, abstractmethod
@@ -37,24 +38,26 @@ class Material(NamedTuple):
     setup: Setup | None
     # The clues or things that learners may say. None is the built-in list.
     words: Sequence[str] | None
+    # Whether observations include the fit: a model's score of how well the words suit each card.
     with_fit: bool
     has_bots: bool
 
 
 class Coding(ABC):
-    """It is given one seat's view and draft and nothing else, so it has no secret to leak."""
+    """The base class. It sees only one seat's view and draft, so it has no secret to leak."""
 
-    # The argument of `env` that replaces the words, and the reward where none is named.
+    # `WORDS` names the argument of `env` that replaces the words. `REWARD` is the default reward.
     WORDS: ClassVar[str]
     REWARD: ClassVar[str]
 
     setup: Setup
+    # The loaded cards and models, if the bots, the fit or a referee need them.
     kit: Kit | None = None
     deck: Deck | None = None
     cards: tuple[str, ...]
     # What learners may say, and then what only bots may.
     words: tuple[str, ...]
-    # Words by cards.
+    # How well each of the words suits each card, as an array of words by cards.
     fit: Floats | None = None
     actions: dict[str, range]
     features: dict[str, slice]
@@ -88,7 +91,10 @@ class Coding(ABC):
         features: Mapping[str, int],
         indices: Mapping[str, tuple[int, int]],
     ) -> None:
-        """The size of each part, and for each array of indices its length and largest value."""
+        """Numbers the actions and the features, given the size of each named part.
+
+        `indices` has the length and the largest value of each array of card or word indices.
+        """
         self.actions = _ranges(actions)
         self.features = {name: slice(r.start, r.stop) for name, r in _ranges(features).items()}
         self._first_action = {name: places.start for name, places in self.actions.items()}
@@ -111,7 +117,7 @@ class Coding(ABC):
         return spaces.Dict(parts)
 
     def mask(self, view: View, draft: Draft | None) -> Mask:
-        """With no draft, it is not this seat's step."""
+        """Has a 1 for each legal action. A draft of None means that it is not this seat's step."""
         mask = np.zeros(self._action_count, np.int8)
         if draft is not None:
             self._mark_legal(mask, view, draft)
@@ -142,7 +148,7 @@ class Coding(ABC):
         return np.array(indices + [NOTHING] * (self._indices[name][0] - len(indices)), np.int64)
 
     def _word_index(self, text: str | None) -> NDArray[np.int64]:
-        """A user's bot may say what no list holds: that is one past the last word."""
+        """The text's index in `words`. Any other text that a bot says is one past the last word."""
         row = NOTHING if text is None else self._rows.get(text, len(self.words))
         return np.array([row], np.int64)
 
@@ -157,7 +163,10 @@ def _ranges(sizes: Mapping[str, int]) -> dict[str, range]:
 
 
 def checked_words(words: Sequence[str], what: str, key: Callable[[str], str]) -> tuple[str, ...]:
-    """A user's list, whose places are their actions, so nothing may be dropped from it."""
+    """Checks a user's clues or things. Two with the same `key` are an error.
+
+    A word's place in the list decides its action's number, so a repeat cannot just be dropped.
+    """
     if isinstance(words, str | set) or not isinstance(words, Iterable):
         raise HalfsaidError(f"{what}s must be a list of texts, not {words!r:.80}.")
     places: dict[str, int] = {}

@@ -1,4 +1,9 @@
-"""Ultimate Dibs for a learner: its numbered actions, and its view as arrays."""
+"""Ultimate Dibs for a learning agent: its numbered actions, and its view as arrays.
+
+In Dibs, two teams claim the spaces of a square board of categories, by naming things and calling a
+space that the thing belongs to. The fit is the referee's chance that a thing belongs to a category.
+Every move takes one action, so a `draft` of the actions so far never has more.
+"""
 
 import functools
 
@@ -13,6 +18,7 @@ from halfsaid.models.arrays import Floats
 
 _SPACES = SIDE * SIDE
 _PHASES = ("name", "call", "answer", "defend", "press", "ballot", "lock", "penalty", "over")
+# These moves need no space or thing, so each is a single action.
 _READY_MOVES: dict[str, Move] = {
     "stop": moves.Stop(),
     "accept": moves.Accept(),
@@ -27,7 +33,7 @@ _READY_MOVES: dict[str, Move] = {
 _ACTION_OF_MOVE = {move: name for name, move in _READY_MOVES.items()}
 # The turn is divided by this, to keep its feature near 1.
 _TURNS_A_UNIT = 100
-# Environments share it.
+# A kit is the loaded cards and referee. Environments with the default setup share one.
 _shipped_kit = functools.cache(DibsKit)
 
 
@@ -43,6 +49,7 @@ class DibsCoding(Coding):
         known: dict[str, str] = {}
         for thing in (*read_cards(None, kit.setup.things_file).things, *built_in().things):
             known.setdefault(thing_key(thing.name), thing.name)
+        # `own` has the things that learners may name.
         own = tuple(known.values())
         if material.words is not None:
             own = checked_words(material.words, "thing", thing_key)
@@ -55,7 +62,7 @@ class DibsCoding(Coding):
             "remove": _SPACES,
             "thing": len(own),
         }
-        # Their sizes. One of size 0 is left out.
+        # This is the size of each feature. One of size 0 is left out.
         features = {
             "phase": len(_PHASES),
             "representative": seats,
@@ -78,6 +85,7 @@ class DibsCoding(Coding):
         for move in choices.moves:
             mask[self._first_action[_ACTION_OF_MOVE[move]]] = 1
         if choices.compose == "name":
+            # The things are the last range of actions. All are legal but those named already.
             things = mask[self._first_action["thing"] :]
             things[:] = 1
             things[[self._places[key] for key in view.named if key in self._places]] = 0
@@ -112,6 +120,7 @@ class DibsCoding(Coding):
         self._set_ones(vector, "callable", open_spaces)
         self._set_ones(vector, "categories", [board[at] for at in open_spaces])
         if view.ballot is not None:
+            # Place 0 is a vote to uphold, and place 1 a vote to reject.
             self._set_ones(vector, "ballot", [not view.ballot])
         if view.call:
             self._set_ones(vector, "called", [view.call.space])

@@ -1,6 +1,8 @@
-"""Dixit, Odyssey, Party and Team for a learner: its numbered actions, and its view as arrays.
+"""The four picture games for a learning agent: its numbered actions, and its view as arrays.
 
-A move may take several actions, such as a card and then a clue. Those so far are the `draft`.
+A move may take several actions, such as a card and then a clue. Those so far are the `draft`. The
+bank is the list of ready-made clues, and the fit is a model's score of how well a clue suits a
+card.
 """
 
 import functools
@@ -26,7 +28,8 @@ from halfsaid.models.sight.model_choice import NO_CLIP
 _PHASES = ("tell", "confer", "choose", "give", "vote", "over")
 # Scores are divided by this, to keep their features near 1.
 _POINTS_A_UNIT = 30
-# It runs on the scores that come with the built-in cards, and environments share it.
+# A kit is the loaded cards and models. The default one needs no model, since the built-in cards
+# come with their scores, and environments share it.
 _shipped_kit = functools.cache(DixitKit)
 _NO_MODELS = Setup(model=NO_CLIP, encoder=NO_ENCODER)
 
@@ -39,6 +42,7 @@ class DixitCoding(Coding):
         self._rules = rules = material.rules
         setup = material.setup or Setup()
         bank = {c.text: c.kind for c in load_bank(setup.clues_file, replace=setup.only_clues_file)}
+        # `own` has the clues that learners may tell.
         if material.words is None:
             own = tuple(text for text, kind in bank.items() if kind in rules.clue_kinds)
         else:
@@ -68,7 +72,9 @@ class DixitCoding(Coding):
         hand, seats, deck = rules.hand_size, rules.players, len(self.cards)
         in_pairs, with_fit = rules.kind.teams == "pairs", self.fit is not None
         table = rules.cards_on_table
-        # The size of each part. One of size 0 is left out.
+        # These give the size of each part. One of size 0 is left out. "red" places the
+        # storyteller's red token in Party. "confer" and "choose" are how a pair in Team settles who
+        # gives a card.
         actions = {
             "hand": hand,
             "vote": table,
@@ -120,6 +126,7 @@ class DixitCoding(Coding):
         choices, step = view.choices, self._steps(view)[len(draft)]
         start = self._first_action[step]
         if step == "clue":
+            # The clues are the last range of actions, and all of them are legal.
             mask[start:] = 1
         elif choices.moves:
             mask[start : start + len(choices.moves)] = 1
@@ -146,6 +153,7 @@ class DixitCoding(Coding):
         return view.choices.moves[place]
 
     def _taken(self, draft: Draft, kind: str) -> list[int]:
+        """The draft's actions of this kind, each as a place within that kind's range."""
         places = self.actions[kind]
         return [action - places.start for action in draft if action in places]
 
@@ -153,6 +161,7 @@ class DixitCoding(Coding):
         seat, seats, column = view.seat, view.rules.players, self._columns.__getitem__
         hand, table = list(map(column, view.hand)), list(map(column, view.table))
         picked = self._taken(draft, "hand")
+        # Seats are counted from the agent's own, so that one policy can play in any of them.
         scores = view.scores[seat:] + view.scores[:seat]
         self._set_ones(vector, "phase", [_PHASES.index(view.phase)])
         self._set_ones(vector, "storyteller", [(view.storyteller - seat) % seats])
@@ -193,5 +202,6 @@ class DixitCoding(Coding):
 
 
 def _kind(clue: str, in_bank: str | None, rules: Rules) -> str:
+    """The kind of a clue, such as "mime". It is "words" if the rules do not allow its own kind."""
     kind = in_bank or ("mime" if is_mime(clue) else "words")
     return kind if kind in rules.clue_kinds else "words"

@@ -1,1 +1,1 @@
-"""People as judges of a lab's clues: ballots go out, and votes come back."""
+"""Ballots: pages on which people vote on the clues from `halfsaid lab`, and the vote count."""

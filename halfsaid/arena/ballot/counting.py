@@ -1,4 +1,8 @@
-"""From raters' files to the lab's summary and report."""
+"""Counts people's votes on the clues from `halfsaid lab`, and adds the result to the lab's folder.
+
+The votes come in files that the voters (raters) send back. They are stored in the folder, and their
+figures go into its summary.json and report.html.
+"""
 
 import re
 from collections.abc import Sequence
@@ -16,12 +20,14 @@ from halfsaid.files.text import read_text
 from halfsaid.home import write_atomically
 from halfsaid.progress import SILENT, Progress
 
-# The rest of the report stays as the lab wrote it, so counting needs no deck and no model.
+# This finds the place for the votes' section in the report, with any earlier such section. The rest
+# stays as the lab wrote it, so counting needs no deck and no model.
 _PLACE = re.compile(r'<main>(?:\s*<section id="ballot">.*?</section>)?', re.DOTALL)
 
 
 class CountedVotes(NamedTuple):
     figures: BallotFigures
+    # How many of the votes the folder did not hold before.
     new: int
 
 
@@ -38,6 +44,7 @@ def import_votes(folder: Path, files: Sequence[Path], progress: Progress = SILEN
     if not _PLACE.search(report):
         report = render("base.html")
     section = render("ballot_section.html", **figures, ruled_out=lab.ruled_out).strip()
+    # The replacement is a function, so that a backslash in the section is not read as an escape.
     report = _PLACE.sub(lambda _: f"<main>\n{section}", report, count=1)
     with changing(folder) as draft:
         box.write(draft / VOTES)

@@ -1,4 +1,9 @@
-"""What people's votes say: `ballot` in the lab's summary.json. docs/ballots.md has the fields."""
+"""Works out the `ballot` part of the lab's summary.json from the votes of people (raters).
+
+The lab had each clue strategy give clues for the same hands, and a panel of bots vote on them.
+These figures say how often people found the storyteller's card (the found share), and compare them
+with the panel. docs/ballots.md describes the fields.
+"""
 
 import itertools
 import statistics
@@ -85,6 +90,7 @@ def _strategy(name: str, sample: Sample, lab: LabFolder) -> FoundByPeople:
 
 
 def _differences(samples: Mapping[str, Sample]) -> list[PairedShares]:
+    """Compares each pair of strategies, on the hands where both have votes."""
     rows = []
     for first, second in itertools.combinations(samples, 2):
         if not len(hands := np.intersect1d(samples[first].hand, samples[second].hand)):
@@ -95,6 +101,7 @@ def _differences(samples: Mapping[str, Sample]) -> list[PairedShares]:
         pair = {"first": first, "second": second, "hands": len(hands)}
         gap, p = spread.about_difference(float(gaps.mean())), p_of(gaps, spread)
         rows.append(as_fields(PairedShares, **pair, found_share=gap, found_share_p=p))
+    # Holm's method raises the p-values to allow for there being several pairs.
     for row, p in zip(rows, holm([row["found_share_p"] for row in rows]), strict=True):
         row["found_share_p"] = p
     return rows

@@ -1,4 +1,7 @@
-"""What each ballot asked. It gives the answers away, so it stays in the lab's folder."""
+"""The ballot key: a file that records what each ballot, a page on which one person votes, asked.
+
+It gives the answers away, so it stays in the folder of `halfsaid lab`, where the clues came from.
+"""
 
 from typing import Literal
 
@@ -15,8 +18,9 @@ class BallotQuestion(BaseModel, frozen=True):
     strategy: str
     deal: int
     clue: str
-    # In the order of the pictures.
+    # The cards on the table, in the order in which the ballot shows their pictures.
     cards: tuple[str, ...]
+    # The decoys that the voter is told are their own, and cannot vote for.
     own: tuple[str, ...]
 
 
@@ -29,6 +33,7 @@ class _Key(BaseModel):
 
 
 def read_key(lab: LabFolder) -> Ballots:
+    """Each ballot's questions, by its name. The lab's clues must not have changed since."""
     if not (path := lab.path / KEY).exists():
         return {}
     try:

@@ -1,4 +1,9 @@
-"""What a ballot needs from the folder that the lab wrote."""
+"""Reads the folder that `halfsaid lab` wrote, so that people can vote on its clues.
+
+The lab deals every clue strategy the same numbered hands (deals), and has a panel of bots vote on
+each clue. A ballot puts those clues to people. A found share is the share of voters who picked the
+storyteller's card.
+"""
 
 import json
 import statistics
@@ -61,15 +66,17 @@ class LabFolder(NamedTuple):
 
     @property
     def voters(self) -> int:
+        """How many vote at a table: one for each player or team but the storyteller's."""
         return len(self.rules.sides) - 1
 
     @property
     def ruled_out(self) -> int:
-        """The decoys that a voter knows for their own. In Team it is the partner who gives."""
+        """How many cards a voter laid, and so cannot vote for. In Team the partner lays them."""
         return 0 if self.rules.kind.teams == "pairs" else self.rules.decoys_each
 
 
 def read_lab(path: Path) -> LabFolder:
+    # If a command was killed as it moved new files into the folder, this moves the rest of them.
     finish_change(path)
     if missing := [name for name in (SUMMARY, CLUES) if not (path / name).is_file()]:
         raise HalfsaidError(
@@ -97,7 +104,11 @@ def read_lab(path: Path) -> LabFolder:
 
 
 def check_one_run(lab: LabFolder) -> None:
-    """That the clues are those that the summary and the report speak of."""
+    """Refuses a clues.csv that comes from another run than the summary beside it.
+
+    Each strategy's mean found share in the one file must match a share in the other.
+    """
+    # The summary's shares are read without their names, so both lists are sorted to pair them.
     shares = sorted(
         statistics.fmean(clue.panel_share for clue in lab.clues.values() if clue.strategy == name)
         for name in lab.strategies
@@ -114,7 +125,8 @@ def _clue(row: Row) -> LabClue:
     table, deal = tuple(row.items("table")), whole_number(row, "deal")
     if row["target"] not in table or len(set(table)) != len(table) or len(table) < 4:
         raise row.error("the table needs four or more different cards, with the target among them")
-    # Over all of the panel's tables, where the lab played more than one.
+    # `found_share` is of the first table that heard the clue, so the share over all the tables is
+    # preferred where the file has it.
     column = "overall_found_share" if row["overall_found_share"] else "found_share"
     if (share := decimal(row[column])) is None or share > 1:
         raise row.error(f"'{column}' is from 0 to 1, not {row[column]!r:.80}")
@@ -129,7 +141,7 @@ def _clue(row: Row) -> LabClue:
 
 
 def decimal(text: str) -> float | None:
-    """A number of 0 or more, with a decimal point or comma."""
+    """Reads a number from 0 to under a billion, with a decimal point or comma, or gives None."""
     try:
         number = float(text.replace(",", "."))
     except ValueError:
@@ -138,7 +150,8 @@ def decimal(text: str) -> float | None:
 
 
 def whole_number(row: Row, column: str) -> int:
-    # With a comma it could be a thousand times larger.
+    # A comma or point before the last three characters is refused, since "1,000" or "1.000" could
+    # mean either one or a thousand.
     number = None if row[column][-4:-3] in (",", ".") else decimal(row[column])
     if number is None or not number.is_integer():
         raise row.error(f"'{column}' is a whole number in plain digits, not {row[column]!r:.80}")

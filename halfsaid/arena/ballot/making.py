@@ -1,6 +1,7 @@
-"""From a lab's folder to a ballot for each rater: a page on which a person votes on its clues.
+"""Writes ballots: for each person (a rater), a web page on which to vote on clues.
 
-The key, which says what every ballot asked, stays in the lab's folder.
+The clues come from the folder of `halfsaid lab`, which had several strategies give a clue for the
+same hands. The key, which says what every ballot asked, stays in the lab's folder.
 """
 
 import math
@@ -23,11 +24,14 @@ from halfsaid.home import write_atomically
 from halfsaid.progress import SILENT, Progress
 from halfsaid.seeds import derive_seed
 
+# A ballot has about this many clues, unless --clues is given.
 _USUAL_CLUES = 30
+# These are the size in pixels and the WebP quality of a ballot's pictures.
 _LONGEST_SIDE, _QUALITY = 720, 72
-# The key of more would be too large to read back.
+# With more questions than this, the key would be too large to read back.
 _MOST_QUESTIONS = 100_000
-# No vowel, so no word; no digit, so nothing for a spreadsheet to rewrite.
+# A ballot's name ends in a random code. It has no vowels, so that it spells no word, and no digits,
+# so that a spreadsheet does not take it for a number.
 _CODE_LETTERS = "bcdfghjkmnpqrstvwxz"
 
 
@@ -36,7 +40,7 @@ class WrittenBallots(NamedTuple):
     clues_each: int
     strategies: list[str]
     hands: int
-    # The fewest and the most that a clue will get.
+    # The fewest and the most votes that a clue will get.
     votes: tuple[int, int]
 
 
@@ -52,7 +56,7 @@ def write_ballots(
     seed: int = 0,
     progress: Progress = SILENT,
 ) -> WrittenBallots:
-    """The options of `halfsaid ballot write`. Ballots that were written before stay in the key."""
+    """Does `halfsaid ballot write`, given its options. Earlier ballots stay in the key."""
     for option, value in {"raters": raters, "clues": clues, "votes": votes}.items():
         if value is not None and value < 1:
             raise HalfsaidError(f"--{option} must be 1 or more, not {value}.")
@@ -62,7 +66,8 @@ def write_ballots(
     check_one_run(lab)
     wanted = votes or lab.voters
     raters = raters or len(names) * wanted
-    # The clues on each ballot: by default, as many of every strategy.
+    # `each` is the number of clues on a ballot. By default it is a multiple of the number of
+    # strategies, unless there are too few hands.
     each = clues or min(math.ceil(_USUAL_CLUES / len(names)) * len(names), len(hands))
     if each > len(hands):
         raise HalfsaidError(
@@ -71,6 +76,7 @@ def write_ballots(
         )
     if raters * each + sum(map(len, key.values())) > _MOST_QUESTIONS:
         raise HalfsaidError(f"A lab's ballots may ask for {_MOST_QUESTIONS:,} votes in all.")
+    # If a command was killed as it moved new files into the folder, this moves the rest of them.
     finish_change(out)
     if out.is_dir() and any(not path.name.startswith(".") for path in out.iterdir()):
         raise HalfsaidError(
@@ -82,7 +88,7 @@ def write_ballots(
             f"are {raters}. Fewer --strategies would need fewer."
         )
     hands = hands[: hands_needed(len(names), raters, each, wanted)]
-    # Seeded by the answers too, so that nobody without them can repeat the shuffles.
+    # The seed depends on the answers too, so that nobody without them can repeat the shuffles.
     rng = random.Random(derive_seed(seed, len(key), raters, each, hands, size=32))
     ballots = {
         f"rater-{number:03}-{''.join(rng.choices(_CODE_LETTERS, k=8))}": questions
@@ -94,11 +100,12 @@ def write_ballots(
     pictures = _pictures(_deck(lab, deck, cards, progress), cards, progress)
     make_folder(out)
     files = [out / f"{ballot}.html" for ballot in ballots]
+    # The files are written in a draft folder, and all move into `out` when the block ends.
     with changing(out) as draft:
         for done, (file, ballot) in enumerate(zip(files, ballots, strict=True), 1):
             write_atomically(draft / file.name, page(ballot, ballots[ballot], pictures))
             progress.step("Writing the ballots", done, len(files))
-        # Before they appear, so that no ballot is ever without it.
+        # The key is written before the ballots appear, so that no ballot is ever without it.
         write_key(lab, key | ballots)
     asked = Counter((q.strategy, q.deal) for questions in ballots.values() for q in questions)
     counts = [asked[clue.strategy, clue.deal] for hand in hands for clue in hand]
@@ -125,6 +132,7 @@ def _strategies(lab: LabFolder, wanted: str | None) -> list[str]:
 
 
 def _common_hands(lab: LabFolder, names: Sequence[str]) -> list[list[LabClue]]:
+    """For each hand that all the named strategies gave a clue for, those clues."""
     deals = sorted({deal for _, deal in lab.clues})
     common = [deal for deal in deals if all((name, deal) in lab.clues for name in names)]
     if not common:
@@ -133,7 +141,7 @@ def _common_hands(lab: LabFolder, names: Sequence[str]) -> list[list[LabClue]]:
 
 
 def _pictures(deck: Deck, cards: Sequence[str], progress: Progress) -> dict[str, str]:
-    """As data URLs, by card."""
+    """Each card's picture, as a data URL."""
     pictures = {}
     for done, card in enumerate(cards, 1):
         pictures[card] = picture_url(deck[card].path, _LONGEST_SIDE, _QUALITY)
@@ -142,6 +150,7 @@ def _pictures(deck: Deck, cards: Sequence[str], progress: Progress) -> dict[str,
 
 
 def _deck(lab: LabFolder, moved: Source, cards: Sequence[str], progress: Progress) -> Deck:
+    """The deck that the lab used. `moved` is where it is now, if the user has said."""
     if not moved and (gone := why_gone(lab.deck)):
         raise HalfsaidError(f"{gone} Say where it is with --deck.")
     deck = load_deck(AsDealt(places_of(moved or lab.deck), tuple(cards)), progress)

@@ -1,7 +1,8 @@
-"""How often none, some or all of a table would find the card, from any number of votes a clue.
+"""Estimates how often none, some or all of a table's voters would find the storyteller's card.
 
-With enough votes, it is the share of the tables that could be drawn from them. With too few, the
-missing votes are filled in by a beta-binomial model of how clues differ.
+A clue may have had more or fewer votes than a table has voters. With enough votes, a rate is the
+share of the tables that could be drawn from them. With too few, the missing votes are filled in by
+a beta-binomial model of how clues differ.
 """
 
 import math
@@ -13,20 +14,22 @@ from halfsaid.arena.ballot.vote_intervals import Spread, over_hands
 from halfsaid.intervals import Array, Estimate, rate
 
 RATES = ("none_rate", "split_rate", "all_rate")
-# The correlation between two votes on one clue, and its prior. The prior's mean, 0.23, is that of
-# 9,622 rounds that people played with the Dixit base game. With one vote a clue it is all there is.
+# An agreement is the correlation between two votes on one clue. These are the values tried, and the
+# parameters of their beta prior. The prior's mean, 0.23, is that of 9,622 rounds that people played
+# with the Dixit base game. With one vote a clue, the prior is all that there is to go by.
 _AGREEMENTS = np.linspace(0.005, 0.995, 100)[:, None]
 _PRIOR = 1.5, 5.0
-# For slopes, by finite differences.
+# The step by which slopes are measured, as finite differences.
 _STEP = 1e-4
 
 
 def table_rates(
     finders: ArrayLike, cast: ArrayLike, voters: ArrayLike, found: Spread | None = None
 ) -> dict[str, Estimate]:
-    """For each clue: how many found its card, how many voted, and how many vote at its table.
+    """The three `RATES`, with their intervals.
 
-    `found` is the spread of the found share, where it is known who the raters were.
+    For each clue, `finders` found its card, `cast` voted, and `voters` would vote at its table.
+    `found` is the variance of the share who found the card, given where it is known who voted.
     """
     clues = np.column_stack(np.broadcast_arrays(finders, cast, voters)).astype(np.float64)
     shares = clues[:, 0] / clues[:, 1]
@@ -46,14 +49,15 @@ def table_rates(
         rise = _chances(seen, share + _STEP) - _chances(seen, share - _STEP)
         return np.asarray(posterior @ rise @ portions / (2 * _STEP))
 
-    # The share moves a rate through the votes that are filled in, and as a whole.
+    # An error in the found share carries over to a rate. `filling_slope` is its effect through the
+    # filled-in votes alone. `whole_slope` is its effect if every vote were filled in.
     with_no_votes = kinds * (0, 0, 1)
     by_rate = zip(RATES, _chances(kinds, share), slopes(kinds), slopes(with_no_votes), strict=True)
     estimates = {}
     for name, chance, filling_slope, whole_slope in by_rate:
         by_clue = (posterior @ chance)[kind_of.ravel()]
         value = min(max(float(by_clue.mean()), 0.0), 1.0)
-        # From not knowing how well votes on one clue agree.
+        # This variance comes from not knowing how well the votes on one clue agree.
         model_variance = float(posterior @ np.square(chance @ portions - value))
         is_known = math.isfinite(found.variance)
         spread = Spread(
@@ -90,7 +94,10 @@ def _chances(kinds: Array, share: float) -> Array:
     seated, missing = np.minimum(cast, voters), np.maximum(voters - cast, 0)
 
     def all_alike(alike: Array, ours: Array, theirs: Array) -> Array:
-        """That a whole table votes one way, when `alike` of the votes cast went that way."""
+        """The chance that a whole table votes one way, when `alike` of the votes cast did.
+
+        `ours` and `theirs` are the beta distribution's parameters for that way and for the other.
+        """
         ours, theirs = ours + alike, theirs + cast - alike
         rest = np.exp(betaln(ours + missing, theirs) - betaln(ours, theirs))
         return np.asarray(comb(alike, seated) / comb(cast, seated) * rest)

@@ -1,4 +1,7 @@
-"""A ballot as one file, since a phone opens a file without the folder around it."""
+"""Makes a ballot: the web page on which a person picks the storyteller's card for each clue.
+
+The pictures are inside the one HTML file, since a phone opens a file without the folder around it.
+"""
 
 from collections.abc import Mapping, Sequence
 
@@ -14,7 +17,11 @@ _TEMPLATES = jinja2.Environment(
 
 
 def page(ballot: str, questions: Sequence[BallotQuestion], pictures: Mapping[str, str]) -> str:
-    """It has no strategy, deal, card's name or note, and pictures stand as first shown."""
+    """The HTML of the ballot with this name. `pictures` has a data URL for each card.
+
+    Its source gives no answer away: it has no strategy, deal, card name or note, and the pictures
+    are numbered in the order in which they are first shown.
+    """
     shown = list(dict.fromkeys(card for asked in questions for card in asked.cards))
     data = {
         "ballot": ballot,

@@ -1,4 +1,9 @@
-"""Reading votes: the files that raters send back, and spreadsheets with a row for each vote."""
+"""Reads and stores the votes that people (raters) cast on the clues from `halfsaid lab`.
+
+A file of votes is either saved by a ballot, the page on which a rater votes, or is a spreadsheet
+with a row for each vote. A ballot's file has only question and picture numbers, and the key in the
+lab's folder says which clues and cards those were.
+"""
 
 import functools
 from collections import defaultdict
@@ -40,11 +45,12 @@ class CastVote(NamedTuple):
 
 
 class BallotBox:
-    """Each rater's one vote on a clue. The same vote may come in any number of times."""
+    """Holds each rater's one vote on a clue. The same vote may come in any number of times."""
 
     def __init__(self, lab: LabFolder, progress: Progress) -> None:
         self._lab, self._progress, self._key = lab, progress, read_key(lab)
         self._finder = CardFinder({card for clue in lab.clues.values() for card in clue.table})
+        # A vote is kept with its row, so that an error about a conflicting vote can point to it.
         self._votes: dict[tuple[str, LabClue], tuple[CastVote, Row]] = {}
         self._index = functools.cache(self._clues_by)
         if (stored := lab.path / VOTES).exists():
@@ -89,6 +95,7 @@ class BallotBox:
             if not path.is_dir():
                 yield path
                 continue
+            # Excel's lock files begin with "~$".
             inside = sorted(p for p in path.iterdir() if not p.name.startswith((".", "~$")))
             spreadsheets = [p for p in inside if p.suffix.lower() in _SUFFIXES and p.is_file()]
             if not spreadsheets:
@@ -140,6 +147,7 @@ class BallotBox:
         return tuple(self._finder.find(name) or name for name in row.items(column))
 
     def _clue(self, row: Row) -> LabClue:
+        """The one clue that fits whichever of the `_NAMING` columns the row fills in."""
         if not (given := tuple(column for column in _NAMING if row[column])):
             raise row.error("nothing says which clue this is. Give 'strategy' and 'deal'")
         deal = whole_number(row, "deal") if row["deal"] else 0
@@ -164,6 +172,7 @@ class BallotBox:
 def _naming(
     strategy: str, deal: int, text: str, table: Iterable[str], columns: Sequence[str]
 ) -> tuple[object, ...]:
+    """What a clue is looked up by: its values in these columns, in a form that can be compared."""
     values = without_controls(strategy), deal, without_controls(text).casefold(), frozenset(table)
     return tuple(value for column, value in zip(_NAMING, values, strict=True) if column in columns)
 
@@ -175,7 +184,7 @@ def _rows(path: Path) -> list[Row]:
 
 
 def _rater(row: Row) -> str:
-    """As it is stored, so that a vote that comes again is known."""
+    """The rater's name in the form in which it is stored, so that a repeated vote is recognised."""
     return without_controls(row["rater"])
 
 
@@ -192,6 +201,7 @@ def _seconds(row: Row) -> float | None:
 
 
 def _place(row: Row, column: str, count: int) -> int:
+    """Reads a number from 1 to `count`, and returns it as an index from 0."""
     if not 1 <= (number := whole_number(row, column)) <= count:
         raise row.error(f"'{column}' is from 1 to {count}, not {number}")
     return number - 1

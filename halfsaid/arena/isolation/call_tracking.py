@@ -1,4 +1,8 @@
-"""Whose code is running, and what is said when it fails."""
+"""Tracks which user's code is running, so that an error, a hang or a crash can be blamed on it.
+
+That code usually runs in a worker, a child process that its parent can end. `UserCode` marks each
+call, and `CallLog` lets the parent see the call even after the worker has died.
+"""
 
 import contextlib
 import mmap
@@ -13,7 +17,9 @@ from halfsaid.engine import IllegalMove, MalformedMove
 from halfsaid.errors import HalfsaidError
 from halfsaid.files.text import printable
 
+# The seconds between two looks at the call log.
 TICK = 0.1
+# The log begins with these three fields of fixed size, in this order.
 _CALL = struct.Struct("Q")
 _NAME = struct.Struct("1024s")
 _STACK = struct.Struct("16384s")
@@ -21,10 +27,11 @@ _SIZE = _CALL.size + _NAME.size + _STACK.size
 
 
 class CallLog:
-    """A file shared with a worker's process, which outlives it.
+    """A memory-mapped file that a worker writes and its parent reads, even after a crash.
 
-    It holds the number of the call under way (0 for none), whose it is, and where it stood.
-    faulthandler appends to it.
+    It holds the number of the call under way (0 for none), the name of the bot, and a stack trace
+    of where the call stands. faulthandler appends its own traces after these. The parent creates
+    the file by giving no `path`, and the worker opens it by its path.
     """
 
     def __init__(self, path: str | None = None) -> None:
@@ -36,6 +43,7 @@ class CallLog:
             self._unlink()
         self._memory = mmap.mmap(self.descriptor, _SIZE)
         self._calls = 0
+        # faulthandler writes at the descriptor's position, which must be past the fields.
         os.lseek(self.descriptor, _SIZE, os.SEEK_SET)
 
     @property
@@ -47,6 +55,7 @@ class CallLog:
         self.restart_clock()
 
     def restart_clock(self) -> None:
+        """Gives the call a new number. The parent times how long the number stays the same."""
         self._calls += 1
         _CALL.pack_into(self._memory, 0, self._calls)
 
@@ -57,7 +66,7 @@ class CallLog:
         _STACK.pack_into(self._memory, _SIZE - _STACK.size, stack.encode(errors="replace"))
 
     def close(self) -> tuple[str | None, str]:
-        """Who was running, if anyone, and where."""
+        """Returns the name of the bot that was running, if any, and the stack traces."""
         name = _text(self._memory[_CALL.size : _CALL.size + _NAME.size]) if self.call else None
         self._memory.close()
         with os.fdopen(self.descriptor, "rb") as file:
@@ -77,11 +86,13 @@ def _text(padded: bytes) -> str:
 
 
 class UserCode:
-    """Whatever goes wrong inside is raised as `Failed`, with this name. Reusable; do not nest.
+    """A `with` block round a user's code. Any error in it is raised as `Failed`, with this name.
 
-    The time limit applies to each block, and only in a `WorkerProcess`.
+    One object may be used many times, but blocks must not be nested. The time limit applies to each
+    block, and only in a `WorkerProcess`.
     """
 
+    # A worker sets this on the class as it starts. In any other process it stays None.
     log: CallLog | None = None
 
     def __init__(self, name: str) -> None:
@@ -93,7 +104,8 @@ class UserCode:
 
     def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
         try:
-            # A worker ignores Ctrl-C, so there it can only be the user's code's own.
+            # A real Ctrl-C must pass through. A worker ignores Ctrl-C, so there a KeyboardInterrupt
+            # can only have been raised by the user's code.
             if error is not None and (self.log or not isinstance(error, KeyboardInterrupt)):
                 raise Failed(self._describe(error)) from None
         finally:

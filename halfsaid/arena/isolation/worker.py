@@ -23,7 +23,8 @@ from halfsaid.arena.isolation.call_tracking import TICK, CallLog
 from halfsaid.errors import HalfsaidError
 
 _T = TypeVar("_T")
-# Not multiprocessing, which runs the user's script again and is barred inside Dask's workers.
+# This is the worker's program. multiprocessing is not used, since it runs the user's script again
+# and is barred inside Dask's workers.
 _START = (
     "import signal, sys; signal.signal(signal.SIGINT, signal.SIG_IGN); sys.path[:] = sys.argv[3:]; "
     "from halfsaid.arena.isolation.worker_main import serve; "
@@ -35,6 +36,7 @@ _REAP = (
     "import os, signal, sys; signal.signal(signal.SIGINT, signal.SIG_IGN); os.read(0, 1); "
     "os.kill(int(sys.argv[1]), 9)"
 )
+# These variables keep the numerical libraries to one thread in each worker.
 _THREADS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 
@@ -43,7 +45,7 @@ class WorkerLost(HalfsaidError):
 
 
 class WorkerProcess(contextlib.AbstractContextManager["WorkerProcess"]):
-    """One spawned process that holds a copy of `context`. After a hang or a crash, a new one."""
+    """A child process that holds a copy of `context`. It is replaced after a hang or a crash."""
 
     def __init__(self, context: object, time_limit: float = TIME_LIMIT) -> None:
         self._context, self._limit = context, time_limit
@@ -52,7 +54,9 @@ class WorkerProcess(contextlib.AbstractContextManager["WorkerProcess"]):
         self._starting = threading.Lock()
 
     def call(self, function: Callable[..., _T], *arguments: object) -> _T:
-        """`function(context, *arguments)` in the process. For one thread at a time."""
+        """Runs `function(context, *arguments)` in the process. Only one thread may call at once."""
+        # `_send` pickles these bytes again, so that the worker can read a whole message off the
+        # pipe before it unpickles the contents, which may fail.
         request = pickle.dumps((function, arguments))
         if self._process is None:
             self._start()
@@ -67,6 +71,7 @@ class WorkerProcess(contextlib.AbstractContextManager["WorkerProcess"]):
         with self._starting:
             if self._closed:
                 raise WorkerLost("The worker has been stopped.")
+            # In this shared file the worker notes which call of a user's code is under way.
             self._log = CallLog()
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-c", _START, self._log.path, str(self._limit), *sys.path],
@@ -89,11 +94,12 @@ class WorkerProcess(contextlib.AbstractContextManager["WorkerProcess"]):
         # If the process has gone, waiting for its answer will say why.
         with contextlib.suppress(OSError, ValueError):
             if (process := self._process) and process.stdin:
-                # This protocol writes a kit's arrays straight to the pipe, with no copy.
+                # Protocol 5 writes the context's large arrays straight to the pipe, with no copy.
                 pickle.dump(message, process.stdin, protocol=5)
                 process.stdin.flush()
 
     def _await(self) -> tuple[bool, Any]:
+        """Waits for the answer: True and what was returned, or False and what was raised."""
         # Ticks are counted, not the clock, which runs on while a laptop sleeps.
         call, ticks = 0, 0
         while True:
@@ -102,6 +108,7 @@ class WorkerProcess(contextlib.AbstractContextManager["WorkerProcess"]):
             except queue.Empty:
                 with self._starting:
                     running = 0 if self._process is None else self._log.call
+                # The count starts again whenever the call's number changes, or is 0 for no call.
                 call, ticks = running, ticks + 1 if running and running == call else 0
                 if ticks * TICK > self._limit + TICK:
                     raise self._stop(hung=True) from None
@@ -112,12 +119,12 @@ class WorkerProcess(contextlib.AbstractContextManager["WorkerProcess"]):
                 return returned, value
 
     def _stop(self, *, hung: bool) -> HalfsaidError:
-        """End the process, and say what it was doing."""
+        """Ends the process, and returns an error that says what it was doing."""
         with self._starting:
             process, self._process = self._process, None
             if process is None:
                 return WorkerLost("The worker has been stopped.")
-            # First, while the worker's number cannot yet be another process's.
+            # The reaper is ended first, before the worker's id can pass to another process.
             with self._reaper:
                 self._reaper.kill()
                 self._reaper.wait()
@@ -131,12 +138,12 @@ class WorkerProcess(contextlib.AbstractContextManager["WorkerProcess"]):
             return WorkerLost(f"A worker ended with code {code}. It may have run out of memory.")
         if hung:
             return Failed(Failure(name, "hung", f"no answer in {self._limit:g} s", stack))
-        # SIGKILL and SIGTERM, which come from outside as a rule.
+        # These codes mean SIGKILL and SIGTERM, which as a rule come from outside.
         kind: FailureKind = "killed" if code in (-9, -15) else "crashed"
         return Failed(Failure(name, kind, f"its process ended with code {code}", stack))
 
     def close(self) -> None:
-        """From any thread. A call that is under way raises `WorkerLost`."""
+        """Any thread may call this. A call that is under way then raises `WorkerLost`."""
         self._closed = True
         self._stop(hung=False)
 
@@ -145,6 +152,7 @@ class WorkerProcess(contextlib.AbstractContextManager["WorkerProcess"]):
 
 
 def _listen(pipe: IO[bytes], answers: "queue.SimpleQueue[bytes | None]") -> None:
+    """Queues the worker's answers as they come, and then None when its pipe closes."""
     with pipe, contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
         while True:
             answers.put(pickle.load(pipe))

@@ -1,4 +1,7 @@
-"""The lab's clues.csv: a row for each clue, which `guess`, `learn` and ballots can read."""
+"""Writes the lab's clues.csv: a row for each clue, with how the panel of judging bots voted on it.
+
+The commands `guess`, `learn` and `ballot` can read the file.
+"""
 
 import itertools
 from collections.abc import Mapping, Sequence
@@ -13,7 +16,7 @@ _DECIMALS = 4
 
 
 def write_clues(path: Path, trials: Mapping[str, Sequence[Trial]]) -> None:
-    """`trials` are by strategy, and there is at least one."""
+    """`trials` has each strategy's judged clues. There must be at least one in all."""
     rows = (_row(strategy, trial) for strategy, some in trials.items() for trial in some)
     first = next(rows)
     cells = (list(row.values()) for row in itertools.chain([first], rows))
@@ -21,7 +24,7 @@ def write_clues(path: Path, trials: Mapping[str, Sequence[Trial]]) -> None:
 
 
 def _row(strategy: str, trial: Trial) -> dict[str, object]:
-    """The votes are those of the first table that heard the clue. `overall` is of all of them."""
+    """The votes are those of the first table that heard the clue. `overall_*` covers all tables."""
     first = trial.panel
     return {
         "clue": trial.clue,

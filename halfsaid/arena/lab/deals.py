@@ -1,4 +1,8 @@
-"""One round of a real game, dealt alike for every strategy."""
+"""The lab's basic types: a deal, and what came of a clue that was told in it.
+
+The lab compares clue strategies. A deal is the first round of a real game, dealt alike for every
+strategy. Each clue is then voted on at many simulated tables by bots, which are called the panel.
+"""
 
 import functools
 from typing import NamedTuple
@@ -7,7 +11,7 @@ from halfsaid.engine import DixitView, Match, Rules
 from halfsaid.seeds import derive_seed
 
 STORYTELLER = 0
-# Another size would change the hands that a seed deals.
+# The size is the seed's length in bytes. Another would change the hands that a seed deals.
 seed_for = functools.partial(derive_seed, size=7)
 
 
@@ -28,9 +32,9 @@ class Verdict(NamedTuple):
 class Reception(NamedTuple):
     """What many tables made of a clue."""
 
-    # Of the voters, who found the card.
+    # The share of the voters who found the storyteller's card.
     share: float
-    # Of the tables, at which none, some and all of them did.
+    # The shares of the tables at which none, some and all of them did.
     none_rate: float
     split_rate: float
     all_rate: float
@@ -61,21 +65,25 @@ class Deal(NamedTuple):
 
 
 class Trial(NamedTuple):
-    """One clue, and what became of it."""
+    """One clue that a strategy told, and how it was judged."""
 
     deal: int
     hand: tuple[str, ...]
     card: str
     clue: str
+    # Whether it is in the bank, the list of ready-made clues.
     in_bank: bool
     # Whether the panel knows any of its words.
     is_known: bool
+    # The share of voters that the storyteller's own model expected to find the card.
     predicted_share: float
-    # None for a clue that was made elsewhere.
+    # How long the strategy took, or None for a clue that was read from a file.
     seconds: float | None
     # The first of the panel's tables.
     panel: Verdict
-    # All of the panel's tables, and the same tables of the storyteller's own model.
+    # `overall` is of all the panel's tables. `self_judged` is of the same tables, with players who
+    # use the storyteller's own model.
     overall: Reception
     self_judged: Reception
+    # Whether the overall share lies in the range that a storyteller aims at.
     on_target: bool

@@ -1,6 +1,7 @@
-"""The figures of the lab's summary, from its trials: each a clue, and how the bots voted on it.
+"""Works out the figures by which the lab compares clue strategies.
 
-The unit of every interval is a hand, since the votes on one clue go together.
+They come from trials: a trial is the clue for one hand, with how bots voted on it at many tables.
+Every interval treats a hand as one observation, since the votes on one clue go together.
 """
 
 import itertools
@@ -19,6 +20,7 @@ from halfsaid.arena.lab.summary import (
 from halfsaid.cards.bank import clue_key
 from halfsaid.intervals import Estimate, as_fields, holm, mean, median, p_value, rate, spearman
 
+# `calibration` makes up to this many bins, and fewer if they would hold too few clues.
 _BINS = 5
 _LEAST_IN_A_BIN = 10
 _COMPARED: dict[str, Callable[[Trial], float]] = {
@@ -32,9 +34,11 @@ _COMPARED: dict[str, Callable[[Trial], float]] = {
 def describe(
     name: str, trials: Sequence[Trial], failures: int, advantages: list[str]
 ) -> StrategyFigures:
+    """All the figures of one strategy. `as_fields` stores each beside its interval."""
     overall, own = [trial.overall for trial in trials], [trial.self_judged for trial in trials]
     predicted = [trial.predicted_share for trial in trials]
     keys = [clue_key(trial.clue) for trial in trials]
+    # The gap is how much more often the card is found by voters with the storyteller's own model.
     gap = mean([trial.self_judged.share - trial.overall.share for trial in trials], -1, 1)
     return as_fields(
         StrategyFigures,
@@ -48,7 +52,7 @@ def describe(
         repeat_chance=repeat_chance(keys),
         words=mean([len(trial.clue.split()) for trial in trials], 1),
         characters=mean([len(trial.clue) for trial in trials], 1),
-        # The median, since a first clue pays for loading and for the shortlists.
+        # The median is used, since the first clue also pays for loading and other work done once.
         seconds_per_clue=median([trial.seconds for trial in trials if trial.seconds is not None]),
         variety=len(set(keys)) / len(keys),
         bank_share=sum(trial.in_bank for trial in trials) / len(trials),
@@ -62,7 +66,11 @@ def describe(
 def differences(
     trials: Mapping[str, Sequence[Trial]], baseline: str | None
 ) -> list[PairedDifference]:
-    """The first less the second, hand by hand: each less the baseline, or else every pair."""
+    """Compares strategies hand by hand: each with the baseline if there is one, or else every pair.
+
+    A difference is the first strategy's figure minus the second's. Its p-value is adjusted by
+    Holm's method for the number of pairs.
+    """
     compared = list(itertools.combinations(trials, 2))
     if baseline is not None:
         compared = [(name, baseline) for name in trials if baseline in trials and name != baseline]
@@ -104,11 +112,15 @@ def repeat_chance(keys: Sequence[str]) -> Estimate:
     others = sizes[kinds] - 1
     whole = others.sum() / (count * (count - 1))
     without = (others.sum() - 2 * others) / ((count - 1) * (count - 2))
+    # The interval is that of the mean of the jackknife's pseudo-values.
     return Estimate(float(whole), mean(count * whole - (count - 1) * without, 0, 1).interval)
 
 
 def calibration(predicted: Sequence[float], found: Sequence[float]) -> Calibration:
-    """Clues are put in bins of equal size, from the lowest prediction to the highest."""
+    """How well the predicted shares of voters who find the card match the shares that did.
+
+    Clues are put in bins of equal size, from the lowest prediction to the highest.
+    """
     said, seen = np.array(predicted), np.array(found)
     count = min(_BINS, max(1, len(said) // _LEAST_IN_A_BIN))
     groups = np.array_split(np.argsort(said, kind="stable"), count)
@@ -127,7 +139,7 @@ def calibration(predicted: Sequence[float], found: Sequence[float]) -> Calibrati
 
 
 def finding(receptions: Sequence[Reception]) -> dict[str, Estimate]:
-    """Of clues that were each played before many tables."""
+    """The mean share of voters who found the card, and of tables where none, some or all did."""
     shares, none, split, every, _ = zip(*receptions, strict=True)
     parts = {"found_share": shares, "none_rate": none, "split_rate": split, "all_rate": every}
     return {name: mean(values, 0, 1) for name, values in parts.items()}

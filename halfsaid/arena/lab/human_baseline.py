@@ -1,4 +1,8 @@
-"""Rounds that people played: a yardstick for the panel, and one more strategy."""
+"""Uses rounds that people played in the lab, where a panel of bots judges clue strategies.
+
+The rounds serve twice. `retell` enters their clues as strategies beside the others. `agreement` has
+the panel vote at the same tables, to show how closely it votes like people.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -35,6 +39,8 @@ _TABLES = 2000
 
 
 class Played(NamedTuple):
+    """A round from the user's file, with the storyteller's card and who told the clue."""
+
     round: Round
     card: str
     # PEOPLE, the name in the `strategy` column, or else the file's.
@@ -45,7 +51,7 @@ class Played(NamedTuple):
 
 class _Compared(NamedTuple):
     teller: str
-    # Of people's votes, those for the card and all of them; and the voters that the table seats.
+    # People cast `cast` votes, and `finders` of them were for the card. The table seats `voters`.
     finders: int
     cast: int
     voters: int
@@ -54,6 +60,7 @@ class _Compared(NamedTuple):
 
 
 def read_played(path: Path, deck: Deck, progress: Progress) -> list[Played]:
+    """Reads the rounds, and gives notice of those that cannot be shown to be people's."""
     rows = read_spreadsheet(path, ("clue", "table", "target"), ("hand", "teller", "strategy"))
     sizes = {row["hand"].count(";") + 1 for row in rows if row["hand"]}
     played, hand_size = [], sizes.pop() if len(sizes) == 1 else None
@@ -80,7 +87,7 @@ def read_played(path: Path, deck: Deck, progress: Progress) -> list[Played]:
 def retell(
     played: Sequence[Played], path: Path, deals: Sequence[Deal], taken: Collection[str]
 ) -> dict[str, Answers]:
-    """Each teller's clues are a strategy, under a name that is not `taken`. None is told twice."""
+    """Deals out each teller's clues as a strategy, under a name not `taken`. None is told twice."""
     moves, retold = defaultdict(list), {}
     for each in played:
         name = f"{path}:{each.teller}" if each.teller in taken else each.teller
@@ -94,7 +101,7 @@ def retell(
 def agreement(
     played: Sequence[Played], listeners: Listeners, seed: int, progress: Progress
 ) -> Agreement | None:
-    """The panel votes at the very tables that people did, many times over."""
+    """Compares people's votes with the panel's at the same tables. None if people cast none."""
     voted = [each for each in played if each.round.votes]
     if not voted:
         return None
@@ -120,6 +127,7 @@ def _compare(
 ) -> _Compared:
     (clue, table, _, votes, _), card, teller, hand_size = played
     assert votes is not None
+    # The voting code expects the storyteller's card first.
     cards = [card, *(other for other in table if other != card)]
     own = _own_cards(len(table), sum(votes), hand_size)
     # The table lies as it did for people, so a guesser is asked only once.

@@ -1,4 +1,8 @@
-"""Clues that were made elsewhere, as a strategy; and the hands to make them for."""
+"""Lets the lab, which compares clue strategies, judge clues that were made outside Halfsaid.
+
+`write_hands` exports the storyteller's hand of each numbered deal, for a person or a model to fill
+in. `read_clues` reads a spreadsheet of cards and clues back, as if a strategy had told them.
+"""
 
 import random
 from collections import defaultdict
@@ -19,7 +23,7 @@ _HAND_COLUMNS = ("deal", "hand", "pictures", "card", "clue")
 
 
 def write_hands(path: Path, deals: Sequence[Deal], deck: Deck) -> None:
-    """With `card` and `clue` left to fill in. Answers are never written over."""
+    """Writes the hands, with `card` and `clue` left to fill in. Answers are never written over."""
     if path.suffix.lower() != ".csv":
         raise HalfsaidError(f"The hands are written as CSV, so name a .csv file, not {path}.")
     if path.exists() and not _is_unanswered(path):
@@ -42,7 +46,7 @@ def _is_unanswered(path: Path) -> bool:
 def read_clues(
     name: str, path: Path, deck: Deck, deals: Sequence[Deal], max_failures: int | None
 ) -> dict[str, Answers]:
-    """By name. Where a `strategy` column has several values, each is a strategy."""
+    """The file's clues, by strategy. If its `strategy` column has several values, each is one."""
     rows = read_spreadsheet(
         path, ("card", "clue"), ("deal", "hand", "strategy"), {"card": ("target",)}
     )
@@ -61,6 +65,7 @@ def read_clues(
             answers[own] = share_out(moves, deals, again=True)
         made = answers[own]
         made.file, failed = str(path), len(made.failures)
+        # A strategy that is stopped has failed too often, and is not judged.
         made.stopped = failed > most_failures(failed + len(made.told), max_failures)
         made.stopped |= bool(failed and not made.told)
     return answers
@@ -80,7 +85,10 @@ def _move(row: Row, finder: CardFinder) -> Tell:
 def _for_their_deals(
     name: str, rows: Sequence[Row], finder: CardFinder, deals: Sequence[Deal]
 ) -> Answers:
-    """A row that a model left empty or got wrong is a failure, as a strategy's illegal move is."""
+    """Reads rows that each name the deal that they answer.
+
+    A row that was left empty or is wrong counts as a failure, as a strategy's illegal move does.
+    """
     answers, seen = Answers(rows=len(rows)), set()
     for row in rows:
         if (number := _deal_number(row)) in seen:
@@ -107,6 +115,7 @@ def _for_their_deals(
 
 
 def _deal_number(row: Row) -> int:
+    # A spreadsheet may have saved deal 3 as "3.0".
     digits = row["deal"].removesuffix(".0")
     if not (digits.isascii() and digits.isdigit() and len(digits) < 10 and int(digits)):
         raise row.error(f"a deal is a whole number from 1, not {row['deal']!r:.40}")
@@ -114,12 +123,14 @@ def _deal_number(row: Row) -> int:
 
 
 def share_out(moves: Sequence[Tell], deals: Sequence[Deal], *, again: bool) -> Answers:
-    """A row for each deal. None is told twice unless all are told, and never without `again`.
+    """Shares out clues that name no deal, at most one to each deal.
 
-    A row goes to a hand that holds its card. Where there is none, the card is swapped in.
+    A clue goes to a hand that holds its card. Where there is none, the card is swapped in. If there
+    are more deals than clues, clues are told again with `again`, and otherwise those deals get
+    none.
     """
     rng = random.Random(seed_for(deals[0].seed, "rows"))
-    # Drawn before the hands are seen, so that every row has the same chance.
+    # The clues are drawn before the hands are seen, so that each has the same chance.
     drawn = rng.sample(moves, min(len(moves), len(deals)))
     by_card: dict[str | None, list[Tell]] = defaultdict(list)
     for move in drawn:
@@ -127,6 +138,7 @@ def share_out(moves: Sequence[Tell], deals: Sequence[Deal], *, again: bool) -> A
     untold = {card: list(some) for card, some in by_card.items()}
     hands, chosen = {deal.number: deal.hand for deal in deals}, dict[int, Tell]()
     for number, hand in hands.items():
+        # Of the cards in this hand, the one with the most clues still waiting is served.
         if spare := max((untold.get(card, []) for card in hand), key=len):
             chosen[number] = spare.pop()
     left = [move for some in untold.values() for move in some]

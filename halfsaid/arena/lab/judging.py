@@ -1,4 +1,8 @@
-"""Playing out each clue that was told: the panel's bots lay decoys and vote, at many tables."""
+"""Judges the clues that the lab's strategies told, by playing each out at many simulated tables.
+
+The other players are bots, called the panel, which lay decoys and vote. A card's appeal is the log
+of its odds of a vote. The result for one clue is a trial.
+"""
 
 import random
 from collections.abc import Mapping, Sequence
@@ -23,10 +27,15 @@ def judge(
     tables: int,
     progress: Progress,
 ) -> dict[str, list[Trial]]:
-    """By strategy. One that told in none of these deals is left out."""
+    """Each strategy's trials. A strategy that told in none of these deals is left out.
+
+    `heard` has each strategy's clues. `kit` is the storyteller's deck and models, and `listeners`
+    is the panel's model.
+    """
     told = [each.told[d.number] for each in heard.values() for d in deals if d.number in each.told]
     rules, rng = deals[0].rules, random.Random(0)
     target, chance = Target.under(rules), by_chance(rules)
+    # The bank is the list of ready-made clues. A turn with an empty hand is enough to get it.
     bank = set(kit.turn(rules, (), rng).bank)
     columns = {card: at for at, card in enumerate(kit.cards)}
     # The share of each clue's words that the panel knows, or None if it says nothing.
@@ -44,7 +53,7 @@ def judge(
         votes = rivals.vote(laid, listeners.weighing(clue, appeal))
         overall = rivals.reception(votes)
 
-        # The same tables again, with voters who see as the storyteller does.
+        # The same tables are played again, with voters who see as the storyteller does.
         if (share_known := known[clue]) is None:
             own, predicted = appeal, chance.share
         else:

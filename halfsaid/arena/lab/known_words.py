@@ -1,7 +1,8 @@
-"""Whether a clue is made of words that the panel knows, before any model reads it.
+"""Measures how much of a clue is in words known to the panel, the bots that judge clues in the lab.
 
-An encoder finds some card for any string, and encoders make much the same slips. A storyteller
-that picks the best-fitting of many meaningless strings would otherwise be understood.
+A sentence encoder finds some card for any string, and encoders make much the same slips. Without
+this check, a storyteller that picks the best-fitting of many meaningless strings would be
+understood.
 """
 
 import re
@@ -15,24 +16,26 @@ from halfsaid.models.encoders.emoji_names import in_words
 from halfsaid.models.encoders.sentences import ENCODERS, NO_ENCODER
 
 _READ_ONLY_ENGLISH = (ENCODERS["large"], ENCODERS["small"], NO_ENCODER)
+# A clue of up to this many filler words, such as "the" or "stuff", and no others says nothing.
 _MOST_FILLERS = 2
 
 
 class Vocabulary:
-    """The words of the bank, of the built-in deck's notes and of this deck's."""
+    """The words of the ready-made clues, and of the notes on the built-in deck and on this one."""
 
     def __init__(self, deck: Deck, encoder: str) -> None:
-        # Any other encoder may know languages that no list here covers.
+        # None means that every word counts as known, as it must for an encoder that may know
+        # languages which no list here covers.
         self._stems = None
         if encoder in _READ_ONLY_ENGLISH:
             self._stems = _usual() | _noted(deck) if deck.source else _usual()
 
     def known(self, clue: str) -> float | None:
-        """The share of its words that are known, fillers apart. None if it says nothing."""
-        # 'Hmmmm' is 'hmm'.
+        """The share of the clue's words that are known, fillers apart. None if it says nothing."""
+        # Emoji become their names, and a run of one letter is cut to two: 'Hmmmm' is 'hmm'.
         text = re.sub(r"([a-z])\1{2,}", r"\1\1", in_words(clue).casefold())
         if not (words := [word for word in re.findall(r"\w+", text) if word not in _fillers()]):
-            # 'To be or not to be' has only fillers too.
+            # A longer clue may say something with fillers alone, as 'To be or not to be' does.
             return 0 if len(re.findall(r"\w[\w'\u2019]*", text)) > _MOST_FILLERS else None
         if self._stems is None:
             return 1

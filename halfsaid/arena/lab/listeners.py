@@ -1,6 +1,7 @@
-"""What the panel, the lab's bots, make of a clue: how much each card appeals to a voter.
+"""What the panel, the bots that vote on clues in the lab, makes of a clue.
 
-A clue's fit to a card is in log odds. A guesser is a user's function that votes in the bots' place.
+A model scores how well the clue fits each card, and that fit becomes the card's appeal: the log of
+its odds of a vote. A guesser is a user's function that votes in the bots' place.
 """
 
 from collections.abc import Iterable
@@ -21,18 +22,20 @@ from halfsaid.models.runtime import cache
 from halfsaid.models.sight.reading import as_read
 from halfsaid.progress import Progress
 
-# In place of a guesser's 0, so that a voter whose other cards all have it still picks one.
+# This replaces a guesser's chance of 0, so that a voter still picks a card when all those allowed
+# have no chance.
 _NEVER = 1e-30
 
 
 def appeal_of(fit: Floats, known: float) -> Floats:
-    """The log of each card's odds of a sharp listener's vote.
+    """Turns a clue's fit to each card into the log of that card's odds of a vote.
 
     `known` is the share of the clue's words that the panel knows. The fewer, the less it trusts a
     fit short of perfect, which nonsense could have by luck.
     """
     maybe_lucky = np.minimum(fit, tuning.PERFECT_FIT)
     trusted = fit - (1 - known**tuning.DISTRUST) * maybe_lucky
+    # A card that fits worse by `DOUBT` draws e times fewer votes.
     return np.asarray(trusted / tuning.DOUBT, np.float32)
 
 
@@ -43,20 +46,22 @@ class Listeners:
         self, deck: Deck, setup: Setup, guesser: Guesser | None, progress: Progress
     ) -> None:
         self.deck, self.guesser = deck, guesser
+        # The sight is what scores the fit of a clue to every card.
         self.sight = sight = open_sight(deck, setup, progress)
-        # As really used.
+        # The setup records the model and the encoder that were really opened.
         self.setup = replace(setup, model=sight.model, encoder=sight.encoder)
         clues, themes_from, _ = repertoire_of(
             deck, setup.clues_file, only_file=setup.only_clues_file
         )
-        # How each clue of the bank is read: with its gloss, a note of its meaning, if it has one.
+        # The bank is the list of ready-made clues. The panel reads each with its gloss, a note of
+        # its meaning, if it has one. The clues from `themes_from` on are the deck's own.
         self._bank = {clue.text: as_read(clue.meaning) for clue in clues[:themes_from]}
         self.glossed = {clue.text for clue in clues if clue.gloss and not guesser}
         self.fingerprint = cache.key_of(sight.key, deck.ids, deck.fingerprint, self._bank)
         self._vocabulary, self._progress = Vocabulary(deck, sight.encoder), progress
 
     def known(self, clue: str) -> float | None:
-        """The share of its words that the panel knows. None if it says nothing."""
+        """The share of the clue's words that the panel knows, or None if the clue says nothing."""
         return self._vocabulary.known(self._bank.get(clue, clue))
 
     @property
@@ -83,7 +88,8 @@ class Listeners:
             return by_appeal(appeal)
 
         def weigh(laid: Ints, order: Ints) -> Floats:
-            # Shown as they lie, since the storyteller's card is always first in `laid`.
+            # The guesser sees the cards in shuffled order, since the storyteller's is always first
+            # in `laid`.
             chances = np.empty(laid.shape)
             for row, cards, places in zip(chances, laid, order, strict=True):
                 table = [self.deck.ids[column] for column in cards[places].tolist()]

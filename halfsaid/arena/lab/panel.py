@@ -1,4 +1,9 @@
-"""The bots that judge, and what they still have in common with the storyteller."""
+"""Sets up the panel, the bots that vote on clues in the lab, and lists how it may be biased.
+
+A panel that sees the cards just as the storyteller does would understand it too well. So it gets
+another sentence encoder and a second set of notes (written descriptions of the cards), and the
+report says what the two still have in common.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -15,7 +20,11 @@ from halfsaid.models.memory.stored import Memory
 
 @dataclass(frozen=True, kw_only=True)
 class Panel:
-    """The first three are as in `Setup`. A `guesser`, by name or as a function, casts the votes."""
+    """The user's choices for the panel.
+
+    `encoder` names the sentence encoder, `model` the picture model, and `memory` a file made by
+    `halfsaid learn`. A `guesser`, by name or as a function, casts the votes in the bots' place.
+    """
 
     encoder: str | None = None
     model: str | None = None
@@ -24,7 +33,7 @@ class Panel:
 
 
 def panel_setup(panel: Panel, teller: Setup) -> Setup:
-    """More notes and another encoder. It looks at the pictures if the storyteller does."""
+    """The storyteller's setup, with the second notes and, by default, another encoder."""
     return replace(
         teller,
         encoder=panel.encoder or ("large" if teller.encoder == ENCODERS["small"] else "small"),
@@ -45,21 +54,27 @@ def guesser_of(panel: Panel) -> Guesser | None:
 
 
 def caution(shared: dict[str, str]) -> str | None:
-    """For the top of a report, when what is in common is more than a default panel's."""
+    """A warning for the top of a report, if the panel shares more than a default one would."""
     if grave := [name for name in ("model", "encoder", "notes", "memory") if name in shared]:
         return f"The panel shares the storyteller's {' and '.join(grave)}, so it may be too kind."
     return None
 
 
 def in_common(ours: Setup, theirs: Setup, deck: Deck) -> dict[str, str]:
-    """By name, each thing that may make the panel kinder to this storyteller than people are."""
+    """By name, each thing that may make the panel kinder to this storyteller than people are.
+
+    `ours` is the storyteller's setup, and `theirs` is the panel's.
+    """
     memories = [Memory.load(setup.memory) if setup.memory else None for setup in (ours, theirs)]
+    # For each of the two, these are the encoders that read its notes or made its memory.
     read_by = [{str(setup.encoder)} if deck.has_notes else set[str]() for setup in (ours, theirs)]
     for encoders, memory in zip(read_by, memories, strict=True):
         encoders.update([memory.encoder] if memory else [])
     shared = {}
+    # The model "notes" means that no picture model is used.
     if ours.model == theirs.model != "notes":
-        # Beside notes of its own, the pictures have only a small say.
+        # Where the panel has notes of its own, the pictures count for little. Sharing the model is
+        # then listed as "pictures", which `caution` does not warn of.
         name = "pictures" if all(card.second_notes for card in deck) else "model"
         shared[name] = f"The same CLIP model, {ours.model}."
     if both := read_by[0] & read_by[1]:

@@ -1,4 +1,9 @@
-"""What a run of the lab gives back, and its files."""
+"""The result of the lab, which compares clue strategies, as a Python object and as files.
+
+Every strategy told a clue for the same hands, and a panel of bots voted on each. A trial is one
+such clue with its votes. It is on target if the share of voters who found its card was neither too
+low nor too high.
+"""
 
 import functools
 import re
@@ -24,6 +29,7 @@ from halfsaid.files.text import printable
 from halfsaid.home import write_atomically
 from halfsaid.intervals import Estimate
 
+# The report shows the pictures and clues of this many hands.
 _GALLERY_HANDS = 6
 # From these shares of clues, a remark says that luck or unknown words played a part.
 _OFTEN_LUCKY, _OFTEN_UNKNOWN = 0.03, 0.25
@@ -46,7 +52,7 @@ _Failures = Mapping[str, Mapping[int, Failure]]
 
 @dataclass(frozen=True, repr=False)
 class LabResult:
-    """`summary` is summary.json. `trials` and `failures` are by strategy."""
+    """`summary` is what summary.json holds. `trials` and `failures` are by strategy."""
 
     summary: LabSummary
     trials: Mapping[str, list[Trial]]
@@ -81,7 +87,7 @@ class LabResult:
 
     @property
     def remarks(self) -> list[str]:
-        """Where rows and hands do not go one to one, and where the panel is at a loss."""
+        """Notes on clue files whose rows do not match the hands, and on where the panel guessed."""
         hands, remarks = self.summary["hands"], []
         for each in self.summary["clue_files"]:
             name, rows, told = each["name"], each["rows"], len(self.trials.get(each["name"], ()))
@@ -118,7 +124,7 @@ class LabResult:
         ]
 
     def write(self, out: Path | str) -> None:
-        """summary.json, clues.csv, table.tex, report.html and, if any, failures.log."""
+        """Writes summary.json, clues.csv, table.tex, report.html and, if needed, failures.log."""
         folder = Path(out)
         _spare_ballots(folder)
         with changing(folder, outdated=[FAILURE_LOG]) as draft:
@@ -187,7 +193,7 @@ class LabResult:
 
 
 def prepare_folder(folder: Path, inputs: Iterable[Path]) -> None:
-    """Before the work, so that a slip costs neither time nor data."""
+    """Checks and makes the output folder before the run, so that a slip costs no time or data."""
     clues = folder / CLUES
     if (folder / "games.csv").exists():
         raise HalfsaidError(f"{folder} holds a tournament. Give the lab another --out.")
@@ -201,6 +207,8 @@ def prepare_folder(folder: Path, inputs: Iterable[Path]) -> None:
 
 
 def _spare_ballots(folder: Path) -> None:
+    """Refuses a folder whose clues have been sent out on ballots, for people to vote on."""
+    # If a command was killed as it moved new files into the folder, this moves the rest of them.
     finish_change(folder)
     for name in (KEY, VOTES):
         if (folder / name).exists():
@@ -210,6 +218,7 @@ def _spare_ballots(folder: Path) -> None:
 
 
 def nothing_to_judge(failures: _Failures, folder: Path | None) -> HalfsaidError:
+    """The error for a run with no hand left. It writes failures.log, if there is a folder."""
     lines = ["No hand is left to judge.", *(str(some[min(some)]) for some in failures.values())]
     if folder:
         _write_failures(failures, folder)

@@ -1,4 +1,8 @@
-"""A whole run of the lab."""
+"""Runs the lab, which compares strategies for giving clues.
+
+Every strategy tells a clue for the same dealt hands. A panel of bots then lays decoys and votes on
+each clue at many simulated tables, and the results become a summary and a report.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -32,6 +36,7 @@ from halfsaid.engine import GAMES, Rules
 from halfsaid.errors import HalfsaidError
 from halfsaid.progress import SILENT, Progress
 
+# This is the version of summary.json's layout.
 _FORMAT = 1
 _MOST_CLUES = 100_000
 _MOST_TABLES = 10_000
@@ -75,11 +80,13 @@ def run_lab(
     deck = load_deck(setup.deck)
     deals = _deals(deck, rules, seed, clues)
     heard = _read_spreadsheets(entered, deck, deals, max_failures)
+    # The clues of rounds that people played are judged too, as further strategies.
     played = human_baseline.read_played(rounds, deck, progress) if rounds else []
     names = [*heard, *(human_baseline.retell(played, rounds, deals, heard) if rounds else ())]
     if baseline is not None and baseline not in names:
         raise HalfsaidError(f"--baseline must be one of {', '.join(names)}; not {baseline!r}.")
 
+    # The kit is the storyteller's deck and models, and the listeners are the panel's.
     kit = DixitKit(setup, progress, rules)
     if any(teller.source == "generative" for teller in entered):
         kit.strategy("generative")  # Refuses now, if it has no endpoint.
@@ -173,7 +180,7 @@ def export_hands(
     progress: Progress = SILENT,
     **variants: bool,
 ) -> None:
-    """The hands that `run_lab` deals with the same arguments, as a CSV file to fill in."""
+    """Writes the hands that `run_lab` deals with the same arguments, as a CSV file to fill in."""
     rules = _rules(game, players, variants)
     _check_count("--clues", clues, _MOST_CLUES)
     deck = load_deck((setup or Setup()).deck, progress)
@@ -191,6 +198,7 @@ def _deals(deck: Deck, rules: Rules, seed: int, count: int) -> list[Deal]:
 
 
 def _rules(game: str | None, players: int | None, variants: dict[str, bool]) -> Rules:
+    """The rules for a deal, in which seat 0 is the first storyteller."""
     if players is None:
         players = GAMES["team"].usual_players if game == "team" else 4
     if game is None:
@@ -206,7 +214,7 @@ def _rules(game: str | None, players: int | None, variants: dict[str, bool]) -> 
 def _read_spreadsheets(
     entered: Sequence[Teller], deck: Deck, deals: Sequence[Deal], max_failures: int | None
 ) -> dict[str, Answers]:
-    """Every strategy, in the order given. All but the spreadsheets have told nothing yet."""
+    """Each strategy's answers, in the order given. Only spreadsheets' are filled in so far."""
     heard: dict[str, Answers] = {}
     for teller in entered:
         read: Mapping[str, Answers] = {teller.name: Answers()}
@@ -244,7 +252,7 @@ def _panel_sources(listeners: Listeners, teller: Setup) -> PanelSources:
 
 
 def _hashes(entered: Sequence[Teller], panel: Panel) -> dict[str, dict[str, str]]:
-    """Of the user's files: strategies, spreadsheets of clues and the guesser."""
+    """The hashes of the user's files: strategies, spreadsheets of clues and the guesser."""
     files = {each.name: each.user_bot.files for each in entered if each.user_bot}
     for each in entered:
         if path := each.spreadsheet:

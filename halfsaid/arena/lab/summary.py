@@ -1,4 +1,9 @@
-"""The fields of the lab's summary.json. docs/lab.md says what they mean."""
+"""The fields of the lab's summary.json. docs/lab.md says what they mean.
+
+The lab has clue strategies tell for the same hands, and a panel of bots vote on each clue. A found
+share is the share of voters who picked the storyteller's card. A field that ends in `_interval` is
+a 95% interval, and one that ends in `_p` is a p-value.
+"""
 
 from typing import TypedDict
 
@@ -16,6 +21,8 @@ class CalibrationBin(TypedDict):
 
 
 class Calibration(Correlated):
+    """How well the found shares that the storyteller predicted match the panel's."""
+
     bias: float
     bias_interval: Interval
     error: float
@@ -23,6 +30,8 @@ class Calibration(Correlated):
 
 
 class SelfJudged(FoundFigures):
+    """The figures if voters use the storyteller's own model. `gap` is the rise in found share."""
+
     points: float
     points_interval: Interval
     gap: float
@@ -56,6 +65,8 @@ class StrategyFigures(FoundFigures):
 
 
 class ByChance(TypedDict):
+    """The figures if every voter only guessed."""
+
     on_target: float
     found_share: float
     none_rate: float
@@ -65,11 +76,15 @@ class ByChance(TypedDict):
 
 
 class TargetBand(TypedDict):
+    """A clue is on target if its found share lies in this range."""
+
     low: float
     high: float
 
 
 class PairedDifference(PairedShares):
+    """One strategy's figures minus another's, on the hands that both played."""
+
     on_target: float
     on_target_interval: Interval
     on_target_p: float | None
@@ -82,7 +97,7 @@ class PairedDifference(PairedShares):
 
 
 class SideBySide(Correlated):
-    """People and the panel, at the same tables."""
+    """How people voted in their rounds, beside how the panel votes at the same tables."""
 
     rounds: int
     people: FoundFigures
@@ -97,14 +112,14 @@ class SideBySideFor(SideBySide):
 
 
 class Agreement(SideBySide):
-    # None, some and all, had the same voters only guessed.
+    # The figures if the same voters had only guessed.
     guessing: FoundFigures
     clues_in_panel_memory: int
     by_strategy: list[SideBySideFor]
 
 
 class ClueFile(TypedDict):
-    """What became of the rows that make a strategy. Some may be told more than once."""
+    """What became of the rows of a strategy read from a file. Some may be told more than once."""
 
     name: str
     file: str
@@ -120,12 +135,15 @@ class StrategyFailures(TypedDict):
 
 
 class Sources(TypedDict):
+    """The deck and models by which the storyteller, or the panel, sees the cards."""
+
     sources: tuple[str, ...]
     setup: StoredSetup
     fingerprint: str
 
 
 class PanelSources(Sources):
+    # What the panel has in common with the storyteller, by name.
     shares: dict[str, str]
     caution: str | None
     guesser: str | None

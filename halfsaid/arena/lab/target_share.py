@@ -1,4 +1,7 @@
-"""What a storyteller aims at, and what guessing alone would bring."""
+"""The share of voters that a good clue should lead to its card, and what guessing alone would do.
+
+The lab, which compares clue strategies, ranks them by how often their clues are on this target.
+"""
 
 from math import comb
 from typing import NamedTuple
@@ -11,7 +14,7 @@ from halfsaid.engine.scoring import telling_points
 from halfsaid.models.audience import rivals_under
 
 _LOW, _HIGH = 0.35, 0.7
-# At a small table, chance is itself near a half.
+# The target starts at least this far above chance, which at a small table is itself near a half.
 _ABOVE_CHANCE = 0.1
 
 
@@ -30,8 +33,11 @@ class Target(NamedTuple):
 
 
 def guessing(share: float, voters: int, rules: Rules | None = None) -> Reception:
-    """If each voter had this chance of the card, whatever the others did."""
-    # For each number of finders.
+    """The expected result if each voter found the card with chance `share`, independently.
+
+    Without `rules`, the storyteller's points are given as 0.
+    """
+    # `chances[n]` is the binomial chance that exactly n voters find the card.
     chances = [comb(voters, n) * share**n * (1 - share) ** (voters - n) for n in range(voters + 1)]
     points = sum(
         chance * telling_points(rules, n, voters) for n, chance in enumerate(chances) if rules
@@ -46,7 +52,7 @@ def guessing(share: float, voters: int, rules: Rules | None = None) -> Reception
 
 
 def by_chance(rules: Rules) -> Reception:
-    """If every voter only guessed, with all the votes that the rules allow."""
+    """The expected result if every voter only guessed, with all the votes that the rules allow."""
     return guessing(rules.most_votes / (rivals_under(rules) + 1), len(rules.sides) - 1, rules)
 
 

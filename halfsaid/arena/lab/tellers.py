@@ -1,4 +1,9 @@
-"""Asking each strategy for its clues, and surviving those that fail."""
+"""Asks each strategy in the lab for a clue in every deal, and records those that fail.
+
+A deal is a storyteller's hand, the same for all strategies. A user's strategy that is given by name
+runs in a worker process, so that a hang or a crash costs only that clue. The kit is the loaded deck
+and models.
+"""
 
 import functools
 import os
@@ -32,11 +37,12 @@ class Teller(NamedTuple):
     """A strategy as it was entered in the lab."""
 
     name: str
-    # What `DixitKit.bot` takes, or else a function or a whole bot.
+    # A bot's name, a spreadsheet's path, a function or a whole bot.
     source: Any
     # The clues that it says it may tell, which are read before play.
     declared: tuple[str, ...] = ()
-    # Set if it runs in a worker. An object may live in a notebook, and cannot be sent to one.
+    # This is set if it runs in a worker. A strategy given as an object does not, since it may be
+    # defined in a notebook, which a worker cannot import.
     user_bot: UserBot | None = None
 
     @property
@@ -56,10 +62,11 @@ class Told(NamedTuple):
 
 @dataclass
 class Answers:
-    """One strategy's, by the deal's number."""
+    """One strategy's clues and failures, by the deal's number."""
 
     told: dict[int, Told] = field(default_factory=dict)
     failures: dict[int, Failure] = field(default_factory=dict)
+    # Whether it failed so often that it is not judged.
     stopped: bool = False
     # For clues that were read from a file: which, and how many of its rows are this strategy's.
     file: str | None = None
@@ -67,7 +74,7 @@ class Answers:
 
 
 def gather(strategies: Strategies, time_limit: float) -> list[Teller]:
-    """Users' code is loaded once here, so that a slip in it is met before any model loads."""
+    """Checks the strategies. Users' code is loaded now, so a slip shows before any model loads."""
     if isinstance(strategies, Path) or (isinstance(strategies, str) and _is_a_file(strategies)):
         strategies = [strategies]
     elif isinstance(strategies, str):
@@ -88,7 +95,7 @@ def gather(strategies: Strategies, time_limit: float) -> list[Teller]:
 
 
 def _is_a_file(name: str) -> bool:
-    """One whose name has a comma is then no list."""
+    """A file's name may hold a comma, and must not then be split as a list of strategies."""
     return os.path.isfile(name)  # noqa: PTH113  (Path's raises for a very long name)
 
 
@@ -117,6 +124,7 @@ def _examined(teller: Teller, time_limit: float) -> Teller:
 
 
 def most_failures(hands: int, max_failures: int | None) -> int:
+    """How many hands a strategy may fail on: by default, just over a quarter of them."""
     return hands // 4 + 1 if max_failures is None else max_failures
 
 
@@ -132,6 +140,7 @@ def collect_clues(
     answers, task = Answers(), f"Hearing {teller.name}"
     most = most_failures(len(deals), max_failures)
     asker = _ClueAsker(kit, teller)
+    # The process starts on the first call, so a strategy that runs here never starts one.
     with WorkerProcess(asker, time_limit) as worker:
         ask = functools.partial(worker.call, _ClueAsker.ask) if teller.user_bot else asker.ask
         for done, deal in enumerate(deals):
@@ -152,6 +161,8 @@ def collect_clues(
 
 @dataclass
 class _ClueAsker:
+    """Asks one strategy for its clues, either in this process or as a copy in a worker."""
+
     kit: DixitKit
     teller: Teller
     is_loaded: bool = False
@@ -175,11 +186,14 @@ class _ClueAsker:
             seconds = time.perf_counter() - began
             move = match.record.entries[0].move
             assert isinstance(move, Tell)
-            # Plain strings, since a user's own class could not be read outside the worker.
+            # The move is rebuilt from plain strings, since a user's own class could not be
+            # unpickled outside the worker.
             return Tell(str(move.clue), str(move.card), str(move.kind)), seconds
 
 
 class _Storyteller(NamedTuple):
+    """Wraps a strategy function as a bot that can only tell."""
+
     kit: DixitKit
     strategy: Any
     seed: int

@@ -1,4 +1,8 @@
-"""Help that a storyteller had, and that its rivals may have lacked."""
+"""Finds the help that a clue strategy had in the lab, and that other strategies may have lacked.
+
+The bots that judge clues (the panel) read each card's written notes, and a gloss that explains some
+ready-made clues. A clue that draws on either is easier for them than it would be for people.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 
@@ -13,7 +17,7 @@ _NOTABLE = 0.05
 def advantages_of(
     trials: Mapping[str, Sequence[Trial]], listeners: Listeners
 ) -> dict[str, list[str]]:
-    """By strategy, each in a sentence."""
+    """For each strategy, a sentence on each kind of help that a notable share of its clues had."""
     notes = {card.id: card.notes for card in listeners.deck if card.notes}
     listed = {card: set(map(clue_key, each.clues)) for card, each in notes.items()}
     written = {

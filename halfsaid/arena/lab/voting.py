@@ -1,7 +1,8 @@
-"""One clue before many tables at once: the rivals lay decoys, and then vote.
+"""Simulates one clue at many tables at once: the other players (rivals) lay decoys, and then vote.
 
-A card is its column in the deck. At each table the storyteller's card is in place 0, with the
-decoys after it. A card's appeal is the log of its odds of a vote.
+These simulated players are the panel, with which the lab judges clues. A card is given by its index
+in the deck, called its column. At each table the storyteller's card is in place 0, with the decoys
+after it. A card's appeal is the log of its odds of a vote.
 """
 
 from collections.abc import Callable
@@ -18,28 +19,29 @@ from halfsaid.models.audience import deal_givers
 
 _Flags = NDArray[np.bool_]
 
-# From tables of the deck's columns and the order in which each lies, every card's appeal.
+# A function that gives the appeal of every card on every table. It takes the cards, as tables by
+# places, and the order in which they are shown at each table.
 Weigh = Callable[[Ints, Ints], Floats]
 
 
 class Voters(NamedTuple):
-    """The luck of the vote at each table."""
+    """The random part of the vote at each table, drawn once so that it can serve many clues."""
 
-    # Tables by voters by cards. Minus infinity for a voter's own card.
+    # Noise to add to the appeal, as tables by voters by cards. It is -inf for a voter's own card.
     tastes: Floats
     # Tables by cards: the order in which they lie before the voters.
     order: Ints
 
     @classmethod
     def draw(cls, rng: np.random.Generator, tables: int, own: _Flags) -> "Voters":
-        """`own` is voters by cards."""
+        """`own` is voters by cards, and is true where the voter laid that card."""
         # The largest of appeal plus Gumbel noise is a draw in proportion to the odds.
         tastes = rng.gumbel(size=(tables, *own.shape)).astype(np.float32)
         tastes[:, own] = -np.inf
         return cls(tastes, rng.random((tables, own.shape[1])).argsort(axis=1))
 
     def votes(self, appeal: Floats, most: int = 1) -> Ints:
-        """Votes by tables by voters: a card's place, or -1 for a vote that was kept back."""
+        """The place that each vote goes to, or -1 if it is kept back: votes by tables by voters."""
         sensed = appeal[:, None] + self.tastes
         first = sensed.argmax(axis=2)
         if most == 1:
@@ -48,17 +50,18 @@ class Voters(NamedTuple):
         sensed[tables, np.arange(first.shape[1]), first] = -np.inf
         second = sensed.argmax(axis=2)
         # Where two votes are allowed, a voter who is sure of the first keeps the second back.
+        # `SURE` is a lead in fit, and dividing by `DOUBT` puts it on the scale of appeal.
         is_sure = appeal[tables, first] - appeal[tables, second] >= tuning.SURE / tuning.DOUBT
         return np.stack([first, np.where(is_sure, -1, second)])
 
 
 def own_cards(voters: int, each: int) -> _Flags:
-    """Voters by cards, where each voter has laid so many of the decoys."""
+    """Flags for who laid which card, as voters by cards, when every voter lays `each` decoys."""
     return np.hstack([np.zeros((voters, 1), bool), np.eye(voters, dtype=bool).repeat(each, axis=1)])
 
 
 def reception_of(votes: Ints, points: Ints | None = None) -> Reception:
-    """`points` are the storyteller's, for each number of finders."""
+    """Sums up the votes of all the tables. `points[n]` is the storyteller's score if n find it."""
     _, tables, voters = votes.shape
     finders = (votes == 0).sum(axis=(0, 2))
     counts = np.bincount(finders, minlength=voters + 1)
@@ -74,15 +77,17 @@ def reception_of(votes: Ints, points: Ints | None = None) -> Reception:
 
 
 class Rivals:
-    """A deal's tables: the rivals' hands and tastes, which are the same for every strategy."""
+    """The other players' hands and tastes at each table of a deal, the same for every strategy."""
 
     def __init__(self, deal: Deal, tables: int) -> None:
         self._rules = rules = deal.rules
         voters = len(rules.sides) - 1
         self._points = np.array([telling_points(rules, n, voters) for n in range(voters + 1)])
         rng = np.random.default_rng(seed_for(deal.seed, deal.number, "tables"))
+        # The rivals' hands are tables by givers by cards, each card an index into the pile.
         self._held = deal_givers(rng, tables, len(deal.cards) - rules.hand_size, rules)
-        # They decide between cards that appeal alike, as all do for an empty clue.
+        # These small random likings decide between cards that appeal alike, as all do for an empty
+        # clue.
         self._tastes = tuning.PANEL_WHIMS * rng.standard_normal(self._held.shape, np.float32)
         if rules.kind.teams == "pairs":
             # Of each pair, the one who gave no card votes.
@@ -92,7 +97,10 @@ class Rivals:
         self._voters = Voters.draw(rng, tables, own)
 
     def lay(self, card: int, pile: Ints, appeal: Floats) -> Ints:
-        """The cards on each table. `pile` has those that the storyteller does not hold."""
+        """The cards on each table, once every rival has given those that seem to fit best.
+
+        `card` is the storyteller's, and `pile` has the cards that the storyteller does not hold.
+        """
         sensed = _in_giving(appeal, card)[pile][self._held] + self._tastes
         if (each := self._rules.decoys_each) == 1:
             given = sensed.argmax(axis=2)[..., None]
@@ -120,16 +128,18 @@ class Rivals:
 
 
 def _in_giving(appeal: Floats, card: int) -> Floats:
-    """A panel that sees no link to the storyteller's card has not understood the clue.
+    """The appeal by which decoys are chosen. It fades if the storyteller's `card` fits poorly.
 
-    Its decoys are then any cards. Were they the best by its own misreading, it would vote for them,
-    and find the card less often than by guessing.
+    A panel that sees no link to that card has not understood the clue, so its decoys are any cards.
+    Were they the best by its own misreading, it would vote for them, and find the card less often
+    than by guessing.
     """
+    # This is the card's lead over the median card. `DOUBT` turns appeal back into fit.
     lead = tuning.DOUBT * float(appeal[card] - np.sort(appeal)[len(appeal) // 2])
     seen = lead / tuning.UNDERSTOOD
     return np.asarray(appeal * min(max(seen, 0), 1) ** 2)
 
 
 def by_appeal(appeal: Floats) -> Weigh:
-    """For voters to whom a card's appeal is the same on any table."""
+    """A `Weigh` for voters to whom a card's appeal is the same on any table."""
     return lambda laid, _: appeal[laid]

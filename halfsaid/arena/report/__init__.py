@@ -1,4 +1,8 @@
-"""A run's folder, summary and HTML report. Templates extend base.html and use plots.html."""
+"""Writes summary.json and report.html in the output folder of a tournament or of the lab.
+
+The reports are made from the Jinja templates beside this file, which extend base.html and draw with
+plots.html.
+"""
 
 import base64
 import functools
@@ -37,7 +41,7 @@ def versions(*libraries: str) -> dict[str, str]:
 def write_report(
     folder: Path, summary: Mapping[str, object], template: str, **more: object
 ) -> None:
-    """summary.json, and report.html from a template that is given its fields, all escaped."""
+    """Writes summary.json, and report.html from a template that is given the summary's fields."""
     page = render(template, **summary, **more)
     write_summary(folder, summary)
     write_atomically(folder / REPORT, page)
@@ -66,8 +70,8 @@ def _environment() -> jinja2.Environment:
 
 
 def picture_url(path: Path, longest: int, quality: int) -> str:
-    """For a page that needs no other file."""
-    # Here, since a tournament's report has no pictures and need not wait for Pillow.
+    """The picture as a data URL, at most `longest` pixels a side, so a page needs no other file."""
+    # It is imported here, since a tournament's report has no pictures and need not wait for Pillow.
     from halfsaid.cards.pictures import open_picture
 
     copy = io.BytesIO()
@@ -76,16 +80,17 @@ def picture_url(path: Path, longest: int, quality: int) -> str:
 
 
 def number(value: float | None, style: str = ".2f") -> str:
-    """In a `format` style such as '.1%' or '+,.0f'; a dash for what is not known."""
+    """Formats a number in a style such as '.1%' or '+,.0f'. An unknown one becomes a dash."""
     return "–" if value is None or math.isnan(value) else format(value, style).replace("-", "−")
 
 
 def _ticks(rows: Iterable[Mapping[str, object]], field: str, reference: float) -> list[float]:
-    """A few round numbers that span the rows' figures, their intervals and the reference."""
+    """Round numbers for a plot's axis that span the figures, their intervals and the reference."""
     figures = (Estimate.read(row, field) for row in rows)
     points = [point for value, ends in figures for point in (value, *(ends or ()))]
     known = [point for point in (reference, *points) if point is not None and math.isfinite(point)]
     low, high = min(known), max(known)
+    # The axis has about five steps, each 1, 2 or 5 times a power of ten.
     rough = (high - low or abs(high) or 1) / 5
     power = 10.0 ** math.floor(math.log10(rough))
     step = next(power * times for times in (1, 2, 5, 10, 20) if power * times >= rough)

@@ -1,4 +1,8 @@
-"""A tournament's settings, games, records and failures, in SQLite."""
+"""Stores a tournament's settings, games, records and failures in SQLite, so that it can resume.
+
+A deal is one shuffle, played as `rotations` consecutive games with the bots moved round. If a bot
+fails in one of them, none of the deal's games is counted. A record is a game's every move.
+"""
 
 import contextlib
 import functools
@@ -28,9 +32,10 @@ _TABLES = (
     "records (game INTEGER PRIMARY KEY, record BLOB)",
     "failures (deal INTEGER PRIMARY KEY, game INTEGER, bot, kind, message, traceback)",
 )
-# Made only when rounds are asked for.
+# This table is made only when rounds.csv is asked for. It holds each game's lines, compressed.
 _ROUNDS = "rounds (game INTEGER PRIMARY KEY, lines BLOB)"
-# A list for each of these, by game: its number and, by seat, the bots, scores, wins and points.
+# Five lists with an entry for each game: its number, and then by seat its bots, scores, shares of
+# the win, and points of each kind.
 Columns = tuple[
     list[int], list[list[int]], list[list[int]], list[list[float]], list[dict[str, list[int]]]
 ]
@@ -41,7 +46,7 @@ class Database:
         self._db, self.folder = db, folder
 
     def has_begun(self) -> bool:
-        """Until then it has no tables."""
+        """Whether `begin` has been called on this file. Until then it has no tables."""
         return bool(self._one("PRAGMA user_version"))
 
     def settings(self) -> Settings:
@@ -62,13 +67,14 @@ class Database:
             self._db.execute(f"PRAGMA user_version = {_FORMAT}")
 
     def revise(self, settings: Settings) -> None:
-        """Failures go too, since they were met under the old settings."""
+        """Replaces the settings, and forgets the failures, which were met under the old ones."""
         with self._db:
             self._db.execute("UPDATE settings SET json = ?", [json.dumps(settings)])
             self._db.execute("DELETE FROM failures")
 
     def add(self, rows: Sequence["GameResult"]) -> None:
         with self._db:
+            # The first five fields of a result are the columns of `games`.
             self._db.executemany("INSERT INTO games VALUES (?,?,?,?,?)", (r[:5] for r in rows))
             records = ((row.game, row.record) for row in rows if row.record)
             self._db.executemany("INSERT INTO records VALUES (?,?)", records)
@@ -79,7 +85,7 @@ class Database:
         return bool(self._one("SELECT 1 FROM sqlite_master WHERE name = 'rounds'"))
 
     def keep_rounds(self, so_far: Iterable[tuple[int, bytes]]) -> None:
-        """Those of every stored game, or on an error none."""
+        """Starts keeping rounds, given those of every stored game. An error changes nothing."""
         with self._db:
             self._db.execute("BEGIN")
             self._db.execute(f"CREATE TABLE {_ROUNDS}")
@@ -95,7 +101,7 @@ class Database:
             self._db.execute("DELETE FROM failures")
 
     def failures(self) -> list[tuple[int, Failure]]:
-        """Each with its game's number."""
+        """Each failure, after the number of its game."""
         query = "SELECT game, bot, kind, message, traceback FROM failures ORDER BY deal"
         return [(game, Failure(*rest)) for game, *rest in self._db.execute(query)]
 
@@ -106,11 +112,12 @@ class Database:
         return [game for (game,) in self._db.execute("SELECT game FROM games ORDER BY game")]
 
     def holds(self, result: "GameResult") -> bool:
+        """Whether this game is stored with exactly this result."""
         query = "SELECT * FROM games WHERE game = ?"
         return bool(self._db.execute(query, [result.game]).fetchone() == result[:5])
 
     def reach(self) -> int:
-        """How many games it takes to include all that have been tried."""
+        """One more than the highest number of a game that has been played or has failed."""
         tried = "SELECT max(game) AS n FROM games UNION SELECT max(game) FROM failures"
         return int(self._one(f"SELECT coalesce(max(n) + 1, 0) FROM ({tried})"))
 
@@ -129,6 +136,7 @@ class Database:
 
     @property
     def _counted(self) -> str:
+        """The end of a query: it leaves out the games of failed deals, and sorts the rest."""
         return f"game / {self.schedule.rotations} NOT IN (SELECT deal FROM failures) ORDER BY game"
 
     def counted(self) -> Iterator[Columns]:
@@ -137,6 +145,7 @@ class Database:
         for span in _spans(self.reach(), self.schedule.rotations):
             if rows := self._db.execute(query, span).fetchall():
                 games, *columns = zip(*rows, strict=True)
+                # A column's cells are joined into one JSON list, to be parsed in a single call.
                 bots, scores, won, points = (json.loads(f"[{','.join(c)}]") for c in columns)
                 yield list(games), bots, scores, won, points
 
@@ -161,7 +170,7 @@ class Database:
 
 
 def _spans(games: int, rotations: int) -> Iterator[tuple[int, int]]:
-    """So that memory does not grow with the tournament."""
+    """Cuts the games' numbers into ranges of whole deals, so that few are in memory at once."""
     step = _DEALS_AT_ONCE * rotations
     return ((start, min(start + step, games)) for start in range(0, games, step))
 

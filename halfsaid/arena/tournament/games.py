@@ -1,4 +1,8 @@
-"""What a worker does: from a game's number to its result."""
+"""Plays a tournament's games in a worker process: from a game's number to its result.
+
+The schedule gives each game's bots and seeds, and the kit is the loaded cards and models. The games
+of one deal have the same shuffle, with the bots moved round.
+"""
 
 import functools
 import json
@@ -22,6 +26,7 @@ from halfsaid.engine import Actor, Bot, DixitView, Match, Reasoned
 from halfsaid.files.spreadsheets import csv_line
 from halfsaid.seeds import derive_seed
 
+# These are the choices of --keep-records. A record is a game's every move, for replaying it.
 KEEPING = ("none", "sample", "all")
 # With `sample`, the records of this many games are kept.
 _SAMPLE = 100
@@ -32,19 +37,19 @@ class GameResult(NamedTuple):
     """A finished game as it is stored: JSON, with an entry for each seat."""
 
     game: int
-    # Places in the schedule's names.
+    # Each seat's bot, as an index into the schedule's names.
     bots: str
     scores: str
     won: str
     points: str
     record: bytes | None
-    # Its lines of rounds.csv.
+    # The game's lines of rounds.csv. Like the record, they are compressed with zlib.
     rounds: bytes | None
 
 
 @dataclass
 class GameRunner:
-    """All that a worker needs. It travels pickled, and reads no file of ours."""
+    """All that a worker needs. It is sent pickled, and needs no deck or cache on disk."""
 
     kit: Kit
     schedule: Schedule
@@ -76,10 +81,12 @@ class GameRunner:
             "deal": deal,
         }
         if user_code:
-            # For code that draws from these and not from the generator that it is handed.
+            # The global generators are seeded for users' code that ignores the one it is handed.
             random.seed(seed := derive_seed(schedule.seed, "game", game))
             np.random.seed(seed % 2**32)
+        # Officials are actors without a seat, such as the Dibs referee.
         bots: dict[Actor, Bot] = dict(kit.officials(rules))
+        # Inside a `UserCode` block, a user's bot is timed and is blamed for any error.
         watched: dict[Actor, UserCode] = {}
         for seat, (name, seed) in enumerate(seating):
             if name in user_code:
@@ -128,5 +135,5 @@ def packed_rounds(match: Match) -> bytes:
 def _step_users_bot(match: Match, actor: Actor, bot: Bot) -> None:
     answer: Any = bot.act(match.view(actor))
     move, note = answer if type(answer) is Reasoned else (answer, None)
-    # Copied through JSON now, so that a note that cannot be saved is its author's failure.
+    # The note is copied through JSON now, so that one that cannot be saved is its bot's failure.
     match.apply(actor, move, note if note is None else json.loads(_json(note)))

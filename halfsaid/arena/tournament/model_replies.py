@@ -1,4 +1,4 @@
-"""What the language and vision models of a tournament said: reasons.csv, and their tally."""
+"""Writes reasons.csv, a row for each move by a language or vision model in a tournament."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -23,6 +23,7 @@ class _Reason(NamedTuple):
     # The cards that it picked, or in Team how well it said that it matches.
     choice: str
     reason: str
+    # These count the model's replies for this move, and those of them that could not be used.
     replies: int
     unusable: int
     at_random: int
@@ -31,6 +32,7 @@ class _Reason(NamedTuple):
 
 
 def write_reasons(database: Database, folder: Path) -> list[ModelReplies]:
+    """Writes the file, if any model played, and returns each model's totals for the summary."""
     if not (models := database.schedule.models):
         return []
     tally = {
@@ -40,6 +42,7 @@ def write_reasons(database: Database, folder: Path) -> list[ModelReplies]:
         for name in models
     }
 
+    # The totals are kept as the rows are written, so the records are read only once.
     def counted() -> Iterator[_Reason]:
         for record in database.counted_records():
             for row in _reasons(record, models):

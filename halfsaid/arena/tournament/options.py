@@ -1,4 +1,4 @@
-"""A tournament's options, from a TOML file and from the command line."""
+"""Gathers and checks a tournament's options, from a TOML file and from the command line."""
 
 import difflib
 import re
@@ -18,6 +18,8 @@ from halfsaid.files.text import read_text
 
 
 class _Own(TypedDict, total=False):
+    """The options that belong neither to the `Setup` (deck and models) nor to the variants."""
+
     bots: list[str] | str
     out: Path | str
     game: str
@@ -44,6 +46,7 @@ class TournamentOptions(_Own):
 _OWN = get_type_hints(_Own)
 _SETUP = {field.name for field in fields(Setup)}
 _VARIANTS = {field.name for field in fields(Rules)} - {"game", "players", "humans"}
+# Each option's allowed types, from the annotations: `list[str] | str` gives [list, str].
 _TYPES = {
     name: [get_origin(each) or each for each in get_args(kind) or (kind,)]
     for name, kind in (get_type_hints(Setup) | get_type_hints(Rules) | _OWN).items()
@@ -57,7 +60,7 @@ _WORDS = {int: "a whole number", float: "a number", bool: "true or false", list:
 
 
 def gather_options(path: Path | None, given: Mapping[str, object]) -> TournamentOptions:
-    """What is `given` overrides the file."""
+    """Merges the file at `path` with the options `given` on the command line, which override it."""
     options = (_read(path) if path else {}) | dict(given)
     for name in ("bots", "out"):
         if name not in options:
@@ -73,6 +76,7 @@ def gather_options(path: Path | None, given: Mapping[str, object]) -> Tournament
 
 
 def _read(path: Path) -> dict[str, object]:
+    """The file's options, checked. Paths in it are relative to the file's own folder."""
     try:
         written = tomllib.loads(read_text(path))
     except ValueError as error:
@@ -106,7 +110,8 @@ def _read(path: Path) -> dict[str, object]:
         elif isinstance(value, list) and not all(isinstance(each, str) for each in value):
             raise HalfsaidError(f"{path}: {key} must be {_WORDS[list]}, each in quotes.")
         elif name in ("model", "encoder") and (path.parent / value).is_dir():
-            # A model's folder, unless the word has its own meaning.
+            # The name is a model's folder beside the file, unless it is "notes", which means no
+            # model.
             value = value if value == "notes" else str(path.parent / value)
         options[name] = value
     return options

@@ -1,4 +1,8 @@
-"""The files of a tournament. All are derived from its database, and hold no times or dates."""
+"""Writes a tournament's files: games.csv, summary.json, report.html and the rest.
+
+All are derived from its database, and hold no times or dates. A deal is one shuffle of the cards,
+which is played several times with the bots moved round.
+"""
 
 from pathlib import Path
 
@@ -15,6 +19,7 @@ from halfsaid.files.spreadsheets import csv_line, write_lines
 from halfsaid.intervals import CONFIDENCE
 
 FILES = ("games.csv", SUMMARY, REPORT, FAILURE_LOG)
+# This is the version of summary.json's layout.
 _FORMAT = 1
 _TEMPLATE = "tournament.html"
 _CAVEAT = (
@@ -28,12 +33,13 @@ NO_TELLING = (
 
 
 def write_all(database: Database, games: int) -> Summary:
+    """Writes the files in a draft folder, and then moves them into place together."""
     with changing(database.folder, outdated=[FAILURE_LOG]) as draft:
         return _write_in(draft, database, games)
 
 
 def _write_in(folder: Path, database: Database, games: int) -> Summary:
-    # Here, since it is slow to import, and play should not wait for it.
+    # It is imported here, since it is slow to import and play should not wait for it.
     from halfsaid.arena.tournament.standings.figures import standings
 
     settings, schedule = database.settings(), database.schedule
@@ -75,6 +81,7 @@ def about_win_rates(summary: Summary) -> str:
 
 
 def _write_games(database: Database, folder: Path) -> None:
+    # Each name is quoted for CSV once, so that the many rows can be plain f-strings.
     names = [csv_line([name]).removesuffix("\n") for name in database.schedule.names]
     lines = (
         "".join(

@@ -1,4 +1,8 @@
-"""rounds.csv. Once a tournament keeps its games' rounds, it keeps those of every game."""
+"""Writes a tournament's rounds.csv, which has a row for each round of each game.
+
+The file can be asked for after games have been played. Their rounds are then recovered first, so
+that it never covers only some of the games.
+"""
 
 import zlib
 from collections.abc import Iterator
@@ -22,7 +26,10 @@ def write_rounds(database: Database, folder: Path) -> None:
 
 
 def start_keeping(database: Database, runner: GameRunner | None, progress: Progress) -> None:
-    """A game that is over gives its rounds from its record, or else by being played again."""
+    """Stores the rounds of the games so far, each from its record or else by playing it again.
+
+    `runner` is None if another version of Halfsaid played the games, which cannot then be repeated.
+    """
     with WorkerProcess(runner, runner.time_limit if runner else TIME_LIMIT) as worker:
 
         def again(game: int) -> bytes:

@@ -1,4 +1,9 @@
-"""A tournament from start, or from where it stopped, to its files."""
+"""Runs a tournament between bots, from the start or from where it stopped, and writes its files.
+
+A deal is one shuffle, played several times with the bots moved round. The setup is the deck, models
+and files that the user chose, and the kit is the same once loaded. A pool of worker processes plays
+the games, and results are stored in a database as they come in.
+"""
 
 import contextlib
 import functools
@@ -89,6 +94,7 @@ def run_tournament(
                     f"The tournament in {folder} has reached {results.reach()} games, so --games "
                     f"cannot be lowered to {games}. Raise it, or choose another --out."
                 )
+            # Another version's bots play differently, so its tournament can only be written out.
             if began := settings.other_version(stored):
                 _check_finished(results, games, retry_failed, began)
                 progress.notice(f"Halfsaid {began} played these games. Writing their files again.")
@@ -154,7 +160,7 @@ def _check_bots(
 
 
 def _check_finished(results: Database, games: int, retry: bool, began: str) -> None:
-    """`began` is the other version of Halfsaid that played the stored games."""
+    """Refuses to add games to a tournament that `began`, another version of Halfsaid, played."""
     if not (any(results.unplayed(games)) or (retry and results.failures())):
         return
     message = (
@@ -170,7 +176,7 @@ def _check_finished(results: Database, games: int, retry: bool, began: str) -> N
 def _conclude(
     results: Database, games: int, max_failures: int | None, progress: Progress
 ) -> Summary:
-    """Write the files, and say what failed."""
+    """Writes the files, and reports any failed deals. It raises if there were too many."""
     summary = outputs.write_all(results, games)
     if failed := summary["failed_deals"]:
         first, played = results.failures()[0][1], results.count() // results.schedule.rotations
@@ -206,7 +212,8 @@ def _names(bots: object) -> tuple[str, ...]:
         )
     if len(set(names)) > _MOST_NAMES:
         raise HalfsaidError(f"A tournament takes {_MOST_NAMES} bots at most.")
-    # Now, since a later refusal may repeat the names, and a password in one of them.
+    # A model's name is checked now, since a later refusal may repeat the names, and one of them may
+    # hold a password.
     for name in names:
         if named := model_named(name.strip()):
             named.check()
@@ -224,7 +231,7 @@ def _check_numbers(games: object, seed: object, workers: object) -> None:
 
 @contextlib.contextmanager
 def _locked(folder: Path) -> Iterator[None]:
-    """The system frees the lock when its holder dies, however it dies."""
+    """Keeps other tournaments out of the folder. The system frees the lock if this process dies."""
     is_new, results = not folder.exists(), folder / database.FILE
     for name in outputs.FILES:
         if (folder / name).exists() and not results.exists():

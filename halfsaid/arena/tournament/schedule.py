@@ -1,4 +1,9 @@
-"""Who sits where, and with which seed. It all follows from a game's number."""
+"""Decides which bot sits where in each game of a tournament, and with which seed.
+
+It all follows from the game's number, so games can be played in any order. A deal is one shuffle of
+the cards. It is played once for each side (a player, or a team), with the bots moved round by one
+each time, so that all get the same luck.
+"""
 
 import functools
 import hashlib
@@ -16,7 +21,7 @@ _MOST_LINEUPS = 500
 
 @dataclass(frozen=True)
 class Schedule:
-    """Games and deals are numbered from 0. A deal is played once for each side."""
+    """Games and deals are numbered from 0, and the games of a deal are consecutive."""
 
     rules: Rules
     bots: tuple[str, ...]
@@ -24,11 +29,12 @@ class Schedule:
 
     @property
     def rotations(self) -> int:
+        """How many games a deal has."""
         return len(self.rules.sides)
 
     @functools.cached_property
     def names(self) -> tuple[str, ...]:
-        """A name given twice has more seats, and one row of results."""
+        """The distinct bots. A name given twice has more seats, but one row of results."""
         return tuple(dict.fromkeys(self.bots))
 
     @functools.cached_property
@@ -40,20 +46,21 @@ class Schedule:
         """A bot for each side, in the deal's first game."""
         count = len(self.bots)
         each, spare = divmod(self.rotations, count)
+        # Every bot gets `each` sides, and the bots take turns at the `spare` ones.
         chosen = [*range(count)] * each + self._choose(spare, deal)
         # Rotation keeps neighbours together, so every deal after the first mixes them anew.
         order = self._shuffled(len(chosen), "order", deal) if deal else range(len(chosen))
         return [self.bots[chosen[at]] for at in order]
 
     def best_win_rate(self, name: str) -> float:
-        """A game has one win to share, so a bot that holds two sides wins on half at most."""
+        """The highest win rate possible: a bot that always holds two sides wins on half at most."""
         each, spare = divmod(self.rotations, len(self.bots))
         entries = self.bots.count(name)
         fewest = each * entries + max(0, spare - (len(self.bots) - entries))
         return 1 / max(1, fewest)
 
     def seating(self, game: int) -> list[tuple[str, int]]:
-        """For each seat, a bot and its seed. A bot keeps its tastes as it moves round."""
+        """For each seat, a bot and its seed. Within a deal, the seed moves round with the bot."""
         deal, turn = divmod(game, self.rotations)
         lineup, seats = self.lineup(deal), []
         for seat in range(self.rules.players):
@@ -63,24 +70,29 @@ class Schedule:
         return seats
 
     def _choose(self, size: int, deal: int) -> list[int]:
+        """The indices of the `size` bots that get a spare side in this deal."""
         count = len(self.bots)
         if math.comb(count, size) <= _MOST_LINEUPS:
             groups = _every_group(count, size)
             return list(groups[deal % len(groups)])
-        # Too many to visit: go round a shuffled ring until all have played equally often.
+        # There are too many groups to visit them all. So the deals go round a shuffled ring of the
+        # bots until all have played equally often, and then the ring is shuffled anew.
         block, step = divmod(deal, count // math.gcd(count, size))
         ring = self._shuffled(count, "ring", block)
         return [ring[(step * size + at) % count] for at in range(size)]
 
     def _shuffled(self, count: int, *about: object) -> list[int]:
-        """Not `random.shuffle`, which may change with Python's version."""
+        """Shuffles `range(count)` by a hash, as `random.shuffle` may differ between Pythons."""
         keys = hashlib.shake_128(repr((self.seed, *about)).encode()).digest(8 * count)
         return sorted(range(count), key=lambda at: keys[8 * at : 8 * at + 8])
 
 
 @functools.cache
 def _every_group(count: int, size: int) -> list[tuple[int, ...]]:
-    """Each once, in an order that is nearly even wherever it is cut short."""
+    """Every group of `size` bots out of `count`, in an order that is nearly even if cut short.
+
+    Each next group is the one whose bots have played least, and then have met each other least.
+    """
     groups = itertools.combinations(range(count), size)
     pairs = {group: list(itertools.combinations(group, 2)) for group in groups}
     played: Counter[int] = Counter()

@@ -1,4 +1,8 @@
-"""What decides a tournament's results. It is stored with them, and a resume must match it."""
+"""The settings that decide a tournament's results, and the checks that a resumed run has the same.
+
+The setup is the deck, models and files that the user chose. The kit is the same once loaded, and
+its fingerprint is a hash of their content.
+"""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -16,7 +20,8 @@ from halfsaid.engine.record import StoredSetup
 from halfsaid.errors import HalfsaidError
 from halfsaid.models.encoders.sentences import full_name
 
-# The kit's fingerprint covers the rest of the setup, by content, so that files may move.
+# These fields of the setup are compared by name. The fingerprint covers the rest by content, so
+# that files may move.
 _BY_NAME = ("llm_model", "llm_picture")
 _FILES = ("deck", "memory", "clues_file", "only_clues_file", "categories_file", "things_file")
 
@@ -36,13 +41,13 @@ def describe(runner: GameRunner) -> Settings:
 
 
 def other_version(stored: Settings) -> str | None:
-    """The version that played these games, unless it is this one. Its bots were not ours."""
+    """The version of Halfsaid that played the stored games, or None if it is this one."""
     began = stored["versions"]["halfsaid"]
     return None if began == __version__ else began
 
 
 def check_options(results: Database, schedule: Schedule, setup: Setup) -> None:
-    """The checks that need no model."""
+    """Refuses a resume with other options, as far as that shows before any model is loaded."""
     stored, now = results.settings(), setup.to_json()
     changes = _changes(_options(results.schedule, stored["setup"]), _options(schedule, now))
     if not changes and other_version(stored):
@@ -58,7 +63,7 @@ def _options(schedule: Schedule, setup: StoredSetup) -> dict[str, object]:
 
 
 def _other_sources(was: StoredSetup, now: StoredSetup) -> str:
-    """What shows without a fingerprint, which another version would work out differently."""
+    """The changes of setup that show without the fingerprint, which differs between versions."""
     names = [name for name in _FILES if bool(was[name]) != bool(now[name])]
     for name in ("model", "encoder"):
         if was[name] and now[name] and full_name(str(was[name])) != full_name(str(now[name])):
@@ -67,12 +72,13 @@ def _other_sources(was: StoredSetup, now: StoredSetup) -> str:
 
 
 def resumed_setup(stored: Settings, setup: Setup) -> Setup:
-    """With the defaults as they were settled."""
+    """The setup, with the stored run's model and encoder wherever the user named none."""
     was = Setup.from_json(stored["setup"])
     return replace(setup, model=setup.model or was.model, encoder=setup.encoder or was.encoder)
 
 
 def check_resume(stored: Settings, now: Settings, folder: Path) -> None:
+    """Refuses a resume if the loaded cards or models, or a user's code, have changed."""
     if stored["fingerprint"] != now["fingerprint"]:
         if changes := _changes(stored["setup"], now["setup"]):
             raise _refusal(folder, f"it was played with {changes}")

@@ -1,4 +1,8 @@
-"""The fields of a tournament's summary.json. docs/tournaments.md says what they mean."""
+"""The fields of a tournament's summary.json. docs/tournaments.md says what they mean.
+
+A deal is one shuffle, played several times with the bots moved round. A field that ends in
+`_interval` is the 95% interval of the one before it.
+"""
 
 from typing import TypedDict
 
@@ -13,6 +17,7 @@ class Settings(TypedDict):
     seed: int
     setup: StoredSetup
     sources: list[str]
+    # A hash of the cards and models, which must be the same when a run is resumed.
     fingerprint: str
     # For each user's bot, the SHA-256 of each of its files.
     strategies: dict[str, dict[str, str]]
@@ -30,11 +35,13 @@ class BotFigures(TypedDict):
     rating: float | None
     rating_interval: Interval
     best_win_rate: float
-    # By source, each beside its interval.
+    # The mean points from each source, such as telling or finding, each beside its interval.
     points: dict[str, float | Interval]
 
 
 class HeadToHead(TypedDict):
+    """How often `bot` finished ahead of `against`, and its mean lead in points."""
+
     bot: str
     against: str
     met: int
@@ -47,6 +54,7 @@ class HeadToHead(TypedDict):
 class Standings(TypedDict):
     games: int
     deals: int
+    # The win rate that every bot would have if all were equally good.
     fair_share: float
     bots: list[BotFigures]
     point_sources: list[str]
@@ -62,6 +70,8 @@ class FailureCount(TypedDict):
 
 
 class ModelReplies(TypedDict):
+    """The totals for a bot that is a language or vision model."""
+
     bot: str
     moves: int
     replies: int

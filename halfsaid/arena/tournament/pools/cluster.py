@@ -1,4 +1,8 @@
-"""The same work on a Dask cluster, with no shared disk."""
+"""Plays a tournament's games on a Dask cluster, whose machines need no shared disk.
+
+Each Dask worker is sent the `GameRunner`, with the cards, models and users' code, once. It keeps a
+`LocalPool` of child processes, which play the batches of games that it is given.
+"""
 
 import contextlib
 import functools
@@ -49,6 +53,7 @@ class _PoolPlugin(distributed.WorkerPlugin):  # type: ignore[misc]
 
 
 def _play(name: str, games: Sequence[int]) -> Batch:
+    """Runs on a Dask worker, and plays a batch in the pool of the plugin with this name."""
     worker = distributed.get_worker()
     plugin = worker.plugins[name]
     if plugin.pool is None:
@@ -66,9 +71,10 @@ class ClusterPool:
         self._address, self._name = address, f"halfsaid-{run[:16]}"
         self._size, self._counted = 0, -float("inf")
         self._futures: set[Any] = set()
-        # What goes wrong is said once, by us.
+        # Dask's own log is silenced, since its errors are reported here in plainer words.
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
-        # In two steps, since a client that fails to start and is not closed hangs the exit.
+        # The client is made in two steps so that it can be closed even if it fails to start. One
+        # that is left open hangs the exit.
         self._client = distributed.Client.__new__(distributed.Client)
         try:
             self._client.__init__(address, timeout=_CONNECT_SECONDS, set_as_default=False)
@@ -85,6 +91,7 @@ class ClusterPool:
             ) from None
 
     def size(self) -> int:
+        """How many threads the cluster has. The scheduler is asked at most once a second."""
         if time.monotonic() - self._counted > 1:
             with self._connected():
                 self._size = sum(self._client.nthreads().values())
@@ -92,6 +99,7 @@ class ClusterPool:
         return self._size
 
     def submit(self, games: Sequence[int], done: Callable[[Receipt], None]) -> None:
+        """Starts a batch. When it ends, `done` is given a function that fetches the result."""
         with self._connected():
             # A worker that is shutting down fails its tasks, and another can take them.
             future = self._client.submit(_play, self._name, games, pure=False, retries=_TRIES)
@@ -103,11 +111,13 @@ class ClusterPool:
         with self._connected(), contextlib.suppress(distributed.KilledWorker):
             batch: Batch = future.result()
             return batch
-        # Games are played in processes of their own, so these did not kill the workers.
+        # Dask gave up because its workers died. Games run in processes of their own and cannot be
+        # the cause, so they are handed back unplayed.
         return Batch([], None, games, 0)
 
     @contextlib.contextmanager
     def _connected(self) -> Iterator[None]:
+        """Turns a lost connection to the scheduler into an error for the user."""
         try:
             yield
         except Exception as error:

@@ -1,4 +1,7 @@
-"""Hands out the games that are missing, and stores what comes back."""
+"""Hands a tournament's unplayed games to a pool of workers in batches, and stores what comes back.
+
+A deal is one shuffle, played as several games. If a bot fails in one, the whole deal has failed.
+"""
 
 import itertools
 import queue
@@ -23,12 +26,17 @@ def too_many(failed_deals: int, played_deals: int, max_failures: int | None) -> 
 def dispatch(
     pool: Pool, database: Database, games: int, max_failures: int | None, progress: Progress
 ) -> None:
-    """Until none is missing, or too many deals have failed. A batch holds all that a deal lacks."""
+    """Plays until no game is missing, or too many deals have failed.
+
+    All the games that a deal lacks go out in the same batch.
+    """
     waiting = sum(map(len, database.unplayed(games)))
     # A deal is played `rotations` times, with the bots moved round.
     deals, rotations = database.unplayed(games), database.schedule.rotations
     played, failures = database.count(), len(database.failures())
     handed_back: deque[Sequence[int]] = deque()
+    # A finished batch arrives as its number of games and a receipt: a function that returns its
+    # results, or raises what stopped it.
     receipts: queue.SimpleQueue[tuple[int, Receipt]] = queue.SimpleQueue()
     batches_out, deals_a_batch = 0, 1
     # Each bot's failures of one kind get one notice.
@@ -44,9 +52,9 @@ def dispatch(
         progress.step("Playing", games - waiting, games)
         if not (workers := pool.size()):
             progress.notice("The cluster has no workers. Waiting for one to join.")
-        # Two each, so that no worker waits while its last batch is stored.
+        # Each worker has two batches out, so that none waits while its last is stored.
         while batches_out < 2 * workers:
-            # Smaller towards the end, so that all finish together.
+            # Batches get smaller towards the end, so that all the workers finish together.
             count = max(1, min(deals_a_batch, waiting // (4 * workers * rotations)))
             if handed_back:
                 send(handed_back.popleft())
@@ -74,6 +82,7 @@ def dispatch(
                 reported.add((failure.name, failure.kind))
                 progress.notice(f"Game {game}: {failure}")
         elif results:
-            # As many deals as fit in the time that a batch should take, at this one's pace.
+            # The next batch has as many deals as fit in the time it should take, at this one's
+            # pace.
             fitting = pool.batch_seconds * len(results) / rotations / max(seconds, 1e-3)
             deals_a_batch = max(1, min(int(fitting), _MOST_DEALS_A_BATCH))

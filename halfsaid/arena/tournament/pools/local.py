@@ -1,4 +1,7 @@
-"""The worker processes of one machine."""
+"""Plays batches of a tournament's games in a pool of worker processes on this machine.
+
+It also defines `Pool`, which a cluster implements too, and works out how many workers fit.
+"""
 
 import contextlib
 import math
@@ -24,14 +27,17 @@ _TRIES = 3
 
 
 class Batch(NamedTuple):
+    """What came of some games that were sent to a worker."""
+
     results: list[GameResult]
+    # The number of the game in which a bot failed, if one did, and how.
     failed: tuple[int, Failure] | None
-    # Handed back unplayed.
+    # The games that are handed back unplayed.
     left: Sequence[int]
     seconds: float
 
 
-# Waits for a batch, or raises what stopped it.
+# A function that returns a finished batch, or raises what stopped it.
 Receipt = Callable[[], Batch]
 
 
@@ -51,7 +57,8 @@ class LocalPool:
     batch_seconds = 0.5
 
     def __init__(self, runner: GameRunner, workers: int) -> None:
-        # A process can be lost with all that it holds, so doubtful games are asked for singly.
+        # A process that is lost takes its unsent results with it. So games that may fail or be slow
+        # are asked for one at a time.
         self._singly = bool(runner.user_bots) or _meets_new_clues(runner)
         self._rotations = runner.schedule.rotations
         self._workers = [WorkerProcess(runner, runner.time_limit) for _ in range(workers)]
@@ -67,7 +74,7 @@ class LocalPool:
         self._threads.submit(self.play, games).add_done_callback(lambda job: done(job.result))
 
     def play(self, games: Sequence[int]) -> Batch:
-        """As far as the first failure. Waits for a worker to be free."""
+        """Waits for a free worker, and plays the games until one fails or the time is up."""
         worker = self._idle.get()
         results: list[GameResult] = []
         failed, start = None, time.monotonic()
@@ -77,6 +84,8 @@ class LocalPool:
                 results += _play_retrying(worker, games[:count])
                 games = games[count:]
         except Failed as error:
+            # A deal is the games that share a shuffle. One failure spoils it, so the rest are
+            # dropped.
             failed, deal = (games[0], error.failure), games[0] // self._rotations
             games = [game for game in games if game // self._rotations != deal]
         finally:
@@ -103,6 +112,7 @@ def _play_retrying(worker: WorkerProcess, games: Sequence[int]) -> list[GameResu
 
 
 def _meets_new_clues(runner: GameRunner) -> bool:
+    """Whether a bot may tell a clue that was not scored beforehand, so that workers load models."""
     undeclared = any(bot.clues is None for bot in runner.user_bots.values())
     return undeclared or "generative" in runner.schedule.names or bool(runner.schedule.models)
 
@@ -127,5 +137,5 @@ def cores() -> int:
 
 
 def _container(limit: str) -> str:
-    """A container sees all of its host's cores and memory, and may use only this much."""
+    """Reads a cgroup limit. A container sees all its host's cores and memory, but may get less."""
     return Path("/sys/fs/cgroup", limit).read_text(encoding="ascii")

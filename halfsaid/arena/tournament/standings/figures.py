@@ -1,4 +1,9 @@
-"""From stored games to each bot's figures, in memory that does not grow with their number."""
+"""Works out each bot's win rate, score and rating from a tournament's stored games.
+
+A deal is one shuffle, played once for each side (a player, or a team) with the bots moved round.
+Its games are alike, so the intervals treat a deal as one observation. Deals are read in batches, so
+memory does not grow with their number.
+"""
 
 import itertools
 import math
@@ -15,7 +20,7 @@ from halfsaid.intervals import Array, Means, as_fields
 
 
 class _Deals:
-    """Some whole deals. Arrays are games by sides: the first seats are one of each side."""
+    """A batch of whole deals. Its arrays are games by sides, taken from each side's first seat."""
 
     def __init__(self, columns: Columns, schedule: Schedule) -> None:
         games, bots, scores, won, points = columns
@@ -24,18 +29,19 @@ class _Deals:
         self.points = {how: np.array([game[how][:sides] for game in points]) for how in points[0]}
         numbers, deal = np.unique(np.array(games) // sides, return_inverse=True)
         self.games, self.count, self._names = len(games), len(numbers), len(schedule.names)
-        # Each side's place in an array of deals by bots.
+        # This is each side's index in a flattened array of deals by bots.
         self._places = deal[:, None] * self._names + self._bots
 
     def by_bot(self, values: Array) -> Array:
-        """Totals, deals by bots."""
+        """Sums an array of games by sides into one of deals by bots."""
         return _totals(values, self._places, (self.count, self._names))
 
     def pairs(self) -> list[Array]:
         """Deals by bots by bots: the times finished ahead, and the total lead in points."""
         one, other = np.array(list(itertools.permutations(range(self._sides), 2))).T
         lead = self.scores[:, one] - self.scores[:, other]
-        # The winner of Dibs need not have the most locks.
+        # Winning counts before the score, since the winner of Dibs need not have the top score.
+        # `ahead` ends up as 1 for ahead, 0.5 for a tie and 0 for behind.
         ahead = np.sign(self.won[:, one] - self.won[:, other])
         ahead = (np.where(ahead, ahead, np.sign(lead)) + 1) / 2
         are_rivals = self._bots[:, one] != self._bots[:, other]
@@ -45,6 +51,7 @@ class _Deals:
 
 
 def _totals(values: Array, places: NDArray[np.intp], shape: tuple[int, ...]) -> Array:
+    """Adds each value at its flat index in an array of this shape."""
     totals = np.bincount(places.ravel(), values.ravel(), math.prod(shape))
     return totals.astype(np.float64).reshape(shape)
 
@@ -52,7 +59,7 @@ def _totals(values: Array, places: NDArray[np.intp], shape: tuple[int, ...]) -> 
 def standings(database: Database) -> Standings:
     schedule = database.schedule
     names, count = schedule.names, len(schedule.names)
-    # For each bot, and for each pair of bots.
+    # These are running means: two for each bot, and two for each pair of bots.
     won, score = Means(count), Means(count)
     ahead, lead = Means(count, count), Means(count, count)
     points: dict[str, Means] = defaultdict(lambda: Means(count))
@@ -78,7 +85,7 @@ def standings(database: Database) -> Standings:
     win_rate, mean_score = won.share(best), score.estimate(least=0)
     times_ahead, mean_lead = ahead.share(), lead.estimate()
     by_source = {source: mean.estimate(least=0) for source, mean in points.items()}
-    # The best rating first, and a bot that has not played last.
+    # The best rating comes first, and a bot that has not played comes last.
     ranked_by = np.nan_to_num(rating.value.round(3), nan=-np.inf)
     order = sorted(range(count), key=lambda at: -ranked_by[at])
     bots = [

@@ -1,4 +1,8 @@
-"""Ratings with 95% intervals. The deal is the unit, since its games are alike."""
+"""Rates a tournament's bots from how often each finished ahead of each other, with 95% intervals.
+
+A deal is one shuffle, played several times with the bots moved round. Its games are alike, so the
+intervals treat a deal as one observation.
+"""
 
 import math
 
@@ -27,7 +31,8 @@ class Ratings:
         if count > 1:
             self._strengths = choix.ilsr_pairwise_dense(wins, max_iter=10_000, tol=1e-7)
         self._chances = expit(self._strengths[:, None] - self._strengths)
-        # The sandwich's bread, and its filling, which `add` completes.
+        # The strengths' covariance is the sandwich estimate: inverse(information) @ scatter @
+        # inverse(information). The scatter starts with the imagined ties, and `add` completes it.
         self._information = _laplacian((wins + wins.T) * self._chances * self._chances.T)
         self._scatter = _laplacian(imagined / 4)
 
@@ -38,11 +43,14 @@ class Ratings:
 
     @np.errstate(all="ignore")
     def estimate(self, deals: Array) -> Estimates:
-        """A sandwich estimate: the pairs of one deal are far from independent."""
+        """The ratings with their intervals. `deals` has how many deals each bot played."""
+        # Only differences of strength are determined, so the matrix needs a pseudo-inverse.
         inverse = np.linalg.pinv(self._information, rcond=1e-12, hermitian=True)
         variance = np.diag(inverse @ self._scatter @ inverse) * deals / np.maximum(deals - 1, 1)
         half = student(deals) * np.sqrt(variance)
-        # Deals that agree leave no scatter. A bot moves the average too, and so moves less from it.
+        # Deals that all agree leave no scatter. So the interval also covers where `unseen` puts a
+        # bot's share of wins, had the deals that a small sample can miss all gone one way. The last
+        # factor allows for a bot's moving the average, from which its rating is measured.
         share = self._ahead / self._met
         down, up = (
             np.abs(logit(end) - logit(share)) * (1 - 1 / len(share))
