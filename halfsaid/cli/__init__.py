@@ -1,4 +1,8 @@
-"""Typer commands. They parse, call and print."""
+"""The `halfsaid` command line, built with Typer. Its commands only parse, call and print.
+
+`main` is the entry point. It runs `play` if no command is named, and prints errors without a
+traceback.
+"""
 
 import io
 import os

@@ -1,4 +1,4 @@
-"""The list of commands."""
+"""Gathers every command of `halfsaid` into one Typer app."""
 
 from typing import Annotated
 

@@ -1,4 +1,9 @@
-"""halfsaid ballot"""
+"""`halfsaid ballot`: has people judge the clues that `halfsaid lab` compared with bots.
+
+A "lab" is the folder of results from comparing clue strategies, in which a "panel" of bots voted. A
+"ballot" is a web page on which one person, a "rater", picks the storyteller's card for each clue.
+`write` makes the ballots, and `import` counts the answers.
+"""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated

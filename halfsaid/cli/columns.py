@@ -1,11 +1,11 @@
-"""Figures printed in columns."""
+"""Lays out a table of names and figures for the terminal, with Rich."""
 
 from rich import box
 from rich.table import Column, Table
 
 
 def named_figures(first: str, *titles: str) -> Table:
-    """Empty columns under these titles: one of names, and then figures."""
+    """Return an empty table, with a column of names titled `first` and then columns of figures."""
     names = Column(first, overflow="fold")
     figures = (Column(title, justify="right", no_wrap=True) for title in titles)
     return Table(

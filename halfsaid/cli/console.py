@@ -1,4 +1,7 @@
-"""Results go to standard output; progress and notices to standard error."""
+"""How the commands print, show progress bars and write their `--out` files.
+
+Results go to standard output, and progress and notices to standard error.
+"""
 
 import contextlib
 import io
@@ -20,7 +23,7 @@ from halfsaid.progress import Progress
 
 
 class _PlainConsole(Console):
-    """A message may quote a file's name, which must not drive the terminal."""
+    """Prints no control characters, since a message may quote a file's name that has them."""
 
     def render_str(self, text: str, **options: Any) -> Text:
         return super().render_str(printable_lines(text), **options)
@@ -32,7 +35,7 @@ err = _PlainConsole(markup=False, emoji=False, highlight=False, stderr=True, sof
 
 
 class _Bars(Progress):
-    """One bar at a time; in a log, one line a task."""
+    """Shows one progress bar at a time or, where there is no terminal, one line for each task."""
 
     def __init__(self) -> None:
         self._task = ""
@@ -84,11 +87,12 @@ def counted(number: int, noun: str) -> str:
 
 
 def check_out(path: Path, *inputs: Path | None) -> None:
-    """Before the work, so that a slip costs neither time nor data."""
+    """Refuse a bad `--out`. Call it before the work, so a mistake costs neither time nor data."""
     if path.is_dir():
         raise HalfsaidError(f"--out must be a file, and {path} is a folder.")
     if path.is_file() and any(p and p.is_file() and path.samefile(p) for p in inputs):
         raise HalfsaidError(f"--out would overwrite {path}, which is also an input.")
+    # A device or a pipe, such as /dev/stdout, needs no writable folder.
     if path.exists() and not path.is_file():
         return
     real = Path(os.path.realpath(path))
@@ -107,7 +111,7 @@ def _is_standard_output(path: Path) -> bool:
 
 
 def write_text(path: Path | None, text: str) -> None:
-    """As UTF-8, to a file or to standard output."""
+    """Write the text as UTF-8 to a file or, with no path, to standard output."""
     # Replacing standard output's file would lose what has been, and will be, printed there.
     if path is None or _is_standard_output(path):
         if isinstance(sys.stdout, io.TextIOWrapper):
@@ -118,6 +122,6 @@ def write_text(path: Path | None, text: str) -> None:
 
 
 def write_lines(path: Path | None, results: Iterable[object]) -> None:
-    """JSON Lines, to a file or to standard output."""
+    """Write the results as JSON Lines to a file or, with no path, to standard output."""
     lines = (json.dumps(result, ensure_ascii=path is None) + "\n" for result in results)
     write_text(path, "".join(lines))

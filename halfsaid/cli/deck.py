@@ -1,4 +1,8 @@
-"""halfsaid deck check, sheet, export, import and describe"""
+"""`halfsaid deck`: the commands that check, draw, export, import and describe a deck of pictures.
+
+A deck is a folder or zip of pictures. It may have "notes": a description and themes for each card,
+which help the bots.
+"""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,8 @@
-"""halfsaid doctor"""
+"""`halfsaid doctor`: reports on the installation, for someone whose game does not work.
+
+It shows the libraries' versions, torch's device, the folders in use, and which models have been
+downloaded from the Hugging Face hub.
+"""
 
 import os
 import platform
@@ -12,6 +16,7 @@ from halfsaid import __version__
 from halfsaid.home import cache_dir, data_dir
 
 _NEEDED = ("torch", "open_clip_torch", "transformers", "faiss-cpu", "numpy", "pillow")
+# Each optional package, with the name of the pip extra that installs it.
 _EXTRAS = {"distributed": "cluster", "pillow-heif": "heic"}
 
 
@@ -68,7 +73,7 @@ def _show_models() -> None:
 
 
 def _hf() -> str:
-    """The hub's command, which is not on the path if scripts/run installed it."""
+    """Return how to type Hugging Face's `hf`, which is off the PATH if scripts/run installed it."""
     beside_us = shutil.which("hf", path=sysconfig.get_path("scripts"))
     return "hf" if shutil.which("hf") or not beside_us else shlex.quote(beside_us)
 

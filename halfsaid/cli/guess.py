@@ -1,4 +1,10 @@
-"""halfsaid guess"""
+"""`halfsaid guess`: guesses the storyteller's card in recorded rounds, and marks the guesses.
+
+In a round, the "table" is the cards laid out and the "target" is the storyteller's. The guesses are
+each card's chance, and come from the built-in models (the "sight"), a named bot, or the user's own
+function or file. "Seat accuracy" is how often the likeliest card is the target, with each decoy in
+turn ruled out as the voter's own, so that it compares with people's score.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -17,7 +23,8 @@ if TYPE_CHECKING:
     from halfsaid.cards.rounds import Round
     from halfsaid.models.arrays import Floats
 
-# People repeat each other's clues, but in well under this share of rounds.
+# If the memory (the file that `learn` makes) knows the clues of more than this share of rounds, it
+# probably learned from them. People do repeat each other's clues, but far less often.
 _FAMILIAR = 0.6
 
 
@@ -72,7 +79,8 @@ def guess(
                     f"The target is card {place[0] + 1} of the table in {place[1]:.0%} of the "
                     "rounds, which flatters a guesser that favours that place. Shuffle the tables."
                 )
-    # Before the built-in bot is loaded, so that a slow guesser's work is not lost to a slip there.
+    # The guesses are written before the built-in bot is loaded to compare with, so that an error
+    # there does not lose a slow guesser's work. With nothing to mark by, they are the only output.
     if out or not (any(each.target for each in played) if theirs is None else has_answers):
         write_lines(out, ({"chance": each.tolist()} for each in guesses))
         if not out:

@@ -1,4 +1,9 @@
-"""halfsaid judge"""
+"""`halfsaid judge`: asks the referee of Ultimate Dibs whether things fit categories.
+
+The referee is the model that settles tied votes in play. A "claim" is a thing, a category and
+perhaps a reason, and a "ruling" gives its chance of being true. With `--llm-url`, a language model
+at that endpoint is asked.
+"""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NotRequired, TypedDict
@@ -20,7 +25,9 @@ class _Judged(TypedDict):
     category: str
     chance: float
     reason: NotRequired[str]
+    # What the referee made of the reason, such as that it is sound or doubtful.
     finding: NotRequired[str]
+    # The thing as the referee read it, if it corrected the spelling.
     taken_as: NotRequired[str]
     models: NotRequired[tuple[str, ...]]
 

@@ -1,4 +1,8 @@
-"""halfsaid lab"""
+"""`halfsaid lab`: compares strategies for giving clues, and prints a table of the results.
+
+Every strategy tells a clue from the same hands. A "panel" of bots then lays decoys and votes on
+each clue at many simulated tables. A clue is "on target" if about half of the voters find its card.
+"""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -15,9 +19,11 @@ if TYPE_CHECKING:
     from halfsaid.arena.lab import LabResult
 
 
+# These two are headings in --help.
 _PANEL = "The panel"
 _FAILING = "Strategies that fail"
-# Each hand is a single round, so only the switches that add to a round are offered.
+# The lab plays single rounds, so it offers only the variants of the picture games that are off by
+# default and add to a round.
 _SWITCHES = [
     name
     for name, variant in VARIANTS.items()
@@ -160,6 +166,7 @@ def _cells(figures: Mapping[str, object]) -> list[str]:
 
 
 def _figure(figures: Mapping[str, object], name: str, style: str) -> str:
+    """Format a figure, with ± the distance to the farther end of its interval if it has one."""
     from halfsaid.intervals import Estimate
 
     value, interval = Estimate.read(figures, name)

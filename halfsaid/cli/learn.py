@@ -1,4 +1,8 @@
-"""halfsaid learn"""
+"""`halfsaid learn`: builds a "memory" from spreadsheets of rounds that people played.
+
+A memory is a file of what people's clues said about each card. Other commands take it as
+`--memory`, so that the bots can use it.
+"""
 
 from pathlib import Path
 from typing import Annotated

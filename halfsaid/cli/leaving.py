@@ -1,4 +1,4 @@
-"""Quitting while models are still loading in the background."""
+"""Lets the program quit while models are still loading in background threads."""
 
 import atexit
 import contextlib
@@ -10,12 +10,16 @@ from collections.abc import Iterator
 
 from halfsaid.progress import LOADING_THREAD
 
+# By convention, the exit status after Ctrl-C is 128 plus the number of SIGINT.
 _INTERRUPTED = 130
 
 
 @contextlib.contextmanager
 def abandoning_models() -> Iterator[None]:
-    """Python's own shutdown aborts the process if it meets a thread that is inside torch."""
+    """At exit, skip Python's shutdown if a loading thread begun in this block is still alive.
+
+    That shutdown aborts the process if it meets a thread that is inside torch.
+    """
     status, earlier = 1, set(threading.enumerate())
     try:
         yield

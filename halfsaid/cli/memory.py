@@ -1,4 +1,9 @@
-"""halfsaid memory"""
+"""`halfsaid memory`: shows, switches off and wipes what the bots have learned of the player.
+
+"Impressions" are the player's past clues, decoys and votes, card by card. "Rulings" are their
+verdicts on whether a thing fits a category in Ultimate Dibs. Neither is the memory file that
+`halfsaid learn` writes.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -26,7 +31,7 @@ def _memory(context: typer.Context, deck: _Deck = None) -> None:
 
 
 def _print_columns(titles: tuple[str, ...], rows: Sequence[tuple[str, ...]]) -> None:
-    """Rich's tables take seconds over a year's rounds."""
+    """Print rows in aligned columns. Rich's tables would take seconds over a year's rounds."""
     from halfsaid.cli.terminal.screen import one_line
 
     if not rows:

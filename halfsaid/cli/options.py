@@ -1,4 +1,9 @@
-"""Options that several commands share, gathered into a `Setup` or the variants of `Rules`."""
+"""The options that several commands share, and decorators that add them to a command.
+
+`with_setup` gathers options into a `Setup`: the deck, models and files that the bots use.
+`with_variants` gathers the optional rules of the games into a dict. A "panel" here is a heading in
+--help.
+"""
 
 import functools
 import inspect
@@ -14,6 +19,7 @@ from halfsaid.engine.rules import VARIANTS
 from halfsaid.presenter.catalogue import say
 
 _Command = Callable[..., None]
+# Each option's name, with its annotation for Typer and its default.
 _Options = Mapping[str, tuple[Any, object]]
 
 _SEEING = "What the bots play and see with"
@@ -61,6 +67,7 @@ _SETUP: _Options = {
     "llm_picture": _flag(_SEEING, "--llm-picture", "Send it the picture as well as the notes."),
     "llm_max_tokens": _value(int, _SEEING, "N", "Tokens a reply, with reasoning. Default: 4096."),
 }
+# The groups to give `with_setup`: for commands that guess cards, tell clues or play whole games.
 SEEING = ("deck", "model", "encoder", "memory", "device")
 _LLM = ("llm_url", "llm_model", "llm_picture", "llm_max_tokens")
 TELLING = (*SEEING, "clues_file", "only_clues_file", *_LLM)
@@ -68,7 +75,7 @@ EVERY_GAME = tuple(_SETUP)
 
 
 def game_option(text: str) -> Any:
-    """Completed by the shell. Not an Enum, so that a slip gets the engine's own message."""
+    """Make the --game option. It is no Enum, so that a wrong name gets the engine's own message."""
     return option("G", f"{', '.join(GAMES)}.{text}", autocompletion=lambda: list(GAMES))
 
 
@@ -103,6 +110,7 @@ def _gather(name: str, options: _Options, build: Callable[..., object]) -> Calla
             inspect.Parameter(each, keyword, default=default, annotation=annotation)
             for each, (annotation, default) in options.items()
         ]
+        # Typer reads a command's options from its signature, so the wrapper is given a new one.
         gathered.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         gathered.__annotations__ = {p.name: p.annotation for p in parameters}
         return gathered
@@ -111,7 +119,7 @@ def _gather(name: str, options: _Options, build: Callable[..., object]) -> Calla
 
 
 def with_setup(*names: str) -> Callable[..., _Command]:
-    """The command takes `setup: Setup`."""
+    """Add these options to a command, which receives them as one argument, `setup: Setup`."""
     return _gather("setup", {name: _SETUP[name] for name in names}, Setup)
 
 
@@ -120,5 +128,8 @@ def _changed(**values: object) -> dict[str, object]:
 
 
 def with_variants(*names: str) -> Callable[..., _Command]:
-    """The command takes `variants`: the keywords for `Rules` that the user changed."""
+    """Add these variants' options, or all if none is named, to a command.
+
+    It receives them as `variants`: the keywords for `Rules` that the user changed.
+    """
     return _gather("variants", {name: _RULES[name] for name in names or _RULES}, _changed)

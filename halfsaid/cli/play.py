@@ -1,4 +1,8 @@
-"""`halfsaid play`: checks the options, then starts the server or a game in the terminal."""
+"""`halfsaid play`: checks the options, then starts the server or a game in the terminal.
+
+A "setup" is the deck and models that the options chose, and a "kit" is the same once loaded for the
+bots. "Variants" are optional rules, and a "session" is a saved game in play.
+"""
 
 import contextlib
 import sys
@@ -164,7 +168,7 @@ def _play_in_terminal(
 
 
 def _table_size(game: str, guests: int) -> int:
-    """The usual one, or the smallest that seats everyone."""
+    """Return the game's usual number of players, or else the fewest that seats every guest."""
     kind = rule_set(game)
     large_enough = (n for n in kind.players if n >= kind.usual_players and n > guests)
     return next(large_enough, kind.players[-1])
@@ -228,7 +232,7 @@ def _serve(
             segno.make_qr(link).terminal(sys.stderr, border=2, compact=True)
 
     if saved and setup.deck:
-        # The deck need only seat the saved game.
+        # The deck was given for the saved game, so it need only be large enough for that one.
         check_table(saved.rules, saved.setup, None, progress)
     else:
         check_table(rules or Rules(), setup, bots, progress)

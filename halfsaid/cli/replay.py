@@ -1,4 +1,8 @@
-"""`halfsaid replay`: finds a game's record and its deck, and shows the game in the terminal."""
+"""`halfsaid replay`: finds a game's record and its deck, and shows the game in the terminal.
+
+A "record" is a whole game as data. It may come from an exported file, a save or a tournament. A
+deck's "place" is its folder or zip, or None for the built-in deck.
+"""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -74,7 +78,7 @@ def _record(source: str, game: int | None, deck: list[Path] | None) -> Record:
 
 
 def _deck(record: Record, named: list[Path] | None, folder: Path) -> "Deck | None":
-    """A record is worth showing even when its pictures are gone."""
+    """Load the record's deck, or return None: a game is worth showing even without pictures."""
     from halfsaid.cards.decks import as_dealt, load_deck
 
     try:
@@ -93,7 +97,11 @@ def _deck(record: Record, named: list[Path] | None, folder: Path) -> "Deck | Non
 
 
 def _places(record: Record, folder: Path) -> Source:
-    """An export has only its decks' names. Its save knows more, or else they may lie beside it."""
+    """Find where the record's decks are.
+
+    An exported record has only their names. If the same game is among the saves, that has their
+    paths. Otherwise they are looked for in `folder`, beside the record.
+    """
     from halfsaid.hosting import saves
 
     setup = record.about.get("setup")

@@ -20,7 +20,10 @@ app = typer.Typer(help="List, export and delete saved games. With no command, li
 
 
 def find_save(name: str, *, over: bool | None = None) -> str:
-    """The id for an id or `last`, which `over` keeps to finished or to unfinished games."""
+    """Return the id of the save that the user named, by its id or as `last`.
+
+    With `over`, `last` means the last finished game (True) or the last unfinished one (False).
+    """
     from halfsaid.hosting import NoSuchGame, saved_games
 
     games, wanted = saved_games(), name.strip().casefold()
@@ -77,6 +80,7 @@ def _about(game: "SavedGame", guests: int) -> tuple[str, ...]:
     if game.won is None:
         state = f"{term(GAMES[game.game], 'step').lower()} {game.round}"
     else:
+        # `won` is the player's share of the win, so anything between 0 and 1 is a shared win.
         state = {0.0: "lost", 1.0: "won"}.get(game.won, "tied")
     players = f"{game.players} ({counted(guests, 'guest')})" if guests else str(game.players)
     return game.game, players, str(game.scores[0]), state
@@ -106,7 +110,7 @@ def _delete(games: Annotated[list[str], typer.Argument(metavar="ID...", help="Or
     """Delete games. What the bots learned in them stays: see `memory wipe`."""
     from halfsaid.hosting import delete_game
 
-    # All are looked up first, so that a slip in one deletes none.
+    # All the games are looked up first, so that one wrong id deletes none.
     for game in dict.fromkeys(map(find_save, games)):
         delete_game(game)
         out.print(f"Deleted {game}.")

@@ -1,4 +1,7 @@
-"""halfsaid score"""
+"""`halfsaid score`: works out the points of rounds that were played elsewhere.
+
+It reads one round a line as JSON, and prints a line of JSON for each: its points, or an error.
+"""
 
 import json
 from pathlib import Path
@@ -12,6 +15,7 @@ from halfsaid.errors import HalfsaidError
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """Build a JSON object but refuse a repeated key, of which `json` would keep only the last."""
     data: dict[str, object] = {}
     for key, value in pairs:
         if key in data:
@@ -33,7 +37,7 @@ def score(rounds: Annotated[Path, typer.Argument(help="JSON Lines: one round a l
     """Score rounds that were played elsewhere. Exits 1 if any was illegal."""
     from halfsaid.files.text import read_text
 
-    # Not splitlines: a name may hold a separator that only Unicode counts as a line's end.
+    # `splitlines` would also split at Unicode's other line ends, which a name may hold.
     lines = read_text(rounds).split("\n")
     results = [_score_line(line) for line in lines if line.strip()]
     if not results:

@@ -1,4 +1,8 @@
-"""halfsaid tell"""
+"""`halfsaid tell`: has a strategy choose a card and a clue for each hand in a spreadsheet.
+
+A "strategy" is a way of choosing clues, built in or the user's own, and the "kit" is the deck and
+models that it works with. Each result has the share of voters predicted to find the card.
+"""
 
 import contextlib
 import random
@@ -41,9 +45,10 @@ def tell(
         check_out(out, hands, setup.memory, setup.clues_file)
     if players not in GAMES["odyssey"].players:
         raise HalfsaidError(f"--players must be from 3 to 12, not {players}.")
+    # Odyssey's rules are used since they allow any table from 3 to 12.
     rules = Rules("odyssey", players)
     results = []
-    # What a user's strategy prints is not a result.
+    # What a user's strategy prints goes to standard error, to keep it out of the results.
     with contextlib.redirect_stdout(sys.stderr), showing_progress() as progress:
         deck = load_deck(setup.deck, progress)
         held = read_hands(hands, deck)

@@ -1,4 +1,8 @@
-"""halfsaid tournament"""
+"""`halfsaid tournament`: plays bots against each other, and prints their win rates and ratings.
+
+A "deal" is one shuffle of the cards. It is played several times, with the bots moved round the
+seats, so that no bot gains by its luck.
+"""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -67,6 +71,7 @@ def tournament(
             summary = run_tournament(**options, progress=progress)
     except KeyboardInterrupt:
         console.err.print("Stopped. Finished games are kept, and the same command resumes.")
+        # By convention, 130 is the exit status after Ctrl-C.
         raise typer.Exit(130) from None
     _show(summary)
     console.err.print(f"The report is {Path(options['out'], 'report.html')}")

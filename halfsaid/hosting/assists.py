@@ -1,4 +1,8 @@
-"""The help that a family of games gives a person beyond its rules. Only Dibs gives any."""
+"""The help that a family of games gives a person beyond its rules.
+
+The two families are the picture games and Ultimate Dibs, and only Dibs gives any. A "view" is all
+that one seat may know, and a "kit" is the bots' cards and models.
+"""
 
 from typing import Protocol
 

@@ -12,7 +12,7 @@ class Character(NamedTuple):
     animal: str
 
 
-# By seat, so that the company says nothing about the seed.
+# Characters are fixed by seat. Drawing them at random would say something of the game's seed.
 CHARACTERS = (
     Character("You", "star"),
     Character("Ember", "fox"),

@@ -1,4 +1,8 @@
-"""The one SQLite file that holds saves, seatings, impressions and settings."""
+"""Opens the one SQLite file that holds the saved games, and puts its errors into plain words.
+
+The file also has "seatings" (who sits where in a game with guests), "impressions" (the clues,
+decoys and votes that the bots remember of the host) and settings. Its format is its `user_version`.
+"""
 
 import contextlib
 import sqlite3
@@ -52,7 +56,7 @@ def saves_file() -> Path:
 
 @contextlib.contextmanager
 def transaction() -> Iterator[sqlite3.Connection]:
-    """All of it is on the disk afterwards, or none. Any thread or process may open one."""
+    """Yield a connection whose changes are all saved, or none. Any thread or process may call."""
     path = saves_file()
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -66,6 +70,7 @@ def transaction() -> Iterator[sqlite3.Connection]:
         cause = error.strerror or error
         raise SaveError(f"Cannot keep saves in {path.parent}: {cause}. {_ELSEWHERE}") from None
     except sqlite3.Error as error:
+        # The low byte of SQLite's extended error code is the primary code.
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         kind = _NoRoom if code in _NO_ROOM else SaveError
         remedy = _REMEDIES.get(code, _ELSEWHERE)
@@ -73,7 +78,7 @@ def transaction() -> Iterator[sqlite3.Connection]:
 
 
 def delete_rows(statement: str, each: Sequence[Sequence[object]] = ((),)) -> int:
-    """How many rows a DELETE took, run with `each` of the values. It works on a full disk too."""
+    """Run a DELETE with `each` of the values, even on a full disk, and count the rows deleted."""
     try:
         with transaction() as database:
             return database.executemany(statement, each).rowcount
@@ -89,7 +94,10 @@ def has_seatings(database: sqlite3.Connection) -> bool:
 
 
 def make_room_for_guests(database: sqlite3.Connection) -> None:
-    """With the first seating, and no sooner: a file of format 1 opens even on a full disk."""
+    """Upgrade the file to format 2, which has seatings.
+
+    This waits for the first game with guests, so that a file of format 1 opens even on a full disk.
+    """
     if not has_seatings(database):
         for statement in (*_FOR_GUESTS, "PRAGMA user_version = 2"):
             database.execute(statement)
@@ -111,5 +119,6 @@ def _prepare(connection: sqlite3.Connection, path: Path) -> None:
         connection.execute("BEGIN IMMEDIATE")
         for table in _TABLES:
             connection.execute(table)
+        # The version is read again, since another process may have raised it meanwhile.
         connection.execute(f"PRAGMA user_version = {max(_version(connection), 1)}")
         connection.commit()

@@ -1,4 +1,9 @@
-"""Reads a game of Ultimate Dibs: the host's calls and challenges, and the bots' thinking."""
+"""Reads a game of Ultimate Dibs: the host's calls and challenges, and the bots' thinking.
+
+In each turn a player names a thing, and "calls" the categories on the board that it fits. The other
+team may challenge a call. The counts go into a save's summary, for the statistics. `PERSON` is the
+host's seat.
+"""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -10,8 +15,10 @@ from halfsaid.hosting.history import History, Thought
 from halfsaid.hosting.stand_ins import steps_missed
 from halfsaid.presenter.dibs import reading_time
 
-# Each of these events is one Name or Stop move, which tells the turn of the moves around it.
+# These events match the record's Name and Stop moves one for one. Moves do not say which turn they
+# are in, so `thoughts` takes the turn from these events.
 _TURN_MARKS = (EventKind.NAME, EventKind.PASS, EventKind.STOP)
+# One of these events follows each call that stands.
 _STOOD = (EventKind.PLACE, EventKind.FLIP, EventKind.KEEP, EventKind.LOCK)
 
 
@@ -23,7 +30,10 @@ class DibsHistory(History):
         self.step, self.pause = view.turn, reading_time(view)
 
     def move_counts(self) -> Counter[str]:
-        """`counted` is the calls that stood, and `caught` the challenges that stopped a call."""
+        """Count the host's calls and challenges.
+
+        `counted` is the calls that stood, and `caught` the challenges that stopped a call.
+        """
         count, missed, is_my_challenge = Counter[str](), steps_missed(self._record, PERSON), False
         for event in (each for each in self._events if each.turn not in missed):
             is_mine = event.actor == PERSON
@@ -37,6 +47,7 @@ class DibsHistory(History):
                 count["counted"] += is_mine
             elif event.kind is EventKind.WITHDRAW or event.upheld is False:
                 count["caught"] += is_my_challenge
+        # The unary plus drops the counts that are zero.
         return +count
 
     def thoughts(self) -> Iterator[Thought]:

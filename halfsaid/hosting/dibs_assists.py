@@ -1,7 +1,9 @@
-"""What eases a person through a game of Dibs.
+"""What eases a person through a game of Ultimate Dibs.
 
-They get an early turn and, in their first game, an introduction. Calls that are plainly true pass
-without a click, and their verdicts on tied votes are remembered.
+In Dibs a player names a thing, and makes "calls" that it fits categories, which the other team may
+challenge. The person gets an early turn and, in their first game, an introduction. Calls that are
+plainly true pass without a click, and the person's verdicts on tied votes are remembered. A "kit"
+is the bots' cards and models.
 """
 
 import dataclasses
@@ -18,7 +20,7 @@ _REACTION_SECONDS, _SECONDS_A_WORD, _LONGEST_SECONDS = 1.8, 0.22, 8.0
 
 
 class Guide(NamedTuple):
-    # Until the first move of their first game.
+    # True until the person's first move in their first game. A guest is new in every game.
     is_newcomer: bool
     # Seconds after which a plainly true call may be accepted for the person, unless they object.
     passes_in: float | None
@@ -34,7 +36,7 @@ class DibsAssists:
         return dataclasses.replace(rules, first=rules.players - 1 if goes_second else PERSON)
 
     def guide(self, view: View, kit: Kit | None, *, has_moved: bool) -> Guide:
-        """Until the bots are seated, no call passes unasked."""
+        """There is no `kit` until the bots are seated, and without one no call passes unasked."""
         assert isinstance(view, DibsView)
         is_new = not has_moved and (view.seat != PERSON or _games_of_dibs() <= 1)
         return Guide(
@@ -47,7 +49,7 @@ class DibsAssists:
 
 
 def can_tie(players: int) -> bool:
-    """Everyone votes, so only an even table can."""
+    """Whether a vote on a call can tie. Everyone votes, so it takes an even number of players."""
     return players % 2 == 0
 
 

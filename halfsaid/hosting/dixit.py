@@ -1,4 +1,8 @@
-"""Reads a game with pictures: the host's clues, decoys and votes, and the bots' thinking."""
+"""Reads a game with pictures: the host's clues, decoys and votes, and the bots' thinking.
+
+The counts go into a save's summary, for the statistics. A "reveal" is a finished round, and
+`PERSON` is the host's seat.
+"""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -17,9 +21,11 @@ class DixitHistory(History):
         self.step = len(view.history) + (not match.outcome())
 
     def move_counts(self) -> Counter[str]:
-        """`split` counts the clues that some found but not all, and `fooled` the votes on decoys.
+        """Count what the host did, leaving out the rounds in which a bot moved for them.
 
-        Party has only `voted`, and `joined` for the votes that scored with a crowd.
+        `split` counts the clues that some found but not all, and `fooled` the votes on their
+        decoys. Party, where points are for voting as others do, has only `voted`, and `joined` for
+        the votes that scored.
         """
         count, missed = Counter[str](), steps_missed(self._record, PERSON)
         for reveal in (each for at, each in enumerate(self.reveals, 1) if at not in missed):
@@ -38,12 +44,13 @@ class DixitHistory(History):
                 if owner == PERSON:
                     count["gave"] += 1
                     count["fooled"] += sum(card in votes for votes in reveal.votes)
+        # The unary plus drops the counts that are zero.
         return +count
 
     def thoughts(self) -> Iterator[Thought]:
         number = 0
         for actor, move, note in self._record.entries:
             number += isinstance(move, Tell)
-            # A note on a decoy could speak of the rest of the hand.
+            # A bot's reasons for its decoy stay secret: they could speak of the rest of its hand.
             if note and number <= len(self.reveals) and isinstance(move, Tell | Vote):
                 yield Thought(number, actor, move, note)

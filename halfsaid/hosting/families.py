@@ -1,4 +1,7 @@
-"""Reads what has happened in a match, with the `History` of its game's family."""
+"""Picks the `History` class that can read what has happened in a match.
+
+There is one for each family of games: the picture games, and Ultimate Dibs.
+"""
 
 from halfsaid.engine import Match
 from halfsaid.engine.families import Family

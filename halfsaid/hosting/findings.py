@@ -1,7 +1,8 @@
-"""How often people find the cards of the bots that adapt to them.
+"""Stores how often people find the cards of the bots that adapt their clues to them.
 
-A finding is kept for each round that such a bot told. By them it makes its clues plainer or
-subtler. In the saves, a card is known by the digest of its picture.
+A "finding" is the share of people who found the card in one round that such a bot told. The bot
+uses past findings to make its clues plainer or subtler. In the saves, a card is known by the digest
+(hash) of its picture.
 """
 
 import sqlite3
@@ -16,7 +17,7 @@ from halfsaid.hosting.database import delete_rows, transaction
 from halfsaid.hosting.families import history_of
 from halfsaid.hosting.stand_ins import steps_missed
 
-# Made with its first row, so that older saves open unchanged, even on a full disk.
+# The table is made with its first row, so that older saves open unchanged, even on a full disk.
 _TABLE = """CREATE TABLE IF NOT EXISTS findings (
     game TEXT NOT NULL, round INTEGER NOT NULL, digest TEXT NOT NULL, share REAL NOT NULL,
     UNIQUE (game, round))"""
@@ -25,11 +26,12 @@ _TABLE = """CREATE TABLE IF NOT EXISTS findings (
 class FoundShare(NamedTuple):
     round: int
     card: str
-    # Of the people who voted for themselves.
+    # The share who found the card, among the people who cast their own vote.
     share: float
 
 
 def in_game(match: Match) -> Iterator[FoundShare]:
+    # The record lists the bots' names from seat 1, since seat 0 is the host's.
     people, bots = match.rules.humans, dict(enumerate(match.record.about["bots"], 1))
     missed = {seat: steps_missed(match.record, seat, ["vote"]) for seat in people}
     for number, reveal in enumerate(history_of(match).reveals, 1):
@@ -41,7 +43,7 @@ def in_game(match: Match) -> Iterator[FoundShare]:
 
 
 def keep(database: sqlite3.Connection, game: str, deck: Deck, match: Match, since: int) -> None:
-    """The host's, from a solo game."""
+    """Store the findings of a game without guests, for the rounds after round `since`."""
     rows = [
         (game, number, deck[card].digest, share)
         for number, card, share in in_game(match)
@@ -53,7 +55,10 @@ def keep(database: sqlite3.Connection, game: str, deck: Deck, match: Match, sinc
 
 
 def of_deck(deck: Deck) -> list[float]:
-    """Oldest first. Each deck has its own, since the bots see some far better than others."""
+    """Return a deck's findings, oldest first.
+
+    Each deck has its own, since the bots see some decks far better than others.
+    """
     digests = {digest for card in deck for digest in card.digests}
     with transaction() as database:
         if not _has_table(database):
@@ -63,7 +68,7 @@ def of_deck(deck: Deck) -> list[float]:
 
 
 def forget(digests: Sequence[str] | None = None) -> None:
-    """Those of some pictures, or all."""
+    """Delete the findings for the pictures with these digests or, given None, all findings."""
     with transaction() as database:
         if not _has_table(database):
             return

@@ -1,4 +1,8 @@
-"""What has happened in a game so far, for saves and statistics. Each family has a subclass."""
+"""The base class that reads what has happened in a game so far, for saves and statistics.
+
+Each family of games (the picture games, and Ultimate Dibs) has a subclass. "The person" is the
+host, and a "reveal" is a finished round of a picture game.
+"""
 
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -34,8 +38,8 @@ class History(ABC):
 
     @abstractmethod
     def move_counts(self) -> Counter[str]:
-        """What the person did, but for the rounds or turns in which a bot moved for them."""
+        """Count what the person did, leaving out rounds or turns in which a bot moved for them."""
 
     @abstractmethod
     def thoughts(self) -> Iterator[Thought]:
-        """The bots' thinking in rounds that are over. The rest is secret."""
+        """Yield the bots' thinking in rounds or turns that are over. The rest is still secret."""

@@ -1,6 +1,9 @@
-"""What the bots have learned of the person: their clues, decoys and votes, card by card.
+"""Stores what the bots have learned of the host, whose seat is `PERSON`.
 
-Cards are known by their pictures' content, so a deck may be renamed, moved or added to.
+An "impression" is a clue, a card, and whether the host told, gave or voted for that card. The page
+and the command line call these the "memory". Cards are known by the digest (hash) of their
+pictures, so a deck may be renamed, moved or added to. Forgetting impressions also forgets
+"findings": how often the host found the bots' cards.
 """
 
 import sqlite3
@@ -19,7 +22,7 @@ from halfsaid.hosting.stand_ins import steps_missed
 
 
 def of_deck(deck: Deck) -> list[Impression]:
-    """Oldest first, whether or not the memory is switched on."""
+    """Return a deck's impressions, oldest first, whether or not the memory is switched on."""
     cards = {digest: card.id for card in deck for digest in card.digests}
     with transaction() as database:
         rows = database.execute("SELECT clue, digest, how FROM impressions ORDER BY rowid")
@@ -27,7 +30,7 @@ def of_deck(deck: Deck) -> list[Impression]:
 
 
 def count() -> int:
-    """Over all decks."""
+    """Count the impressions of all decks together."""
     with transaction() as database:
         return int(database.execute("SELECT count(*) FROM impressions").fetchone()[0])
 
@@ -58,15 +61,16 @@ def is_on() -> bool:
 
 
 def switch(on: bool) -> None:
-    """While it is off, the bots learn nothing and recall nothing. What they have is kept."""
+    """Turn the memory on or off. While off, the bots neither learn nor recall. Nothing is lost."""
     with transaction() as database:
         database.execute("INSERT OR REPLACE INTO settings VALUES ('memory', ?)", (on,))
 
 
 def keep(database: sqlite3.Connection, game: str, deck: Deck, match: Match, since: int) -> None:
-    """Written with the move that revealed the rounds, so that each is learned once.
+    """Store the impressions from the rounds after round `since`.
 
-    Nothing is learned from a guest's clue, or from a round in which a bot moved for the person.
+    Call it in the transaction that saves the move which ended those rounds, so that each is learned
+    once. Nothing is learned from a guest's clue, or from a round in which a bot moved for the host.
     """
     reveals, missed = history_of(match).reveals, steps_missed(match.record, PERSON)
     guests = set(match.rules.humans) - {PERSON}
@@ -81,7 +85,7 @@ def keep(database: sqlite3.Connection, game: str, deck: Deck, match: Match, sinc
                 if card in deck
             ],
         )
-        # With guests, the bots told for the whole table.
+        # With guests, the bots aimed their clues at the whole table, and not at the host.
         if not guests:
             findings.keep(database, game, deck, match, since)
 

@@ -1,7 +1,8 @@
-"""Mends the setup of an older save, so that its game goes on with the default models.
+"""Mends the setup (the chosen deck and models) of an older save, so it gets the default models.
 
 Where a default model could not be fetched, such a save says "no model", as if the user had asked
-for that. Newer saves store only what the user named.
+for that. Newer saves store only what the user named. The two models are CLIP, which sees pictures,
+and the encoder, which reads sentences.
 """
 
 import os
@@ -16,7 +17,7 @@ from halfsaid.models.sight.model_choice import NO_CLIP
 
 
 def as_named(stored: Setup) -> Setup:
-    """With the default models back, wherever it can be told that the user left none out."""
+    """Return the setup as the user named it, as far as that can be told. None means default."""
     lacks_clip, lacks_encoder = stored.model == NO_CLIP, stored.encoder == NO_ENCODER
     if not (lacks_clip or lacks_encoder) or _always_began_at_once(stored):
         return stored
@@ -30,14 +31,21 @@ def as_named(stored: Setup) -> Setup:
 
 
 def _always_began_at_once(stored: Setup) -> bool:
-    """Such a game stored the models that it was waiting for, so any that it lacks were left out."""
+    """Whether a game with this setup would have begun without waiting for its models.
+
+    Such a game stored the models that were still to come, so any that it lacks were left out by the
+    user.
+    """
     is_ours = places_of(stored.deck) == places_of(BUILT_IN)
     is_usual = stored.encoder in (DEFAULT_ENCODER, NO_ENCODER)
     return is_ours and is_usual and not (stored.clues_file or stored.memory)
 
 
 def _once_failed(repo: str) -> bool:
-    """The failure to fetch a default model was kept in the cache, under the hub's settings."""
+    """Whether the cache has an older version's note that this model could not be fetched.
+
+    The note's key included the model hub's settings, so each likely setting is tried.
+    """
     endpoints, offline = (None, os.environ.get("HF_ENDPOINT")), (None, "1")
     keys = [cache.key_of("refusal", repo, url, mode) for url in endpoints for mode in offline]
     return bool(cache.recall(keys))

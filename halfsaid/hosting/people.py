@@ -1,4 +1,9 @@
-"""What the bots are told about the people whom they play with. Each is a kit's `Person`."""
+"""What the bots are told about the people whom they play with.
+
+Both classes fit the `Person` protocol of `agent/kit.py`. "Impressions" are the host's past clues,
+decoys and votes, "findings" the share of people who found a bot's card in each round, and "rulings"
+the host's verdicts on whether a thing fits a category in Ultimate Dibs.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +14,7 @@ from halfsaid.hosting import findings, impressions, rulings
 
 
 class HostAlone:
-    """All that is stored from the host's earlier games."""
+    """In a game without guests, the bots get all that is stored from the host's earlier games."""
 
     def impressions(self, deck: Deck) -> Sequence[Impression]:
         return impressions.of_deck(deck) if impressions.is_on() else []
@@ -23,7 +28,7 @@ class HostAlone:
 
 @dataclass
 class HostAndGuests:
-    """Guests could read what the bots know of the host in their thinking, so it is left out."""
+    """The bots get nothing stored of the host, since guests could read it in their thinking."""
 
     # For each round that a bot told to these people, the share of them who found its card.
     table_findings: Sequence[float]

@@ -1,6 +1,8 @@
 """A hosted game at one moment: whose move it is, and what each person is shown.
 
-A game's "state" is the number of moves made so far. `PERSON` is the host's seat.
+A game's "state" is the number of moves made so far, and `PERSON` is the host's seat. An "actor" is
+a seat, or the referee who settles tied votes in Ultimate Dibs. A "view" is all that one actor may
+know, and a "scene" is a view put into words.
 """
 
 from functools import cached_property
@@ -29,23 +31,25 @@ class Snapshot(NamedTuple):
     """All that one person may know. `engine.game.plain` makes it JSON."""
 
     id: str
-    # Name this in the next move.
+    # The person sends this back with their next move, so that a stale move can be refused.
     state: int
     # The person's DixitView or DibsView.
     view: View
     # The person may move: for their seat, or as the referee of a tie.
     your_turn: bool
-    # Call `answer`. Both may be due at once; let the bots go first.
+    # If so, call `Session.answer`. When it is the person's turn too, let the bots go first.
     bots_due: bool
     outcome: Outcome | None
-    # One a seat.
+    # Each seat's name and face.
     characters: tuple[Character, ...]
     thoughts: tuple[Thought, ...]
-    # What the bots see with. It may name the host's files, so a guest gets none.
+    # The models and data that the bots see with. These may name the host's files, so a guest gets
+    # none.
     sources: tuple[str, ...]
-    # One line, while that is less than they should have.
+    # A line for the host, while the bots make do with less than they should have.
     notice: str | None
-    # The person's latest move, after the state that it was made at. It settles a lost reply.
+    # The person's latest move and the state that it was made at. If the reply to a move is lost,
+    # this tells whether the move was played.
     last_move: tuple[int, Move] | None
     scene: Scene
     # The state at which the open question was put. A move may name any state from then on.
@@ -56,19 +60,19 @@ class Question(NamedTuple):
     """What the game is waiting for."""
 
     state: int
-    # As in a snapshot.
+    # The state at which this question was put.
     asked: int
     # The seats of the people who are to move.
     people: tuple[int, ...]
     bots_due: bool
-    # Rounds that have been revealed.
+    # How many rounds have been revealed.
     revealed: int
     # Seconds to read the last move before a bot makes the next, or None if bots move all at once.
     pause: float | None
 
 
 class Position:
-    """Make another after each move."""
+    """It holds for one moment only, so make a new one after each move."""
 
     def __init__(self, match: Match, seating: Seating | None, referees_ties: bool) -> None:
         self._match, self._seating, self._referees_ties = match, seating, referees_ties
@@ -88,7 +92,11 @@ class Position:
 
     @cached_property
     def asked(self) -> int:
-        """The state at which the open question was put. Others' answers make no one's stale."""
+        """The state at which the open question was put.
+
+        With guests, several people may answer at once. Their answers are skipped over here, so that
+        one person's move does not make another's stale.
+        """
         entries = self._match.record.entries
         state, kind = self.state, _MADE_TOGETHER.get(self._match.view(PERSON).phase)
         while self._seating and state and type(entries[state - 1].move) is kind:

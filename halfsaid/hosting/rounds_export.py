@@ -1,4 +1,8 @@
-"""A finished game as a rounds file, for `learn`, `guess` and the lab."""
+"""Writes a finished game as a "rounds file": CSV with a row for each round.
+
+The commands `learn`, `guess` and `lab` read such files to learn from people's play, or to compare
+the bots with it.
+"""
 
 import dataclasses
 
@@ -11,7 +15,7 @@ from halfsaid.hosting.stand_ins import STAND_IN, steps_missed
 
 
 def rounds_file(match: Match, game: str) -> str:
-    """A clue or a vote that a bot gave for a person counts as a bot's."""
+    """Return the CSV text. A clue or a vote that a bot gave for a person counts as a bot's."""
     record, reveals = match.record, history_of(match).reveals
     rows = rows_of_record(dataclasses.replace(record, about=without_folders(record.about)), game)
     missed = {seat: steps_missed(record, seat, ("tell", "vote")) for seat in match.rules.humans}
@@ -23,4 +27,5 @@ def rounds_file(match: Match, game: str) -> str:
         (row,) = rows_of_reveals(rules, [reveals[number - 1]], teller, game)
         rows[number - 1] = row._replace(round=number)
     content = "".join(map(csv_line, [COLUMNS, *rows])).encode()
+    # `mark_for` gives a byte order mark, where a spreadsheet program would need one.
     return (mark_for(content) + content).decode()

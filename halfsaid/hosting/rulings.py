@@ -1,4 +1,8 @@
-"""What a person has ruled when refereeing ties, kept from game to game."""
+"""Keeps the host's rulings in Ultimate Dibs from game to game, in a JSON file.
+
+A player "calls" that a thing fits a category. When the vote on a call ties, the host may referee,
+and the bots follow that ruling in later games. `thing_key` makes "A Cat!" and "cat" one thing.
+"""
 
 import contextlib
 import json
@@ -21,14 +25,14 @@ def _path() -> Path:
 
 
 def load_rulings() -> dict[tuple[str, str], bool]:
-    """(thing, category) to whether the call was upheld, oldest first."""
+    """Map each (thing, category) to whether the call was upheld, oldest first."""
     path = _path()
     try:
         data = json.loads(path.read_bytes())
         if data["version"] > _VERSION:
             raise HalfsaidError(f"{path} was written by a newer Halfsaid. Upgrade, or delete it.")
         rows = [(row["thing"], row["category"], row["upheld"]) for row in data["rulings"]]
-        # By hand, since importing pydantic would slow the start of Dibs in the terminal.
+        # The types are checked by hand: importing pydantic would slow Dibs' start in the terminal.
         if any(tuple(map(type, row)) != (str, str, bool) for row in rows):
             raise TypeError
     except (FileNotFoundError, NotADirectoryError):
@@ -42,13 +46,13 @@ def load_rulings() -> dict[tuple[str, str], bool]:
 
 def remember_ruling(thing: str, category: str, upheld: bool) -> None:
     with _changing() as rulings:
-        # Moved to the end, so that it overrides rulings on other spellings.
+        # The ruling moves to the end, so that it overrides rulings on other spellings.
         rulings.pop((thing_key(thing), category), None)
         rulings[thing_key(thing), category] = bool(upheld)
 
 
 def forget_ruling(thing: str, category: str) -> bool:
-    """Whether there was one."""
+    """Delete a ruling, and return whether there was one."""
     with _changing() as rulings:
         wanted = (thing_key(thing), category.casefold())
         found = [(t, c) for t, c in rulings if (thing_key(t), c.casefold()) == wanted]
@@ -59,6 +63,7 @@ def forget_ruling(thing: str, category: str) -> bool:
 
 @contextlib.contextmanager
 def _changing() -> Iterator[dict[tuple[str, str], bool]]:
+    """Yield the rulings under a lock, and write them back afterwards."""
     path = _path()
     with trying_to(f"write {path}"):
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -72,9 +77,9 @@ def _changing() -> Iterator[dict[tuple[str, str], bool]]:
 
 
 def remember_verdict(view: View, verdict: Move) -> None:
-    """Once the verdict has been saved."""
+    """Keep the host's verdict on a tie as a ruling. Call it once the move has been saved."""
     assert isinstance(view, DibsView) and isinstance(verdict, Ballot) and view.thing and view.call
-    # A guest's call is not the host's to keep.
+    # The representative is the player who made the call. A guest's call is not the host's to keep.
     if view.representative != PERSON and view.representative in view.rules.humans:
         return
     try:

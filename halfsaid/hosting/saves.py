@@ -1,4 +1,8 @@
-"""Saved games: a record each, with a summary so that listing them replays nothing."""
+"""Stores, lists and deletes saved games, in the `games` table of the SQLite file.
+
+Each has a "record" (the whole game as data) and a summary, so that listing games replays nothing. A
+game's "state" is the number of moves made so far, and "the person" is the host.
+"""
 
 import contextlib
 import json
@@ -44,25 +48,26 @@ class SavedGame(NamedTuple):
     scores: list[int]
     # The person's share of the win. None until the game is over.
     won: float | None
-    # Those that the person and the bots gave.
+    # The clues that the person and the bots gave. Guests' clues are left out.
     clues: list[str]
     # What the person did, such as how many clues they `told`.
     move_counts: Counter[str]
 
     @property
     def is_draw(self) -> bool:
-        # In Dibs a line wins outright, even with the locks level.
+        # Level scores are not enough: in Dibs a team can win with a line while scores are level.
         return self.won not in (None, 0, 1) and len(set(self.scores)) == 1
 
 
 def saved_games() -> list[SavedGame]:
-    """The last one played comes first."""
+    """List every saved game, the last one played first."""
     _migrate_party_summaries()
+    # To SQLite, a limit of -1 is no limit.
     return _latest(-1)
 
 
 def saved_decks() -> dict[str, Source]:
-    """By the game's id, as its setup stores them. Dibs has none, and nor has a damaged save."""
+    """Map each game's id to where its decks are. Games of Dibs and damaged saves are left out."""
     with transaction() as database:
         rows = database.execute(
             "SELECT id, CAST(json_extract(record, '$.about.setup') AS BLOB) FROM games "
@@ -97,7 +102,10 @@ def insert(match: Match, seating: Seating | None = None) -> str:
 
 
 def update(database: sqlite3.Connection, game: str, match: Match, since: int) -> None:
-    """Of two processes that moved from one state, only the first gets through."""
+    """Save the match if its save is still at state `since`, or else raise `StaleMove`.
+
+    So of two processes that moved from one state, only the first gets through.
+    """
     changed = database.execute(
         "UPDATE games SET state = ?, played = ?, summary = ?, record = ? "
         "WHERE id = ? AND state = ?",
@@ -108,7 +116,7 @@ def update(database: sqlite3.Connection, game: str, match: Match, since: int) ->
 
 
 def read(game: str, unless_at: int | None = None) -> Record | None:
-    """The record, or None if it is still at the state that the caller has."""
+    """Return the game's record, or None if the save is still at the state `unless_at`."""
     with transaction() as database:
         row = database.execute(
             "SELECT CASE WHEN state IS NOT ? THEN CAST(record AS BLOB) END FROM games WHERE id = ?",
@@ -171,7 +179,8 @@ def _saved(game: str, played: float, summary: bytes) -> SavedGame:
         fields = json.loads(summary)
         return SavedGame(game, played, move_counts=Counter(fields.pop(_COUNTS)), **fields)
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-        # Still listed, so that it can be opened or deleted. Its next move mends the summary.
+        # A game with a damaged summary is still listed, so that it can be opened or deleted. Its
+        # next move mends the summary.
         return SavedGame(
             id=game,
             played=played,

@@ -1,5 +1,7 @@
 """Who sits where in a game with guests, and what the host allows. The host keeps seat 0.
 
+A guest joins with the secret in an invitation link, and gets a secret "token" for their seat. A
+shared screen, which shows no hand, has a token too. Only the digests (hashes) of these are stored.
 A `Seating` never changes: each method that would change one returns another.
 """
 
@@ -27,10 +29,13 @@ if TYPE_CHECKING:
 LONGEST_NAME = 60
 _HOST = "Host"
 _SECRET_BYTES = 18
-# A restart or a rematch makes new links, since the old ones cannot be shown. So many go on working.
+# A restart or a rematch makes new links, since only digests of the old ones are stored. This many
+# of the latest links go on working.
 _MOST_LINKS = 32
+# The star's usual name is "You", which will not do for a bot.
 _BOT_NAMES = {each.animal: each.name for each in CHARACTERS} | {"star": "Twinkle"}
-# They would turn the words around a name backwards.
+# Unicode's direction controls, as a table for `str.translate` to delete. In a name they would turn
+# the words around it backwards.
 _DIRECTIONS = dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)])
 
 # A paused table keeps nothing listening on the network, and opens at the host's next visit.
@@ -38,14 +43,14 @@ Door = Literal["open", "paused", "closed"]
 
 
 class SeatingError(HalfsaidError):
-    """Says nothing that a guest may not know."""
+    """Its message says nothing that a guest may not know, so it can be shown to them."""
 
 
 class Occupant(NamedTuple):
     # An open seat waits for a guest.
     kind: Literal["host", "guest", "open", "bot"]
     character: Character | None = None
-    # Of a guest's token.
+    # The digest of a guest's token.
     digest: str = ""
     # A bot plays for the guest.
     has_stand_in: bool = False
@@ -62,22 +67,25 @@ def digest_of(secret: str) -> str:
 
 def _is_among(secret: str, digests: Iterable[str]) -> bool:
     given = digest_of(secret)
+    # Unlike `any`, `sum` does not stop early, so the time taken says nothing of which matched.
     return sum(hmac.compare_digest(given, digest) for digest in digests) > 0
 
 
 @dataclass(frozen=True)
 class Seating:
     seats: tuple[Occupant, ...]
-    # Otherwise the game begins once no seat is open.
+    # If false, the game begins by itself once no seat is open.
     waits_for_host: bool = False
     has_begun: bool = False
     door: Door = "open"
-    # Seconds for a move.
+    # The seconds that a person has for each move, or None for no limit.
     timer: int | None = None
+    # Whether guests may ask the bots for advice.
     allows_coach: bool = False
-    # In Dibs the bots otherwise leave time to read what was said.
+    # If false, the bots in Ultimate Dibs pause so that people can read each move.
     quick_bots: bool = False
-    # Where guests reach the table. Their browsers keep a seat for one address only.
+    # The port at which guests reach the table. It is kept because their browsers remember a seat
+    # for one address only.
     port: int = 0
     # Digests of the invitations, and of the shared screen's tokens.
     invitations: tuple[str, ...] = ()
@@ -98,7 +106,7 @@ class Seating:
 
     @cached_property
     def characters(self) -> tuple[Character, ...]:
-        """A bot whose face a person has chosen takes one that is left."""
+        """Each seat's name and face. A bot whose usual face a person has chosen takes a spare."""
         people = [each.character for each in self.seats if each.character]
         worn = {each.animal for each in people}
         kept = {CHARACTERS[at].animal for at, each in enumerate(self.seats) if not each.character}
@@ -162,7 +170,7 @@ class Seating:
         return self._with(seat, self.seats[seat]._replace(character=character))
 
     def without(self, seat: int) -> Self:
-        """The old invitations go too, or the guest could walk back in."""
+        """Remove a guest. The old invitations go too, or the guest could walk back in."""
         self._guest(seat)
         return replace(self._with(seat, Occupant("open")), invitations=())
 
@@ -233,7 +241,7 @@ def write_seating(database: sqlite3.Connection, game: str, seating: Seating) -> 
 
 
 def read_seating(game: str) -> Seating | None:
-    """None for a solo game, and for one that does not exist."""
+    """Return who sits where, or None for a solo game or one that does not exist."""
     with transaction() as database:
         query = "SELECT CAST(seating AS BLOB) FROM seatings WHERE game = ?"
         row = has_seatings(database) and database.execute(query, (game,)).fetchone()
@@ -241,7 +249,7 @@ def read_seating(game: str) -> Seating | None:
 
 
 def all_seatings() -> dict[str, Seating]:
-    """By the game's id. Damaged ones are left out."""
+    """Map each game's id to its seating. Damaged seatings are left out."""
     with transaction() as database:
         query = "SELECT game, CAST(seating AS BLOB) FROM seatings"
         rows = database.execute(query).fetchall() if has_seatings(database) else []
@@ -263,7 +271,7 @@ def _seating(text: bytes) -> Seating:
 
 @cache
 def _seating_reader() -> "TypeAdapter[Seating]":
-    # Here, since pydantic is slow to import, and a solo game has no seating.
+    # The import is here since pydantic is slow to load, and a solo game has no seating.
     from pydantic import TypeAdapter
 
     return TypeAdapter(Seating)

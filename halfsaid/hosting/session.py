@@ -1,7 +1,9 @@
 """One saved game between the host ("the person"), any guests of theirs, and bots.
 
-It takes people's moves, has the bots answer, saves both, and says what each seat may be shown.
-A game's "state" is the number of moves made so far, and a "kit" is the bots' cards and models.
+A session takes people's moves, has the bots answer, saves both, and gives each seat a "snapshot" of
+what it may be shown. A game's "record" is the game as data, and its "state" the number of moves
+made so far. A "setup" is the deck and models that the user chose, a "kit" is the same once loaded,
+and a "seating" says who sits where in a game with guests.
 """
 
 import contextlib
@@ -47,11 +49,11 @@ class Session:
         self.seating = seating
         self.rules = record.rules
         try:
-            # As chosen when the game began, for a rematch.
+            # The setup as it was chosen when the game began, which a rematch uses again.
             self.chosen = Setup.from_json(record.about["setup"])
             if not record.about.get("setup_is_as_named"):
                 self.chosen = as_named(self.chosen)
-            # For seats 1 onwards.
+            # The bots' names, for seats 1 onwards.
             self.bots: tuple[str, ...] = tuple(record.about["bots"])
             self.referees_ties = bool(record.about["referees_ties"])
             self._sources = tuple(record.about["sources"])
@@ -81,6 +83,7 @@ class Session:
         `earlier_findings` are the `table_findings` of the game that these guests come from.
         """
         rules = dataclasses.replace(rules, humans=seating.people if seating else (PERSON,))
+        # A seed of 52 bits stays exact in JavaScript, whose numbers are floats.
         seed = secrets.randbits(52) if seed is None else seed
         if not seating:
             rules = ASSISTS[rules.kind.family].solo_rules(rules, seed)
@@ -98,14 +101,14 @@ class Session:
         if earlier_findings:
             match.record.about["earlier_findings"] = list(earlier_findings)
         session = cls("", match.record, seating)
-        # First, so that a bot that does not exist leaves no save behind.
+        # Seating the bots comes first, so that a bot that does not exist leaves no save behind.
         session.seat_bots(kit)
         session.id = saves.insert(match, seating)
         return session
 
     @classmethod
     def resume(cls, game: str) -> "Session":
-        """Loads no model. Call `seat_bots` before `answer`."""
+        """Open a saved game. It loads no model, so call `seat_bots` before `answer`."""
         record = saves.read(game)
         assert record
         return cls(game, record, read_seating(game))
@@ -137,7 +140,7 @@ class Session:
 
     @cached_property
     def setup(self) -> Setup:
-        """Give it to `load_kit`, to resume with the same cards and models."""
+        """The setup to give to `load_kit`, to resume with the same cards and models."""
         if not self.deck_places:
             return self.chosen
         deck = as_dealt(self.chosen.deck, self._match.record.cards)
@@ -172,7 +175,8 @@ class Session:
         kit = kit.for_one_game(saves.heard_lately())
         names = dict(enumerate(self.bots, 1))
         if self.seating:
-            # Never a user's own bot, which would be shown a person's hand.
+            # A person who is away or late gets a built-in bot. A user's own bot would be shown the
+            # person's hand.
             names |= dict.fromkeys(self.rules.humans, STAND_IN)
         self._seated = {
             seat: kit.bot(name, self.rules, derive_seed(record.seed, "bot", seat), explain=True)
@@ -182,22 +186,26 @@ class Session:
         self._kit = kit
 
     def current_kit(self) -> Kit:
-        """The kit, knowing the person as of now. Ask this one for coaching."""
+        """Return the kit, with what it knows of the people up to date. Use this for coaching."""
         if self._kit is None:
             raise HalfsaidError("The bots have not taken their seats yet.")
-        # Every time, so that a new round, a wipe or a switch counts at once.
+        # This is done at every call, so that a new round counts at once, as does wiping the bots'
+        # memory or switching it off.
         self._kit.recall(HostAndGuests(self.table_findings()) if self.seating else HostAlone())
         return self._kit
 
     def table_findings(self) -> list[float]:
-        """With guests: how they and the host have fared with the bots' clues, game after game."""
+        """For each round told by a bot that adapts its clues, the share of people who found it.
+
+        It includes the games that this one is a rematch of, and is empty without guests.
+        """
         if not self.seating:
             return []
         earlier = self._match.record.about.get("earlier_findings", [])
         return [*earlier, *(finding.share for finding in findings.in_game(self._match))]
 
     def reseat(self, seating: Seating) -> None:
-        """Saved when this returns. Who counts as a person is settled as the game begins."""
+        """Save a new seating. Which seats count as people's is settled as the game begins."""
         assert self.seating
         self._catch_up()
         record = self._match.record
@@ -213,13 +221,13 @@ class Session:
             self.seat_bots(self._kit)
 
     def snapshot(self, at: int | None = None, seat: int = PERSON) -> Snapshot:
-        """Now, or for a replay as it was at an earlier state. An onlooker has `NO_SEAT`."""
+        """What a seat is shown now, or at the earlier state `at`. An onlooker has `NO_SEAT`."""
         self._catch_up()
         match = self._match if at is None else Match.replay(self._match.record, max(at, 0))
         return self._snapshots(match, [seat])[seat]
 
     def snapshots(self, seats: Iterable[int]) -> dict[int, Snapshot]:
-        """As of this session's last move."""
+        """What each of these seats is shown. It does not look for moves by other processes."""
         return self._snapshots(self._match, seats)
 
     def _snapshots(self, match: Match, seats: Iterable[int]) -> dict[int, Snapshot]:
@@ -228,7 +236,7 @@ class Session:
         return {seat: position.snapshot(self.id, seat, sources, notice) for seat in seats}
 
     def question(self) -> Question:
-        """As of this session's last move."""
+        """What the game is waiting for. It does not look for moves by other processes."""
         return self._position(self._match).question()
 
     def guide(self, snapshot: Snapshot) -> Guide | None:
@@ -241,7 +249,7 @@ class Session:
         return seat == PERSON or bool(self.seating and self.seating.allows_coach)
 
     def move(self, move: Move, state: int, seat: int = PERSON) -> None:
-        """A person's move, saved when this returns. `StaleMove` if the game has moved on."""
+        """Play and save a move that a person chose at `state`, or raise `StaleMove` if too late."""
         with self._saving() as match:
             now = self._position(match)
             own_actors = now.due_from(seat)
@@ -272,8 +280,8 @@ class Session:
             about["sources"] = list(dict.fromkeys([*about["sources"], *kit.sources]))
 
     def answer_for_late(self, asked: int) -> None:
-        """Time is up for the question that was put at that state: bots answer for the late."""
-        # For its effect: the bots recall the people as of now.
+        """Have bots answer for the people who are late, if the question put at `asked` is open."""
+        # This call brings what the bots know of the people up to date.
         self.current_kit()
         with self._saving() as match:
             now = self._position(match)
@@ -287,7 +295,7 @@ class Session:
         return dataclasses.replace(record, about=about).dumps()
 
     def export_rounds(self) -> str:
-        """As a rounds file."""
+        """The finished game as CSV, with a row for each round."""
         return rounds_file(self._finished(), self.id)
 
     def _finished(self) -> Match:
@@ -306,13 +314,13 @@ class Session:
             match.step(actor, self._seated[actor])
 
     def _catch_up(self) -> None:
-        """With any moves that another process has saved."""
+        """Load any moves that another process has saved."""
         if record := saves.read(self.id, unless_at=len(self._match.record.entries)):
             self._match = Match.replay(record)
 
     @contextlib.contextmanager
     def _saving(self) -> Iterator[Match]:
-        """Moves made within are saved together, or taken back."""
+        """Moves made inside the `with` block are saved together, or all taken back."""
         self._catch_up()
         match = self._match
         state, revealed = len(match.record.entries), len(history_of(match).reveals)

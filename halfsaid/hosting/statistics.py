@@ -1,4 +1,4 @@
-"""The person's record over all saved games."""
+"""Adds up the host's wins, best scores and moves over all saved games."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -19,7 +19,7 @@ class GameTotals(NamedTuple):
 
 class Statistics(NamedTuple):
     games: list[GameTotals]
-    # Over unfinished games too.
+    # How often the host did each thing, such as telling a clue, in unfinished games too.
     move_counts: Counter[str]
     # Wins in a row, up to the last game.
     streak: int
@@ -40,6 +40,7 @@ def statistics() -> Statistics:
         for kind in GAMES
         if (games := [game for game in finished if game.game == kind])
     ]
+    # The games come latest first, so the place of the first that is no win is the streak.
     streak = next((n for n, game in enumerate(finished) if not _is_win(game)), len(finished))
     draws = Counter(game.game for game in finished if game.is_draw)
     move_counts = sum((game.move_counts for game in saved), Counter[str]())

@@ -1,1 +1,1 @@
-"""The server and the page."""
+"""The web server for playing in a browser, and in `static/` the page that it serves."""

@@ -1,4 +1,8 @@
-"""The routes, the page, and how an error becomes a reply."""
+"""Builds the FastAPI app from the API's routes and the page, and turns errors into JSON replies.
+
+The "host" is the person whose computer runs the server. Their guests are told the cause of an error
+only if it cannot name the host's files.
+"""
 
 import errno
 import json
@@ -27,10 +31,10 @@ _STATIC = Path(__file__).with_name("static")
 _CANNOT_STORE = 507
 _STATUS: dict[type, int] = {NoSuchGame: 404, StaleMove: 409, SaveError: _CANNOT_STORE}
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-# Any other error may name the host's files.
+# Guests may read these errors. Any other may name the host's files.
 _FIT_FOR_GUESTS = (IllegalMove, MalformedMove, NoSuchGame, SeatingError, StaleMove)
 _DECK_GONE = 410
-# Windows' registry may call these anything, and browsers insist.
+# Windows' registry may give these suffixes any media type, and browsers insist on the right one.
 _MEDIA = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
@@ -57,6 +61,7 @@ async def _page() -> Response:
 
 
 async def _messages() -> Response:
+    """Serve the game's wording, in the host's language, as a JavaScript module."""
     return Response(f"export default {json.dumps(messages())};", media_type=_MEDIA[".js"])
 
 
@@ -76,7 +81,7 @@ async def _refuse(request: Request, error: Exception) -> Response:
 
 
 def _status(error: BaseException) -> int:
-    """By its kind, or by that of the error which it puts into words."""
+    """Choose an error's HTTP status by its class, or else by the error that led to it."""
     if isinstance(error, OSError) and error.errno in _NO_ROOM:
         return _CANNOT_STORE
     for kind, status in _STATUS.items():

@@ -1,4 +1,9 @@
-"""The decks that the page may choose, and their pictures. The page never sees or names a path."""
+"""The decks that the page may choose, and their pictures.
+
+The page never sees or names a path: it knows each deck by a "key". A deck's `Place` is its folder
+or zip, or None for the built-in deck. A `Gathered` is a deck as it was read, with any problems
+found.
+"""
 
 import contextlib
 import functools
@@ -18,7 +23,7 @@ from halfsaid.hosting import impressions
 from halfsaid.progress import Progress
 from halfsaid.web import uploads
 
-# Of one deck, or of several to shuffle together.
+# The key of one deck, or the keys of several to shuffle together.
 Keys = str | Sequence[str]
 
 _SAMPLES = 3
@@ -29,12 +34,13 @@ _web_copy = functools.lru_cache(maxsize=128)(lambda card: web_copy(card.path))
 class ShownCard(NamedTuple):
     url: str
     alt: str
-    # Of the frames of its deck.
+    # Width over height of the frames in which its deck's cards are shown.
     shape: float
 
 
 class DeckLibrary:
     def __init__(self, given: Source, progress: Progress) -> None:
+        # The command line's decks get the keys "given", "given-2" and so on.
         keys = {
             place: f"given-{number}".removesuffix("-1") if place else BUILT_IN
             for number, place in enumerate(places_of(given), 1)
@@ -42,10 +48,12 @@ class DeckLibrary:
         # By key, the decks that were not uploaded: the built-in one, and the command line's.
         self._fixed: dict[str, Place] = {BUILT_IN: None} | {key: p for p, key in keys.items()}
         usual = list(keys.values())
+        # The deck or decks that a game has unless the page chooses others.
         self.usual: Keys = usual if len(usual) > 1 else usual[0]
         self._progress = progress
         self._decks: dict[Place, Gathered] = {}
         self._shapes: dict[str, float] = {}
+        # The cards whose pictures may be fetched, by id and version.
         self._shown: dict[tuple[str, str], Card] = {}
 
     def sources(self) -> dict[str, Place]:
@@ -61,20 +69,20 @@ class DeckLibrary:
         return [self.source(key) for key in ([keys] if isinstance(keys, str) else keys)]
 
     def keys_of(self, places: Iterable[Place]) -> list[str]:
-        """Of those decks that are here."""
+        """Return the keys of those of the decks that are in the library."""
         keys = {place and os.path.realpath(place): key for key, place in self.sources().items()}
         wanted = (place and os.path.realpath(place) for place in places)
         return [keys[place] for place in wanted if place in keys]
 
     def names(self) -> dict[str, str]:
-        """By key. No two are alike, even where their folders are."""
+        """Map each deck's key to its name. No two names are alike, even if their folders' are."""
         names: dict[str, str] = {}
         for key, source in self.sources().items():
             names[key] = uploads.unused_name(name_of(source), names.values())
         return names
 
     def digests(self, keys: Iterable[str]) -> set[str]:
-        """Of the pictures in those decks. One that cannot be read has none."""
+        """Return the hashes of the pictures in these decks, skipping decks that cannot be read."""
         found: set[str] = set()
         for key in keys:
             with contextlib.suppress(HalfsaidError):
@@ -113,7 +121,7 @@ class DeckLibrary:
         uploads.rename(source, name, others)
 
     def remove(self, key: str) -> None:
-        """The bots forget its pictures, but for those that another deck has too."""
+        """Delete an uploaded deck. The bots forget its pictures, unless another deck has them."""
         if (source := self.source(key)) is None or key in self._fixed:
             raise HalfsaidError("Only a deck that was added on this page can be removed.")
         impressions.forget(self.digests([key]) - self.digests(self.sources().keys() - {key}))
@@ -122,7 +130,11 @@ class DeckLibrary:
         self._shown = {name: card for name, card in self._shown.items() if card.path.exists()}
 
     def show(self, deck: Deck, cards: Iterable[str]) -> dict[str, ShownCard]:
-        """The whole deck is served from then on, so asking for a picture tells nothing."""
+        """Return what the page needs to show these cards.
+
+        The whole deck is served from then on, so probing for a picture cannot reveal which cards
+        are in play.
+        """
         self._shown.update(((card.id, _version(card)), card) for card in deck)
         if deck.fingerprint not in self._shapes:
             self._shapes[deck.fingerprint] = usual_shape([card.path for card in deck])
@@ -159,7 +171,7 @@ def _version(card: Card) -> str:
 
 
 def _pathless(message: str, source: Place, deck: Deck) -> str:
-    """Files are named from the deck's folder."""
+    """Take the deck's path out of a message, so that files are named from the deck's folder."""
     if source:
         message = message.replace(f"{source}{os.sep}", "").replace(str(source), source.name)
     return message.replace(str(deck.cards[0].path), deck.cards[0].path.name) if deck else message

@@ -1,7 +1,8 @@
 """All that one server holds: its decks, kits and open games, and the command line's choices.
 
-The routes start and find games here. A "kit" is the bots' cards and models, a "line-up" is a named
-list of bots, and the "one-click game" is the one that the home screen offers.
+The routes start and find games here. A "setup" is the deck and models that the user chose, and a
+"kit" is the same once loaded. A "line-up" is a named list of bots, a "table" is a game with guests,
+and the "one-click game" is the one that the home screen offers.
 """
 
 import contextlib
@@ -34,7 +35,7 @@ _STRENGTHS = ("easy", "normal", "hard")
 _MOST_OPEN = 8
 _HEAD_START_SECONDS = 3
 
-# With its lock.
+# A saved game in play, with the lock to hold while using it.
 _OpenGame = tuple[Session, contextlib.AbstractContextManager[object]]
 
 
@@ -67,12 +68,12 @@ class GameServer:
         self.tables = GuestTables(self.library, self._kit_for, self.progress)
 
     def prepare(self) -> None:
-        """Load the one-click game's kit, but not yet: importing torch would hold up the page."""
+        """Load the one-click game's kit. Wait for the page first, which torch would hold up."""
         self.page_is_open.wait(_HEAD_START_SECONDS)
 
         def attempt() -> HalfsaidError | None:
             try:
-                # For its notices, which the home screen shows.
+                # The deck is loaded only for its notices, which the home screen shows.
                 load_deck(self._setup.deck, self.progress)
                 self._kits.get(self.rules, self._setup)
             except HalfsaidError as error:
@@ -98,7 +99,7 @@ class GameServer:
         self._kits.cancel()
 
     def stop_slow_work(self) -> None:
-        """Or quitting would wait for the download that a request is waiting for."""
+        """Cancel slow work at shutdown, or quitting would wait for a request's download."""
         self._kits.cancel()
         self.progress.is_closing = True
 
@@ -116,7 +117,7 @@ class GameServer:
         setup = self._setup
         chosen, given = self.library.places(decks), set(places_of(setup.deck))
         if set(chosen) != given:
-            # A memory belongs to the deck that it was given with.
+            # A memory (the file that `learn` makes) belongs to the deck that it was given with.
             memory = setup.memory if given <= set(chosen) else None
             setup = dataclasses.replace(setup, deck=chosen, memory=memory)
         return self._start(
@@ -136,7 +137,7 @@ class GameServer:
             earlier_findings=old.table_findings(),
         )
         if seating:
-            # Its guests can still read it, and find their way to the new game.
+            # The old game is only paused, so that its guests can read it and find the new one.
             table = self.table(game)
             table.change(lambda seating: dataclasses.replace(seating, rematch=new))
             self.tables.shut(table, "paused")
@@ -144,13 +145,13 @@ class GameServer:
 
     @contextlib.contextmanager
     def record(self, game: str) -> Iterator[Session]:
-        """The session, to export. A record outlives its deck."""
+        """Yield the locked session without checking for its deck, which an export does not need."""
         session, lock = self._find(game)
         with lock:
             yield session
 
     def saved(self) -> list[dict[str, object]]:
-        """Each saved game, with its deck's name and, if that is gone, why, and with any guests."""
+        """List the saved games, each with its deck's name, why that is gone, and any guests."""
         decks, seatings, listed = saved_decks(), all_seatings(), []
         if self._resumed in decks and self._setup.deck:
             decks[self._resumed] = self._setup.deck
@@ -171,7 +172,7 @@ class GameServer:
 
     @contextlib.contextmanager
     def session(self, game: str, *, seated: bool = False) -> Iterator[Session]:
-        """One request at a time for each game. Only `seated` waits for the models."""
+        """Yield the session under its lock. With `seated`, first load the kit and seat the bots."""
         session, lock = self._find(game)
         _check_deck(session)
         kit = self._kit_for(session) if seated else None
@@ -240,7 +241,7 @@ class GameServer:
         if table := self.tables.get(game):
             return table.session, table.lock
         with self._opening:
-            # Taken out and put back, so that the game least lately used comes first.
+            # The game is taken out and put back, so that the least recently used one comes first.
             found = self._open.pop(game, None)
             session, lock = found or (new or self._resume(game), threading.Lock())
             if not session.seating:

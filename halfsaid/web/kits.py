@@ -1,6 +1,8 @@
-"""Loads each kit (a family's cards and models) once, in a thread of its own.
+"""Loads and caches "kits": the cards and models that the bots need for one family of games.
 
-No load holds up another, and the host can cancel them.
+A kit is made from a "setup", the deck and models that the user chose. Each loads once, in a thread
+of its own, so no load holds up another and the host can cancel them. A kit may be ready to play
+before all its models are, and then "warms up" in the same thread.
 """
 
 import threading
@@ -17,14 +19,15 @@ from halfsaid.presenter.catalogue import say
 from halfsaid.progress import LOADING_THREAD, Progress
 from halfsaid.web.page_progress import PageProgress
 
-# Each kit is filed twice: as it was asked for, and as its defaults were settled.
+# Each kit may take two entries: under the setup that was asked for, and under that setup with its
+# defaults settled.
 _MOST_ENTRIES = 6
 
 _Key = tuple[Family, Setup]
 
 
 class _Load(Progress):
-    """Once it is cancelled, those who wait are let go, and the work ends at its next step."""
+    """One load under way. Cancelling frees those who wait, and ends the work at its next step."""
 
     def __init__(self, progress: Progress) -> None:
         self._progress = progress
@@ -53,7 +56,7 @@ class Kits:
         return bool(self._loads)
 
     def models(self) -> awaited.Status:
-        """Of those that games have begun without."""
+        """Report on the models that kits began without, and are still waiting for."""
         return awaited.status(tuple(self._warming))
 
     def ready(self, rules: Rules, setup: Setup) -> Kit | None:
@@ -73,7 +76,7 @@ class Kits:
         return load.kit.result()
 
     def cancel(self) -> None:
-        """Every load that a game cannot begin without."""
+        """Cancel every load that a game is waiting for. Kits that are warming up go on."""
         with self._lock:
             while self._loads:
                 _, load = self._loads.popitem()

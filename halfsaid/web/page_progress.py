@@ -1,4 +1,7 @@
-"""The progress that the page shows while a request waits."""
+"""Keeps the progress of slow work, such as loading models, for the page to ask for and show.
+
+A step is `done` out of `total`, where a total of 0 means that it is not known.
+"""
 
 import contextlib
 import threading
@@ -22,6 +25,7 @@ class PageProgress(Progress):
         self.terminal = terminal
         self._lock = threading.Lock()
         self._step: _Step | None = None
+        # The keys serve as an ordered set.
         self._notices: dict[str, None] = {}
         self._failure: str | None = None
         self.is_closing = False
@@ -39,7 +43,7 @@ class PageProgress(Progress):
             self.terminal.notice(message)
 
     def fail(self, message: str | None) -> None:
-        """Why the one-click game cannot start, or None once it can."""
+        """Note why the game that the home screen offers cannot start, or None once it can."""
         with self._lock:
             self._failure = message
             if message:
@@ -51,7 +55,7 @@ class PageProgress(Progress):
 
     @contextlib.contextmanager
     def working(self) -> Iterator["PageProgress"]:
-        """Work that fails leaves no bar behind."""
+        """Clear the progress bar after the block, so that work that fails leaves none behind."""
         try:
             yield self
         finally:

@@ -1,6 +1,7 @@
-"""What has changed from one reply to the next, as a JSON Patch (RFC 6902).
+"""Works out what has changed from one reply to the page to the next, as a JSON Patch (RFC 6902).
 
-Libraries compare JSON. Making the JSON of every seat's whole reply is the cost that this avoids.
+Libraries for this compare JSON, and making the JSON of every seat's whole reply is costly. This
+compares the Python values, and has `plain` make JSON data of only the parts that changed.
 """
 
 from collections.abc import Iterable
@@ -20,9 +21,11 @@ def patch(old: Any, new: Any, path: str = "") -> list[Operation]:
             fresh = [_add(_below(path, key), new[key]) for key in new if key not in old]
             kept = ((_escaped(key), old[key], new[key]) for key in new if key in old)
             return gone + fresh + _within(path, kept)
+        # A named tuple becomes a JSON object, so it is compared field by field.
         if hasattr(new, "_fields"):
             return _within(path, zip(new._fields, old, new, strict=True))
         if isinstance(new, tuple | list) and old and new[: len(old)] == old:
+            # The list has only grown. In a patch, "/-" means the end of a list.
             return [_add(f"{path}/-", item) for item in new[len(old) :]]
     return [{"op": "replace", "path": path, "value": plain(new)}]
 

@@ -1,4 +1,9 @@
-"""What every request passes first: who sent it, and how large it is."""
+"""ASGI middleware that every request passes first.
+
+It refuses requests that come from other sites, that their sender may not make, or that are too
+large or too slow. It also adds the security and caching headers to every reply. The "host" is the
+person whose computer runs the server, and `tables` are their games with guests.
+"""
 
 import asyncio
 import contextlib
@@ -29,12 +34,15 @@ _CACHED_PATHS = ("/api/picture", "/static/art/")
 
 
 def refusal(status: int, message: str, headers: Mapping[str, str] | None = None) -> Response:
-    # As ASCII, since the message may quote text that UTF-8 cannot hold.
+    # `json.dumps` writes ASCII, which matters: the message may quote text that UTF-8 cannot hold.
     return Response(json.dumps({"error": message}), status, headers, "application/json")
 
 
 class RequestFilter:
-    """Other sites can make a browser call loopback, directly or through a name of their own."""
+    """Checks Host and Origin too, since another site can make a browser call loopback.
+
+    It can do so directly, or through a name of its own that resolves here (DNS rebinding).
+    """
 
     def __init__(self, app: ASGIApp, port: int, tables: GuestTables) -> None:
         self._app = app
@@ -48,7 +56,7 @@ class RequestFilter:
         most = _limit(scope)
         too_large = f"That request is larger than the limit of {most:,} bytes."
         received = 0
-        # For the body of anyone but the host.
+        # Anyone but the host must send the whole body by this time.
         deadline: float | None = None
 
         async def receive_within_limits() -> Message:
@@ -101,6 +109,6 @@ class RequestFilter:
 
 
 def _limit(scope: Scope) -> int:
-    """Only sound and files, which are put and never parsed as JSON, may be large."""
+    """Return the most bytes for a body. Only a PUT of sound or a file, never JSON, may be large."""
     larger = (most for start, most in _LARGER_LIMITS.items() if scope["path"].startswith(start))
     return next(larger, _MOST_BYTES) if scope["method"] == "PUT" else _MOST_BYTES

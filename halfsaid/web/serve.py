@@ -1,4 +1,4 @@
-"""Listening on loopback, and opening the browser."""
+"""Runs the web server on loopback for the host, and opens their browser at it."""
 
 import contextlib
 import errno
@@ -31,7 +31,12 @@ def serve(
     guests: int = 0,
     show_invitation: Callable[[str], None] = print,
 ) -> None:
-    """Until interrupted. `rules` and `bots` preselect the one-click game, which `guests` starts."""
+    """Serve until interrupted.
+
+    `setup` is the deck and models, and `rules` and `bots` set the game that the home screen offers.
+    With `guests`, that game starts at once with so many seats for friends. `resumed` is the id of a
+    saved game to open.
+    """
     server = GameServer(setup, rules, bots=bots, seed=seed, progress=progress, resumed=resumed)
     with _listen(port or 0) as listener:
         port = listener.getsockname()[1]

@@ -1,4 +1,8 @@
-"""Sockets to listen on, and how many connections they keep, for how long."""
+"""Makes listening sockets and a uvicorn server that limits its connections.
+
+A connection with no request under way is "silent". It is dropped after a while, or sooner if there
+are too many.
+"""
 
 import asyncio
 import ipaddress
@@ -12,7 +16,7 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 
 LOOPBACK = "127.0.0.1"
 MOST_CONNECTIONS = 200
-# A browser opens six, and twelve people may share one router's address.
+# A browser opens up to six connections, and twelve people may share one router's address.
 MOST_FROM_ONE_ADDRESS = 80
 _SILENT_SECONDS = 20
 _UNANSWERED_MILLISECONDS = 30_000
@@ -22,7 +26,8 @@ def listening_socket(address: str, port: int) -> socket.socket:
     # Naming TCP makes asyncio turn off Nagle's delay, which costs 40 ms a reply.
     listener = socket.socket(socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP)
     try:
-        # Lets a killed server come straight back. On Windows it would let two share a port.
+        # This lets a killed server take its port again at once. On Windows it would let two servers
+        # share a port.
         if os.name == "posix":
             listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         # A phone that has left the network would otherwise seem present for a quarter of an hour.
@@ -60,7 +65,7 @@ def http_server(app: ASGIApp, on_closing: Callable[[], None] | None = None) -> u
 
 
 class _BoundedConnection(H11Protocol):
-    """Uvicorn's own limit lets connections that never ask anything keep everyone else out."""
+    """Drops silent connections. Under uvicorn's own limit, they could keep everyone else out."""
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
@@ -105,6 +110,6 @@ class _BoundedConnection(H11Protocol):
 
 
 def _drop_one(crowd: list[_BoundedConnection]) -> None:
-    """The one that has been silent longest. That is the newcomer, if all the others are busy."""
+    """Drop the connection that has been silent longest: the newcomer, if all others are busy."""
     silent = (each for each in crowd if each._is_silent)
     min(silent, key=lambda each: each._silence_timer.when()).transport.abort()

@@ -1,4 +1,9 @@
-"""A deck that is dropped on the page: a zip, or pictures with their notes, one file a request."""
+"""Receives and keeps the decks that are dropped on the page: a zip, or pictures with their notes.
+
+Files arrive one a request, into a hidden draft folder. A finished upload becomes a folder named for
+a random "key", which holds the deck (its `source`, a folder or a zip) and perhaps a file with its
+name. "Notes" are spreadsheets that describe the cards.
+"""
 
 import contextlib
 import itertools
@@ -33,7 +38,7 @@ NOT_UNDER_WAY = "That upload is not under way. Add the deck again."
 
 _UNFINISHED = ".part-"
 _ABANDONED_SECONDS = 24 * 3600
-# What some system cannot have in a file's name.
+# This matches what some operating system cannot have in a file's name, such as Windows' devices.
 _UNSAFE = re.compile(
     r'[\x00-\x1f\x7f/\\:*?"<>|]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.IGNORECASE
 )
@@ -42,7 +47,7 @@ _LONGEST_TITLE = 80
 
 
 def kept_decks() -> dict[str, Path]:
-    """Each is the one folder or zip in a folder named for its key."""
+    """Map each uploaded deck's key to its folder or zip."""
     found = sorted(uploads_folder().glob("*/*"), key=lambda path: (path.name, path))
     return {
         path.parent.name: path
@@ -52,7 +57,7 @@ def kept_decks() -> dict[str, Path]:
 
 
 def unused_name(name: str, taken: Iterable[str]) -> str:
-    """The name itself, or else with the first number that sets it apart."""
+    """Return the name or, if it is taken, the name with the first number that sets it apart."""
     known = set(map(_name_key, taken))
     names = itertools.chain([name], (f"{name} {number}" for number in itertools.count(2)))
     return next(each for each in names if _name_key(each) not in known)
@@ -69,7 +74,7 @@ def rename(source: Path, name: str, taken: Iterable[str] = ()) -> None:
 
 
 def remove(source: Path) -> None:
-    """All but its name, by which its saved games say what is gone."""
+    """Delete a deck. Its name file stays, so that its saved games can say which deck is gone."""
     _remove_unpacked(source)
     with trying_to(f"remove {name_of(source)}"):
         if source.is_dir():
@@ -86,7 +91,7 @@ class Upload:
         self._draft = uploads_folder() / f"{_UNFINISHED}{self.key}"
         self._files = self._draft / ".files"
         self._count = self._bytes = 0
-        # It is also called when the server stops.
+        # Calling this deletes the draft. As a finalizer, it is also called when the server stops.
         self.discard = weakref.finalize(self, shutil.rmtree, self._draft, ignore_errors=True)
         with self._or_discard():
             for old in uploads_folder().glob(f"{_UNFINISHED}*"):
@@ -116,9 +121,9 @@ class Upload:
                     file.write(chunk)
 
     def finish(self, name: str | None, taken: Iterable[str], progress: Progress) -> None:
-        """It joins the library only if it has a card. With no name given, a zip keeps its own.
+        """Keep the upload as a deck, if it has a card that can be read.
 
-        A name that is `taken` gets a number.
+        With no name given, a zip keeps its own. A name that is `taken` gets a number.
         """
         with self._or_discard():
             self._files.mkdir(parents=True, exist_ok=True)
@@ -158,7 +163,7 @@ def _name_key(name: str) -> str:
 
 
 def _remove_unpacked(source: Path) -> None:
-    """Unless the same zip was added twice."""
+    """Delete a zip's unpacked copy, unless another upload of the same zip still uses it."""
     if not source.is_file():
         return
     with contextlib.suppress(HalfsaidError):

@@ -1,4 +1,8 @@
-"""Questions that are asked until the answer will do, and the /commands allowed at any of them."""
+"""Asks questions in the terminal until the answer will do, and runs the /commands typed at them.
+
+Wording is looked up by key in the "catalogue" of messages, with `say` and `entry`. `raise
+slip(KEY)` shows that message, and the question is asked again.
+"""
 
 import contextlib
 import importlib
@@ -15,7 +19,8 @@ from halfsaid.errors import HalfsaidError
 from halfsaid.presenter.catalogue import entry, listed, say
 
 _T = TypeVar("_T")
-# By their keys in the catalogue's `terminal.command`. Each takes what was typed after its name.
+# The /commands, by their keys in the catalogue's `terminal.command`. A key up to any underscore is
+# the command's name. Each function takes what was typed after the name.
 Commands = Mapping[str, Callable[[str], object]]
 
 
@@ -29,8 +34,9 @@ def is_live() -> bool:
 
 
 def numbers(answer: str, count: int) -> list[int]:
-    """Places from 0, for an answer such as "2" or "2, 5"."""
+    """Read an answer such as "2" or "2, 5" as places counted from 0, out of `count` options."""
     places = {str(place + 1): place for place in range(count)}
+    # Listing two empty words gives the language's " and ", which may also separate the numbers.
     words = re.findall(r"[^\s,;&+\[\]]+", answer.replace(listed(("", "")), " "))
     if not words or any(word not in places for word in words):
         raise slip("number", count=count)
@@ -66,9 +72,10 @@ class Asker:
         commands: Commands | None = None,
         passed_on: Sequence[str] = (),
     ) -> _T:
-        """`read` raises to ask again. It is given the /commands in `passed_on` as an answer.
+        """Ask until `read` accepts an answer. It refuses one by raising `HalfsaidError`.
 
-        Unless the answer is `in_words`, a command needs no slash.
+        The /commands in `passed_on` go to `read` like any answer. Unless the answer is free text
+        (`in_words`), a command needs no slash.
         """
         offered = {**(commands or {}), **self._commands}
         known = {f"/{key.partition('_')[0]}": key for key in offered}
@@ -91,7 +98,7 @@ class Asker:
                 self._screen.say(one_line(error), style="yellow")
 
     def choose(self, question: str, options: Mapping[str, _T]) -> _T:
-        """By number, or by the start of an option's name."""
+        """Ask for one of the options, which is chosen by its number or by the start of its name."""
 
         def read(answer: str) -> _T:
             found = [
@@ -111,7 +118,7 @@ class Asker:
         return self.choose(question, {words[yes]: True, words[no]: False})
 
     def pause(self, after: str) -> None:
-        """Keeps what was just shown in sight. Piped input spends no line on it."""
+        """Wait for Enter, to keep what was just shown in sight. With piped input, do not wait."""
         if is_live():
             self.ask(say(f"terminal.pause.{after}"), str)
 
@@ -125,6 +132,7 @@ class Asker:
             raise Leave from None
         if not sys.stdin.isatty():
             print(one_line(answer))
+        # Piped input may begin with a byte order mark.
         return " ".join(answer.lstrip("\ufeff").split())
 
     def _help(self, known: Mapping[str, str]) -> None:

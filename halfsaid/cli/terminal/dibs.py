@@ -1,6 +1,9 @@
 """Plays the person's seat of Ultimate Dibs in the terminal, and replays a recorded game.
 
-`raise slip(KEY)` shows that message from the catalogue, and the question is asked again.
+In each turn a team's "representative" names a thing, and "calls" the spaces of the board whose
+category it fits. If the other team challenges a call, the caller insists or withdraws. A "view" is
+what the seat may know, a "scene" is that in words, and the "kit" is the bots' models, which also
+coach the person. `raise slip(KEY)` shows that message, and the question is asked again.
 """
 
 import select
@@ -43,13 +46,14 @@ class DibsSeat(Seat):
     # Whether even plainly true calls wait for an answer.
     _always_asks = False
     _board_shown: tuple[Space, ...] = ()
-    # The coach's figures, which stay on the board through the turn.
+    # The coach's chance that the thing fits each space. These stay on the board through the turn.
     _chances: Sequence[float | None] = ()
 
     @staticmethod
     def replay(screen: Screen, match: Match, thoughts: Sequence[Thought]) -> Iterator[None]:
         view, entries = _view(match.view(0)), enumerate(match.record.entries)
-        # Each of these moves is one of these events, and every turn begins with one.
+        # These moves match these events one for one, and every turn begins with a NAME or a PASS.
+        # Pairing them gives the place in the record at which each turn began.
         places = (at for at, each in entries if type(each.move) in (moves.Name, moves.Stop))
         kinds = (EventKind.NAME, EventKind.PASS, EventKind.STOP)
         for at, opener in zip(places, (e for e in view.history if e.kind in kinds), strict=True):
@@ -107,6 +111,8 @@ class DibsSeat(Seat):
 
     def decide(self, snapshot: Snapshot, prompt: Prompt) -> Move:
         view = _view(snapshot.view)
+        # `compose` is the kind of move that the person must put together, if it is not a plain
+        # choice.
         compose, question = prompt.choices.compose, one_line(prompt.question)
         needs_board = compose or not self._board_shown
         if needs_board and view.board != self._board_shown:
@@ -118,6 +124,7 @@ class DibsSeat(Seat):
                 question,
                 lambda answer: moves.Stop() if _is_pass(answer) else self._name(view, answer),
                 in_words=True,
+                # "pass" is listed only for /help, so `str` is never called.
                 commands={**hint, "pass": str},
                 passed_on=["/pass"],
             )
@@ -154,7 +161,7 @@ class DibsSeat(Seat):
 
     def _hint(self, view: DibsView) -> None:
         with self.loader.thinking():
-            # For its effect: the kit recalls the person's latest rulings.
+            # This call makes the kit recall the person's latest rulings on tied votes.
             self.session.current_kit()
             if view.thing is None:
                 ideas = listed(map(quoted, self.kit.suggest(view)))
@@ -215,7 +222,7 @@ def _defence(answer: str, insist: str, withdraw: str) -> Move:
 
 
 def _objects_within(seconds: float) -> bool:
-    """Whether Enter is pressed in time. The line is then spent."""
+    """Return whether Enter is pressed in time. That line is read, so it answers nothing else."""
     if sys.platform == "win32":
         import msvcrt
 

@@ -1,4 +1,8 @@
-"""The Dibs board, and its events as a conversation."""
+"""Draws Ultimate Dibs in the terminal: the board, its events, and the bots' thinking.
+
+Each space of the board has a category. A player names a thing and "calls" the spaces that it fits,
+to put their team's token there or lock it. Teams sit alternately, so a seat's team is `seat % 2`.
+"""
 
 from collections.abc import Sequence
 
@@ -13,7 +17,7 @@ from halfsaid.hosting import Thought
 from halfsaid.presenter.catalogue import entry, listed, say
 from halfsaid.presenter.dibs import narrate
 
-# Letters as well as colours, for terminals and eyes that lack the colours.
+# Teams have letters as well as colours, for terminals and eyes that lack the colours.
 TEAMS = ("O", "X")
 _COLOURS = ("cyan", "yellow")
 _WIDEST = 112
@@ -33,7 +37,7 @@ _MOVES = {
 
 
 def show_board(screen: Screen, view: DibsView, chances: Sequence[float | None] = ()) -> None:
-    """`chances` are the coach's, one a space."""
+    """Draw the board. `chances` has the coach's chance that the thing fits each space."""
     width = min(screen.console.width, _WIDEST)
     columns = (Column(ratio=1, overflow="fold") for _ in range(SIDE))
     # A table with a width expands to it.
@@ -78,7 +82,7 @@ def show_event(screen: Screen, event: Event) -> None:
 
 
 def show_thinking(screen: Screen, view: DibsView, thoughts: Sequence[Thought], turn: int) -> None:
-    """For each call of the turn, how likely each bot thought it that the thing fits."""
+    """Show, for each call of the turn, how likely each bot thought it that the thing fits."""
     events = [event for event in view.history if event.turn == turn]
     for call, about in _by_call(events, [each for each in thoughts if each.round == turn]):
         if about:
@@ -92,12 +96,17 @@ def show_thinking(screen: Screen, view: DibsView, thoughts: Sequence[Thought], t
 def _by_call(
     events: Sequence[Event], thoughts: Sequence[Thought]
 ) -> list[tuple[Event, list[Thought]]]:
-    """Both are in the order of play, but the person's moves, and some bots', have no thought."""
+    """Pair each call with the thoughts that the bots had about it.
+
+    Events and thoughts are both in the order of play, but the person's moves, and some bots', have
+    no thought. So the next thought is taken only if its actor and its move match the event.
+    """
     waiting = [thought for thought in thoughts if isinstance(thought.move, tuple(_MOVES.values()))]
     calls: list[tuple[Event, list[Thought]]] = []
     for event in events:
         if event.kind is EventKind.CALL:
             calls.append((event, []))
+        # A vote is one event, but a move by every seat.
         actors = range(len(event.ballots)) if event.ballots else (event.actor,)
         for _ in actors:
             first = waiting[0] if waiting else None

@@ -1,6 +1,8 @@
 """Plays the person's seat of a game with pictures in the terminal, and replays a recorded game.
 
-`raise slip(KEY)` shows that message from the catalogue, and the question is asked again.
+A "view" is what the seat may know, a "scene" is that in words, and a "reveal" is a finished round.
+The "kit" is the bots' models, which also coach the person on a clue. `say(KEY)` looks up a message,
+and `raise slip(KEY)` shows one and has the question asked again.
 """
 
 from collections.abc import Iterator, Sequence
@@ -120,7 +122,7 @@ class DixitSeat(Seat):
             self.screen.cards(cards, [yours if card in view.given else Text() for card in cards])
 
     def _pick(self, question: str, allowed: Sequence[str], most: int = 1) -> tuple[str, ...]:
-        """By their numbers among the cards in sight."""
+        """Ask for up to `most` of the `allowed` cards, by their numbers among those last shown."""
         cards = self._in_sight
 
         def read(answer: str) -> tuple[str, ...]:
@@ -177,7 +179,7 @@ class DixitSeat(Seat):
             raise slip("coach")
         check_text(clue, "clue")
         with self.loader.thinking():
-            # For its effect: the kit recalls the person as of now.
+            # This call brings what the kit knows of the person up to date.
             self.session.current_kit()
             share, verdict = self.kit.coach(view, card, clue)
         self.advise(say("coach.share_typed", share=percent(share), verdict=verdict))

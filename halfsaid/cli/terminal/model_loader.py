@@ -1,4 +1,8 @@
-"""Loading the encoders while the person looks at their first hand."""
+"""Loads the bots' models in a thread while the person looks at their first hand in the terminal.
+
+A "kit" is the bots' cards and models. It can begin a game before its encoders, the models that turn
+words and pictures into vectors, are loaded.
+"""
 
 import contextlib
 import threading
@@ -11,7 +15,10 @@ from halfsaid.progress import LOADING_THREAD, Progress
 
 
 class ModelLoader(Progress):
-    """Passes progress on, except that the loading thread must not write over a question."""
+    """Passes progress on, but not the loading thread's, which would write over a question.
+
+    That thread's notices are held until `thinking` next ends.
+    """
 
     def __init__(self, progress: Progress) -> None:
         self._progress = progress
@@ -30,7 +37,7 @@ class ModelLoader(Progress):
 
     @contextlib.contextmanager
     def thinking(self) -> Iterator[None]:
-        """Around work that may have to wait for the encoders."""
+        """Wrap work that may wait for the encoders. It shows a bar if they are still loading."""
         shown = self._progress if err.is_terminal else Progress()
         task = say("terminal.models.thinking")
         if self._thread and self._thread.is_alive():

@@ -1,4 +1,8 @@
-"""Shows a game's rules and players as it begins, and the standings when it ends."""
+"""Shows a game's rules and players in the terminal as it begins, and the standings when it ends.
+
+A "side" is a team, or a player who has none. `sources` are the models and data that the bots see
+with. `say` and `screen.tell` look up their wording by key.
+"""
 
 from collections.abc import Sequence
 

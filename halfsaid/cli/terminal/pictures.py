@@ -1,4 +1,8 @@
-"""A picture as a terminal can show it: by a graphics protocol, or in coloured half blocks."""
+"""Turns a picture into something that a terminal can show.
+
+The "way" is a graphics protocol (kitty, iterm or sixel), or coloured half blocks, which show two
+pixels in each character cell.
+"""
 
 import base64
 import io
@@ -13,15 +17,15 @@ from rich.color import Color
 from rich.style import Style
 from rich.text import Text
 
-# What Windows Terminal, and the VT340 before it, take a cell to be.
+# A cell's width and height in pixels, as Windows Terminal and the VT340 before it take them to be.
 _USUAL_CELL = (10, 20)
 _KITTY_CHUNK = 4096
 
 
 def best_way(environment: Mapping[str, str]) -> str:
-    """By the terminal's name. Asking the terminal itself would swallow what is typed ahead."""
+    """Choose a way by the terminal's name. Querying it would swallow what is typed ahead."""
     term, program = environment.get("TERM", ""), environment.get("TERM_PROGRAM", "")
-    # These inherit the outer terminal's variables, but do not pass its graphics on.
+    # Multiplexers inherit the outer terminal's variables, but do not pass its graphics on.
     if term.startswith(("tmux", "screen")) or {"TMUX", "STY", "ZELLIJ"} & environment.keys():
         return "blocks"
     if program == "vscode":
@@ -34,7 +38,7 @@ def best_way(environment: Mapping[str, str]) -> str:
 
 
 def cell_size() -> tuple[int, int]:
-    """In pixels."""
+    """Return the width and height of a character cell, in pixels."""
     if sys.platform != "win32" and sys.stdout.isatty():
         import fcntl
         import termios
@@ -48,7 +52,7 @@ def cell_size() -> tuple[int, int]:
 
 def half_blocks(picture: Image.Image, columns: int, rows: int) -> list[Text]:
     small = picture.resize((columns, 2 * rows), Image.Resampling.LANCZOS)
-    # So few pixels blur into each other.
+    # So few pixels blur into each other, so the picture is sharpened.
     pixels = np.asarray(small.filter(ImageFilter.UnsharpMask(1, 50, 0))).tolist()
     return [
         Text.assemble(
@@ -62,7 +66,7 @@ def half_blocks(picture: Image.Image, columns: int, rows: int) -> list[Text]:
 
 
 def graphic(way: str, picture: Image.Image, columns: int, rows: int) -> str:
-    """The escape sequence that fills so many cells, from the cursor."""
+    """Return the escape sequence that draws the picture over so many cells, from the cursor."""
     width, height = cell_size()
     picture = picture.resize((columns * width, rows * height), Image.Resampling.LANCZOS)
     if way == "sixel":
@@ -73,7 +77,9 @@ def graphic(way: str, picture: Image.Image, columns: int, rows: int) -> str:
     if way == "iterm":
         size = f"size={file.tell()};width={columns};height={rows}"
         return f"\x1b]1337;File=inline=1;{size};preserveAspectRatio=0:{data}\x07"
-    # q=2 stops the terminal's replies, which would arrive as typing.
+    # In kitty's protocol, a=T shows the picture, f=100 says PNG, C=1 keeps the cursor still, and
+    # m=1 says that more chunks follow. q=2 stops the terminal's replies, which would arrive as
+    # typing.
     first = f"a=T,f=100,C=1,c={columns},r={rows},"
     return "".join(
         f"\x1b_G{'' if at else first}q=2,m={int(at + _KITTY_CHUNK < len(data))};"
@@ -83,8 +89,13 @@ def graphic(way: str, picture: Image.Image, columns: int, rows: int) -> str:
 
 
 def _sixel(picture: Image.Image) -> str:
-    """Bands of six rows, each drawn once a colour. A character is 63 plus a column's six bits."""
+    """Encode a picture as sixels: bands of six rows, each drawn once for every colour in it.
+
+    A character is 63 plus six bits, one for each pixel of a column. "$" returns to the start of the
+    band, and "-" begins the next.
+    """
     indexed = picture.quantize(255)
+    # Sixel colours are percentages.
     palette = np.reshape(indexed.getpalette() or [], (-1, 3)) * 100 // 255
     colours = "".join(f"#{at};2;{r};{g};{b}" for at, (r, g, b) in enumerate(palette.tolist()))
     pixels = np.asarray(indexed)
@@ -97,6 +108,6 @@ def _sixel(picture: Image.Image) -> str:
             for colour in np.unique(band)
         )
         bands.append("$".join(passes))
-    # A run of one character is written as its length.
+    # A run of four or more of one character is written as "!", its length and the character.
     body = re.sub(r"([?-~])\1{3,}", lambda run: f"!{len(run[0])}{run[1]}", "-".join(bands))
     return f'\x1bP0;1q"1;1;{picture.width};{picture.height}{colours}{body}\x1b\\'

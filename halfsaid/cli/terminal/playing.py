@@ -1,4 +1,8 @@
-"""A solo game from its first question to its last."""
+"""The main loop of a game in the terminal, between one person and bots.
+
+The `Session` is the saved game, and a "snapshot" is what the person may see of it now. The `Seat`
+shows what happens and asks for their moves.
+"""
 
 from halfsaid.cli.terminal.asking import Leave
 from halfsaid.cli.terminal.families import seat_class
@@ -12,7 +16,7 @@ from halfsaid.presenter.catalogue import say
 
 
 def play(session: Session, loader: ModelLoader, pictures: str) -> None:
-    """The bots must be seated. However it ends, the person is told how to come back."""
+    """Play a game whose bots are seated. However it ends, say how to resume or replay it."""
     assert session.kit
     rules = session.rules
     screen = Screen(session.names, session.deck, pictures)

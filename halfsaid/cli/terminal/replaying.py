@@ -1,4 +1,7 @@
-"""A recorded game, round by round. Of an unfinished one, only what the whole table has seen."""
+"""Shows a recorded game in the terminal, round by round.
+
+Of an unfinished game, it shows only what every player has seen.
+"""
 
 import contextlib
 from collections import Counter
@@ -40,7 +43,7 @@ class Replay:
 
 
 def _names(record: Record) -> Names:
-    """Copies of one bot are told apart by their seats."""
+    """Return the players' names. Those that repeat, as a bot's may, get their seat's number."""
     names = record.about.get("names")
     if not isinstance(names, list) or len(names) != record.rules.players:
         names = [say("name.seat")] * record.rules.players

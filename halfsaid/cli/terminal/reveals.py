@@ -1,4 +1,8 @@
-"""A finished round of a game with pictures: the cards, the points and the bots' thinking."""
+"""Shows a finished round of a picture game in the terminal: cards, points and the bots' thinking.
+
+A `Reveal` has the round's facts, and a `RoundScene` the same in words. A `Thought` is a bot's move
+with its `note` of reasons, in which a user's own bot may have put anything.
+"""
 
 from collections.abc import Mapping, Sequence
 
@@ -60,7 +64,7 @@ def show_thinking(screen: Screen, reveal: Reveal, thoughts: Sequence[Thought]) -
 
 
 def _show_aim(screen: Screen, who: str, note: Mapping[str, object]) -> None:
-    """The share of the table that a storyteller aimed for, and the clues that it passed over."""
+    """Show the share of voters that a storyteller aimed for, and the clues that it passed over."""
     passed = note.get("passed")
     others = [
         f"{quoted(other.get('clue'))} ({percent(other.get('share'))})"

@@ -1,4 +1,9 @@
-"""Where a game is shown: lines of text, players' names, and cards beside their descriptions."""
+"""Prints a game in the terminal: lines of text, and cards' pictures beside their descriptions.
+
+Wording is looked up by key in the "catalogue" of messages. Cards are laid out in rows of "tiles",
+each a picture with its text. A picture is either coloured half blocks, which are text, or a
+"graphic", which the terminal draws from an escape sequence.
+"""
 
 import os
 import re
@@ -22,6 +27,7 @@ from halfsaid.presenter.catalogue import Marked, marked, say
 from halfsaid.presenter.families import term
 from halfsaid.presenter.names import Names
 
+# These sizes are in character cells, except `_LONGEST_SIDE`, which is in pixels.
 _GAP = 2
 _NARROWEST_TILE = 38
 _MOST_ACROSS = 3
@@ -35,13 +41,13 @@ def one_line(text: object) -> str:
 
 
 def stressed(pieces: Marked) -> Text:
-    """Every second piece is bold."""
+    """Join the pieces of a message, which are plain and bold by turns."""
     safe = (re.sub(r"\s+", " ", UNPRINTABLE.sub(" ", piece)) for piece in pieces)
     return Text.assemble(*((piece, "bold" if at % 2 else "") for at, piece in enumerate(safe)))
 
 
 def percent(share: object) -> str:
-    """A user's bot may have noted anything."""
+    """Format a share, or give "?" if it is not one: a user's bot may have noted anything."""
     return f"{share:.0%}" if isinstance(share, int | float) and 0 <= share <= 1 else "?"
 
 
@@ -50,7 +56,7 @@ def quoted(text: object) -> str:
 
 
 def scoreboard(kind: RuleSet) -> Table:
-    """With its first two columns."""
+    """Start a table of scores, with its columns for the player or team and for the total."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False)
     side = "player" if kind.teams == "none" else "team"
     table.add_column(say(f"terminal.column.{side}"), overflow="fold")
@@ -59,7 +65,7 @@ def scoreboard(kind: RuleSet) -> Table:
 
 
 def slip(key: str, **values: object) -> HalfsaidError:
-    """Raised at a question, it is shown, and the question is asked again."""
+    """Make the error for a wrong answer. Raised at a question, it is shown before asking again."""
     return HalfsaidError(say(f"terminal.slip.{key}", **values))
 
 
@@ -89,7 +95,7 @@ class Screen:
         self.console.print(text)
 
     def tell(self, key: str, style: str = "", **values: object) -> None:
-        """A message from the catalogue's `terminal`."""
+        """Print the message with this key in the catalogue's `terminal` section."""
         self.say(stressed(marked(f"terminal.{key}", **values)), style=style)
 
     def heading(self, title: str) -> None:
@@ -99,7 +105,7 @@ class Screen:
     def cards(
         self, cards: Sequence[str], captions: Sequence[Text] = (), *, small: bool = False
     ) -> None:
-        """Numbered from 1, each with its caption above its description."""
+        """Show the cards, numbered from 1, each with its caption above its description."""
         self._shown, self._captions = cards, captions
         texts = [
             self._label(number, card, caption)
@@ -157,7 +163,7 @@ class Screen:
             return None
 
     def _cells(self, picture: Image.Image, most_columns: int) -> tuple[int, int]:
-        """The columns and rows in which the picture keeps its shape."""
+        """Return the columns and rows of cells in which the picture keeps its shape."""
         across, down = pictures.cell_size()
         rows_a_column = picture.height / picture.width * across / down
         # A graphic is drawn from its top, which must be in the window. Blocks can scroll.
@@ -168,7 +174,7 @@ class Screen:
     def _row(
         self, cards: Sequence[str], texts: Sequence[Text], width: int, most_columns: int
     ) -> None:
-        """Tiles side by side, each `width` wide, with a picture on the left of its text."""
+        """Print tiles side by side, each `width` wide, with a picture on the left of its text."""
         tiles, graphics = [], []
         for place, (card, text) in enumerate(zip(cards, texts, strict=True)):
             left: list[Text] = []

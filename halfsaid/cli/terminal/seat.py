@@ -1,6 +1,8 @@
 """The person's seat in the terminal: it shows what happens, and asks for their moves.
 
-Each family of games has a subclass. This has what they share.
+This is the base class, with a subclass for the picture games and one for Ultimate Dibs. The
+`Session` is the saved game, a `Snapshot` is what the person may see of it now, and a `Prompt` is
+the question that they must answer.
 """
 
 from abc import ABC, abstractmethod
@@ -44,12 +46,12 @@ class Seat(ABC):
         """Show a recorded game, yielding after each round or turn."""
 
     def tips(self) -> list[str]:
-        """How to get about, for the start of a game."""
+        """Return tips on using the terminal game, to show at its start."""
         return [say("terminal.tip.help")]
 
     @abstractmethod
     def commands(self) -> Commands:
-        """Those that work at every question."""
+        """Return the /commands of this game that work at every question."""
 
     @abstractmethod
     def catch_up(self, snapshot: Snapshot) -> None:

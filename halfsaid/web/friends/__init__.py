@@ -1,1 +1,4 @@
-"""Tables with guests: who may reach them, what is pushed to each seat, and the bots' turns."""
+"""Games with guests on the home network, which are called "tables".
+
+This package decides who may reach a table, pushes its changes to each seat, and moves its bots.
+"""

@@ -1,4 +1,9 @@
-"""Which routes each visitor may use. Whatever is not listed here is the host's alone."""
+"""Works out who sent a request, and whether they may use its route.
+
+The "host" is the browser on this computer, and may use every route. A "guest" or a shared "screen"
+shows a secret token, and a "stranger" can only load the page and ask to join. A route that is not
+listed here is the host's alone.
+"""
 
 import contextlib
 import ipaddress
@@ -27,6 +32,7 @@ _ALLOWED = {
     "screen": re.compile(_WATCHING),
     "guest": re.compile(f"{_WATCHING}|GET {_GAME}/hints|POST {_GAME}/(move|answer|coach|naming)"),
 }
+# Proxies and tunnels add these headers. What they forward is not the host's, even from loopback.
 _PROXY_HEADER = re.compile(
     r"(x-)?forwarded.*|via|x-(real|original|originating|remote|proxy|envoy)-.*|.*-ip"
     r"|x-(host|scheme)|(cf|cdn|tailscale|ngrok)-.*"
@@ -42,7 +48,7 @@ class Access:
         self._requests_under_way: Counter[str] = Counter()
 
     def admit(self, scope: Scope, headers: Headers) -> Visitor:
-        """Raises the refusal, if the route is not for whoever sent the request."""
+        """Return who sent the request, or raise `HTTPException` if the route is not for them."""
         address, path = (scope.get("client") or [""])[0], scope["path"]
         if "authorization" not in headers and _is_from_host(scope, address, headers):
             return Visitor("host", address)
@@ -63,7 +69,7 @@ class Access:
     @contextlib.contextmanager
     def limiting(self, visitor: Visitor, path: str) -> Iterator[None]:
         """No one but the host can keep the server busy with many requests at once."""
-        # A table bounds its streams itself.
+        # Event streams stay open, so each table has a limit of its own for them.
         if visitor.is_host or not path.startswith("/api/") or path.endswith("/events"):
             yield
             return

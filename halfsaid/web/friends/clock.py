@@ -1,11 +1,15 @@
-"""A table's times: when the last move was made, and when its people run out of time."""
+"""The clock of a game with guests: when the last move was made, and when people run out of time.
+
+A `Question` is what the game is waiting for, and the `Seating` has the host's time limit for a
+move.
+"""
 
 import time
 
 from halfsaid.hosting.position import Question
 from halfsaid.hosting.seating import Seating
 
-# The timer starts this much later after a reveal, or by its own length if that is less.
+# After a round is revealed, the timer waits this long to start, or its own length if that is less.
 _READING_SECONDS = 15
 
 
@@ -22,6 +26,7 @@ class Clock:
         self.follow(question, seating)
 
     def follow(self, question: Question, seating: Seating) -> None:
+        """Call this after every change to the game, to set, keep or clear the deadline."""
         now, timer = time.monotonic(), seating.timer
         if question.state != self._question.state:
             self.moved_at = now

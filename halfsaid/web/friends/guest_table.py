@@ -1,7 +1,9 @@
-"""One game with guests, as the server holds it.
+"""One game with guests (a "table"), as the server holds it.
 
 A thread of its own moves the bots when they are due, and answers for people who run out of time.
-Each open page has a `Stream`, to which every change is pushed as that seat may see it.
+Each open page has a `Stream`, to which every change is pushed as that seat may see it. The
+"session" is the saved game, its "seating" says who sits where, its "question" is what it is waiting
+for, and a "kit" is the bots' cards and models.
 """
 
 import contextlib
@@ -36,16 +38,17 @@ _MOST_NAMED = 3
 class Links(NamedTuple):
     """The secrets that let in guests and a shared screen.
 
-    Only their digests are stored, so they last as long as the server.
+    Only their hashes are saved, so the links can be shown only until the server stops.
     """
 
     invite: str
     screen: str
-    # Such as http://192.168.1.20:8000, the likeliest first. Loopback if there is no network.
+    # The server's addresses, such as http://192.168.1.20:8000, with the one that guests are
+    # likeliest to reach first. Without a network there is only loopback.
     origins: Sequence[str]
 
     def link(self, game: str, of: Literal["invite", "screen"] = "invite", origin: int = 0) -> str:
-        """What follows the # is never sent, so no log or proxy sees the secret."""
+        """Build a link. Browsers never send what follows #, so no log or proxy sees its secret."""
         page, secret = ("join", self.invite) if of == "invite" else ("screen", self.screen)
         return f"{self.origins[origin]}/#/{page}/{game}/{secret}"
 
@@ -57,7 +60,7 @@ class SeatStatus(NamedTuple):
 
 
 class TableStatus(NamedTuple):
-    """The `friends` of a reply."""
+    """What a page is told about the table itself. It is the `friends` field of a reply."""
 
     title: str
     longest_text: int
@@ -74,7 +77,7 @@ class TableStatus(NamedTuple):
     seconds_left: float | None
     waiting: str
     trouble: str | None
-    # For the host alone.
+    # Only the host is sent these.
     links: Links | None
 
 
@@ -92,6 +95,7 @@ class GuestTable:
         self._question = session.question()
         self.clock = Clock(self._question, self.seating)
         self._streams: list[Stream] = []
+        # The seating from which the streams' seats were last worked out.
         self._streams_seated_by = self.seating
         # Streams that have ended. An event loop adds them, and must not wait for the lock.
         self._ended: list[Stream] = []
@@ -112,7 +116,7 @@ class GuestTable:
 
     @cached_property
     def pictures(self) -> dict[str, ShownCard]:
-        """Of the whole deck, which is all that a guest may fetch."""
+        """The pictures of the game's whole deck, which are all that a guest may fetch."""
         deck = self.session.deck
         return self._library.show(deck, deck.ids) if deck else {}
 
@@ -138,7 +142,7 @@ class GuestTable:
         replies = self._replies(self.session.snapshots(seats)) if seats else {}
         deliver((stream, stream.event_for(replies[stream.seat])) for stream in self._streams)
         if self.seating.door == "closed":
-            # They have just been told.
+            # The guests have just been told that the table is closed.
             self._end(stream for stream in self._streams if not stream.visitor.is_host)
         self._woken.set()
 
@@ -228,14 +232,14 @@ class GuestTable:
             self._woken.wait(wait)
 
     def _do_what_is_due(self) -> float | None:
-        """Returns the seconds until more is, unless something changes."""
+        """Move the bots if it is time. Return the seconds to sleep, or None for until woken."""
         session = self.session
         if self._ended:
             with self.lock:
                 self.publish()
         if (wait := self._seconds_to_wait()) != 0:
             return wait
-        # Without the lock, so that people can go on meanwhile.
+        # The kit loads without the lock, so that people can go on meanwhile.
         kit = session.kit or self._load_kit(session)
         with self.lock:
             if self._is_stopped or self._seconds_to_wait() != 0:
@@ -255,7 +259,7 @@ class GuestTable:
         return self._question.pause if is_read else None
 
     def _seconds_to_wait(self) -> float | None:
-        """Until the bots move or the timer runs out. None if neither is to come."""
+        """Seconds until the bots move or the timer runs out, or None if neither is to come."""
         due = self.clock.deadline
         if self._question.bots_due:
             head_start = _HEAD_START_SECONDS if self.is_watched else 0

@@ -1,7 +1,8 @@
-"""All the tables with guests that a server holds.
+"""All the games with guests ("tables") that a server holds.
 
-It opens and shuts them, finds whose seat a token is, and listens on the home network for as long
-as a table is open. An open table has `links`, and a paused or closed one has none.
+It opens and shuts them, finds whose seat a secret token is for, and listens on the home network for
+as long as a table is open. An open table has invitation `links`, and a paused or closed one has
+none. A paused table opens again at the host's next visit, and a closed one does not.
 """
 
 import contextlib
@@ -40,8 +41,9 @@ class GuestTables:
         # Both are replaced and never changed, so that any thread may read them.
         self._tables: dict[str, GuestTable] = {}
         self._listeners: dict[int, Listener] = {}
-        # Taken before a table's lock, and never after.
+        # To avoid deadlock, this is taken before a table's own lock, and never after.
         self._lock = threading.RLock()
+        # Lock files, which keep other servers on this computer away from these tables.
         self._table_locks: dict[str, TableLock] = {}
         self._guesses = WrongGuesses()
         self._app: ASGIApp | None = None
@@ -78,7 +80,7 @@ class GuestTables:
                 self._stop_idle_listeners()
 
     def open(self, table: GuestTable) -> Links:
-        """With new links. The older ones go on working."""
+        """Open a table to guests, and return new links to it. The older links go on working."""
         with self._lock:
             try:
                 port, origins = self._listen(table.seating.port or self._port)
@@ -93,7 +95,7 @@ class GuestTables:
         return links
 
     def shut(self, table: GuestTable, door: Door) -> None:
-        """It stops listening even if that cannot be saved."""
+        """Pause or close a table. It stops listening even if the change cannot be saved."""
         with self._lock:
             try:
                 with table.lock:
@@ -109,6 +111,7 @@ class GuestTables:
                 self._stop_idle_listeners()
 
     def invited(self, address: str, game: str, invitation: str) -> GuestTable:
+        """Return the table that an invitation is for. Wrong guesses are refused, and counted."""
         table = self.get(game)
 
         def find() -> GuestTable | None:
@@ -125,7 +128,10 @@ class GuestTables:
         return Visitor("guest", address, game, token)
 
     def identify(self, address: str, token: str, game: str | None) -> Visitor:
-        """A rematch keeps its tokens, so one may fit several games. The one asked for is first."""
+        """Find the guest or shared screen that holds a token.
+
+        A rematch keeps its tokens, so one may fit several games. `game` is tried first.
+        """
         tables = self._tables
         known = game if game and game in tables else ""
 
@@ -160,7 +166,7 @@ class GuestTables:
                     self._pause(self.get(game.id))
 
     def keep_tidy(self) -> None:
-        """For as long as the server runs."""
+        """Call `tidy` now and then for as long as the server runs. It never returns."""
         while True:
             time.sleep(_TIDY_EVERY_SECONDS)
             self.tidy()
@@ -179,7 +185,7 @@ class GuestTables:
                 self._pause(table)
 
     def stop(self) -> None:
-        """The saves stay as they are, as if the server had been killed."""
+        """Drop every table but leave the saves as they are, as if the server had been killed."""
         for game in self._tables:
             self.drop(game)
 
@@ -189,7 +195,10 @@ class GuestTables:
                 self.shut(table, "paused")
 
     def _listen(self, port: int, *, or_any: bool = True) -> tuple[int, list[str]]:
-        """The port, which with `or_any` may be another, and the origins that guests can use."""
+        """Listen on the home network, and return the port and the URLs that guests can use.
+
+        With `or_any`, another port is taken if this one cannot be used.
+        """
         addresses, listener = home_addresses(), self._listeners.get(port)
         if not (addresses and self._app):
             return port, [f"http://{LOOPBACK}:{self._port}"]

@@ -1,4 +1,8 @@
-"""Listening on the home network, which lasts only as long as a table is open."""
+"""Finds this computer's addresses on the home network, and serves the app on them to guests.
+
+A `Listener` lasts only as long as a game is open to guests. The host's own browser uses a separate
+server on loopback.
+"""
 
 import contextlib
 import ipaddress
@@ -13,10 +17,11 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from halfsaid.errors import HalfsaidError
 from halfsaid.web.sockets import http_server, listening_socket
 
-# A key of the scope. Nothing that comes this way is the host's, whatever its address.
+# This key marks a request's ASGI scope. Such a request is never the host's, whatever its address.
 FROM_NETWORK = "halfsaid.from_network"
 _ADDRESS_VARIABLE = "HALFSAID_ADDRESS"
-# Containers, virtual machines and VPNs, which a friend's phone is unlikely to reach.
+# How the interfaces of containers, virtual machines and VPNs are named. A friend's phone is
+# unlikely to reach them.
 _VIRTUAL = (
     "docker",
     "br-",
@@ -34,7 +39,10 @@ _STOPPING_SECONDS = 3
 
 
 def home_addresses() -> list[str]:
-    """This computer's, the likeliest first. One that the internet can reach must be named."""
+    """List this computer's addresses, with the one that guests are likeliest to reach first.
+
+    An address that the internet can reach is used only if HALFSAID_ADDRESS names it.
+    """
     if named := os.environ.get(_ADDRESS_VARIABLE, "").strip():
         with contextlib.suppress(ValueError):
             if not ipaddress.IPv4Address(named).is_unspecified:
@@ -56,10 +64,10 @@ def home_addresses() -> list[str]:
 
 
 class Listener:
-    """One port of some addresses. It has its own thread, so that guests cannot crowd the host."""
+    """Serves one port on several addresses, in its own thread so guests cannot crowd the host."""
 
     def __init__(self, app: ASGIApp, addresses: Sequence[str], port: int) -> None:
-        """Port 0 takes any. An address that cannot be used is left out, unless all are."""
+        """Port 0 means any free port. Unusable addresses are skipped, unless all are unusable."""
         self._app = app
         self._sockets: list[socket.socket] = []
         for address in addresses:
@@ -71,7 +79,7 @@ class Listener:
                     raise
         self.port = port
         self.wanted: Collection[str] = addresses
-        # As in a Host header.
+        # Each address with its port, as in a Host header.
         self.hosts = [f"{each.getsockname()[0]}:{port}" for each in self._sockets]
         self._server = http_server(self.__call__)
         self._thread = threading.Thread(target=self._server.run, args=(self._sockets,), daemon=True)

@@ -1,4 +1,7 @@
-"""One server at a time holds a table. Two would save over each other's list of guests."""
+"""A lock file, so that only one server at a time holds a game with guests (a "table").
+
+Two servers would save over each other's list of guests.
+"""
 
 import contextlib
 
@@ -10,7 +13,7 @@ from halfsaid.hosting import SaveError
 
 
 class TableLock:
-    """It ends with the process, however that ends."""
+    """The lock is taken on creation, and is released when the process ends, however it ends."""
 
     def __init__(self, game: str) -> None:
         self._path = data_dir() / "tables" / f"{game}.lock"

@@ -1,4 +1,8 @@
-"""Server-sent events: one visitor's whole reply, and then each change to it."""
+"""Pushes a game's changes to an open page, as server-sent events.
+
+The first event has the whole "reply", which is all that this visitor may see of the game. Each
+later one is a JSON Patch to it.
+"""
 
 import asyncio
 import contextlib
@@ -10,7 +14,7 @@ from halfsaid.engine.game import plain
 from halfsaid.web.friends.visitors import Visitor
 from halfsaid.web.patches import patch
 
-# So that a page can tell a quiet table from a lost connection.
+# An empty comment is sent this often, so that a page can tell a quiet game from a lost connection.
 _HEARTBEAT_SECONDS = 10
 _MOST_UNREAD = 200
 
@@ -26,7 +30,7 @@ class Stream:
         self._unread: asyncio.Queue[str | None] = asyncio.Queue()
 
     def event_for(self, reply: Mapping[str, object]) -> str:
-        """Empty if nothing has changed."""
+        """Return the event that brings the page up to this reply, or "" if nothing has changed."""
         before, self._sent = self._sent, reply
         if before is None:
             return f"event: whole\ndata: {json.dumps(plain(reply))}\n\n"
@@ -34,7 +38,7 @@ class Stream:
         return f"event: patch\ndata: {json.dumps(changes)}\n\n" if changes else ""
 
     def put(self, event: str | None) -> None:
-        """None ends the stream. So does falling far behind: the reader starts afresh."""
+        """Queue an event. None ends the stream, as does falling far behind: the page reconnects."""
         behind = self._unread.qsize()
         if behind <= _MOST_UNREAD:
             self._unread.put_nowait(event if behind < _MOST_UNREAD else None)
@@ -54,7 +58,7 @@ class Stream:
 
 
 def deliver(events: Iterable[tuple[Stream, str | None]]) -> None:
-    """Each loop is woken once, with all that is for it."""
+    """Queue events from any thread. Each event loop is woken once, with all that is for it."""
     by_loop = defaultdict(list)
     for stream, event in events:
         if event != "":

@@ -1,4 +1,8 @@
-"""Who sent a request."""
+"""Who sent a request, and which seat of a game is theirs.
+
+The "host" runs the server and has the seat `PERSON`. A "guest" holds a secret token for a seat. A
+shared "screen" holds a token to watch with `NO_SEAT`, and a "stranger" has not joined yet.
+"""
 
 from typing import Literal, NamedTuple
 
@@ -10,7 +14,7 @@ from halfsaid.hosting.seating import Seating
 
 
 class NoSeat(HTTPException):
-    """The same for every cause, so that a guess tells nothing of which games there are."""
+    """The refusal is the same for every cause, so a guess cannot reveal which games exist."""
 
     def __init__(self) -> None:
         super().__init__(
@@ -23,10 +27,11 @@ class NoSeat(HTTPException):
 class Visitor(NamedTuple):
     role: Literal["host", "guest", "screen", "stranger"]
     address: str = ""
-    # Of a guest or a shared screen: the one game that the token is for.
+    # For a guest or a shared screen, the one game that the token is for.
     game: str = ""
     token: str = ""
 
+    # The token is left out, so that it cannot reach a log.
     def __repr__(self) -> str:
         return f"Visitor({self.role})"
 
@@ -35,7 +40,10 @@ class Visitor(NamedTuple):
         return self.role == "host"
 
     def seat_at(self, seating: Seating | None) -> int | None:
-        """Ask under the game's lock: the host may have moved or removed a guest meanwhile."""
+        """Return the visitor's seat, or None if they have no place at this game.
+
+        Ask under the game's lock, since the host may move or remove a guest at any time.
+        """
         if self.is_host:
             return PERSON
         if not seating or seating.door == "closed":

@@ -1,4 +1,4 @@
-"""Slows down anyone who tries one invitation or token after another."""
+"""Slows down anyone who tries to guess the secret of an invitation, or a guest's token."""
 
 import threading
 import time
@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 from halfsaid.hosting.seating import digest_of
 from halfsaid.web.friends.visitors import NoSeat
 
-# So many may come at once. After that, one is forgiven every few seconds.
+# This many wrong guesses may come at once. After that, one is forgiven every few seconds.
 FREE_GUESSES = 10
 SECONDS_A_GUESS = 6
 _MOST_KEPT = 4096
@@ -19,11 +19,11 @@ Found = TypeVar("Found")
 
 
 class WrongGuesses:
-    """Counted for each address and table."""
+    """Counts wrong guesses separately for each network address and game."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        # When each will have been forgiven all its guesses.
+        # For each address and game, the time by which all its wrong guesses will be forgiven.
         self._forgiven_at: dict[Hashable, float] = {}
         # Secrets that have worked from an address, which are never held up.
         # People behind one router or proxy share an address, and must not be locked out together.
@@ -32,7 +32,10 @@ class WrongGuesses:
     def check(
         self, address: str, game: str, secret: str, find: Callable[[], Found | None]
     ) -> Found:
-        """What `find` makes of the secret. It is not asked once the guesses are used up."""
+        """Return what `find` finds for the secret, or raise `NoSeat` if it finds nothing.
+
+        Once the guesses are used up, the request is refused without calling `find`.
+        """
         guesser, proof, now = (address, game), (address, digest_of(secret)), time.monotonic()
         with self._lock:
             penalty_seconds = max(self._forgiven_at.get(guesser, now) - now, 0)
@@ -49,6 +52,7 @@ class WrongGuesses:
         raise NoSeat
 
     def vouch(self, address: str, token: str) -> None:
+        """Note that a token was just given to this address, so that it is never held up."""
         with self._lock:
             _keep_recent(self._known_good, (address, digest_of(token)), time.monotonic())
 

@@ -1,4 +1,8 @@
-"""The JSON routes under /api, and what they share."""
+"""What the JSON routes under /api share: strict request bodies, dependencies and checks.
+
+A route's `Server` and `Sender` parameters are filled in by FastAPI. The "coach" is the bots' advice
+to a person, a "kit" is the bots' cards and models, and a "view" is all that one seat may know.
+"""
 
 import json
 from collections.abc import Collection
@@ -51,7 +55,7 @@ def own_turn(
     phases: Collection[Phase],
     refusal: str,
 ) -> tuple[_Kit, _View]:
-    """The game's kit and the sender's view, if they are to move in one of these phases."""
+    """Return the kit and the sender's view, or refuse unless they are to move in `phases`."""
     with server.session(game, seated=True) as session:
         kit, snapshot = session.current_kit(), session.snapshot(seat=sender.seat(session.seating))
     view = snapshot.view
@@ -63,5 +67,5 @@ def own_turn(
 
 
 def reply(**fields: object) -> Response:
-    """FastAPI's own encoder would turn the engine's named tuples into lists."""
+    """Make a JSON reply. FastAPI's own encoder would turn the engine's named tuples into lists."""
     return Response(json.dumps(plain(fields)), media_type="application/json")

@@ -1,4 +1,8 @@
-"""Decks, their pictures, and uploads."""
+"""The routes that list, rename, remove and upload decks, and serve their cards' pictures.
+
+The page knows each deck by a key, never by its path. An upload is begun, sent one file a request,
+and then finished or abandoned.
+"""
 
 import contextlib
 from typing import Annotated
@@ -25,6 +29,7 @@ class _Renaming(Body):
 
 @router.get("/picture")
 def picture(server: Server, sender: Sender, card: str, version: str) -> Response:
+    # A guest may fetch only the pictures of their own game's deck.
     if not sender.is_host:
         own = server.table(sender.game).pictures.get(card)
         if not (own and own.url == picture_url(card, version)):
@@ -41,7 +46,7 @@ def decks(server: Server) -> Response:
 
 @router.get("/cards")
 def count_cards(server: Server, deck: Annotated[list[str], Query()]) -> Response:
-    """Shuffled together, where a picture that two decks have is dealt once."""
+    """Count the cards of these decks when mixed. A picture that two of them have counts once."""
     return reply(cards=server.library.count_cards(deck))
 
 
@@ -81,14 +86,14 @@ def finish_upload(server: Server, request: Request, key: str, naming: _Naming) -
 
 @router.delete("/uploads/{key}")
 async def abandon_upload(request: Request, key: str) -> Response:
-    """On the event loop, like `add_file`, so that no file can be begun while it is deleted."""
+    """It runs on the event loop, like `add_file`, so no file can be begun during the deletion."""
     if upload := request.app.state.uploads.pop(key, None):
         upload.discard()
     return reply()
 
 
 def _last_played(library: DeckLibrary) -> list[str]:
-    """The decks of the latest game with pictures, of those that are still here."""
+    """Return the keys of the decks in the latest game that has any still in the library."""
     # Other screens say what is wrong with the saves.
     with contextlib.suppress(SaveError):
         decks = saved_decks()

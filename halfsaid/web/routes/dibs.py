@@ -1,4 +1,8 @@
-"""The routes that only Ultimate Dibs has: the coach's hints, and checking a thing's name."""
+"""The routes that only Ultimate Dibs has: the coach's hints, and checking a thing's name.
+
+In Dibs a player names a thing, then calls dibs on the board's spaces whose category it fits. The
+"coach" is the bots' advice to a person, and the "kit" holds the bots' models.
+"""
 
 from fastapi import APIRouter, Response
 
@@ -19,7 +23,7 @@ class _Thing(Body):
 
 @router.get("/{game}/hints")
 def hints(server: Server, sender: Sender, game: str) -> Response:
-    """Things to name or, once one is named, its chance of fitting each open space."""
+    """Suggest things to name or, once one is named, give its chance of fitting each open space."""
     check_coaching(server, sender, game)
     kit, view = own_turn(
         server,
@@ -37,7 +41,7 @@ def hints(server: Server, sender: Sender, game: str) -> Response:
 
 @router.post("/{game}/naming")
 def naming(server: Server, sender: Sender, game: str, typed: _Thing) -> Response:
-    """What the bots would take a thing for. It names nothing."""
+    """Say what the bots would take a typed thing to be. It makes no move."""
     check_text(typed.thing, "thing")
     kit, view = own_turn(
         server,

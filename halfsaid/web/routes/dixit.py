@@ -1,4 +1,7 @@
-"""The route that only the games with pictures have: the coach's advice on a clue."""
+"""The route that only the games with pictures have: the coach's advice on a clue.
+
+The "coach" lets a storyteller try a clue on the bots' models (the "kit") before giving it.
+"""
 
 from fastapi import APIRouter, Response
 
@@ -19,7 +22,7 @@ class _Draft(Body):
 
 @router.post("/{game}/coach")
 def coach(server: Server, sender: Sender, game: str, draft: _Draft) -> Response:
-    """Whether a clue would be cut short and, given a card, how it would fare."""
+    """Say if a clue is too long for the bots and, given a card, what share would find it."""
     check_coaching(server, sender, game)
     kit, view = own_turn(
         server,

@@ -1,4 +1,8 @@
-"""Joining a table, following it, and what its host decides."""
+"""The routes of a game with guests (a "table"): joining it, following it, and the host's controls.
+
+A table's "seating" says who sits where and what the host allows. Who may use which route is checked
+before a request gets here.
+"""
 
 import io
 from dataclasses import replace
@@ -32,7 +36,7 @@ class _Joining(_Invitation):
 
 
 class _Settings(Body):
-    """What is left out stays as it is."""
+    """A setting that the request leaves out stays as it is: these defaults are never applied."""
 
     timer: Annotated[int, Field(ge=1, le=_LONGEST_TIMER)] | None = None
     allows_coach: bool = False
@@ -48,6 +52,8 @@ class _SeatChange(Body):
 
 
 class _Events(StreamingResponse):
+    """A response of server-sent events, which tells the table when its page has gone."""
+
     def __init__(self, table: GuestTable, stream: Stream) -> None:
         headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
         super().__init__(stream.events(), media_type="text/event-stream", headers=headers)
@@ -62,7 +68,7 @@ class _Events(StreamingResponse):
 
 @router.post("/invitation")
 def invitation(server: Server, sender: Sender, game: str, shown: _Invitation) -> Response:
-    """What the joining page shows."""
+    """Tell an invitation's holder what the joining page shows: who is here, and what is free."""
     table = server.tables.invited(sender.address, game, shown.invite)
     seating = table.seating
     return reply(
@@ -94,7 +100,7 @@ async def events(server: Server, sender: Sender, game: str) -> Response:
 
 @router.post("/start")
 def start(server: Server, game: str) -> Response:
-    """Bots take the open seats."""
+    """Begin the game now. Bots take the seats that are still open."""
     server.table(game).change(Seating.begun)
     return reply()
 
@@ -123,6 +129,7 @@ def change_seat(server: Server, game: str, seat: int, change: _SeatChange) -> Re
 def remove_guest(server: Server, game: str, seat: int) -> Response:
     table = server.table(game)
     table.change(lambda seating: seating.without(seat))
+    # Removing a guest cancels the old invitations, so an open table needs a new one.
     return reply(invite=server.tables.open(table).invite if table.links else None)
 
 

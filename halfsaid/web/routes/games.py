@@ -1,7 +1,8 @@
 """The routes that start, play, list, export and delete games.
 
-A move that names `since`, the state of the sender's last reply, is answered with only what has
-changed. Who may use which route is checked before a request gets here.
+A game's "state" is the number of moves made so far, and only a game with guests has a "seating" and
+a "table". A move that names `since`, the state of the sender's last reply, is answered with only
+what has changed. Who may use which route is checked before a request gets here.
 """
 
 from typing import Annotated, Any
@@ -49,7 +50,7 @@ def listing(server: Server) -> Response:
 
 @router.post("")
 def start(server: Server, order: _NewGame) -> Response:
-    """What the order leaves out is as in the one-click game."""
+    """Start a game. What the order leaves out is as in the game that the home screen offers."""
     rules = server.rules if order.rules is None else Rules.from_json(order.rules)
     line_up, deck = order.bots or server.line_up, order.deck or server.library.usual
     seating = None
@@ -79,7 +80,8 @@ def delete(server: Server, game: str) -> Response:
 @router.post("/{game}/move")
 def move(server: Server, sender: Sender, game: str, play: _Play) -> Response:
     wanted = Move.from_json(play.move)
-    # Only the referee knows whether a thing has been named in other words.
+    # Naming a thing in Dibs waits for the models, since only they can tell whether it has been
+    # named before in other words.
     with server.session(game, seated=isinstance(wanted, Name)) as session:
         seat = sender.seat(session.seating)
         before = _senders_copy(server, session, seat, play.since)
@@ -89,6 +91,7 @@ def move(server: Server, sender: Sender, game: str, play: _Play) -> Response:
 
 @router.post("/{game}/answer")
 def answer(server: Server, sender: Sender, game: str, wanted: _BotMoves) -> Response:
+    """Have the bots make the moves that are due from them."""
     with server.session(game, seated=True) as session:
         seat = sender.seat(session.seating)
         before = _senders_copy(server, session, seat, wanted.since)
@@ -97,7 +100,7 @@ def answer(server: Server, sender: Sender, game: str, wanted: _BotMoves) -> Resp
         except HalfsaidError:
             if sender.is_host:
                 raise
-            # What is wrong with a user's bot may be said with its hand in the words.
+            # The error of a user's own bot may quote its hand, which a guest must not see.
             raise HalfsaidError(HOSTS_TROUBLE) from None
         return _reply_to_move(server, session, seat, before)
 
@@ -109,7 +112,7 @@ def rematch(server: Server, game: str) -> Response:
 
 @router.get("/{game}/order")
 def order_of(server: Server, game: str) -> Response:
-    """What would start another like it, as far as the page offers its bots and decks."""
+    """Return the order that would start a game like this, as far as the page offers its parts."""
     with server.record(game) as session:
         rules = session.rules.to_json()
         del rules["humans"]
@@ -147,7 +150,7 @@ def _whole_reply(server: GameServer, session: Session, seat: int, at: int | None
 def _senders_copy(
     server: GameServer, session: Session, seat: int, state: int | None
 ) -> _Fields | None:
-    """The reply that the sender has from that state, unless the game has moved on."""
+    """Rebuild the reply that the sender got at that state, or None if the game has moved on."""
     now = None if state is None else _whole_reply(server, session, seat)
     return now if now and now["state"] == state else None
 

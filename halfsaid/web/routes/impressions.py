@@ -1,4 +1,8 @@
-"""What the bots have learned of the person: impressions, and Dibs rulings."""
+"""The routes that show, switch off and wipe what the bots have learned of the host.
+
+"Impressions" are the host's past clues, decoys and votes, card by card, which the page calls the
+memory. "Rulings" are their verdicts on whether a thing fits a category in Ultimate Dibs.
+"""
 
 from collections import Counter
 
@@ -61,7 +65,7 @@ def wipe_rulings(thing: str | None = None, category: str | None = None) -> Respo
 
 
 def _elsewhere(library: DeckLibrary) -> Counter[str]:
-    """The impressions of pictures that no deck on the page has, by digest."""
+    """Count the impressions of pictures that no deck on the page has, by each picture's hash."""
     here = library.digests(library.sources())
     counts = impressions.count_by_digest()
     return Counter({digest: n for digest, n in counts.items() if digest not in here})

@@ -1,4 +1,8 @@
-"""What the page needs outside a game: the choices, progress, statistics and speech."""
+"""The routes that are not about one game: what can be played, progress, statistics and speech.
+
+`/lobby` gives the home screen its choices, where a "line-up" is a named list of bots. The progress
+routes follow, cancel and retry the loading of models.
+"""
 
 from typing import Annotated, Any
 
@@ -18,7 +22,7 @@ from halfsaid.web.routes import Server, reply
 
 router = APIRouter()
 
-# The pictures on the box.
+# The built-in deck's cards that the page uses as cover pictures.
 _COVERS = (
     "cactus-waltz",
     "fish-walks-man",
