@@ -1,1 +1,1 @@
-"""Bots and clue strategies. A view goes in, a move comes out."""
+"""The bots and their clue strategies. A bot is given its seat's view, and returns a move."""

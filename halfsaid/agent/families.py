@@ -1,4 +1,7 @@
-"""Finds and loads the kit of a game: the cards and models that its bots are seated from."""
+"""Finds and loads the *kit* of a game: the cards and models that its bots play with.
+
+There is a class of kit for each *family* of games: one for the picture games, and one for Dibs.
+"""
 
 from collections.abc import Sequence
 
@@ -15,7 +18,7 @@ def kit_class(rules: Rules) -> type[Kit]:
 
 
 def _kit_class(family: Family) -> type[Kit]:
-    """Imported when asked for, so that a game does not pay for the other family's models."""
+    """Each class is imported on demand, so that a game does not pay for the other family."""
     match family:
         case Family.DIXIT:
             from halfsaid.agent.dixit.kit import DixitKit
@@ -30,19 +33,20 @@ def _kit_class(family: Family) -> type[Kit]:
 def load_kit(
     rules: Rules, setup: Setup | None = None, progress: Progress = SILENT, *, at_once: bool = False
 ) -> Kit:
+    """With `at_once`, the kit may start without some models, and take them up later."""
     return kit_class(rules)(setup or Setup(), progress, rules, at_once=at_once)
 
 
 def check_table(
     rules: Rules, setup: Setup, bots: Sequence[str] | None, progress: Progress = SILENT
 ) -> None:
-    """What can be refused before any model is loaded, for a person's game."""
+    """Refuse whatever is plainly wrong with a person's game, before any model is loaded."""
     if bots and len(bots) >= rules.players:
         raise HalfsaidError(
             f"--bots names {len(bots)} bots, and a table of {rules.players} has seats for "
             f"{rules.players - 1} besides you. Name fewer, or raise --players."
         )
-    # The page can start any game.
+    # The browser's page can start any game, so every family's files are checked.
     for family in Family:
         _kit_class(family).read_files(setup, progress)
     kit_class(rules).check_table(rules, setup, bots or ())

@@ -1,4 +1,8 @@
-"""All that is needed to seat bots at a game, whichever game it is."""
+"""The base class of *kits*. A kit holds a game's cards and models, and makes its bots.
+
+The picture games have one subclass, and the word game Dibs has another. A kit is loaded from a
+`Setup`, which names the deck, models and files that the user chose.
+"""
 
 import copy
 from abc import ABC, abstractmethod
@@ -23,13 +27,17 @@ class Impression(NamedTuple):
 
 
 class Person(Protocol):
-    """What is stored about whoever plays."""
+    """What is stored about the human player, from the games that they have played."""
 
     def impressions(self, deck: Deck) -> Sequence[Impression]: ...
 
     def findings(self, deck: Deck) -> Sequence[float]:
-        """For each round that an adapting bot told, oldest first: the share who found its card."""
+        """For each round that an adapting bot told, the share of people who found its card.
 
+        The oldest round comes first. An adapting bot makes its clues plainer or subtler by these.
+        """
+
+    # How the person settled tied votes in Dibs: whether each (thing, category) was upheld.
     def rulings(self) -> Mapping[tuple[str, str], bool]: ...
 
 
@@ -41,14 +49,15 @@ class Kit(ABC):
     # What to deal: card ids, or Dibs categories.
     cards: tuple[str, ...]
     deck: Deck | None = None
-    # Loading it again gives the same sources or an error, once any awaited models have arrived.
+    # A kit loaded again from this setup has the same sources, once any awaited models have arrived,
+    # or else fails with an error.
     setup: Setup
-    # What its bots avoid saying.
+    # The bots avoid these clues or Dibs things. A saved game gives the clues of recent games.
     _heard: Sequence[str] = ()
 
     @abstractmethod
     def __init__(self, setup: Setup, progress: Progress, rules: Rules | None, *, at_once: bool):
-        """With `at_once` it may start with less than it asks for, and improve in `warm_up`."""
+        """With `at_once` the kit may start without some models, which `warm_up` then brings."""
 
     @staticmethod
     @abstractmethod
@@ -63,12 +72,12 @@ class Kit(ABC):
     @property
     @abstractmethod
     def sources(self) -> tuple[str, ...]:
-        """What the bots really see with, in words, for records and reports."""
+        """The names of the models and data that the bots really use, for records and reports."""
 
     @property
     @abstractmethod
     def fingerprint(self) -> str:
-        """Changes when anything that decides a bot's move does."""
+        """A hash that changes when anything that decides a bot's move does."""
 
     @property
     def notice(self) -> str | None:
@@ -77,18 +86,18 @@ class Kit(ABC):
 
     @property
     def awaited(self) -> Awaited:
-        """The models that it began without."""
+        """The models that the kit began without, and how far they have come."""
         return Awaited()
 
     @abstractmethod
     def bot(self, name: str, rules: Rules, seed: int, *, explain: bool = False) -> Bot:
-        """A built-in bot or a user's, for one seat in one game.
+        """Make a built-in bot or a user's, for one seat in one game.
 
-        The seed fixes its tastes. With `explain` its moves come with its thinking.
+        The seed fixes the bot's own likings. With `explain`, its moves come with its reasons.
         """
 
     def officials(self, rules: Rules) -> Mapping[Actor, Bot]:
-        """The actors who have no seat."""
+        """The bots that take part without a seat, such as the Dibs referee."""
         return {}
 
     def for_one_game(self, heard: Sequence[str] = ()) -> Self:
@@ -99,14 +108,14 @@ class Kit(ABC):
 
     @abstractmethod
     def recall(self, person: Person) -> None:
-        """Bring up to date what this game's bots know of the person. Seated bots follow."""
+        """Update what this game's bots know of the person, even the bots already seated."""
 
     def check_move(self, view: View, move: Move) -> None:
         """Refuse a person's move for what the rules alone cannot know."""
         return
 
     def is_plainly_true(self, view: View) -> bool:
-        """Whether there is an open call that no one could doubt."""
+        """Whether a Dibs player is claiming something that no one could doubt."""
         return False
 
     def declare(self, clues: Iterable[str], progress: Progress = SILENT) -> None:
@@ -118,7 +127,7 @@ class Kit(ABC):
         """Load the encoders now, not at a person's first words. Try once for those awaited."""
 
     def keep_warming_up(self, terminal: Progress) -> None:
-        """Until every model has arrived, so call it from a daemon thread."""
+        """Repeat `warm_up` until every model has arrived. Call it from a daemon thread."""
         if size := self.awaited.bytes_to_come():
             terminal.notice(
                 f"The bots' models ({size_in_words(size)}) download while you play. "

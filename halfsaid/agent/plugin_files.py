@@ -1,4 +1,4 @@
-"""The source files that a user's strategy is made of."""
+"""Finds the source files that a user's plugin is made of, by following its imports."""
 
 import ast
 import sys
@@ -7,7 +7,9 @@ from pathlib import Path
 
 
 def gather(root: Path, start: Path, *, package: str | None = None) -> dict[str, bytes]:
-    """A file, and all under `root` (or only in `package`) that it imports, by relative path.
+    """Read `start`, and every file under `root` that it imports, directly or not.
+
+    The contents are keyed by relative path. With `package`, only imports of that one are followed.
 
     The imports are read and not run, so that one inside a function is found too.
     """
@@ -27,6 +29,7 @@ def gather(root: Path, start: Path, *, package: str | None = None) -> dict[str, 
 
 
 def _imports(source: bytes, within: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
+    """The dotted names that a file imports, split into parts. `within` is the file's package."""
     try:
         tree = ast.parse(source)
     except (SyntaxError, ValueError):
@@ -36,13 +39,14 @@ def _imports(source: bytes, within: tuple[str, ...]) -> Iterator[tuple[str, ...]
         if isinstance(node, ast.Import):
             yield from (tuple(alias.name.split(".")) for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
+            # In a relative import, each dot after the first climbs one package.
             above = within[: max(0, len(within) + 1 - node.level)] if node.level else ()
             module = (*above, *(node.module.split(".") if node.module else ()))
             yield from ((*module, alias.name) for alias in node.names)
 
 
 def _files(root: Path, parts: tuple[str, ...]) -> list[Path]:
-    """Those that importing a dotted name would run."""
+    """The files under `root` that importing a dotted name would run."""
     stems = [root.joinpath(*parts[: depth + 1]) for depth in range(len(parts))]
     paths = (path for s in stems for path in (s / "__init__.py", s.with_name(f"{s.name}.py")))
     return [path for path in paths if path.is_file()]

@@ -13,26 +13,26 @@ from types import ModuleType
 from halfsaid.agent.plugin_files import gather
 from halfsaid.errors import HalfsaidError
 
-# Of all the files that this process has imported.
+# The folders, and the neighbours' names, of all the users' files that this process has imported.
 _strategy_folders: set[Path] = set()
 _neighbour_names: set[str] = set()
-# Those of the folders that were not in `sys.path` already.
+# The folders that this module has added to `sys.path`.
 _added_to_path: set[str] = set()
 
 
 def import_by_name(module: str) -> ModuleType:
-    # As `python -m` would find it; but last, so that the user's files hide no library.
+    # The working folder is searched, as by `python -m`, but last, so that it hides no library.
     if (here := str(Path.cwd())) not in sys.path:
         sys.path.append(here)
     return importlib.import_module(module)
 
 
 def import_file(path: Path) -> ModuleType:
-    """It is run again if it or a neighbour has been edited."""
+    """Import a user's file. It is run again only if it or a neighbour has been edited."""
     if not path.is_file():
         raise HalfsaidError(f"There is no strategy file {path}.")
     files = gather(path.parent, path)
-    # Not the file's own name, which might be `random` or `models`.
+    # The module is named by a hash, since the file's own name might be `random` or `models`.
     name = f"_halfsaid_plugin_{hashlib.sha256(repr((path, files)).encode()).hexdigest()[:16]}"
     if name not in sys.modules:
         _make_way(path.parent, files)
@@ -64,7 +64,7 @@ def _make_way(folder: Path, files: Iterable[str]) -> None:
 
 
 def _put_on_path(folder: str) -> None:
-    """After the libraries, which it must not hide, and before other strategies' folders."""
+    """Put a folder after the libraries, so as not to hide them, and before other plugins'."""
     if folder in sys.path and folder not in _added_to_path:
         return
     _added_to_path.add(folder)
@@ -74,6 +74,6 @@ def _put_on_path(folder: str) -> None:
 
 
 def _is_neighbour(module: ModuleType | None) -> bool:
-    """And not a library that has a neighbour's name."""
+    """Whether a module came from a user's folder, and is not a library of the same name."""
     places = getattr(module, "__path__", None) or [getattr(module, "__file__", None) or ""]
     return any(Path(place).parent in _strategy_folders for place in places)

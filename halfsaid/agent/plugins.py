@@ -26,7 +26,11 @@ _pinned: dict[str, Any] = {}
 
 
 class Extras(NamedTuple):
-    """What a kit adds for a whole bot. Each is made only if the bot asks for it."""
+    """What the game can offer a whole bot's constructor. Each is made only if asked for.
+
+    `built_in` is a built-in bot to hand moves to, and `fit` is a function that scores clues against
+    cards. Dibs has no deck and no fit.
+    """
 
     built_in: Callable[[], Bot]
     deck: Callable[[], object] = lambda: None
@@ -34,7 +38,7 @@ class Extras(NamedTuple):
 
 
 def load_plugin(name: str, known: Iterable[str]) -> Any:
-    """A strategy's class is built here. A whole bot's is left for `seat`."""
+    """Load a plugin by name. A strategy's class is built here, and a whole bot's by `seat`."""
     plugin = _pinned[name] if name in _pinned else _load(target_of(name, known))
     if isinstance(plugin, type) and not is_whole_bot(plugin):
         try:
@@ -47,7 +51,7 @@ def load_plugin(name: str, known: Iterable[str]) -> Any:
 
 
 def target_of(name: str, known: Iterable[str]) -> str:
-    """`known` are the built-in names, for the message when this is no user's either."""
+    """Locate a plugin, or raise an error that lists `known`, the built-in names."""
     if target := locate(name):
         return target
     raise HalfsaidError(
@@ -60,7 +64,7 @@ def locate(name: str, folder: Path | None = None) -> str | None:
     """A user's plugin as /FILE.py:NAME or module:NAME, without running it. None for other names."""
     if model_named(name):
         return None
-    # From the right, since a Windows path has a colon of its own.
+    # The name is split from the right, since a Windows path has a colon of its own.
     source, _, attribute = name.rpartition(":")
     if source.endswith(".py"):
         return f"{((folder or Path()) / Path(source).expanduser()).absolute()}:{attribute}"
@@ -72,20 +76,21 @@ def locate(name: str, folder: Path | None = None) -> str | None:
 
 
 def pin(name: str, target: str) -> None:
-    """In this process, `name` now means `target` as it stands, whatever is edited later."""
+    """Load `target` now, so that `name` keeps that code in this process despite later edits."""
     _pinned[name] = _load(target)
 
 
 def source_files(target: str) -> dict[str, bytes]:
-    """The code of a located plugin and of the neighbours that it imports, by relative path."""
+    """The code of a located plugin and of the user's modules that it imports, by relative path."""
     source = target.rpartition(":")[0]
     if source.endswith(".py"):
         return gather(Path(source).parent, Path(source))
     path = Path(import_by_name(source).__file__ or "")
     if path.suffix != ".py" or source.partition(".")[0] == "halfsaid":
         return {}
+    # The root is the folder that holds the module's top-level package.
     root = path.parents[source.count(".") + (path.name == "__init__.py")]
-    # An installed package's neighbours are every other library.
+    # Beside an installed package lies every other library, so only its own files are gathered.
     is_installed = root.name in ("site-packages", "dist-packages")
     return gather(root, path, package=source.partition(".")[0] if is_installed else None)
 
@@ -116,7 +121,7 @@ def is_whole_bot(plugin: object) -> bool:
 
 
 def takes(function: Any, arguments: int) -> bool:
-    """Whether it can be called with so many arguments."""
+    """Whether a function can be called with this many positional arguments."""
     try:
         inspect.signature(function).bind(*range(arguments))
     except TypeError:
@@ -125,7 +130,7 @@ def takes(function: Any, arguments: int) -> bool:
 
 
 def declared_clues(plugin: object) -> tuple[str, ...] | None:
-    """Those in its attribute `clues`, or None if it does not say what it may tell."""
+    """The clues in a plugin's attribute `clues`, or None if it does not say what it may tell."""
     clues = getattr(plugin, "clues", None)
     # A whole bot may have a method of that name.
     if clues is None or callable(clues) or isinstance(clues, property):
@@ -140,7 +145,11 @@ def declared_clues(plugin: object) -> tuple[str, ...] | None:
 
 
 def seat(plugin: Any, rules: Rules, seed: int, extras: Extras | None = None) -> Bot:
-    """A class is built anew for each game, with whichever of these it asks for."""
+    """Make a whole bot ready for one game.
+
+    A class is built anew, with whichever of `rules`, `seed`, `rng` and the extras its constructor
+    names. Anything else is used as it is.
+    """
     bot: Bot = plugin
     if isinstance(plugin, type):
         wanted = inspect.signature(plugin).parameters
@@ -161,11 +170,12 @@ def seat(plugin: Any, rules: Rules, seed: int, extras: Extras | None = None) -> 
 
 
 def _has_own_default(parameter: Parameter) -> bool:
-    """Such as fit=0.5, which means something else than our `fit`."""
+    """A parameter such as fit=0.5 is the bot's own setting, and no request for our `fit`."""
     return parameter.default is not None and parameter.default is not Parameter.empty
 
 
 def load_whole_bot(name: str, rules: Rules, known: Iterable[str]) -> Any:
+    """Load a plugin for a game without pictures, where only a whole bot can play."""
     if model_named(name):
         raise HalfsaidError(
             f"llm and vlm play the games with pictures. In {rules.kind.title}, --llm-url and "

@@ -1,4 +1,4 @@
-"""What the bots play with and see with."""
+"""The deck, models and files that the user chose for the bots, and their form in a save."""
 
 import os
 from dataclasses import asdict, dataclass
@@ -24,7 +24,8 @@ class Setup:
     device: str | None = None
     clues_file: Path | None = None
     only_clues_file: bool = False
-    # Read the deck's second set of notes beside the first, as the lab's panel does.
+    # Read the deck's second set of notes beside the first. The bots that judge clues for `halfsaid
+    # lab` do so.
     second_notes: bool = False
     categories_file: Path | None = None
     things_file: Path | None = None
@@ -35,7 +36,7 @@ class Setup:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "deck", settled(self.deck))
-        # Absolute, so that a save opens from any folder.
+        # Paths are made absolute, so that a save opens from any folder.
         for name in _PATHS:
             if (path := getattr(self, name)) is not None:
                 path = os.path.expanduser(path)  # noqa: PTH111  (Path's raises for an unknown user)

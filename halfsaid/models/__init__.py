@@ -1,1 +1,1 @@
-"""Pictures and words to numbers: open_clip, notes, memory, the cache, the Dibs referee."""
+"""The models that turn pictures and words into numbers, for the bots and the Dibs referee."""

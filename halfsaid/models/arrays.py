@@ -26,6 +26,6 @@ def soft_excess(values: Floats, over: float) -> Floats:
 
 
 def unit(vectors: Floats) -> Floats:
-    """Each scaled to length 1. A vector of zeros stays as it is."""
+    """Scale each vector to length 1. A vector of zeros stays as it is."""
     scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
     return scaled

@@ -1,4 +1,7 @@
-"""How a sharp table answers a clue: one that knows all that the storyteller knows.
+"""Predicts how many voters would find a card, by simulating the round at many tables.
+
+The simulated players know all that the storyteller knows of the cards. A *giver* is one who lays a
+decoy, and the *pile* is the cards that the givers may hold.
 
 A *fit* is how well a clue suits a card, in log odds. A *share* is the part of the voters who find
 the storyteller's card.
@@ -25,7 +28,10 @@ def rivals_under(rules: Rules) -> int:
 
 
 def deal_givers(rng: np.random.Generator, tables: int, pile: int, rules: Rules) -> Ints:
-    """Tables by givers by the places, in a pile, of the cards that each chooses decoys from."""
+    """Deal the givers' hands at many tables, as positions in a pile of `pile` cards.
+
+    The result is tables by givers by cards. A pile that is too small for one table repeats cards.
+    """
     needed = (rules.players - 1) * rules.hand_size
     places = np.arange(max(pile, needed)) % pile
     tables_a_shuffle = len(places) // needed
@@ -40,7 +46,7 @@ def deal_givers(rng: np.random.Generator, tables: int, pile: int, rules: Rules) 
 
 
 def evenly_among(cards: int) -> Ints:
-    """The places of those that stand for so many cards: all, or in a large deck an even spread."""
+    """The positions of a sample of the cards: all of them, or in a large deck an even spread."""
     count = min(cards, tuning.LARGEST_PILE)
     return (2 * np.arange(count) + 1) * cards // (2 * count)
 
@@ -60,7 +66,10 @@ class Audience:
         self._dealt: dict[int, tuple[Floats, Ints]] = {}
 
     def _rivals(self, pile: int) -> tuple[Floats, Ints]:
-        """Ranks by tables, with 1 for a decoy that a voter may choose; and each table's best."""
+        """Which decoys compete for a vote at each table, as ranks in the pile from worst to best.
+
+        The first array is ranks by tables, and counts the decoys. The second has each table's best.
+        """
         if pile not in self._dealt:
             rules = self._rules
             held = deal_givers(np.random.default_rng(0), tuning.TABLES, pile, rules)
@@ -84,7 +93,7 @@ class Audience:
         odds = _vote_odds(ranked)
         laid, strongest = self._rivals(ranked.shape[1])
         mine, against = _vote_odds(own)[..., None], (odds @ laid)[:, None]
-        # In place, since every telling in a tournament comes this way.
+        # The division is in place, since a tournament does it for every clue that is told.
         found = mine + against
         np.divide(mine, found, out=found)
         if self._rules.most_votes == 2:
@@ -94,11 +103,12 @@ class Audience:
         return np.asarray(found @ _EVERY_TABLE_ALIKE)
 
     def points(self, share: Floats) -> Floats:
-        """What the storyteller can expect."""
+        """The storyteller's expected points when this share of the voters finds the card."""
         return np.asarray(np.interp(share, _SHARES, self._points))
 
 
 def _vote_odds(fit: Floats) -> Floats:
+    """Each card draws votes in proportion to this."""
     return np.asarray(np.exp(np.minimum(fit, tuning.PERFECT_FIT) / tuning.DOUBT))
 
 
@@ -118,7 +128,7 @@ def finders(voters: int) -> Floats:
 
 
 def chances(laid: Floats, deck: Floats) -> Floats:
-    """That each card laid is the storyteller's, from a clue's fits to them and to the whole deck.
+    """The chance that each card laid is the storyteller's, from fits to them and to the deck.
 
     All the others were the best of someone's hand. A card that would seldom be that is more likely
     to be there because the clue was told for it.
@@ -128,8 +138,8 @@ def chances(laid: Floats, deck: Floats) -> Floats:
 
 
 def share_of_people(chance: float, cards: int) -> float:
-    """Who find the card that a person told, given the bot's chance for it among so many."""
-    # All but the storyteller's card and the voter's own.
+    """The share of people who find a person's card, given the bot's chance for it among `cards`."""
+    # The rivals are all the cards but the storyteller's and the voter's own.
     rivals = max(cards - 2, 1)
     odds = (
         exp(tuning.FINDING_BASE)

@@ -1,4 +1,4 @@
-"""The models that Halfsaid may use, and what each is for."""
+"""The pretrained models that Halfsaid may download, and what the user is told each is for."""
 
 from halfsaid.models.dibs.entailment import ENTAILMENT_MODEL
 from halfsaid.models.encoders import clip_files, speech

@@ -3,6 +3,10 @@
 A clue's *fit* to a card is in log odds: 0 if they are unrelated, and above 1 for a plain match. Its
 *share* is the part of the voters who find the storyteller's card. The *bank* is the list of clues
 that bots choose from. The weights that make a fit are in `sight/`.
+
+A *sharp listener* is a simulated voter who knows all that the storyteller knows. A card's *notes*
+are its written description and themes, and may *list* clues for it. Its *candidates* are the clues
+that suit it, and its *shortlist* is the best of those.
 """
 
 from typing import NamedTuple
@@ -17,7 +21,7 @@ DOUBT = 0.27
 PERFECT_FIT = 2.0
 # How many tables a round is played out at.
 TABLES = 200
-# In a larger deck so many cards stand for the rest, so that a round costs no more to play out.
+# In a larger deck, a sample of this many cards stands for it, so that a round costs no more.
 LARGEST_PILE = 200
 # Of voters who may cast a second vote and whose first is wrong, the share who do cast it.
 SECOND_VOTES = 0.35
@@ -29,14 +33,14 @@ DECOY_DISCOUNT = 0.05
 # People's own clues, which suit their cards in ways that no model sees. The log odds that a voter
 # finds the card are a sum of three terms, fitted to people's rounds.
 FINDING_BASE = 1.64
-# Times the log of the bot's chance for the card.
+# This is multiplied by the log of the bot's chance for the card.
 FINDING_BY_CHANCE = 0.97
-# Times the log of the cards that compete.
+# This is multiplied by the log of the number of cards that compete.
 FINDING_BY_RIVALS = -0.34
 
 # Telling.
 
-# The share of sharp listeners to tell for. People find a little less, so about half.
+# The share of sharp listeners who should find the card. People find a little less: about half.
 AIM = 0.55
 # The share of clues that are pointed jokes.
 JOKES = 0.04
@@ -66,20 +70,20 @@ TOO_PLAIN = 0.14
 # Of each card's shortlist, how many clues are weighed in one turn. Fewer is more varied.
 WEIGHED = 3
 
-# What a clue is worth, in points.
+# What a clue is worth to a storyteller, in points. Each negative number is a penalty.
 
-# For the square of its share's distance from the aim.
+# This is multiplied by the square of the distance from the clue's share to the aim.
 OFF_AIM = -6.0
-# For each unit of fit by which it falls short of being sure to suit its card.
+# This is for each unit of fit by which the clue falls short of SURELY_SUITS.
 MAY_NOT_SUIT = -2.0
-# For naming something in the card's description.
+# This is for naming something in the card's description.
 NAMING = -0.3
-# For a theme that is probably a bare thing.
+# This is for a theme that is probably a bare thing.
 BARE_THING = -0.5
-# For each word past so many.
+# This is for each word past SHORT_ENOUGH.
 LONG = -0.04
 SHORT_ENOUGH = 4
-# For each doubling of how often it would be told. Without it a few are heard every game.
+# This is for each doubling of how often the clue would be told, or a few would be heard every game.
 WORN = -0.12
 # A clue that is worth this much less is told e times less often, so that games vary.
 CLOSE_ENOUGH = 0.22
@@ -116,16 +120,16 @@ CROWD_SHARPNESS = 2.0
 SUBTLEST_AIM = 0.1
 PLAINEST_AIM = 0.95
 # Each round moves the aim by a step times the distance of the people's found share from a half.
-# Steps shrink from the first to the last, so that the aim settles, yet still follows a learner.
+# Steps shrink from the first to the last, so that the aim settles, yet follows a learner.
 FIRST_STEP = 0.2
 LAST_STEP = 0.04
 ROUNDS_TO_HALVE_STEP = 6
 # The change of aim from which the bots' thinking mentions it.
 NOTABLE_CHANGE = 0.05
 
-# The coach.
+# The coach, which tells a person whether their clue is too plain or too obscure.
 
-# Nonsense fits some card or other by luck: so well with a word that the bots know, and without.
+# Nonsense reaches these fits by luck: the first with a word that bots know, the second without.
 LUCKY_FIT = 0.35
 LUCKY_FIT_OF_UNKNOWN_WORDS = 1.0
 # A share this near to chance is no better than a guess.
@@ -133,7 +137,7 @@ NEAR_CHANCE = 0.08
 # A clue is balanced while it can expect this share of the most points that a clue can.
 GOOD_ENOUGH = 0.85
 
-# The lab's panel, who are sharp listeners too.
+# The panel: the bots that vote on strategies' clues in `halfsaid lab`. They are sharp listeners.
 
 # Their trust in a lucky fit is the share of the clue's words that they know, to this power. With
 # less, the luckiest gibberish is on target.

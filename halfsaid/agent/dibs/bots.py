@@ -1,4 +1,10 @@
-"""The Dibs bots. Each move follows from the view and the seed alone."""
+"""The bots for Dibs. Each move follows from the view and the seed alone.
+
+Two teams, the even seats and the odd, try to lock three spaces in a line on a board of categories.
+A team's *representative* names a thing, and *calls* the spaces whose categories it fits. The other
+team may challenge a call, which can end in a vote by *ballot*. `Knowledge` has a row for each thing
+that bots can name, with the referee's chance that it fits each category.
+"""
 
 import functools
 import math
@@ -21,6 +27,8 @@ from halfsaid.models.dibs.weighing_reasons import Finding, Hearing
 
 
 class Level(NamedTuple):
+    """How a bot of one strength plays."""
+
     # The share of the built-in things that the bot knows.
     knows: float
     # How many of those come to mind in a turn.
@@ -46,14 +54,14 @@ LEVELS["normal"] = LEVELS["balanced"]
 
 # A *belief* is a bot's own chance that a thing fits a category. Below this, it makes no call.
 _HOPELESS = 0.15
-# Below this, it challenges one.
+# Below this belief, it challenges a call.
 _DOUBTFUL = 0.45
-# A challenger who is less sure than this lets an insistent representative have it.
+# When the representative insists, a challenger presses for a vote only below this belief.
 _SURELY_NOT = 0.4
 # How much better a built-in thing must be to be named before one of the user's.
 _OWN_FAVOUR = 1.6
 _NORMAL = NormalDist()
-# The share of opinions that is cut off at each end.
+# Opinions are drawn from a normal distribution, with this share cut off at each end.
 _TAIL = 0.005
 # The chance of fitting at which a call stands half the time, and how fast its log odds rise.
 _STANDS_HALF_THE_TIME = 0.47
@@ -73,7 +81,7 @@ _STANDS_BY_PERCENT = _stands(np.arange(101) / 100)
 def best_things(
     knowledge: Knowledge, view: DibsView, rows: Ints, blocking: float, count: int
 ) -> list[str]:
-    """For the representative's team."""
+    """The names of the `count` things in `rows` that would help the representative's team most."""
     stands = _STANDS_BY_PERCENT.take(knowledge.on_board(rows, view.board))
     worths = call_values.turn_worths(view, blocking, stands)
     if knowledge.own_things:
@@ -83,13 +91,14 @@ def best_things(
 
 
 def unnamed(knowledge: Knowledge, view: DibsView) -> Ints:
+    """The rows of the things that may still be named in this game."""
     is_free = np.ones(len(knowledge.things), bool)
     is_free[knowledge.ruled_out(view.named)] = False
     return is_free.nonzero()[0]
 
 
 def _calls_made(view: DibsView) -> int:
-    """In this turn."""
+    """How many calls have been made in this turn."""
     made = 0
     for event in reversed(view.history):
         if event.turn != view.turn:
@@ -99,12 +108,16 @@ def _calls_made(view: DibsView) -> int:
 
 
 def _dice(seed: int, *about: object) -> random.Random:
+    """A generator that always gives the same numbers for the same seed and occasion."""
     return random.Random(repr((seed, *about)))
 
 
 @functools.lru_cache(maxsize=32)
 def _mind(seed: int, things: int) -> tuple[int, Floats]:
-    """A bot's entropy, and how obscure it finds each thing. A tournament seats each seed twice."""
+    """A bot's 64 random bits, and how obscure it finds each thing.
+
+    The result is cached, since a tournament seats each seed twice.
+    """
     entropy = _dice(seed).getrandbits(64)
     return entropy, np.random.default_rng(entropy).random(things)
 
@@ -115,6 +128,7 @@ def _moved(chance: float, log_odds: float) -> float:
 
 
 def _called(view: DibsView) -> tuple[str, str]:
+    """The thing and the category of the open call."""
     assert view.thing and view.call
     return view.thing, view.board[view.call.space].category or ""
 
@@ -156,7 +170,8 @@ class DibsBot:
                     call_values.best_removal(view.board, team, view.removable_spaces)
                 )
             case "lock":
-                # It always pays: even the lock that blocks the last line leaves eight each, a draw.
+                # A lock always pays: even one that blocks the last line leaves eight spaces each,
+                # which is a draw.
                 return moves.Lock()
         ruling = self._knowledge.ruling(view)
         credulity = self._credulity(ruling.hearing)
@@ -183,6 +198,7 @@ class DibsBot:
         accepts, finding = belief >= bar, ruling.hearing.finding
         if finding == Finding.UNHEARD:
             return moves.Accept() if accepts else moves.Challenge()
+        # The bot is taken in if it accepts only because it fell for the reason.
         is_taken_in = accepts and self._belief(*_called(view), ruling.chance) < bar
         dice = _dice(self._seed, len(view.history))
         words = reply(finding, accepts=accepts, is_taken_in=is_taken_in, rng=dice)
@@ -225,7 +241,7 @@ class DibsBot:
         return Reasoned(call, _note(beliefs[at])) if self._explain else call
 
     def _judge_board(self, view: DibsView) -> Iterator[tuple[float, ...]]:
-        """For the spaces: the bot's beliefs in its thing, then the chances that calls stand."""
+        """Two tuples by space: the bot's beliefs in its thing, and the chances that calls stand."""
         assert view.thing
         thing, knowledge = view.thing, self._knowledge
         if self._judged_for != (thing, knowledge.revision):
@@ -240,7 +256,7 @@ class DibsBot:
         return zip(*[judged.get(space, (0, 0)) for space in view.board], strict=True)
 
     def _belief_in_reach(self, thing: str, space: Space, team: int) -> float:
-        """0 where it cannot matter: for a hopeless call that is part of no win."""
+        """The bot's belief, or 0 for a hopeless call that can be part of no win."""
         category = space.category or ""
         chance = self._knowledge.belief(thing, category)
         if chance < self._least_chance and space.team != team:
@@ -251,7 +267,7 @@ class DibsBot:
         calls = [at for at, belief in enumerate(beliefs) if belief >= 0.5]
         only_to_win = _calls_made(view) >= self._level.calls
         if not calls:
-            # A stretch comes last, when withdrawing it costs nothing.
+            # A doubtful call comes last, when withdrawing it costs nothing.
             calls = [at for at, belief in enumerate(beliefs) if belief >= _HOPELESS]
             if calls and not only_to_win:
                 only_to_win = _dice(self._seed, view.turn).random() >= self._level.cheek

@@ -1,5 +1,9 @@
 """What a Dibs board is worth to a team, and what each call would add.
 
+A *call* claims that the turn's thing fits the category on one of the 16 spaces. If it stands, the
+team puts its *token* there, or may *lock* a token that it has there already. Three locks in a
+*line* win. The teams are the even seats and the odd.
+
 `blocking` is the weight of the other team's lines against one's own. `stands` has, for each space,
 the chance that a call on it would go unchallenged or win its vote.
 """
@@ -67,11 +71,11 @@ def _ways_to_win(board: Sequence[Space], team: int) -> list[list[int]]:
 
 
 def turn_worths(view: DibsView, blocking: float, stands: Floats) -> Floats:
-    """For each thing, given the chance that its call on each space would stand."""
+    """What naming each thing would be worth. `stands` has a row for each thing."""
     board, team, spaces = view.board, view.representative % 2, view.callable_spaces
     gains = np.zeros(len(board))
     gains[spaces] = _gains(board, team, blocking, spaces)
-    # Squared, since a call that falls also ends the turn.
+    # The chance is squared, since a call that falls also ends the turn.
     worths: Floats = stands**2 @ gains
     if ways := _ways_to_win(board, team):
         worths += _WIN * functools.reduce(np.maximum, [stands.take(way, 1).prod(1) for way in ways])
@@ -79,7 +83,7 @@ def turn_worths(view: DibsView, blocking: float, stands: Floats) -> Floats:
 
 
 def best_call(view: DibsView, blocking: float, stands: Sequence[float], spaces: list[int]) -> int:
-    """By gain for risk, which is the best order when the first failure ends the turn."""
+    """The space with the most gain for its risk: the best order when a failure ends the turn."""
     if len(spaces) == 1:
         return spaces[0]
     board, team = view.board, view.representative % 2

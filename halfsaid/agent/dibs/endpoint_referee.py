@@ -1,4 +1,7 @@
-"""A language model of the user's as the referee."""
+"""A user's language model as the Dibs referee, which says whether a thing fits a category.
+
+The model is reached at an OpenAI-compatible endpoint, and its reply is read as a chance.
+"""
 
 import json
 import re
@@ -29,7 +32,7 @@ class EndpointReferee:
         self.source = f"{endpoint.model} at {endpoint.url}"
 
     def rule(self, claim: Claim) -> Ruling:
-        """The person's rulings and labels bind it too."""
+        """Ask the model, unless the person's own rulings or labels already settle the claim."""
         if (given := self._referee.given(claim.thing, claim.category, as_typed=True)) is not None:
             return Ruling(given)
         call = json.dumps({k: v for k, v in claim._asdict().items() if v}, ensure_ascii=False)
@@ -49,7 +52,7 @@ def endpoint_referee(setup: Setup, referee: Referee) -> EndpointReferee | None:
 
 
 def _chance_in(reply: str) -> float | None:
-    """Models answer '85', '85/100', '0.85' or 'Yes', and some explain themselves first."""
+    """Read a chance from '85', '85/100', '0.85' or 'Yes', on a reply's last line or its first."""
     lines = reply.strip().splitlines() or [""]
     for line in (lines[-1], lines[0]):
         numbers = [number for number in _NUMBER.findall(line) if float(number) <= 100]

@@ -1,4 +1,9 @@
-"""The categories, the referee and the bots of Ultimate Dibs."""
+"""The *kit* of Ultimate Dibs: its categories and its referee, loaded once and ready for bots.
+
+In Dibs, a team's *representative* names a thing, and *calls* the categories on the board that it
+fits. The referee gives the chance of that, from built-in labels (the *Dibs facts*) and from models.
+An *endpoint* is a user's language model that rules in its place.
+"""
 
 import contextlib
 import copy
@@ -32,11 +37,12 @@ class Naming(NamedTuple):
     """What the bots make of a thing, for the person to know before they name it."""
 
     taken_as: str
-    # To be put to the person, who may keep the thing or type again. Empty if there is no doubt.
+    # A doubt to put to the person, who may keep the thing or type again. It is empty if none.
     warning: str = ""
 
 
 def pile_of(own: DibsCards, setup: Setup) -> list[Category]:
+    """The categories to deal: the user's `own` if there are any, or else the built-in ones."""
     dealt = [c for c in own.categories or built_in().categories if c.dealt]
     if len(dealt) < (needed := Rules("dibs").cards_needed):
         raise HalfsaidError(
@@ -99,7 +105,7 @@ class DibsKit(Kit):
         return {REFEREE: RefereeBot(self._knowledge)}
 
     def warm_up(self) -> None:
-        # An endpoint does the work of both models.
+        # An endpoint does the work of both the encoder and the entailment model.
         if not self._endpoint:
             self._referee.models.warm_up()
 
@@ -112,7 +118,7 @@ class DibsKit(Kit):
         return self._referee.models.notice
 
     def chance(self, thing: str, category: str) -> float:
-        """That any thing fits any category. 0.5 or more is yes."""
+        """The chance that any thing fits any category. 0.5 or more is yes."""
         return self._knowledge.chance(thing, category)
 
     def grid(self, things: Sequence[str]) -> Floats:
@@ -120,7 +126,7 @@ class DibsKit(Kit):
         return self._referee.grid(things, self.cards)
 
     def chances(self, view: DibsView) -> list[float | None]:
-        """For each space that can be called, that the named thing fits it, before any reason."""
+        """The chance that the named thing fits each space, or None where it cannot be called."""
         assert view.thing
         chances: list[float | None] = [None] * len(view.board)
         spaces = view.callable_spaces
@@ -130,14 +136,17 @@ class DibsKit(Kit):
         return chances
 
     def is_plainly_true(self, view: View) -> bool:
-        """By the Dibs facts alone, so that it needs no model."""
+        """Whether the open call is beyond doubt.
+
+        Only a known thing counts, so no model is needed.
+        """
         assert isinstance(view, DibsView) and view.thing and view.call
         category = view.board[view.call.space].category or ""
         is_known = category in self.cards and self._knowledge.rows([view.thing])
         return bool(is_known) and self.chance(view.thing, category) >= _PLAINLY_TRUE
 
     def naming(self, thing: str, view: DibsView) -> Naming:
-        """Raises if the thing has been named already."""
+        """How a typed thing would be understood. Raises if it has been named already."""
         self._check_unnamed(thing, view)
         if self._endpoint:
             return Naming(thing)
@@ -159,7 +168,7 @@ class DibsKit(Kit):
             self._check_unnamed(move.thing, view)
 
     def _check_unnamed(self, thing: str, view: DibsView) -> None:
-        """The rules know only spelling. The referee knows that 'my big dogs' are the dog again."""
+        """Refuse a repeat that spelling alone would miss, such as 'my big dogs' after 'dog'."""
         typed = {thing_key(e.thing): e.thing for e in view.history if e.kind == "name" and e.thing}
         for earlier in view.named:
             pair = thing, typed.get(earlier, earlier)

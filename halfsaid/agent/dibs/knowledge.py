@@ -1,4 +1,9 @@
-"""What the bots know: the referee's chances, laid out for quick look-up."""
+"""What the Dibs bots know: the referee's chances that things fit categories, for quick look-up.
+
+`percent` has a row for each thing that bots can name, and a column for each category in play. Any
+other pair goes to the referee, or to an *endpoint*: a user's language model. A *call* is a player's
+claim that a thing fits a category.
+"""
 
 import copy
 from collections.abc import Iterable, Mapping, Sequence
@@ -17,6 +22,7 @@ from halfsaid.models.dibs.referee import Referee, Ruling
 from halfsaid.models.runtime.awaited import NotArrived
 from halfsaid.models.runtime.hub import ModelUnavailable
 
+# A call gets this chance, and so is let through, when the model that would judge it is missing.
 _BENEFIT_OF_THE_DOUBT = 0.7
 
 
@@ -29,7 +35,7 @@ class Knowledge:
         endpoint: EndpointReferee | None,
     ) -> None:
         self._referee, self._endpoint = referee, endpoint
-        # Remembered, or each voter would wait for the endpoint in turn.
+        # The claim that the endpoint last failed on is kept, or each voter would wait in turn.
         self._unanswered: Claim | None = None
         things = {referee.key(thing.name): thing for thing in own.things}
         # The user's things come first.
@@ -50,11 +56,13 @@ class Knowledge:
         self.set_rulings({})
 
     def judged_by(self, referee: Referee, endpoint: EndpointReferee | None) -> "Knowledge":
+        """A copy that asks another referee, so that one game's rulings stay in that game."""
         own = copy.copy(self)
         own._referee, own._endpoint = referee, endpoint
         return own
 
     def set_rulings(self, rulings: Mapping[tuple[str, str], bool]) -> None:
+        """Take in how the person has settled tied votes, and work the chances out again."""
         if rulings == self._rulings:
             return
         self._referee.set_rulings(rulings)
@@ -70,7 +78,7 @@ class Knowledge:
         return self._rows.get(self._referee.key(thing)) if row is None else row
 
     def rows(self, things: Iterable[str]) -> list[int]:
-        """Of those that the bots could name, in any spelling."""
+        """The rows of those things that the bots could name too, in any spelling."""
         return [row for thing in things if (row := self._row(thing)) is not None]
 
     def ruled_out(self, named: Iterable[str]) -> list[int]:
@@ -84,7 +92,7 @@ class Knowledge:
         return thing if row is None else self.things[row].phrase
 
     def chance(self, thing: str, category: str) -> float:
-        """Without a reason."""
+        """The chance that a thing fits a category, before any reason is given for it."""
         row, column = self._row(thing), self._columns.get(category)
         if row is None or column is None:
             return self._referee.chances([(thing, category)])[0]
@@ -98,7 +106,7 @@ class Knowledge:
         return self.percent.item(row, column) / 100
 
     def ruling(self, view: DibsView) -> Ruling:
-        """On the open call, with its reason."""
+        """The ruling on the call that is being made, with its reason weighed."""
         assert view.thing and view.call
         thing, category, reason = (
             view.thing,
@@ -129,7 +137,7 @@ class Knowledge:
         try:
             return self._referee.rule([claim], may_listen=may_listen)[0]
         except NotArrived:
-            # The kit's notice says so, for as long as it is true.
+            # The player is shown a notice of this elsewhere, for as long as it is true.
             return Ruling(_BENEFIT_OF_THE_DOUBT)
         except ModelUnavailable as error:
             self._referee.notice(f"{error} Until then, things unknown to the bots are let through.")

@@ -1,4 +1,8 @@
-"""What a bot says for a call, and in answer to a reason."""
+"""What a Dibs bot says to back a call, and in answer to another player's reason.
+
+A *call* is a claim that a thing fits a category. `lines` are the category's stock reasons, in which
+{thing} stands for `phrase`, the thing as it is said in a sentence.
+"""
 
 import functools
 import random
@@ -16,7 +20,7 @@ _SURE_ENOUGH = 0.65
 _A_STRETCH = 0.45
 _HEDGES = ("Hear me out.", "Bear with me.", "Think about it.", "It counts, I reckon.")
 _CHEEK = ("A long shot, I know.", "Don't laugh.", "Worth a try.", "Use your imagination.")
-# By what was made of the reason, and whether the bot lets the call stand.
+# The replies are keyed by what was made of the reason, and whether the bot lets the call stand.
 _REPLIES = {
     (Finding.SOUND, True): ("Well argued.", "Good point.", "You've convinced me."),
     (Finding.SOUND, False): ("That may be so, but it isn't enough.", "True, and still a stretch."),
@@ -36,7 +40,7 @@ _TAKEN_IN = ("Really? I never knew that.", "Well, you do sound sure.")
 
 
 def reason(lines: tuple[str, ...], phrase: str, belief: float, rng: random.Random) -> str:
-    """A bot does not hide it when it is stretching."""
+    """A stock line for a call, with a hedge in front if the bot's `belief` in it is weak."""
     line = rng.choice(_stock(lines, phrase))
     if belief >= _SURE_ENOUGH:
         return line
@@ -49,13 +53,13 @@ def is_stock(said: str, lines: tuple[str, ...], phrase: str) -> bool:
 
 
 def reply(finding: Finding, *, accepts: bool, is_taken_in: bool, rng: random.Random) -> str:
-    """Empty where no reason was weighed."""
+    """A bot's answer to a reason. It is empty where no reason was weighed."""
     return rng.choice(_TAKEN_IN if is_taken_in else _REPLIES.get((finding, accepts), ("",)))
 
 
 @functools.lru_cache(maxsize=16)
 def _stock(lines: tuple[str, ...], phrase: str) -> tuple[str, ...]:
-    """Kept, since everyone who weighs a call asks what its maker has just asked."""
+    """The lines with the thing filled in. They are cached, since every voter asks for them too."""
     return tuple([_filled(line, phrase) for line in lines or _PLAIN])
 
 

@@ -1,15 +1,19 @@
-"""How a storyteller gets to know the people at its table, and grows plainer or subtler."""
+"""How a storytelling bot gets to know the people at its table, and grows plainer or subtler.
+
+Its *aim* is the share of simulated voters that it wants to find its card. The *findings* are the
+shares of people who did find it, in past rounds. The aim moves so that about half of them do.
+"""
 
 from collections.abc import Sequence
 
 from halfsaid.models import tuning
 
-# The bots that adapt.
+# These are the names of the bots that adapt.
 ADAPTING = ("normal", "hard")
 
 
 def aim_after(findings: Sequence[float]) -> float:
-    """The share of a sharp table to tell for, after these shares of the people found the card."""
+    """The aim after these findings, oldest first. Each moves it by a step, and the steps shrink."""
     aim = tuning.AIM
     for rounds, found in enumerate(findings):
         step = tuning.FIRST_STEP / (1 + rounds / tuning.ROUNDS_TO_HALVE_STEP)
@@ -19,7 +23,7 @@ def aim_after(findings: Sequence[float]) -> float:
 
 
 class Adaptation:
-    """It belongs to one game, and its bots share it."""
+    """Holds the findings for one game, so that all its bots see the latest."""
 
     def __init__(self) -> None:
         self._findings: Sequence[float] = ()

@@ -1,7 +1,8 @@
-"""The clues that plainly suit each card, from which its shortlists are chosen.
+"""The clues that plainly suit each card, from which a storyteller's shortlists are chosen.
 
-A clue is a row of the phrasebook's fits, and a card is a column. The first rows are the *bank*, the
-clues that are for any card. From `themes_from` on, they are themes from the cards' notes.
+The phrasebook holds each clue's *fit* to each card: how well it suits, in log odds. A clue is a row
+there, and a card is a column. The first rows are the *bank*, the clues that are for any card. From
+`themes_from` on, they are themes from the cards' written notes, which may also *list* clues.
 """
 
 import re
@@ -18,7 +19,7 @@ from halfsaid.models.sight.bank_scores import bank_synonyms
 
 
 class Candidates(NamedTuple):
-    """For one card."""
+    """The clues that may be told for one card."""
 
     rows: Ints
     # What each is worth in points, apart from how many would find the card by it.
@@ -26,14 +27,14 @@ class Candidates(NamedTuple):
 
 
 def ranked(rows: Ints, count: int, fits: Iterable[Floats]) -> list[Ints]:
-    """For each card's fits, so many of these clues, the best first."""
+    """For each card's fits, the `count` best of the clues in `rows`, the best first."""
     return [rows[np.argsort(-fit[rows], kind="stable")[:count]] for fit in fits]
 
 
 def of_cards(
     book: Phrasebook, among: Ints, themes: list[list[int]], *, oblique: bool = False
 ) -> list[Candidates]:
-    """A card's themes, and of the bank's rows `among` those that it lists, or else that suit it.
+    """For each card: its themes, and of the rows `among` those it lists, or else that suit it.
 
     With `oblique`, a card that has themes also takes the bank's best beyond its list. They suit it
     less surely, so fewer find it.
@@ -60,10 +61,12 @@ def of_cards(
 
 
 class _FromBank:
+    """Finds clues in the bank for a card, by their fit and by that of their near synonyms."""
+
     def __init__(self, book: Phrasebook, among: Ints) -> None:
         self._fit, self._among = book.fit[: book.themes_from], among
         has_bank = book.texts[: len(load_bank())] == tuple(clue.text for clue in load_bank())
-        # Rows of the built-in bank, so they are of no use where the user has replaced it.
+        # The synonyms are rows of the built-in bank, so are of no use if the user has replaced it.
         self._synonyms = bank_synonyms() if has_bank else bank_synonyms()[:0]
         is_versatile = map(versatile_clues().__contains__, book.texts[: book.themes_from])
         self._bonus = tuning.VERSATILE * np.fromiter(is_versatile, bool)

@@ -1,4 +1,7 @@
-"""What to tell a person of their clue, once the round has been played out with it."""
+"""The coach, which tells a person whether their clue is too plain, too obscure or about right.
+
+It goes by a simulation of the round, in which the voters know all that the bots know of the cards.
+"""
 
 from typing import NamedTuple
 
@@ -11,16 +14,20 @@ from halfsaid.presenter.catalogue import say
 
 
 class Advice(NamedTuple):
-    # Of a sharp table, who would find the card.
+    # The share of the simulated voters who would find the card.
     share: float
-    # A sentence.
+    # The advice, as a sentence.
     verdict: str
 
 
 def advise(share: float, fit: float, has_known_word: bool, rules: Rules) -> Advice:
-    """The larger the table, the less a guess finds, and the wider the band that splits it."""
+    """Judge a clue by the `share` who find its card, and its `fit` to that card in log odds.
+
+    The larger the table, the less a blind guess finds, and the wider the band of balanced shares.
+    """
     chance = rules.most_votes / (rivals_under(rules) + 1)
     points, best = Audience(rules).points(np.array([share, 0.5]))
+    # Even nonsense fits some card by luck, and more so if the bots know none of its words.
     lucky = tuning.LUCKY_FIT if has_known_word else tuning.LUCKY_FIT_OF_UNKNOWN_WORDS
     if share < chance + tuning.NEAR_CHANCE:
         verdict = "guess"

@@ -1,4 +1,8 @@
-"""A language model behind an OpenAI-compatible endpoint that the user named."""
+"""Asks a language model, behind an OpenAI-compatible endpoint that the user named.
+
+Replies are cached, and parameters that the server refuses are changed or dropped. An *overrun* is a
+reply that spent all its tokens on reasoning: the model is then asked again not to reason.
+"""
 
 import base64
 import json
@@ -15,7 +19,7 @@ from halfsaid.errors import HalfsaidError
 from halfsaid.models.runtime import cache
 from halfsaid.progress import notice_once
 
-# Room for a model to reason before it answers.
+# This leaves room for a model to reason before it answers.
 MAX_TOKENS = 4096
 KEY = "HALFSAID_LLM_KEY"
 MORE_ROOM = (
@@ -25,6 +29,7 @@ MORE_ROOM = (
 
 _SHORTEST_SECRET = 8
 _CHAT = "/chat/completions"
+# The default time-out is what a slow model needs for its budget, and at least this many seconds.
 _LEAST_WAIT = 60
 _SLOW_TOKENS_A_SECOND = 20
 _BAD_REQUEST = (400, 422)
@@ -67,7 +72,10 @@ class ChatAnswer(NamedTuple):
 
 
 def check_url(url: str, where: str = "--llm-url") -> None:
-    """The URL is stored with saves and results. One that is refused is never repeated."""
+    """Refuse a URL that is malformed or may hold a secret, since saves and results store it.
+
+    For the same reason, the error never repeats the URL.
+    """
     try:
         parts = urlsplit(url)
         is_sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
@@ -83,13 +91,13 @@ def check_url(url: str, where: str = "--llm-url") -> None:
 
 
 def key_for(url: str) -> str:
-    """The variable that holds the key of this server alone."""
+    """The name of the environment variable that holds the key of this server alone."""
     return f"{KEY}_{re.sub('[^A-Z0-9]', '_', urlsplit(url).netloc.upper())}"
 
 
 @dataclass(frozen=True)
 class Endpoint:
-    """Holds no key and no connection. `timeout` and `pause` are in seconds.
+    """A model at an address. It holds no key or connection. `timeout` and `pause` are seconds.
 
     `max_tokens` is the budget of a reply, reasoning included. With no `timeout`, a request has
     as long as a slow model needs to spend it. With no `tries`, it has three, and enough more to
@@ -103,7 +111,7 @@ class Endpoint:
     pause: float | None = None
     max_tokens: int = MAX_TOKENS
     key_variable: str = KEY
-    # What this model turned out to need, so that it is found out once. None leaves one out.
+    # The parameters that this model turned out to need. A value of None leaves that one out.
     _adapted: dict[str, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
@@ -140,7 +148,7 @@ class Endpoint:
     def answer(
         self, *parts: str | bytes, seed: int = 1, earlier: Sequence[str] = (), cached: bool = True
     ) -> ChatAnswer:
-        """Without any reasoning, and from the cache if this was asked before.
+        """The model's answer, less its reasoning. It comes from the cache if it was asked before.
 
         `parts` are texts and JPEGs. `earlier` are prompts and replies in turn, as examples.
         Another seed is another request.
@@ -158,6 +166,7 @@ class Endpoint:
             "temperature": 0.8,
             "seed": seed,
         }
+        # An answer is cached under one of two keys, which records whether it followed an overrun.
         places = {
             after_overrun: cache.key_of("reply-3", self._base, json.dumps(request), after_overrun)
             for after_overrun in (False, True)
@@ -263,7 +272,7 @@ def _as_json(part: str | bytes) -> dict[str, object]:
 
 
 def _changes_for(complaint: str, sent: dict[str, Any]) -> dict[str, Any]:
-    """Servers do not say which models reason, but their refusals name the parameter."""
+    """The parameters to change after a refusal, in which servers name what they do not take."""
     for budget in ("max_tokens", "max_completion_tokens"):
         if budget in sent and "context length" in complaint:
             # What is left of the context is less than the budget, and is the limit anyway.
@@ -275,12 +284,12 @@ def _changes_for(complaint: str, sent: dict[str, Any]) -> dict[str, Any]:
 
 
 def _without(key: str, text: str) -> str:
-    """Servers repeat a key that they refuse."""
+    """Blank out the key in a text, since servers repeat a key that they refuse."""
     return text.replace(key, "[key]").replace(json.dumps(key)[1:-1], "[key]") if key else text
 
 
 def _without_secret(key: str, text: str) -> str:
-    """A short stand-in for a key, as local servers take, may be part of any word."""
+    """Blank out only a long key. A short stand-in, as local servers take, may be part of a word."""
     return _without(key, text) if len(key) >= _SHORTEST_SECRET else text
 
 

@@ -38,15 +38,20 @@ _EXAMPLE_CLUES = (
     "Low tide",
 )
 _EXAMPLE = (_TASK.format(notes=_EXAMPLE_NOTES), "\n".join(_EXAMPLE_CLUES))
+# This matches the start of a list's item: "- ", "1. ", "Clue 2: " or "Clue:".
 _MARKER = re.compile(r"^(?:[-*•]\s+|(?:clue\s*)?\d{1,3}[.):]\s+|clue:\s*)", re.IGNORECASE)
-# What a model adds to explain itself.
+# This matches what a model adds to explain a clue: after a dash, a bracket or a bold heading.
 _ASIDE = re.compile(r"\s+[-–—]\s.*|\s+\(.*|(?<=\*\*):.*|:\*\*.*")
 _WRAPPING = " \t\"'‘’“”*_`[],."
 
 
 @dataclass(frozen=True)
 class Generative:
-    """`cards` is how many of the hand are asked about in a turn: one request each, once."""
+    """A clue strategy that asks the model for clues, with one request for each card.
+
+    It asks about `cards` cards of the hand, and about more only until it has a clue not yet heard.
+    With `picture`, the model is sent the picture as well as the card's written notes.
+    """
 
     endpoint: Endpoint
     picture: bool = False
@@ -107,7 +112,7 @@ def from_setup(setup: Setup, deck: Deck) -> Generative:
 
 
 def clues_in(reply: str, most: int = 2 * _ASKED_FOR) -> list[str]:
-    """Plain lines, since servers ignore a request for JSON that they do not support."""
+    """The clues in a reply. It is read as plain lines, since servers may ignore a call for JSON."""
     lines = [line.strip() for line in without_reasoning(reply).splitlines()]
     # Where there is a list, what stands round it is chatter.
     listed = [_MARKER.sub("", line) for line in lines if _MARKER.match(line)]
@@ -122,10 +127,14 @@ def clues_in(reply: str, most: int = 2 * _ASKED_FOR) -> list[str]:
 
 
 def _unwrapped(line: str) -> str:
-    """A quotation mark at either end stays if its partner is inside, as in: Say "cheese"."""
+    """Strip quotation marks and markup from the ends of a line.
+
+    A quotation mark at either end stays if its partner is inside, as in: Say "cheese".
+    """
     clue = line.strip(_WRAPPING)
     before, _, after = line.partition(clue or " ")
     for opening, closing in ('""', "“”"):
+        # Each mark found is the opening one, or an empty string for a closing one.
         marks = re.findall(rf"(?<!\S)({opening})(?=\S)|{closing}", clue)
         if marks and marks[-1] and closing in after:
             clue += closing

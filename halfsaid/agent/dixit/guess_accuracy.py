@@ -1,4 +1,8 @@
-"""Guessing rounds that people played, and how well that went beside them."""
+"""Guesses the storyteller's card in rounds that people played, and marks such guesses.
+
+A round's *target* is the storyteller's card, and its *table* is all the cards laid. A guess gives
+each of those a chance. It is marked against the target, and against the people's votes.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -23,7 +27,7 @@ class PlusMinus(NamedTuple):
     """A mean over rounds, and the longer arm of its 95% interval."""
 
     mean: float
-    # One round has no spread to go by.
+    # The margin is None for a single round, which has no spread to go by.
     margin: float | None
 
     @classmethod
@@ -42,20 +46,24 @@ class PlusMinus(NamedTuple):
 
 class Measure(NamedTuple):
     name: str
-    # From 0 to 1, for a round and its cards' chances. None if the round does not say.
+    # This scores a round's guess from 0 to 1, or gives None if the round lacks what it needs.
     score: Callable[[Round, Floats], float | None]
 
 
 class Marks(NamedTuple):
     rounds: int
     accuracy: PlusMinus
+    # This is what a blind guess would score.
     chance: float
 
 
 class BesidePeople(NamedTuple):
+    """How the guesses compare with people's votes. `accuracy` is the people's own."""
+
     accuracy: PlusMinus
     # The bot's accuracy less the people's, round by round.
     lead: PlusMinus
+    # The log loss on people's votes: of the guesses, and then of equal chances for all cards.
     log_loss: float
     even_log_loss: float
     # Predicted and real share of finders, in fifths of the rounds by predicted share.
@@ -78,7 +86,9 @@ def guess_rounds(
 
 
 def seat_accuracy(chances: Floats, target: int) -> float:
-    """Taking each voter's seat in turn, with that voter's card ruled out. Ties are shared.
+    """How often the likeliest card is the target, with each decoy in turn ruled out.
+
+    That is a voter's task, since no one votes for their own card. Cards that tie share the credit.
 
     A table of two is a plain choice between them: ruling one out would leave no choice.
     """
@@ -106,7 +116,7 @@ def _most_voted(played: Round, chances: Floats) -> float | None:
 
 
 def _hits(chances: Floats, right: NDArray[np.bool_]) -> float:
-    """As if one of the likeliest cards were drawn by lot, so that no place wins a tie."""
+    """The share of the likeliest cards that are right, so that no position wins a tie."""
     return float(right[chances == chances.max()].mean())
 
 
@@ -123,7 +133,7 @@ def _scores(rounds: Sequence[Round], chances: Sequence[Floats], measure: Measure
 def mark(
     rounds: Sequence[Round], guesses: Sequence[Floats], measure: Measure = SEAT
 ) -> Marks | None:
-    """Over the rounds that have what the measure needs: a target, or votes."""
+    """Mark the guesses over the rounds that have what the measure needs: a target, or votes."""
     if not len(scores := _scores(rounds, guesses, measure)):
         return None
     by_luck = _scores(rounds, [np.ones(len(played.table)) for played in rounds], measure)
@@ -139,18 +149,18 @@ def difference(
 
 
 def favoured_place(rounds: Sequence[Round]) -> tuple[int, float] | None:
-    """A place that holds the target far more often than luck allows, and how often."""
+    """A position on the table that holds the target far more than luck allows, and how often."""
     known = [(each.table.index(each.target), len(each.table)) for each in rounds if each.target]
     for place, count in Counter(at for at, _ in known).most_common(1):
         expected = sum(1 / size for _, size in known if size > place)
-        # A tenth more than expected, and three standard deviations besides.
+        # The bar is a tenth more than expected, and three standard deviations besides.
         if count > 1.1 * expected + 3 * expected**0.5:
             return place, count / len(known)
     return None
 
 
 def compare(rounds: Sequence[Round], guesses: Sequence[Floats]) -> BesidePeople | None:
-    """Over the rounds that have a target and votes."""
+    """Compare the guesses with people's, over the rounds that have a target and votes."""
     rows = []
     for played, chances in zip(rounds, guesses, strict=True):
         if played.target and played.votes and any(played.votes):

@@ -1,4 +1,8 @@
-"""What the bots know of one person, from the rounds that they have played together."""
+"""What the bots know of one person, from the rounds that they have played together.
+
+An *impression* is a card that the person told, gave or voted for, with the clue of that round. When
+a like clue comes again, that card gets a bonus. The phrasebook turns clues into vectors.
+"""
 
 from collections.abc import Sequence
 
@@ -10,12 +14,13 @@ from halfsaid.models.arrays import Floats
 
 # Log odds added when the very same clue comes again. A told card must outweigh any fit.
 _STRENGTH = {"told": 6.0, "voted": 0.6, "gave": 0.3}
-# Likeness to this power: a clue only loosely like an old one recalls next to nothing.
+# Likeness is raised to this power, so that a clue only loosely like an old one adds next to
+# nothing.
 _FADING = 4
 
 
 class Impressions:
-    """They belong to one game, and its bots share them."""
+    """Holds the impressions for one game, so that all its bots see the latest."""
 
     def __init__(self) -> None:
         self._kept: Sequence[Impression] = ()
@@ -30,7 +35,7 @@ class Impressions:
             self._kept, self._recalled = impressions, {}
 
     def recall(self, book: Phrasebook, clue: str) -> Floats | None:
-        """What the person has shown of this clue before, in log odds for each card."""
+        """Each card's bonus for this clue, in log odds, or None if there are no impressions."""
         if not self._kept:
             return None
         if book is not self._book:
@@ -45,7 +50,7 @@ class Impressions:
         return self._recalled[clue]
 
     def _read_new_clues(self, book: Phrasebook) -> None:
-        """A round adds one clue, and reading all the others again would take seconds."""
+        """Embed only the new clues: a round adds one, and all the others would take seconds."""
         if new := list(dict.fromkeys(e.clue for e in self._kept if e.clue not in self._rows)):
             vectors = book.vectors(new)
             self._vectors = np.vstack([self._vectors, vectors]) if self._rows else vectors

@@ -1,4 +1,9 @@
-"""A deck, the models that see it and the clue bank, ready to seat bots."""
+"""The *kit* of the picture games: a deck, the models that see it and the clues, ready for bots.
+
+Its *phrasebook* holds the fit of each clue to each card, in log odds, and its *shortlists* hold
+each card's best clues under one set of rules. A *strategy* only chooses a storyteller's card and
+clue, and a *whole bot* makes every move. A bot's *tastes* are its own likings when it votes.
+"""
 
 import random
 from collections.abc import Iterable, Sequence
@@ -35,6 +40,7 @@ from halfsaid.models.runtime.awaited import Awaited
 from halfsaid.models.sight.model_choice import check_can_see
 from halfsaid.progress import SILENT, Progress
 
+# Each level of bot has a strategy for telling and a temperament for voting.
 _STRENGTHS = {
     "easy": (obvious, tuning.EASY),
     "normal": (balanced, tuning.NORMAL),
@@ -44,7 +50,7 @@ BOTS = (*STRATEGIES, "generative", *_STRENGTHS)
 
 
 def find_bot(name: str, setup: Setup, deck: Deck) -> Any:
-    """A clue strategy, a user's whole bot, or a model to seat."""
+    """Find what a name stands for: a clue strategy, a user's whole bot, or a language model."""
     if name in _STRENGTHS:
         return _STRENGTHS[name][0]
     if name == "generative":
@@ -142,7 +148,7 @@ class DixitKit(Kit):
         def seat() -> Player:
             lists = self._shortlists(rules)
             stale = frozenset(row for clue in self._heard for row in lists.book.twins(clue))
-            # A small bank cannot spare them.
+            # The clues of recent games are avoided, unless they are over a quarter of all.
             if 4 * len(stale) > len(lists.book.texts):
                 stale = frozenset()
             tastes = self.tastes(name, seed)
@@ -153,12 +159,12 @@ class DixitKit(Kit):
         return self._arrival.following(seat)
 
     def tastes(self, name: str, seed: int) -> Tastes:
-        """Those of the built-in bot of this name. Any other votes as `normal` does."""
+        """The tastes of the built-in bot of this name. Any other votes as `normal` does."""
         temperament = _STRENGTHS[name][1] if name in _STRENGTHS else tuning.NORMAL
         return Tastes(self._book, temperament, seed, self._impressions)
 
     def seat(self, whole_bot: Any, rules: Rules, seed: int, *, explain: bool = False) -> Bot:
-        """A user's class or object."""
+        """Make a user's whole bot, which is a class or an object, ready for one game."""
         extras = plugins.Extras(
             built_in=lambda: self.bot("balanced", rules, seed, explain=explain),
             deck=lambda: self.deck,
@@ -167,7 +173,7 @@ class DixitKit(Kit):
         return plugins.seat(whole_bot, rules, seed, extras)
 
     def fit(self, clues: Iterable[str], cards: Iterable[str] | None = None) -> Floats:
-        """As `Turn.fit`, but of the whole deck unless `cards` are given."""
+        """The fits, clues by cards, in log odds: to the whole deck unless `cards` are given."""
         book = self._book
         columns = book.columns(self.cards if cards is None else cards)
         return book.fits(clues)[:, columns]
@@ -186,7 +192,7 @@ class DixitKit(Kit):
         self._book.declare(clues, progress)
 
     def coach(self, view: DixitView, card: str, clue: str) -> Advice:
-        """How a person's clue would fare at a sharp table, from what this seat knows."""
+        """How a person's clue would fare with simulated voters, from what this seat knows."""
         if card not in view.hand:
             raise HalfsaidError(f"The card {card!r:.80} is not in your hand.")
         book, gone = self._book, {*view.hand, *discards(view, len(self.deck))}
@@ -198,6 +204,7 @@ class DixitKit(Kit):
         return advise(share, own.item(), has_known_word, view.rules)
 
     def cuts_short(self, clue: str) -> bool:
+        """Whether the clue is so long that a model would ignore its end."""
         return self._book.sight.cuts_short(clue)
 
     def for_one_game(self, heard: Sequence[str] = ()) -> Self:

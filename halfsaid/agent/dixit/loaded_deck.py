@@ -1,4 +1,7 @@
-"""What `halfsaid.load` returns: all that a whole bot can ask for, outside a game."""
+"""What `halfsaid.load` returns: a deck with its models, for use from a user's own Python.
+
+It scores clues against cards and makes bots. The work is done by a `DixitKit`.
+"""
 
 import sys
 from collections.abc import Iterable
@@ -27,11 +30,11 @@ class LoadedDeck:
     def fit(
         self, clues: Iterable[str], cards: Iterable[str] | None = None, *, by_person: bool = False
     ) -> Floats:
-        """Clues by cards, in log odds. They are the same whether or not told `by_person`."""
+        """How well each clue suits each card, in log odds. `by_person` makes no difference."""
         return self._kit.fit(clues, cards)
 
     def bot(self, name: str = "balanced", rules: Rules | None = None, seed: int = 0) -> Bot:
-        """For one seat of a `Match` that is dealt from `cards`."""
+        """Make a bot for one seat of a `Match` that is dealt from `cards`."""
         rules = rules or Rules()
         if not rules.kind.uses_deck:
             raise HalfsaidError(f"{rules.kind.title} is not played with a deck of pictures.")

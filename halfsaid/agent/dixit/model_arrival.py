@@ -1,4 +1,9 @@
-"""A kit's phrasebook. A person's game may start with no models, and take each up as it arrives."""
+"""Lets a person's game start with no models, and take each up as it arrives.
+
+The models are CLIP, which looks at the pictures, and an encoder, which reads the cards' written
+notes. A `Sight` scores clues with whichever it has, and a `Phrasebook` holds those scores for all
+that bots can say. Both are made anew whenever a model arrives.
+"""
 
 import contextlib
 from collections.abc import Callable, Sequence
@@ -47,10 +52,12 @@ def _can_wait_for(deck: Deck, setup: Setup) -> list[str]:
 
 
 class Arrival:
+    """Keeps `book`, the best phrasebook that can be had so far."""
+
     def __init__(self, deck: Deck, setup: Setup, progress: Progress, *, at_once: bool) -> None:
         """With `at_once`, default models that would hold up the start are left to `warm_up`."""
         self._deck, self._asked = deck, setup
-        # A reader of the second notes is there to listen, and needs no themes to tell.
+        # Bots that read the second set of notes only judge clues, so need no themes to tell.
         self._repertoire = repertoire_of(
             deck, setup.clues_file, only_file=setup.only_clues_file, themes=not setup.second_notes
         )
@@ -66,7 +73,10 @@ class Arrival:
         )
 
     def _begin(self, optional: list[str], progress: Progress) -> tuple[Phrasebook, list[str]]:
-        """With those models that are here and have read this deck before. The others are late."""
+        """Open the first phrasebook, and list the `optional` models that it goes without.
+
+        One is used only if it is on this machine and its reading of this deck is in the cache.
+        """
         ready = list(filter(is_ready, optional))
         while ready:
             late = [repo for repo in optional if repo not in ready]
@@ -97,7 +107,7 @@ class Arrival:
         return say("notice.spelling") if notes and not notes.meanings else None
 
     def following(self, seat: Callable[[], Bot]) -> Bot:
-        """A bot that is seated anew whenever a model has arrived."""
+        """A bot that is made anew, by calling `seat`, whenever a model has arrived."""
         return _Follower(self, seat) if self.awaited.missing else seat()
 
     def warm_up(self) -> None:

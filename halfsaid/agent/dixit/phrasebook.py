@@ -29,6 +29,7 @@ _SMALL_WORDS = {"the", "and", "with", "from", "into", "over", "under", "its", "h
 
 
 def stems(text: str) -> set[str]:
+    """The rough stems of a text's words, by which to tell whether two texts share one."""
     words = re.findall(r"\w{3,}", text.casefold())
     return {word.removesuffix("s")[:_STEM_LENGTH] for word in words if word not in _SMALL_WORDS}
 
@@ -52,14 +53,17 @@ class Phrasebook:
         self.key, self.sources = scorer.key, sight.sources
         if scorer.shipped_by not in (None, sight.encoder):
             self.sources += (f"notes ({scorer.shipped_by}, for the bots' own clues only)",)
+        # `_surface` is the fit to what is plainly in the picture. `_lean` is how much better the
+        # fit is by one half of a card's themes.
         self.fit, self._surface, self._lean, self._twins = scorer.scores(progress)
         self._new_clues: dict[str, Scores] = {}
+        # The first so many of `_new_clues` are kept when the rest are cleared out.
         self._declared = 0
         self._twins_found: dict[str, tuple[int, ...]] = {}
 
     @cached_property
     def stems(self) -> set[str]:
-        """Of every word that bots can say."""
+        """The stems of every word that bots can say."""
         return stems(" ".join(self.texts))
 
     def _meaning(self, clue: str) -> str:
@@ -78,7 +82,7 @@ class Phrasebook:
         self._declared = len(self._new_clues)
 
     def scores(self, clue: str) -> Scores:
-        """One clue against the whole deck."""
+        """Score one clue against the whole deck."""
         if (at := self.row.get(clue)) is not None:
             return Scores(self.fit[at], self._surface[at], self._lean[at])
         if clue not in self._new_clues:
@@ -92,7 +96,7 @@ class Phrasebook:
         return self.scores(clue).fit if at is None else self.fit[at]
 
     def fits(self, clues: Iterable[str]) -> Floats:
-        """Clues by cards."""
+        """The fits, with a row for each of these clues and a column for each card of the deck."""
         clues = [clues] if isinstance(clues, str) else list(clues)
         if all(map(self.row.__contains__, clues)):
             return self.fit.take([*map(self.row.__getitem__, clues)], axis=0)
@@ -111,7 +115,10 @@ class Phrasebook:
             ) from None
 
     def vectors(self, clues: Iterable[str]) -> Floats:
-        """'Icarus' and 'icarus' get the same, though only one of them has the bank's gloss."""
+        """Unit vectors for comparing clues with each other.
+
+        'Icarus' and 'icarus' get the same, though the bank's explanation is for only one spelling.
+        """
         known = (clue if (at := self.find(clue)) is None else self.texts[at] for clue in clues)
         return self.sight.vectors(list(map(self._meaning, known)))
 
@@ -132,7 +139,7 @@ class Phrasebook:
         return found
 
     def echoes(self, row: int, said: Iterable[str]) -> bool:
-        """Whether a clue of the bank is a near twin of any of these from outside it."""
+        """Whether the clue in `row` is a near twin of any in `said`, which have no rows."""
         for clue in said:
             pair = unit(np.stack([self.fit[row], self.fit_of(clue)]))
             if pair[0] @ pair[1] >= _TWIN_BY_FIT:

@@ -1,4 +1,8 @@
-"""A bot for every role in Dixit, Odyssey, Party and Team."""
+"""A bot for every role in Dixit and its variants Odyssey, Party and Team.
+
+Its *strategy* chooses a card and a clue when it is the storyteller. Its *tastes* say how well a
+clue suits each card, in log odds, when it gives a decoy or votes.
+"""
 
 import random
 from collections.abc import Callable, Sequence
@@ -29,7 +33,10 @@ class Player:
         stale: frozenset[int] = frozenset(),
         aim: Callable[[], float] = lambda: tuning.AIM,
     ) -> None:
-        """`aim` gives the share of a sharp table to tell for, which may change each turn."""
+        """`aim` gives the share of voters who should find the card, which may change each turn.
+
+        `lists` holds the clues to choose from, and `stale` the rows of those heard in recent games.
+        """
         self._lists, self._book = lists, lists.book
         self._strategy = strategy
         self._tastes = tastes
@@ -47,6 +54,8 @@ class Player:
             return choose_giver(view)
         sensed = self._tastes.for_giving(view.clue, view.hand)
         if view.phase == "confer":
+            # In Team, partners say how well they match: here, by the share of the deck that the
+            # best card in hand beats.
             beaten = float((self._tastes.understood(view.clue) < max(sensed)).mean())
             strength = (beaten >= tuning.FAIR_MATCH) + (beaten >= tuning.STRONG_MATCH)
             return Confer(STRENGTHS[strength])
@@ -71,6 +80,7 @@ class Player:
 
     def _tell(self, view: DixitView) -> Move | Reasoned:
         turn = self._turn(view)
+        # In Party, the storyteller gives the clue before seeing any card.
         if not view.hand:
             return self._any_telling(turn, self._lists.broad, None)
         card, clue, kind, passed = tell(self._strategy, turn)
@@ -108,7 +118,7 @@ class Player:
 
 
 class RandomPlayer(Player):
-    """Any legal move, though no clue twice."""
+    """Makes any legal move, though it avoids telling a clue twice."""
 
     def act(self, view: DixitView) -> Move | Reasoned:
         if view.clue is not None:
@@ -118,7 +128,7 @@ class RandomPlayer(Player):
 
 
 def choose_giver(view: DixitView) -> Choose:
-    """Team: whichever of the two said that they match the clue better."""
+    """In Team, choose the partner who said that they match the clue better, to give the card."""
     own, partner = (STRENGTHS.index(said or "weak") for said in view.strengths)
     return Choose(view.seat if own >= partner else view.rules.partner(view.seat))
 

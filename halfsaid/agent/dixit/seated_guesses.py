@@ -1,4 +1,7 @@
-"""A built-in bot's guesses at rounds played elsewhere, with the tastes that it has when seated."""
+"""A built-in bot's guesses at rounds that were played elsewhere.
+
+The bot guesses as it would vote in a game: with its *tastes*, the likings that its seed gives it.
+"""
 
 from collections.abc import Sequence
 
@@ -14,7 +17,10 @@ from halfsaid.seeds import derive_seed
 def guess_as_seated(
     kit: DixitKit, bot: str, rounds: Sequence[Round], seed: int, progress: Progress
 ) -> list[Floats]:
-    """Each clue meets a bot of its own, so that no one set of tastes decides the marks."""
+    """For each round, each card's chance of being the storyteller's.
+
+    Each clue meets a bot with a seed of its own, so that no one set of tastes decides the marks.
+    """
     if bot == "random":
         return [softmax(np.zeros(len(played.table))) for played in rounds]
     kit.declare(sorted({played.clue for played in rounds}), progress)

@@ -1,7 +1,9 @@
-"""Each card's candidate clues, chosen ahead of play so that a move never reads the whole bank.
+"""Each card's best clues to tell, chosen ahead of play so that a move never reads them all.
 
-A clue's *share* is the part of the table that would find its card, and the *aim* is the share that
-the storyteller wants. A clue is a row of the phrasebook's fits, and a card is a column.
+A clue's *share* is the part of the simulated voters who find its card, and the *aim* is the share
+that the storyteller wants. The phrasebook holds each clue's *fit* to each card, in log odds, with a
+row for a clue and a column for a card. Its clues are the *bank*, which is for any card, and then
+the *themes* from the cards' notes.
 """
 
 from functools import cached_property
@@ -27,17 +29,17 @@ _AIM_STEP = 0.025
 
 
 class Shortlist(NamedTuple):
-    """Cards by candidates, the best first."""
+    """Each array has a row for each card, which holds its clues with the best first."""
 
     rows: Ints
-    # What a clue is worth besides its share.
+    # What each clue is worth in points, apart from its share.
     style: Floats
-    # The mean, of those that are told most.
+    # The mean share of the clues at the top of each card's list.
     share: float
 
 
 class _PlayedOut(NamedTuple):
-    """One card's candidates, after a round with each at many tables."""
+    """One card's candidate clues, after a round has been simulated with each at many tables."""
 
     rows: Ints
     share: Floats
@@ -45,6 +47,8 @@ class _PlayedOut(NamedTuple):
 
 
 class Shortlists:
+    """Makes and keeps the lists of clues for one deck under one set of rules."""
+
     def __init__(self, book: Phrasebook, rules: Rules) -> None:
         self.book = book
         self.audience = Audience(rules)
@@ -70,6 +74,7 @@ class Shortlists:
 
     @cached_property
     def best(self) -> list[tuple[str, ...]]:
+        """For each card, the spoken clues of the bank that fit it best, the best first."""
         return list(map(self._texts, candidates.ranked(self._spoken, _BEST, self.book.fit.T)))
 
     def themes(self, column: int) -> tuple[str, ...]:
@@ -96,7 +101,7 @@ class Shortlists:
         return tuple(self.allowed[at] for at in order[: max(_BEST, len(order) // _BROAD_ONE_IN)])
 
     def shortlist(self, aim: float, *, acted: bool = False) -> Shortlist:
-        """Of clues in words, or of mimes and songs, that about this share of the table finds."""
+        """The clues that about `aim` of the voters find: spoken, or else mimes and songs."""
         steps = round(aim / _AIM_STEP)
         if (steps, acted) not in self._shortlists:
             aim = steps * _AIM_STEP
@@ -112,6 +117,7 @@ class Shortlists:
 
     @cached_property
     def _played_oblique(self) -> list[_PlayedOut]:
+        """The candidates with less direct clues added, for when the usual ones are too easy."""
         if not (any(self.book.deck.clues) and any(self._themes)):
             return self._played_spoken
         by_card = candidates.of_cards(self.book, self._spoken, self._themes, oblique=True)
@@ -134,8 +140,8 @@ def _nearest(by_card: list[_PlayedOut], aim: float) -> Shortlist:
     """For each card, the clues that are worth most: well worded, near the aim and not worn out."""
     misses = [tuning.OFF_AIM * (each.share - aim) ** 2 for each in by_card]
     counts = [max(tuning.LEAST_SHORTLISTED, int(tuning.SHORTLISTED * len(m))) for m in misses]
-    # How often each clue would be told, were none marked down for it. 1 is as often as any other
-    # on one card's shortlist.
+    # This is how often each clue would be told, were none marked down for it. At 1, a clue is told
+    # as often as the average one on a card's shortlist.
     often = [
         count * softmax((each.style + miss) / tuning.CLOSE_ENOUGH)
         for each, miss, count in zip(by_card, misses, counts, strict=True)
@@ -144,9 +150,10 @@ def _nearest(by_card: list[_PlayedOut], aim: float) -> Shortlist:
     kept_rows, kept_style, shares = [], [], []
     for (rows, share, style), miss, count in zip(by_card, misses, counts, strict=True):
         style = style + tuning.WORN * np.log2(1 + uses[rows])
-        # A card with fewer has its best ones again.
+        # A card with a shorter list repeats its best clues, so that all rows are of one length.
         kept = np.resize(np.argsort(-(style + miss), kind="stable")[:count], max(counts))
         kept_rows.append(rows[kept])
+        # Part of the card's mean is taken off, or the same few cards would always be told.
         kept_style.append(style[kept] - tuning.EVENNESS * style[kept].mean())
         shares.append(share[kept[: tuning.LEAST_SHORTLISTED]].mean())
     return Shortlist(np.stack(kept_rows), np.stack(kept_style), float(np.mean(shares)))

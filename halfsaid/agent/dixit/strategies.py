@@ -1,4 +1,9 @@
-"""The built-in clue strategies. They use only what any strategy can, so copy one and change it."""
+"""The built-in clue strategies. They use only what any strategy can, so copy one and change it.
+
+A strategy takes the storyteller's `Turn`, and returns a card and a clue. A clue's *fit* to a card
+is in log odds: 0 if they are unrelated, and above 1 for a plain match. The *bank* is the list of
+clues that bots choose from, and a clue is *fresh* if nothing like it was heard lately.
+"""
 
 import numpy as np
 
@@ -11,11 +16,12 @@ _FIRST_THEMES = 20
 
 
 def balanced(turn: Turn) -> Choice:
-    """A clue that suits its card and others too, so that half of a sharp table finds it."""
+    """Tell a clue that suits its card and others too, so that about half the voters find it."""
+    # Now and then it tells a joke, which nearly everyone is meant to get.
     aim = max(turn.aim, tuning.JOKE_AIM) if turn.rng.random() < tuning.JOKES else turn.aim
     cards, clues, style = turn.shortlist(tuning.WEIGHED, aim)
     share = turn.share(clues)[range(len(clues)), [turn.hand.index(card) for card in cards]]
-    # With this noise, the best is a draw in proportion to exp(worth / CLOSE_ENOUGH).
+    # With this Gumbel noise, the best is a draw in proportion to exp(worth / CLOSE_ENOUGH).
     luck = -np.log(-np.log([turn.rng.random() or 0.5 for _ in clues]))
     worth = style + tuning.OFF_AIM * (share - aim) ** 2 + tuning.CLOSE_ENOUGH * luck
     for at in np.argsort(-worth, kind="stable").tolist():

@@ -1,4 +1,9 @@
-"""How one bot's sense of a clue differs from the next one's, so that they do not vote as a bloc."""
+"""How one bot's sense of a clue differs from the next one's, so that they do not vote as a bloc.
+
+A clue's *fit* to a card is in log odds, and comes from the phrasebook. Each bot adds likings that
+its seed fixes, in the amounts that its `Temperament` gives. `Impressions` add to the cards that the
+human player has linked with such a clue before.
+"""
 
 import random
 import zlib
@@ -26,7 +31,10 @@ _SPREAD = 2654435761
 def understood(
     book: Phrasebook, clue: str, impressions: Impressions, literalness: float = 0
 ) -> Floats:
-    """A clue's fit to every card, for any bot that knows this of the person and is so literal."""
+    """A clue's fit to every card, before any one bot's likings.
+
+    `literalness`, from 0 to 1, draws it towards the fit to what is plainly in the picture.
+    """
     fit = book.fit_of(clue)
     if literalness:
         fit = fit + literalness * (book.scores(clue).surface - fit)
@@ -35,7 +43,7 @@ def understood(
 
 
 class Tastes:
-    """The same bot, clue and card always give the same answer."""
+    """One bot's likings. The same bot, clue and card always give the same answer."""
 
     def __init__(
         self, book: Phrasebook, temperament: Temperament, seed: int, impressions: Impressions
@@ -50,11 +58,13 @@ class Tastes:
         return understood(self._book, clue, self._impressions, self._temperament.literalness)
 
     def for_giving(self, clue: str, cards: Sequence[str]) -> list[float]:
-        """A decoy is for others to vote for, so a bot sets its own associations aside."""
+        """The cards' fits without this bot's likings, since a decoy is for others to vote for."""
         return list(map(self.understood(clue).item, map(self._book.column.__getitem__, cards)))
 
     def for_voting(self, clue: str, cards: Sequence[str]) -> list[float]:
         """How well each card fits the clue, as this bot sees it."""
+        # Whims are likings for a pair of clue and card. Favourites are for a card, whatever the
+        # clue.
         own_themes, whims, favourites, _ = self._temperament
         fit = self.understood(clue).item
         # How much better a card fits by the first half of its themes, and worse by the second.

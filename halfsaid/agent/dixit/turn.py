@@ -1,4 +1,9 @@
-"""What a clue strategy is given, and what it gives back."""
+"""What a clue strategy is given, and what it gives back.
+
+A *strategy* is a function from the storyteller's `Turn` to a card and a clue. A clue's *fit* is how
+well it suits a card, and its *share* is the part of the simulated voters who would find that card.
+The *bank* is the list of clues for any card, and *themes* come from one card's written notes.
+"""
 
 import random
 from collections.abc import Callable, Iterable, Sequence
@@ -14,11 +19,11 @@ from halfsaid.models.arrays import Floats
 
 
 class Offers(NamedTuple):
-    """Three sequences of one length."""
+    """Clues on offer to a storyteller, as three sequences of one length."""
 
     cards: list[str]
     clues: list[str]
-    # In points: for suiting the card, wit, brevity, and not naming what is shown.
+    # Each clue's worth in points, for suiting the card, wit, brevity and not naming what is shown.
     style: Floats
 
 
@@ -36,7 +41,7 @@ class Turn:
         stale: frozenset[int] = frozenset(),
         aim: float = tuning.AIM,
     ) -> None:
-        """`stale` has the rows of the phrasebook that were heard in recent games."""
+        """`stale` has the clues of recent games, as their rows in `lists.book`."""
         book = lists.book
         self.hand = list(hand)
         self.players = rules.players
@@ -45,7 +50,7 @@ class Turn:
         self.deck = book.deck
         # The clues given so far in this game.
         self.heard = heard
-        # The share of a sharp table that a storyteller should tell for.
+        # The share of the simulated voters that should find the card.
         self.aim = aim
         self._lists, self._book, self._stale = lists, book, stale
         self._seen = [*hand, *discards]
@@ -69,10 +74,11 @@ class Turn:
         return self._lists.themes(self._book.column[card])
 
     def shortlist(self, each: int, aim: float | None = None) -> Offers:
-        """For each card in hand, so many clues that suit it and that about `aim` would find."""
+        """For each card in hand, up to `each` clues that suit it and about `aim` would find."""
         lists, columns = self._lists, self._book.columns(self.hand)
         acted = lists.may_act and self.rng.random() < tuning.ACTED
         rows, style, _ = lists.shortlist(self.aim if aim is None else aim, acted=acted)
+        # This divides and rounds up. Clues are taken at even steps, from a random start.
         stride = -(-rows.shape[1] // each)
         drawn = columns, slice(self.rng.randrange(stride), None, stride)
         texts, some = self._book.texts, rows[drawn].tolist()
@@ -80,12 +86,12 @@ class Turn:
         return Offers(cards, [texts[row] for own in some for row in own], style[drawn].ravel())
 
     def fit(self, clues: Iterable[str], cards: Iterable[str] | None = None) -> Floats:
-        """In log odds: 0 for an unrelated clue, and above 1 for a plain match."""
+        """Each clue's fit to each card, in log odds: 0 if unrelated, above 1 for a plain match."""
         columns = self._book.columns(self.hand if cards is None else cards)
         return self._book.fits(clues).take(columns, axis=1)
 
     def share(self, clues: Iterable[str]) -> Floats:
-        """Of a sharp table that would find the card, against the decoys that it may hold."""
+        """The share of voters who would find each card, against the decoys that they may hold."""
         fits = self._book.fits(clues)
         unseen = np.ones(len(self.deck), bool)
         unseen.put(self._book.columns(self._seen), False)
@@ -100,7 +106,7 @@ class Turn:
         return self.points_for(self.share(clues))
 
     def is_fresh(self, clue: str) -> bool:
-        """Whether it repeats nothing heard lately, even in other words."""
+        """Whether a clue repeats nothing heard lately, even in other words."""
         row = self._book.find(clue)
         if row is None:
             return clue not in self.heard
@@ -112,6 +118,7 @@ class Turn:
         return not (self._heard_outside_bank and self._book.echoes(row, self._heard_outside_bank))
 
     def any_fresh(self, clues: Sequence[str]) -> str | None:
+        """The first fresh clue from a random start, wrapping round, or None if there is none."""
         start = self.rng.randrange(len(clues) or 1)
         for at in range(-start, len(clues) - start):
             if self.is_fresh(clues[at]):
@@ -125,6 +132,8 @@ Strategy = Callable[[Turn], Choice]
 
 
 class Telling(NamedTuple):
+    """A strategy's checked answer. `passed` has the other clues that it weighed for the card."""
+
     card: str
     clue: str
     kind: str
@@ -135,6 +144,7 @@ def tell(strategy: Strategy, turn: Turn) -> Telling:
     """Ask a strategy, which may be a user's and may return anything."""
     hand = tuple(turn.hand)
     answer: object = strategy(turn)
+    # The strategy may have changed the list.
     turn.hand = list(hand)
     match answer:
         case (str(card), str(clue)):

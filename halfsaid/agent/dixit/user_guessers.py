@@ -1,4 +1,8 @@
-"""A user's guesses: from `def mine(clue, table, deck)`, or from a file that was made elsewhere."""
+"""A user's guesses: from `def mine(clue, table, deck)`, or from a file that was made elsewhere.
+
+A guess gives a weight to each card on the table, for its being the storyteller's. The weights are
+checked and turned into chances here, so that they can be marked against rounds that people played.
+"""
 
 import contextlib
 import json
@@ -23,7 +27,7 @@ class Guesser(NamedTuple):
     function: Callable[[str, list[str], Deck], object]
 
     def chances(self, clue: str, table: Sequence[str], deck: Deck) -> Floats:
-        """That each card is the storyteller's, in the table's order. They add up to 1."""
+        """Each card's chance of being the storyteller's, in the table's order. They add up to 1."""
         asked = f"for the clue {clue!r:.80}"
         try:
             # Standard output is for results.
@@ -39,7 +43,7 @@ class Guesser(NamedTuple):
 
 
 def load_guesser(name: str) -> Guesser:
-    """From FILE.py:NAME, module:NAME or an entry point. A class is built with no arguments."""
+    """Load FILE.py:NAME, module:NAME or an entry point. A class is built with no arguments."""
     if not plugins.locate(name):
         raise HalfsaidError(
             f"There is no guesser called {name!r}. Name yours as FILE.py:NAME or module:NAME."
@@ -65,7 +69,7 @@ def ask_guesser(
 
 
 def read_chances(path: Path, rounds: Sequence[Round]) -> list[Floats]:
-    """JSON Lines as `guess --out` writes them: one `{"chance": [...]}` for each round."""
+    """Read JSON Lines as `guess --out` writes them: one `{"chance": [...]}` for each round."""
     lines = [each for each in enumerate(read_text(path).split("\n"), 1) if each[1].strip()]
     chances = []
     for (number, line), played in zip(lines, rounds, strict=False):
@@ -87,7 +91,7 @@ def read_chances(path: Path, rounds: Sequence[Round]) -> list[Floats]:
 
 
 def chances_from(weights: object, table: Sequence[str]) -> Floats:
-    """From a sequence, an array or a mapping by card. If all are 0, the cards are equal."""
+    """Turn a sequence, array or mapping of weights into chances. If all are 0, they are equal."""
     if isinstance(weights, Mapping):
         if missing := [card for card in table if card not in weights]:
             raise HalfsaidError(f"there is no weight for the card {missing[0]!r}")
@@ -106,7 +110,7 @@ def chances_from(weights: object, table: Sequence[str]) -> Floats:
     if len(wrong := values[~np.isfinite(values) | (values < 0)]):
         hint = ". Pass scores or logits through exp() first" if wrong[0] < 0 else ""
         raise HalfsaidError(f"a weight must be finite and 0 or more, not {wrong[0]:g}{hint}")
-    # By the largest first, so that the sum cannot overflow.
+    # The weights are divided by the largest first, so that their sum cannot overflow.
     values = values / values.max() if values.any() else np.ones(len(table))
     return np.asarray(values / values.sum())
 
@@ -115,6 +119,7 @@ def _in_order(answer: object, table: Sequence[str]) -> object:
     """Runs whatever of the user's code is still to run: a generator, or a mapping's default."""
     if isinstance(answer, Mapping) and hasattr(answer, "__missing__"):
         return [answer[card] for card in table]
+    # A pandas Series that is indexed by card is read by its index, and not by its order.
     if hasattr(answer, "to_dict") and set(table) <= set(by_card := answer.to_dict()):
         return by_card
     if hasattr(answer, "tolist"):

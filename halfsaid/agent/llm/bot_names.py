@@ -1,15 +1,20 @@
-"""The names of bots that are a user's model: llm=MODEL or vlm=MODEL, perhaps with @URL."""
+"""The names of bots that are a user's model: llm=MODEL or vlm=MODEL, perhaps with @URL.
+
+`llm` is a language model, which reads the cards' written notes. `vlm` is a vision model, which is
+sent their pictures.
+"""
 
 import re
 from typing import NamedTuple
 
 FORMS = ("llm=MODEL", "vlm=MODEL")
-# Not with a colon, which would take module:NAME from a user's llm.py. A model's name may hold an @.
+# The sign is = since llm:NAME already means a plugin in a user's llm.py. A model's name may hold an
+# @, so only one that is followed by a URL ends it.
 _NAME = re.compile(r"(llm|vlm)(?:=(.*?))?(?:@(\w+://.*))?", re.DOTALL)
 
 
 class ModelName(NamedTuple):
-    # It is sent the pictures, and no notes.
+    # Whether the model is sent the pictures, in place of the notes.
     looks: bool
     # None stands for --llm-model and --llm-url.
     model: str | None

@@ -1,4 +1,8 @@
-"""The `openai` client, kept to the address and the key that it is given. Slow to import."""
+"""The `openai` client, kept to the address and the key that it is given.
+
+It also limits a reply's size and time, and decides which failures are tried again. This module is
+slow to import, so callers do that only when they have a request to send.
+"""
 
 import time
 from typing import Any, NamedTuple
@@ -20,7 +24,10 @@ _TRIES_OVER_QUOTA = 15
 
 
 class Patience(NamedTuple):
-    """As `Endpoint` has them."""
+    """How long to wait for a reply, how often to try, and the first pause between tries.
+
+    Times are in seconds. None stands for the default.
+    """
 
     timeout: float
     tries: int | None
@@ -32,11 +39,11 @@ class TooLong(Exception):
 
 
 class NoReply(Exception):
-    """The last try met the error that is this one's cause."""
+    """The last try got no reply. The error that it met is this one's `__cause__`."""
 
 
 class ChatClient(openai.OpenAI):
-    """For one request, which the library tries again after the wait that the server asks for.
+    """A client for one request, which it tries again after the wait that the server asks for.
 
     What OPENAI_* variables hold is meant for OpenAI, and must not go to another server.
     """
@@ -83,6 +90,7 @@ class _Connection(openai.DefaultHttpxClient):
 
     def send(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
         self.tries += 1
+        # Tries that met a rate limit do not count. The client is steered by the headers set below.
         is_last = self.tries - self._over_quota >= (self._patience.tries or _TRIES)
         try:
             response = self._whole(request, options)
@@ -97,7 +105,7 @@ class _Connection(openai.DefaultHttpxClient):
             response.headers["x-should-retry"] = "false"
         if self._patience.pause is not None and "retry-after" not in response.headers:
             pause = self._patience.pause * 2 ** (self.tries - 1)
-            # The client takes 0 for no wish at all.
+            # The client would ignore a wait of 0.
             response.headers.setdefault("retry-after-ms", str(max(1, 1000 * pause)))
         return response
 
@@ -117,6 +125,6 @@ class _Connection(openai.DefaultHttpxClient):
         status = response.status_code
         if response.is_success:
             status = status_within(body.decode("utf-8", "replace")) or status
-        # The body has been unpacked.
+        # The body has been decompressed, and must not be so again.
         response.headers.pop("content-encoding", None)
         return httpx2.Response(status, headers=response.headers, content=body, request=request)

@@ -1,4 +1,7 @@
-"""Notes for a deck, written by a vision model that sees each picture and nothing else."""
+"""Writes a deck's notes with a vision model, which sees each picture and nothing else.
+
+A card's *notes* are a description and a list of *themes*: clues that players might give for it.
+"""
 
 import re
 import textwrap
@@ -15,6 +18,7 @@ from halfsaid.cards.writing.new_notes import add_notes
 from halfsaid.errors import HalfsaidError
 from halfsaid.progress import SILENT, Progress
 
+# The model is asked for so many likely themes, and then for so many rarer ones.
 _LIKELY, _TAIL = 120, 180
 _LONGEST_DESCRIPTION = 300
 _MOST_FAILURES_IN_A_ROW = 3
@@ -40,13 +44,13 @@ _ASK_TAIL = (
 
 
 class _Blind(EndpointError):
-    """Whatever this model wrote of other cards would be made up."""
+    """The model sees no picture, so whatever it wrote of other cards would be made up."""
 
 
 class Described(NamedTuple):
     # How many cards' notes went into each file.
     written: Counter[Path]
-    # Cards that had themes already.
+    # How many cards had themes already.
     kept: int
     # Why each of the others got no notes.
     failed: dict[str, str]
@@ -96,7 +100,7 @@ def _notes_for(card: Card, endpoint: Endpoint) -> Notes:
 
 
 def _ask(endpoint: Endpoint, prompt: str, picture: bytes) -> str:
-    """Empty if the model excuses itself."""
+    """The model's reply about a picture, or an empty string if it only excuses itself."""
     # Notes are saved anyway, and an excuse from the cache would outlive its cause.
     reply = endpoint.ask(prompt, picture, cached=False)
     if sees_no_picture(reply):
@@ -108,7 +112,7 @@ def _ask(endpoint: Endpoint, prompt: str, picture: bytes) -> str:
 
 
 def _themes_in(reply: str, asked_for: int) -> list[str]:
-    """Small models write a list on one line, or prose, whose clauses must then do."""
+    """Split a reply into themes. Small models write a list on one line, or prose to cut up."""
     parts = (
         part
         for line in reply.splitlines()

@@ -1,4 +1,7 @@
-"""Telling a model's excuse from a list of clues, any of which may sound like one."""
+"""Tells a vision model's excuse from a list of clues, any of which may sound like one.
+
+An excuse is an apology or a claim to see no picture. Only the model's own sentences are searched.
+"""
 
 import re
 
@@ -10,7 +13,7 @@ _PICTURE = r"(?:image|picture|photo|attachment|visual)s?\b"
 _NOT = r"\b(?:\w+n['’]t|cannot|not|no|unable|lack|forgot)\b"
 _TO_SEE = r"\b(?:see|view|access|process|analy[sz]e|perceive|interpret|look at|receive|have)\b"
 _SENT = r"\b(?:attach|provid|upload|includ|shar|sen[dt]|come through|load)\w*"
-# Later in the same clause.
+# This skips up to 60 characters within a clause, stopping at "but" or a sentence's end.
 _THEN = r"(?:(?!\bbut\b)[^.!?\n]){0,60}?"
 _WAYS_TO_SAY_SO = (
     rf"\bI\b{_THEN}(?:{_NOT}|need){_THEN}{_TO_SEE}{_THEN}\b(?:{_PICTURE}|anything|it\b)",
@@ -31,17 +34,17 @@ _APOLOGY = re.compile(
 
 
 def sees_no_picture(reply: str) -> bool:
-    """Even if it goes on to make clues up."""
+    """Whether the model says that it sees no picture, even if it goes on to make clues up."""
     return bool(_NO_PICTURE.search(_own_words(reply)))
 
 
 def is_excuse(reply: str) -> bool:
-    """In place of an answer, and not on top of one."""
+    """Whether the reply is an apology in place of an answer, and not on top of one."""
     return reply.count("\n") < _MANY_ITEMS and bool(_APOLOGY.search(_own_words(reply)))
 
 
 def _own_words(reply: str) -> str:
-    """All of a short reply. Of a long one, the sentences with which it opens and closes."""
+    """The lines that are no list items: in a long reply, only its opening and closing sentences."""
     lines = [line.strip() for line in reply.splitlines() if line.strip()]
     if len(lines) > _FEW_LINES:
         ends = (*lines[:_FEW_LINES], lines[-1])

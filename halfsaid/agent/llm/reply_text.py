@@ -1,4 +1,7 @@
-"""The answer in a chat endpoint's reply, without the model's reasoning."""
+"""Finds the answer in a chat endpoint's reply, without the model's reasoning.
+
+Servers differ in how they mark reasoning, errors and content filters, so each has several forms.
+"""
 
 import json
 import re
@@ -35,7 +38,7 @@ _NOT_AS_EXPECTED = (ValueError, LookupError, TypeError, AttributeError, Recursio
 
 
 class Reply(NamedTuple):
-    # Less a last line that was cut short.
+    # If the reply was cut short, its unfinished last line is left out.
     answer: str
     # The budget of tokens ran out.
     is_cut: bool = False
@@ -56,7 +59,10 @@ def names_a_filter(body: str) -> bool:
 
 
 def status_within(body: str) -> int | None:
-    """Of a failure inside an HTTP 200. A gateway sends that before its model has answered."""
+    """The status of a failure that is reported inside an HTTP 200, if there is one.
+
+    A gateway sends its 200 before its model has answered.
+    """
     try:
         parts = [part for chunk in _chunks(body) for part in (chunk, *(chunk.get("choices") or ()))]
         for part in parts:
@@ -72,7 +78,7 @@ def status_within(body: str) -> int | None:
 
 
 def read_reply(body: str) -> Reply | None:
-    """None if it is no chat reply."""
+    """Read the body of a response. The result is None if it is no chat reply."""
     try:
         choices = [choice for chunk in _chunks(body) for choice in chunk["choices"][:1]]
         given = (choice.get("message") or choice.get("delta") for choice in choices)
@@ -98,12 +104,13 @@ def read_reply(body: str) -> Reply | None:
 
 
 def _chunks(body: str) -> list[Any]:
-    """Some servers stream though they were asked not to."""
+    """The JSON objects in a body. Some servers stream several though they were asked not to."""
     events = [line[5:].strip() for line in body.split("\n") if line.startswith("data:")]
     return [json.loads(event) for event in events or [body] if event != "[DONE]"]
 
 
 def _space_between_words(markers: re.Match[str]) -> str:
+    """What replaces a run of markers: a space if words would run together, or else nothing."""
     text, (start, end) = markers.string, markers.span()
     before, after = text[start - 1 : start], text[end : end + 1]
     return " " if before.strip() and after.isalnum() else ""

@@ -1,4 +1,8 @@
-"""Whether one sentence follows from another, by an entailment model. Slow, so answers are kept."""
+"""Whether one sentence follows from another, by a pretrained *entailment* model.
+
+The Dibs referee asks it whether, say, "It is a dog." bears out "It is furry." The model is slow, so
+its answers are cached.
+"""
 
 import contextlib
 from collections.abc import Iterator, Sequence
@@ -21,13 +25,13 @@ _MOST_TOKENS = 128
 
 
 class EntailmentModel(LazyModel):
-    """Gives no answer while it is loading elsewhere or if it cannot be had."""
+    """Its answers are None while another thread is loading it, or if it cannot be had."""
 
     def __init__(self, device: str | None, progress: Progress) -> None:
         super().__init__(ENTAILMENT_MODEL, device)
         self._progress = progress
         self._failed = False
-        # Known once its files are here.
+        # The cache key is known only once the model's files are here.
         self.key = ""
         # Set by whoever is about to call `load` from a thread, so that no one waits for it.
         self.in_background = False
@@ -54,7 +58,7 @@ class EntailmentModel(LazyModel):
                 self.take_up()
 
     def take_up(self) -> None:
-        """Load it, whatever has failed before, or raise."""
+        """Load the model even if an earlier try failed, and raise if this one does."""
         self._get_ready(self._progress)
         super().load()
         self._failed = False
@@ -86,7 +90,10 @@ class EntailmentModel(LazyModel):
         return model.to(device).eval(), tokenizer
 
     def logits(self, pairs: Sequence[tuple[str, str]], *, wait: bool = False) -> Floats | None:
-        """For each (premise, claim): of contradiction, of neither, and of entailment."""
+        """For each (premise, claim), three logits: of contradiction, of neither, of entailment.
+
+        With `wait`, it waits for a model that another thread is loading.
+        """
         if self.absence and not wait:
             return None
         if not self.key and not self._failed:
@@ -107,13 +114,14 @@ class EntailmentModel(LazyModel):
         return kept.reshape(-1, 3).astype(float)
 
     def log_odds(self, pairs: Sequence[tuple[str, str]], *, wait: bool = False) -> Floats | None:
-        """That each premise bears its claim out rather than contradicts it."""
+        """The log odds that each premise bears its claim out rather than contradicts it."""
         logits = self.logits(pairs, wait=wait)
         return None if logits is None else logits[:, 2] - logits[:, 0]
 
     def _ask(self, pairs: list[tuple[str, str]]) -> Floats:
-        # The model finds the end of a pair by counting these, so none may be typed in.
+        # The model finds the end of a pair by counting </s> tokens, so none may be typed in.
         texts = [tuple(text.replace("<", " ") for text in pair) for pair in pairs]
+        # Pairs of like length share a batch, so that little is spent on padding.
         order = sorted(range(len(texts)), key=lambda at: len("".join(texts[at])))
         answers, is_bulk = np.zeros((len(pairs), 3)), len(pairs) >= _BULK
         for rows in batches(len(order), _BATCH):

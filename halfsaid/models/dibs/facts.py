@@ -1,6 +1,9 @@
 """The Dibs facts: the chance that each built-in thing fits each category. Needs no model.
 
 They are made from labels: yes, arguable or no. Each thing has a row, and each category a column.
+
+Dibs is a game of naming a thing and claiming the categories that it fits. The *everyday* things
+have labels of their own, and the rest share those of a group of *lookalikes*.
 """
 
 from collections.abc import Sequence
@@ -30,7 +33,7 @@ class DibsFacts:
         names += [each for group in lookalikes for each in group.names]
         self.things = tuple(name for name, *_ in names)
         self.categories = tuple(category.name for category in cards.categories)
-        # Names come after other names, so that they win a clash.
+        # A thing's main name is entered last, so that it wins a clash with another's alias.
         self.rows = {bare(other): at for at, (_, *also) in enumerate(names) for other in also}
         self.rows |= {bare(name): at for at, name in enumerate(self.things)}
         self._rows_without_spaces = {name.replace(" ", ""): at for name, at in self.rows.items()}
@@ -39,7 +42,8 @@ class DibsFacts:
             for at, category in enumerate(cards.categories)
             for wording in (*category.also, category.name)
         }
-        # By gist: the words that carry a wording's meaning, with whether they are negated.
+        # These are keyed by *gist*: the words that carry a wording's meaning. A column comes with
+        # whether that wording is negated.
         self._columns = {gist(w)[0]: (at, gist(w)[1]) for w, at in self.wordings.items()}
         self._kinds = {gist(wording)[0] for wording in self.wordings if names_a_kind(wording)}
         row = {name: at for at, name in enumerate(self.things)}
@@ -55,7 +59,7 @@ class DibsFacts:
 
     @property
     def chances(self) -> Floats:
-        """Things by categories."""
+        """All the chances, with a row for each thing and a column for each category."""
         return self._percent / 100
 
     def chances_of(self, row: int) -> Floats:
@@ -63,7 +67,7 @@ class DibsFacts:
         return chances
 
     def row(self, words: str) -> int | None:
-        """Of a thing without its article, in either number, with or without its spaces."""
+        """The row of a thing given without its article: singular or plural, spaced or not."""
         for form in singulars(words):
             if (at := self._rows_without_spaces.get(form.replace(" ", ""))) is not None:
                 return at
@@ -76,8 +80,9 @@ class DibsFacts:
         return row >= self.everyday and not self.things[row].islower()
 
     def column(self, category: str) -> tuple[int, bool] | None:
-        """The column that says the same, and whether it says the opposite instead."""
+        """The column that has a category's meaning, and whether the category is its opposite."""
         words, negated = gist(category)
+        # 'Is a fly' has the gist of 'flies', and must not take that column.
         if names_a_kind(category) and words not in self._kinds:
             return None
         found = self._columns.get(words)
@@ -85,11 +90,11 @@ class DibsFacts:
 
 
 def _graded(labels: Floats, everyday: int) -> Floats:
-    """Tells near misses from hopeless calls, by what a thing's other labels lead one to expect."""
+    """Turn labels into chances. A near miss scores above a hopeless pair, by the other labels."""
     centred = labels - labels[:everyday].mean(0)
     taught = centred[:everyday]
     precision = np.linalg.inv(taught.T @ taught + _RIDGE * np.eye(labels.shape[1]))
-    # Every column's ridge regression on all the others, in one step.
+    # This is every column's ridge regression on all the others, in one step.
     expected = np.clip(labels - centred @ precision / np.diag(precision), 0, 1)
     rise = np.minimum(1, _ARGUABLE_STEEPNESS * expected)
     arguable = _LEAST_FOR_ARGUABLE + (_MOST_FOR_ARGUABLE - _LEAST_FOR_ARGUABLE) * rise

@@ -1,4 +1,9 @@
-"""What a typed thing or category is taken to mean. Whether one fits the other is not asked here."""
+"""What a typed thing or category is taken to mean, in the game Dibs.
+
+Words are matched with the user's own things and with the *Dibs facts*, a built-in table with a row
+for each thing and a column for each category. Slips are put right and nonsense is caught. Whether a
+thing fits a category is not asked here.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -49,7 +54,7 @@ class Interpreter:
         self.has_read_a_new_category = False
 
     def key(self, thing: str) -> str:
-        """Equal for one thing in any case or number, or by another name. Needs no model."""
+        """A key that is equal for one thing in any case, number or alias. It needs no model."""
         words = bare(thing)
         for form in singulars(words):
             if form in self._own_things:
@@ -76,7 +81,7 @@ class Interpreter:
         return not (sense.phrase.is_whole or sense.words in self._own_things)
 
     def taken_as(self, thing: str) -> str:
-        """As it was typed, unless a slip was put right."""
+        """The thing as it was typed, or with its spelling put right if it had a slip."""
         words, phrase, is_corrected, _ = self.sense(thing)
         if not is_corrected:
             return thing
@@ -102,7 +107,7 @@ class Interpreter:
         if (row := self._facts.row(mended)) is not None:
             return Sense(mended, Phrase(mended, row, (), True), is_corrected=True)
         phrase = self.phrases.read(mended)
-        # By the main noun: 'a red xqzt' is nothing, but 'a xqzt hat' is a hat.
+        # Nonsense is judged by the main noun: 'a red xqzt' is nothing, but 'a xqzt hat' is a hat.
         nouns = self.phrases.head(phrase.rest)
         noun = next((word for word in reversed(nouns) if not word.isdigit()), "")
         is_strange = self._is_strange(noun)
@@ -124,7 +129,7 @@ class Interpreter:
         return is_unspeakable(word) or self._models.detector.is_made_up(word)
 
     def meanings(self, categories: Sequence[str]) -> list[Meaning]:
-        """Slow for a category that is not in the Dibs facts, the first time."""
+        """What each category means. One that is not in the Dibs facts is slow the first time."""
         new = [category for category in categories if category not in self._meanings]
         slow = sum(self._facts.column(self._named(category)) is None for category in new)
         done = 0

@@ -1,4 +1,9 @@
-"""All that the referee needs an encoder for. Each part is loaded when it is first needed."""
+"""The models that the Dibs referee uses. Each part is loaded when it is first needed.
+
+The referee says whether a thing fits a category. For words outside its built-in facts it needs a
+sentence *encoder*, on which the speller, learner and nonsense detector rest, and an *entailment*
+model. A game may start while those two are still *awaited*: being downloaded or loaded.
+"""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -19,7 +24,7 @@ from halfsaid.progress import SILENT, Progress
 
 @dataclass
 class DibsModels:
-    """Loaded once for a referee and all its copies."""
+    """A referee and all its copies share one of these, so that each model is loaded once."""
 
     facts: DibsFacts
     entailment: EntailmentModel
@@ -77,6 +82,7 @@ class DibsModels:
         if isinstance(self._encoder, ModelUnavailable):
             self._encoder = None
         self.encoder().warm_up()
+        # Reading this property builds the detector, and with it the speller and the learner.
         _ = self.detector
         self.is_warm = True
 

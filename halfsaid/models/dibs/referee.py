@@ -1,8 +1,11 @@
-"""The chance that any thing fits any category, with or without a player's reason.
+"""The Dibs referee: the chance that a thing fits a category, with or without a player's reason.
 
 The person's own rulings on tied votes come first, then the labels in their files, then the built-in
 Dibs facts. Only then do models guess: the *learner*, from the things that a new one is like, and
 the *entailment* model, which says whether one sentence bears out another.
+
+The *Dibs facts* are a table of chances, things by categories. A `Sense` is what a typed thing is
+taken for, and a `Meaning` is the same for a category. A *call* is a player's claim of a fit.
 """
 
 from collections.abc import Mapping, Sequence
@@ -37,12 +40,13 @@ _LIMITS_WITH_A_REASON = (0.01, 0.99)
 _ENTAILMENT_OFFSET = 1
 _ENTAILMENT_WEIGHT = 0.45
 _ENTAILMENT_REACH = 3.2
-# By thing's key, then by category's: the chance of the category without its negation.
+# These are keyed by thing and then by category. Each chance is of the category without its
+# negation.
 _Verdicts = dict[str, dict[object, float]]
 
 
 class Ruling(NamedTuple):
-    # With the reason weighed. 0.5 or more is yes.
+    # The chance that the thing fits, with the reason weighed. 0.5 or more is yes.
     chance: float
     # What was made of the reason.
     hearing: Hearing = UNHEARD
@@ -78,7 +82,7 @@ class Referee:
             self.models.encoder()
 
     def _mention_strays(self, own: DibsCards) -> None:
-        """A label for a category that is nowhere is most often a slip."""
+        """Warn of labels for a category that is on no card, since that is most often a slip."""
         named = {self._interpreter.category_key(category.name)[0] for category in own.categories}
         for category in dict.fromkeys(label.category for label in own.labels):
             key = self._interpreter.category_key(category)[0]
@@ -108,7 +112,10 @@ class Referee:
         return [ruling.chance for ruling in self.rule([Claim(*pair) for pair in pairs])]
 
     def rule(self, claims: Sequence[Claim], *, may_listen: bool = True) -> list[Ruling]:
-        """Without `may_listen`, no model is asked about a reason for a thing in the Dibs facts."""
+        """Rule on each claim, with its reason if it has one.
+
+        Without `may_listen`, no model is asked about a reason for a thing in the Dibs facts.
+        """
         unargued = self._without_reasons([(claim.thing, claim.category) for claim in claims])
         rulings = [unargued[claim.thing, claim.category] for claim in claims]
         # Nothing sways a ruling of the person's, or helps nonsense.
@@ -133,7 +140,7 @@ class Referee:
         asked: dict[str, list[str]] = {}
         for thing, category in dict.fromkeys(pairs):
             asked.setdefault(category, []).append(thing)
-        # So that the new things are learned in one batch.
+        # The result is not needed yet: this only learns all the new things in one batch.
         self._by_category([self.sense(thing) for thing, _ in pairs])
         meanings = self._interpreter.meanings(list(asked))
         rulings, open_pairs = {}, []
@@ -156,7 +163,10 @@ class Referee:
         return rulings
 
     def grid(self, things: Sequence[str], categories: Sequence[str]) -> Floats:
-        """Things by categories. For speed, no entailment model is asked about a new thing."""
+        """The chances, things by categories.
+
+        For speed, the entailment model is asked only about categories outside the Dibs facts.
+        """
         senses = [self.sense(thing) for thing in things]
         meanings = self._interpreter.meanings(categories)
         real = [at for at, sense in enumerate(senses) if sense.words]
@@ -214,7 +224,7 @@ class Referee:
         return np.column_stack(columns)
 
     def _by_category(self, senses: Sequence[Sense]) -> Floats:
-        """Things by the categories of the Dibs facts."""
+        """The chances of these things, a row each, for every category of the Dibs facts."""
         new = [s for s in dict.fromkeys(senses) if not (s.phrase.is_whole or s in self._learned)]
         if new:
             self._learned |= zip(new, self.models.learner.chances(self._vectors(new)), strict=True)

@@ -1,4 +1,7 @@
-"""What the Dibs facts teach about things outside them: kernel ridge over sentence embeddings."""
+"""Guesses which categories a new thing fits, by kernel ridge regression on its embedding.
+
+It learns from the *Dibs facts*, a built-in table of the chance that each thing fits each category.
+"""
 
 import numpy as np
 
@@ -14,12 +17,13 @@ _METHOD = 1
 # Two things' likeness is exp(this * (cosine - 1)).
 _SHARPNESS = 2.5
 _RIDGE = 0.1
-# In log odds, for every guess. Chosen on people's judgments (Forbes et al., 2019).
+# This is added to every guess's log odds. It was chosen on people's judgments (Forbes et al.,
+# 2019).
 _BENEFIT_OF_THE_DOUBT = 1.5
 # A guess is never certain.
 _LEAST_CHANCE = 0.02
 _MOST_CHANCE = 0.95
-# Of the logistic regression that turns scores into log odds.
+# These three belong to the logistic regression that turns scores into log odds.
 _SLOPE_RIDGE = 0.02
 _OFFSET_RIDGE = 0.001
 _NEWTON_STEPS = 15
@@ -70,7 +74,7 @@ class Learner:
         return unit(uncentred - self._centre)
 
     def chances(self, vectors: Floats) -> Floats:
-        """Things by the categories of the Dibs facts."""
+        """The chances of embedded things, a row each, for every category of the Dibs facts."""
         scores = kernel(vectors, self.vectors) @ self._regression["weights"]
         return guessed_chances(scores + self._regression["offset"] + _BENEFIT_OF_THE_DOUBT)
 

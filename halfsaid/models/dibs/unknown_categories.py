@@ -1,4 +1,7 @@
-"""Categories that are not in the Dibs facts: paraphrases of ones that are, and new ones.
+"""Judges Dibs categories that are new, or are paraphrases of known ones.
+
+The known ones are the columns of the *Dibs facts*, a built-in table of the chance that each thing
+fits each category. Its first rows are the *everyday* things.
 
 The entailment model says whether "It is a dog." bears out "It is furry." It is asked about a sample
 of the everyday things, and its answers are spread to the rest by likeness. That is nine times less
@@ -91,7 +94,7 @@ class UnknownCategories:
         return self._facts.wordings[wording], negated
 
     def read(self, category: str) -> NewCategory:
-        """Of a category that is not negated."""
+        """Learn which things fit a new category, which must not be a negated one."""
         hunch = self._hunch(category)
         by_hunch = self._features @ hunch
         rows, claim = _sample(by_hunch), as_claim(category)
@@ -125,7 +128,11 @@ class UnknownCategories:
     def chances(
         self, category: NewCategory, vectors: Floats, chances: Floats, outside: Mapping[int, str]
     ) -> Floats:
-        """`outside` names the rows that are not everyday things. The model is asked about each."""
+        """The chance that each thing fits, from its embedding and its known categories' chances.
+
+        `outside` names the rows that are not everyday things. The model is asked about each of
+        them.
+        """
         logits = self._features_of(vectors, chances) @ category.weights + category.offset
         if category.claim and outside:
             answers = self._ask([f"a {thing}" for thing in outside.values()], category.claim)
@@ -138,7 +145,7 @@ class UnknownCategories:
         return self._entailment.log_odds([(f"It is {p}.", claim) for p in phrases], wait=True)
 
     def _scaled(self, weights: Floats) -> Floats:
-        """So that the everyday things' scores have a standard deviation of 1."""
+        """Scale weights so that the everyday things' scores have a standard deviation of 1."""
         scaled: Floats = weights / max((self._features @ weights).std(), _LEAST_SPREAD)
         return scaled
 

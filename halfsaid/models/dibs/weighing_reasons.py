@@ -1,4 +1,9 @@
-"""What a reason is worth. It must be true of the thing, and bear on the category."""
+"""Weighs the reason that a Dibs player gives for a *call*, the claim that a thing fits.
+
+A reason must be true of the thing, and bear on the category. Patterns catch confessions and mere
+repeats. The rest is judged by the *Dibs facts*, a built-in table of things by categories, or by an
+*entailment* model, which says whether one sentence bears out another.
+"""
 
 import re
 from enum import StrEnum
@@ -42,6 +47,7 @@ _SOUND_BELIEF = 0.4
 _IMPLIES = (0.15, 0.6)
 _PLAINLY_TRUE = 0.9
 
+# These words say nothing of the thing, so a clause of them alone is no reason.
 _EMPTY_WORDS = """a an the is are be was were been it its itself they them their theyre he hes she
 shes his her him that thats this these those which what who i im ive id me my mine we you your youll
 one ones thing things something can could would will may might must do does did has have had of in
@@ -75,7 +81,7 @@ _CANDOUR = re.compile(r"\b(?:honest|honestly|admit|confess|actually|truth|all ri
 class Finding(StrEnum):
     UNHEARD = "unheard"
     SOUND = "sound"
-    # Whether it is true was not asked.
+    # The reason bears on a call that is plainly true already, so its own truth was not asked.
     TO_THE_POINT = "to the point"
     REPEATS = "repeats the claim"
     BESIDE_THE_POINT = "beside the point"
@@ -97,9 +103,9 @@ class Hearing(NamedTuple):
 class Known(NamedTuple):
     """What the referee brings to a reason."""
 
-    # The call's, without its reason.
+    # The call's chance, without its reason.
     chance: float
-    # For each category of the Dibs facts.
+    # The thing's chance for each category of the Dibs facts.
     chances_of_thing: Floats
     # How many passes of the entailment model the reason may take: none, one or two.
     passes: int
@@ -113,7 +119,10 @@ class ReasonWeigher:
         self._facts, self._entailment = facts, entailment
 
     def hear(self, claim: Claim, known: Known) -> Hearing:
-        """What was added after a challenge is weighed by itself, and the better part counts."""
+        """Weigh a reason. A second line, added after a challenge, is weighed by itself.
+
+        The better part counts, unless either is a confession.
+        """
         first, _, added = claim.reason.strip().partition("\n")
         parts = [claim._replace(reason=part) for part in (added, first) if part.strip()]
         hearings = [self._hear(part, known) for part in parts]
@@ -156,7 +165,10 @@ class ReasonWeigher:
         return [category, *same]
 
     def _by_facts(self, clause: str, category: str, of_thing: Floats) -> Hearing | None:
-        """For a reason that is itself a category, such as 'it has wings'."""
+        """Weigh a reason that is itself a category, such as 'it has wings'.
+
+        Any other gives None.
+        """
         given = self._facts.column(re.sub("^(?:hes?|shes?|theyre) ", "it ", clause))
         claimed = self._facts.column(category)
         if not (given and claimed):
@@ -176,9 +188,11 @@ class ReasonWeigher:
         return Hearing(Finding.SOUND, _BEST * bears * truth / 2)
 
     def _by_model(self, claim: Claim, known: Known, is_padded: bool) -> Hearing:
+        """Ask the entailment model. `is_padded` says that the reason has the claim within it."""
         thing, category, reason = claim
         pairs = [(reason, as_claim(category)), (as_premise(thing), reason)]
-        # In one pass. A plainly true call stands whether or not its reason is true.
+        # Both pairs go in one pass. A plainly true call needs only the first, since it stands
+        # whether or not its reason is true.
         is_plain = known.chance >= _PLAINLY_TRUE
         if (logits := self._entailment.logits(pairs[:1] if is_plain else pairs)) is None:
             return UNHEARD

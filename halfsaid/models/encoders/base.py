@@ -1,4 +1,8 @@
-"""What the pretrained models share: lazy loading, and for encoders batching and the cache."""
+"""The base classes of the pretrained models, which load only when they are first needed.
+
+An *encoder* turns texts into vectors. It looks first among those shipped with the package and in
+the cache, and runs its model, in batches, only for the rest.
+"""
 
 import contextlib
 import threading
@@ -18,16 +22,18 @@ from halfsaid.progress import SILENT, Progress, loading_model
 # Tokenizers are not thread-safe, and torch's lazy imports trip over each other.
 TORCH_LOCK = threading.RLock()
 
+# From this many texts, the work shows its progress and may run at lower precision.
 _BULK = 200
 _TOKENS_A_BATCH = 1024
 
+# Each batch is the indices of some items, and their vectors.
 Batches = Iterator[tuple[Sequence[int], Floats]]
 
 _loaded: "weakref.WeakSet[LazyModel]" = weakref.WeakSet()
 
 
 def batches_by_length(lengths: Sequence[int]) -> Iterator[list[int]]:
-    """Indices of texts of one length, so that nothing is spent on padding."""
+    """Batch the indices of texts by their length, so that nothing is spent on padding."""
     groups: dict[int, list[int]] = {}
     for index, length in enumerate(lengths):
         groups.setdefault(length, []).append(index)
@@ -37,7 +43,7 @@ def batches_by_length(lengths: Sequence[int]) -> Iterator[list[int]]:
 
 
 def _in_turns(encode: Callable[[list[Any]], Batches], items: list[Any]) -> Batches:
-    """Other games get a turn between batches, since a new deck takes minutes."""
+    """Encode, and free the lock between batches for other games, since a new deck takes minutes."""
     with TORCH_LOCK:
         results = encode(items)
     while True:
@@ -62,9 +68,9 @@ def check_tokenizer(name: str, tokenizer: Any) -> None:
 
 
 class LazyModel(ABC):
-    """Loaded on first need, and torch with it. Its weights are never pickled."""
+    """A model that is loaded on first need, and torch with it. Its weights are never pickled."""
 
-    # Covers the weights and the preprocessing. Models with one key share their weights.
+    # This hash covers the weights and the preprocessing. Models with one key share their weights.
     key: str
 
     def __init__(self, name: str, device: str | None) -> None:
@@ -88,13 +94,16 @@ class LazyModel(ABC):
         return self._parts
 
     def _get_ready(self, progress: Progress) -> None:
-        """Outside torch's lock, or every other model would wait for the download."""
+        """Fetch the files and wait for the libraries.
+
+        This is done outside torch's lock, or every other model would wait for the download.
+        """
         if self._parts is None:
             self._fetch(progress)
             libraries.wait(progress)
 
     def _fetch(self, progress: Progress) -> None:
-        """Its files, unless it had to have them to be made."""
+        """Download the model's files. A subclass whose constructor does so needs nothing here."""
         return
 
     @contextlib.contextmanager
@@ -126,7 +135,7 @@ class Encoder(LazyModel):
     def embed(
         self, texts: Sequence[str], progress: Progress = SILENT, task: str = "Reading"
     ) -> Floats:
-        """One row a text. There must be at least one."""
+        """A unit vector for each text, as rows. There must be at least one text."""
         keys = [self.text_key(text) for text in texts]
         return self._through_cache(keys, texts, self._encode, _BULK, progress, task)
 
@@ -166,7 +175,8 @@ class Encoder(LazyModel):
                 for indices, vectors in _in_turns(encode, list(missing.values())):
                     if not np.isfinite(vectors).all():
                         raise HalfsaidError(f"The model {self.name} is damaged: it returns NaN.")
-                    # Rounded before use, so that a cold run and a warm one agree.
+                    # Vectors are rounded to float16 before use, so that fresh and cached ones
+                    # agree.
                     rows = unit(vectors).astype("<f2")
                     made = {order[i]: row.tobytes() for i, row in zip(indices, rows, strict=True)}
                     cache.keep(made, progress)

@@ -1,4 +1,8 @@
-"""An open_clip model, which embeds whole cards and clues."""
+"""A CLIP model, run by open_clip, which turns pictures and clues into vectors to compare.
+
+A model's *key* is a hash of its weights and settings, under which its vectors are cached. A *tower*
+is the half of the model that reads text, or the half that reads pictures.
+"""
 
 import functools
 import json
@@ -22,14 +26,14 @@ _PICTURES_A_BATCH = 8
 _LONGEST_SIDE = 900
 _TOKENIZER_FILES = ("tokenizer.json", "tokenizer_config.json")
 _TOWER_FILES = ("config.json",)
-# What `Clip` makes of the default model's pinned files.
+# This is the key that `Clip` works out for the default model, known without its files.
 _DEFAULT_KEY = "e42f3f9a72e066055529275fe941ee16"
 
 
 class _Parts(NamedTuple):
     model: Any
     transform: Any
-    # Called on first need, since looking at pictures needs none.
+    # The tokenizer is made on first need, since looking at pictures needs none.
     tokenizer: Callable[[], Any]
 
 
@@ -41,7 +45,7 @@ class Clip(Encoder):
         key = cache.key_of(
             "clip-1", *map(cache.file_digest, files.weights), settings, _LONGEST_SIDE
         )
-        # A pin fixes the settings.
+        # A pinned model has a fixed revision. Any other's settings may change, so join the key.
         if name not in PINS:
             key = functools.reduce(hub.with_settings, dict.fromkeys(filter(None, folders)), key)
         own = hub.own_folder(name.removeprefix("local-dir:"))
@@ -103,6 +107,7 @@ class Clip(Encoder):
             yield range(start, start + len(some)), vectors.float().cpu().numpy()
 
     def _is_too_long(self, text: str) -> bool:
+        # If a further word changes no token, the text already fills the model's context.
         tokens, longer = self.load().tokenizer()([text, f"{text} more"])
         return bool((tokens == longer).all())
 
@@ -153,7 +158,7 @@ def _text_settings(files: ClipFiles) -> dict[str, Any]:
 
 
 def _tokenizer_folder(files: ClipFiles, progress: Progress) -> Path | None:
-    """None for CLIP's tokenizer, which is in open_clip."""
+    """The folder of the model's tokenizer, or None for CLIP's own, which is in open_clip."""
     repo = _text_settings(files).get("hf_tokenizer_name")
     if not (repo or files.in_transformers_layout):
         return None

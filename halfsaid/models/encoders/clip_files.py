@@ -1,4 +1,8 @@
-"""From a --model name to an open_clip model's files, without importing torch once it is known."""
+"""Finds, and if need be downloads, the files of the picture model that --model names.
+
+The name is a folder, a repository on the Hugging Face hub, or an open_clip architecture and tag.
+What open_clip says of a name is cached, so that torch need not be imported the next time.
+"""
 
 import json
 from pathlib import Path
@@ -83,6 +87,7 @@ def _in_folder(folder: Path) -> ClipFiles:
         raise HalfsaidError(f"The model folder {folder} has no weights, such as {WEIGHTS[0]}.")
     try:
         config = json.loads((folder / CONFIG).read_bytes())
+        # This raises if the model's settings are missing or malformed.
         dict(config["model_cfg"])
     except (OSError, ValueError, KeyError, TypeError, RecursionError):
         raise HalfsaidError(f"The model folder {folder} needs a whole {CONFIG}.") from None

@@ -35,6 +35,7 @@ def encode_tokens(model: Any, tokens: torch.Tensor) -> Batches:
             some = tokens[start : start + _STOCK_BATCH].to(device)
             yield range(start, start + len(some)), model.encode_text(some).float().cpu().numpy()
         return
+    # The token that ends a text has the highest id, so argmax finds it.
     lengths = (tokens.argmax(-1) + 1).tolist()
     for batch in batches_by_length(lengths):
         some = tokens[batch, : lengths[batch[0]]].to(device)
@@ -42,6 +43,7 @@ def encode_tokens(model: Any, tokens: torch.Tensor) -> Batches:
 
 
 def _last_token(tower: Any, tokens: torch.Tensor) -> torch.Tensor:
+    """Run the text layers as open_clip does, and give the embedding of each text's last token."""
     length = tokens.shape[1]
     states = tower.token_embedding(tokens) + tower.positional_embedding[:length]
     states = tower.transformer(states, attn_mask=tower.attn_mask[:length, :length])

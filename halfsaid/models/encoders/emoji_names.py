@@ -1,4 +1,7 @@
-"""A clue as an encoder should read it."""
+"""Puts a clue's emoji into words, so that a text model can read them.
+
+The TOML file of the same name has plainer words for emoji whose official names would mislead.
+"""
 
 import re
 import tomllib

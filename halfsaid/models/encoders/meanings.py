@@ -14,7 +14,8 @@ from halfsaid.models.encoders.base import Encoder
 from halfsaid.models.runtime import cache
 from halfsaid.progress import SILENT, Progress
 
-# So many mean variances are added to each, so that whitening is mild. Chosen on people's rounds.
+# This many times the mean variance is added to each direction's, so that whitening is mild. It was
+# chosen on people's rounds.
 _SHRINKAGE = 8
 _ROWS_AT_ONCE = 4096
 _LEAST_SPREAD = 1e-6
@@ -31,7 +32,7 @@ class Meanings:
             reference = encoder.embed(reference_clues(), progress, "Reading the reference clues")
             variances, axes = np.linalg.eigh(np.cov(reference.T))
             scales = np.sqrt(np.maximum(variances, 0) + _SHRINKAGE * variances.mean() + 1e-12)
-            # Rotated back, since the axes themselves differ from one machine to the next.
+            # The result is rotated back, since the axes differ from one machine to the next.
             whiten = ((axes / scales) @ axes.T).astype(np.float32)
             return {"centre": reference.mean(axis=0), "whiten": whiten}
 
@@ -42,17 +43,17 @@ class Meanings:
         self, texts: Sequence[str], progress: Progress = SILENT, task: str = "Reading"
     ) -> Floats:
         vectors = self.encoder.embed(texts, progress, task)
-        # In place, since a large memory's texts fill half a gigabyte.
+        # This works in place, since the texts of many rounds can fill half a gigabyte.
         for some in (vectors[rows] for rows in batches(len(vectors), _ROWS_AT_ONCE)):
             some[:] = unit((some - self._arrays["centre"]) @ self._arrays["whiten"])
         return vectors
 
 
 def mean_and_spread(reference_scores: Floats) -> tuple[Floats, Floats]:
-    """Of each card's scores, given as reference clues by cards."""
+    """The mean and standard deviation of each card's scores, given as reference clues by cards."""
     return reference_scores.mean(axis=0), np.maximum(reference_scores.std(axis=0), _LEAST_SPREAD)
 
 
 def standardised(scores: Floats, mean: Floats, spread: Floats) -> Floats:
-    """In each card's own standard deviations, so that no card attracts every clue."""
+    """Scores in each card's own standard deviations, so that no card attracts every clue."""
     return np.asarray((scores - mean) / spread, np.float32)

@@ -26,7 +26,7 @@ _FURTHEST = 128
 class MPNet:
     def __init__(self, weights: Path, device: str, most_tokens: int) -> None:
         self.most_tokens, self._device = most_tokens, device
-        # As parameters, since autocast casts only those once.
+        # The weights are held as parameters, since autocast keeps its casts only of those.
         self._weights = {
             name: torch.nn.Parameter(tensor)
             for name, tensor in load_file(weights, device).items()
@@ -40,7 +40,7 @@ class MPNet:
         return [encoding.ids for encoding in self._tokenizer.encode_batch(texts)]
 
     def encode(self, texts: list[str]) -> torch.Tensor:
-        """The mean of each text's tokens. The texts must be of one length."""
+        """The mean of each text's token vectors. All the texts must have as many tokens."""
         # The closing token stays when a text is cut short.
         rows = [[*ids[:-1][: self.most_tokens - 1], ids[-1]] for ids in self.tokens(texts)]
         ids = torch.tensor(rows, device=self._device)
@@ -78,7 +78,7 @@ class MPNet:
 
 
 def _buckets(positions: torch.Tensor) -> torch.Tensor:
-    """For each pair of tokens: near distances have a bucket each, and far ones share."""
+    """Which bias each pair of tokens gets: near distances have one each, and far ones share."""
     ahead = positions[None, :] - positions[:, None]
     distance = ahead.abs()
     how_far = torch.log(distance / _EXACT_DISTANCES) / math.log(_FURTHEST / _EXACT_DISTANCES)

@@ -1,4 +1,4 @@
-"""Sentence encoders, which read notes, clues and Dibs things."""
+"""Sentence encoders: models that turn cards' notes, clues and Dibs things into vectors."""
 
 import logging
 import os
@@ -23,7 +23,7 @@ ENCODERS = {
     "multilingual": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
 }
 DEFAULT_ENCODER = ENCODERS["large"]
-# In place of a model's name: notes are read by their spelling alone.
+# This is given in place of a model's name, to have notes read by their spelling alone.
 NO_ENCODER = "spelling"
 # The length that these models were trained on.
 _MOST_TOKENS = 128
@@ -61,7 +61,7 @@ class SentenceEncoder(Encoder):
             )
         weights = _weights(name, progress)
         key = cache.key_of("sentences-2", cache.file_digest(weights), _MOST_TOKENS)
-        # A pin fixes the settings.
+        # A pinned model has a fixed revision. Any other's settings may change, so join the key.
         key = key if name in PINS else hub.with_settings(key, weights.parent)
         super().__init__(name, key, device)
 
@@ -84,7 +84,7 @@ class SentenceEncoder(Encoder):
 
 
 class _AnyEncoder:
-    """Run by sentence-transformers, with the model's own pooling, layers and prompt."""
+    """Any other encoder, run by sentence-transformers with its own pooling, layers and prompt."""
 
     def __init__(self, name: str, folder: Path, device: str) -> None:
         import torch

@@ -1,4 +1,7 @@
-"""SigLIP checkpoints in the transformers layout, run by open_clip straight from their own file."""
+"""Runs a SigLIP picture model with open_clip, straight from files saved by transformers.
+
+The two libraries name settings and tensors differently, so most of this file translates them.
+"""
 
 import json
 import re
@@ -27,9 +30,10 @@ _BASE = {
     "max_position_embeddings": 64,
 }
 _ACTIVATIONS = {"gelu_pytorch_tanh": ("gelu_tanh", "tanh"), "gelu": ("gelu", "none")}
+# This is Pillow's number for bicubic resampling.
 _BICUBIC = 3
 
-# Applied in turn to the name of each tensor.
+# These substitutions are applied in turn to the name of each tensor.
 _RENAMED = (
     (r"^vision_model\.embeddings\.patch_embedding", "visual.trunk.patch_embed.proj"),
     (r"^vision_model\.embeddings\.position_embedding\.weight", "visual.trunk.pos_embed"),
@@ -134,7 +138,7 @@ def _text_tower(config: dict[str, Any]) -> dict[str, Any]:
 
 
 def _mlp_ratio(config: dict[str, Any]) -> float:
-    # The half survives the libraries' rounding down.
+    # The libraries multiply the width by this and round down, so a half is added for safety.
     return float((config["intermediate_size"] + 0.5) / config["hidden_size"])
 
 
@@ -158,6 +162,7 @@ def load(weights: tuple[Path, ...], settings: dict[str, Any], device: str) -> tu
     import torch
     from safetensors.torch import load_file
 
+    # On the meta device no weights are allocated. The files' tensors are then put in their place.
     with torch.device("meta"):
         model = open_clip.CustomTextCLIP(**settings["model_cfg"])
     tensors = {name: tensor for file in weights for name, tensor in load_file(file).items()}
@@ -168,6 +173,10 @@ def load(weights: tuple[Path, ...], settings: dict[str, Any], device: str) -> tu
 
 
 def _renamed(tensors: dict[str, "torch.Tensor"]) -> dict[str, "torch.Tensor"]:
+    """The tensors as open_clip names and shapes them.
+
+    It joins each layer's query, key and value, but splits the query off in the pooling layer.
+    """
     import torch
 
     renamed: dict[str, torch.Tensor] = {}

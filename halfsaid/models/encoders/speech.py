@@ -11,13 +11,13 @@ from halfsaid.models.runtime import hub
 from halfsaid.progress import SILENT, Progress
 
 _RATE = 16_000
-# Whisper's window.
+# Whisper hears no more than this at once.
 _MOST_SECONDS = 30
 MOST_BYTES = 2 * _RATE * _MOST_SECONDS
 
 DEFAULT_WHISPER = "openai/whisper-base"
 _MOST_TOKENS = 96
-# Given silence, Whisper makes words up.
+# A recording with a smaller spread is refused, since Whisper makes words up for silence.
 _QUIETEST = 0.002
 
 

@@ -1,1 +1,1 @@
-"""What is learned from people's rounds."""
+"""A *memory*: what people have said for each card, learned from the rounds that they played."""

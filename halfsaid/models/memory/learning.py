@@ -1,7 +1,10 @@
-"""From people's rounds to a memory: kernel ridge regression from what was said to the cards.
+"""Learns a *memory* of what people say for each card, by kernel ridge regression.
 
 Each clue or explanation is labelled with how well it suited each card at its table. The regression
 finds each text's weight on each card, so that a new clue scores as the texts that it is like.
+
+A round's *target* is the storyteller's card. The *reference clues* are a fixed list of ordinary
+ones, which show how each card usually scores.
 """
 
 import math
@@ -71,7 +74,7 @@ def learn(
 
 
 def _read(texts: list[str], meanings: Meanings, progress: Progress) -> Floats:
-    """Some at a time, so that the encoder's and the cache's copies stay small."""
+    """Embed the texts some at a time, so that the encoder's and the cache's copies stay small."""
     parts = np.array_split(np.arange(len(texts)), math.ceil(len(texts) / _TEXTS_AT_ONCE))
     vectors = np.empty((len(texts), meanings.width), np.float32)
     for rows in parts:
@@ -110,7 +113,7 @@ def _labelled_texts(rounds: Sequence[Round], cards: list[str]) -> tuple[list[str
 def _regress(
     said: Texts, counts: Floats, labels: Floats, reference: Texts, progress: Progress
 ) -> tuple[Floats, Floats]:
-    """Texts by cards, the weights; and the scores that they give to some ordinary clues."""
+    """The weights, texts by cards, and the scores that they give to the reference clues."""
     from scipy import linalg
 
     blocks = math.ceil(len(labels) / _BLOCK)
@@ -135,7 +138,10 @@ def _regress(
 
 
 def _borrowing(reference_scores: Floats) -> Floats:
-    """Cards by cards: lets each borrow from those that draw the same clues, and evens spreads."""
+    """A matrix, cards by cards, by which each borrows from those that draw the same clues.
+
+    It also evens out the spreads of the cards' scores.
+    """
     clues, cards = reference_scores.shape
     spreads = _spreads(reference_scores)
     standardised = (reference_scores - reference_scores.mean(axis=0)) / spreads

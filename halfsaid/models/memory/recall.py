@@ -1,4 +1,4 @@
-"""The source that scores clues by a memory: what people have said for each card, in past rounds.
+"""Scores clues by a *memory*: what people have said for each card, in past rounds.
 
 A clue's score for a card is its likeness to each thing that was said, times that thing's learned
 weight on the card, summed.
@@ -23,7 +23,7 @@ from halfsaid.progress import Progress
 _ROUNDS_FOR_HALF_TRUST = 25
 # A smaller deck counts as this large, so that a few rounds on a few cards earn little trust.
 _USUAL_DECK = 84
-# Pairs of a clue and a text of the memory.
+# So many pairs of a clue and a remembered text are compared at once, to bound the RAM.
 _PAIRS_AT_ONCE = 20_000_000
 
 
@@ -49,7 +49,7 @@ class MemorySource:
             raise HalfsaidError(f"{memory.encoder} is no longer the model that learned {path}.")
         self.key = cache.key_of(meanings.key, cache.file_digest(path), columns.tolist())
         rounds_a_card = memory.rounds / max(len(memory.digests), _USUAL_DECK)
-        # For each card, from 0 to 1.
+        # How far the memory is trusted for each card, from 0 to 1.
         self.trust: Floats = rounds_a_card / (rounds_a_card + _ROUNDS_FOR_HALF_TRUST) * is_known
         # For each card, its log odds of being the storyteller's when it is on the table.
         self.prior = memory.prior[columns] * is_known
@@ -78,7 +78,7 @@ class MemorySource:
 
 
 def _places_in_memory(memory: Memory, deck: Deck) -> np.ndarray:
-    """Each card's place in the memory, or -1: by its bytes, or else by its look."""
+    """Each card's column in the memory, or -1. It is found by its bytes, or else by its look."""
     by_digest = {digest: at for at, digest in enumerate(memory.digests)}
     known = ([by_digest[each] for each in card.digests if each in by_digest] for card in deck)
     columns = np.array([places[0] if places else -1 for places in known])

@@ -1,4 +1,8 @@
-"""A memory of people's rounds, and its file: NumPy arrays in a zip, never a pickle."""
+"""A *memory* of what people have said for each card, and its file.
+
+`halfsaid learn` makes one from rounds that people played, and bots score clues by it. The file is
+NumPy arrays in a zip, and never a pickle, which could run code.
+"""
 
 import json
 import zipfile
@@ -20,7 +24,7 @@ _ARRAYS = ("meanings", "weights", "prior", "thumbprints")
 class Memory:
     encoder: str
     rounds: int
-    # What people said, and for each text its meaning and its weight on each card.
+    # What people said, and for each text its embedding and its weight on each card.
     texts: list[str]
     meanings: Floats
     weights: Floats

@@ -1,4 +1,8 @@
-"""How models arrive behind a game of either family: fetched, taken up, and tried until they are."""
+"""Brings models in the background, while a game goes on without them.
+
+Each is downloaded, waits for libraries such as torch, and is then *taken up*: loaded and handed to
+the bots. A failure is tried again. A model is named by its `repo` on the Hugging Face hub.
+"""
 
 import threading
 from collections.abc import Callable, Iterable
@@ -12,7 +16,7 @@ from halfsaid.progress import SILENT, Progress
 _FIRST_PAUSE_SECONDS = 2.0
 _LONGEST_PAUSE_SECONDS = 60.0
 
-# In the order in which they matter to a player.
+# The stages are in the order in which they matter to a player.
 _STAGES = ("downloading", "installing", "preparing")
 Stage = Literal["downloading", "installing", "preparing"]
 
@@ -21,14 +25,14 @@ _times_asked = 0
 
 
 class NotArrived(hub.ModelUnavailable):
-    """It is on its way, and a move must not wait for it."""
+    """A model is still on its way, and a move must not wait for it."""
 
     def __str__(self) -> str:
         return f"{PINS[self.repo].called.capitalize()} has not arrived yet."
 
 
 def is_ready(repo: str) -> bool:
-    """Whether it could be loaded now, with nothing to download or install."""
+    """Whether a model could be loaded now, with nothing to download or install."""
     return libraries.are_whole() and hub.at_hand(repo) is not None
 
 
@@ -41,13 +45,19 @@ def try_again() -> None:
 
 
 def may_pass(failure: BaseException | None) -> bool:
-    """Whether to try again unasked. A damaged model would only cost time, or its download again."""
+    """Whether a failure may be temporary, and so is worth another try unasked.
+
+    Trying a damaged model again would only cost time, or its download again.
+    """
     passing = (hub.ModelUnavailable, libraries.LibrariesUnavailable)
     return isinstance(failure, passing) or bool(failure and may_pass(failure.__cause__))
 
 
 def keep_trying(attempt: Callable[[], HalfsaidError | None]) -> None:
-    """Until it returns no failure, with longer and longer pauses. For a daemon thread."""
+    """Call `attempt` until it returns no failure, with growing pauses. Use a daemon thread.
+
+    After a failure that will not pass by itself, it waits for `try_again`.
+    """
     pause = _FIRST_PAUSE_SECONDS
     while True:
         asked = _times_asked
@@ -65,7 +75,7 @@ class Awaited(Progress):
     def __init__(self, repos: Iterable[str] = (), notices: Progress = SILENT) -> None:
         self.missing = tuple(repos)
         self.to_download = tuple(r for r in self.missing if r in PINS and not hub.at_hand(r))
-        # Of the last try, until the next one gets somewhere.
+        # The last try's failure is kept until the next try gets somewhere.
         self.failure: HalfsaidError | None = None
         self.stage: Stage = "downloading" if self.to_download else "preparing"
         self.share_done = 0.0
@@ -83,12 +93,13 @@ class Awaited(Progress):
         return sum(PINS[repo].size - hub.bytes_fetched(repo) for repo in self.to_download)
 
     def bring(self, take_up: Callable[[str], None]) -> None:
-        """One try for each. `take_up` loads a model that is ready, and hands it to the bots."""
+        """Try once for each missing model. `take_up` loads one and hands it to the bots."""
         failures: list[HalfsaidError] = []
         for repo in self.missing:
             try:
                 if not hub.at_hand(repo):
-                    # After an outage the first model comes first, and not behind a long download.
+                    # If an earlier model could not be fetched, this one waits, so that after an
+                    # outage the earlier one is not stuck behind a long download.
                     if any(type(failure) is hub.ModelUnavailable for failure in failures):
                         continue
                     self.stage = "downloading"
@@ -106,10 +117,10 @@ class Awaited(Progress):
 
 class Status(NamedTuple):
     state: Stage | Literal["ready", "off", "failed"]
-    # Bytes, of all that had to be downloaded.
+    # The bytes fetched so far, and the size of all that had to be downloaded.
     fetched: int = 0
     size: int = 0
-    # Of the task that prepares a model.
+    # How far the task that prepares a model has got, from 0 to 1.
     share_done: float = 0.0
     # Why the last try failed: in brief if it will be tried again unasked, and in full.
     cause: str | None = None
@@ -117,7 +128,7 @@ class Status(NamedTuple):
 
 
 def status(waits: Iterable[Awaited]) -> Status:
-    """Of several games' models together."""
+    """Sum up how the models of several games are coming along."""
     if not (waits := [each for each in waits if each.missing or each.failure]):
         return Status("ready")
     repos = {repo for each in waits for repo in each.to_download}

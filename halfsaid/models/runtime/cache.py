@@ -1,4 +1,8 @@
-"""Results that are slow to make and safe to lose. A damaged or unwritable cache only costs time."""
+"""Results that are slow to make and safe to lose. A damaged or unwritable cache only costs time.
+
+Small values are bytes in an SQLite table, and sets of arrays are .npz files. Both are found by a
+key that hashes all that went into them.
+"""
 
 import contextlib
 import hashlib
@@ -19,6 +23,7 @@ from halfsaid.progress import SILENT, Progress
 
 Arrays = dict[str, NDArray[Any]]
 
+# Each folder of arrays keeps this many files, those used most lately.
 _KEPT_OF_EACH = 24
 _QUERY_SIZE = 500
 _PATIENCE_SECONDS = 300
@@ -46,7 +51,7 @@ def check_may_wait() -> None:
 
 
 def key_of(*parts: object) -> str:
-    """Parts must have a stable `repr`: strings, numbers and tuples of them."""
+    """Hash the parts, which must have a stable `repr`: strings, numbers and tuples of them."""
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
 
 
@@ -65,13 +70,14 @@ def _database() -> Iterator[sqlite3.Connection]:
             db.execute("CREATE TABLE IF NOT EXISTS shelf (key PRIMARY KEY, value BLOB, crc)")
             yield db
     except sqlite3.DatabaseError as error:
+        # A damaged database is deleted, to be made anew. One that is only busy or full is kept.
         if not isinstance(error, sqlite3.OperationalError) or "no such" in str(error):
             path.unlink(missing_ok=True)
         raise
 
 
 def recall(keys: Sequence[str]) -> dict[str, bytes]:
-    """Those of the keys that are kept, whole."""
+    """The values of those keys that are in the cache and pass their checksums."""
     found = {}
     with contextlib.suppress(sqlite3.Error, OSError), _database() as db:
         for start in range(0, len(keys), _QUERY_SIZE):
@@ -93,7 +99,7 @@ def keep(values: Mapping[str, bytes], progress: Progress = SILENT) -> None:
 
 
 def remembered(key: str, make: Callable[[], bytes]) -> bytes:
-    """An empty result is not kept."""
+    """The cached value, or else what `make` returns, which is kept unless it is empty."""
     if not (value := recall([key]).get(key, b"")) and (value := make()):
         keep({key: value})
     return value
@@ -108,7 +114,7 @@ def _carry_on(error: Exception, progress: Progress) -> None:
 
 
 def file_digest(path: Path) -> str:
-    """Of the content. Remembered by size and time, since weights take seconds to read."""
+    """The SHA-256 of a file. It is cached by size and time, since weights take seconds to read."""
     # The hub links to a large file by its SHA-256.
     if path.is_symlink() and re.fullmatch("[0-9a-f]{64}", name := path.readlink().name):
         return name
@@ -122,7 +128,7 @@ def file_digest(path: Path) -> str:
 def cached_arrays(
     name: str, key: str, build: Callable[[], Arrays], progress: Progress = SILENT
 ) -> Arrays:
-    """`key` must cover everything that `build` reads."""
+    """The arrays from the cache, or else from `build`. `key` must cover all that `build` reads."""
     path = cache_dir() / name / f"{key}.npz"
     if arrays := _stored(path):
         return arrays
@@ -146,6 +152,7 @@ def _stored(path: Path) -> Arrays | None:
         arrays = dict(stored)
         with contextlib.suppress(OSError):
             path.touch()
+        # The stored count shows whether a damaged file has lost an array.
         if arrays.pop("count") == len(arrays):
             return arrays
     return None

@@ -1,4 +1,4 @@
-"""Where, and how precisely, torch runs."""
+"""Chooses the device that torch runs on, and whether it uses bf16, a quick 16-bit float."""
 
 import contextlib
 import functools
@@ -30,7 +30,10 @@ def pick_device(name: str | None) -> str:
 
 @functools.cache
 def _best_device() -> str:
-    """torch calls a card available even when it no longer has code for it."""
+    """The first GPU that works, or else the CPU.
+
+    Each is tried, since torch calls one available even when it no longer has code for it.
+    """
     import torch
 
     for name, backend in (("cuda", torch.cuda), ("mps", torch.backends.mps)):
@@ -45,6 +48,7 @@ def _best_device() -> str:
 
 
 def _fault_of(name: str) -> str | None:
+    """Why a small product of matrices fails on a device, or None if it works."""
     import torch
 
     try:

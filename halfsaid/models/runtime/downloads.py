@@ -1,4 +1,8 @@
-"""Files from the hub into its cache. Unlike the hub's client, this carries on where it stopped."""
+"""Downloads files from the Hugging Face hub into its client's cache, and resumes after a cut.
+
+In that cache a file's content is a *blob*, named by its ETag, and a revision's *snapshot* is a
+folder of links to blobs. A *partial* is a blob that is not yet whole.
+"""
 
 import contextlib
 import hashlib
@@ -17,7 +21,7 @@ from halfsaid.models.runtime.pinned import PINS
 from halfsaid.progress import Progress
 
 REPLY_SECONDS = 10
-# Before each new try, after a hitch in which nothing more came.
+# These are the seconds to wait before each new try, after a hitch in which nothing more came.
 _PAUSES = (0.2, 1.0)
 _PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
 _REPORT_SECONDS = 0.2
@@ -44,7 +48,7 @@ def are_off() -> bool:
 
 
 def turn(*, on: bool) -> None:
-    """For every command, until it is turned again. A download that is under way follows."""
+    """Turn downloads on or off for all later commands. One that is under way obeys too."""
     if not on:
         write_atomically(_off_switch(), "")
     elif are_off():
@@ -66,7 +70,7 @@ def status_of(error: BaseException) -> int | None:
 
 
 def download(repo: str, revision: str, names: Sequence[str], progress: Progress) -> None:
-    """Into the revision's snapshot, in the order given."""
+    """Fetch the named files into the revision's snapshot, in the order given."""
     folder = ModelFolder(repo)
     remotes = [_look_up(repo, revision, name) for name in names]
     done, total = 0, sum(remote.size for remote in remotes)
@@ -122,7 +126,7 @@ def _look_up(repo: str, revision: str, name: str) -> _Remote:
 def _sole_writer(
     folder: ModelFolder, remote: _Remote, report: Callable[[int], None]
 ) -> Iterator[None]:
-    """While another thread or program is fetching the file, show how far it has got."""
+    """Hold the file's lock. While another thread or program has it, show how far that has got."""
     import filelock
 
     with contextlib.ExitStack() as stack:

@@ -1,4 +1,9 @@
-"""Fetching models from the Hugging Face hub: cache first, and with the cause when it fails."""
+"""Fetches models from the Hugging Face hub, from the cache if it can, and explains any failure.
+
+A *pinned* model has a fixed revision and known file sizes. For any other, the hub is asked for a
+*listing* of its files. A *snapshot* is one revision's folder in the cache, and *settings* are the
+small files that go with the weights.
+"""
 
 import contextlib
 import fnmatch
@@ -17,9 +22,9 @@ from halfsaid.progress import SILENT, Progress
 
 WEIGHTS = ("model.safetensors", "pytorch_model.bin")
 NO_ANSWER = "the hub did not answer in time"
-# With the small layers that some sentence encoders keep in folders of their own.
+# The last pattern is for the small layers that some sentence encoders keep in their own folders.
 _SETTINGS = ["*.json", "vocab.txt", "merges.txt", "*.model", "[0-9]_*/*"]
-# A name from the hub that stays inside its snapshot.
+# A file name from the hub must match this, so that it stays inside its snapshot.
 _PLAIN_PATH = re.compile(r"\w[\w.-]*(/\w[\w.-]*)*")
 
 # Files that another program fetched, and that the hub could not be asked about in this run.
@@ -48,7 +53,7 @@ class _Listing(NamedTuple):
 
 @contextlib.contextmanager
 def loading(name: str) -> Iterator[None]:
-    """Damaged files fail anywhere in torch, transformers or open_clip."""
+    """Turn any error in loading a model into a plain message, since damaged files fail anywhere."""
     try:
         yield
     except HalfsaidError:
@@ -77,7 +82,7 @@ def own_folder(name: str) -> Path | None:
 
 
 def with_settings(key: str, folder: Path) -> str:
-    """A tokenizer or pooling may change under the same weights."""
+    """Add a folder's settings to a cache key, since they may change under the same weights."""
     files = sorted(file for pattern in _SETTINGS for file in folder.glob(pattern) if file.is_file())
     return cache.key_of(key, [cache.file_digest(file) for file in files])
 
@@ -116,7 +121,7 @@ def folder_of(name: str, files: Sequence[str] = WEIGHTS, progress: Progress = SI
 
 
 def bytes_fetched(repo: str) -> int:
-    """Of a pinned model's size, whichever run or program fetched them."""
+    """How many of a pinned model's bytes are here, whichever run or program fetched them."""
     pin, folder = PINS[repo], ModelFolder(repo)
     if at_hand(repo):
         return pin.size
@@ -146,7 +151,7 @@ def _pinned_at_hand(repo: str, files: Sequence[str]) -> Path | None:
 
 
 def _cached(repo: str, files: Sequence[str]) -> Path | None:
-    """As of the main branch when it was last fetched, whole or not."""
+    """The first of `files` in the main branch's snapshot, whether or not its settings are there."""
     folder = ModelFolder(repo)
     if not (revision := folder.main_revision()):
         return None

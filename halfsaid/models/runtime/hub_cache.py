@@ -1,4 +1,4 @@
-"""The hub client's cache on this machine, which other programs share, in that client's layout."""
+"""The Hugging Face hub's cache on this machine, in its client's layout, as others share it."""
 
 import contextlib
 import os
@@ -19,7 +19,10 @@ def root() -> Path:
 
 
 class ModelFolder:
-    """A file's content is a blob, named by its ETag. A revision's snapshot links to its blobs."""
+    """One model's folder in the cache.
+
+    A file's content is a *blob*, named by its ETag. A revision's *snapshot* links to its blobs.
+    """
 
     def __init__(self, repo: str) -> None:
         if not _MODEL_NAME.fullmatch(repo):
@@ -47,7 +50,7 @@ class ModelFolder:
         return self.blob(etag + _UNFINISHED)
 
     def partials(self, etag: str = "") -> list[Path]:
-        """With those that the hub's client has left, each under a name of its own."""
+        """The unfinished blobs, including those that the hub's client left under other names."""
         return list((self._path / "blobs").glob(f"{etag}*{_UNFINISHED}"))
 
     def lock(self, etag: str) -> Path:
@@ -69,12 +72,12 @@ class ModelFolder:
                     partial.unlink()
 
     def size(self) -> int:
-        """All the room that it takes. A blob may be a link, to a file that models share."""
+        """The bytes that the model takes. A blob may be a link, to a file that models share."""
         return sum(map(size_of, {file.resolve() for file in self._path.rglob("*")}))
 
 
 def size_of(file: Path) -> int:
-    """0 for what is not a file. A download may move it at any moment."""
+    """A file's size, or 0 if it is not there. A download may move it at any moment."""
     try:
         return file.stat().st_size if file.is_file() else 0
     except OSError:

@@ -1,7 +1,8 @@
 """Whether torch and the other libraries that run models are installed yet.
 
-On a first run, scripts/run opens the table and installs them behind it. Half of a library can be
-imported, and then stays broken for the life of the process, so ask here before importing one.
+On a first run, scripts/run starts the game and installs them in the background. Half of a library
+can be imported, and then stays broken for the life of the process, so ask here before importing
+one.
 """
 
 import importlib
@@ -28,7 +29,7 @@ def are_whole() -> bool:
 
 
 def failure() -> str | None:
-    """A sentence on why the install is not going on, unless it is going on or has finished."""
+    """A sentence on why the install has stopped, or None if it is going on or has finished."""
     try:
         install = json.loads(UNFINISHED.read_text("utf-8"))
     except FileNotFoundError:
@@ -52,7 +53,7 @@ def wait(progress: Progress = SILENT) -> None:
 
 
 def _is_running(pid: int) -> bool:
-    """The installer is the game's child, so it stays a zombie if it dies first."""
+    """Whether the installer is alive. As the game's child, it stays a zombie if it dies first."""
     import psutil
 
     try:

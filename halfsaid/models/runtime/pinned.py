@@ -1,4 +1,7 @@
-"""The revision of each model that Halfsaid chooses by itself, and the files that it needs."""
+"""The *pins*: for each model that Halfsaid chooses by itself, a fixed revision and its files.
+
+They are read from pinned.toml, and keyed by the model's repository on the Hugging Face hub.
+"""
 
 import tomllib
 from pathlib import Path
@@ -6,12 +9,12 @@ from typing import NamedTuple
 
 
 class Pin(NamedTuple):
-    # In a player's words.
+    # What the model is called in messages to a player.
     called: str
     revision: str
     # The SHA-256 of its weights.
     weights: str
-    # The bytes in each.
+    # The size of each file, in bytes.
     files: dict[str, int]
 
     @property

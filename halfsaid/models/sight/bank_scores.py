@@ -1,6 +1,9 @@
 """Every clue that bots can tell, scored against every card, once.
 
 The slow part is scoring by the cards' notes. For the built-in deck, the package ships that part.
+
+The *bank* is the built-in list of clues, and a `Repertoire` is that with a deck's own themes. A
+`Sight` does the scoring. *Twins* are clues that say the same.
 """
 
 from typing import NamedTuple
@@ -59,7 +62,7 @@ class BankScorer:
         self.key = cache.key_of(sight.key, clues, self.shipped_by)
 
     def _encoder_of_shipped(self) -> str | None:
-        """They serve a sight that has the same encoder, or has none."""
+        """The encoder that made the shipped scores, if the sight has the same one or has none."""
         about = precomputed.arrays(SCORES, self.shipped_key, "encoder", "reader")
         if not (about and (notes := self._sight.notes)):
             return None
@@ -74,7 +77,7 @@ class BankScorer:
         return BankScores(**cache.cached_arrays("bank", self.key, build, progress))
 
     def shipped(self) -> tuple[Scores, Ints]:
-        """The notes' scores and the twins."""
+        """Read the shipped scores by the notes, and the twins."""
         stored = precomputed.arrays(SCORES, self.shipped_key)
         scores = Scores(**{name: stored[name] * step for name, step in _STEPS.items()})
         return scores, stored["twins"]
@@ -85,7 +88,7 @@ class BankScorer:
         return find_twins(self._sight.vectors(self._texts), _TWIN_COSINE)
 
     def for_shipping(self, progress: Progress) -> cache.Arrays:
-        """The file that `shipped` reads."""
+        """Make the arrays of the file that `shipped` reads."""
         notes, meanings = self._sight.notes, self._sight.comparer
         assert notes and meanings
         twins, by_notes = self._twins(progress), notes.scores(self._texts)._asdict()

@@ -7,6 +7,10 @@ Each card has its own weights, which depend on two things, both from 0 to 1:
 
 Rich notes leave the picture little to add, and give way less to a memory. Every number here was
 chosen on people's rounds.
+
+*Notes* are a card's written description and themes, and a *memory* is what people have said for it.
+The result has a clue's *fit* to each card in log odds, its *surface* fit to what is plainly shown,
+and its *lean*: how much better it fits by one half of the themes.
 """
 
 import numpy as np
@@ -25,7 +29,7 @@ _PICTURE_NEED_POWER = 1.6
 _LEAST_PICTURE_NEED = 0.1
 # The share of the picture's weight that a fully trusted memory takes.
 _PICTURES_YIELD_TO_MEMORY = 0.9
-# A picture's likeness to a clue, in standard deviations, says little until it is marked.
+# A picture's likeness to a clue, in standard deviations, says little until it stands out.
 _ANY_LIKENESS_WEIGHT = 0.03
 _MARKED_LIKENESS = 1
 _MARKED_LIKENESS_WEIGHT = 0.56
@@ -125,7 +129,7 @@ def _memory_weight(richness: Floats, trust: Floats) -> Floats:
 
 
 def _picture_fit(likeness: Floats) -> Floats:
-    """Chosen with SigLIP 2."""
+    """Turn likeness to the pictures into log odds. The weights were chosen with SigLIP 2."""
     marked = soft_excess(likeness, over=_MARKED_LIKENESS)
     fit = _ANY_LIKENESS_WEIGHT * likeness + _MARKED_LIKENESS_WEIGHT * marked
     return np.asarray(fit - fit.mean(axis=1, keepdims=True))

@@ -2,6 +2,9 @@
 
 CLIP would take many minutes over a deck's themes. And beside rich notes it has so small a say that
 it is not worth loading for a new clue.
+
+CLIP is the model that compares texts with pictures. The *bank* is the built-in list of clues, and
+*themes* are those in a deck's written notes. `meanings` gives a sentence encoder's vectors.
 """
 
 from collections.abc import Iterable, Sequence
@@ -20,7 +23,7 @@ from halfsaid.progress import SILENT, Progress
 
 
 class InferredPictures:
-    """A ridge regression from a clue's meaning, or with no `meanings` from its spelling."""
+    """A ridge regression to CLIP's answers from a clue's meaning, or else from its spelling."""
 
     def __init__(
         self,

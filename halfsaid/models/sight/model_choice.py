@@ -1,4 +1,8 @@
-"""Which models the bots see with: those that were named, or as many defaults as can be had."""
+"""Which models the bots see with: those that were named, or as many defaults as can be had.
+
+CLIP looks at the pictures, and an *encoder* reads the cards' written notes. If a default model
+cannot be fetched, the bots do without it where they can. If a named one cannot, that is an error.
+"""
 
 import os
 import time
@@ -11,7 +15,7 @@ from halfsaid.models.encoders.sentences import DEFAULT_ENCODER, NO_ENCODER, full
 from halfsaid.models.runtime import cache, hub
 from halfsaid.progress import Progress
 
-# In place of a model's name: the bots do not look at the pictures.
+# This is given in place of a model's name, to have the bots not look at the pictures.
 NO_CLIP = "notes"
 _SILENCE_SECONDS = 300
 
@@ -22,7 +26,10 @@ def check_can_see(deck: Deck, model: str | None) -> None:
 
 
 def is_clip_shipped(deck: Deck, model: str | None, encoder: str) -> bool:
-    """On our deck, CLIP's answer to a clue follows from the encoder's and from what is shipped."""
+    """Whether CLIP need not be fetched: its vectors for the built-in deck come with the package.
+
+    Its answer to a new clue is then inferred from those and from the encoder's.
+    """
     return deck.source is None and model in (None, DEFAULT_CLIP) and encoder != NO_ENCODER
 
 
@@ -68,7 +75,7 @@ def settle_encoder(name: str | None, progress: Progress) -> str:
 
 
 def _fetch(repo: str, progress: Progress) -> None:
-    """A hub that keeps silent is left alone for a while, or every command would wait for it."""
+    """Fetch a model. A hub that has just timed out is left alone, or every command would wait."""
     if not hub.at_hand(repo):
         key = cache.key_of("silence", os.environ.get("HF_ENDPOINT"))
         if 0 <= time.time() - float(cache.recall([key]).get(key, 0)) < _SILENCE_SECONDS:

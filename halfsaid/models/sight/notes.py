@@ -1,4 +1,8 @@
-"""The source that compares clues with what is written about each card: a description and themes."""
+"""Scores clues by each card's *notes*: its written description and its list of themes.
+
+This file finds how alike a clue is to each of those texts, and `notes_fit` turns that into log
+odds. The *reference clues* are a fixed list of ordinary ones, which show how a card usually scores.
+"""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -19,7 +23,7 @@ from halfsaid.models.sight.scores import Scores
 from halfsaid.models.similarity.clue_likeness import Spellings
 from halfsaid.progress import Progress
 
-# Pairs of a clue and a text of the notes.
+# So many pairs of a clue and a text of the notes are compared at once, to bound the RAM.
 _PAIRS_AT_ONCE = 4_000_000
 # The first so many themes stand in for a description that is empty.
 _THEMES_AS_DESCRIPTION = 12
@@ -43,7 +47,7 @@ class NotesSource:
         self.themes = [_themes_of(note) for note in notes if note]
         self.theme_counts: Ints = np.zeros(len(notes), int)
         self.theme_counts[self._noted_cards] = list(map(len, self.themes))
-        # Of the notes, whichever encoder reads them.
+        # This key covers the notes alone, whichever encoder reads them.
         self.content_key = cache.key_of(
             notes_fit.METHOD,
             self.theme_counts.tolist(),
@@ -78,7 +82,7 @@ class NotesSource:
 
     def _likeness(self, clues: Sequence[str]) -> Likeness:
         cards = len(self._noted_cards)
-        # Columns of `texts`.
+        # In `texts`, the descriptions come first and the themes after them.
         descriptions, themes = slice(None, cards), slice(cards, None)
         clue_spellings = self._spellings.of(clues)
         clue_meanings = self.meanings.of(clues) if self.meanings else None
@@ -120,7 +124,9 @@ class NotesSource:
 
     @cached_property
     def _theme_weights(self) -> Any:
-        """Sparse, halves by different themes. Each card's themes are dealt in turn into two halves.
+        """A sparse matrix of weights, with two rows for each card and a column for each theme.
+
+        A card's themes are dealt in turn into two halves, and each row is one half.
 
         Bots know a card by one half or the other, which keeps them from all voting alike.
         """
@@ -149,5 +155,5 @@ def _description_of(notes: Notes) -> str:
 
 
 def _themes_of(notes: Notes) -> tuple[str, ...]:
-    """The listed clues count too, since listeners know all that a storyteller knows."""
+    """A card's themes and its listed clues, since voters know all that a storyteller knows."""
     return tuple(dict.fromkeys([*(notes.themes or [notes.description]), *notes.clues]))

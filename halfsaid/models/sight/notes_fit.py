@@ -83,13 +83,13 @@ def match_by_meaning(meaning_cosines: Floats, spelling_cosines: Floats) -> Float
 
 
 def match_by_spelling(spelling_cosines: Floats) -> Floats:
-    """1 for a theme that shares no letters with the clue."""
+    """Each theme's match with no encoder. It is 1 if the theme shares no letters with the clue."""
     growth = np.expm1(_LETTERS_STEEPNESS * np.tanh(spelling_cosines / _LETTERS_SCALE))
     return np.asarray(_LETTERS_MATCH_WEIGHT * growth + 1)
 
 
 def weights_by_place(theme_count: int) -> Floats:
-    """For the mean match of a list of themes. They add up to 1."""
+    """The weight of each theme in its list's mean match, by position. They add up to 1."""
     weights = 1 / (_PLACE_OFFSET + np.arange(theme_count, dtype=np.float32))
     return np.asarray(weights / weights.sum())
 
@@ -108,6 +108,10 @@ def baselines_of(reference: Likeness, theme_counts: Ints, *, has_encoder: bool) 
 def scores_of(
     likeness: Likeness, usual: Baselines, theme_counts: Ints, *, has_encoder: bool
 ) -> Scores:
+    """A clue's fit to each card, its likeness to the description alone, and its lean.
+
+    The *lean* is half of how much better it fits by the first half of the themes than the second.
+    """
     # Three layers: of all the themes, of the first half and of the second.
     evidence = np.log([likeness.matches.mean(axis=0), *likeness.matches]) - usual.evidence
     if has_encoder:

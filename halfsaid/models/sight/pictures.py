@@ -1,4 +1,8 @@
-"""The source that compares clues with the cards' pictures, by CLIP."""
+"""Scores clues by the cards' pictures, with CLIP, a model that embeds both in one space.
+
+Each card's scores are measured against those of the *reference clues*, a fixed list of ordinary
+ones, so that no card attracts every clue.
+"""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,8 @@
-"""The words in which the sources read a clue or a theme."""
+"""Puts a clue or a theme into the words that the models should read.
+
+A mime is a clue written in emoji. The *bank*, the built-in list of clues, has a *gloss* for each of
+its mimes, which says in words what is acted.
+"""
 
 from functools import cache
 

@@ -1,4 +1,4 @@
-"""How well clues suit cards."""
+"""The three measures of how well clues suit cards, as the bots' models give them."""
 
 from typing import NamedTuple
 

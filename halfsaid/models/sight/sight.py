@@ -33,7 +33,10 @@ _CLUES_AT_ONCE = 1000
 
 
 class Sight:
-    """`fit` is in log odds: how much likelier a card is to be the one that a clue was told for."""
+    """Scores clues against one deck.
+
+    A *fit* is in log odds: how much likelier a card is to be the one that a clue was told for.
+    """
 
     def __init__(
         self,
@@ -54,7 +57,7 @@ class Sight:
         learned = Memory.load(memory) if memory else None
         self._meanings_by_encoder: dict[str, Meanings] = {}
         encoder = encoder or (learned.encoder if learned else None)
-        # What was really used, for a resume to keep to.
+        # The encoder and the model that were really used are kept, for a resume to keep to.
         self.encoder = settle_encoder(encoder, progress) if deck.has_notes else full_name(encoder)
         clip = open_clip(deck, model, self.encoder, device, progress)
         self.model = clip.name if clip else NO_CLIP
@@ -74,13 +77,13 @@ class Sight:
         source_keys = [source.key for source in used]
         self.key = cache.key_of(blend.METHOD, source_keys, inferred and inferred.key)
         comparing = self.notes or self._pictures
-        # What compares one clue with another.
+        # This turns clues into vectors, to compare one clue with another.
         self.comparer = comparing.meanings if comparing else None
 
         if self._pictures and inferred and inferred.infers_all:
             used.remove(self._pictures)
         encoders = {each.meanings.key: each.meanings.encoder for each in used if each.meanings}
-        # Those that a new clue needs.
+        # These are the encoders that a new clue needs.
         self.encoders = list(encoders.values())
         if not (clip or awaits_clip) and (unseen := self._blend.is_unnoted.sum()):
             progress.notice(f"Bots cannot see cards without notes: {unseen} of the {len(deck)}.")
@@ -136,7 +139,7 @@ class Sight:
     def see(
         self, clues: Sequence[str], progress: Progress = SILENT, by_notes: Scores | None = None
     ) -> Scores:
-        """Clues by cards, for at least one clue. Give `by_notes` if those scores are at hand."""
+        """Score one clue or more against every card. Give `by_notes` if that part is at hand."""
         if progress is not SILENT:
             self._read_ahead(clues, progress)
         parts = []
@@ -169,6 +172,6 @@ def _both_sets_of_notes(card: Card) -> Notes | None:
     first, second = card.notes, card.second_notes
     if not (first and second):
         return first or second
-    # In turn, since each set has its likeliest themes first.
+    # The two sets' themes alternate, since each has its likeliest first.
     themes = filter(None, chain.from_iterable(zip_longest(second.themes, first.themes)))
     return Notes(second.description or first.description, tuple(themes), first.clues)

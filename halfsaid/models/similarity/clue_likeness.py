@@ -23,6 +23,8 @@ _SPELLING_WEIGHT = 0.3
 
 
 class Texts(NamedTuple):
+    """Some texts in the two forms that are compared. `meanings` has a unit vector for each."""
+
     meanings: Floats
     # A sparse matrix with a unit row a text.
     spellings: Any
@@ -51,7 +53,7 @@ def _count_pieces(texts: Sequence[str]) -> Any:
 
 
 def spelling_vectors(texts: Sequence[str]) -> Floats:
-    """Unit vectors that stand in for meanings where there is no model."""
+    """Unit vectors of the texts' spellings, which stand in for meanings where there is no model."""
     pieces = _count_pieces(texts).tocoo()
     vectors = np.zeros((len(texts), _VECTOR_WIDTH), np.float32)
     # With signs, pieces that share a place cancel as often as they add.
@@ -61,17 +63,17 @@ def spelling_vectors(texts: Sequence[str]) -> Floats:
 
 
 class Spellings:
-    """Some texts by the pieces of their words. A piece that is rare among them counts for more."""
+    """Weighs the pieces of words by some texts: a piece that is rare among them counts for more."""
 
     def __init__(self, texts: Sequence[str]) -> None:
         pieces = _count_pieces(texts)
         seen = np.bincount(pieces.indices, minlength=_BUCKETS)
         self._rarity = np.log((len(texts) + 1) / np.maximum(seen, 1)).astype(np.float32)
-        # Sparse: pieces by texts.
+        # This is a sparse matrix, with a row for each piece and a column for each text.
         self.by_piece = self._weighed(pieces).T.tocsr()
 
     def of(self, texts: Sequence[str]) -> Any:
-        """Any texts, as `Texts.spellings`."""
+        """The spellings of any texts, in the form that `Texts.spellings` has."""
         return self._weighed(_count_pieces(texts))
 
     def _weighed(self, pieces: Any) -> Any:
@@ -82,7 +84,7 @@ class Spellings:
 
 
 def likeness(some: Texts, meanings: Floats, spellings_by_piece: Any) -> Floats:
-    """`some` against other texts, whose spellings are given transposed."""
+    """How alike each of `some` is to each of other texts, whose spellings are given transposed."""
     alike = some.meanings @ meanings.T
     alike -= 1
     alike *= _SHARPNESS

@@ -1,4 +1,9 @@
-"""The process behind `find_twins`: vectors on standard input, neighbours on standard output."""
+"""A script that finds each vector's nearest neighbours with faiss, for `twins.find_twins`.
+
+It reads unit vectors on standard input, and writes their neighbours' rows on standard output, both
+as .npy. Its arguments are how many to look for and the least cosine. It has its own process, since
+faiss and torch crash together on macOS.
+"""
 
 import io
 import math
@@ -6,7 +11,7 @@ import sys
 
 import numpy as np
 
-# Past this, exact search would grow with the square of the clue bank.
+# Past this many vectors the search is approximate, since an exact one grows with their square.
 _EXACT_UP_TO = 10_000
 
 
@@ -20,9 +25,11 @@ def _main() -> None:
     index = faiss.index_factory(width, recipe, faiss.METRIC_INNER_PRODUCT)
     if not index.is_trained:
         index.train(vectors)
+        # The vectors are put in clusters, and a search looks in only the nearest four.
         faiss.extract_index_ivf(index).nprobe = 4
     index.add(vectors)
     cosines, found = index.search(vectors, count)
+    # A neighbour that is too far, or is the vector itself, becomes -1.
     found[(cosines < least) | (found == np.arange(size)[:, None])] = -1
     answer = io.BytesIO()
     np.save(answer, found.astype(np.int32))

@@ -1,4 +1,4 @@
-"""Near twins among clues or pictures.
+"""Finds *twins*: clues or pictures whose vectors are nearly the same.
 
 faiss runs in a process of its own, since its OpenMP runtime and torch's crash together on macOS.
 """
@@ -18,11 +18,11 @@ _MOST_TWINS = 12
 
 
 def find_twins(vectors: Floats, least_cosine: float) -> Ints:
-    """For each unit vector, the others that are at least so near, padded with -1."""
+    """For each unit vector, the rows of others that are at least so near, padded with -1."""
     question = io.BytesIO()
     np.save(question, vectors.astype(np.float32, copy=False))
     script = Path(__file__).with_name("faiss_search.py")
-    # -P, or this package's modules would shadow others of their names.
+    # Without -P, the modules beside the script would shadow libraries of the same names.
     command = [sys.executable, "-P", str(script), str(_MOST_TWINS + 1), str(least_cosine)]
     answer = subprocess.run(command, input=question.getbuffer(), capture_output=True, check=False)
     if answer.returncode:
@@ -33,7 +33,7 @@ def find_twins(vectors: Floats, least_cosine: float) -> Ints:
 
 
 def twin_pictures(deck: Deck) -> list[tuple[Card, Card]]:
-    """Copies, resized copies and the like."""
+    """The pairs of cards that show the same picture, such as a copy or a resized one."""
     from halfsaid.cards.pictures import SAME_PICTURE, thumbprint
 
     if len(deck) < 2:

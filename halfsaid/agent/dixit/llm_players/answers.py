@@ -1,4 +1,8 @@
-"""What a model meant by its reply. Where that is in doubt, the reply is unusable."""
+"""Reads what a language model meant by its reply: cards, a clue or the strength of a match.
+
+The model was asked for labelled lines, such as "Card: 3". Where its meaning is in doubt, the reply
+is unusable.
+"""
 
 import json
 import re
@@ -17,13 +21,14 @@ _LABELS = {
     "clue": "clue|hint",
     "match": "match|strength",
 }
-# At the start of a line, or after a sentence, since small models write all on one line.
+# A label may start a line or follow a sentence, since small models write all on one line.
 _LABEL = re.compile(
     r"(?:^[-#>\s]*|(?<=[.,;!?\"”\d])\s+)(?:(?:my|the|final) )?(?:"
     + "|".join(f"(?P<{field}>{words})" for field, words in _LABELS.items())
     + r") ?:\s*",
     re.I | re.M,
 )
+# `_ONE` matches a card's number, as in "3" or "card #3", and `_LIST` matches several.
 _ONE = r"(?:(?:card|picture|image|number|no\.)s? ?)?#?(\d{1,6})(?!\w|\.\d)"
 _BETWEEN = r"\s*(?:,? ?(?:and|or|&)|[,;+/]| )\s*"
 _LIST = rf"[\s\[(<\"']*{_ONE}(?:{_BETWEEN}{_ONE})*"
@@ -33,11 +38,11 @@ _DENIAL = re.compile(r"\b(?:not|never|except|avoid)\b|n['’]t\b", re.I)
 
 
 class Unusable(Exception):
-    """Says why, in words that the model is then sent."""
+    """A reply cannot be used. The message says why, in words that the model is then sent."""
 
 
 class ModelAnswer:
-    """Labelled lines as they were asked for, or JSON, or a bare answer."""
+    """A reply, which may be labelled lines as they were asked for, or JSON, or a bare answer."""
 
     def __init__(self, reply: str) -> None:
         self._text = re.sub(r"\*\*|__|`", "", reply).strip()
@@ -45,7 +50,7 @@ class ModelAnswer:
 
     @property
     def reason(self) -> str:
-        """With no labels, all that it wrote, if that is more than the answer."""
+        """The model's reason. A reply with no labels is all reason, if it has over four words."""
         is_prose = not self._fields and len(self._text.split()) > 4
         return shortened(self._fields.get("reason", self._text * is_prose))
 
@@ -91,6 +96,7 @@ def shortened(text: str) -> str:
 
 
 def _as_lines(text: str) -> str:
+    """Rewrite a JSON object in the text as labelled lines. Other text is left as it is."""
     try:
         fields = json.loads(text[text.index("{") : text.rindex("}") + 1])
     except (ValueError, RecursionError):
@@ -99,7 +105,7 @@ def _as_lines(text: str) -> str:
 
 
 def _labelled(text: str) -> dict[str, str]:
-    """The last of each label counts, since a model may think aloud and change its mind."""
+    """The text after each label. The last counts, since a model may change its mind aloud."""
     labels = list(_LABEL.finditer(text))
     ends = [label.start() for label in labels[1:]] + [len(text)]
     return {
@@ -109,13 +115,13 @@ def _labelled(text: str) -> dict[str, str]:
 
 
 def _numbers(text: str) -> list[int]:
-    """Those that it opens with."""
+    """The card numbers that a text opens with, or else the one that it mentions."""
     opening = _NUMBERS.match(text)
     return _digits(opening[0]) if opening else _unlabelled(text)
 
 
 def _unlabelled(text: str) -> list[int]:
-    """Numbers and nothing else, or else the one card that it speaks of."""
+    """The numbers of a text that holds nothing else, or else the one card that it speaks of."""
     if len(text) < _LONGEST and _BARE.fullmatch(text):
         return _digits(text)
     spoken_of = _digits(" ".join(_MENTION.findall(text)))

@@ -1,4 +1,4 @@
-"""Several cards as one picture, for a server that takes no more."""
+"""Joins several cards into one picture, for a model's server that takes only one in a request."""
 
 import io
 import math
@@ -14,7 +14,7 @@ _NUMBER_SIZE, _GAP = 48, 16
 
 
 def joined_jpeg(cards: Mapping[int, Card]) -> bytes:
-    """Each stands under its number, in rows. Nearly square, since servers shrink a long picture."""
+    """Lay each card under its number, in a nearly square grid, as servers shrink long pictures."""
     pictures = {number: open_picture(card.path, _CARD_SIDE) for number, card in cards.items()}
     heading = _NUMBER_SIZE + _GAP
     width = max(_NUMBER_SIZE * 2, *(picture.width for picture in pictures.values())) + _GAP

@@ -1,4 +1,8 @@
-"""One seat, whose moves are a model's. Each move's note holds its reason and what went wrong."""
+"""A bot whose moves are a language model's.
+
+An unusable reply is asked for again, and after a few tries the move is made at random. Each move
+comes with a `ModelNote`, which holds the model's reason and what went wrong.
+"""
 
 import functools
 import random
@@ -34,7 +38,7 @@ class UnusableReply(TypedDict):
 class ModelNote(TypedDict):
     model: str
     reason: str
-    # How many it gave for this move, the unusable ones among them.
+    # How many replies the model gave for this move, counting the unusable ones.
     replies: int
     unusable: list[UnusableReply]
     at_random: bool
@@ -44,8 +48,10 @@ class ModelNote(TypedDict):
 
 @dataclass(unsafe_hash=True)
 class SeatedModel:
+    """A model that plays, and how the cards are put into its prompts."""
+
     endpoint: Endpoint
-    # What it is shown of a card.
+    # Whether it is shown each card's picture, and the card's written notes.
     pictures: bool
     notes: bool
     # Its server has turned out to refuse several pictures in a request.
@@ -82,7 +88,7 @@ class SeatedModel:
         return parts
 
     def _joined(self, cards: Mapping[int, Card]) -> list[str | bytes]:
-        # Here, since Pillow is slow to import.
+        # It is imported here, since Pillow is slow to import.
         from halfsaid.agent.dixit.llm_players.joined_picture import joined_jpeg
 
         lines = [self._label(number, card) for number, card in cards.items()]
@@ -90,7 +96,7 @@ class SeatedModel:
         return ["\n".join(lines), joined_jpeg(cards)]
 
     def _label(self, number: int, card: Card) -> str:
-        """Never its id, which may name the picture."""
+        """A card's number and description. Its id is left out, since that may name the picture."""
         words = ""
         if self.notes and card.notes:
             words = card.notes.description or ", ".join(card.notes.themes[:_MOST_THEMES])
@@ -124,14 +130,17 @@ class _Conversation:
     """The questions of one move."""
 
     def __init__(self, model: SeatedModel, deck: Deck, seed: int, *, keeps_replies: bool) -> None:
-        """A person is shown the notes, and a rambling reply may give the whole hand away."""
+        """With `keeps_replies`, the move's note quotes unusable replies.
+
+        That is only for games without people, as a rambling reply may give the whole hand away.
+        """
         self._model, self._deck, self._seed = model, deck, seed
         self._keeps_replies = keeps_replies
         name = model.endpoint.model
         self.note = ModelNote(model=name, reason="", replies=0, unusable=[], at_random=False)
 
     def ask(self, question: ModelQuestion, read: Callable[[ModelAnswer], _T]) -> _T:
-        """Raises `Unusable` when every try has been."""
+        """Ask until `read` accepts a reply. Raises `Unusable` if every try fails."""
         complaint = ""
         for _ in range(TRIES):
             self.note["replies"] += 1

@@ -1,4 +1,7 @@
-"""What a model is asked at each move. It is told only what its seat's view holds."""
+"""The prompts that a language model is sent for each move of a picture game.
+
+The model is told only what its seat's view holds.
+"""
 
 import json
 from collections.abc import Mapping
@@ -26,7 +29,7 @@ def which_to_tell(view: DixitView) -> ModelQuestion:
 
 
 def what_clue(view: DixitView, card: str | None) -> ModelQuestion:
-    """Without the rest of the hand, so that the reason can be shown to the table afterwards."""
+    """The rest of the hand is left out, so that the model's reason can be shown to the table."""
     situation = "You are the storyteller. You have chosen this card:"
     task = "Give a clue of one to five words that hints at this card but does not describe it."
     if card is None:
@@ -38,6 +41,7 @@ def what_clue(view: DixitView, card: str | None) -> ModelQuestion:
 
 
 def how_strong(view: DixitView) -> ModelQuestion:
+    """In Team, partners tell each other how well they match the clue, before one gives a card."""
     task = (
         f"The clue is {_quoted(view.clue)}. You or your partner will add a card for it. Tell your "
         "partner how well your best card matches it."

@@ -1,4 +1,7 @@
-"""From a bot's name to a model's seat, and what must then be said of the models at a table."""
+"""Turns a bot's name, such as llm=MODEL, into a language model that plays.
+
+It also counts the moves that went wrong for each model at a table, so that the user can be told.
+"""
 
 from collections import Counter
 
@@ -12,7 +15,7 @@ from halfsaid.presenter.catalogue import say
 
 
 def find_model(name: ModelName, setup: Setup, deck: Deck) -> SeatedModel:
-    """Asks the endpoint nothing."""
+    """Check a model's name and settings against the deck, without sending any request."""
     kind = "vlm" if name.looks else "llm"
     name.check()
     model = setup.llm_model if name.model is None else name.model
@@ -36,7 +39,7 @@ def find_model(name: ModelName, setup: Setup, deck: Deck) -> SeatedModel:
 
 class ModelSeats:
     def __init__(self) -> None:
-        # Each is kept, since an endpoint learns which parameters its model refuses.
+        # Equal models share one object, since an endpoint learns which parameters are refused.
         self._models: dict[SeatedModel, SeatedModel] = {}
         self._at_random: Counter[str] = Counter()
         self._without_reasoning: Counter[str] = Counter()

@@ -1,4 +1,7 @@
-"""Tells a rare word from a made-up one, by its letters and by what the encoder makes of it."""
+"""Tells a rare word from a made-up one, by its letters and by what the encoder makes of it.
+
+The Dibs referee uses this to refuse a named thing that is nonsense.
+"""
 
 import math
 import random
@@ -27,6 +30,7 @@ _TRIPLE_SMOOTHING = 0.05
 _PAIR_SMOOTHING = 2
 # So many neighbouring keys in a row are no word.
 _KEY_RUN = 5
+# This matches a word with no vowel, a long run of consonants, or a q that no u, a or i follows.
 _UNSPEAKABLE = re.compile(r"^[^aeiouy]+$|[^aeiouyhrl]{5}|q[^uai]|^[^aeiouys]{4}")
 _EMPTY = re.compile(r"an?|the|some|and|or|of|it|is|blah|lorem|ipsum|foo|nothing|\d+|(.)\1{2,}")
 
@@ -45,18 +49,18 @@ class NonsenseDetector:
         sense = np.repeat([1.0, -1.0], [len(real), len(made_up)])
         inverse = np.linalg.inv(kernel(self._vectors, self._vectors) + _RIDGE * np.eye(len(sense)))
         self._weights = inverse @ sense
-        # Left out in turn, or the encoder's say would be trusted too far.
+        # Each word is scored as if it had been left out, or the encoder would be trusted too far.
         left_out = sense - self._weights / np.diag(inverse)
         signs = self._signs(real + made_up, left_out)
         self._mix = np.linalg.lstsq(signs, sense)[0]
 
     def _signs(self, words: Sequence[str], by_encoder: Floats) -> Floats:
-        """Words by the signs of their being real, with a column of ones for the offset."""
+        """A row for each word: how real it seems to the encoder and by its letters, and a 1."""
         by_letters = [np.mean(list(map(self._log_chance, _triples(word)))) for word in words]
         return np.column_stack([by_encoder, by_letters, np.ones(len(words))])
 
     def _log_chance(self, triple: str) -> float:
-        """That its last letter follows its first two, in real words."""
+        """The log chance that a triple's last letter follows its first two, in real words."""
         seen, seen_start = self._triples[triple], self._pairs[triple[:2]]
         return math.log((seen + _TRIPLE_SMOOTHING) / (seen_start + _PAIR_SMOOTHING))
 
@@ -67,13 +71,13 @@ class NonsenseDetector:
 
 
 def is_unspeakable(word: str) -> bool:
-    """Not even a name, which may be as odd as it likes."""
+    """Whether a word is so garbled that it cannot even be a name."""
     runs = (row[at : at + _KEY_RUN] for row in KEYBOARD for at in range(len(row) - _KEY_RUN + 1))
     return bool(_UNSPEAKABLE.search(word)) or any(run in word for run in runs)
 
 
 def is_empty(words: str) -> bool:
-    """Punctuation, numbers and filler name nothing."""
+    """Whether the words name nothing, being only punctuation, numbers or filler."""
     return (len(words) < 2 and words.isascii()) or all(map(_EMPTY.fullmatch, words.split()))
 
 
@@ -83,7 +87,7 @@ def _triples(word: str) -> Iterable[str]:
 
 
 def _made_up() -> Iterator[str]:
-    """Of 4 to 10 letters: a sixth random, a sixth from one row of keys, most of syllables."""
+    """Make up words: a sixth of random letters, a sixth from one row of keys, most of syllables."""
     rng = random.Random(0)
 
     def pick(options: Sequence[str]) -> str:

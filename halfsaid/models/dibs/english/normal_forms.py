@@ -1,4 +1,8 @@
-"""Keys that are equal for different ways of writing one thing, or one category."""
+"""Keys that are equal for different ways of writing one thing, or one category.
+
+In the game Dibs, players type things, such as 'my two Dogs', and categories, such as 'is furry'.
+This file also words them as sentences for a model to compare: 'It is a dog.' and 'It is furry.'
+"""
 
 import functools
 import re
@@ -72,14 +76,14 @@ _VERBS = frozenset(
 
 
 def plain(text: str) -> str:
-    """Lower case, without accents or punctuation."""
+    """The text in lower case, without accents or punctuation."""
     if not text.isascii():
         text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
     return " ".join(re.sub(r"[\W_]+", " ", re.sub("['’]", "", text.casefold())).split())
 
 
 def bare(thing: str) -> str:
-    """Plain, and without an article. An emoji becomes its name."""
+    """The thing in plain form and without its article. An emoji becomes its name."""
     if not thing.isascii():
         import emoji
 
@@ -99,7 +103,7 @@ def singulars(words: str) -> Iterator[str]:
 
 
 def stem(word: str) -> str:
-    """Equal for 'fly' and 'flies', 'wall' and 'walls'."""
+    """A rough stem, which is equal for 'fly' and 'flies', or 'wall' and 'walls'."""
     return re.sub(r"(?<=..)(?:ies|y|(?:(?<=[xo])|(?<=[cs]h|ss))es|(?<!s)s)$", "", word)
 
 
@@ -121,13 +125,16 @@ def gist(category: str) -> tuple[str, bool]:
 
 
 def names_a_kind(category: str) -> bool:
-    """As 'is a fly' does, which has the gist of 'flies'. 'Is a shiny thing' does not."""
+    """Whether a category is like 'is a fly', which must not be taken for 'flies'.
+
+    'Is a shiny thing' names no kind.
+    """
     found = re.search(r"(?:^|\b(?:is|isnt|not) )an? (\w+)$", plain(category))
     return found is not None and found[1] not in _FILLER
 
 
 def without_negation(category: str) -> str:
-    """'is not hot' as 'is hot', for a category that `gist` finds negated."""
+    """Turn 'is not hot' into 'is hot', for a category that `gist` finds negated."""
     text = re.sub(r"(?i)\b(?:can['’]?t|cannot)\b", "can not", category)
     text = re.sub(r"(?i)\bwon['’]?t\b", "will not", text)
     pattern = r"(?i)n['’]t\b|(?:(?<=\bis)|(?<=\bdoes))nt\b|\b(?:not|no|never|non|without)\b[ -]?"
@@ -141,7 +148,7 @@ def contrary(category: str, other: str) -> bool:
 
 
 def predicate(category: str) -> str:
-    """Cards say 'is red', but people also write 'Red' and 'Things that are red'."""
+    """Word a category as 'is red', though people also write 'Red' and 'Things that are red'."""
     text = re.sub(r"(?i)^(?:it|(?:things?|something|anything)(?: that| which)?) ", "", category)
     text = re.sub(
         r"^(?:are|have)\b", lambda m: "is" if m[0] == "are" else "has", text.strip(" .?!")
@@ -159,7 +166,7 @@ def as_claim(category: str) -> str:
 
 
 def as_premise(thing: str) -> str:
-    """'It is a wombat.' An article is added only where one is plainly missing."""
+    """Word a thing as 'It is a wombat.' An article is added only where one is plainly missing."""
     text = " ".join(thing.split()).strip(" .!?") if plain(thing) else bare(thing)
     needs_article = text[:1].islower() and bare(text) == plain(text) and not text.endswith("s")
     article = "an " if text[:1] in "aeiou" else "a "
@@ -167,6 +174,6 @@ def as_premise(thing: str) -> str:
 
 
 def capitalised(thing: str) -> set[str]:
-    """The plain words that were typed as names are. Shouting does not count."""
+    """The plain forms of the words that were typed with a capital, unless all is in capitals."""
     words = re.findall(r"[^\W_][\w'’]*", thing)
     return {plain(word) for word in words if word[0].isupper() and not thing.isupper()}

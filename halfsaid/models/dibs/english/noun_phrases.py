@@ -1,4 +1,8 @@
-"""A thing as a noun and the words round it: 'a burning paper boat'. Needs no model."""
+"""Reads a thing such as 'a burning paper boat' as a noun and the words round it, with no model.
+
+The noun is looked up in the *Dibs facts*, a built-in table with a row for each thing, which holds
+the chance that it fits each category.
+"""
 
 import re
 from collections.abc import Sequence
@@ -26,11 +30,11 @@ class Phrase(NamedTuple):
     rest: str
     # The main noun's row in the Dibs facts, if they have it.
     row: int | None
-    # Innermost first.
+    # The modifiers that were found, with the nearest to the noun first.
     modifiers: tuple[str, ...]
     # Whether the Dibs facts have a meaning for every word.
     is_whole: bool
-    # Of 'a boat made of bread', which unlike 'a bread knife' leaves no doubt.
+    # This is 'bread' for 'a boat made of bread', which unlike 'a bread knife' leaves no doubt.
     material: str = ""
 
 
@@ -45,7 +49,7 @@ class Phrases:
                 self._meanings.setdefault(words, []).append(modifier)
 
     def read(self, words: str) -> Phrase:
-        """Of a thing in plain lower case, without its article."""
+        """Take a thing apart. It must be in plain lower case, without its article."""
         facts, material = self._facts, ""
         if (made := _MADE_OF.fullmatch(words)) and made[2] in self._meanings:
             words, material = made.groups()
@@ -96,13 +100,15 @@ class Phrases:
         return chances
 
     def _holds(self, meaning: Modifier, noun: Floats) -> bool:
+        """Whether this meaning of a modifier applies to a noun, by the categories that it fits."""
+
         def fits(category: str) -> bool:
             return bool(noun[self._facts.wordings[category]] >= 0.5)
 
         return all(map(fits, meaning.where)) and not any(map(fits, meaning.unless))
 
     def noun(self, words: str) -> str:
-        """Without adjectives or trimmings: 'dog' of 'enormous sulky dog in a hat'."""
+        """The noun without adjectives or trimmings: 'dog' of 'enormous sulky dog in a hat'."""
         rest = self.read(words).rest
         if self._facts.row(rest) is not None or " of " in rest:
             return rest
@@ -117,7 +123,7 @@ class Phrases:
         return bool(_ADJECTIVE.fullmatch(word)) and self._facts.row(word) is None
 
     def head(self, words: str) -> list[str]:
-        """'big cup' of 'big cup of tea', and 'dog' of 'dog chasing cars'."""
+        """The words up to the noun: 'big cup' of 'big cup of tea', 'dog' of 'dog chasing cars'."""
         every, row = words.split(), self._facts.row
         for at, word in enumerate(every[1:], 1):
             is_verb = _PARTICIPLE.fullmatch(word) and row(word) is None

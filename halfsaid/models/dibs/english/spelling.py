@@ -1,4 +1,8 @@
-"""Which words are known, and which known thing a slip of the finger was meant to be."""
+"""Which words are known, and which known thing a slip of the finger was meant to be.
+
+This mends what players type in the game Dibs. The known things are the built-in ones and a list of
+rare words. The known words also include those in the sentence encoder's vocabulary.
+"""
 
 import json
 import re
@@ -39,20 +43,20 @@ class Speller:
         )
 
     def _is_compound(self, word: str) -> bool:
-        """Such as 'hairnet'."""
+        """Whether a word is two known things run together, such as 'hairnet'."""
         return any(
             word[:at] in self._things and word[at:] in self._things
             for at in range(3, min(len(word) - 2, _LONGEST))
         )
 
     def singular(self, words: str) -> str:
-        """Where that is a known word."""
+        """Put the last word in the singular, where that is a known word."""
         *first, last = words.split()
         *_, last = [last, *(form for form in singulars(last) if form in self.words)]
         return " ".join([*first, last])
 
     def mended(self, words: str, names: Container[str]) -> str:
-        """With slips put right. `names` are the words that were typed with a capital."""
+        """The words with their slips put right. `names` are those typed with a capital."""
         every = words.split()
         whole = self._meant(words, is_name=every[-1] in names)
         return whole or " ".join(self._meant(word, is_name=word in names) or word for word in every)
@@ -84,12 +88,13 @@ def _vocabulary(encoder_name: str) -> set[str]:
         pieces = json.loads((folder / "tokenizer.json").read_bytes())["model"]["vocab"]
     except (OSError, ValueError, KeyError, RecursionError):
         return set()
+    # Tokenizers mark the start of a word with ▁ or Ġ, and some list each piece with a score.
     words = ((p if isinstance(p, str) else p[0]).lstrip("▁Ġ").casefold() for p in pieces)
     return {w for w in words if re.fullmatch("[a-z]{3,}", w) and re.search("[aeiouy]", w)}
 
 
 def _cuts(word: str) -> list[tuple[str, str]]:
-    """People seldom get the first letter wrong."""
+    """Each way to cut a word in two after its first letter, which people seldom get wrong."""
     return [(word[:at], word[at:]) for at in range(1, len(word))]
 
 
@@ -101,9 +106,11 @@ def _slips(word: str) -> Iterator[str]:
     """What might have been meant, likeliest first."""
     cuts = _cuts(word)
     yield from _swaps(word)
+    # These double a letter, and then undo a doubling.
     yield from (left + left[-1] + right for left, right in (*cuts, (word, "")))
     yield from (left + right[1:] for left, right in cuts if left[-1] == right[0])
     if len(word) > _SHORTEST:
+        # These add a letter, and then change one.
         yield from (a + new + b for a, b in (*cuts, (word, "")) for new in ascii_lowercase)
         yield from (a + new + b[1:] for a, b in cuts for new in _mistaken_for(b[0], len(word)))
     if len(word) > _SHORTEST + 1:
@@ -111,6 +118,7 @@ def _slips(word: str) -> Iterator[str]:
 
 
 def _mistaken_for(letter: str, length: int) -> str:
+    """The letters that might have been meant: like sounds and near keys, or any in a long word."""
     if length > _SHORTEST_BY_EAR:
         return ascii_lowercase
     beside = (row[max(0, row.find(letter) - 1) : row.find(letter) + 2] for row in KEYBOARD)
@@ -118,7 +126,7 @@ def _mistaken_for(letter: str, length: int) -> str:
 
 
 def _by_ear(word: str) -> str:
-    """Equal for 'rinoserus' and 'rhinoceros'."""
+    """A key for how a word sounds, which is equal for 'rinoserus' and 'rhinoceros'."""
     word = re.sub("c(?=[eiy])", "s", word.replace("rh", "r")).removesuffix("e")
     for spelt, heard in _SOUNDS:
         word = word.replace(spelt, heard)

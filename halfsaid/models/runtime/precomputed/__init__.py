@@ -1,4 +1,4 @@
-"""Results that are the same for everyone, shipped. `scripts/precompute.py` makes them.
+"""Models' results that are shipped with the package. `scripts/precompute.py` makes them.
 
 A file is named by a key that covers the weights and all else that went into it, so one that is out
 of date is never read.
@@ -24,7 +24,7 @@ def path_of(name: str, key: str) -> Path:
 
 
 def arrays(name: str, key: str, *only: str) -> Arrays:
-    """Empty if none are shipped."""
+    """The arrays of a shipped file, or `only` those named. It is empty if there is no such file."""
     if not (path := path_of(name, key)).is_file():
         return {}
     with np.load(path) as stored:
@@ -45,7 +45,10 @@ def vectors(encoder: str, keys: Sequence[str]) -> dict[str, bytes]:
 
 
 def packed_vectors(by_key: Mapping[str, Floats], fineness: float) -> Arrays:
-    """In whole steps from their centre, `fineness` to a standard deviation, which zip well."""
+    """Pack vectors for shipping, as signed bytes that count steps from their centre.
+
+    A standard deviation has at most `fineness` steps. Small whole numbers zip well.
+    """
     keys = sorted(by_key)
     rows = np.stack([by_key[key] for key in keys])
     centre = rows.mean(axis=0)
@@ -56,6 +59,7 @@ def packed_vectors(by_key: Mapping[str, Floats], fineness: float) -> Arrays:
 
 
 def _shortened(keys: Sequence[str]) -> NDArray[Any]:
+    """The first 64 bits of each hexadecimal key, as numbers that can be searched in order."""
     return np.array([int(key[:16], 16) for key in keys], np.uint64)
 
 
