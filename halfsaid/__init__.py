@@ -22,7 +22,7 @@ def load(
     device: str | None = None,
     clues_file: _Path | None = None,
 ) -> "LoadedDeck":
-    """A deck and the models that see it. The arguments are the commands' options of those names."""
+    """Loads a deck and the models that see it. Each argument is the command option of that name."""
     from halfsaid.agent.dixit.loaded_deck import LoadedDeck
     from halfsaid.agent.setup import Setup
 

@@ -13,20 +13,23 @@ from halfsaid.errors import HalfsaidError
 
 
 def data_dir() -> Path:
-    """Saves and memories: what could not be made again."""
+    """The folder for what could not be made again, such as saved games and what bots learned."""
     home = os.environ.get("HALFSAID_HOME")
     return Path(home, "data") if home else platformdirs.user_data_path("halfsaid", False)
 
 
 def cache_dir() -> Path:
-    """Embeddings and the like: safe to delete."""
+    """The folder for embeddings and the like, which is safe to delete."""
     home = os.environ.get("HALFSAID_HOME")
     return Path(home, "cache") if home else platformdirs.user_cache_path("halfsaid", False)
 
 
 @contextlib.contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A reader sees the old file or the new one, whatever happens on the way."""
+    """Opens a draft file to write, which takes the place of `path` once the block succeeds.
+
+    A reader sees the old file or the new one, whatever happens on the way.
+    """
     # A link is followed, not replaced.
     real = Path(os.path.realpath(path))
     draft = real.parent / f".{uuid.uuid4().hex}.part"

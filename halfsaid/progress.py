@@ -7,18 +7,18 @@ from collections.abc import Iterator
 
 # The name of a daemon thread that may be running a model.
 LOADING_THREAD = "loading models"
-# An entry for each load under way. A user's bot is not timed meanwhile.
+# This has an entry for each model that is loading. A user's bot is not timed meanwhile.
 models_loading: list[None] = []
 
 
 class Progress:
-    """Says nothing. Front ends override it."""
+    """Receives reports of slow work. This class ignores them, and front ends override it."""
 
     def step(self, task: str, done: int, total: int) -> None:
-        """`done` of `total` units of a task. A total of 0 means that it is not known."""
+        """Reports that `done` of a task's `total` units are finished. An unknown total is 0."""
 
     def notice(self, message: str) -> None:
-        """Something that the user should be told once."""
+        """Reports something that the user should be told once."""
 
 
 SILENT = Progress()
@@ -26,7 +26,10 @@ SILENT = Progress()
 
 @functools.cache
 def notice_once(message: str) -> None:
-    """For code that is handed no `Progress`. It goes to standard error, unless a program logs."""
+    """Tells the user something once, from code that is handed no `Progress`.
+
+    The message goes to standard error, unless the program has set up logging.
+    """
     logging.getLogger("halfsaid").warning(message)
 
 

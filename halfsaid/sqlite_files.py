@@ -1,11 +1,14 @@
-"""What the SQLite files of saves and of tournaments have in common."""
+"""A check for truncated SQLite files, shared by saved games and tournaments."""
 
 import sqlite3
 from pathlib import Path
 
 
 def is_cut_short(connection: sqlite3.Connection, path: Path) -> bool:
-    """SQLite notices pages that are missing, but writes on if a page is there in part."""
+    """Whether the file ends partway through a page.
+
+    SQLite notices whole pages that are missing, but goes on writing if a page is there in part.
+    """
     # Reading first rolls back a write that was interrupted, and holds other writers off.
     connection.execute("BEGIN")
     try:

@@ -1,4 +1,8 @@
-"""The clues that bots can give."""
+"""Loads the bank: the list of clues that bots can give, from built-in files and the user's own.
+
+A clue may have a gloss, a few words that explain it to the encoder, which is the model that turns
+text into numbers. A mime is a clue made of emoji.
+"""
 
 import functools
 import re
@@ -24,7 +28,7 @@ _KINDS_BY_FILE = {
 }
 _WORD_LETTER = re.compile(r"\w")
 _NOT_LETTERS = re.compile(r"[^a-z0-9 ]")
-# An emoji is the same with or without its joiners and its request for colour.
+# Spaces, and the invisible marks that join emoji or ask for colour. None changes a clue.
 _UNSEEN = re.compile("[\\s\u200d\ufe0f]")
 
 
@@ -37,6 +41,7 @@ class Clue(NamedTuple):
 
     @property
     def meaning(self) -> str:
+        """The text that the encoder is given. For a mime, the gloss replaces the emoji."""
         if not self.gloss:
             return self.text
         return self.gloss if self.kind == "mime" else f"{self.text}, {self.gloss}"
@@ -59,7 +64,7 @@ def load_bank(extra: Path | None = None, *, replace: bool = False) -> tuple[Clue
 
 
 def with_listed(bank: tuple[Clue, ...], listed: Iterable[str]) -> tuple[Clue, ...]:
-    """And then those of a deck's own clues that the bank lacks."""
+    """Returns the bank, followed by those of the `listed` clues that it lacks."""
     texts = {clue.text for clue in bank}
     new = {clue_key(text): text for text in listed if text not in texts}
     for clue in bank if new else ():
@@ -75,13 +80,13 @@ def reference_clues() -> tuple[str, ...]:
 
 @functools.cache
 def versatile_clues() -> frozenset[str]:
-    """Those of the built-in bank that suit many pictures."""
+    """The clues of the built-in bank that suit many pictures."""
     return frozenset(clue.text for clue in _read(_FOLDER / _VERSATILE, "words"))
 
 
 @functools.lru_cache(maxsize=50_000)
 def clue_key(text: str) -> str:
-    """Equal for clues that differ only in case, punctuation, spacing or a leading article."""
+    """A key shared by clues that differ only in case, punctuation, spacing or a first article."""
     if not is_mime(text):
         plain = _after_article(unicodedata.normalize("NFKC", text).casefold())
         if key := _UNSEEN.sub("", _NOT_LETTERS.sub(_if_a_symbol, plain)):
@@ -90,7 +95,7 @@ def clue_key(text: str) -> str:
 
 
 def _after_article(text: str) -> str:
-    """'end' of '...the end'. Where no word follows, as in 'a ?', the article is the clue."""
+    """Drops a leading article: '...the end' gives 'end'. It stays if no word follows: 'a ?'."""
     if not (first_letter := _WORD_LETTER.search(text)):
         return text
     words = " ".join(text[first_letter.start() :].split())
@@ -99,6 +104,7 @@ def _after_article(text: str) -> str:
 
 
 def _if_a_symbol(found: re.Match[str]) -> str:
+    """Keeps the character, unless Unicode files it under punctuation, separators or controls."""
     return "" if unicodedata.category(found[0])[0] in "PZC" else found[0]
 
 

@@ -1,4 +1,7 @@
-"""A deck and its cards, once they are read."""
+"""A deck and its cards, once they are read from their files.
+
+A card is a picture, with optional notes: a description, themes and clues from a spreadsheet.
+"""
 
 import hashlib
 from collections import Counter
@@ -15,10 +18,12 @@ from halfsaid.cards.notes import Notes
 class Card:
     id: str
     path: Path
+    # A hash of the picture's file.
     digest: str
     notes: Notes | None = None
+    # An independent set of notes, for the panel of bots that judges clues in `halfsaid lab`.
     second_notes: Notes | None = None
-    # Google Takeout wrote one for it, as it does for no edited picture.
+    # Whether Google Takeout wrote a metadata file for it. Takeout writes none for edited pictures.
     has_sidecar: bool = False
     # The copies, other formats and other versions of its picture, which are not dealt.
     copies: tuple["Card", ...] = ()
@@ -29,18 +34,19 @@ class Card:
 
     @property
     def digests(self) -> tuple[str, ...]:
-        """With its copies', since what was learned of one holds for all."""
+        """The digests of the card and its copies, since what was learned of one holds for all."""
         return (self.digest, *(copy.digest for copy in self.copies))
 
 
 @dataclass(frozen=True)
 class Deck:
-    """`source` is None for the built-in deck. Cards are kept sorted by id."""
+    """Cards, sorted by id. `source` says where they were read from: None for the built-in deck."""
 
     name: str
     source: Source
     cards: tuple[Card, ...]
-    # Pictures that are not dealt, but in a saved game that holds them already.
+    # Pictures taken for the backs of cards. They are dealt only in a saved game that has them
+    # already.
     backs: tuple[Card, ...] = ()
 
     def __post_init__(self) -> None:
@@ -52,7 +58,7 @@ class Deck:
 
     @cached_property
     def aliases(self) -> dict[str, str]:
-        """The other names of cards that have copies: the copies' ids, and the name they share."""
+        """Maps other names to the id of a card with copies: the copies' ids, and its file stem."""
         uses = Counter(card.path.stem for card in self.cards)
         copied = [card for card in self.cards if card.copies]
         bare = {card.path.stem: card.id for card in copied if uses[card.path.stem] == 1}
@@ -68,12 +74,12 @@ class Deck:
 
     @cached_property
     def clues(self) -> tuple[tuple[str, ...], ...]:
-        """For each card, those that its notes list."""
+        """For each card, the clues that its notes list."""
         return tuple(card.notes.clues if card.notes else () for card in self.cards)
 
     @cached_property
     def fingerprint(self) -> str:
-        """Of the pictures alone, whatever they are called."""
+        """A hash of the deck's pictures alone, whatever they are called."""
         digests = "".join(sorted(card.digest for card in self.cards))
         return hashlib.sha256(digests.encode("utf-8")).hexdigest()
 

@@ -1,4 +1,8 @@
-"""A file of clues: plain lines, or a spreadsheet."""
+"""Reads a file of clues, which is either plain lines or a spreadsheet with a `clue` column.
+
+A clue may have a gloss, a few words that explain it to the bots. The gloss follows a `|`, or stands
+in a `gloss` column.
+"""
 
 import csv
 import itertools
@@ -13,21 +17,23 @@ from halfsaid.files.text import decode, lines_of, read_bytes, tidy
 from halfsaid.files.workbooks import is_workbook
 
 _COMMENT = re.compile(r"#+(\s|$)")
+# Matches a line in which one cell is just "clue" or "clues".
 _HEADER = re.compile(r'(^|[,;\t|])\s*"?\s*clues?\s*"?\s*([,;\t|]|$)', re.IGNORECASE)
-# Below a title or two. Any further down, it is a clue.
+# A header may follow a title or two. Below this many written lines, the word "clue" is a clue.
 _HEADER_WITHIN = 4
+# A CSV line with one cell, quoted (group 1) or bare (group 2), and any empty cells after it.
 _ONE_CELL = re.compile(r'"((?:[^"]|"")*)"[,;\t]*|(.*?)[,;\t]*')
 
 
 class ListedClue(NamedTuple):
-    # Such as "line 3".
+    # Where it stands in the file, for error messages: "line 3" or "row 3".
     place: str
     text: str
     gloss: str
 
 
 def read_entries(path: Path) -> Iterator[ListedClue]:
-    """Without comments and empty lines."""
+    """Yields the file's clues, and skips comments and empty lines."""
     content = read_bytes(path)
     entries = _rows(path) if is_workbook(content, path) else _in_text(path, decode(content, path))
     for place, cell, gloss in entries:
@@ -55,7 +61,10 @@ def _in_text(path: Path, text: str) -> Iterator[ListedClue]:
 
 
 def _have_columns(lines: list[str]) -> bool:
-    """A comma that someone typed in a clue has a space after it, and a spreadsheet's has none."""
+    """Whether the lines are split into columns, rather than being clues with commas in them.
+
+    A comma that someone typed in a clue has a space after it, and a spreadsheet's has none.
+    """
     for delimiter in ",;\t":
         rows = list(csv.reader((line[:10_000] for line in lines), delimiter=delimiter))
         beside = [cell for row in rows for cell in row[1:]]

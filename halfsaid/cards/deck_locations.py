@@ -1,4 +1,9 @@
-"""Where a game's cards come from: one deck or several, and what each is called."""
+"""Where a game's cards come from, and what those decks are called.
+
+A place is where one deck lies: a folder, a zip, or None for the built-in deck. A source is all that
+a game is dealt from: one place, or several whose decks are mixed. An upload is a deck that was
+added on the web page, and is kept in Halfsaid's data folder.
+"""
 
 import contextlib
 import os
@@ -11,7 +16,8 @@ from halfsaid.files.text import printable
 from halfsaid.home import data_dir
 
 BUILT_IN = "built-in"
-# Beside a deck that was added on the page. Its path is in saves, so renaming cannot move it.
+# This file lies beside an upload and holds its name. Saved games hold the upload's path, so
+# renaming the deck must not move it.
 NAME_FILE = ".name"
 
 # A folder or a zip. None is the built-in deck.
@@ -30,7 +36,7 @@ Source = Path | str | Sequence[Path | str | None] | AsDealt | None
 
 
 def places_of(source: Source) -> tuple[Place, ...]:
-    """Each once, and at least one."""
+    """The source's places, without repeats. An empty source means the built-in deck."""
     if isinstance(source, AsDealt):
         return source.places
     given = [source] if source is None or isinstance(source, str | os.PathLike) else source
@@ -39,7 +45,10 @@ def places_of(source: Source) -> tuple[Place, ...]:
 
 
 def settled(source: Source) -> Source:
-    """Hashable and absolute, so that a save opens from any folder. One deck stands alone."""
+    """Makes a source hashable and absolute, so that a saved game opens from any folder.
+
+    A single place is returned by itself, not in a tuple.
+    """
     if isinstance(source, AsDealt):
         return source
     places = tuple(place and place.absolute() for place in places_of(source))
@@ -47,6 +56,7 @@ def settled(source: Source) -> Source:
 
 
 def stored(source: Source) -> list[str | None] | str | None:
+    """The source as JSON data."""
     paths = [str(place) if place else None for place in places_of(source)]
     return paths if len(paths) > 1 else paths[0]
 
@@ -60,7 +70,7 @@ def is_upload(place: Place) -> bool:
 
 
 def why_gone(source: Source) -> str | None:
-    """For a saved game, in words with no path in them."""
+    """Says which deck of a saved game is missing, without showing its path. None if none is."""
     for place in places_of(source):
         if place and not os.path.exists(place):  # noqa: PTH110  (Path's raises if it is barred)
             fate = "was removed" if is_upload(place) else "has been moved or deleted"

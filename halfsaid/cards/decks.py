@@ -1,4 +1,9 @@
-"""Loading a deck: the built-in one, a folder of pictures, a zip of one, or several together."""
+"""Loads a deck: the built-in one, a folder of pictures, a zip of one, or several together.
+
+A place is where one deck lies (None for the built-in deck), and a source is one place or several.
+Copies of a picture, and pictures of a card's back, are left out. The exception is an `AsDealt`
+source, which asks for the very cards of a saved game.
+"""
 
 import contextlib
 from collections import Counter, defaultdict
@@ -23,7 +28,11 @@ _MOST_TOLD = 10
 
 
 class Gathered(NamedTuple):
-    """The cards that can be read, and the `Findings` about the rest."""
+    """The cards that can be read, and messages about what is wrong.
+
+    Errors stop play. Notices are shown whenever the deck is loaded, and warnings when it is
+    checked.
+    """
 
     deck: Deck
     errors: list[str]
@@ -32,7 +41,7 @@ class Gathered(NamedTuple):
 
 
 def load_deck(source: Source = None, progress: Progress = SILENT) -> Deck:
-    """Pictures that cannot be cards are left out, and named to `progress`."""
+    """Raises if the deck has errors. Pictures that are left out are named to `progress`."""
     deck, errors, _, notices = gather_deck(source, progress)
     if errors:
         raise HalfsaidError("\n".join(abridged(errors)))
@@ -48,6 +57,7 @@ def abridged(messages: Sequence[str]) -> list[str]:
 
 
 def gather_deck(source: Source, progress: Progress = SILENT) -> Gathered:
+    """Reads a deck, and returns the messages about it instead of raising or showing them."""
     places = places_of(source)
     parts = [read_folder(place, progress) if place else _built_in() for place in places]
     decks = [deck for deck, _ in parts]
@@ -56,7 +66,7 @@ def gather_deck(source: Source, progress: Progress = SILENT) -> Gathered:
     if isinstance(source, AsDealt):
         deck = _with_ids(deck, source.ids)
     else:
-        # Last of all, so that no id depends on which copies there are.
+        # Copies are dropped last of all, so that no id depends on which copies there are.
         deck = replace(deck, cards=tuple(without_copies(deck.cards, progress)))
         notices += [text for _, findings in parts for text in findings.backs]
         notices += copies_notice(deck)
@@ -80,7 +90,7 @@ def _built_in() -> tuple[Deck, Findings]:
 
 
 def _mixed(places: Sequence[Place], decks: Sequence[Deck]) -> Deck:
-    """An id that two decks use gets its deck's name in front."""
+    """Joins decks into one. An id that two of them use gets its deck's name in front."""
     uses = Counter(card.id for deck in decks for card in (*deck.cards, *deck.backs))
     taken, names = set(uses), Counter[str]()
 
@@ -104,9 +114,14 @@ def _mixed(places: Sequence[Place], decks: Sequence[Deck]) -> Deck:
 
 
 def _with_ids(deck: Deck, ids: Sequence[str]) -> Deck:
-    """A card may since have been taken for a back or a copy, or gained or lost a namesake."""
+    """Picks out a saved game's cards, under the ids that they had when it was dealt.
+
+    Since then a card may have been taken for a back or a copy. Its id may also have changed,
+    because another file of the same name has come or gone.
+    """
     wanted = set(ids)
     cards = {card.id: card for card in (*deck.cards, *deck.backs) if card.id in wanted}
+    # The cards whose ids the save does not use, under each id that they might once have had.
     spare: dict[str, list[Card]] = defaultdict(list)
     # Of namesakes, the one that was dealt is the one that has been there longest.
     for card in sorted((*deck.cards, *deck.backs), key=_arrival):

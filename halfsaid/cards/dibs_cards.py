@@ -1,4 +1,8 @@
-"""The categories and things of Ultimate Dibs: the built-in Dibs facts, and users' own files."""
+"""Reads the categories and things of Ultimate Dibs, from the built-in files or the user's own.
+
+In that game a player names a thing ("apple") and calls the categories on the board that it fits
+("is edible"). A label says whether one thing fits one category.
+"""
 
 import functools
 from collections.abc import Container, Iterator
@@ -11,10 +15,12 @@ from halfsaid.files.spreadsheets import Row, read_spreadsheet, split_list
 
 FOLDER = Path(__file__).with_name("dibs")
 VERDICTS = ("yes", "arguable", "no")
+# The ways to write yes and no in the `dealt` column. An empty cell means yes.
 _DEALT = dict.fromkeys(("", "yes", "y", "true", "1", "x"), True) | dict.fromkeys(
     ("no", "n", "false", "0"), False
 )
-# Leaves room for a thing within a reason, and for a category on its space.
+# The most characters in a text. It leaves room for a thing within a reason, and for a category on
+# its space of the board.
 _LONGEST = 200
 
 
@@ -30,7 +36,7 @@ class Category(NamedTuple):
 
 class Thing(NamedTuple):
     name: str
-    # As it stands in a sentence: "an apple", "rice".
+    # The thing as it stands in a sentence: "an apple", "rice".
     phrase: str
     also: tuple[str, ...] = ()
 
@@ -43,7 +49,7 @@ class Label(NamedTuple):
 
 
 class Claim(NamedTuple):
-    """That a thing fits a category."""
+    """A player's claim that a thing fits a category."""
 
     thing: str
     category: str
@@ -59,12 +65,16 @@ class DibsCards(NamedTuple):
 
 @functools.cache
 def built_in() -> DibsCards:
-    """Model-labelled in full: a pair that has no label is a no."""
+    """The built-in cards. They are model-labelled in full, so a pair with no label is a no."""
     return read_cards(FOLDER / "categories.csv", FOLDER / "things.csv")
 
 
 def read_cards(categories_file: Path | None, things_file: Path | None) -> DibsCards:
-    """Either file may label its rows against the other kind. Repeated rows count once."""
+    """Reads either file or both. Repeated rows count once.
+
+    Each has a column for each verdict, where a category's row lists things, and a thing's row lists
+    categories.
+    """
     categories: dict[str, Category] = {}
     things: dict[str, Thing] = {}
     labels: dict[tuple[str, str], Label] = {}
@@ -78,7 +88,8 @@ def read_cards(categories_file: Path | None, things_file: Path | None) -> DibsCa
         for verdict in VERDICTS:
             for thing in _listed(row, verdict, ()):
                 _add(labels, Label(thing, name, verdict), row)
-    # Some categories have a comma in their names.
+    # Some categories have a comma in their names, and must not be split there as if they were
+    # lists.
     known = set(categories)
     if things_file and things_file.parent != FOLDER:
         known |= {w.casefold() for c in built_in().categories for w in (c.name, *c.also)}

@@ -1,4 +1,9 @@
-"""What the Dibs referee knows beyond the things that bots name. All of it is model-labelled."""
+"""Reads what the referee of Ultimate Dibs knows beyond the things that bots name.
+
+The referee judges whether a thing fits a category, and each verdict is yes, arguable or no. These
+files extend its verdicts to similar things, and to phrases such as "chocolate hammer". All of them
+are model-labelled.
+"""
 
 import functools
 from collections.abc import Mapping
@@ -9,21 +14,21 @@ from halfsaid.files.spreadsheets import Row, read_spreadsheet
 
 
 class Lookalikes(NamedTuple):
-    """Things that share the labels of an earlier thing, but for some changes."""
+    """Things that have the same verdicts as an earlier thing, except for some changes."""
 
     # Each thing's name, then its other names.
     names: tuple[tuple[str, ...], ...]
-    # Empty for things that are like nothing else.
+    # The name of that earlier thing. It is empty for things that are like nothing else.
     like: str
-    # Category to verdict.
+    # The verdicts that differ, by category.
     changes: Mapping[str, str]
 
 
 class Modifier(NamedTuple):
-    """What some words override in their noun. They leave every other category as it was."""
+    """Words, such as "chocolate", that change some of a noun's verdicts and leave the rest."""
 
     words: tuple[str, ...]
-    # It holds only for a noun that fits all of `where` and none of `unless`.
+    # It applies only to a noun that fits every category in `where` and none in `unless`.
     where: tuple[str, ...]
     unless: tuple[str, ...]
     changes: Mapping[str, str]
@@ -57,7 +62,7 @@ def modifiers() -> tuple[Modifier, ...]:
 
 
 def rare_words() -> list[str]:
-    """Real things, outside the Dibs facts, that might pass for nonsense or for typing slips."""
+    """Real things, not among the labelled ones, that might pass for nonsense or typing slips."""
     return (FOLDER / "words.txt").read_text(encoding="utf-8").split()
 
 

@@ -1,4 +1,4 @@
-"""Naming cards, and finding the one that a cell in a spreadsheet means."""
+"""Gives each picture its id as a card, and finds the card that a spreadsheet's cell means."""
 
 import os
 import re
@@ -12,7 +12,7 @@ from halfsaid.cards.reading.file_kinds import PICTURE_SUFFIXES
 
 
 def ids_of(pictures: Iterable[Path]) -> dict[Path, str]:
-    """The file's name, after its folder's only where another folder has the same name in it."""
+    """An id is the file's stem, with folders in front only if another folder has that stem too."""
     namesakes = defaultdict(list)
     for path in pictures:
         namesakes[_composed(path.stem)].append(path)
@@ -25,7 +25,11 @@ def ids_of(pictures: Iterable[Path]) -> dict[Path, str]:
 
 
 class CardFinder:
-    """Forgives case, a file's extension and what spreadsheets do to numbers, if one card fits."""
+    """Finds a card's id from a name that someone wrote. `aliases` maps other names to ids.
+
+    It forgives case, a file's extension and what spreadsheets do to numbers, provided that only one
+    card fits.
+    """
 
     def __init__(self, ids: Iterable[str], aliases: Mapping[str, str] | None = None) -> None:
         aliases = aliases or {}
@@ -61,7 +65,7 @@ class PictureFinder:
         self._finder = CardFinder(self._named)
 
     def find(self, name: str) -> list[str]:
-        """The ids of all that fit."""
+        """The ids of all the pictures that the name fits."""
         found = self._finder.find(name)
         return sorted(self._named[found]) if found else []
 
@@ -77,7 +81,9 @@ def _composed(name: str) -> str:
 
 
 def _loose(name: str) -> str:
+    """The name without differences of case or spacing, or of the way a number is written."""
     name = " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    # A spreadsheet may turn 007 into 7 or 7.00, and a long number into 1.2e+11.
     if re.fullmatch(r"[0-9]+([.,]0{1,2})?|[0-9](\.[0-9]+)?e\+[0-9]{2}", name):
         return f"{Decimal(name.replace(',', '.')).normalize():f}"
     return name

@@ -1,4 +1,4 @@
-"""Everything that is wrong with a deck, at once."""
+"""Checks a deck, and reports at once everything that is wrong with it or too small for a game."""
 
 from halfsaid.cards.deck_locations import Source
 from halfsaid.cards.decks import Deck, Gathered, gather_deck
@@ -9,8 +9,9 @@ from halfsaid.engine.rules import PICTURE_GAMES
 from halfsaid.files.text import printable
 from halfsaid.progress import SILENT, Progress
 
-# So few pictures are more likely sheets of cards than cards.
+# A deck of so few pictures more likely holds sheets, with many cards in each picture.
 _MOST_SHEETS = 4
+# The cards that each game needs, by the number of players.
 _NEEDS = {
     game: {players: Rules(game, players).cards_needed for players in GAMES[game].players}
     for game in PICTURE_GAMES
@@ -39,6 +40,7 @@ def seats(deck: Deck) -> dict[str, int]:
 
 
 def doubts(deck: Deck) -> list[str]:
+    """Warnings about cards that lack the notes which others have, or have awkward names."""
     found = []
     if deck.has_notes and (bare := [card.id for card in deck if not card.notes]):
         found.append(f"Cards with no notes: {some(bare)}.")
@@ -50,7 +52,7 @@ def doubts(deck: Deck) -> list[str]:
 
 
 def too_small(deck: Deck) -> str | None:
-    """Why no game can be played with it."""
+    """Says why no game can be played with so few cards, or returns None if one can."""
     if len(deck) >= _FEWEST:
         return None
     cause = f"The smallest game needs {_FEWEST} cards, and the deck has {len(deck)}."
@@ -58,7 +60,7 @@ def too_small(deck: Deck) -> str | None:
 
 
 def check_size(deck: Deck, rules: Rules) -> None:
-    """Dealing refuses a deck that is too small for the table."""
+    """Raises if the deck is too small for these rules, which a trial deal finds out."""
     try:
         Match(rules, deck.ids, 0)
     except RulesError as error:

@@ -1,4 +1,8 @@
-"""What `cards.csv` says about each card."""
+"""Reads a deck's notes: the description, themes and clues that `cards.csv` gives each card.
+
+Themes are words and phrases that the picture brings to mind. A deck may have several such
+spreadsheets, in different folders, so each row has to be matched to the picture that it names.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -12,6 +16,7 @@ from halfsaid.files.spreadsheets import Row, read_spreadsheet, split_list
 from halfsaid.files.text import doubt_about_encoding
 
 COLUMNS = ("card", "description", "themes", "clues")
+# Other headings that are accepted for a column, the best first.
 _ALIASES = {
     "card": (
         "file name",
@@ -48,11 +53,12 @@ class Notes:
 
 
 def themes_cell(themes: Iterable[str]) -> str:
-    """One to a line, so that hundreds can be read and edited."""
+    """Joins themes into one cell, one to a line, so that hundreds can be read and edited."""
     return ";\n".join(themes)
 
 
 def filled_in(own: Notes | None, added: Notes | None) -> Notes | None:
+    """Returns `own`, with a missing description or missing themes taken from `added`."""
     if not (own and added):
         return own or added
     return Notes(own.description or added.description, own.themes or added.themes, own.clues)
@@ -65,8 +71,13 @@ def read_notes(
     digests: Mapping[str, str],
     findings: Findings,
 ) -> dict[str, Notes | None]:
-    """By id, for each card that has a row. `ids` has the pictures' paths from `root`."""
+    """Returns the notes by card id, with None for a card whose row gives none.
+
+    `paths` are the spreadsheets. `ids` maps each picture's path, relative to `root`, to its id, and
+    `digests` maps an id to the hash of its file. Problems are added to `findings`.
+    """
     listed: dict[str, Notes | None] = {}
+    # The key is whether the picture is in or below the spreadsheet's folder, and then its id.
     found: dict[tuple[bool, str], tuple[Notes, Row]] = {}
     whole = None
     for path in paths:
@@ -77,6 +88,7 @@ def read_notes(
             continue
         if doubt := doubt_about_encoding(path):
             findings.warnings.append(doubt)
+        # A file of notes that a model added only fills gaps, so it may have empty columns.
         if not is_spreadsheet(path, ADDED_NOTES):
             findings.warnings += _doubts(path, noted_rows)
         whole = whole or PictureFinder(ids)
@@ -98,12 +110,13 @@ def read_notes(
             elif notes.clues:
                 cause = "clues are not used without a description or themes"
                 findings.warnings.append(str(row.error(cause)))
+        # A spreadsheet that matches few of its rows and few of its pictures is worth a notice.
         if (matched := len(noted_rows) - len(strays)) < min(len(strays), len(search.near) / 2):
             findings.notices.append(
                 f"{path} matches {f'only {matched}' if matched else 'none'} of the pictures: "
                 f"{strays[0]}. Each row must name a picture's file."
             )
-    # Notes in a picture's own folder come last, and win.
+    # Notes from the picture's own folder, or from one above it, sort last and so win.
     return listed | {card: found[is_near, card][0] for is_near, card in sorted(found)}
 
 
@@ -127,7 +140,7 @@ def read_rows(path: Path) -> list[tuple[Row, Notes]]:
 
 
 class _Search:
-    """A spreadsheet names the pictures beside it first, then those below it, then any."""
+    """Finds the picture that a row names: beside its spreadsheet, or below it, or anywhere."""
 
     def __init__(self, folder: Path, ids: Mapping[Path, str], whole: PictureFinder) -> None:
         self.near = {path: card for path, card in ids.items() if path.is_relative_to(folder)}
@@ -150,6 +163,7 @@ class _Search:
 
 
 def _stray(name: str, cards: list[str]) -> str:
+    """Says why a row's name, which fits these `cards`, does not pick out one picture."""
     if cards:
         return f"several pictures are called {name!r} (say which, as in {cards[-1]!r})"
     return f"no picture is called {name!r}" if name else "a row names no card"

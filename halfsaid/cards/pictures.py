@@ -1,4 +1,8 @@
-"""Any picture of the user's, upright and in RGB."""
+"""Opens a user's picture, in any common format, as an upright RGB image.
+
+It also checks that a picture can be read, makes copies for the browser, and makes thumbprints:
+small vectors by which two copies of one picture are recognised.
+"""
 
 import contextlib
 import io
@@ -17,29 +21,36 @@ from PIL.JpegImagePlugin import JpegImageFile
 from halfsaid.cards import limits
 from halfsaid.errors import HalfsaidError
 
-# Chosen on the Dixit base cards: copies scored above 0.99, and different cards below 0.5.
+# Two thumbprints with this cosine or more are of one picture. It was chosen on the Dixit base
+# cards, where copies scored above 0.99, and different cards below 0.5.
 SAME_PICTURE = 0.9
+# A shape is a width divided by a height.
 CARD_SHAPE = 2 / 3
 
-# Width over height. A shape this near to a card's is taken for it.
+# A shape this near to a card's is taken for it.
 _NEARLY = 0.07
 _NARROWEST_SHAPE = 0.5
 _WIDEST_SHAPE = 2
-# In a thumbprint, beside the edges.
+# How much the overall colour counts in a thumbprint, compared with the edges.
 _COLOUR_WEIGHT = 0.06
 _SHAPES_SAMPLED = 40
-# Threads that each held such a picture could run out of memory.
+# Larger pictures are decoded one at a time, or the threads together could run out of memory.
 _HUGE_PIXELS = 60_000_000
 _ONE_HUGE_AT_A_TIME = threading.Lock()
+# The browser gets no side longer than this, in pixels.
 _WEB_SIDE = 900
+# A WebP file of at most this many bytes may be sent to the browser as it is.
 _SMALL_WEBP = 300_000
+# A thumbprint is made from the picture shrunk to a square with this side.
 _GRID = 12
 _WHITE = (255, 255, 255)
-# Named, so that a file cannot reach Pillow's rarer decoders, such as Ghostscript, by its content.
+# The formats are named, so that no file's content can reach Pillow's rarer decoders, such as
+# Ghostscript.
 _FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF")
-# But for those that only restart the decoder.
+# Matches any JPEG marker, except those that only restart the decoder.
 _JPEG_MARKER = re.compile(rb"\xff[^\x00\xd0-\xd7\xff]")
 _JPEG_END = b"\xff\xd9"
+# A HEIC file has one of these after its first four bytes.
 _HEIC_BRANDS = (b"ftyphei", b"ftyphev", b"ftypmif", b"ftypmsf")
 
 # Our own limit stands in for Pillow's, and a photo with damaged EXIF is still a card.
@@ -49,7 +60,7 @@ warnings.filterwarnings("ignore", category=UserWarning, module="PIL.TiffImagePlu
 
 
 def open_picture(path: Path, longest: int | None = None) -> Image.Image:
-    """Upright sRGB on white, with no metadata, and no side over `longest`."""
+    """Returns the picture upright, in sRGB on white, with no metadata or side over `longest`."""
     with _decoded(path, longest) as source:
         picture = _eight_bit(source)
         if longest:
@@ -64,10 +75,11 @@ def open_picture(path: Path, longest: int | None = None) -> Image.Image:
 
 
 def check_picture(path: Path) -> None:
-    """Raises what `open_picture` would, for the least work."""
+    """Raises the error that `open_picture` would, while decoding as little as possible."""
     with _opened(path) as source:
         if isinstance(source, JpegImageFile) and source.fp:
-            # Between its header and its end marker, no damage stops a JPEG from being decoded.
+            # Damage between a JPEG's header and its end marker never stops it from being decoded.
+            # So if the next marker is the end, it is enough to try the header alone.
             start, content = source.fp.tell(), path.read_bytes()
             if (marker := _JPEG_MARKER.search(content, start)) and marker[0] == _JPEG_END:
                 _load(_jpeg(content[:start] + _JPEG_END), 1, "L")
@@ -77,13 +89,14 @@ def check_picture(path: Path) -> None:
 
 
 def usual_shape(paths: Sequence[Path]) -> float:
-    """Width over height, for frames that suit most of these pictures."""
+    """The median width over height of a sample of the pictures, for frames that suit most."""
     shapes = []
     for path in paths[:: len(paths) // _SHAPES_SAMPLED + 1]:
         with contextlib.suppress(HalfsaidError), _opened(path) as source:
             # Pillow gives a TIFF's size upright, and decodes a PNG to look for more EXIF.
             is_read = source.format != "TIFF" and "exif" in source.info
             with contextlib.suppress(Exception):
+                # EXIF orientations 5 to 8 swap the width and the height.
                 is_turned = is_read and source.getexif().get(ExifTags.Base.Orientation, 1) > 4
                 shapes.append((source.width / source.height) ** (-1 if is_turned else 1))
     shape = statistics.median_low(shapes or [CARD_SHAPE])
@@ -109,7 +122,8 @@ def thumbprint(path: Path) -> NDArray[np.float32]:
     grid = np.asarray(small, dtype=np.float32) / 255
     # Edges rather than colours, or all cards with a sky above a field would match.
     edges = [np.diff(grid, axis=axis).ravel() for axis in (0, 1)]
-    # The overall colour, as angles, is too faint to count unless the picture is flat.
+    # The mean colour is added as sines and cosines at three frequencies, so that the vector's
+    # direction depends on it. It is too faint to count unless the picture is flat.
     angles = np.outer(grid.mean(axis=(0, 1)), np.pi * np.array((1, 3, 8))).ravel()
     look = np.concatenate(
         [*edges, _COLOUR_WEIGHT * np.cos(angles), _COLOUR_WEIGHT * np.sin(angles)]
@@ -145,7 +159,10 @@ def _jpeg(content: bytes) -> Image.Image:
 
 
 def _ended(content: bytes) -> bytes | None:
-    """A JPEG with its end marker, if it lacks no more: noise in that place then changes nothing."""
+    """Returns the JPEG with its end marker added, or None if it lacks more than that marker.
+
+    If the pixels are all there, noise put before the marker does not change the decoded picture.
+    """
     content = content.removesuffix(b"\xff")
     whole, noisy = (content + noise + _JPEG_END for noise in (b"", bytes(range(1, 255))))
     first, second = (_load(_jpeg(each), 1, None).tobytes() for each in (whole, noisy))
@@ -154,6 +171,7 @@ def _ended(content: bytes) -> bytes | None:
 
 @contextlib.contextmanager
 def _opened(path: Path) -> Iterator[Image.Image]:
+    """Opens a picture without decoding it, and turns any failure into a message for the user."""
     too_large = f"{path} has more than the limit of {limits.MOST_PIXELS // 10**6} megapixels."
     try:
         with path.open("rb") as file:
@@ -192,17 +210,20 @@ def _formats(path: Path, start: bytes) -> tuple[str, ...]:
 
 
 def _is_plain_webp(content: bytes) -> bool:
-    """One chunk of pixels and nothing after it: no metadata, no animation."""
+    """Whether the file is one chunk of pixels and nothing more: no metadata, no animation."""
+    # A 12-byte header is followed by the chunk's type, its size, and its data padded to even
+    # length.
     size = int.from_bytes(content[16:20], "little")
     return content[12:16] in (b"VP8 ", b"VP8L") and len(content) == 20 + size + size % 2
 
 
 def _eight_bit(picture: Image.Image) -> Image.Image:
-    """In a mode that can be resized smoothly."""
+    """Converts the picture to a mode with 8 bits a channel, which can be resized smoothly."""
     if picture.mode == "F" or picture.mode.startswith("I"):
         levels = np.nan_to_num(np.array(picture, dtype=np.float32), copy=False, posinf=0, neginf=0)
         top = float(levels.max())
-        # Only 16-bit files say where white is.
+        # Only 16-bit files say where white is. For others, take the first scale that is large
+        # enough.
         whites = (65535,) if picture.mode.startswith("I;16") else (1, 255, 65535, top)
         levels *= 255 / next(white for white in whites if top <= white)
         grey = Image.fromarray(levels.clip(0, 255, out=levels).round(out=levels).astype(np.uint8))

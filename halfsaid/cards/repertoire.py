@@ -1,4 +1,9 @@
-"""All that storytellers can say with a deck: the bank's clues, and then the cards' themes."""
+"""Gathers the repertoire: every clue that a bot storyteller can give with one deck.
+
+It starts with the bank, which is the list of clues for any deck, and adds the clues and themes in
+the cards' notes. Themes are words and phrases that a picture brings to mind. A clue's gloss is a
+few words that explain it to the bots.
+"""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -6,15 +11,16 @@ from typing import NamedTuple
 from halfsaid.cards.bank import Clue, clue_key, load_bank, with_listed
 from halfsaid.cards.decks import Deck, Notes
 
-# Fewer themes are only the most obvious ones, which make poor clues.
+# A card with fewer themes has only the most obvious ones, which make poor clues.
 _LEAST_THEMES = 30
-# Themes times cards. A deck that has more tells from the first of each card's themes.
+# Every theme is scored against every card. To keep within this many scores, a large deck uses only
+# the first few themes of each card.
 _MOST_FITS = 5_000_000
 
 
 class Repertoire(NamedTuple):
     clues: tuple[Clue, ...]
-    # The clues from this one on are themes that the bank lacks.
+    # The clues from this index on are themes that the bank lacks.
     themes_from: int
     # For each card, those of its themes that may be told.
     themes: tuple[tuple[str, ...], ...]
@@ -46,7 +52,10 @@ def _tellable_themes(notes: Notes | None) -> tuple[str, ...]:
 
 
 def _as_noted(bank: tuple[Clue, ...], noted: list[str]) -> tuple[Clue, ...]:
-    """Words that the notes hold need no built-in gloss, which would blur the match with them."""
+    """Drops the built-in gloss of each clue that the cards' notes hold too, except for mimes.
+
+    The gloss would blur the match between the clue and those notes.
+    """
     keys, built_in = set(map(clue_key, noted)), set(load_bank())
     return tuple(
         clue._replace(gloss="")

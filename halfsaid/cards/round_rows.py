@@ -1,4 +1,8 @@
-"""The rounds of a picture game, as rows of the rounds format that keep people and bots apart."""
+"""Turns the finished rounds of a picture game into spreadsheet rows, which `rounds.py` can read.
+
+Each row says whether people or bots told and voted, so that bots' play never passes for people's. A
+list within a cell has ';' between its items.
+"""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -13,22 +17,25 @@ class PlayedRound(NamedTuple):
 
     clue: str
     table: str
-    # Empty in Party, where no card is the one to find.
+    # The storyteller's card. It is empty in Party, where no card is the one to find.
     target: str
-    # People's alone if any person voted, and otherwise the bots'. `voters` says which.
+    # The votes for each card: people's alone if any person voted, and otherwise the bots'. `voters`
+    # says which.
     votes: str
     voters: str
-    # How many those are. One who has two votes may use both.
+    # How many voters `votes` counts. There may be more votes, where each player has two.
     voter_count: int
     bot_votes: str
+    # Whether the storyteller was a person or a bot.
     teller: str
-    # The bot that told, and empty for a person.
+    # The name of the bot that told. It is empty for a person.
     strategy: str
     storyteller: int
     # For each card, the seat that laid it.
     owners: str
+    # In Party, the card under the storyteller's red token.
     red: str
-    # For each seat.
+    # The points that each seat gained in this round.
     points: str
     clue_kind: str
     rules: str
@@ -40,14 +47,18 @@ COLUMNS = PlayedRound._fields
 
 
 def rows_of_record(record: Record, game: int | str | None = None) -> list[PlayedRound]:
-    """Its revealed rounds. `game` labels them, and by default is a tournament's number for it."""
+    """Returns a row for each finished round of a recorded game.
+
+    `game` labels the rows. By default it is the game's number in its tournament, if it has one.
+    """
     view = Match.replay(record).view(0)
     if not isinstance(view, DixitView):
         raise HalfsaidError(f"{record.rules.kind.title} has no rounds of clues and cards.")
     about, rules = record.about, record.rules
     names = about.get("names", [])
     if "bots" in about:
-        # Here `names` are the bots' characters, and `bots` are for the seats that follow the host.
+        # In such a record `names` are the bots' characters, and `bots` has their kinds: either one
+        # for every seat after the host's (seat 0), or one for each seat without a person.
         seats = [seat for seat in range(rules.players) if seat not in rules.humans]
         each_seat = len(about["bots"]) == rules.players - 1
         seated = range(1, rules.players) if each_seat else seats
@@ -60,7 +71,10 @@ def rows_of_record(record: Record, game: int | str | None = None) -> list[Played
 def rows_of_reveals(
     rules: Rules, reveals: Iterable[Reveal], bots: Sequence[str] = (), game: int | str = ""
 ) -> list[PlayedRound]:
-    """`bots` has a name for each seat, or none. The names at people's seats are not read."""
+    """Returns a row for each reveal, which is the engine's account of a finished round.
+
+    `bots` has a name for each seat, or is empty. The names at people's seats are not read.
+    """
     rows = []
     for number, reveal in enumerate(reveals, 1):
         theirs, by_bots = (

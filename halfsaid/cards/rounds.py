@@ -1,4 +1,8 @@
-"""Rounds that people played, and hands to tell from."""
+"""Reads spreadsheets of rounds that were played, and of hands for a storyteller to tell from.
+
+A round has a clue, the cards on the table and, if they are known, the target (the storyteller's
+card) and the votes. Votes that are marked as bots' are left out.
+"""
 
 import re
 from pathlib import Path
@@ -10,9 +14,10 @@ from halfsaid.errors import HalfsaidError
 from halfsaid.files.spreadsheets import Row, read_spreadsheet, split_list
 from halfsaid.progress import SILENT, Progress
 
-# In the `voters` column, so that bots' votes cannot come back as people's. The lab writes PANEL.
+# The values of the `voters` column, which keeps bots' votes from being read back as people's. PANEL
+# is the bots that judge clues in `halfsaid lab`.
 PEOPLE, BOTS, PANEL = "people", "bots", "panel"
-# In the `teller` column.
+# The values of the `teller` column.
 PERSON, BOT = "person", "bot"
 _OTHER_SEPARATORS = ",|\t"
 
@@ -28,6 +33,8 @@ class Round(NamedTuple):
 
 
 class ToldRound(NamedTuple):
+    """A round, and who told its clue."""
+
     round: Round
     # Whether the `teller` column says that a bot told the clue.
     by_bot: bool
@@ -45,7 +52,7 @@ def read_rounds(
 
 
 def read_peoples_rounds(path: Path, deck: Deck, progress: Progress = SILENT) -> list[Round]:
-    """Those that have a target, and whose clue is not marked as a bot's."""
+    """Reads the rounds that have a target, and whose clue is not marked as a bot's."""
     told = read_told_rounds(path, deck, need_targets=True, progress=progress)
     if by_bots := sum(each.by_bot for each in told):
         progress.notice(
@@ -147,6 +154,7 @@ def _votes(row: Row, cards: int) -> tuple[int, ...] | None:
     if not counts:
         return None
     for count in counts:
+        # A spreadsheet may have written the count 3 as 3.0 or 3.00.
         if not re.fullmatch(r"[0-9]{1,6}(\.0{1,2})?", count):
             raise row.error(f"votes are counts with ';' between them, not {_quoted(count)}")
     if len(counts) != cards:

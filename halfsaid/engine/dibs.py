@@ -16,6 +16,7 @@ from halfsaid.engine.rules import Rules
 from halfsaid.engine.shuffles import Shuffles
 from halfsaid.engine.text_checks import check_text, thing_key
 
+# A game that lasts this long ends, and the team with more locked spaces wins.
 _MOST_TURNS = 200
 
 
@@ -73,7 +74,7 @@ class Dibs(Game):
         self._enter(Phase.NAME, self._representative)
 
     def _apply(self, actor: Actor, move: moves.Move) -> None:
-        # Phases by their text, since an enum's members are slow to look up.
+        # Phases are matched by their text, since an enum's members are slow to look up.
         match self._phase, move:
             case "name", moves.Name(thing):
                 self._name(thing)
@@ -188,6 +189,7 @@ class Dibs(Game):
             self._enter(Phase.VERDICT, REFEREE)
 
     def _settle_challenge(self, upheld: bool) -> None:
+        """Acts on a vote. A lost call ends the turn, and may first cost its team a token."""
         if upheld:
             self._let_call_stand()
         elif self.rules.penalty and self.view(REFEREE).removable_spaces:
@@ -212,6 +214,10 @@ class Dibs(Game):
             self._take_space(EventKind.PLACE if holder is None else EventKind.FLIP)
 
     def _take_space(self, how: EventKind) -> None:
+        """Puts the team's token on the called space. Unless it is locked, its card is discarded.
+
+        The space then has no category until `_end_turn` deals it a new one.
+        """
         assert self._call
         at = self._call.space
         category = self._board[at].category
@@ -236,6 +242,7 @@ class Dibs(Game):
             self._line = made[0]
             standing = [seat % 2 == team for seat in range(self.rules.players)]
             self._finish("three locked spaces in a line", standing)
+        # No one can win once every line holds a lock of each team.
         elif all({locks[a], locks[b], locks[c]} >= {0, 1} for a, b, c in LINES):
             self._finish("no line can be made", self._scores)
 

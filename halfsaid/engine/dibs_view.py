@@ -1,4 +1,9 @@
-"""The Dibs board, and what an actor knows of the game."""
+"""The board of Ultimate Dibs, and the view: all that one player, or the referee, knows of a game.
+
+Each space shows a category. In a turn, one team names a thing and calls the spaces that it fits,
+and the other team may challenge each call. A call that stands puts the team's token on the space,
+or may lock a token that is there already. Three locked spaces in a line win.
+"""
 
 import random
 from collections.abc import Callable
@@ -23,7 +28,7 @@ LINES: tuple[tuple[int, ...], ...] = tuple(
 
 
 class Space(NamedTuple):
-    # None from when the card goes until the end of the turn.
+    # This is None from when a call takes the space's card until the end of the turn.
     category: str | None
     # The team whose token lies here: 0 for the even seats, 1 for the odd.
     team: int | None = None
@@ -32,7 +37,7 @@ class Space(NamedTuple):
 
 class EventKind(TextEnum):
     NAME = auto()
-    # The turn ends: before a thing is named, and after.
+    # The turn ends, with PASS before a thing is named and with STOP after.
     PASS = auto()
     STOP = auto()
     CALL = auto()
@@ -49,9 +54,10 @@ class EventKind(TextEnum):
     VERDICT = auto()
     # The challenger takes a token off, as the penalty.
     REMOVE = auto()
-    # The rest follow by the rules, with the representative as actor.
+    # The remaining kinds are results, and are recorded with the representative as their actor.
     VOTE = auto()
-    # A call has stood: on an empty space, on the other team's, or on the team's own.
+    # A call has stood: PLACE on an empty space, FLIP on the other team's, and KEEP or LOCK on the
+    # team's own.
     PLACE = auto()
     FLIP = auto()
     KEEP = auto()
@@ -85,11 +91,11 @@ class DibsView(NamedTuple):
     challenger: int
     board: tuple[Space, ...]
     thing: str | None
-    # What was added to its reason after a challenge follows on a new line.
+    # The call being decided. What was added to its reason after a challenge follows on a new line.
     call: moves.Call | None
     # This seat's own ballot in the open vote.
     ballot: bool | None
-    # The `thing_key` of each thing named so far.
+    # Each thing named so far, as `thing_key` gives it: without its case or its article.
     named: tuple[str, ...]
     # For each seat, its team's locked spaces.
     scores: tuple[int, ...]

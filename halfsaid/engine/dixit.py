@@ -67,6 +67,7 @@ class Dixit(Game):
 
     def _begin_round(self, storyteller: int) -> None:
         self._storyteller = storyteller
+        # The other seats in turn, starting with the one after the storyteller.
         self._others = [*self._seats[storyteller + 1 :], *self._seats[:storyteller]]
         self._clue: str | None = None
         self._clue_kind: str | None = None
@@ -74,7 +75,7 @@ class Dixit(Game):
         self._given: dict[int, tuple[str, ...]] = {}
         self._votes: dict[int, Vote] = {}
         self._strengths: dict[int, str] = {}
-        # By side.
+        # In Team, the seat that gives a card for each pair, by the pair's number.
         self._givers: dict[int, int] = {}
         self._enter(_TELL, storyteller)
 
@@ -118,6 +119,8 @@ class Dixit(Game):
             raise IllegalMove("A match is weak, fair or strong.")
         self._strengths[seat] = move.strength
         if self._was_last(seat):
+            # Partners sit opposite, so these seats hold one member of each pair but the
+            # storyteller's.
             firsts = self._others[: len(self.rules.sides) - 1]
             self._enter(_CHOOSE, *map(self._decider, firsts))
 
@@ -140,7 +143,7 @@ class Dixit(Game):
         self._lay(seat, move.cards)
         if not self._was_last(seat):
             return
-        # In seat order, so that the table does not depend on who was quickest.
+        # The cards are taken in seat order, so that the table does not depend on who was quickest.
         laid = [card for _, cards in sorted(self._given.items()) for card in cards]
         self._table = tuple(self._shuffle(laid))
         if self.rules.kind.with_crowd:
@@ -217,6 +220,7 @@ class Dixit(Game):
                 hand.append(self._pile.pop())
 
     def _finish(self, reason: str) -> None:
+        """Ends the game, with each score split into points for telling, finding and fooling."""
         points = {source: [0] * len(self._seats) for source in SOURCE_OF.values()}
         for reveal in self._history:
             for seat, why, gained in reveal.awards:

@@ -1,4 +1,9 @@
-"""What a seat knows in Dixit, Odyssey, Party and Team."""
+"""The view of Dixit, Odyssey, Party and Team: all that one seat may know, with its legal moves.
+
+In Team, partners confer by saying how strongly they can match the clue, and then choose which of
+them gives a card. In Party (`with_crowd`) everyone gives and votes, and scores by voting as others
+do.
+"""
 
 import random
 from collections.abc import Callable
@@ -37,9 +42,10 @@ class DixitView(NamedTuple):
     rules: Rules
     seat: int
     phase: Phase
+    # The seats that may move now.
     due: tuple[Actor, ...]
     storyteller: int
-    # Empty for Party's storyteller until the clue is given.
+    # The hand is empty for Party's storyteller until the clue is given.
     hand: tuple[str, ...]
     clue: str | None
     clue_kind: str | None
@@ -47,7 +53,7 @@ class DixitView(NamedTuple):
     # This seat's own cards and vote in this round.
     given: tuple[str, ...]
     vote: Vote | None
-    # Team: what this seat and then its partner said, and which of them gives.
+    # In Team: the strength that this seat and then its partner declared, and which of them gives.
     strengths: tuple[str | None, str | None]
     giver: int | None
     scores: tuple[int, ...]
@@ -80,6 +86,7 @@ class DixitView(NamedTuple):
         return Choices()
 
     def public(self) -> "DixitView":
+        """The view without this seat's secrets, for an onlooker."""
         # Every field is named, so that a new one cannot become public unnoticed.
         return DixitView(
             rules=self.rules,

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 
 class Family(StrEnum):
-    """Its value names the family's wording in the catalogue, and its folder of the page."""
+    """A family's value is also its key in the presenter's messages, and its folder of the page."""
 
     # Dixit, Odyssey, Party and Team, which are played with a deck of pictures.
     DIXIT = "dixit"

@@ -1,4 +1,8 @@
-"""What every game has in common: who is due to move, what each actor may know, and the outcome."""
+"""What every game has in common: who is due to move, what each actor may know, and the outcome.
+
+An actor is a seat, numbered from 0, or the referee who settles tied votes in Ultimate Dibs. An
+actor is due when the game is waiting for their move. A side is the seats that win or lose together.
+"""
 
 import random
 from abc import ABC, abstractmethod
@@ -19,7 +23,7 @@ _ALREADY_PLAIN = (str, int, float, type(None))
 
 
 class TextEnum(StrEnum):
-    """Equal to its text and printed as it, so that bots and stored data need not know of it."""
+    """An enum whose members equal and print as their text, so bots and saves need only strings."""
 
     __repr__ = str.__repr__
 
@@ -48,15 +52,16 @@ class Phase(TextEnum):
 class Choices(NamedTuple):
     """The legal moves of a view. There are none unless its actor is due."""
 
-    # Those that are ready to play.
+    # The moves that are complete, and can be played as they are.
     moves: tuple[Move, ...] = ()
-    # The type of the move that is made of the player's own words, or of picks from the rest.
+    # The type of a move that the player must put together, such as "tell" or "vote", from their own
+    # words or from the fields below.
     compose: str | None = None
     # The cards to pick from, and how many of them.
     cards: tuple[str, ...] = ()
     least: int = 1
     most: int = 1
-    # Where the red token may go, if it must be placed.
+    # The cards on which Party's storyteller may put the red token. It is empty for anyone else.
     red: tuple[str, ...] = ()
     clue_kinds: tuple[str, ...] = ()
     # The Dibs spaces to pick from.
@@ -68,7 +73,8 @@ class Outcome(NamedTuple):
 
     reason: str
     scores: tuple[int, ...]
-    # 1 for a win, a team's too; a fraction for a shared one.
+    # Each seat's share of the win: 1 for every member of a winning side, or a fraction if sides
+    # tie.
     won: tuple[float, ...]
     # Where the scores came from, such as telling, finding and fooling.
     points: Mapping[str, tuple[int, ...]]
@@ -109,7 +115,7 @@ class View(Protocol):
 
 
 def plain(value: object) -> Any:
-    """A view, an outcome or any part of one, as JSON data."""
+    """Converts a view, an outcome or any part of one to JSON data."""
     if isinstance(value, _ALREADY_PLAIN):
         return value
     if isinstance(value, tuple) and hasattr(value, "_fields"):
@@ -124,7 +130,7 @@ def plain(value: object) -> Any:
 
 
 class Game(ABC):
-    """Who is to act, an actor's view, a move, the outcome."""
+    """The base class of every game. It keeps the phase and who is due, and checks each move."""
 
     def __init__(self, rules: Rules, cards: Sequence[str]) -> None:
         for card in cards:
@@ -164,7 +170,7 @@ class Game(ABC):
 
     @abstractmethod
     def view(self, actor: Actor) -> View:
-        """Built from an allow-list, and safe to hand to a bot or a browser."""
+        """What the actor may know. It holds no other secrets, so a bot or a browser may see it."""
 
     @abstractmethod
     def _apply(self, actor: Actor, move: Move) -> None: ...
@@ -173,7 +179,7 @@ class Game(ABC):
         self._phase, self._due = phase, due
 
     def _was_last(self, actor: Actor) -> bool:
-        """Mark one of several actors as done."""
+        """Marks one of several due actors as done, and returns whether they were the last."""
         place = self._due.index(actor)
         self._due = self._due[:place] + self._due[place + 1 :]
         return not self._due

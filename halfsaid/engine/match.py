@@ -1,4 +1,8 @@
-"""A game that keeps its own record, and the loop that plays it."""
+"""A match: a game that keeps its own record, and the loop in which bots play it.
+
+The record holds the rules, the shuffles and every move, so the game can be replayed from it. An
+actor is a seat or the Dibs referee, and a view is all that one actor may know.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -14,7 +18,7 @@ from halfsaid.engine.shuffles import Shuffles
 
 
 def _game_class(family: Family) -> Callable[[Rules, Sequence[str], Shuffles], Game]:
-    """Imported at the first deal, since every command imports this module."""
+    """Imports a family's rules only at the first deal, since every command imports this module."""
     match family:
         case Family.DIXIT:
             from halfsaid.engine.dixit import Dixit
@@ -60,6 +64,7 @@ class Match:
     @classmethod
     def replay(cls, record: Record, moves: int | None = None) -> "Match":
         """The match after the first `moves` of a record (default: all), ready to go on."""
+        # `__init__` is skipped, because it would deal from a new record without the saved shuffles.
         match = cls.__new__(cls)
         number = 0
         try:
@@ -69,6 +74,8 @@ class Match:
                 match.apply(*entry)
         except (IllegalMove, MalformedMove, RulesError) as error:
             raise RecordError(f"The record is damaged at move {number}: {error}") from None
+        # A replay must need no shuffle beyond the recorded ones, and a full replay must use them
+        # all.
         used, kept = match._shuffles.used, len(record.shuffles)
         if used > kept or (used < kept and number == len(record.entries)):
             raise RecordError(f"The record is damaged: it has {kept} shuffles and needs {used}.")

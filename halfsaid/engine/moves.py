@@ -1,4 +1,9 @@
-"""Every move of the five games, and its JSON form."""
+"""Every move of the five games, and its JSON form.
+
+Tell, Confer, Choose, Give and Vote belong to the picture games: Dixit, Odyssey, Party and Team. The
+rest belong to Ultimate Dibs, where a player names a thing and calls the spaces of the board whose
+categories it fits, and the other team may challenge each call.
+"""
 
 from dataclasses import dataclass, fields
 from typing import Any
@@ -8,7 +13,7 @@ from halfsaid.engine.errors import MalformedMove
 
 @dataclass(frozen=True, slots=True)
 class Move:
-    """Something that an actor does."""
+    """Something that a player, or the Dibs referee, does."""
 
     def to_json(self) -> dict[str, Any]:
         data: dict[str, Any] = {"type": type(self).__name__.lower()}
@@ -150,6 +155,7 @@ _MOVES: dict[str, type[Move]] = {
         *(Name, Call, Stop, Accept, Challenge, Insist, Withdraw, Ballot, Lock, Remove),
     )
 }
+# For each annotation of a field: the types that it allows, and their name in an error message.
 _TYPES: dict[object, tuple[tuple[type, ...], str]] = {
     str: ((str,), "text"),
     int: ((int,), "a whole number"),
@@ -157,6 +163,7 @@ _TYPES: dict[object, tuple[tuple[type, ...], str]] = {
     str | None: ((str, type(None)), "a card's id"),
     tuple[str, ...]: ((tuple,), "a list (in Python, a tuple) of cards' ids"),
 }
+# For each kind of move: its fields' names, each with its entry from `_TYPES`.
 _SHAPES = {
     kind: tuple((field.name, *_TYPES[field.type]) for field in fields(kind))
     for kind in _MOVES.values()
@@ -164,12 +171,16 @@ _SHAPES = {
 
 
 def check_shape(move: object) -> None:
-    """Moves come from users' code and from browsers, so their fields may hold anything."""
+    """Raises unless this is a move whose fields have the right types.
+
+    Moves come from users' code and from browsers, so their fields may hold anything.
+    """
     shape = _SHAPES.get(type(move))  # type: ignore[arg-type]
     if shape is None:
         raise MalformedMove(f"{move!r:.80} is not a move.")
     for name, types, wanted in shape:
         value = getattr(move, name)
+        # Python counts a bool as an int, but True is not a seat or a space.
         fits = isinstance(value, types) and (type(value) is not bool or bool in types)
         if fits and type(value) is tuple:
             for card in value:

@@ -1,4 +1,8 @@
-"""Check and score a round that was played elsewhere, given as JSON data."""
+"""Checks and scores a round that was played elsewhere, given as JSON data.
+
+The data has `game`, `players` and `storyteller`, and in `cards` and `votes` a list of cards for
+each player's name. It may add variants of the scoring, and `red` for Party's red token.
+"""
 
 from typing import Any
 
@@ -73,7 +77,10 @@ def _by_seat(names: tuple[str, ...], data: dict[str, Any], field: str) -> _Cards
 
 
 def _check_cards(rules: Rules, names: tuple[str, ...], teller: int, given: _Cards) -> list[str]:
+    """Checks that the right players gave the right number of cards, and returns the table."""
     for side in rules.sides:
+        # A side is one player, or a pair in Team. The storyteller and their partner both give a
+        # card, and any other pair gives one between them.
         givers = side if teller in side or len(side) == 1 else [s for s in side if s in given]
         if teller not in side and len(givers) != 1:
             team = " and ".join(repr(names[seat]) for seat in side)
@@ -90,6 +97,7 @@ def _check_cards(rules: Rules, names: tuple[str, ...], teller: int, given: _Card
 
 
 def _voters(rules: Rules, teller: int, given: _Cards) -> set[int]:
+    """Who must vote: all in Party, those who gave no card in Team, or else all but the teller."""
     seats = set(range(rules.players))
     if rules.kind.with_crowd:
         return seats

@@ -1,4 +1,8 @@
-"""The keys of a round to score, as people and other programs spell them."""
+"""Recognises the keys of a JSON round to be scored, however people and programs spell them.
+
+An unknown key is dropped, unless it looks meant to change the points. Then it is refused, since
+ignoring it could give a wrong score.
+"""
 
 import difflib
 import re
@@ -8,10 +12,12 @@ from halfsaid.engine.errors import MalformedMove
 from halfsaid.engine.rules import GAMES, VARIANTS
 
 NEEDED = ("game", "players", "storyteller", "cards", "votes")
+# The variants (optional rules) that change a round's points.
 SCORING = tuple(name for name, variant in VARIANTS.items() if variant.changes == "points")
 _OPTIONAL = ("red", *sorted(SCORING))
 # Rules that do not touch a round's points, and room for notes.
 _IGNORED = (*VARIANTS, "first", "humans", "clue", "note")
+# Parts of an unknown key that suggest it is about the rules.
 _RULE_WORD = re.compile(
     "lone|finder|threeplayer|3player|variant|rule|option|setting|scoring|bonus|redtoken|redcard"
 )
@@ -30,7 +36,7 @@ _GAMES = {
 
 
 def known_keys(data: dict[str, Any]) -> dict[str, Any]:
-    """In their own spelling. Others, such as an id or a date, are dropped if they are harmless."""
+    """Returns the data with its keys in our spelling, and without harmless ones such as a date."""
     known: dict[str, Any] = {}
     for given, value in data.items():
         key = _KEYS.get(_folded(given))
@@ -49,7 +55,11 @@ def known_keys(data: dict[str, Any]) -> dict[str, Any]:
 
 
 def _may_change_points(key: str, value: object) -> bool:
-    """A switch, a word of the rules, a slip for an optional key, or a variant given as a value."""
+    """Whether an unknown key looks like a rule.
+
+    It does if its value is true or false, if it holds a word of the rules, if it is nearly a
+    variant's name, or if its value names a variant.
+    """
     variants = [_folded(name) for name in SCORING]
     values = value if isinstance(value, list | dict) else [value]
     return bool(

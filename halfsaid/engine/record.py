@@ -1,4 +1,4 @@
-"""A game as data: its rules, its shuffles and its moves."""
+"""A record is a game as data: its rules, its shuffles and its moves, enough to replay it."""
 
 import json
 from dataclasses import dataclass, field
@@ -15,9 +15,12 @@ StoredSetup = NewType("StoredSetup", dict[str, object])
 
 
 class Entry(NamedTuple):
+    """One move, and who made it: a seat, or the Dibs referee."""
+
     actor: Actor
     move: Move
-    # A bot's reasons, kept because its memory changes later. The rules never read it.
+    # A bot's reasons for the move. They are stored because the bot may reason differently later.
+    # The rules never read them.
     note: dict[str, Any] | None = None
 
 
@@ -25,10 +28,12 @@ class About(TypedDict, total=False):
     """Who played, and with what. The rules never read it."""
 
     names: list[str]
-    # What the bots saw with, in words, and what gave it.
+    # What the bots judged the cards by: `sources` says it in words, and `setup` names the deck,
+    # models and files.
     sources: list[str]
     setup: StoredSetup
-    # Without this, a save's setup may lack a model only because it could not be fetched.
+    # True if `setup` is just what the user chose. In a save without this key, the setup may lack a
+    # model only because it could not be fetched.
     setup_is_as_named: bool
     # In solo play: the bots of seats 1 onwards, and whether the person breaks ties.
     bots: list[str]
@@ -37,7 +42,7 @@ class About(TypedDict, total=False):
     stand_ins: list[tuple[int, Actor, str]]
     # With guests: the share of them that found a bot's card, in each round of their earlier games.
     earlier_findings: list[float]
-    # In a tournament.
+    # In a tournament: the game's number, and the number of the deal that it was played with.
     game: int
     deal: int
 

@@ -1,4 +1,8 @@
-"""The five rule sets, as data, and the variants chosen for one game."""
+"""The five rule sets, as data, and the variants chosen for one game.
+
+A `RuleSet` is what is fixed about a game. `Rules` adds one match's players and its variants, which
+are the optional rules. A decoy is a card given by someone other than the storyteller.
+"""
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
@@ -10,7 +14,7 @@ from halfsaid.engine.errors import RulesError
 from halfsaid.engine.families import Family
 
 _MOST_ROUNDS = 1000
-# As JSON data, which `Rules.from_json` reads.
+# `Rules` as JSON data, which `Rules.from_json` reads.
 StoredRules = NewType("StoredRules", dict[str, object])
 
 
@@ -24,7 +28,7 @@ class RuleSet:
     usual_players: int
     family: Family = Family.DIXIT
     teams: Literal["none", "pairs", "halves"] = "none"
-    # Cards in a hand, and on the Dibs board.
+    # The number of cards in a hand, and on the Dibs board.
     hand: int = 0
     board: int = 0
     # The most points in one round for votes on one's decoys.
@@ -43,6 +47,7 @@ class RuleSet:
 
     @cached_property
     def options(self) -> tuple[str, ...]:
+        """The names of the variants that can be changed in this game."""
         return tuple(name for name, variant in VARIANTS.items() if self.name in variant.games)
 
 
@@ -84,14 +89,17 @@ PICTURE_GAMES = tuple(kind.name for kind in _RULE_SETS if kind.uses_deck)
 
 
 class Variant(NamedTuple):
-    """A switch, or a number from 1. Its wording is `variant.NAME` in the presenter's catalogue."""
+    """An optional rule, which is either a switch or a number from 1.
+
+    Its wording is under `variant.NAME` in `presenter/messages/en.toml`.
+    """
 
     default: bool | int | None
-    # Those in which it can be changed.
+    # The games in which it can be changed.
     games: tuple[str, ...]
-    # "points" are those of a single round.
+    # What it changes: the points of a single round, the way of playing, or the game's length.
     changes: Literal["points", "play", "length"]
-    # The one size of table at which it matters.
+    # The only number of players at which it matters, or None for any.
     players: int | None = None
 
     @property
@@ -100,6 +108,7 @@ class Variant(NamedTuple):
 
 
 def _variant(default: Any, games: str, changes: Any, players: int | None = None) -> Any:
+    """Declares a field of `Rules` as a variant. `VARIANTS`, at the end of the file, lists them."""
     declared = Variant(default, tuple(games.split()), changes, players)
     return field(default=default, metadata={"variant": declared})
 
@@ -124,12 +133,17 @@ class Rules:
     first: int | None = None
     # The seats of people, who speak for their teams in Team and in Dibs.
     humans: tuple[int, ...] = ()
+    # With three players, each holds an extra card and gives two decoys.
     three_player: bool = _variant(True, "dixit", "points", players=3)
+    # If only one player finds the card, they and the storyteller get 4 points instead of 3.
     lone_finder: bool = _variant(False, "dixit odyssey team", "points")
     mime_and_song: bool = _variant(False, "dixit odyssey party team", "play")
+    # The game ends at this score, or after this many rounds.
     target: int | None = _variant(None, "dixit odyssey", "length")
     rounds: int | None = _variant(None, "dixit odyssey", "length")
+    # How many times everyone is the storyteller.
     laps: int = _variant(1, "party team", "length")
+    # In Dibs, a team whose call is voted down loses an unlocked token.
     penalty: bool = _variant(True, "dibs", "play")
 
     def __post_init__(self) -> None:
@@ -185,7 +199,7 @@ class Rules:
 
     @cached_property
     def cards_on_table(self) -> int:
-        """In Team, the storyteller's card and one from each pair."""
+        """How many cards are voted on. In Team, the storyteller's and one from each pair."""
         if self.kind.teams == "pairs":
             return 1 + len(self.sides)
         return 1 + (self.players - 1) * self.decoys_each
@@ -209,6 +223,7 @@ class Rules:
 
     @cached_property
     def ends_with_pile(self) -> bool:
+        """Whether the game ends when the last card is drawn, having no other limit."""
         return self.last_round is None and self.winning_score is None
 
     @cached_property

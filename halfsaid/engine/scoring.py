@@ -1,4 +1,8 @@
-"""The points of one round of Dixit, Odyssey, Party or Team, as a pure function."""
+"""Checks the votes and works out the points of one round of Dixit, Odyssey, Party or Team.
+
+In Party (`with_crowd`) no card is the one to find. A vote scores by how many chose the same card,
+unless the storyteller put the red token on it.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -23,10 +27,12 @@ SOURCE_OF = {
 
 
 class Award(NamedTuple):
-    """Points for one seat, and why.
+    """Points for one seat, with one of these reasons.
 
-    told: some found the card. found. sure: found with a single vote. all, none: everyone or no one
-    found it. fooled: votes on one's card. crowd: Party's votes for the same card.
+    "told": some voters, but not all, found the storyteller's card. "found": this seat was one of
+    them. "sure": it found the card with one vote, where two are allowed. "all", "none": everyone or
+    no one found it. "fooled": others voted for this seat's card. "crowd": in Party, others voted as
+    this seat did.
     """
 
     seat: int
@@ -62,7 +68,10 @@ def score_round(
     votes: Mapping[int, Sequence[str]],
     red: str | None = None,
 ) -> list[Award]:
-    """In Team, both members are given each of the team's awards."""
+    """Returns the round's awards. `given` and `votes` map each seat to its cards.
+
+    In Team, both members are given each of the team's awards.
+    """
     votes_for: dict[str, int] = {}
     for cards in votes.values():
         for card in cards:
@@ -87,7 +96,7 @@ def score_round(
 
 
 def telling_points(rules: Rules, finders: int, voters: int) -> int:
-    """What the storyteller, and each finder, gets when the table is split."""
+    """The points for the storyteller and for each finder: 0 if all or none found the card."""
     if finders in (0, voters):
         return 0
     return 4 if rules.lone_finder and finders == 1 else 3

@@ -10,7 +10,10 @@ _T = TypeVar("_T")
 
 
 class Shuffles:
-    """Keeps each shuffle's outcome, since Python does not promise the same one next year."""
+    """Shuffles when called, and keeps each order so that a replay can use it again.
+
+    The seed alone would not do, since another version of Python may shuffle differently.
+    """
 
     def __init__(self, seed: int, recorded: Iterable[Sequence[int]] = ()) -> None:
         self._rng = random.Random(seed)
@@ -18,7 +21,7 @@ class Shuffles:
         self.used = 0
 
     def __call__(self, items: Sequence[_T]) -> list[_T]:
-        # Drawn in a replay too, so that a resumed game goes on as it would have.
+        # The numbers are drawn in a replay too, so that a resumed game goes on as it would have.
         keys = [self._rng.random() for _ in items]
         if self.used == len(self.orders):
             self.orders.append(sorted(range(len(items)), key=keys.__getitem__))

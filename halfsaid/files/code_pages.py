@@ -1,4 +1,7 @@
-"""The encodings in which Windows and the Mac saved text before Unicode, by the user's locale."""
+"""Lists the code pages in which the user's old text files are likely to be, by their locale.
+
+Code pages are the encodings in which Windows and the Mac saved text before Unicode.
+"""
 
 import locale
 import os
@@ -6,7 +9,8 @@ import re
 import sys
 
 _WESTERN = ("cp1252", "mac-roman")
-# Where chardet knows no Mac code page for a script, the Windows one stands alone.
+# Each key is a Windows code page and its Mac counterpart, if chardet (the library that guesses
+# encodings) knows one. Each value lists the locales that use them.
 _LOCALES = {
     ("cp1250", "mac-latin2"): "bs cs hr hu pl ro sk sl sq sr_latn",
     ("cp1251", "mac-cyrillic"): "be bg kk ky mk mn ru sr tt uk",
@@ -33,7 +37,7 @@ def code_pages() -> tuple[str, ...]:
 
 
 def _locale_name() -> str:
-    """Such as de_DE. `locale.getlocale` knows only those that are installed."""
+    """The user's locale, such as de_DE. `locale.getlocale` knows only the installed ones."""
     for variable in ("LC_ALL", "LC_CTYPE", "LANG"):
         if found := re.match(r"[a-z]{2,3}(_[A-Za-z]+)?\b", os.environ.get(variable, "")):
             return found[0]

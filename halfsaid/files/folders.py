@@ -1,4 +1,8 @@
-"""Changing several files of a folder at once, so that one run's never stand beside another's."""
+"""Changes several files of a folder at once, so that the outputs of two runs are never mixed.
+
+The new files are written to `new/` in a hidden draft folder. Then the files that they replace move
+to the draft's `old/`, the new ones move into place, and the draft is deleted.
+"""
 
 import contextlib
 import shutil
@@ -28,6 +32,7 @@ def changing(folder: Path, outdated: Iterable[str] = ()) -> Iterator[Path]:
             (draft / "old").mkdir(parents=True)
             (draft / "new").mkdir()
             yield draft / "new"
+            # Another command that starts here deletes our draft, taking it for an abandoned one.
             if not (draft / "old").exists():
                 raise HalfsaidError(f"Another command has written in {folder} meanwhile.")
             _put_in_place(draft, folder, outdated)
@@ -40,7 +45,7 @@ def changing(folder: Path, outdated: Iterable[str] = ()) -> Iterator[Path]:
 
 
 def finish_change(folder: Path) -> None:
-    """Before a folder is read, in case its writer was killed as it moved the files."""
+    """Completes a change whose writer was killed while moving files. Call it before reading."""
     if (ready := folder / _READY).is_dir():
         with trying_to(f"write in {folder}"):
             for name in _files_in(ready / "new"):
@@ -80,7 +85,7 @@ def _move(source: Path, target: Path) -> None:
 
 
 def _place(folder: Path, name: str) -> Path:
-    """A link is followed, not replaced."""
+    """The real path to write for this name, so that a link is followed and not replaced."""
     place = (folder / name).resolve()
     if place.exists() and not place.is_file():
         raise HalfsaidError(f"Cannot write {folder / name}: something other than a file is there.")

@@ -1,4 +1,7 @@
-"""The most that is read from a text file or a spreadsheet, and the refusal of more."""
+"""Limits on the size of text files and spreadsheets, and the checks that refuse larger ones.
+
+In each check, `mend` is advice to add to the error message.
+"""
 
 from pathlib import Path
 
@@ -7,11 +10,11 @@ from halfsaid.errors import HalfsaidError
 MEGABYTE = 1_000_000
 
 MOST_ROWS = 200_000
-# Empty ones too: a spreadsheet may save its million blank rows.
+# This counts empty lines too, since a spreadsheet may save its million blank rows.
 MOST_LINES = 1_100_000
 MOST_COLUMNS = 256
 MOST_WORKBOOK_CELLS = 5_000_000
-# Of a spreadsheet or a clue file; a workbook's size is counted unpacked.
+# The size of a spreadsheet or a clue file. A workbook's is counted unpacked.
 MOST_TEXT_BYTES = 50 * MEGABYTE
 
 

@@ -1,15 +1,19 @@
-"""A path on the user's machine holds their name, so what they share has only its last part."""
+"""Strips the folders from paths in what a user may share, since folders can reveal their name."""
 
 import re
 from typing import TypeVar, cast
 
 _Data = TypeVar("_Data")
-# At the start, or as in "CLIP (/models/mine)". An address such as http://host/v1 has none.
+# Matches the folders of an absolute path that begins the text or follows a space or "(", as in
+# "CLIP (/models/mine)". It does not match an address such as http://host/v1.
 _FOLDERS = re.compile(r"(?<![^\s(])(?:[A-Za-z]:|~[^\s\\/]*)?[\\/](?:.*[\\/](?=[^\\/)]))?")
 
 
 def without_folders(data: _Data) -> _Data:
-    """Of a text that may hold one path, or of each such text in JSON data."""
+    """Cuts a path in a text down to its last part. In JSON data, does so for every text.
+
+    Each text is taken to hold one path at most.
+    """
     shared: object = data
     if isinstance(data, str):
         shared = _FOLDERS.sub("", data)

@@ -1,4 +1,8 @@
-"""Finding a spreadsheet's header, and splitting the rows below it into cells."""
+"""Finds the header of a CSV, TSV or xlsx file, and splits the rows below it into cells.
+
+The header is a row that names all the required columns, and titles may stand above it. Finding it
+also settles which delimiter a text file uses, or which sheet of a workbook is read.
+"""
 
 import csv
 import itertools
@@ -24,15 +28,17 @@ _DELIMITERS = (_WHOLE_LINE, ",", ";", "\t", "|")
 
 
 class Header(NamedTuple):
-    # Its row, from 1.
+    # The number of its row, counted from 1.
     number: int
-    # Without case, spaces or marks.
+    # Its headings in lower case, without spaces or marks such as _ and *.
     names: list[str]
 
     def place_of(self, column: str, path: Path) -> int | None:
+        """The column's index, or None if the header lacks it."""
         name = _name(column)
         if name not in self.names:
-            # Or else 'theme' for 'themes' would be ignored in silence.
+            # Try the singular or the plural, or else 'theme' for 'themes' would be silently
+            # ignored.
             name = name[:-1] if name.endswith("s") else name + "s"
         if self.names.count(name) > 1:
             raise row_error(path, self.number, f"there are two '{column}' columns")
@@ -42,7 +48,7 @@ class Header(NamedTuple):
         return place >= len(self.names) or not self.names[place]
 
     def is_repeated_by(self, cells: Sequence[Cell]) -> bool:
-        """Files joined end to end have their header again."""
+        """Whether this row is the header again, as happens in files joined end to end."""
         pairs = itertools.zip_longest(cells, self.names, fillvalue="")
         return all(_name(cell) == name for cell, name in pairs)
 
@@ -50,7 +56,7 @@ class Header(NamedTuple):
 def read_grid(
     path: Path, required: Sequence[str], optional: Sequence[str]
 ) -> tuple[Header, Iterable[Sequence[Cell]]]:
-    """The header, and the rows below it."""
+    """Returns the file's header, and the rows below it."""
     content = read_bytes(path)
     if is_workbook(content, path):
         return _choose_sheet(path, content, required)
@@ -79,6 +85,7 @@ def _spellings(column: str) -> set[str]:
 
 
 def _no_header(path: Path, headers: Sequence[Header], required: Sequence[str]) -> HalfsaidError:
+    """Makes the error for a file with no header, pointing at the row that comes nearest."""
     needs = f"It needs a header row with: {', '.join(required)}"
     if not any(any(header.names) for header in headers):
         return HalfsaidError(f"{path} is empty. {needs}.")
@@ -109,12 +116,15 @@ def _choose_sheet(
 def _choose_delimiter(
     path: Path, text: str, required: Sequence[str], optional: Sequence[str]
 ) -> tuple[Header, Iterable[Sequence[Cell]]]:
-    """The header decides: counting delimiters would be misled by the lists in cells."""
+    """Picks the delimiter that yields a header, and returns that header and the rows below.
+
+    Counting delimiters instead would be misled by the lists within cells.
+    """
     lines = [line[:_HEADER_CHARACTERS] for line in itertools.islice(lines_of(text), _HEADER_WITHIN)]
     headers = [
         (header, delimiter)
         for delimiter in _DELIMITERS
-        # Afresh from each line, so that a stray quote in a title hides nothing.
+        # Parsing starts afresh at each line, so that a stray quote in a title hides nothing.
         for header in _candidates(
             next(_reader(lines[start : start + _HEADER_LINES], delimiter))
             for start in range(len(lines))
@@ -125,7 +135,7 @@ def _choose_delimiter(
         raise _no_header(path, [header for header, _ in headers], required)
     header, delimiter = min(fitting, key=lambda found: found[0].number)
     if len(header.names) == 1:
-        # A lone word above a header with other columns that are wanted is a title.
+        # A row of one word is only a title, if another possible header has optional columns too.
         fuller = (
             (found, splitter)
             for found, splitter in fitting

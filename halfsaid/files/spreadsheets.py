@@ -1,4 +1,8 @@
-"""One reader and one writer for every spreadsheet: rounds, hands, notes, pairs and Dibs files."""
+"""The one reader and the one writer for all of Halfsaid's spreadsheets.
+
+The reader takes CSV, TSV or xlsx, and gives rows whose cells are looked up by column name. The
+writer makes CSV that is safe to open in Excel.
+"""
 
 import codecs
 import contextlib
@@ -19,14 +23,15 @@ from halfsaid.files.text import tidy, without_controls
 from halfsaid.files.workbooks import Cell
 from halfsaid.home import replacing
 
-# Apostrophes already there get one more, so that reading can always take one off.
+# Matches text that a spreadsheet would take for a formula, which is written with an apostrophe in
+# front. If it has apostrophes already it gets one more, so that reading can always take one off.
 _FORMULA = re.compile(r"'*[=+\-@]")
 _KEPT_IN_MEMORY = 8 * limits.MEGABYTE
 
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """`number` is the row's as a spreadsheet shows it."""
+    """One row's text, by column name. `number` is the row's number as a spreadsheet shows it."""
 
     path: Path
     number: int
@@ -38,6 +43,7 @@ class Row:
         return self._cells[column]
 
     def items(self, column: str) -> list[str]:
+        """Splits a cell that holds a list with ';' between its items."""
         if column in self._spilt:
             raise self.error(
                 f"the column after '{column}' has a value but no header. "
@@ -46,10 +52,11 @@ class Row:
         return split_list(self[column], ";")
 
     def check(self, text: str, what: str, *, may_be_empty: bool = False) -> None:
-        """That a game can take this text of the row's."""
+        """Raises an error that names this row, unless a game can take the text as a `what`."""
         try:
             check_text(text, what, may_be_empty=may_be_empty)
         except HalfsaidError as error:
+            # The message starts with "A", which becomes lower case after the row's number.
             raise self.error(f"a{str(error)[1:]}") from None
 
     def error(self, cause: object) -> HalfsaidError:
@@ -97,6 +104,7 @@ def _grid(
 ) -> tuple[Header, Iterable[Sequence[Cell]]]:
     """The header and the rows below it. Each column is given as its headings, the best first."""
     others = list(itertools.chain(*optional))
+    # The first combination is the columns' own names. The rest are tried only if that one fails.
     own, *aliased = itertools.product(*required)
     try:
         return read_grid(path, own, others)
@@ -119,7 +127,7 @@ def _place(header: Header, headings: Sequence[str], path: Path) -> int | None:
 
 
 def write_spreadsheet(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """UTF-8 CSV in which no text is taken for a formula."""
+    """Writes UTF-8 CSV in which a spreadsheet will take no text for a formula."""
     write_lines(path, header, (csv_line(row).encode() for row in rows))
 
 
@@ -139,7 +147,7 @@ def write_lines(path: Path, header: Sequence[str], lines: Iterable[bytes]) -> No
 
 
 def mark_for(content: bytes) -> bytes:
-    """What goes in front of a CSV file. Without a byte-order mark, Excel garbles all but ASCII."""
+    """The byte-order mark to put before this CSV, if any. Without it Excel garbles non-ASCII."""
     return b"" if content.isascii() else codecs.BOM_UTF8
 
 
@@ -156,4 +164,5 @@ def _written(value: object) -> str:
 
 
 def _unguarded(text: str) -> str:
+    """Takes off the apostrophe that `_written` puts before text that looks like a formula."""
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text

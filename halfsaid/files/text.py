@@ -1,4 +1,4 @@
-"""A user's text file, in whatever encoding their machine saved it."""
+"""Reads a user's text file in whatever encoding it was saved, and makes text safe to print."""
 
 import re
 import unicodedata
@@ -41,7 +41,7 @@ def read_bytes(path: Path) -> bytes:
 
 
 def decode(content: bytes, path: Path) -> str:
-    """With `\\n` line ends, and no byte-order marks even where files were joined."""
+    """Decodes a file's bytes, with uniform line ends and no byte-order marks anywhere in it."""
     lines = max(content.count(b"\n"), content.count(b"\r"))
     limits.check_count(path, lines, limits.MOST_LINES, "lines")
     encoding = _encoding_of(content, path)
@@ -58,7 +58,10 @@ def decode(content: bytes, path: Path) -> str:
 
 
 def doubt_about_encoding(path: Path) -> str | None:
-    """What reading it says on standard error, for a user who does not see that."""
+    """Returns the warning about a guessed encoding that reading this file would give, if any.
+
+    Reading sends it to standard error, which some users do not see.
+    """
     content = read_bytes(path)
     encoding = _encoding_of(content, path)
     return _doubt(encoding, content.decode(encoding, "replace"), path)
@@ -70,7 +73,8 @@ def _encoding_of(content: bytes, path: Path) -> str:
         return "utf-8"
     import chardet
 
-    # Offered every code page at once, it takes a short `déjà vu` in cp1252 for Cyrillic.
+    # Only the locale's code pages (encodings older than Unicode) are offered. Given them all,
+    # chardet takes a short `déjà vu` in cp1252 for Cyrillic.
     guess = chardet.detect(
         content,
         max_bytes=len(content) + 1,
@@ -78,7 +82,7 @@ def _encoding_of(content: bytes, path: Path) -> str:
         include_encodings=(*_UNICODE, *code_pages()),
         no_match_encoding=None,
     )
-    # It names none for text that starts as a picture or a program does: "BMX", "MZ".
+    # chardet names no encoding for text that starts as a picture or a program does: "BMX", "MZ".
     return guess["encoding"] or "utf-8"
 
 
@@ -95,22 +99,22 @@ def _doubt(encoding: str, text: str, path: Path) -> str | None:
 
 
 def lines_of(text: str) -> Iterator[str]:
-    """One at a time, with their ends, and split at nothing but `\\n`."""
+    """Yields the lines one at a time, with their ends. Only a line feed ends a line."""
     return (line[0] for line in re.finditer(r".*\n|.+", text))
 
 
 def tidy(text: str) -> str:
-    """With accents composed, and no outer spaces or the no-break ones of pasted text."""
+    """Composes accents, makes the no-break spaces of pasted text plain, and strips the ends."""
     return unicodedata.normalize("NFC", text).replace("\xa0", " ").strip()
 
 
 def printable(text: str) -> str:
-    """With whatever would drive a terminal spelt out, as in `\\x1b`."""
+    """Replaces each character that would drive a terminal with its Python escape."""
     return UNPRINTABLE.sub(_spelt_out, text)
 
 
 def without_controls(text: str) -> str:
-    """For a file: as `printable`, but all that a clue may hold stays, line breaks too."""
+    """Like `printable`, but for a file: it keeps all that a clue may hold, line breaks too."""
     return CONTROL_CHARACTER.sub(_spelt_out, text)
 
 

@@ -1,4 +1,4 @@
-"""The cells of an xlsx file, as the text that was typed into them."""
+"""Reads the cells of an xlsx file, as the text that was typed into them."""
 
 import datetime
 import io
@@ -12,7 +12,7 @@ from typing import Any
 from halfsaid.errors import HalfsaidError
 from halfsaid.files import limits
 
-# What was typed to make a date cannot be told from the date.
+# A cell is text, except for dates and times: what was typed cannot be recovered from those.
 Cell = str | datetime.date | datetime.time | datetime.timedelta
 _Sheets = dict[str, list[tuple[Cell, ...]]]
 
@@ -21,6 +21,7 @@ _SAVE_AS = "Save it as xlsx or CSV"
 
 
 def is_workbook(content: bytes, path: Path) -> bool:
+    """Whether the file starts as a zip does, which xlsx is. Raises for Excel's older container."""
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise HalfsaidError(f"{path} is an old xls workbook, or has a password. {_SAVE_AS}.")
     return content.startswith(b"PK\x03\x04")
@@ -33,7 +34,7 @@ def read_sheets(content: bytes, path: Path) -> _Sheets:
             size = sum(entry.file_size for entry in archive.infolist())
         limits.check_bytes(path, size, limits.MOST_TEXT_BYTES, "unpacks to more", " Use CSV.")
         with warnings.catch_warnings():
-            # Of styles and extensions, which are not read.
+            # openpyxl warns about styles and extensions, which are not read here.
             warnings.filterwarnings("ignore", module="openpyxl")
             return _read(content, path)
     except HalfsaidError:
@@ -44,6 +45,9 @@ def read_sheets(content: bytes, path: Path) -> _Sheets:
 
 def _read(content: bytes, path: Path) -> _Sheets:
     sheets: _Sheets = {}
+    # The columns that hold formulas, by sheet and row. A second pass fetches their results, since
+    # openpyxl gives either formulas or results. Its data types are "f" for a formula, "e" for an
+    # error and "str" for a result that is text.
     formulas = {}
     count = filled = 0
     for title, number, cells in _rows(content, results=False):
@@ -81,6 +85,7 @@ def _rows(content: bytes, *, results: bool) -> Iterator[tuple[str, int, tuple[An
 
 
 def _typed(cell: Any) -> Cell:
+    """The cell as it was probably typed: a number keeps its percent sign or leading zeros."""
     value = cell.value
     if value is None:
         return ""

@@ -1,4 +1,8 @@
-"""Messages by key, from `messages/LANGUAGE.toml`. English stands in for any that are missing."""
+"""The catalogue: the words said at the table, looked up by key in `messages/LANGUAGE.toml`.
+
+A key is a dotted path, such as `dibs.turn`. A message may have {slots} to fill in, and *asterisks*
+round what is stressed. English stands in for any message that a language lacks.
+"""
 
 import functools
 import os
@@ -20,7 +24,11 @@ def _read(language: str) -> dict[str, Any]:
 
 
 def _merged(english: Any, own: Any) -> Any:
-    """A message's set of forms is taken whole, since a language may need fewer than English."""
+    """Lays a language's messages over the English ones.
+
+    A message's set of forms, known by its key `other`, is taken whole, since a language may need
+    fewer forms than English.
+    """
     if not (isinstance(english, dict) and isinstance(own, dict)) or "other" in own:
         return own
     return english | {key: _merged(english.get(key), value) for key, value in own.items()}
@@ -34,13 +42,13 @@ def _completed(language: str) -> dict[str, Any]:
 
 
 def messages() -> dict[str, Any]:
-    """All of them, with the `locale` that they are in."""
+    """All the messages in the chosen language, with the `locale` that they are in."""
     return _completed(os.environ.get("HALFSAID_LANGUAGE", "en"))
 
 
 @functools.cache
 def entry(key: str) -> Any:
-    """As it stands in the catalogue: a message, or a list or group of them."""
+    """Returns what the catalogue has at this key, unfilled: a message, or a list or group."""
     return functools.reduce(dict.__getitem__, key.split("."), messages())
 
 
@@ -57,7 +65,10 @@ def _form(key: str, values: dict[str, Any]) -> str:
 
 
 def marked(key: str, **values: Any) -> Marked:
-    """Cut at its asterisks before it is filled in, so that a player's own stay as they are."""
+    """Returns the filled-in message in pieces, which are plain and stressed by turns.
+
+    It is cut at its asterisks before it is filled in, so that a player's own stay as they are.
+    """
     return [piece.format(**values) for piece in _form(key, values).split("*")]
 
 
@@ -67,5 +78,6 @@ def say(key: str, **values: Any) -> str:
 
 
 def listed(words: Iterable[object], joint: str = "and") -> str:
+    """Joins words as a sentence would: "a, b and c"."""
     *few, last = list(map(str, words)) or [""]
     return say(f"list.{joint}", few=", ".join(few), last=last) if few else last

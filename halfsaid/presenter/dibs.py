@@ -1,7 +1,8 @@
 """Puts a view of Ultimate Dibs into words: its scene, its events, and how to play.
 
-A seat's team is `seat % 2`. `say`, `marked` and `entry` look the wording up by key, in the
-catalogue `messages/en.toml`.
+A view is what one player may know, and a scene is what to show and ask that player, who is called
+the reader. A seat's team is `seat % 2`. `say`, `marked` and `entry` look the wording up by key in
+`messages/en.toml`, and `Marked` text is in pieces that are plain and stressed by turns.
 """
 
 import functools
@@ -15,8 +16,9 @@ from halfsaid.presenter.endings import Ending, ending
 from halfsaid.presenter.names import Names
 from halfsaid.presenter.prompts import Answer, Prompt, prompt
 
+# A vote stays on show while it is among this many latest events.
 _RECENT_EVENTS = 6
-# In seconds: by what was last said, or else by the phase.
+# The pauses before a bot moves, in seconds. They depend on what was last said, and on the phase.
 _PAUSE_AFTER = {EventKind.VOTE: 2.4, EventKind.VERDICT: 2.0}
 _BALLOT_PAUSE, _CALL_PAUSE, _USUAL_PAUSE = 0.2, 1.1, 0.8
 _PAUSE_A_LETTER, _LONGEST_PAUSE = 0.03, 3.0
@@ -42,7 +44,7 @@ class Line(NamedTuple):
 class DibsScene(NamedTuple):
     heading: str
     teams: list[str]
-    # The reader's, and the one whose turn it is.
+    # The reader's team, and the team whose turn it is.
     team: int | None
     acting: int | None
     # Paragraphs for a newcomer.
@@ -52,18 +54,18 @@ class DibsScene(NamedTuple):
     last_vote: Marked | None
     open_spaces: list[int]
     talk: list[Line]
-    # None unless the reader is due.
+    # What the reader is asked. It is None unless they have a move to make.
     prompt: Prompt | None
     waiting: str
     ending: Ending | None
     # Seconds to leave this on show before a bot moves.
     pause: float
-    # The pictures in sight, which every scene lists.
+    # Every game's scene lists the pictures in sight, and Dibs has none.
     cards: tuple[()] = ()
 
 
 def present(view: DibsView, names: Names, outcome: Outcome | None = None) -> DibsScene:
-    """The view is the referee's while the reader has a tie to settle."""
+    """Makes the scene. While the reader has a tie to settle, `view` is the referee's."""
     team = None if names.you is None else names.you % 2
     threats = [Threat(side, *each) for side in range(2) for each in view.threats(side) if view.due]
     return DibsScene(
@@ -152,6 +154,8 @@ def _prompt(view: DibsView, names: Names) -> Prompt:
     if not choices.compose:
         wordings = zip(choices.moves, entry(f"{key}.answers"), strict=True)
         answers = [Answer(move, *wording) for move, wording in wordings]
+    # The question is worded differently if a token is at stake, or if the referee is to rule on
+    # another person's call.
     if view.phase is Phase.DEFEND and view.rules.penalty and view.removable_spaces:
         key += "_token"
     if view.phase is Phase.VERDICT and view.representative in set(view.rules.humans) - {names.you}:
@@ -159,10 +163,12 @@ def _prompt(view: DibsView, names: Names) -> Prompt:
     return prompt(key, choices, answers, **values)
 
 
-# Every reply holds the whole conversation.
+# This is cached because every scene holds the whole conversation.
 @functools.lru_cache(4096)
 def _line(event: Event, nth: int) -> Line:
+    """Words an event. `nth`, its place in the history, picks among the message's wordings."""
     team = event.actor % 2 if isinstance(event.actor, int) else None
+    # The challenger removes a token, but the token is the other team's.
     if team is not None and event.kind is EventKind.REMOVE:
         team = 1 - team
     key = f"dibs.said.{_event_key(event)}"
@@ -173,6 +179,7 @@ def _line(event: Event, nth: int) -> Line:
 
 
 def _event_key(event: Event) -> str:
+    """The last part of the event's message key. `remove_bare` is for a space with no card."""
     if event.kind in (EventKind.VOTE, EventKind.VERDICT):
         result = {True: "upheld", False: "lost", None: "tied"}[event.upheld]
         return f"{event.kind}_{result}"
@@ -180,7 +187,7 @@ def _event_key(event: Event) -> str:
 
 
 def narrate(event: Event, names: Names) -> Marked:
-    """An event as one who cannot see faces or tokens needs it. Spaces go by number."""
+    """Words an event for a reader who cannot see faces or tokens. Spaces go by number."""
     ayes = [seat for seat, upheld in enumerate(event.ballots) if upheld]
     noes = [seat for seat, upheld in enumerate(event.ballots) if not upheld]
     values = event._asdict() | {

@@ -1,6 +1,8 @@
 """Puts a view of Dixit, Odyssey, Party or Team into words: its scene, and how to play.
 
-`say` and `entry` look the wording up by key, in the catalogue `messages/en.toml`.
+A view is what one player may know, and a scene is what to show and ask that player, who is called
+the reader. `with_crowd` means Party, and teams of "pairs" mean Team. `say` and `entry` look the
+wording up by key, in the catalogue `messages/en.toml`.
 """
 
 from typing import NamedTuple
@@ -23,7 +25,7 @@ class DixitScene(NamedTuple):
     role: str
     # Such as "Ember sings", once there is a clue.
     speaker: str | None
-    # None unless the reader is due.
+    # What the reader is asked. It is None unless they have a move to make.
     prompt: Prompt | None
     # What the table is waiting for.
     waiting: str
@@ -33,7 +35,7 @@ class DixitScene(NamedTuple):
     table_size: int
     rounds: list[RoundScene]
     ending: Ending | None
-    # The place of the round with the best clue, and what to say of it.
+    # Once the game is over: the index of the round with the best clue, and what to say of it.
     best: tuple[int, str] | None
     # Every card that the reader has in sight, now or in an earlier round.
     cards: list[str]
@@ -92,7 +94,7 @@ def _prompt(view: DixitView, names: Names) -> Prompt:
 
 
 def _question_key(view: DixitView) -> str:
-    """Such as `give_two`: the first special case of the phase that holds, or else the phase."""
+    """The question's key: the phase, plus its first special case that holds, as in `give_two`."""
     kind, choices = view.rules.kind, view.choices
     special_cases = {
         Phase.TELL: {"blind": kind.with_crowd},
@@ -116,7 +118,7 @@ def _question_key(view: DixitView) -> str:
 
 
 def _answer(move: Move, view: DixitView, names: Names) -> Answer:
-    """Only Team has ready moves: how strong one's match is, and which partner gives."""
+    """Words a ready-made move. Only Team has these: how strong one's match is, and who gives."""
     if isinstance(move, Confer):
         key, values = f"dixit.strength.{move.strength}", {}
     else:
@@ -137,7 +139,10 @@ def _strength_word(strength: str | None) -> str:
 
 
 def _best_clue(view: DixitView, rounds: list[RoundScene], names: Names) -> tuple[int, str]:
-    """The nearest to splitting the table in half or, in Party, the one with the largest crowd."""
+    """Picks the round whose card was found by nearest to half the voters, and words it.
+
+    In Party it picks the round with the most votes for one card. Ties go to the reader's own clue.
+    """
     crowd = view.rules.kind.with_crowd
 
     def merit(at: int) -> tuple[float, bool]:

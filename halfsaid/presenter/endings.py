@@ -1,4 +1,8 @@
-"""Who won a game, and how everyone stood."""
+"""Puts the end of a game into words: who won, and how everyone stood.
+
+A side is the seats that win or lose together: a team, or one player. `say` and `entry` look the
+wording up by key, in the catalogue `messages/en.toml`.
+"""
 
 import re
 from collections.abc import Mapping
@@ -17,7 +21,8 @@ class Standing(NamedTuple):
     rank: int
     score: int
     has_won: bool
-    # By where they came from, if that is more than one place.
+    # The score split by where it came from, such as telling. It is empty unless the game's points
+    # came from more than one place.
     points: Mapping[str, int]
 
 
@@ -41,6 +46,7 @@ def ending(rules: Rules, outcome: Outcome, names: Names) -> Ending:
 
 def _title(outcome: Outcome, names: Names) -> str:
     winners, has_won = outcome.winners, names.you in outcome.winners
+    # `won` has each seat's share of the win, which is below 1 when sides tie.
     is_outright = max(outcome.won) == 1
     are_too_many_to_name = len(winners) > _MOST_NAMED and names.you is not None
     if all(outcome.won):
@@ -56,7 +62,7 @@ def _title(outcome: Outcome, names: Names) -> str:
 
 
 def _standings(rules: Rules, outcome: Outcome, names: Names) -> list[Standing]:
-    """The best first. Team-mates share a score, so a side's first seat stands for it."""
+    """Ranks the sides, best first. Team-mates share a score, so the first seat stands for all."""
     sources = outcome.points if sum(map(any, outcome.points.values())) > 1 else {}
     merit = {side: (outcome.won[side[0]], outcome.scores[side[0]]) for side in rules.sides}
     return [
@@ -73,6 +79,6 @@ def _standings(rules: Rules, outcome: Outcome, names: Names) -> list[Standing]:
 
 
 def _worded(reason: str) -> str:
-    """The catalogue is keyed by the engine's own words, with N in place of a number."""
+    """Words the reason why the game ended. Its key is the engine's text, with N for a number."""
     wording: str = entry("ending.reason").get(re.sub(r"\d+", "N", reason), reason)
     return wording.replace("{count}", re.sub(r"\D", "", reason))

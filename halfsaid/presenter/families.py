@@ -1,4 +1,9 @@
-"""The scene and the help of any game. `dixit` and `dibs` each put their own family into words."""
+"""Makes the scene and the help of any game, by handing the work to the module of its family.
+
+The families are `dixit` (the four picture games) and `dibs`. A scene is what to show and ask one
+player, made from their view, which is all that they may know. `say` and `entry` look the wording up
+by key, in the catalogue `messages/en.toml`.
+"""
 
 from typing import Any, NamedTuple, Protocol
 
@@ -24,16 +29,16 @@ _RULES_IN_WORDS: dict[Family, _RulesInWords] = {Family.DIXIT: dixit, Family.DIBS
 class Help(NamedTuple):
     title: str
     steps: list[str]
-    # Above the points.
+    # The heading above the points.
     heading: str
     points: list[str]
-    # Those in force.
+    # A line on each variant (optional rule) that is in force.
     variants: list[str]
     end: str
 
 
 def present(view: View, names: Names, outcome: Outcome | None = None) -> Scene:
-    """For a seat, or with `view.public()` and no `names.you` for an onlooker."""
+    """Makes a seat's scene. For an onlooker, pass `view.public()` and no `names.you`."""
     if isinstance(view, DixitView):
         return dixit.present(view, names, outcome)
     assert isinstance(view, DibsView)
@@ -47,7 +52,7 @@ def term(kind: RuleSet, name: str) -> str:
 
 def how_to_play(rules: Rules) -> Help:
     words = _RULES_IN_WORDS[rules.kind.family]
-    # Those that change the length are told in `end`.
+    # The variants that change the game's length are told in `end` instead.
     variants = (name for name in rules.in_force if VARIANTS[name].changes != "length")
     return Help(
         title=say("how_to_play", title=rules.kind.title),
@@ -60,7 +65,7 @@ def how_to_play(rules: Rules) -> Help:
 
 
 def on_offer(kind: RuleSet) -> dict[str, Any]:
-    """A game, as it is offered to someone who sets one up."""
+    """Describes a game to someone who is setting one up: its pitch, its terms and its variants."""
     return {
         "pitch": say(f"pitch.{kind.name}"),
         "terms": entry(f"family.{kind.family}"),

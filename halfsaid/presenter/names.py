@@ -1,4 +1,7 @@
-"""What the players are called, to one of them or to an onlooker."""
+"""What the players are called in messages, where the one who is reading is "you".
+
+An actor is a seat or the Dibs referee. `say` looks the wording up by key, in `messages/en.toml`.
+"""
 
 from typing import Any, NamedTuple
 
@@ -8,11 +11,15 @@ from halfsaid.presenter.catalogue import listed, say
 
 class Names(NamedTuple):
     by_seat: tuple[str, ...]
-    # The reader's seat.
+    # The reader's seat, or None for an onlooker.
     you: int | None = None
 
     def of(self, *actors: Actor) -> dict[str, Any]:
-        """A message's values for them: `who` and `whose`, and `Who` and `Whose` to begin with."""
+        """The values with which a message names these actors.
+
+        They are `who` and `whose`, `Who` and `Whose` for the start of a sentence, and `you`, which
+        says whether the reader alone is meant.
+        """
         values: dict[str, Any] = {"you": actors == (self.you,)}
         for case in ("who", "Who"):
             values[case] = listed(self._name(actor, case) for actor in actors)
@@ -20,14 +27,15 @@ class Names(NamedTuple):
         return values
 
     def whom(self, *actors: Actor) -> str:
-        """Within a sentence: "you and Sage"."""
+        """Names the actors within a sentence: "you and Sage"."""
         return listed(self._name(actor, "who") for actor in actors)
 
     def label(self, *actors: Actor) -> str:
-        """Standing alone, or to begin a sentence: "You and Sage"."""
+        """Names the actors on their own, or at the start of a sentence: "You and Sage"."""
         return listed(self._name(actor, "Who") for actor in actors)
 
     def _name(self, actor: Actor, case: str) -> str:
         if isinstance(actor, int) and actor != self.you:
             return self.by_seat[actor]
+        # The message reads "you" for the reader, and otherwise "the referee".
         return say(f"name.{case}", you=actor == self.you)

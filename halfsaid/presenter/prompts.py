@@ -1,4 +1,8 @@
-"""What a seat is asked."""
+"""A prompt is what a player is asked when it is their move, with the answers that they can give.
+
+`entry` and `marked` look the wording up by key, in `messages/en.toml`. `Marked` text is in pieces
+that are plain and stressed by turns.
+"""
 
 from typing import Any, NamedTuple
 
@@ -9,7 +13,7 @@ from halfsaid.presenter.catalogue import Marked, entry, marked
 
 class Answer(NamedTuple):
     move: Move
-    # To type it, to click it, and more about it.
+    # The word to type in the terminal, the label to click on the page, and a further explanation.
     word: str
     label: str
     hint: str = ""
@@ -18,15 +22,17 @@ class Answer(NamedTuple):
 class Prompt(NamedTuple):
     title: str
     advice: Marked
-    # All of it in a line, to be answered by typing.
+    # The whole prompt in one line, to be answered by typing.
     question: str
+    # The legal moves.
     choices: Choices
-    # One for each of the choices' ready moves, where those are all that there is.
+    # An answer for each ready-made move. It is empty if the player can compose a move, such as a
+    # clue.
     answers: list[Answer]
 
 
 def prompt(key: str, choices: Choices, answers: list[Answer], **values: Any) -> Prompt:
-    """A key such as `give_two` takes from `give` whatever parts it lacks."""
+    """Builds the prompt at `key`. A key like `give_two` takes the parts it lacks from `give`."""
 
     def part(name: str) -> Marked:
         holders = [each for each in (key, key.partition("_")[0]) if entry(each).get(name)]

@@ -1,4 +1,9 @@
-"""A finished round of a game with pictures: how it went, and why each side got its points."""
+"""Puts a finished round of a picture game into words: how it went, and why each side scored.
+
+A `Reveal` is the engine's account of the round, and a side is one player or a pair in Team. In
+Party no card is the storyteller's: players score by voting with the crowd, unless the red token is
+on that card. `say` and `marked` look the wording up by key, in `messages/en.toml`.
+"""
 
 import functools
 from typing import NamedTuple
@@ -12,13 +17,14 @@ _MOST_NAMED = 3
 
 
 class Gain(NamedTuple):
-    """Team-mates share their awards, so a side has one."""
+    """What one side gained in the round. Team-mates share their points, so a pair has one."""
 
     side: tuple[int, ...]
     label: str
     points: int
     score: int
-    # Each with its points, the most first. With none, the one reason for that.
+    # Each reason with its points, the most first. A side that gained nothing has one reason, with
+    # 0.
     reasons: list[tuple[str, int]]
 
 
@@ -43,13 +49,13 @@ def speaker(names: Names, storyteller: int, clue_kind: str) -> str:
 
 
 def heading(rules: Rules, number: int) -> tuple[str, str]:
-    """A round's, and the score that is played for, if any."""
+    """Returns the round's heading, and a line on the score that is played for, if any."""
     key, score = "dixit.round_of" if rules.last_round else "dixit.round", rules.winning_score
     goal = say("dixit.race", count=score) if score else ""
     return say(key, number=number, last=rules.last_round), goal
 
 
-# Every reply holds every round, and at a table with guests each seat gets one.
+# This is cached because every scene holds every round, and each person at the table gets a scene.
 @functools.lru_cache(512)
 def present_round(rules: Rules, reveal: Reveal, number: int, names: Names) -> RoundScene:
     result = _RoundResult(rules, reveal, names)
