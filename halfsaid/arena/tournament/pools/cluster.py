@@ -72,7 +72,8 @@ class ClusterPool:
         self._size, self._counted = 0, -float("inf")
         self._futures: set[Any] = set()
         # Dask's own log is silenced, since its errors are reported here in plainer words.
-        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
+        for logger in ("distributed", "distributed.client"):
+            logging.getLogger(logger).setLevel(logging.CRITICAL)
         # The client is made in two steps so that it can be closed even if it fails to start. One
         # that is left open hangs the exit.
         self._client = distributed.Client.__new__(distributed.Client)
