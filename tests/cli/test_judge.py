@@ -26,7 +26,7 @@ def verdicts(text):
 
 def test_each_pair_gets_a_line_in_order(home):
     pairs = "thing,category\nOwls,can fly\npig,flies\n???,flies\nOwls,can fly\n"
-    run = judge(home, pairs, "--out", "out.jsonl", "--model", "notes", "--seed", "1")
+    run = judge(home, pairs, "--out", "out.jsonl")
     assert (run.returncode, run.stdout) == (0, "")
     assert verdicts((home / "out.jsonl").read_text(encoding="utf-8")) == [True, False, False, True]
 
