@@ -6,6 +6,8 @@ import pytest
 from halfsaid.cards.decks import Notes, load_deck
 from tests.agent.endpoints import said
 
+pytestmark = pytest.mark.slow
+
 LIKELY = [f"likely {number}" for number in range(120)]
 WRITTEN = Notes('A "cat", asleep.', (*LIKELY, "=odd", "tick, tock", "one", "two"))
 

@@ -23,6 +23,8 @@ from halfsaid.hosting import Session
 from tests.agent.endpoints import said
 from tests.cli.person import halfsaid
 
+pytestmark = pytest.mark.slow
+
 QUICK = ("--model", "notes", "--encoder", "spelling")
 ONE_ROUND = Rules("dixit", 4, first=0, rounds=1)
 

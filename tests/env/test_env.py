@@ -18,6 +18,8 @@ from halfsaid.env import Setup, env
 from halfsaid.errors import HalfsaidError
 from tests.engine.tables import VARIANTS
 
+pytestmark = pytest.mark.slow
+
 MODELLESS = Setup(model="notes", encoder="spelling")
 TABLES = [
     pytest.param(game, players, variants, id=f"{game}-{players}")

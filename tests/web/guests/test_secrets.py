@@ -14,6 +14,8 @@ from halfsaid.web.friends.guest_table import HOSTS_TROUBLE
 from tests.web.friends.evening import until
 from tests.web.guests.playing import in_phase, play_on, refused
 
+pytestmark = pytest.mark.slow
+
 SEED = 918273645546372
 FIELDS = {
     *("id", "state", "asked", "view", "your_turn", "bots_due", "outcome", "characters", "scene"),
