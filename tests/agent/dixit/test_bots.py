@@ -185,7 +185,8 @@ def test_balanced_keeps_to_a_cards_themes_and_the_clues_that_it_lists(kit):
 def test_about_half_of_normal_bots_find_the_card(kit, rules):
     games = (play(kit, rules, ["normal"], seed).view(0).history for seed in range(40))
     found = [each.card in votes for game in games for each in game for votes in each.votes if votes]
-    assert 0.4 < np.mean(found) < 0.65
+    # With three players, few rival cards are held, so the card is found more often.
+    assert 0.4 < np.mean(found) < (0.65 if rules.players == 3 else 0.6)
 
 
 @pytest.mark.parametrize("players", [4, 6, 12])
