@@ -6,7 +6,7 @@ A card is a picture, with optional notes: a description, themes and clues from a
 import hashlib
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -36,6 +36,10 @@ class Card:
     def digests(self) -> tuple[str, ...]:
         """The digests of the card and its copies, since what was learned of one holds for all."""
         return (self.digest, *(copy.digest for copy in self.copies))
+
+    def without_second_notes(self) -> "Card":
+        copies = tuple(copy.without_second_notes() for copy in self.copies)
+        return replace(self, second_notes=None, copies=copies)
 
 
 @dataclass(frozen=True)
@@ -82,6 +86,12 @@ class Deck:
         """A hash of the deck's pictures alone, whatever they are called."""
         digests = "".join(sorted(card.digest for card in self.cards))
         return hashlib.sha256(digests.encode("utf-8")).hexdigest()
+
+    def without_second_notes(self) -> "Deck":
+        """The deck as players get it, since the second notes are for those who judge them."""
+        cards = tuple(card.without_second_notes() for card in self.cards)
+        backs = tuple(back.without_second_notes() for back in self.backs)
+        return replace(self, cards=cards, backs=backs)
 
     @cached_property
     def _by_id(self) -> dict[str, Card]:

@@ -54,7 +54,7 @@ class DixitCoding(Coding):
             kit.declare(own)
             self.kit = kit
         self.setup = self.kit.setup if self.kit else setup
-        self.deck = self.kit.deck if self.kit else load_deck(setup.deck)
+        self.deck = self.kit.deck if self.kit else load_deck(setup.deck).without_second_notes()
         check_size(self.deck, rules)
         self.cards, self.words = self.deck.ids, own
         if material.has_bots:

@@ -84,6 +84,8 @@ class DixitKit(Kit):
         if setup.llm_url:
             endpoint.check_url(setup.llm_url)
         self.deck = load_deck(setup.deck, progress)
+        if not setup.second_notes:
+            self.deck = self.deck.without_second_notes()
         self.cards = self.deck.ids
         if rules:
             check_size(self.deck, rules)

@@ -68,6 +68,8 @@ def run_lab(
     _check_count("--clues", clues, _MOST_CLUES)
     _check_count("--tables", tables, _MOST_TABLES)
     check_limits(time_limit, max_failures)
+    if setup.second_notes:
+        raise HalfsaidError("The second notes are the panel's. A storyteller cannot read them.")
     folder, rounds = Path(out) if out else None, Path(rounds) if rounds else None
     entered, guesser = tellers.gather(strategies, time_limit), guesser_of(panel)
     if rounds and any(teller.name == PEOPLE for teller in entered):
@@ -90,7 +92,7 @@ def run_lab(
     kit = DixitKit(setup, progress, rules)
     if any(teller.source == "generative" for teller in entered):
         kit.strategy("generative")  # Refuses now, if it has no endpoint.
-    listeners = Listeners(kit.deck, panel_setup(panel, kit.setup), guesser, progress)
+    listeners = Listeners(deck, panel_setup(panel, kit.setup), guesser, progress)
     kit.declare([clue for teller in entered for clue in teller.declared], progress)
     for each in entered:
         if not each.spreadsheet:
