@@ -82,6 +82,19 @@ export class Game {
     return true;
   }
 
+  get isPaused() {
+    return false;
+  }
+
+  /** Say what is picked or typed so far, as a move that may be partial. Only a timer needs it. */
+  intend(_move) {}
+
+  /** Have the bots make the moves that are due, with no pauses for reading. */
+  async hurry() {
+    await post(`${this.path}/answer`, {});
+    if (!this.snapshot.friends && !this.#running) await this.refresh();
+  }
+
   /** It stays the same for as long as what was drawn for it may be kept. */
   get question() {
     return this.snapshot.bots_due ? {} : this.snapshot;

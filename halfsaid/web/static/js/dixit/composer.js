@@ -56,6 +56,7 @@ export function composer(game, onleave) {
   function edited() {
     texts[medium()] = field.value;
     draft.set("texts", texts);
+    game.intend(clue() || card ? { type: "tell", clue: clue(), card, kind } : null);
     // Once it holds a clue, a stray Enter there would give it.
     field.toggleAttribute("data-start", !needsCard && !field.value);
     clearTimeout(checking);

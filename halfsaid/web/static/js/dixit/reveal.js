@@ -11,8 +11,11 @@ import { openThinking } from "./thinking.js";
 /** @import { Gain } from "../reply.js" */
 /** @import { DixitReply } from "../types.js" */
 
-/** @param {DixitReply} snapshot */
-export function reveal(snapshot, number, { live, onShow, controls }) {
+/**
+ * The table with its owners and votes. `options` are those of `spread`.
+ * @param {DixitReply} snapshot
+ */
+export function revealedCards(snapshot, number, options) {
   const round = snapshot.view.history[number - 1];
   const shown = snapshot.scene.rounds[number - 1];
   const { characters } = snapshot;
@@ -39,8 +42,14 @@ export function reveal(snapshot, number, { live, onShow, controls }) {
     };
   }
 
-  const entrance = live ? "turned" : "";
-  const cards = tableCards(snapshot, round.table, { entrance, onShow, dress });
+  return tableCards(snapshot, round.table, { ...options, dress });
+}
+
+/** @param {DixitReply} snapshot */
+export function reveal(snapshot, number, { live, onShow, controls }) {
+  const round = snapshot.view.history[number - 1];
+  const shown = snapshot.scene.rounds[number - 1];
+  const cards = revealedCards(snapshot, number, { entrance: live ? "turned" : "", onShow });
   const thoughts = snapshot.thoughts.filter((thought) => thought.round === number);
   const explain = () => openThinking(snapshot, round, shown, thoughts);
   const thinking = thoughts.length > 0 && button("", explain, icon("bulb"), say("thinking.title"));

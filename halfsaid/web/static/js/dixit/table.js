@@ -136,7 +136,7 @@ export function table(game) {
 
     const past = round && view.history[round - 1];
     const { heading, goal } = round ? scene.rounds[round - 1] : scene;
-    const where = over ? say("result.heading") : [heading, goal && h("span.goal", ` · ${goal}`)];
+    const where = over ? say("result.heading") : [heading, goal && h("span.goal", goal)];
     const history =
       played() > 0 && iconButton("rounds", say("replay.label.rounds"), () => browse(played(), -1));
     show(

@@ -115,6 +115,7 @@ function give(game, hand) {
   let picked = draft.get("picked", []);
   const showPicks = () => {
     cards.mark(picked.map((each) => [each, "pick"]));
+    game.intend(picked.length ? { type: "give", cards: picked } : null);
     if (picked.length === wanted) offer({ type: "give", cards: picked });
     else offer(null, picked.length ? say("pick.more") : undefined);
   };
@@ -171,6 +172,7 @@ function vote(game) {
   function showPicks() {
     draft.set("picked", picked);
     draft.set("red", red);
+    game.intend(picked.length || red ? { type: "vote", cards: picked, red } : null);
     cards.mark([...picked.map((each) => [each, "vote"]), [red, "red", "red"]]);
     const numbers = list(picked.map((each) => view.table.indexOf(each) + 1));
     const words = say(picked.includes(red) ? "pick.vote.spoilt" : "pick.vote.some", {
