@@ -19,6 +19,10 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 # Test processes share the cores, and torch's threads would spin while they wait.
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 
+# Tests read English, whatever the developer's computer does.
+os.environ["LANGUAGE"] = "en"
+os.environ.pop("HALFSAID_LANGUAGE", None)
+
 # One cache for every worker and subprocess, so that the clue bank is embedded once.
 _HOME = Path(os.environ.get("HALFSAID_TEST_HOME", ROOT / ".pytest_cache" / "home"))
 os.environ["HALFSAID_HOME"] = str(_HOME)
@@ -82,6 +86,18 @@ def home(tmp_path, monkeypatch):
     (folder / "cache").symlink_to(_HOME / "cache", target_is_directory=True)
     monkeypatch.setenv("HALFSAID_HOME", str(folder))
     return folder
+
+
+@pytest.fixture
+def languages(tmp_path, monkeypatch):
+    """English alone is shipped, until the test adds a language."""
+    from tests.languages.made_up import Languages, forget_languages
+
+    added = Languages(tmp_path / "languages")
+    monkeypatch.setattr("halfsaid.languages._ROOT", added.root)
+    forget_languages()
+    yield added
+    forget_languages()
 
 
 @pytest.fixture(scope="session")

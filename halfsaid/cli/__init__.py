@@ -15,7 +15,7 @@ _OWN_OPTIONS = ("--help", "-h", "--version", "--install-completion", "--show-com
 
 def main() -> None:
     from halfsaid.cli.app import app
-    from halfsaid.cli.console import err
+    from halfsaid.cli.console import WordedError, err
 
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -28,7 +28,7 @@ def main() -> None:
     try:
         app(arguments, prog_name="halfsaid")
     except HalfsaidError as error:
-        err.print(f"Error: {error}")
+        err.print(str(error) if isinstance(error, WordedError) else f"Error: {error}")
         sys.exit(1)
     except OSError as error:
         where = f"{os.fsdecode(error.filename)}: " if isinstance(error.filename, str) else ""

@@ -19,7 +19,12 @@ from rich.text import Text
 from halfsaid.errors import HalfsaidError
 from halfsaid.files.text import printable_lines
 from halfsaid.home import write_atomically
+from halfsaid.presenter.catalogue import reader, reading_in, say
 from halfsaid.progress import Progress
+
+
+class WordedError(HalfsaidError):
+    """An error that is ready to print as it is."""
 
 
 class _PlainConsole(Console):
@@ -38,11 +43,14 @@ class _Bars(Progress):
     """Shows one progress bar at a time or, where there is no terminal, one line for each task."""
 
     def __init__(self) -> None:
+        # Reports also come from other threads, which do not know the reader.
+        self._reader = reader()
         self._task = ""
         self._bar: bars.Progress | None = None
         self._said: set[str] = set()
 
     def step(self, task: str, done: int, total: int) -> None:
+        task = self._reader.worded(task)
         if task != self._task:
             self.close()
             self._task = task
@@ -68,7 +76,7 @@ class _Bars(Progress):
     def notice(self, message: str) -> None:
         if message not in self._said:
             self._said.add(message)
-            err.print(message)
+            err.print(self._reader.worded(message))
 
     def close(self) -> None:
         if self._bar:
@@ -80,6 +88,16 @@ class _Bars(Progress):
 def showing_progress() -> Iterator[Progress]:
     with contextlib.closing(_Bars()) as progress:
         yield progress
+
+
+@contextlib.contextmanager
+def speaking(language: str) -> Iterator[None]:
+    """Runs a player's command in their language, with the error that may end it."""
+    with reading_in(language):
+        try:
+            yield
+        except HalfsaidError as error:
+            raise WordedError(say("terminal.error", error=error)) from None
 
 
 def counted(number: int, noun: str) -> str:

@@ -12,13 +12,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from halfsaid.agent.setup import Setup
-from halfsaid.cli.console import showing_progress
+from halfsaid.cli.console import showing_progress, speaking
 from halfsaid.cli.leaving import abandoning_models
 from halfsaid.cli.options import EVERY_GAME, game_option, option, with_setup, with_variants
 from halfsaid.cli.saves import find_save
 from halfsaid.engine import Rules
 from halfsaid.engine.rules import rule_set
 from halfsaid.errors import HalfsaidError
+from halfsaid.languages.choice import hosts_language
 from halfsaid.progress import Progress
 
 if TYPE_CHECKING:
@@ -105,7 +106,7 @@ def play(
         from halfsaid.models.runtime.downloads import turn
 
         turn(on=downloads)
-    with abandoning_models(), showing_progress() as progress:
+    with speaking(hosts_language()), abandoning_models(), showing_progress() as progress:
         saved = None if resume is None else _resumed(resume, setup, progress)
         if terminal:
             _play_in_terminal(

@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from halfsaid.cards.deck_locations import Source, places_of, stored
-from halfsaid.cli.console import err
+from halfsaid.cli.console import err, speaking
 from halfsaid.cli.play import Pictures, PicturesOption
 from halfsaid.cli.saves import find_save
 from halfsaid.engine import Match, Record, RecordError
 from halfsaid.errors import HalfsaidError
 from halfsaid.files.private_paths import without_folders
+from halfsaid.languages.choice import hosts_language
 
 if TYPE_CHECKING:
     from halfsaid.cards.decks import Deck
@@ -41,9 +42,11 @@ def replay(
     """Show a game round by round. Needs no models."""
     from halfsaid.cli.terminal.replaying import Replay
 
-    match = Match.replay(_record(source, game, deck))
-    cards = _deck(match.record, deck, Path(source).parent) if match.rules.kind.uses_deck else None
-    Replay(match, cards, pictures, thinking=thinking, pausing=pause).show()
+    with speaking(hosts_language()):
+        match = Match.replay(_record(source, game, deck))
+        uses_deck = match.rules.kind.uses_deck
+        cards = _deck(match.record, deck, Path(source).parent) if uses_deck else None
+        Replay(match, cards, pictures, thinking=thinking, pausing=pause).show()
 
 
 def _record(source: str, game: int | None, deck: list[Path] | None) -> Record:

@@ -91,7 +91,7 @@ PICTURE_GAMES = tuple(kind.name for kind in _RULE_SETS if kind.uses_deck)
 class Variant(NamedTuple):
     """An optional rule, which is either a switch or a number from 1.
 
-    Its wording is under `variant.NAME` in `presenter/messages/en.toml`.
+    Its wording is under `variant.NAME` in `languages/en/messages/game.toml`.
     """
 
     default: bool | int | None

@@ -1,83 +1,86 @@
-"""The catalogue: the words said at the table, looked up by key in `messages/LANGUAGE.toml`.
+"""Words messages for the reader: the one person for whom a scene, a reply or a screen is made.
 
-A key is a dotted path, such as `dibs.turn`. A message may have {slots} to fill in, and *asterisks*
-round what is stressed. English stands in for any message that a language lacks.
+The server and the terminal say who that is, with `reading_in`. Elsewhere it is someone who reads
+English. A layer that does not know its reader returns a `Message` instead, for `worded`.
 """
 
+import contextlib
 import functools
-import os
-import tomllib
-from collections.abc import Iterable
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from contextvars import ContextVar
+from typing import Any, ParamSpec, TypeVar
 
-# Text in pieces: plain, stressed, plain and so on.
-Marked = list[str]
+from halfsaid.languages import ENGLISH
+from halfsaid.languages.conventions import Joint
+from halfsaid.languages.wording import Marked as Marked
+from halfsaid.languages.wording import Translatable, Wording, wording
 
-_FOLDER = Path(__file__).with_name("messages")
+_Given = ParamSpec("_Given")
+_Made = TypeVar("_Made")
 
-
-@functools.cache
-def _read(language: str) -> dict[str, Any]:
-    files = {path.stem: path for path in _FOLDER.glob("*.toml")}
-    return tomllib.loads(files[language].read_text("utf-8")) if language in files else {}
+_language = ContextVar("the reader's language", default=ENGLISH)
 
 
-def _merged(english: Any, own: Any) -> Any:
-    """Lays a language's messages over the English ones.
-
-    A message's set of forms, known by its key `other`, is taken whole, since a language may need
-    fewer forms than English.
-    """
-    if not (isinstance(english, dict) and isinstance(own, dict)) or "other" in own:
-        return own
-    return english | {key: _merged(english.get(key), value) for key, value in own.items()}
-
-
-@functools.cache
-def _completed(language: str) -> dict[str, Any]:
-    own = _read(language)
-    locale = language.replace("_", "-") if own and language != "en" else "en-GB"
-    return {**_merged(_read("en"), own), "locale": locale}
+@contextlib.contextmanager
+def reading_in(language: str) -> Iterator[None]:
+    """Sets the reader's language for this block. A new thread does not inherit it."""
+    token = _language.set(language)
+    try:
+        yield
+    finally:
+        _language.reset(token)
 
 
-def messages() -> dict[str, Any]:
-    """All the messages in the chosen language, with the `locale` that they are in."""
-    return _completed(os.environ.get("HALFSAID_LANGUAGE", "en"))
+def reader() -> Wording:
+    """The messages of the reader's language, whose `code` names it."""
+    return wording(_language.get())
 
 
-@functools.cache
+def cached_by_language(size: int) -> Callable[[Callable[_Given, _Made]], Callable[_Given, _Made]]:
+    """Like `lru_cache`, for a function whose result is worded for the reader."""
+
+    def decorate(function: Callable[_Given, _Made]) -> Callable[_Given, _Made]:
+        cached: Callable[..., _Made] = functools.lru_cache(size)(
+            lambda _reader, /, *given, **named: function(*given, **named)
+        )
+
+        @functools.wraps(function)
+        def for_reader(*given: _Given.args, **named: _Given.kwargs) -> _Made:
+            return cached(reader(), *given, **named)
+
+        return for_reader
+
+    return decorate
+
+
 def entry(key: str) -> Any:
-    """Returns what the catalogue has at this key, unfilled: a message, or a list or group."""
-    return functools.reduce(dict.__getitem__, key.split("."), messages())
+    return reader().entry(key)
 
 
-def _form(key: str, values: dict[str, Any]) -> str:
-    """A message may have forms for `you`, for a `count` of one and for `other` cases.
-
-    A list of wordings is taken in turn, by the value `nth`.
-    """
-    found = entry(key)
-    if isinstance(found, dict):
-        fits = {"you": values.get("you"), "one": values.get("count") == 1}
-        found = found[next((form for form in fits if fits[form] and form in found), "other")]
-    return str(found[values["nth"] % len(found)] if isinstance(found, list) else found)
+def marked(key: str, /, **values: Any) -> Marked:
+    return reader().marked(key, **values)
 
 
-def marked(key: str, **values: Any) -> Marked:
-    """Returns the filled-in message in pieces, which are plain and stressed by turns.
-
-    It is cut at its asterisks before it is filled in, so that a player's own stay as they are.
-    """
-    return [piece.format(**values) for piece in _form(key, values).split("*")]
+def say(key: str, /, **values: Any) -> str:
+    return reader().say(key, **values)
 
 
-def say(key: str, **values: Any) -> str:
-    """The message with its {slots} filled in."""
-    return "*".join(marked(key, **values))
+def worded(text: object) -> str:
+    return reader().worded(text)
 
 
-def listed(words: Iterable[object], joint: str = "and") -> str:
-    """Joins words as a sentence would: "a, b and c"."""
-    *few, last = list(map(str, words)) or [""]
-    return say(f"list.{joint}", few=", ".join(few), last=last) if few else last
+def worded_throughout(data: Any) -> Any:
+    """Words every `Message` among the values of some JSON data."""
+
+    def word(part: Any) -> Any:
+        if isinstance(part, dict):
+            return {key: word(value) for key, value in part.items()}
+        if isinstance(part, list):
+            return list(map(word, part))
+        return worded(part) if isinstance(part, Translatable) else part
+
+    return data if reader().code == ENGLISH else word(data)
+
+
+def listed(words: Iterable[object], joint: Joint = "and") -> str:
+    return reader().listed(words, joint)

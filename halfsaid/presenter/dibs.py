@@ -1,17 +1,16 @@
 """Puts a view of Ultimate Dibs into words: its scene, its events, and how to play.
 
 A view is what one player may know, and a scene is what to show and ask that player, who is called
-the reader. A seat's team is `seat % 2`. `say`, `marked` and `entry` look the wording up by key in
-`messages/en.toml`, and `Marked` text is in pieces that are plain and stressed by turns.
+the reader. A seat's team is `seat % 2`. `say`, `marked` and `entry` look the wording up by key,
+and `Marked` text is in pieces that are plain and stressed by turns.
 """
 
-import functools
 from typing import Any, NamedTuple
 
 from halfsaid.engine import DibsView, Event, Outcome, Rules
 from halfsaid.engine.dibs_view import EventKind
 from halfsaid.engine.game import Phase
-from halfsaid.presenter.catalogue import Marked, entry, listed, marked, say
+from halfsaid.presenter.catalogue import Marked, cached_by_language, entry, listed, marked, say
 from halfsaid.presenter.endings import Ending, ending
 from halfsaid.presenter.names import Names
 from halfsaid.presenter.prompts import Answer, Prompt, prompt
@@ -164,7 +163,7 @@ def _prompt(view: DibsView, names: Names) -> Prompt:
 
 
 # This is cached because every scene holds the whole conversation.
-@functools.lru_cache(4096)
+@cached_by_language(4096)
 def _line(event: Event, nth: int) -> Line:
     """Words an event. `nth`, its place in the history, picks among the message's wordings."""
     team = event.actor % 2 if isinstance(event.actor, int) else None

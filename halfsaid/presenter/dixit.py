@@ -2,7 +2,7 @@
 
 A view is what one player may know, and a scene is what to show and ask that player, who is called
 the reader. `with_crowd` means Party, and teams of "pairs" mean Team. `say` and `entry` look the
-wording up by key, in the catalogue `messages/en.toml`.
+wording up by key.
 """
 
 from typing import NamedTuple

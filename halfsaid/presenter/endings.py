@@ -1,7 +1,7 @@
 """Puts the end of a game into words: who won, and how everyone stood.
 
 A side is the seats that win or lose together: a team, or one player. `say` and `entry` look the
-wording up by key, in the catalogue `messages/en.toml`.
+wording up by key.
 """
 
 import re

@@ -2,7 +2,7 @@
 
 The families are `dixit` (the four picture games) and `dibs`. A scene is what to show and ask one
 player, made from their view, which is all that they may know. `say` and `entry` look the wording up
-by key, in the catalogue `messages/en.toml`.
+by key.
 """
 
 from typing import Any, NamedTuple, Protocol

@@ -1,6 +1,6 @@
 """What the players are called in messages, where the one who is reading is "you".
 
-An actor is a seat or the Dibs referee. `say` looks the wording up by key, in `messages/en.toml`.
+An actor is a seat or the Dibs referee. `say` looks the wording up by key.
 """
 
 from typing import Any, NamedTuple
@@ -17,10 +17,10 @@ class Names(NamedTuple):
     def of(self, *actors: Actor) -> dict[str, Any]:
         """The values with which a message names these actors.
 
-        They are `who` and `whose`, `Who` and `Whose` for the start of a sentence, and `you`, which
-        says whether the reader alone is meant.
+        They are `who` and `whose`, `Who` and `Whose` for the start of a sentence, `you`, which says
+        whether the reader alone is meant, and `with_you`, whether they are among those meant.
         """
-        values: dict[str, Any] = {"you": actors == (self.you,)}
+        values: dict[str, Any] = {"you": actors == (self.you,), "with_you": self.you in actors}
         for case in ("who", "Who"):
             values[case] = listed(self._name(actor, case) for actor in actors)
             values[f"{case}se"] = say(f"name.{case}se", **values)

@@ -1,6 +1,6 @@
 """A prompt is what a player is asked when it is their move, with the answers that they can give.
 
-`entry` and `marked` look the wording up by key, in `messages/en.toml`. `Marked` text is in pieces
+`entry` and `marked` look the wording up by key. `Marked` text is in pieces
 that are plain and stressed by turns.
 """
 

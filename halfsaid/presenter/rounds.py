@@ -2,15 +2,14 @@
 
 A `Reveal` is the engine's account of the round, and a side is one player or a pair in Team. In
 Party no card is the storyteller's: players score by voting with the crowd, unless the red token is
-on that card. `say` and `marked` look the wording up by key, in `messages/en.toml`.
+on that card. `say` and `marked` look the wording up by key.
 """
 
-import functools
 from typing import NamedTuple
 
 from halfsaid.engine import Reveal, Rules
 from halfsaid.engine.scoring import Award
-from halfsaid.presenter.catalogue import Marked, listed, marked, say
+from halfsaid.presenter.catalogue import Marked, cached_by_language, listed, marked, say
 from halfsaid.presenter.names import Names
 
 _MOST_NAMED = 3
@@ -56,7 +55,7 @@ def heading(rules: Rules, number: int) -> tuple[str, str]:
 
 
 # This is cached because every scene holds every round, and each person at the table gets a scene.
-@functools.lru_cache(512)
+@cached_by_language(512)
 def present_round(rules: Rules, reveal: Reveal, number: int, names: Names) -> RoundScene:
     result = _RoundResult(rules, reveal, names)
     title, goal = heading(rules, number)

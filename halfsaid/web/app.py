@@ -21,9 +21,11 @@ from halfsaid.engine import IllegalMove, MalformedMove
 from halfsaid.errors import HalfsaidError
 from halfsaid.hosting import NoSuchGame, SaveError, StaleMove
 from halfsaid.hosting.seating import SeatingError
-from halfsaid.presenter.catalogue import messages
+from halfsaid.languages.choice import named_language
+from halfsaid.presenter.catalogue import reader
 from halfsaid.web.friends.guest_table import HOSTS_TROUBLE
 from halfsaid.web.game_server import GameServer
+from halfsaid.web.reader_language import ReaderLanguage
 from halfsaid.web.request_filter import RequestFilter, refusal
 from halfsaid.web.routes import decks, dibs, dixit, friends, games, impressions, lobby
 
@@ -51,7 +53,7 @@ def create_app(server: GameServer, port: int) -> ASGIApp:
     app.add_api_route("/", _page, methods=["GET", "HEAD"])
     for kind in (HalfsaidError, HTTPException, RequestValidationError, ClientDisconnect):
         app.add_exception_handler(kind, _refuse)
-    filtered = RequestFilter(app, port, server.tables)
+    filtered = ReaderLanguage(RequestFilter(app, port, server.tables), named_language())
     server.tables.serve_with(filtered, port)
     return filtered
 
@@ -61,8 +63,9 @@ async def _page() -> Response:
 
 
 async def _messages() -> Response:
-    """Serve the game's wording, in the host's language, as a JavaScript module."""
-    return Response(f"export default {json.dumps(messages())};", media_type=_MEDIA[".js"])
+    """Serve the game's wording, in the reader's language, as a JavaScript module."""
+    messages = reader().messages | {"locale": reader().conventions.locale}
+    return Response(f"export default {json.dumps(messages)};", media_type=_MEDIA[".js"])
 
 
 async def _refuse(request: Request, error: Exception) -> Response:

@@ -1,11 +1,11 @@
 """What routes and events say to one seat: a `Snapshot` and its `ReplyExtras`, as one object."""
 
-import functools
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from halfsaid.hosting import PERSON, Session, Snapshot
 from halfsaid.hosting.dibs_assists import Guide
+from halfsaid.presenter.catalogue import cached_by_language
 from halfsaid.presenter.families import Help, how_to_play
 from halfsaid.web.deck_library import ShownCard
 from halfsaid.web.patches import patch
@@ -64,4 +64,4 @@ def as_changes(before: Mapping[str, object], now: Mapping[str, object]) -> dict[
     return {"patch": patch(held, dict(now))}
 
 
-_help = functools.lru_cache(32)(how_to_play)
+_help = cached_by_language(32)(how_to_play)

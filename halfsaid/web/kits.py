@@ -14,8 +14,8 @@ from halfsaid.agent.setup import Setup
 from halfsaid.engine import Rules
 from halfsaid.engine.families import Family
 from halfsaid.errors import Cancelled
+from halfsaid.languages.message import Message
 from halfsaid.models.runtime import awaited
-from halfsaid.presenter.catalogue import say
 from halfsaid.progress import LOADING_THREAD, Progress
 from halfsaid.web.page_progress import PageProgress
 
@@ -81,7 +81,7 @@ class Kits:
             while self._loads:
                 _, load = self._loads.popitem()
                 load.is_cancelled = True
-                load.kit.set_exception(Cancelled(say("page.models.cancelled")))
+                load.kit.set_exception(Cancelled(Message("page.models.cancelled")))
         self._progress.clear_step()
 
     def _load(self, rules: Rules, setup: Setup, load: _Load) -> None:

@@ -17,6 +17,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from halfsaid.cards.limits import MOST_ZIP_BYTES
 from halfsaid.models.encoders import speech
+from halfsaid.presenter.catalogue import worded
 from halfsaid.web.friends.access import OWN_NAMES, Access
 from halfsaid.web.friends.guest_tables import GuestTables
 
@@ -35,7 +36,7 @@ _CACHED_PATHS = ("/api/picture", "/static/art/")
 
 def refusal(status: int, message: str, headers: Mapping[str, str] | None = None) -> Response:
     # `json.dumps` writes ASCII, which matters: the message may quote text that UTF-8 cannot hold.
-    return Response(json.dumps({"error": message}), status, headers, "application/json")
+    return Response(json.dumps({"error": worded(message)}), status, headers, "application/json")
 
 
 class RequestFilter:

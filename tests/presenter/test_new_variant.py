@@ -19,7 +19,7 @@ EDITS = {
         '    high_stakes: bool = _variant(False, "dixit odyssey", "points")\n    laps: int =',
     ),
     "engine/scoring.py": ("    return 4 if", "    return 7 if rules.high_stakes else 4 if"),
-    "presenter/messages/en.toml": (
+    "languages/en/messages/game.toml": (
         "[variant]\n",
         '[variant]\nhigh_stakes = { label = "High stakes", help = "A split brings 7." }\n',
     ),

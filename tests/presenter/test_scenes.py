@@ -6,7 +6,6 @@ import pytest
 
 from halfsaid.engine import REFEREE, IllegalMove, Match, Move, Rules
 from halfsaid.engine.game import plain
-from halfsaid.presenter import catalogue
 from halfsaid.presenter.families import how_to_play, present
 from halfsaid.presenter.names import Names
 
@@ -163,14 +162,3 @@ def test_no_one_in_a_team_is_said_to_fool_themselves():
 def test_help_states_the_rules_in_force(rules, said, unsaid):
     text = str(how_to_play(rules))
     assert said in text and unsaid not in text
-
-
-def test_a_translation_is_one_more_file(tmp_path, monkeypatch, request):
-    (tmp_path / "en.toml").write_bytes((catalogue._FOLDER / "en.toml").read_bytes())
-    (tmp_path / "fr.toml").write_text('how_to_play = "Jouer à {title}"', "utf-8")
-    monkeypatch.setattr(catalogue, "_FOLDER", tmp_path)
-    monkeypatch.setenv("HALFSAID_LANGUAGE", "fr")
-    catalogue.entry.cache_clear()
-    request.addfinalizer(catalogue.entry.cache_clear)
-    shown = how_to_play(Rules())
-    assert (shown.title, shown.heading) == ("Jouer à Dixit", "Scoring")

@@ -2,8 +2,6 @@
 
 import json
 import re
-import string
-import sys
 from pathlib import Path
 
 import pytest
@@ -13,15 +11,15 @@ from halfsaid.cards.decks import load_deck
 from halfsaid.cards.dibs_cards import built_in
 from halfsaid.hosting import saved_games
 from halfsaid.hosting.characters import CHARACTERS
+from halfsaid.languages.wording import wording
 from halfsaid.presenter import catalogue
 from tests.cli.person import anyone, halfsaid, play
+from tests.languages.made_up import BACK, THERE
+from tests.languages.test_wording import GERMAN
 from tests.web.friends.conftest import evening, shared_kits  # noqa: F401
 from tests.web.player import ask_about_every_call, begin, done, phase
 
 PACKAGE = Path(package.__file__).parent
-CYRILLIC = "".join(chr(start + at) for start in (0x430, 0x410) for at in range(26))
-THERE = str.maketrans(string.ascii_letters, CYRILLIC)
-BACK = str.maketrans(CYRILLIC, string.ascii_letters)
 NAMES = ["Halfsaid", "Dixit", "Party", "Ultimate Dibs", *(each.name for each in CHARACTERS[1:])]
 # All that is seen or heard, but for the pictures' descriptions.
 WORDS = """() => [...document.querySelectorAll("#screen *, dialog, dialog *, #announcer")].flatMap(
@@ -46,34 +44,19 @@ MOVE = """(stage, declines) => {
 }"""
 
 
-def pseudo(found):
-    """In TOML."""
-    if isinstance(found, dict):
-        return "{" + ", ".join(f"'{key}' = {pseudo(each)}" for key, each in found.items()) + "}"
-    if isinstance(found, list):
-        return "[" + ", ".join(map(pseudo, found)) + "]"
-    parts = re.split(r"({\w+})", found)
-    return json.dumps("".join(each if "{" in each else each.translate(THERE) for each in parts))
-
-
-def forget_wording():
-    for name, module in list(sys.modules.items()):
-        if name.startswith(("halfsaid.presenter", "halfsaid.web")):
-            for each in vars(module).values():
-                if getattr(each, "__module__", "") == name and hasattr(each, "cache_clear"):
-                    each.cache_clear()
+@pytest.fixture
+def translated(languages, monkeypatch, home):
+    languages.add_made_up("ru")
+    monkeypatch.setenv("HALFSAID_LANGUAGE", "ru")
 
 
 @pytest.fixture
-def translated(tmp_path, monkeypatch, home):
-    lines = (f"{key} = {pseudo(each)}" for key, each in catalogue._read("en").items())
-    (tmp_path / "ru.toml").write_text("\n".join(lines), "utf-8")
-    (tmp_path / "en.toml").write_bytes((catalogue._FOLDER / "en.toml").read_bytes())
-    monkeypatch.setattr(catalogue, "_FOLDER", tmp_path)
-    monkeypatch.setenv("HALFSAID_LANGUAGE", "ru")
-    forget_wording()
-    yield
-    forget_wording()
+def switch(page, address):
+    def to(page, code):
+        page.context.add_cookies([{"name": "halfsaid-language", "value": code, "url": address}])
+
+    yield to
+    page.context.clear_cookies()
 
 
 def english(texts, *allowed):
@@ -118,7 +101,8 @@ class Reader:
         self.read()
 
 
-def test_the_page_says_nothing_of_its_own_in_a_picture_game(translated, page, client):
+def test_the_page_says_nothing_of_its_own_in_a_picture_game(translated, page, client, switch):
+    switch(page, "ru")
     game, reader = begin(page, client, rounds=2, first=0, mime_and_song=True), Reader(page)
     assert page.get_attribute("html", "lang") == "ru"
     for selector in ("nav button:has([href='#help'])", ".lens"):
@@ -137,7 +121,8 @@ def test_the_page_says_nothing_of_its_own_in_a_picture_game(translated, page, cl
     assert page.get_attribute("html", "lang") == "en-GB"
 
 
-def test_the_page_says_nothing_of_its_own_in_dibs(translated, page, client):
+def test_the_page_says_nothing_of_its_own_in_dibs(translated, page, client, switch):
+    switch(page, "ru")
     order = {"rules": {"game": "dibs", "players": 2, "first": 0}, "referees_ties": True}
     game = client.post("/api/games", json=order).json()["id"]
     page.goto(f"/#/game/{game}")
@@ -155,16 +140,18 @@ def test_the_page_says_nothing_of_its_own_in_dibs(translated, page, client):
     assert english(reader.texts, *players_words(client.get(f"/api/games/{game}").json())) == set()
 
 
-def test_the_page_fills_in_a_partial_translation_as_the_presenter_does(translated, page, tmp_path):
-    partial = 'seats.points.other = "*{count}* {{pts}}"\nfriends.stand_in.you = "Pour toi"'
-    (tmp_path / "ru.toml").write_text(partial, "utf-8")
-    forget_wording()
+def test_the_page_words_a_message_as_the_server_does(languages, page, switch):
+    languages.add("de", GERMAN)
     asked = [
         ("seats.points", {"count": 1}),
-        ("seats.locks", {"count": 1}),
-        ("friends.stand_in", {"you": True}),
-        ("friends.stand_in", {"who": "*{who}* $&"}),
+        ("try.by", {"who": ["du", "$& *{who}*", "constructor"]}),
+        ("try.card", {"who": "$&"}),
+        ("try.won", {"Who": ["Du", "Ember"], "with_you": True}),
+        ("try.won", {"Who": "Ember", "who": "Ember"}),
+        ("try.won", {"Who": ["Ember", "Sage"], "who": ["Ember", "Sage"]}),
+        ("try.figures", {"size": 1234.56, "share": 0.5, "code": "nl", "names": [1, 2, 3]}),
     ]
+    switch(page, "de")
     page.goto("/#/saves")
     shown = page.evaluate(
         """async (asked) => {
@@ -173,18 +160,12 @@ def test_the_page_fills_in_a_partial_translation_as_the_presenter_does(translate
         }""",
         asked,
     )
-    assert shown == [catalogue.marked(key, **values) for key, values in asked]
-    assert shown == [
-        ["", "1", " {pts}"],
-        ["1 lock"],
-        ["Pour toi"],
-        ["A bot is playing for *{who}* $&"],
-    ]
+    assert shown == [wording("de").marked(key, **values) for key, values in asked]
 
 
 def test_a_shared_screen_gets_the_translation(translated, browser, evening):  # noqa: F811
     host, _ = evening.table(1, first=1)
-    with browser.new_page() as page:
+    with browser.new_page(locale="ru") as page:
         page.goto(host.made["screen_link"])
         reader = Reader(page)
         reader.read(until=".strip .face")

@@ -21,12 +21,12 @@ from halfsaid.cards.dibs_cards import Category, DibsCards, built_in, read_cards
 from halfsaid.engine import REFEREE, Actor, Bot, DibsView, IllegalMove, Move, Name, Rules, View
 from halfsaid.engine.text_checks import thing_key
 from halfsaid.errors import HalfsaidError
+from halfsaid.languages.message import Message
 from halfsaid.models.arrays import Floats
 from halfsaid.models.dibs.referee import Referee
 from halfsaid.models.runtime.awaited import Awaited
 from halfsaid.models.runtime.cache import key_of
 from halfsaid.models.runtime.hub import ModelUnavailable
-from halfsaid.presenter.catalogue import say
 from halfsaid.progress import SILENT, Progress
 
 BOTS = ("balanced", "random", "easy", "normal", "hard")
@@ -153,14 +153,14 @@ class DibsKit(Kit):
         try:
             sense, taken_as = self._referee.sense(thing), self._referee.taken_as(thing)
         except ModelUnavailable:
-            return Naming(thing, say("naming.trusted"))
+            return Naming(thing, Message("naming.trusted"))
         if not sense.words:
-            return Naming(thing, say("naming.doubted"))
+            return Naming(thing, Message("naming.doubted"))
         if sense.is_corrected:
             key = "naming.corrected_name" if thing[:1].isupper() else "naming.corrected"
-            return Naming(taken_as, say(key, thing=taken_as))
+            return Naming(taken_as, Message(key, thing=taken_as))
         if sense.is_strange:
-            return Naming(thing, say("naming.strange"))
+            return Naming(thing, Message("naming.strange"))
         return Naming(thing)
 
     def check_move(self, view: View, move: Move) -> None:

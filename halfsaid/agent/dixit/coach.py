@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from halfsaid.engine import Rules
+from halfsaid.languages.message import Message
 from halfsaid.models import tuning
 from halfsaid.models.audience import Audience, rivals_under
-from halfsaid.presenter.catalogue import say
 
 
 class Advice(NamedTuple):
@@ -37,4 +37,4 @@ def advise(share: float, fit: float, has_known_word: bool, rules: Rules) -> Advi
         verdict = "balanced"
     else:
         verdict = "plain" if share > 0.5 else "obscure"
-    return Advice(share, say(f"coach.{verdict}", chance=f"{chance:.0%}"))
+    return Advice(share, Message(f"coach.{verdict}", chance=chance))

@@ -14,13 +14,13 @@ from halfsaid.agent.setup import Setup
 from halfsaid.cards.decks import Deck
 from halfsaid.cards.repertoire import repertoire_of
 from halfsaid.engine import Bot, Move, Reasoned, View
+from halfsaid.languages.message import Message
 from halfsaid.models.encoders.clip_files import DEFAULT_CLIP
 from halfsaid.models.encoders.sentences import DEFAULT_ENCODER, NO_ENCODER, full_name
 from halfsaid.models.runtime import cache
 from halfsaid.models.runtime.awaited import Awaited, is_ready
 from halfsaid.models.sight.model_choice import NO_CLIP, is_clip_shipped
 from halfsaid.models.sight.sight import Sight
-from halfsaid.presenter.catalogue import say
 from halfsaid.progress import SILENT, Progress
 
 
@@ -101,10 +101,10 @@ class Arrival:
         notes, awaited = self.book.sight.notes, self.awaited
         if notes and not notes.meanings and self.book.sight.model == NO_CLIP:
             is_coming = awaited.missing and not awaited.failure
-            return say("notice.awaited" if is_coming else "notice.no_models")
+            return Message("notice.awaited" if is_coming else "notice.no_models")
         if DEFAULT_CLIP in awaited.missing:
-            return say("notice.pictures_awaited")
-        return say("notice.spelling") if notes and not notes.meanings else None
+            return Message("notice.pictures_awaited")
+        return Message("notice.spelling") if notes and not notes.meanings else None
 
     def following(self, seat: Callable[[], Bot]) -> Bot:
         """A bot that is made anew, by calling `seat`, whenever a model has arrived."""

@@ -36,8 +36,9 @@ def is_live() -> bool:
 def numbers(answer: str, count: int) -> list[int]:
     """Read an answer such as "2" or "2, 5" as places counted from 0, out of `count` options."""
     places = {str(place + 1): place for place in range(count)}
-    # Listing two empty words gives the language's " and ", which may also separate the numbers.
-    words = re.findall(r"[^\s,;&+\[\]]+", answer.replace(listed(("", "")), " "))
+    # The language's " and " may also separate the numbers.
+    joint = listed((1, 2)).strip("12")
+    words = re.findall(r"[^\s,;&+\[\]]+", answer.replace(joint, " "))
     if not words or any(word not in places for word in words):
         raise slip("number", count=count)
     return [places[word] for word in words]
@@ -107,7 +108,7 @@ class Asker:
                 if answer == str(number) or name.casefold().startswith(answer.casefold())
             ]
             if len(found) != 1:
-                raise slip("option", options=say("list.or", few="", last="").join(options))
+                raise slip("option", options=listed(options, "or"))
             return found[0]
 
         together = len(question) + len(menu(options)) + 2 <= self._screen.console.width

@@ -23,7 +23,7 @@ from halfsaid.cli.terminal import pictures
 from halfsaid.engine.rules import RuleSet
 from halfsaid.errors import HalfsaidError
 from halfsaid.files.text import UNPRINTABLE
-from halfsaid.presenter.catalogue import Marked, marked, say
+from halfsaid.presenter.catalogue import Marked, marked, reader, say, worded
 from halfsaid.presenter.families import term
 from halfsaid.presenter.names import Names
 
@@ -37,7 +37,8 @@ _PLAINER = str.maketrans("“”’\xa0", '""\' ')
 
 
 def one_line(text: object) -> str:
-    return " ".join(UNPRINTABLE.sub(" ", str(text)).split())
+    """Words a message or an error, and makes any text safe to print."""
+    return " ".join(UNPRINTABLE.sub(" ", worded(text)).split())
 
 
 def stressed(pieces: Marked) -> Text:
@@ -48,7 +49,9 @@ def stressed(pieces: Marked) -> Text:
 
 def percent(share: object) -> str:
     """Format a share, or give "?" if it is not one: a user's bot may have noted anything."""
-    return f"{share:.0%}" if isinstance(share, int | float) and 0 <= share <= 1 else "?"
+    if isinstance(share, int | float) and 0 <= share <= 1:
+        return reader().conventions.percent(share)
+    return "?"
 
 
 def quoted(text: object) -> str:
@@ -89,7 +92,8 @@ class Screen:
         self._way = way
 
     def say(self, *parts: str | tuple[str, str] | Text, style: str = "") -> None:
-        text = Text.assemble(*parts, style=style)
+        said = (worded(part) if isinstance(part, str) else part for part in parts)
+        text = Text.assemble(*said, style=style)
         if not self.console.encoding.startswith("utf"):
             text.plain = text.plain.translate(_PLAINER)
         self.console.print(text)

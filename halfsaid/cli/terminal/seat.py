@@ -38,7 +38,7 @@ class Seat(ABC):
         return self.asker.choose(one_line(prompt.question), options)
 
     def advise(self, words: str) -> None:
-        self.screen.say((say("coach.name"), "bold green"), f": {words}")
+        self.screen.say((say("coach.name"), "bold green"), f": {one_line(words)}")
 
     @staticmethod
     @abstractmethod

@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 
 from halfsaid.errors import Cancelled, HalfsaidError
+from halfsaid.languages.message import Message
 from halfsaid.models.arrays import Floats, batches
 from halfsaid.models.encoders.base import LazyModel, check_tokenizer, quiet_transformers
 from halfsaid.models.runtime import cache, hub
-from halfsaid.presenter.catalogue import say
 from halfsaid.progress import Progress
 
 ENTAILMENT_MODEL = "facebook/bart-large-mnli"
@@ -49,8 +49,8 @@ class EntailmentModel(LazyModel):
     def absence(self) -> str | None:
         """Why the model is not answering just now."""
         if self._failed:
-            return say("notice.not_loaded")
-        return say("notice.loading") if self.in_background and not self._parts else None
+            return Message("notice.not_loaded")
+        return Message("notice.loading") if self.in_background and not self._parts else None
 
     def load(self) -> None:
         if not self._parts and not self._failed:

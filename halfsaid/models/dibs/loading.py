@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from halfsaid.languages.message import Message
 from halfsaid.models.dibs.english.nonsense import NonsenseDetector
 from halfsaid.models.dibs.english.spelling import Speller
 from halfsaid.models.dibs.entailment import EntailmentModel
@@ -18,7 +19,6 @@ from halfsaid.models.dibs.unknown_categories import UnknownCategories
 from halfsaid.models.encoders.sentences import DEFAULT_ENCODER, SentenceEncoder
 from halfsaid.models.runtime.awaited import Awaited, NotArrived, is_ready
 from halfsaid.models.runtime.hub import ModelUnavailable
-from halfsaid.presenter.catalogue import say
 from halfsaid.progress import SILENT, Progress
 
 
@@ -67,9 +67,9 @@ class DibsModels:
     @property
     def notice(self) -> str | None:
         if self._is_encoder_late():
-            return say("notice.referee_awaited")
+            return Message("notice.referee_awaited")
         if self.awaited.failure and not self.entailment.is_loaded:
-            return say("notice.not_loaded")
+            return Message("notice.not_loaded")
         return self.entailment.absence
 
     def _is_encoder_late(self) -> bool:

@@ -14,6 +14,7 @@ from pydantic import BaseModel, ConfigDict
 from halfsaid.agent.kit import Kit
 from halfsaid.engine import IllegalMove, View
 from halfsaid.engine.game import Phase, plain
+from halfsaid.presenter.catalogue import worded_throughout
 from halfsaid.web.friends.visitors import Visitor
 from halfsaid.web.game_server import GameServer
 
@@ -68,4 +69,4 @@ def own_turn(
 
 def reply(**fields: object) -> Response:
     """Make a JSON reply. FastAPI's own encoder would turn the engine's named tuples into lists."""
-    return Response(json.dumps(plain(fields)), media_type="application/json")
+    return Response(json.dumps(worded_throughout(plain(fields))), media_type="application/json")

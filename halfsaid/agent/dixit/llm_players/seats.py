@@ -11,7 +11,7 @@ from halfsaid.agent.llm.bot_names import ModelName
 from halfsaid.agent.setup import Setup
 from halfsaid.cards.decks import Deck
 from halfsaid.errors import HalfsaidError
-from halfsaid.presenter.catalogue import say
+from halfsaid.languages.message import Message, Sentences
 
 
 def find_model(name: ModelName, setup: Setup, deck: Deck) -> SeatedModel:
@@ -63,6 +63,8 @@ class ModelSeats:
             ("notice.at_random", self._at_random),
             ("language_model.without_reasoning", self._without_reasoning),
         ):
-            if counts := [say("notice.by_model", count=n, model=m) for m, n in tally.items() if n]:
-                notices.append(say(key, counts="; ".join(counts)))
-        return " ".join(notices) or None
+            if counts := [
+                Message("notice.by_model", count=n, model=m) for m, n in tally.items() if n
+            ]:
+                notices.append(Message(key, counts=counts))
+        return Sentences(*notices) or None

@@ -1,0 +1,55 @@
+"""How an error, a notice or a line of progress travels from any layer to whoever reads it."""
+
+import functools
+from typing import Any, Self
+
+from halfsaid.languages import ENGLISH
+from halfsaid.languages.wording import Translatable, Wording, wording
+
+
+class Message(Translatable):
+    """A key and values, which the page's server or the terminal words for each reader.
+
+    It is also the English text, which is what batch commands, logs and users' programs get. Text
+    that is glued to it is English for good, so give it to another message as a value instead.
+    """
+
+    key: str
+    values: dict[str, Any]
+
+    def __new__(cls, key: str, /, **values: Any) -> Self:
+        values = {name: _simple(value) for name, value in values.items()}
+        message = super().__new__(cls, wording(ENGLISH).say(key, **values))
+        message.key, message.values = key, values
+        return message
+
+    def worded(self, wording: Wording) -> str:
+        return wording.say(self.key, **self.values)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return functools.partial(Message, self.key, **self.values), ()
+
+
+class Sentences(Translatable):
+    """Whole sentences that are said one after another. Those that are empty are left out."""
+
+    texts: tuple[str, ...]
+
+    def __new__(cls, *texts: str | None) -> Self:
+        said = tuple(filter(None, texts))
+        sentences = super().__new__(cls, " ".join(said))
+        sentences.texts = said
+        return sentences
+
+    def worded(self, wording: Wording) -> str:
+        return " ".join(map(wording.worded, self.texts))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Sentences, self.texts
+
+
+def _simple(value: Any) -> Any:
+    """Makes text of a path, an error or the like, so that a message can go to another process."""
+    if isinstance(value, list | tuple):
+        return [_simple(item) for item in value]
+    return value if isinstance(value, str | int | float) else str(value)
