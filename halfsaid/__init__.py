@@ -17,6 +17,7 @@ def load(
     deck: _Path | Sequence[_Path] | None = None,
     model: _Path | None = None,
     *,
+    language: str = "en",
     encoder: _Path | None = None,
     memory: _Path | None = None,
     device: str | None = None,
@@ -28,6 +29,7 @@ def load(
 
     setup = Setup(
         deck=deck,
+        language=language,
         model=None if model is None else os.fspath(model),
         encoder=None if encoder is None else os.fspath(encoder),
         memory=None if memory is None else Path(memory),

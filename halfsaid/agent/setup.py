@@ -8,6 +8,8 @@ from typing import Self
 from halfsaid.cards.deck_locations import Source, settled, stored
 from halfsaid.engine.record import StoredSetup
 from halfsaid.errors import HalfsaidError
+from halfsaid.languages import ENGLISH
+from halfsaid.languages.choice import game_language
 
 _PATHS = ("memory", "clues_file", "categories_file", "things_file")
 
@@ -18,6 +20,8 @@ class Setup:
 
     # One deck, or several to shuffle together. Among them, "built-in" is our own.
     deck: Source = None
+    # The code of the game's language, in which clues, things and categories are.
+    language: str = ENGLISH
     model: str | None = None
     encoder: str | None = None
     memory: Path | None = None
@@ -36,6 +40,7 @@ class Setup:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "deck", settled(self.deck))
+        object.__setattr__(self, "language", game_language(self.language))
         # Paths are made absolute, so that a save opens from any folder.
         for name in _PATHS:
             if (path := getattr(self, name)) is not None:

@@ -33,7 +33,14 @@ class _Judged(TypedDict):
 
 
 @with_setup(
-    "encoder", "device", "categories_file", "things_file", "llm_url", "llm_model", "llm_max_tokens"
+    "language",
+    "encoder",
+    "device",
+    "categories_file",
+    "things_file",
+    "llm_url",
+    "llm_model",
+    "llm_max_tokens",
 )
 def judge(
     pairs: Annotated[

@@ -15,7 +15,7 @@ from halfsaid.cli.options import with_setup
 from halfsaid.errors import HalfsaidError
 
 
-@with_setup("deck", "encoder", "device")
+@with_setup("deck", "language", "encoder", "device")
 def learn(
     rounds: Annotated[list[Path], typer.Argument(help="Spreadsheets of clue, table and target.")],
     out: Annotated[Path, typer.Option(help="The memory to write, for --memory.")],

@@ -16,6 +16,7 @@ import typer
 from halfsaid.agent.setup import Setup
 from halfsaid.engine import GAMES
 from halfsaid.engine.rules import VARIANTS
+from halfsaid.languages import ENGLISH
 from halfsaid.presenter.catalogue import say
 
 _Command = Callable[..., None]
@@ -41,6 +42,10 @@ def _value(kind: Any, panel: str, metavar: str, text: str) -> tuple[Any, object]
 _SETUP: _Options = {
     "deck": _value(
         list[Path], _SEEING, "DIR", "A folder, a zip, or built-in (default). Repeat to mix decks."
+    ),
+    "language": (
+        Annotated[str, option("CODE", "Of the clues or things: en, nl, de or another.", _SEEING)],
+        ENGLISH,
     ),
     "model": _value(
         str,
@@ -68,7 +73,7 @@ _SETUP: _Options = {
     "llm_max_tokens": _value(int, _SEEING, "N", "Tokens a reply, with reasoning. Default: 4096."),
 }
 # The groups to give `with_setup`: for commands that guess cards, tell clues or play whole games.
-SEEING = ("deck", "model", "encoder", "memory", "device")
+SEEING = ("deck", "language", "model", "encoder", "memory", "device")
 _LLM = ("llm_url", "llm_model", "llm_picture", "llm_max_tokens")
 TELLING = (*SEEING, "clues_file", "only_clues_file", *_LLM)
 EVERY_GAME = tuple(_SETUP)

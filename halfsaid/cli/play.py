@@ -5,6 +5,7 @@ bots. "Variants" are optional rules, and a "session" is a saved game in play.
 """
 
 import contextlib
+import dataclasses
 import sys
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
@@ -19,7 +20,8 @@ from halfsaid.cli.saves import find_save
 from halfsaid.engine import Rules
 from halfsaid.engine.rules import rule_set
 from halfsaid.errors import HalfsaidError
-from halfsaid.languages.choice import hosts_language
+from halfsaid.languages.choice import hosts_language, named_language
+from halfsaid.languages.message import Message
 from halfsaid.progress import Progress
 
 if TYPE_CHECKING:
@@ -51,13 +53,16 @@ PicturesOption = Annotated[
 ]
 
 
-@with_setup(*EVERY_GAME)
+@with_setup(*(name for name in EVERY_GAME if name != "language"))
 @with_variants()
 def play(
     setup: Setup,
     variants: dict[str, object],
     game: Annotated[str | None, game_option(" Default: dixit.")] = None,
     players: Annotated[int | None, option("N", "You included. Default: the game's usual.")] = None,
+    language: Annotated[
+        str | None, option("CODE", "Of the game: en, nl, de or another. Default: your own.")
+    ] = None,
     guests: Annotated[
         int, option("N", "Invite N friends on your network. Bots take the other seats.", min=0)
     ] = 0,
@@ -84,53 +89,55 @@ def play(
     ] = None,
 ) -> None:
     """Play against bots, in the browser or in the terminal, or invite friends."""
-    if terminal and port is not None:
-        raise HalfsaidError("--port is for the browser, so it does not go with --terminal.")
-    if terminal and guests:
-        raise HalfsaidError("Guests play in the browser, so --guests does not go with --terminal.")
-    names = _bot_names(bots, strength)
-    rules = None
-    if game is not None or players is not None or variants or guests:
-        game = "dixit" if game is None else game.casefold()
-        players = _table_size(game, guests) if players is None else players
-        rules = Rules.from_json({"game": game, "players": players, **variants})
-    if resume is not None and (rules or names or seed is not None or referee_ties):
-        raise HalfsaidError(
-            "A saved game keeps its rules, players and seed, so --resume cannot change them."
-        )
-    if referee_ties and not (rules and rules.kind.has_referee):
-        raise HalfsaidError("--referee-ties is for --game dibs.")
-    if referee_ties and not terminal:
-        raise HalfsaidError("--referee-ties needs --terminal. The page has a switch of its own.")
-    if downloads is not None:
-        from halfsaid.models.runtime.downloads import turn
+    with speaking(named_language(language) or hosts_language()):
+        setup = dataclasses.replace(setup, language=language or hosts_language())
+        if terminal and port is not None:
+            raise HalfsaidError(Message("play.port_in_terminal"))
+        if terminal and guests:
+            raise HalfsaidError(Message("play.guests_in_terminal"))
+        names = _bot_names(bots, strength)
+        rules = None
+        if game is not None or players is not None or variants or guests:
+            game = "dixit" if game is None else game.casefold()
+            players = _table_size(game, guests) if players is None else players
+            rules = Rules.from_json({"game": game, "players": players, **variants})
+        if resume is not None and (rules or names or seed is not None or referee_ties):
+            raise HalfsaidError(Message("play.resume_changes"))
+        if referee_ties and not (rules and rules.kind.has_referee):
+            raise HalfsaidError(Message("play.ties_not_dibs"))
+        if referee_ties and not terminal:
+            raise HalfsaidError(Message("play.ties_not_terminal"))
+        if downloads is not None:
+            from halfsaid.models.runtime.downloads import turn
 
-        turn(on=downloads)
-    with speaking(hosts_language()), abandoning_models(), showing_progress() as progress:
-        saved = None if resume is None else _resumed(resume, setup, progress)
-        if terminal:
-            _play_in_terminal(
-                setup,
-                rules or Rules(),
-                saved,
-                progress,
-                bots=names,
-                seed=seed,
-                referees_ties=referee_ties,
-                pictures=pictures,
-            )
-        else:
-            _serve(
-                setup,
-                rules,
-                saved,
-                progress,
-                bots=names,
-                seed=seed,
-                guests=guests,
-                port=port,
-                open_browser=not no_browser,
-            )
+            turn(on=downloads)
+        with abandoning_models(), showing_progress() as progress:
+            saved = None if resume is None else _resumed(resume, setup, progress)
+            if saved and language and saved.chosen.language != setup.language:
+                raise HalfsaidError(Message("play.resume_language", code=saved.chosen.language))
+            if terminal:
+                _play_in_terminal(
+                    setup,
+                    rules or Rules(),
+                    saved,
+                    progress,
+                    bots=names,
+                    seed=seed,
+                    referees_ties=referee_ties,
+                    pictures=pictures,
+                )
+            else:
+                _serve(
+                    setup,
+                    rules,
+                    saved,
+                    progress,
+                    bots=names,
+                    seed=seed,
+                    guests=guests,
+                    port=port,
+                    open_browser=not no_browser,
+                )
 
 
 def _play_in_terminal(
@@ -152,16 +159,13 @@ def _play_in_terminal(
 
     loader = ModelLoader(progress)
     if saved and saved.seating:
-        raise HalfsaidError(
-            "That game has guests, who play in the browser. "
-            f"Go on with `halfsaid play --resume {saved.id}`, without --terminal."
-        )
+        raise HalfsaidError(Message("play.saved_has_guests", game=saved.id))
     if saved:
         session = saved
         session.seat_bots(load_kit(session.rules, session.setup, loader, at_once=True))
     else:
         if referees_ties and not can_tie(rules.players):
-            progress.notice(f"{rules.players} votes cannot tie, so you will not referee.")
+            progress.notice(Message("play.no_ties", count=rules.players))
         check_table(rules, setup, bots, progress)
         kit = load_kit(rules, setup, loader, at_once=True)
         session = Session.start(rules, kit, bots=bots, seed=seed, referees_ties=referees_ties)
@@ -183,10 +187,7 @@ def _resumed(name: str, given: Setup, progress: Progress) -> "Session":
     session.change_setup(given)
     if session.deck_places:
         if not given.deck and (gone := session.why_deck_is_gone()):
-            raise HalfsaidError(
-                f"{gone} Say where it is with --deck, "
-                f"or delete the game with `halfsaid saves delete {session.id}`."
-            )
+            raise HalfsaidError(Message("play.deck_gone", gone=gone, game=session.id))
         session.check_cards(load_deck(session.setup.deck, progress).ids)
     return session
 
@@ -195,10 +196,10 @@ def _bot_names(bots: str | None, strength: _Strength | None) -> list[str] | None
     if bots is None:
         return [strength.value] if strength else None
     if strength:
-        raise HalfsaidError("Give --bots or --strength, not both. --bots takes strengths too.")
+        raise HalfsaidError(Message("play.bots_and_strength"))
     names = [name.strip() for name in bots.split(",")]
     if not all(names):
-        raise HalfsaidError("--bots takes names with commas between, as in --bots hard,literal.")
+        raise HalfsaidError(Message("play.empty_bot"))
     return names
 
 
@@ -219,16 +220,16 @@ def _serve(
 
     def announce(url: str) -> None:
         print(url, flush=True)
-        progress.notice("The table is at that address. Ctrl-C closes it; every move is saved.")
+        progress.notice(Message("play.address"))
 
     def show_invitation(link: str) -> None:
         import segno
 
         print(link, flush=True)
         if link.startswith("http://127."):
-            progress.notice("No home network was found, so that link works on this computer only.")
+            progress.notice(Message("play.no_network"))
         else:
-            progress.notice("Guests on your network open that link, or scan this code.")
+            progress.notice(Message("play.invitation"))
         with contextlib.suppress(UnicodeEncodeError):
             segno.make_qr(link).terminal(sys.stderr, border=2, compact=True)
 

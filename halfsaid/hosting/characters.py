@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from halfsaid.languages.message import Message
+
 # The seat of the person whose machine runs the game.
 PERSON = 0
 
@@ -14,7 +16,7 @@ class Character(NamedTuple):
 
 # Characters are fixed by seat. Drawing them at random would say something of the game's seed.
 CHARACTERS = (
-    Character("You", "star"),
+    Character(Message("name.Who", you=True), "star"),
     Character("Ember", "fox"),
     Character("Sage", "owl"),
     Character("Puddle", "frog"),

@@ -149,6 +149,8 @@ class Session:
     def change_setup(self, given: Setup) -> None:
         """Go on with the options that are set in `given`: a deck may have moved, say."""
         changes = {name: value for name, value in vars(given).items() if value}
+        # What has been said in the game is in its own language.
+        del changes["language"]
         self.chosen = dataclasses.replace(self.chosen, **changes)
         # Forget the cached properties that were made from it.
         for stale in ("setup", "deck"):

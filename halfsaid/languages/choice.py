@@ -5,7 +5,9 @@ import os
 import re
 from collections.abc import Iterable
 
+from halfsaid.errors import HalfsaidError
 from halfsaid.languages import ENGLISH, shipped
+from halfsaid.languages.message import Message
 
 # In the order in which other programs heed them. The first that is set decides.
 _LOCALE_VARIABLES = ("LC_ALL", "LC_MESSAGES", "LANG")
@@ -17,13 +19,24 @@ def bare_code(tag: str) -> str:
     return re.split("[-_.@]", tag.strip())[0].lower()
 
 
+def game_language(tag: str) -> str:
+    """The code of a game's language. It may be any real one, whether or not it is shipped."""
+    code = bare_code(tag)
+    if code not in shipped():
+        from babel import localedata
+
+        if not (re.fullmatch("[a-z]{2,3}", code) and localedata.exists(code)):
+            raise HalfsaidError(Message("language.unknown", given=tag[:40]))
+    return code
+
+
 def first_shipped(tags: Iterable[str]) -> str | None:
     return next((code for code in map(bare_code, tags) if code in shipped()), None)
 
 
-def named_language() -> str | None:
-    """The one that HALFSAID_LANGUAGE names, if it has messages."""
-    return first_shipped([os.environ.get("HALFSAID_LANGUAGE", "")])
+def named_language(option: str | None = None) -> str | None:
+    """The one that the host asks to read, by HALFSAID_LANGUAGE or else by --language."""
+    return first_shipped([os.environ.get("HALFSAID_LANGUAGE", ""), option or ""])
 
 
 def hosts_language() -> str:

@@ -67,6 +67,7 @@ def how_to_play(rules: Rules) -> Help:
 def on_offer(kind: RuleSet) -> dict[str, Any]:
     """Describes a game to someone who is setting one up: its pitch, its terms and its variants."""
     return {
+        "family": kind.family,
         "pitch": say(f"pitch.{kind.name}"),
         "terms": entry(f"family.{kind.family}"),
         "variants": {

@@ -21,6 +21,7 @@ from halfsaid.engine import IllegalMove, MalformedMove
 from halfsaid.errors import HalfsaidError
 from halfsaid.hosting import NoSuchGame, SaveError, StaleMove
 from halfsaid.hosting.seating import SeatingError
+from halfsaid.languages import shipped
 from halfsaid.languages.choice import named_language
 from halfsaid.presenter.catalogue import reader
 from halfsaid.web.friends.guest_table import HOSTS_TROUBLE
@@ -64,7 +65,7 @@ async def _page() -> Response:
 
 async def _messages() -> Response:
     """Serve the game's wording, in the reader's language, as a JavaScript module."""
-    messages = reader().messages | {"locale": reader().conventions.locale}
+    messages = reader().messages | {"locale": reader().conventions.locale, "languages": shipped()}
     return Response(f"export default {json.dumps(messages)};", media_type=_MEDIA[".js"])
 
 

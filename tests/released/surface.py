@@ -57,7 +57,7 @@ def _web_app():
 def routes():
     """By method, with ID for whatever varies in a path."""
     found = {}
-    for path, methods in _web_app()._app.openapi()["paths"].items():
+    for path, methods in _web_app()._app._app.openapi()["paths"].items():
         for method in methods:
             route = re.sub(r"{\w+}", "ID", path.removeprefix("/api"))
             found.setdefault(method.upper(), set()).add(route)

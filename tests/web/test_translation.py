@@ -116,9 +116,6 @@ def test_the_page_says_nothing_of_its_own_in_a_picture_game(translated, page, cl
     reader.read(".dock button", until=".stepper")
     assert reader.met == {"tell", "give", "vote", "reveal"}
     assert english(reader.texts, *players_words(client.get(game).json())) == set()
-    page.goto("/#/saves")
-    page.get_by_role("heading", name="Saved games").wait_for()
-    assert page.get_attribute("html", "lang") == "en-GB"
 
 
 def test_the_page_says_nothing_of_its_own_in_dibs(translated, page, client, switch):

@@ -58,6 +58,7 @@ def check_options(results: Database, schedule: Schedule, setup: Setup) -> None:
 
 def _options(schedule: Schedule, setup: StoredSetup) -> dict[str, object]:
     named = {name: setup[name] for name in _BY_NAME}
+    named["language"] = Setup.from_json(setup).language
     bots = ",".join(schedule.bots)
     return {**schedule.rules.to_json(), "bots": bots, "seed": schedule.seed, **named}
 

@@ -11,7 +11,7 @@ import { attempt, dialog, dismissToast, patiently, toast } from "./overlays.js";
 import { bar } from "./parts.js";
 import { patched } from "./patches.js";
 import { openRules } from "./rulebook.js";
-import { entry, list, say } from "./words.js";
+import { list, say } from "./words.js";
 
 /** @import { Move, Reply } from "./reply.js" */
 /** @import { DibsGame, DixitGame, Table } from "./types.js" */
@@ -165,7 +165,6 @@ export class Game {
   }
 
   draw() {
-    document.documentElement.lang = entry("locale");
     this.#showNotice();
     this.table.draw();
   }

@@ -14,7 +14,7 @@ import { play, screen, seat } from "./screens/play.js";
 import { deleteGame, saves } from "./screens/saves.js";
 import { setup } from "./screens/setup.js";
 import { statistics } from "./screens/statistics.js";
-import { MENU_LOCALE } from "./words.js";
+import { LOCALE } from "./words.js";
 
 const FOR_GUESTS = { join, seat, screen };
 const SCREENS = new Map(
@@ -33,7 +33,6 @@ async function route() {
   for (const box of document.querySelectorAll("dialog")) box.close();
   dismissToast();
   actAs(null);
-  document.documentElement.lang = MENU_LOCALE;
   scrollTo(0, 0);
   try {
     await (SCREENS.get(name) ?? home)(signal, ...rest);
@@ -54,6 +53,7 @@ async function route() {
 }
 
 addEventListener("hashchange", route);
+document.documentElement.lang = LOCALE;
 guardInput();
 loadDrawings();
 route();

@@ -13,7 +13,7 @@ const words = (key, values) => say(`page.models.${key}`, values);
 
 function size(bytes) {
   return bytes >= 1e9
-    ? words("gigabytes", { size: (bytes / 1e9).toFixed(1) })
+    ? words("gigabytes", { size: bytes / 1e9 })
     : words("megabytes", { size: Math.round(bytes / 1e6) });
 }
 

@@ -31,7 +31,7 @@ export function dialog(title, look, ...content) {
 }
 
 /** Resolves to whether the person agreed. */
-export async function ask(title, text, yes, no = "Keep it") {
+export async function ask(title, text, yes, no = say("menu.keep")) {
   const answer = (look, label) => button(look, () => box.close(label), label);
   const box = dialog(title, "narrow", h("p", text), actions(answer("", no), answer("danger", yes)));
   return (await box.closed) === yes;

@@ -2,6 +2,7 @@
 
 import { actions } from "./controls.js";
 import { h, show, svg } from "./dom.js";
+import { languageSwitch } from "./language-switch.js";
 import { say, who } from "./words.js";
 
 /** @import { Character, Reply, ShownCard } from "./reply.js" */
@@ -64,11 +65,15 @@ export function bar(middle, ...right) {
     "header.bar",
     h("a.brand.row", { href: "#/", "aria-label": say("page.home") }, moon(), h("span", "Halfsaid")),
     h("p.where", middle),
-    h("nav.row", right),
+    h("nav.row", right, languageSwitch()),
   );
 }
 
-const PAGES = { saves: "Saved games", statistics: "Statistics", memory: "Memory" };
+const PAGES = {
+  saves: say("menu.saves"),
+  statistics: say("menu.statistics"),
+  memory: say("menu.memory"),
+};
 
 export function siteBar() {
   const link = ([page, title]) =>

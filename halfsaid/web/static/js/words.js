@@ -10,6 +10,9 @@ import messages from "./messages.js";
 export const entry = (key) => key.split(".").reduce((table, name) => table[name], messages);
 
 export const LOCALE = String(messages.locale);
+export const LANGUAGE = new Intl.Locale(LOCALE).language;
+/** The codes of those that can be read. */
+export const LANGUAGES = /** @type {string[]} */ (messages.languages);
 const PLURALS = new Intl.PluralRules(LOCALE);
 
 /** @param {"and" | "or"} joint */
@@ -29,6 +32,9 @@ export function when(seconds) {
 
 export const languageName = (code, locale = LOCALE) =>
   new Intl.DisplayNames(locale, { type: "language" }).of(code);
+
+/** What a language calls itself. */
+export const ownName = (code) => capital(languageName(code, code));
 
 const STYLES = { number, percent, date: when, language: languageName };
 

@@ -14,7 +14,7 @@ import {
 import { announce, h, icon, put } from "../dom.js";
 import { ask, attempt, dialog, progressBar } from "../overlays.js";
 import { thumbnail } from "../parts.js";
-import { count } from "../words.js";
+import { say } from "../words.js";
 import { gather, isDeckFile } from "./upload.js";
 import { enqueue, isUploading, uploadsDone, watchUploads } from "./upload-queue.js";
 
@@ -30,22 +30,20 @@ export function deckChooser(signal, decks, order, onchange) {
   const findings = h("div.findings");
   const news = h("div");
   const progress = h("div");
-  const chooser = h("fieldset", h("legend", "Deck"), boxes, findings, mixer);
+  const chooser = h("fieldset", h("legend", say("decks.legend")), boxes, findings, mixer);
   const playable = () => decks.filter((deck) => !("error" in deck));
   const chosen = () => decks.filter(({ key }) => order.deck.includes(key));
   let mixing = order.deck.length > 1;
   let failures = 0;
 
   const discard = attempt(async (deck) => {
-    const cost =
-      "Its pictures leave Halfsaid, its saved games will no longer open, " +
-      "and the bots will forget what you did with its cards.";
-    if (!(await ask(`Remove ${deck.name}?`, cost, "Remove"))) return;
+    const question = say("decks.remove.question", { deck: deck.name });
+    if (!(await ask(question, say("decks.remove.text"), say("decks.remove.confirm")))) return;
     await remove(`decks/${deck.key}`);
     decks.splice(decks.indexOf(deck), 1);
     put(news);
     draw();
-    announce(`${deck.name} is removed.`);
+    announce(say("decks.remove.done", { deck: deck.name }));
     boxes.querySelector(":checked").focus();
   });
 
@@ -74,8 +72,8 @@ export function deckChooser(signal, decks, order, onchange) {
         captioned(deck.name, summary(deck)),
       ),
       deck.removable && [
-        iconButton("quill", `Rename ${deck.name}`, () => rename(deck)),
-        iconButton("bin", `Remove ${deck.name}`, () => discard(deck)),
+        iconButton("quill", say("decks.rename.label", { deck: deck.name }), () => rename(deck)),
+        iconButton("bin", say("decks.remove.label", { deck: deck.name }), () => discard(deck)),
       ],
     );
   }
@@ -84,7 +82,7 @@ export function deckChooser(signal, decks, order, onchange) {
     const some = chosen();
     const total = h("p.quiet");
     const counted = (cards) => {
-      put(total, `${count(cards, "card")} from ${some.length} decks.`);
+      put(total, say("decks.mixed", { count: cards, decks: some.length }));
       onchange(cards);
     };
     put(
@@ -92,7 +90,7 @@ export function deckChooser(signal, decks, order, onchange) {
       some.length > 1
         ? total
         : some[0].too_small &&
-            h("p.warning", `${some[0].too_small} You can shuffle it in with another deck.`),
+            h("p.warning", say("decks.too_small", { too_small: some[0].too_small })),
       some.map(remarks),
     );
     counted(some.reduce((sum, deck) => sum + deck.cards, 0));
@@ -116,8 +114,8 @@ export function deckChooser(signal, decks, order, onchange) {
     order.deck = order.deck.filter((key) => keys.includes(key));
     if (!order.deck.length) order.deck = keys.slice(0, 1);
     mix(mixing && keys.length > 1);
-    const hint = "Choose as many as you like, for one game.";
-    put(mixer, keys.length > 1 && toggle("Shuffle decks together", hint, mixing, mix));
+    const [label, hint] = [say("decks.mix.label"), say("decks.mix.help")];
+    put(mixer, keys.length > 1 && toggle(label, hint, mixing, mix));
   }
 
   function receive({ deck, error }) {
@@ -130,13 +128,13 @@ export function deckChooser(signal, decks, order, onchange) {
     if (!decks.some(({ key }) => key === deck.key)) decks.push(deck);
     order.deck = [...order.deck, deck.key];
     draw();
-    announce(deck.too_small ?? `${deck.name} is ready.`);
+    announce(deck.too_small ?? say("upload.ready", { deck: deck.name }));
     news.append(...leftBehind(deck).map((text) => h("p.quiet", text)));
   }
 
   function follow({ outcomes, step, waiting }) {
     outcomes.forEach(receive);
-    const next = waiting > 0 && h("p.quiet", `${count(waiting, "more deck")} will follow.`);
+    const next = waiting > 0 && h("p.quiet", say("upload.waiting", { count: waiting }));
     put(progress, step && [progressBar(step), next]);
   }
 
@@ -171,10 +169,7 @@ export function deckChooser(signal, decks, order, onchange) {
     },
     h("input.unseen", { type: "file", multiple: true, onchange: onchoose }),
     icon("upload"),
-    captioned(
-      "Play with your own pictures",
-      "Drop a zip, a folder or pictures here, or choose them. They stay on this computer.",
-    ),
+    captioned(say("upload.drop.label"), say("upload.drop.help")),
   );
   chooser.append(zone, h("div.upload", { role: "status" }, news, progress));
   draw();
@@ -185,8 +180,12 @@ export function deckChooser(signal, decks, order, onchange) {
 function summary(deck) {
   if ("error" in deck) return deck.error.split("\n")[0];
   const notes =
-    deck.noted < deck.cards && (deck.noted ? `${deck.noted} with notes` : "pictures only");
-  return [count(deck.cards, "card"), deck.too_small ? "too few" : notes]
+    deck.noted < deck.cards &&
+    say(`decks.summary.${deck.noted ? "noted" : "bare"}`, { count: deck.noted });
+  return [
+    say("decks.cards", { count: deck.cards }),
+    deck.too_small ? say("decks.summary.too_few") : notes,
+  ]
     .filter(Boolean)
     .join(" · ");
 }
@@ -199,7 +198,7 @@ function remarks({ name, notices, warnings }) {
     folded.length > 0 &&
       h(
         "details",
-        h("summary", `More about ${name}`),
+        h("summary", say("decks.more", { deck: name })),
         folded.map((text) => h("p.quiet", text)),
       ),
   ];
@@ -212,17 +211,20 @@ function leftBehind({ name, left, notes }) {
     isDeckFile(file) ? "apart" : "foreign",
   );
   const isTable = !notes && left.some((file) => /\.(csv|tsv|xlsx)$/i.test(file));
-  const hint = isTable ? " Notes are read from a file called cards.csv, among the pictures." : "";
   return [
-    apart && `Left out of ${name}: ${named(apart)}. A deck is a zip or loose pictures, not both.`,
-    foreign &&
-      `Left out: ${count(foreign.length, "file")} of other kinds (${named(foreign)}).${hint}`,
+    apart && say("upload.left.apart", { deck: name, files: named(apart) }),
+    foreign && say("upload.left.foreign", { count: foreign.length, files: named(foreign) }),
+    isTable && say("upload.left.notes"),
   ].filter(Boolean);
 }
 
 /** Resolves to whether the deck was renamed. */
 function askName(deck) {
-  const input = textField("Name", { value: deck.name, required: true, maxlength: 80 });
+  const input = textField(say("decks.rename.field"), {
+    value: deck.name,
+    required: true,
+    maxlength: 80,
+  });
   const problem = h("p.warning", { role: "alert" });
   async function save() {
     try {
@@ -232,8 +234,12 @@ function askName(deck) {
       put(problem, error.message);
     }
   }
-  const parts = [h("div.field.row.ivory", input), problem, actions(submitButton("Rename"))];
-  const box = dialog("Name this deck", "narrow", form("", save, parts));
+  const parts = [
+    h("div.field.row.ivory", input),
+    problem,
+    actions(submitButton(say("decks.rename.confirm"))),
+  ];
+  const box = dialog(say("decks.rename.title"), "narrow", form("", save, parts));
   input.focus();
   input.select();
   return box.closed;

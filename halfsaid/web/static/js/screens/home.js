@@ -7,7 +7,7 @@ import { startGame } from "../game.js";
 import { modelsPanel } from "../models.js";
 import { attempt } from "../overlays.js";
 import { siteBar, thumbnail } from "../parts.js";
-import { list } from "../words.js";
+import { entry, LANGUAGE, list, pieces, say } from "../words.js";
 
 const FAN = 5;
 
@@ -37,20 +37,17 @@ export async function home(signal) {
         h(
           "div.pitch",
           h("h1", "Half", h("em", "said")),
-          h(
-            "p.tagline",
-            "Say just enough. A game of pictures and hints, at a table of sharp-eyed bots.",
-          ),
+          h("p.tagline", say("home.tagline")),
           actions(
-            button("primary large", start, icon("play"), `Play ${title}`),
+            button("primary large", start, icon("play"), say("home.play", { title })),
             open
-              ? link("large", `#/game/${open.id}`, `Continue ${games[open.game].title}`)
-              : link("large", "#/new", "Set up a game"),
+              ? link("large", `#/game/${open.id}`, say("home.continue", games[open.game]))
+              : link("large", "#/new", say("home.set_up")),
           ),
           h(
             "p.quiet",
-            `${usual.rules.players} players · ${usual.bots} bots`,
-            open && [" · ", h("a", { href: "#/new" }, "Set up a game")],
+            summary(usual),
+            open && [" · ", h("a", { href: "#/new" }, say("home.set_up"))],
           ),
           saved.games.filter((game) => game.friends?.is_open).map((game) => openTable(game, games)),
           saved.error && h("p.warning", saved.error.message),
@@ -58,9 +55,20 @@ export async function home(signal) {
         ),
         h("div.fan", covers.slice(0, FAN).map(fanned)),
       ),
-      h("nav.tiles", { "aria-label": "Games" }, Object.keys(games).map(tile)),
+      h("nav.tiles", { "aria-label": say("home.games") }, Object.keys(games).map(tile)),
     ),
   );
+}
+
+/** Of the game that one click starts. */
+function summary({ rules, bots, language = LANGUAGE }) {
+  const strength = Object.hasOwn(entry("home.bots"), bots) ? bots : "named";
+  const parts = [
+    say("home.players", { count: rules.players }),
+    say(`home.bots.${strength}`, { names: bots }),
+    language !== LANGUAGE && say("home.in_language", { code: language }),
+  ];
+  return parts.filter(Boolean).join(" · ");
 }
 
 /** For as long as anything listens on the network, the home screen says so. */
@@ -69,15 +77,12 @@ function openTable({ id, game }, games) {
     await post(`games/${id}/close`);
     line.remove();
   });
+  const linked = (piece, at) => (at % 2 ? h("a", { href: `#/game/${id}` }, piece) : piece);
   const line = h(
     "p.open-table",
     icon("people"),
-    h(
-      "span",
-      h("a", { href: `#/game/${id}` }, `Your table of ${games[game].title}`),
-      " is open to guests.",
-    ),
-    button("small", close, "Close it"),
+    h("span", pieces("home.open_table", games[game]).map(linked)),
+    button("small", close, say("home.close_table")),
   );
   return line;
 }
@@ -89,7 +94,7 @@ export function gameTile({ games, covers }, game, at) {
     h(
       "span",
       h("b", title),
-      h("small", `${players[0]}–${players.at(-1)} players`),
+      h("small", say("home.player_range", { least: players[0], count: players.at(-1) })),
       h("span.about", pitch),
     ),
   ];
@@ -98,7 +103,7 @@ export function gameTile({ games, covers }, game, at) {
 function goodToKnow({ sources, notices, models }) {
   const seen = list(sources).replace(/[\w-]+\//g, "");
   return [
-    seen && models.state === "ready" && h("p", `The bots see with ${seen}.`),
+    seen && models.state === "ready" && h("p", say("home.sources", { sources: seen })),
     notices.map((text) => h("p", text)),
   ];
 }

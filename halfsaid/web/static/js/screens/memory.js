@@ -5,9 +5,8 @@ import { button, iconButton, pills, toggle } from "../controls.js";
 import { focusOn, h, icon, put } from "../dom.js";
 import { ask, attempt } from "../overlays.js";
 import { empty, picture, showPage } from "../parts.js";
-import { count, quoted } from "../words.js";
+import { quoted, say } from "../words.js";
 
-const HOW = { told: "Your clue", gave: "Your decoy for", voted: "Your vote for" };
 const MOST_CLUES = 6;
 
 export async function memory(signal) {
@@ -22,26 +21,34 @@ export async function memory(signal) {
 
   const recall = (deck) => get(`memory?deck=${deck.key}`);
 
-  const forgetting = (label, path, text) =>
+  const forgetting = (what, path, values) =>
     attempt(async () => {
-      if (!(await ask(`${label}?`, `${text} This cannot be undone.`, "Forget"))) return;
+      const [question, text] = ["question", "text"].map((part) =>
+        say(`memory.forget.${what}.${part}`, values),
+      );
+      if (!(await ask(question, text, say("memory.forget.confirm")))) return;
       await remove(path);
       await choose(chosen);
       // The button that had the keyboard has gone.
       const near = path.startsWith("rulings") && body.querySelector(".heading:has(+ .rulings)");
       focusOn(near || body, { preventScroll: false });
     });
-  const wipe = (label, path, text) => button("", forgetting(label, path, text), icon("bin"), label);
+  const label = (what, values) => say(`memory.forget.${what}.label`, values);
+  const wipe = (what, path, values) =>
+    button("", forgetting(what, path, values), icon("bin"), label(what, values));
 
   function ruling([thing, category, upheld]) {
-    const label = `Forget ${quoted(`${thing} ${category}`)}`;
-    const path = `rulings?${new URLSearchParams({ thing, category })}`;
-    const forget = forgetting(label, path, "The referee will go back to its own opinion of it.");
+    const call = { thing, category };
+    const forget = forgetting("ruling", `rulings?${new URLSearchParams(call)}`, call);
     return h(
       "li.row",
-      h("span.badge", { class: upheld ? "gold" : "" }, upheld ? "Yes" : "No"),
+      h(
+        "span.badge",
+        { class: upheld ? "gold" : "" },
+        say(`memory.ruling.${upheld ? "upheld" : "lost"}`),
+      ),
       h("p", h("b", thing), ` ${category}`),
-      iconButton("bin", label, forget),
+      iconButton("bin", label("ruling", call), forget),
     );
   }
 
@@ -51,7 +58,7 @@ export async function memory(signal) {
     body.ariaBusy = true;
     const asked = recall(deck).then(
       (known) => remembered(deck, known),
-      (error) => empty(`${deck.name} cannot be shown`, error.message),
+      (error) => empty(say("memory.not_shown", { deck: deck.name }), error.message),
     );
     latest = asked;
     const content = await asked;
@@ -65,41 +72,21 @@ export async function memory(signal) {
     return [
       h(
         "div.heading",
-        h("h2", `${count(here, "memory", "memories")} of ${deck.name}`),
-        here > 0 &&
-          wipe(
-            `Forget this deck: ${deck.name}`,
-            `memory?deck=${deck.key}`,
-            "The bots will forget what you did with these cards.",
-          ),
-        known.total > here &&
-          wipe(
-            "Forget every deck",
-            "memory",
-            "The bots will forget all your clues, decoys and votes.",
-          ),
+        h("h2", say("memory.here", { count: here, deck: deck.name })),
+        here > 0 && wipe("deck", `memory?deck=${deck.key}`, { deck: deck.name }),
+        known.total > here && wipe("all", "memory"),
       ),
-      here
-        ? cards(known)
-        : empty("You are strangers still", "Finish a round with this deck, and it will show here."),
+      here ? cards(known) : empty(say("memory.none.title"), say("memory.none.text")),
       known.elsewhere > 0 && [
         h(
           "div.heading",
-          h("h2", `${count(known.elsewhere, "memory", "memories")} of other decks`),
-          wipe(
-            "Forget the other decks",
-            "memory/elsewhere",
-            "The bots will forget what you did with the decks that are not on this page.",
-          ),
+          h("h2", say("memory.elsewhere", { count: known.elsewhere })),
+          wipe("elsewhere", "memory/elsewhere"),
         ),
-        h("p.quiet", "Those decks were removed, or were given on the command line."),
+        h("p.quiet", say("memory.other_decks")),
       ],
       known.rulings.length > 0 && [
-        h(
-          "div.heading",
-          h("h2", "Your rulings in Dibs"),
-          wipe("Forget my rulings", "rulings", "The referee will go back to its own opinions."),
-        ),
+        h("div.heading", h("h2", say("memory.rulings")), wipe("rulings", "rulings")),
         h("ul.panel.rulings", known.rulings.map(ruling)),
       ],
     ];
@@ -110,18 +97,15 @@ export async function memory(signal) {
   put(body, remembered(chosen, known));
   showPage(
     "memory",
-    "They get to know you",
-    h(
-      "p.lead",
-      "After each reveal the bots remember your clue, your decoy and your vote, as old friends would, and whether you found their card. It all stays on this computer.",
-    ),
+    say("memory.heading"),
+    h("p.lead", say("memory.lead")),
     h(
       "div.panel",
       memorySwitch(known.on, async () => (await recall(chosen)).on),
     ),
     sound.length > 1 &&
       pills(
-        "Deck",
+        say("memory.deck"),
         sound.map((each) => [each, each.name]),
         chosen,
         choose,
@@ -144,17 +128,25 @@ function memorySwitch(saved, readSaved) {
       throw error;
     }
   });
-  const hint = "While this is off, they learn nothing new and use nothing old.";
-  const control = toggle("Let the bots remember me", hint, saved, save);
+  const hint = say("memory.switch.help");
+  const control = toggle(say("memory.switch.label"), hint, saved, save);
   const input = control.querySelector("input");
   return control;
 }
 
 function cards({ impressions, pictures }) {
   const byCard = Map.groupBy(impressions.toReversed(), ({ card }) => card);
-  const line = ({ how, clue }) => h("li", h("small", HOW[how]), h("span", quoted(clue)));
+  const line = ({ how, clue }) =>
+    h("li", h("small", say(`memory.how.${how}`)), h("span", quoted(clue)));
   const more = (rest) =>
-    h("li", h("details", h("summary.quiet", `and ${rest.length} more`), h("ul", rest.map(line))));
+    h(
+      "li",
+      h(
+        "details",
+        h("summary.quiet", say("memory.more", { count: rest.length })),
+        h("ul", rest.map(line)),
+      ),
+    );
   const entry = ([card, all]) =>
     h(
       "li.panel",

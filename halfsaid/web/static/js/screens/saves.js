@@ -5,16 +5,24 @@ import { actions, button, iconButton, link } from "../controls.js";
 import { h, icon } from "../dom.js";
 import { ask, attempt } from "../overlays.js";
 import { empty, faces, showPage } from "../parts.js";
-import { count, list, when } from "../words.js";
+import { say, when } from "../words.js";
 
 const MOST_FACES = 4;
 
 /** Resolves to whether the person went through with it. */
 export async function deleteGame(id) {
-  const cost = "It will leave your statistics too. This cannot be undone.";
-  if (!(await ask("Delete this game?", cost, "Delete"))) return false;
+  const [title, cost] = [say("saves.delete.title"), say("saves.delete.text")];
+  if (!(await ask(title, cost, say("saves.button.delete")))) return false;
   await remove(`games/${id}`);
   return true;
+}
+
+const score = ({ scores }, { family }) => say(`family.${family}.score`, { count: scores[0] });
+
+function standing({ won, is_draw, round }, { family }) {
+  if (won === null) return say(`family.${family}.at_step`, { number: round });
+  const byShare = { 0: "lost", 1: "won" }[won] ?? "shared";
+  return say(`saves.result.${is_draw ? "draw" : byShare}`);
 }
 
 export async function saves(signal) {
@@ -23,18 +31,8 @@ export async function saves(signal) {
 
   function row(game) {
     const kind = games[game.game];
-    const title = kind?.title ?? "A damaged save";
+    const title = kind?.title ?? say("saves.damaged");
     const over = game.won !== null;
-    const { step, point } = kind?.terms ?? {};
-    const standing = over
-      ? game.is_draw
-        ? "A draw"
-        : game.won === 1
-          ? "You won"
-          : game.won
-            ? "A shared win"
-            : "Finished"
-      : `${step} ${game.round}`;
     const discard = attempt(async () => (await deleteGame(game.id)) && saves(signal));
     const gone = game.deck_gone;
     const address = `#/game/${game.id}`;
@@ -43,8 +41,8 @@ export async function saves(signal) {
     const download = {
       href: `/api/games/${game.id}/export`,
       download: true,
-      "aria-label": "Export",
-      title: "Export",
+      "aria-label": say("saves.button.export"),
+      title: say("saves.button.export"),
     };
     return h(
       "li.panel.save",
@@ -54,13 +52,18 @@ export async function saves(signal) {
         h(
           "h2",
           title,
-          kind && h("span.badge", { class: game.won && !game.is_draw ? "gold" : "" }, standing),
-          game.friends?.is_open && h("span.badge", "Open to guests"),
+          kind &&
+            h(
+              "span.badge",
+              { class: game.won && !game.is_draw ? "gold" : "" },
+              standing(game, kind),
+            ),
+          game.friends?.is_open && h("span.badge", say("saves.open")),
         ),
         h(
           "p.quiet",
-          kind && `${game.players} players · ${count(game.scores[0], point)} · `,
-          guests.length > 0 && `with ${list(guests)} · `,
+          kind && `${say("home.players", { count: game.players })} · ${score(game, kind)} · `,
+          guests.length > 0 && `${say("saves.with", { who: guests })} · `,
           game.deck && `${game.deck} · `,
           when(game.played),
         ),
@@ -68,16 +71,18 @@ export async function saves(signal) {
       ),
       actions(
         !gone &&
-          (over ? link("", `${address}/replay`, "Replay") : link("primary", address, "Continue")),
-        gone && button("", discard, icon("bin"), "Delete"),
+          (over
+            ? link("", `${address}/replay`, say("saves.button.replay"))
+            : link("primary", address, say("saves.button.continue"))),
+        gone && button("", discard, icon("bin"), say("saves.button.delete")),
         over && h("a.button.round", download, icon("download")),
-        !gone && iconButton("bin", "Delete", discard),
+        !gone && iconButton("bin", say("saves.button.delete"), discard),
       ),
     );
   }
 
   const body = saved.games.length
     ? h("ul.saves", saved.games.map(row))
-    : empty("No games yet", "Every move is saved as you play, so you can leave whenever you like.");
-  showPage("saves", "Saved games", body);
+    : empty(say("saves.none.title"), say("saves.none.text"));
+  showPage("saves", say("menu.saves"), body);
 }

@@ -7,7 +7,7 @@ import { startGame } from "../game.js";
 import { attempt, patiently, toast } from "../overlays.js";
 import { face, siteBar } from "../parts.js";
 import { howToPlay } from "../rulebook.js";
-import { capital, entry } from "../words.js";
+import { capital, entry, say } from "../words.js";
 import { deckChooser } from "./decks.js";
 import { gameTile } from "./home.js";
 import { keepChoices, recallChoices } from "./setup-choices.js";
@@ -38,12 +38,11 @@ export async function setup(signal, wanted, like) {
 
   function checkSize() {
     const { title, uses_deck } = games[choices.game];
-    const has = choices.deck.length > 1 ? "these decks have" : "this deck has";
+    const key = choices.deck.length > 1 ? "setup.too_few.decks" : "setup.too_few.deck";
+    const { players } = current().rules;
     put(
       shortfall,
-      uses_deck &&
-        cards < needed &&
-        `${title} for ${current().rules.players} needs ${needed} cards, and ${has} ${cards}.`,
+      uses_deck && cards < needed && say(key, { title, players, count: needed, has: cards }),
     );
   }
 
@@ -68,7 +67,7 @@ export async function setup(signal, wanted, like) {
     put(
       options,
       pills(
-        "Players, with you",
+        say("setup.players"),
         kind.players.map((n) => [n, n]),
         rules.players,
         resize,
@@ -102,31 +101,35 @@ export async function setup(signal, wanted, like) {
   const choice = (game) => radio("game", game === choices.game, () => choose(game));
   const tile = (game, at) => h("label.tile.row", choice(game), gameTile(offer, game, at));
   async function begin(more) {
-    if (deck.isConnected && !(await patiently("Waiting for your pictures", deck.settled()))) return;
+    if (deck.isConnected && !(await patiently(say("setup.waiting"), deck.settled()))) return;
     if (signal.aborted) return;
     const wrong = options.querySelector(".number :invalid");
     const order = { ...current(), bots: choices.bots, deck: choices.deck, ...more };
     if (!wrong) return startGame(signal, "games", order);
     wrong.focus();
-    toast(`Choose from 1 to ${MOST_LENGTH} ${wrong.parentElement.textContent}.`);
+    toast(outOfRange(wrong));
   }
 
   const go = attempt(begin);
-  const start = button("primary large", () => go(), icon("play"), "Start the game");
+  const start = button("primary large", () => go(), icon("play"), say("setup.start"));
   // Every other seat is offered. Bots take those that are left when the host starts.
   const everyone = () => ({ guests: current().rules.players - 1, waits_for_host: true });
-  const invite = button("large", () => go(everyone()), icon("people"), "Invite friends");
+  const invite = button("large", () => go(everyone()), icon("people"), say("setup.invite"));
   choose(choices.game);
   await explain();
   signal.throwIfAborted();
   show(
-    "Set up a game",
+    say("setup.title"),
     siteBar(),
     h(
       "main.page.wide",
       { onchange: changed, oninput: changed },
-      h("h1", "Set up a game"),
-      h("div.tiles", { role: "radiogroup", "aria-label": "Game" }, Object.keys(games).map(tile)),
+      h("h1", say("setup.title")),
+      h(
+        "div.tiles",
+        { role: "radiogroup", "aria-label": say("setup.game") },
+        Object.keys(games).map(tile),
+      ),
       h(
         "div.setup",
         h("section.panel", options),
@@ -158,24 +161,32 @@ function switches(kind, order) {
     typeof usual === "boolean"
       ? toggle(label, help, rules[name] ?? usual, (on) => (rules[name] = on))
       : number(rules, name, label, usual);
-  const hint = "You settle tied votes, and the bots remember your rulings.";
+  const referee = entry("setup.referee");
   return h(
     "fieldset.switches",
-    h("legend", "Variants"),
+    h("legend", say("setup.variants")),
     offered.map(rule),
     kind.can_tie.includes(rules.players) &&
-      toggle("I referee ties", hint, order.referees_ties, (on) => (order.referees_ties = on)),
+      toggle(referee.label, referee.help, order.referees_ties, (on) => (order.referees_ties = on)),
   );
 }
 
 function number(rules, name, label, usual) {
   const oninput = ({ target }) => (rules[name] = target.value ? Number(target.value) : usual);
-  const limits = { type: "number", required: usual !== null, min: 1, max: MOST_LENGTH };
+  const limits = { name, type: "number", required: usual !== null, min: 1, max: MOST_LENGTH };
   return h("label.number", h("input", { ...limits, value: rules[name] ?? usual, oninput }), label);
 }
 
+function outOfRange({ name, parentElement }) {
+  const which = Object.hasOwn(USUAL_LENGTH, name) ? name : "variant";
+  return say(`setup.out_of_range.${which}`, {
+    count: MOST_LENGTH,
+    label: parentElement.textContent,
+  });
+}
+
 function strengths(kind, names, choices) {
-  const words = entry("strength");
+  const [labels, words] = [entry("setup.strength"), entry("strength")];
   const hint = h("p.quiet.strength", { role: "status" });
   const choose = (name) => {
     choices.bots = name;
@@ -184,8 +195,8 @@ function strengths(kind, names, choices) {
   };
   choose(choices.bots);
   const field = pills(
-    "Bots",
-    names.map((name) => [name, capital(name)]),
+    say("setup.bots"),
+    names.map((name) => [name, Object.hasOwn(labels, name) ? labels[name] : capital(name)]),
     choices.bots,
     choose,
   );
@@ -197,7 +208,7 @@ function length(kind, rules) {
   if (kind.options.includes("laps")) {
     const laps = [...new Set([1, 2, 3, rules.laps ?? 1])].map((n) => [
       n,
-      ["Once", "Twice"][n - 1] ?? `${n} times`,
+      say(`setup.laps.${["once", "twice"][n - 1] ?? "more"}`, { count: n }),
     ]);
     return pills(kind.variants.laps.label, laps, rules.laps ?? 1, (n) => (rules.laps = n));
   }
@@ -206,8 +217,10 @@ function length(kind, rules) {
   const ask = () =>
     put(
       amounts,
-      rules.target != null && number(rules, "target", "points", USUAL_LENGTH.target),
-      rules.rounds != null && number(rules, "rounds", "rounds", USUAL_LENGTH.rounds),
+      rules.target != null &&
+        number(rules, "target", say("setup.unit.target"), USUAL_LENGTH.target),
+      rules.rounds != null &&
+        number(rules, "rounds", say("setup.unit.rounds"), USUAL_LENGTH.rounds),
     );
   const end = (by) => {
     Object.assign(rules, { target: null, rounds: null }, by && { [by]: USUAL_LENGTH[by] });
@@ -215,8 +228,8 @@ function length(kind, rules) {
   };
   const ends = Object.keys(USUAL_LENGTH).map((name) => [name, kind.variants[name].label]);
   const group = pills(
-    "The game ends",
-    [[null, "By the book"], ...ends],
+    say("setup.ends"),
+    [[null, say("setup.by_the_book")], ...ends],
     Object.keys(USUAL_LENGTH).find((name) => rules[name] != null) ?? null,
     end,
   );

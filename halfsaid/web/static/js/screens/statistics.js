@@ -3,32 +3,38 @@
 import { get, lobby } from "../api.js";
 import { h } from "../dom.js";
 import { empty, meter, showPage, table } from "../parts.js";
-import { count, percent } from "../words.js";
+import { entry, percent, say } from "../words.js";
 
-// A title, the moves that went well, those that were tried, and what that was.
-const SKILLS = [
-  ["Telling", "split", "told", "clues split the table"],
-  ["Guessing", "found", "guessed", "cards found"],
-  ["Party", "joined", "voted", "votes scored with a crowd"],
-  ["Calling dibs", "counted", "called", "calls counted"],
-  ["Challenging", "caught", "challenged", "challenges stopped the call"],
-];
+// By the moves that were tried, those of them that went well.
+const SKILLS = {
+  told: "split",
+  guessed: "found",
+  voted: "joined",
+  called: "counted",
+  challenged: "caught",
+};
 
 export async function statistics(signal) {
   const [{ games }, record] = await Promise.all([lobby(), get("statistics")]);
   signal.throwIfAborted();
   const counts = record.move_counts;
   const total = (field) => record.games.reduce((sum, game) => sum + game[field], 0);
-  const figure = (value, label) => h("div.panel.figure", h("b.numeral", value), h("span", label));
-  const counted = (value, noun, rest) => figure(value, `${noun}${value === 1 ? "" : "s"} ${rest}`);
-  const skill = ([title, good, tried, what]) => {
-    const share = (counts[good] ?? 0) / counts[tried];
+  const decoys = say("statistics.decoys", { count: counts.gave ?? 0 });
+  const figure = (name, count) =>
+    h(
+      "div.panel.figure",
+      h("b.numeral", count),
+      h("span", say(`statistics.figure.${name}`, { count, decoys })),
+    );
+  const skill = (tried) => {
+    const [good, count] = [counts[SKILLS[tried]] ?? 0, counts[tried]];
+    const share = good / count;
     return h(
       "div.panel.skill",
-      h("h2", title),
+      h("h2", say(`statistics.skill.${tried}.title`)),
       h("b.numeral", percent(share)),
       meter(share),
-      h("p.quiet", `${counts[good] ?? 0} of ${counts[tried]} ${what}`),
+      h("p.quiet", say(`statistics.skill.${tried}.text`, { good, count })),
     );
   };
   const row = ({ game, played, won, best }) =>
@@ -39,21 +45,24 @@ export async function statistics(signal) {
         h("td", value),
       ),
     );
-  const head = ["Game", "Played", "Won", "Drawn", "Win rate", "Best score"].map((title) =>
-    h("th", { scope: "col" }, title),
-  );
+  const head = entry("statistics.columns").map((title) => h("th", { scope: "col" }, title));
   const body = [
     h(
       "div.figures",
-      counted(total("played"), "game", "finished"),
-      figure(total("won"), "won"),
-      counted(record.streak, "win", "in a row"),
-      counts.gave && counted(counts.fooled ?? 0, "vote", `drawn by ${count(counts.gave, "decoy")}`),
+      figure("played", total("played")),
+      figure("won", total("won")),
+      figure("streak", record.streak),
+      counts.gave && figure("fooled", counts.fooled ?? 0),
     ),
-    h("div.figures.skills", SKILLS.filter(([, , tried]) => counts[tried]).map(skill)),
+    h(
+      "div.figures.skills",
+      Object.keys(SKILLS)
+        .filter((tried) => counts[tried])
+        .map(skill),
+    ),
     record.games.length > 0 && h("div.panel", table(head, record.games.map(row))),
   ];
   const blank = !record.games.length && !Object.keys(counts).length;
-  const nothing = empty("Nothing to count yet", "Play a round, and your record begins.");
-  showPage("statistics", "Your record", blank ? nothing : body);
+  const nothing = empty(say("statistics.none.title"), say("statistics.none.text"));
+  showPage("statistics", say("statistics.heading"), blank ? nothing : body);
 }

@@ -1,9 +1,10 @@
 // Decks go to the server one after another, whichever screen the person goes to meanwhile.
 
 import { toast } from "../overlays.js";
+import { say } from "../words.js";
 import { decksIn, upload } from "./upload.js";
 
-const FIRST_STEP = { task: "Copying the pictures" };
+const FIRST_STEP = { task: say("upload.copying") };
 
 let queue = Promise.resolve();
 let unfinished = 0;
@@ -60,6 +61,6 @@ function succeed(deck) {
 
 function fail(error) {
   outcomes.push({ error });
-  if (!watcher) toast(`Your deck was not added. ${error.message}`);
+  if (!watcher) toast(say("upload.failed", { cause: error.message }));
   tell();
 }

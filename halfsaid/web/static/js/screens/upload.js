@@ -1,6 +1,7 @@
 // Sending a zip, a folder or loose pictures to the server as a deck.
 
 import { get, post, request, send } from "../api.js";
+import { say } from "../words.js";
 
 const PICTURE = /\.(jpe?g|jpe|jfif|png|webp|gif|bmp|tiff?|avif|hei[cf])$/i;
 const NOTES = /^cards(-second|-described)?\.(csv|tsv|xlsx)$/i;
@@ -32,11 +33,7 @@ export function decksIn({ files, name }) {
   const named = (pattern) => given.filter(({ file }) => pattern.test(file.name));
   const [pictures, zips] = [named(PICTURE), named(ZIP)];
   if (!pictures.length && !zips.length) {
-    throw new Error(
-      named(/\.pdf$/i).length
-        ? "Cut a PDF into cards first, with: halfsaid deck import FILE --out DIR"
-        : "None of those is a picture that can be read. Save them as JPEG or PNG.",
-    );
+    throw new Error(say(named(/\.pdf$/i).length ? "upload.pdf" : "upload.no_pictures"));
   }
   const decks =
     zips.length && pictures.length <= MOST_STRAYS
@@ -59,7 +56,7 @@ export async function upload({ files, name, left }, report) {
   addEventListener("pagehide", abandon);
   try {
     for (const [done, { file, path }] of files.entries()) {
-      report({ task: "Copying the pictures", done, total: files.length });
+      report({ task: say("upload.copying"), done, total: files.length });
       await send(`uploads/${key}?${new URLSearchParams({ name: path })}`, file);
     }
     return { ...(await finish(key, name, report)), left };
@@ -75,7 +72,7 @@ export async function upload({ files, name, left }, report) {
 export const isDeckFile = (name) => PICTURE.test(name) || ZIP.test(name);
 
 async function finish(key, name, report) {
-  const task = "Checking the pictures";
+  const task = say("upload.checking");
   let over = false;
   report({ task });
   const poll = setInterval(async () => {
