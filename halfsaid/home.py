@@ -9,7 +9,8 @@ from typing import BinaryIO
 
 import platformdirs
 
-from halfsaid.errors import HalfsaidError
+from halfsaid.errors import HalfsaidError, system_cause
+from halfsaid.languages.message import Message
 
 
 def data_dir() -> Path:
@@ -46,7 +47,9 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())
         draft.replace(real)
     except OSError as error:
-        raise HalfsaidError(f"Cannot write {path}: {error.strerror or error}.") from None
+        raise HalfsaidError(
+            Message("file.cannot_write", path=path, cause=system_cause(error))
+        ) from None
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()

@@ -14,6 +14,7 @@ from pathlib import Path
 
 from halfsaid.files.text import printable
 from halfsaid.home import data_dir
+from halfsaid.languages.message import Message
 
 BUILT_IN = "built-in"
 # This file lies beside an upload and holds its name. Saved games hold the upload's path, so
@@ -73,8 +74,8 @@ def why_gone(source: Source) -> str | None:
     """Says which deck of a saved game is missing, without showing its path. None if none is."""
     for place in places_of(source):
         if place and not os.path.exists(place):  # noqa: PTH110  (Path's raises if it is barred)
-            fate = "was removed" if is_upload(place) else "has been moved or deleted"
-            return f"The deck {name_of(place)} {fate}."
+            key = "deck.removed" if is_upload(place) else "deck.moved"
+            return Message(key, deck=name_of(place))
     return None
 
 

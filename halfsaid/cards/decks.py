@@ -20,6 +20,7 @@ from halfsaid.cards.reading.copies import copies_notice, renamed, without_copies
 from halfsaid.cards.reading.findings import Findings
 from halfsaid.cards.reading.folders import read_folder
 from halfsaid.errors import HalfsaidError
+from halfsaid.languages.message import Lines, Message
 from halfsaid.progress import SILENT, Progress
 
 __all__ = ["Card", "Deck", "Notes", "as_dealt", "gather_deck", "load_deck"]
@@ -44,7 +45,7 @@ def load_deck(source: Source = None, progress: Progress = SILENT) -> Deck:
     """Raises if the deck has errors. Pictures that are left out are named to `progress`."""
     deck, errors, _, notices = gather_deck(source, progress)
     if errors:
-        raise HalfsaidError("\n".join(abridged(errors)))
+        raise HalfsaidError(Lines(*abridged(errors)))
     for notice in abridged(notices):
         progress.notice(notice)
     return deck
@@ -53,7 +54,7 @@ def load_deck(source: Source = None, progress: Progress = SILENT) -> Deck:
 def abridged(messages: Sequence[str]) -> list[str]:
     if (more := len(messages) - _MOST_TOLD) <= 0:
         return list(messages)
-    return [*messages[:_MOST_TOLD], f"And {more:,} more: `halfsaid deck check` lists them all."]
+    return [*messages[:_MOST_TOLD], Message("deck.more_findings", count=more)]
 
 
 def gather_deck(source: Source, progress: Progress = SILENT) -> Gathered:

@@ -7,6 +7,7 @@ from halfsaid.cards.reading.folders import how_to_cut
 from halfsaid.engine import GAMES, Match, Rules, RulesError
 from halfsaid.engine.rules import PICTURE_GAMES
 from halfsaid.files.text import printable
+from halfsaid.languages.message import Message, Sentences
 from halfsaid.progress import SILENT, Progress
 
 # A deck of so few pictures more likely holds sheets, with many cards in each picture.
@@ -43,11 +44,11 @@ def doubts(deck: Deck) -> list[str]:
     """Warnings about cards that lack the notes which others have, or have awkward names."""
     found = []
     if deck.has_notes and (bare := [card.id for card in deck if not card.notes]):
-        found.append(f"Cards with no notes: {some(bare)}.")
+        found.append(Message("deck.without_notes", names=some(bare)))
     if deck.has_second_notes and (bare := [card.id for card in deck if not card.second_notes]):
-        found.append(f"Cards with no second notes: {some(bare)}.")
+        found.append(Message("deck.without_second_notes", names=some(bare)))
     if unlistable := [card for card in deck.ids if ";" in card]:
-        found.append(f"A name with ';' cannot be used in rounds or hands: {some(unlistable)}.")
+        found.append(Message("deck.semicolon", names=some(unlistable)))
     return list(map(printable, found))
 
 
@@ -55,8 +56,8 @@ def too_small(deck: Deck) -> str | None:
     """Says why no game can be played with so few cards, or returns None if one can."""
     if len(deck) >= _FEWEST:
         return None
-    cause = f"The smallest game needs {_FEWEST} cards, and the deck has {len(deck)}."
-    return cause + _sheet_hint(deck)
+    cause = Message("deck.too_small", count=_FEWEST, has=len(deck))
+    return Sentences(cause, _sheet_hint(deck))
 
 
 def check_size(deck: Deck, rules: Rules) -> None:
@@ -64,10 +65,10 @@ def check_size(deck: Deck, rules: Rules) -> None:
     try:
         Match(rules, deck.ids, 0)
     except RulesError as error:
-        raise RulesError(f"{error}{_sheet_hint(deck)}") from None
+        raise RulesError(Sentences(str(error), _sheet_hint(deck))) from None
 
 
 def _sheet_hint(deck: Deck) -> str:
     if deck.has_notes or not 0 < len(deck) <= _MOST_SHEETS:
         return ""
-    return printable(f" Cut a sheet of cards up with: {how_to_cut(deck.cards[0].path)}")
+    return printable(Message("deck.cut_sheet", command=how_to_cut(deck.cards[0].path)))

@@ -14,6 +14,7 @@ from halfsaid.cards.reading.findings import Findings
 from halfsaid.errors import HalfsaidError
 from halfsaid.files.spreadsheets import Row, read_spreadsheet, split_list
 from halfsaid.files.text import doubt_about_encoding
+from halfsaid.languages.message import Message
 
 COLUMNS = ("card", "description", "themes", "clues")
 # Other headings that are accepted for a column, the best first.
@@ -99,23 +100,24 @@ def read_notes(
             # A name that fits only identical files is not in doubt.
             if len({digests.get(card, card) for card in cards}) != 1:
                 strays.append(cause := _stray(row["card"], cards))
-                findings.warnings.append(str(row.error(f"{cause}, so these notes are not used")))
+                unused = Message("notes.unused", stray=cause)
+                findings.warnings.append(str(row.error(unused)))
                 continue
             listed[card := cards[0]] = None
             if notes.description or notes.themes:
                 earlier, where = found.setdefault((is_near, card), (notes, row))
                 if earlier != notes:
-                    place = f"row {where.number} of {where.path.name}"
-                    findings.errors.append(str(row.error(f"{card!r} has other notes in {place}")))
+                    cause = Message(
+                        "notes.twice", card=repr(card), row=where.number, file=where.path.name
+                    )
+                    findings.errors.append(str(row.error(cause)))
             elif notes.clues:
-                cause = "clues are not used without a description or themes"
+                cause = Message("notes.clues_alone")
                 findings.warnings.append(str(row.error(cause)))
         # A spreadsheet that matches few of its rows and few of its pictures is worth a notice.
         if (matched := len(noted_rows) - len(strays)) < min(len(strays), len(search.near) / 2):
-            findings.notices.append(
-                f"{path} matches {f'only {matched}' if matched else 'none'} of the pictures: "
-                f"{strays[0]}. Each row must name a picture's file."
-            )
+            key = "notes.matches_few" if matched else "notes.matches_none"
+            findings.notices.append(Message(key, path=path, count=matched, stray=strays[0]))
     # Notes from the picture's own folder, or from one above it, sort last and so win.
     return listed | {card: found[is_near, card][0] for is_near, card in sorted(found)}
 
@@ -165,14 +167,14 @@ class _Search:
 def _stray(name: str, cards: list[str]) -> str:
     """Says why a row's name, which fits these `cards`, does not pick out one picture."""
     if cards:
-        return f"several pictures are called {name!r} (say which, as in {cards[-1]!r})"
-    return f"no picture is called {name!r}" if name else "a row names no card"
+        return Message("notes.stray.several", name=repr(name), example=repr(cards[-1]))
+    return Message("notes.stray.unknown", name=repr(name)) if name else Message("notes.stray.blank")
 
 
 def _doubts(path: Path, noted_rows: list[tuple[Row, Notes]]) -> Iterator[str]:
     for column in ("description", "themes"):
         if not any(row[column] for row, _ in noted_rows):
-            yield f"{path} gives no {column}: that column is missing, misnamed or empty."
+            yield Message("notes.no_column", path=path, column=column)
     for row, notes in noted_rows:
         if len(notes.clues) == 1 and notes.clues[0].count(",") > 1:
-            yield str(row.error("'clues' is read as one clue. Put ';' between clues"))
+            yield str(row.error(Message("notes.commas")))

@@ -19,7 +19,8 @@ from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
 from PIL.JpegImagePlugin import JpegImageFile
 
 from halfsaid.cards import limits
-from halfsaid.errors import HalfsaidError
+from halfsaid.errors import HalfsaidError, system_cause
+from halfsaid.languages.message import Message
 
 # Two thumbprints with this cosine or more are of one picture. It was chosen on the Dixit base
 # cards, where copies scored above 0.99, and different cards below 0.5.
@@ -172,11 +173,11 @@ def _ended(content: bytes) -> bytes | None:
 @contextlib.contextmanager
 def _opened(path: Path) -> Iterator[Image.Image]:
     """Opens a picture without decoding it, and turns any failure into a message for the user."""
-    too_large = f"{path} has more than the limit of {limits.MOST_PIXELS // 10**6} megapixels."
+    too_large = Message("picture.too_large", path=path, count=limits.MOST_PIXELS // 10**6)
     try:
         with path.open("rb") as file:
             if not (start := file.read(12)):
-                raise HalfsaidError(f"{path} is an empty file.")
+                raise HalfsaidError(Message("picture.empty", path=path))
             source = Image.open(file, formats=_formats(path, start))
             if source.width * source.height > limits.MOST_PIXELS:
                 raise HalfsaidError(too_large)
@@ -186,13 +187,17 @@ def _opened(path: Path) -> Iterator[Image.Image]:
     except Image.DecompressionBombError:
         raise HalfsaidError(too_large) from None
     except UnidentifiedImageError:
-        raise HalfsaidError(f"{path} is damaged, or is not a picture.") from None
+        raise HalfsaidError(Message("picture.unknown", path=path)) from None
     except MemoryError:
-        raise HalfsaidError(f"There is not enough memory to open {path}.") from None
+        raise HalfsaidError(Message("picture.no_memory", path=path)) from None
     except Exception as error:  # Each decoder has its own ways to fail.
         if isinstance(error, OSError) and error.strerror:
-            raise HalfsaidError(f"Cannot read {path}: {error.strerror}.") from None
-        raise HalfsaidError(f"{path} is a damaged picture ({str(error).strip()}).") from None
+            raise HalfsaidError(
+                Message("file.cannot_read", path=path, cause=system_cause(error))
+            ) from None
+        raise HalfsaidError(
+            Message("picture.damaged", path=path, detail=str(error).strip())
+        ) from None
 
 
 def _formats(path: Path, start: bytes) -> tuple[str, ...]:
@@ -203,8 +208,7 @@ def _formats(path: Path, start: bytes) -> tuple[str, ...]:
     except ImportError:
         if path.suffix.lower() == ".avif":
             return _FORMATS
-        mend = "Install Halfsaid's 'heic' extra (pip install pillow-heif), or save it as JPEG"
-        raise HalfsaidError(f"{path} is a HEIC picture. {mend}.") from None
+        raise HalfsaidError(Message("picture.heic", path=path)) from None
     pillow_heif.register_heif_opener()
     return (*_FORMATS, "HEIF")
 

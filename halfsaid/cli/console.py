@@ -6,6 +6,7 @@ Results go to standard output, and progress and notices to standard error.
 import contextlib
 import io
 import json
+import logging
 import os
 import sys
 from collections.abc import Iterable, Iterator
@@ -19,6 +20,7 @@ from rich.text import Text
 from halfsaid.errors import HalfsaidError
 from halfsaid.files.text import printable_lines
 from halfsaid.home import write_atomically
+from halfsaid.languages.wording import wording
 from halfsaid.presenter.catalogue import reader, reading_in, say
 from halfsaid.progress import Progress
 
@@ -93,11 +95,21 @@ def showing_progress() -> Iterator[Progress]:
 @contextlib.contextmanager
 def speaking(language: str) -> Iterator[None]:
     """Runs a player's command in their language, with the error that may end it."""
+
+    def word(record: logging.LogRecord) -> bool:
+        record.msg = wording(language).worded(record.msg)
+        return True
+
+    # It carries what `notice_once` says, from any thread.
+    logger = logging.getLogger("halfsaid")
+    logger.addFilter(word)
     with reading_in(language):
         try:
             yield
         except HalfsaidError as error:
             raise WordedError(say("terminal.error", error=error)) from None
+        finally:
+            logger.removeFilter(word)
 
 
 def counted(number: int, noun: str) -> str:

@@ -17,6 +17,8 @@ from halfsaid.engine import Match, Record, RecordError
 from halfsaid.errors import HalfsaidError
 from halfsaid.files.private_paths import without_folders
 from halfsaid.languages.choice import hosts_language
+from halfsaid.languages.message import Message
+from halfsaid.presenter.catalogue import say
 
 if TYPE_CHECKING:
     from halfsaid.cards.decks import Deck
@@ -55,27 +57,25 @@ def _record(source: str, game: int | None, deck: list[Path] | None) -> Record:
     path = Path(source)
     if path.is_dir():
         if game is None:
-            raise HalfsaidError(f"{path} is a folder. Name a tournament's game with --game N.")
+            raise HalfsaidError(Message("replay_command.folder", path=path))
         from halfsaid.arena.store import stored_record
 
         return stored_record(path, game, deck=deck)
     if game is not None:
-        raise HalfsaidError(f"--game is for a tournament's folder, and {path} is not a folder.")
+        raise HalfsaidError(Message("replay_command.not_a_folder", path=path))
     if path.exists():
         with path.open("rb") as file:
             content = file.read(_MOST_BYTES + 1)
         if len(content) > _MOST_BYTES:
-            raise RecordError(f"{path} is past the limit of 100 MB for a record.")
+            raise RecordError(Message("replay_command.too_large", path=path))
         try:
             return Record.loads(content)
         except RecordError as error:
-            raise RecordError(f"{path}: {error}") from None
+            raise RecordError(Message("replay_command.in_file", path=path, error=error)) from None
     try:
         record = saves.read(find_save(source))
     except NoSuchGame:
-        raise HalfsaidError(
-            f"There is no file, folder or saved game {source!r}. `halfsaid saves` lists the saves."
-        ) from None
+        raise HalfsaidError(Message("replay_command.not_found", source=repr(source))) from None
     assert record
     return record
 
@@ -92,10 +92,7 @@ def _deck(record: Record, named: list[Path] | None, folder: Path) -> "Deck | Non
         deck = None
     missing = sum(card not in (deck or ()) for card in record.cards)
     if missing:
-        err.print(
-            f"{missing} of this game's {len(record.cards)} cards were not found, and are shown by "
-            "name. --deck gives the deck that it was played with."
-        )
+        err.print(say("replay_command.cards_missing", count=missing, total=len(record.cards)))
     return deck
 
 

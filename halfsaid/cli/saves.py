@@ -11,6 +11,7 @@ from halfsaid.cards.deck_locations import Source, name_of, why_gone
 from halfsaid.cli.console import check_out, counted, err, out, write_text
 from halfsaid.engine import GAMES
 from halfsaid.errors import HalfsaidError
+from halfsaid.languages.message import Message
 from halfsaid.presenter.families import term
 
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ def find_save(name: str, *, over: bool | None = None) -> str:
     if wanted != "last":
         raise NoSuchGame(name)
     kind = "saved" if not games else "finished" if over else "unfinished"
-    raise HalfsaidError(f"There is no {kind} game.")
+    raise HalfsaidError(Message(f"play.no_game.{kind}"))
 
 
 @app.callback(invoke_without_command=True)

@@ -15,6 +15,7 @@ from halfsaid.engine.rules import Rules
 from halfsaid.engine.scoring import SOURCE_OF, check_vote, score_round, totals
 from halfsaid.engine.shuffles import Shuffles
 from halfsaid.engine.text_checks import check_clue
+from halfsaid.languages.message import Message
 
 # An enum's members are slow to look up, and every move needs these.
 _TELL, _GIVE, _VOTE, _CONFER, _CHOOSE = map(Phase, ("tell", "give", "vote", "confer", "choose"))
@@ -36,7 +37,7 @@ class Dixit(Game):
 
     def view(self, actor: Actor) -> DixitView:
         if type(actor) is not int or actor not in self._seats:
-            raise IllegalMove(f"There is no seat {actor!r}.")
+            raise IllegalMove(Message("illegal.no_seat", seat=repr(actor)))
         rules = self.rules
         is_hand_hidden = (
             self._phase is _TELL and actor == self._storyteller and rules.kind.with_crowd
@@ -100,9 +101,9 @@ class Dixit(Game):
         check_clue(move.clue, move.kind, rules.clue_kinds)
         if rules.kind.with_crowd:
             if move.card is not None:
-                raise IllegalMove("In Party the clue comes first, without a card.")
+                raise IllegalMove(Message("illegal.card_in_party"))
         elif move.card is None:
-            raise IllegalMove("The storyteller must pick a card for the clue.")
+            raise IllegalMove(Message("illegal.no_card"))
         else:
             self._lay(seat, (move.card,))
         self._clue, self._clue_kind = move.clue, move.kind
@@ -116,7 +117,7 @@ class Dixit(Game):
 
     def _confer(self, seat: int, move: Confer) -> None:
         if move.strength not in STRENGTHS:
-            raise IllegalMove("A match is weak, fair or strong.")
+            raise IllegalMove(Message("illegal.strength"))
         self._strengths[seat] = move.strength
         if self._was_last(seat):
             # Partners sit opposite, so these seats hold one member of each pair but the
@@ -131,7 +132,7 @@ class Dixit(Game):
 
     def _choose(self, seat: int, move: Choose) -> None:
         if move.giver not in (seat, self.rules.partner(seat)):
-            raise IllegalMove("The giver must be one of your team.")
+            raise IllegalMove(Message("illegal.giver"))
         self._givers[seat % len(self.rules.sides)] = move.giver
         if self._was_last(seat):
             self._enter(_GIVE, *(s for s in self._others if s in self._givers.values()))
@@ -139,7 +140,9 @@ class Dixit(Game):
     def _give(self, seat: int, move: Give) -> None:
         wanted = self.rules.decoys_each
         if len(move.cards) != wanted or len(set(move.cards)) != wanted:
-            raise IllegalMove("Give one card." if wanted == 1 else "Give two different cards.")
+            raise IllegalMove(
+                Message("illegal.give_one") if wanted == 1 else Message("illegal.give_two")
+            )
         self._lay(seat, move.cards)
         if not self._was_last(seat):
             return
@@ -157,7 +160,7 @@ class Dixit(Game):
         hand = self._hands[seat]
         for card in cards:
             if card not in hand:
-                raise IllegalMove(f"The card {card!r:.80} is not in your hand.")
+                raise IllegalMove(Message("illegal.not_in_hand", card=repr(card)[:80]))
         for card in cards:
             hand.remove(card)
         self._given[seat] = cards

@@ -14,6 +14,7 @@ from typing import Any, Final, Literal, NamedTuple, Protocol
 from halfsaid.engine.errors import IllegalMove, RulesError
 from halfsaid.engine.moves import Move, check_shape
 from halfsaid.engine.rules import Rules
+from halfsaid.languages.message import Message
 
 REFEREE: Final = "referee"
 Actor = int | Literal["referee"]
@@ -140,8 +141,13 @@ class Game(ABC):
             raise RulesError(f"The card {Counter(cards).most_common(1)[0][0]!r} is there twice.")
         if len(cards) < rules.cards_needed:
             raise RulesError(
-                f"{rules.kind.title} for {rules.players} players needs at least "
-                f"{rules.cards_needed} cards, and the deck has {len(cards)}."
+                Message(
+                    "rules.too_few_cards",
+                    title=rules.kind.title,
+                    players=rules.players,
+                    count=rules.cards_needed,
+                    has=len(cards),
+                )
             )
         self.rules = rules
         self._phase = Phase.OVER
@@ -159,12 +165,11 @@ class Game(ABC):
         """Make a move, or raise with the reason and change nothing."""
         check_shape(move)
         if self._outcome:
-            raise IllegalMove("The game is over.")
+            raise IllegalMove(Message("illegal.over"))
         if actor not in self._due or type(actor) not in (int, str):
             waiting = ", ".join(map(str, self._due))
             raise IllegalMove(
-                f"It is not the turn of seat {actor!r}, or it has moved already: "
-                f"the '{self._phase}' phase is waiting for {waiting}."
+                Message("illegal.not_due", seat=repr(actor), phase=self._phase, waiting=waiting)
             )
         self._apply(actor, move)
 
@@ -190,4 +195,4 @@ class Game(ABC):
 
     def _misplaced(self, move: Move) -> IllegalMove:
         name = type(move).__name__.lower()
-        return IllegalMove(f"'{name}' is not a move of the '{self._phase}' phase.")
+        return IllegalMove(Message("illegal.misplaced", move=name, phase=self._phase))

@@ -15,6 +15,7 @@ from halfsaid.engine.moves import Move
 from halfsaid.engine.record import Entry, Record
 from halfsaid.engine.rules import Rules
 from halfsaid.engine.shuffles import Shuffles
+from halfsaid.languages.message import Message
 
 
 def _game_class(family: Family) -> Callable[[Rules, Sequence[str], Shuffles], Game]:
@@ -73,12 +74,12 @@ class Match:
                 number += 1
                 match.apply(*entry)
         except (IllegalMove, MalformedMove, RulesError) as error:
-            raise RecordError(f"The record is damaged at move {number}: {error}") from None
+            raise RecordError(Message("record.move", number=number, error=error)) from None
         # A replay must need no shuffle beyond the recorded ones, and a full replay must use them
         # all.
         used, kept = match._shuffles.used, len(record.shuffles)
         if used > kept or (used < kept and number == len(record.entries)):
-            raise RecordError(f"The record is damaged: it has {kept} shuffles and needs {used}.")
+            raise RecordError(Message("record.shuffles", count=kept, needed=used))
         del match.record.shuffles[used:]
         return match
 

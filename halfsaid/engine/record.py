@@ -8,6 +8,7 @@ from halfsaid.engine.errors import MalformedMove, RecordError, RulesError
 from halfsaid.engine.game import REFEREE, Actor
 from halfsaid.engine.moves import Move
 from halfsaid.engine.rules import Rules
+from halfsaid.languages.message import Message
 
 _FORMAT = 1
 # The bots' cards and models as JSON data, which `Setup.from_json` reads.
@@ -78,18 +79,15 @@ class Record:
         try:
             data = json.loads(text)
         except (ValueError, RecursionError) as error:
-            raise RecordError(f"The record is cut short or is not JSON: {error}") from None
+            raise RecordError(Message("record.not_json", error=error)) from None
         version = _field(data, "format", int)
         if version < 1:
-            raise RecordError(f"The record is damaged: there is no format {version}.")
+            raise RecordError(Message("record.no_format", version=version))
         if version > _FORMAT:
-            raise RecordError(
-                f"The record has format {version}, and this Halfsaid reads up to {_FORMAT}. "
-                "Upgrade Halfsaid to open it."
-            )
+            raise RecordError(Message("record.too_new", version=version, newest=_FORMAT))
         shuffles = _field(data, "shuffles", list, of=list)
         if any(type(place) is not int for order in shuffles for place in order):
-            raise RecordError("The record is damaged: a shuffle is not a list of numbers.")
+            raise RecordError(Message("record.bad_shuffle"))
         try:
             return cls(
                 Rules.from_json(data.get("rules")),
@@ -100,14 +98,14 @@ class Record:
                 _field(data, "about", dict),
             )
         except (RulesError, MalformedMove) as error:
-            raise RecordError(f"The record is damaged: {error}") from None
+            raise RecordError(Message("record.damaged", error=error)) from None
 
 
 def _field(data: object, name: str, kind: type, of: type | None = None) -> Any:
     value: Any = data.get(name) if isinstance(data, dict) else None
     fits = type(value) is kind
     if not fits or (of and any(type(item) is not of for item in value)):
-        raise RecordError(f"This is not a whole game record: '{name}' is missing or wrong.")
+        raise RecordError(Message("record.field", name=name))
     return value
 
 

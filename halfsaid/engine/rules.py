@@ -12,6 +12,7 @@ from typing import Any, Literal, NamedTuple, NewType
 
 from halfsaid.engine.errors import RulesError
 from halfsaid.engine.families import Family
+from halfsaid.languages.message import Message
 
 _MOST_ROUNDS = 1000
 # `Rules` as JSON data, which `Rules.from_json` reads.
@@ -115,7 +116,7 @@ def _variant(default: Any, games: str, changes: Any, players: int | None = None)
 
 def rule_set(game: object) -> RuleSet:
     if not isinstance(game, str) or game not in GAMES:
-        raise RulesError(f"There is no game called {game!r}. The games are {', '.join(GAMES)}.")
+        raise RulesError(Message("rules.no_game", game=repr(game), games=", ".join(GAMES)))
     return GAMES[game]
 
 
@@ -153,16 +154,17 @@ class Rules:
     def _check_seats(self) -> None:
         kind = rule_set(self.game)
         if not _is_within(self.players, kind.players):
-            *few, most = kind.players
-            counts = f"{few[0]} to" if kind.players.step == 1 else ", ".join(map(str, few)) + " or"
-            raise RulesError(f"{kind.title} seats {counts} {most} players, not {self.players!r}.")
+            seats, given = list(kind.players), repr(self.players)
+            key = "rules.players_range" if kind.players.step == 1 else "rules.players_list"
+            values = {"least": seats[0], "count": seats[-1], "counts": seats}
+            raise RulesError(Message(key, title=kind.title, given=given, **values))
         if not isinstance(self.humans, tuple | list):
             raise RulesError(f"'humans' must be a list of seats, not {self.humans!r}.")
         # A list would make rules unhashable, and unequal to those read back from a record.
         object.__setattr__(self, "humans", tuple(self.humans))
         for seat in (*self.humans, *([] if self.first is None else [self.first])):
             if not _is_within(seat, range(self.players)):
-                raise RulesError(f"There is no seat {seat!r}: seats are 0 to {self.players - 1}.")
+                raise RulesError(Message("rules.no_seat", seat=repr(seat), last=self.players - 1))
 
     def _check_variants(self) -> None:
         kind = self.kind
@@ -172,12 +174,14 @@ class Rules:
                 continue
             name = option.replace("_", " ")
             if option not in kind.options:
-                raise RulesError(f"The '{name}' rule cannot be changed in {kind.title}.")
+                raise RulesError(Message("rules.fixed", rule=name, title=kind.title))
             if variant.is_switch:
                 if not isinstance(value, bool):
                     raise RulesError(f"'{name}' must be true or false, not {value!r}.")
             elif not _is_within(value, range(1, _MOST_ROUNDS + 1)):
-                raise RulesError(f"'{name}' must be from 1 to {_MOST_ROUNDS}, not {value!r}.")
+                raise RulesError(
+                    Message("rules.out_of_range", rule=name, most=_MOST_ROUNDS, given=repr(value))
+                )
 
     @cached_property
     def kind(self) -> RuleSet:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from halfsaid.engine.errors import IllegalMove
 from halfsaid.engine.moves import Vote
 from halfsaid.engine.rules import Rules
+from halfsaid.languages.message import Message
 
 # The most points that a vote can score in Party.
 CROWD_CAP = 5
@@ -45,20 +46,19 @@ def check_vote(
 ) -> None:
     cards = vote.cards
     if not 1 <= len(cards) <= rules.most_votes:
-        allowed = "one card" if rules.most_votes == 1 else "one card or two"
-        raise IllegalMove(f"A vote is for {allowed}, not {len(cards)}.")
+        raise IllegalMove(Message("illegal.votes", count=rules.most_votes, given=len(cards)))
     if len(cards) == 2 and cards[0] == cards[1]:
-        raise IllegalMove("A second vote must be for another card.")
+        raise IllegalMove(Message("illegal.same_vote"))
     for card in cards:
         if card not in table:
-            raise IllegalMove(f"The card {card!r:.80} is not on the table.")
+            raise IllegalMove(Message("illegal.not_on_table", card=repr(card)[:80]))
         if card in own and not rules.kind.with_crowd:
-            raise IllegalMove("No one may vote for their own card.")
+            raise IllegalMove(Message("illegal.own_card"))
     if telling:
         if vote.red not in table:
-            raise IllegalMove("The storyteller must put the red token on a card on the table.")
+            raise IllegalMove(Message("illegal.red_needed"))
     elif vote.red is not None:
-        raise IllegalMove("Only the storyteller in Party has a red token.")
+        raise IllegalMove(Message("illegal.red_not_yours"))
 
 
 def score_round(

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from halfsaid.engine.errors import RecordError
+from halfsaid.languages.message import Message
 
 _T = TypeVar("_T")
 
@@ -26,6 +27,6 @@ class Shuffles:
         if self.used == len(self.orders):
             self.orders.append(sorted(range(len(items)), key=keys.__getitem__))
         elif sorted(self.orders[self.used]) != list(range(len(items))):
-            raise RecordError(f"Shuffle {self.used + 1} does not fit the cards in play.")
+            raise RecordError(Message("record.shuffle", number=self.used + 1))
         self.used += 1
         return [items[place] for place in self.orders[self.used - 1]]

@@ -5,6 +5,9 @@ import unicodedata
 from collections.abc import Container
 
 from halfsaid.engine.errors import IllegalMove
+from halfsaid.languages import ENGLISH
+from halfsaid.languages.message import Message
+from halfsaid.languages.wording import wording
 
 LONGEST_TEXT = 2000
 
@@ -26,21 +29,29 @@ _PUNCTUATION = " .,;:!?\"'‘’“”"
 
 def check_text(text: str, what: str, *, may_be_empty: bool = False) -> None:
     if len(text) > LONGEST_TEXT:
-        raise IllegalMove(f"A {what} may have {LONGEST_TEXT:,} characters, not {len(text):,}.")
+        raise IllegalMove(
+            Message("text.too_long", what=_subject(what), count=LONGEST_TEXT, given=len(text))
+        )
     if not (may_be_empty or _VISIBLE.search(text)):
-        raise IllegalMove(f"A {what} cannot be empty.")
+        raise IllegalMove(Message("text.empty", what=_subject(what)))
     if CONTROL_CHARACTER.search(text):
-        raise IllegalMove(f"A {what} cannot hold control characters.")
+        raise IllegalMove(Message("text.controls", what=_subject(what)))
+
+
+def _subject(what: str) -> str:
+    """The texts that only batch commands read have no message."""
+    is_worded = what in wording(ENGLISH).entry("text.what")
+    return Message(f"text.what.{what}") if is_worded else f"A {what}"
 
 
 def check_clue(clue: str, kind: str, kinds: tuple[str, ...]) -> None:
     check_text(clue, "clue")
     if kind not in kinds:
         raise IllegalMove(
-            f"A clue's kind in this game is one of {', '.join(kinds)}; not {kind!r:.40}."
+            Message("illegal.clue_kind", kinds=", ".join(kinds), kind=repr(kind)[:40])
         )
     if kind == "mime" and not is_mime(clue):
-        raise IllegalMove("A mime is made of emoji only.")
+        raise IllegalMove(Message("illegal.mime"))
 
 
 def is_mime(text: str) -> bool:

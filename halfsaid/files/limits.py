@@ -1,11 +1,12 @@
 """Limits on the size of text files and spreadsheets, and the checks that refuse larger ones.
 
-In each check, `mend` is advice to add to the error message.
+In each check, `mend` is a sentence of advice to add to the error.
 """
 
 from pathlib import Path
 
 from halfsaid.errors import HalfsaidError
+from halfsaid.languages.message import Message, Sentences
 
 MEGABYTE = 1_000_000
 
@@ -20,11 +21,13 @@ MOST_TEXT_BYTES = 50 * MEGABYTE
 
 def check_count(path: Path, count: int, most: int, of_what: str, mend: str = "") -> None:
     if count > most:
-        raise HalfsaidError(f"{path} has more than the limit of {most:,} {of_what}.{mend}")
+        cause = Message(f"file.too_many.{of_what}", path=path, count=most)
+        raise HalfsaidError(Sentences(cause, mend))
 
 
 def check_bytes(
-    path: Path, size: int, most: int, exceeds: str = "is larger", mend: str = ""
+    path: Path, size: int, most: int, *, unpacked: bool = False, mend: str = ""
 ) -> None:
     if size > most:
-        raise HalfsaidError(f"{path} {exceeds} than the limit of {most // MEGABYTE:,} MB.{mend}")
+        key = "file.unpacks_too_large" if unpacked else "file.too_large"
+        raise HalfsaidError(Sentences(Message(key, path=path, size=most // MEGABYTE), mend))

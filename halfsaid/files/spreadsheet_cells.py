@@ -15,6 +15,7 @@ from halfsaid.errors import HalfsaidError
 from halfsaid.files import limits
 from halfsaid.files.text import decode, lines_of, read_bytes
 from halfsaid.files.workbooks import Cell, is_workbook, read_sheets
+from halfsaid.languages.message import Message
 
 # In looking for the header: how many rows are tried, how much of each line is read, and how many
 # lines a header with line ends in its cells may span.
@@ -41,7 +42,7 @@ class Header(NamedTuple):
             # ignored.
             name = name[:-1] if name.endswith("s") else name + "s"
         if self.names.count(name) > 1:
-            raise row_error(path, self.number, f"there are two '{column}' columns")
+            raise row_error(path, self.number, Message("sheet.cause.column_twice", column=column))
         return self.names.index(name) if name in self.names else None
 
     def is_unnamed(self, place: int) -> bool:
@@ -64,7 +65,8 @@ def read_grid(
 
 
 def row_error(path: Path, number: int, cause: object) -> HalfsaidError:
-    return HalfsaidError(f"{path}, row {number}: {str(cause).removesuffix('.')}.")
+    sentence = str(cause) if str(cause).endswith(".") else f"{cause}."
+    return HalfsaidError(Message("sheet.row", path=path, number=number, cause=sentence))
 
 
 def _name(cell: Cell) -> str:
@@ -86,12 +88,14 @@ def _spellings(column: str) -> set[str]:
 
 def _no_header(path: Path, headers: Sequence[Header], required: Sequence[str]) -> HalfsaidError:
     """Makes the error for a file with no header, pointing at the row that comes nearest."""
-    needs = f"It needs a header row with: {', '.join(required)}"
+    needs = ", ".join(required)
     if not any(any(header.names) for header in headers):
-        return HalfsaidError(f"{path} is empty. {needs}.")
+        return HalfsaidError(Message("sheet.empty", path=path, needs=needs))
     nearest = min(headers, key=lambda h: (len(_missing(h, required)), not any(h.names), h.number))
-    absent = " or ".join(f"'{column}'" for column in _missing(nearest, required))
-    return row_error(path, nearest.number, f"there is no {absent} column. {needs}")
+    absent = [f"'{column}'" for column in _missing(nearest, required)]
+    return row_error(
+        path, nearest.number, Message("sheet.cause.no_column", absent=absent, needs=needs)
+    )
 
 
 def _choose_sheet(
@@ -108,7 +112,7 @@ def _choose_sheet(
         raise _no_header(path, list(itertools.chain(*headers.values())), required)
     if len(found) > 1:
         titles = ", ".join(f"'{title}'" for title in found)
-        raise HalfsaidError(f"{path} has these columns on several sheets ({titles}). Keep one.")
+        raise HalfsaidError(Message("sheet.several_sheets", path=path, titles=titles))
     title, header = found.popitem()
     return header, sheets[title][header.number :]
 
@@ -171,16 +175,18 @@ def _records(path: Path, text: str, header: Header, delimiter: str) -> Iterator[
                 if not line.strip(",;\t "):
                     cells = []
             elif any(cell.strip() for cell in cells[len(header.names) :]):
-                cause = f"it has {len(cells)} cells but the header has {len(header.names)}"
-                mend = f"Put double quotes round a cell that holds {delimiter!r}"
-                raise row_error(path, number, f"{cause}. {mend}")
+                cause = Message(
+                    "sheet.cause.too_many_cells",
+                    count=len(cells),
+                    header=len(header.names),
+                    delimiter=repr(delimiter),
+                )
+                raise row_error(path, number, cause)
             yield cells
     except csv.Error as error:
         cause = (
-            "a cell is far too long, or its opening quote is never closed. A cell may have "
-            f"{csv.field_size_limit():,} characters, and a line {_LONGEST_LINE:,}"
+            Message("sheet.cause.too_long", count=csv.field_size_limit(), line=_LONGEST_LINE)
             if "limit" in str(error)
-            else "a cell opens with a quote that is never closed, or has text after its end. "
-            "Quote the whole cell, and double any quotes inside it"
+            else Message("sheet.cause.open_quote")
         )
         raise row_error(path, number + 1, cause) from None

@@ -22,6 +22,7 @@ from halfsaid.files.spreadsheet_cells import Header, read_grid, row_error
 from halfsaid.files.text import tidy, without_controls
 from halfsaid.files.workbooks import Cell
 from halfsaid.home import replacing
+from halfsaid.languages.message import Message
 
 # Matches text that a spreadsheet would take for a formula, which is written with an apostrophe in
 # front. If it has apostrophes already it gets one more, so that reading can always take one off.
@@ -45,10 +46,7 @@ class Row:
     def items(self, column: str) -> list[str]:
         """Splits a cell that holds a list with ';' between its items."""
         if column in self._spilt:
-            raise self.error(
-                f"the column after '{column}' has a value but no header. "
-                "Keep a list in one cell with ';' between its items, or name that column"
-            )
+            raise self.error(Message("sheet.cause.spilt", column=column))
         return split_list(self[column], ";")
 
     def check(self, text: str, what: str, *, may_be_empty: bool = False) -> None:
@@ -56,8 +54,7 @@ class Row:
         try:
             check_text(text, what, may_be_empty=may_be_empty)
         except HalfsaidError as error:
-            # The message starts with "A", which becomes lower case after the row's number.
-            raise self.error(f"a{str(error)[1:]}") from None
+            raise self.error(error) from None
 
     def error(self, cause: object) -> HalfsaidError:
         return row_error(self.path, self.number, cause)
@@ -91,8 +88,8 @@ def read_spreadsheet(
         for column, place in places.items():
             cell = cells[place] if place < len(cells) else ""
             if not isinstance(cell, str):
-                cause = f"the spreadsheet has made '{column}' a date or time ({cell})"
-                raise row_error(path, number, f"{cause}. Format the cell as text and type it again")
+                cause = Message("sheet.cause.date", column=column, cell=cell)
+                raise row_error(path, number, cause)
             values[column] = _unguarded(tidy(cell))
         spilt = tuple(c for c, gap in gaps.items() if gap < len(cells) and str(cells[gap]).strip())
         rows.append(Row(path, number, values, spilt))

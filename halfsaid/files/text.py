@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from halfsaid.engine.text_checks import CONTROL_CHARACTER
-from halfsaid.errors import HalfsaidError, trying_to
+from halfsaid.errors import HalfsaidError, refused_as
 from halfsaid.files import limits
 from halfsaid.files.code_pages import code_pages
+from halfsaid.languages.message import Message, edited
 from halfsaid.progress import notice_once
 
 _UNICODE = (
@@ -31,9 +32,9 @@ def read_text(path: Path) -> str:
 
 
 def read_bytes(path: Path) -> bytes:
-    with trying_to(f"read {path}"):
+    with refused_as("file.cannot_read", path=path):
         if path.is_dir():
-            raise HalfsaidError(f"{path} is a folder, not a file.")
+            raise HalfsaidError(Message("file.is_folder", path=path))
         with path.open("rb") as file:
             content = file.read(limits.MOST_TEXT_BYTES + 1)
     limits.check_bytes(path, len(content), limits.MOST_TEXT_BYTES)
@@ -50,7 +51,7 @@ def decode(content: bytes, path: Path) -> str:
     except UnicodeError:
         text = None
     if text is None or "\0" in text:
-        raise HalfsaidError(f"{path} is not text in a known encoding. Save it as UTF-8.")
+        raise HalfsaidError(Message("file.not_text", path=path))
     if doubt := _doubt(encoding, text, path):
         notice_once(doubt)
     # DOS programs end a file with Ctrl-Z.
@@ -93,8 +94,7 @@ def _doubt(encoding: str, text: str, path: Path) -> str | None:
     word = next(word for word in words if not word.isascii())
     name = encoding.replace("-", " ").title() if "mac" in encoding else f"Windows {encoding}"
     return printable(
-        f"{path} is not Unicode, and was taken for {name}, as in {word!r:.60}. "
-        'If that is wrong, save it as UTF-8: in Excel, Save As "CSV UTF-8".'
+        Message("file.guessed_encoding", path=path, encoding=name, word=repr(word)[:60])
     )
 
 
@@ -110,7 +110,7 @@ def tidy(text: str) -> str:
 
 def printable(text: str) -> str:
     """Replaces each character that would drive a terminal with its Python escape."""
-    return UNPRINTABLE.sub(_spelt_out, text)
+    return edited(text, lambda plain: UNPRINTABLE.sub(_spelt_out, plain))
 
 
 def without_controls(text: str) -> str:

@@ -11,28 +11,29 @@ from typing import Any
 
 from halfsaid.errors import HalfsaidError
 from halfsaid.files import limits
+from halfsaid.languages.message import Message
 
 # A cell is text, except for dates and times: what was typed cannot be recovered from those.
 Cell = str | datetime.date | datetime.time | datetime.timedelta
 _Sheets = dict[str, list[tuple[Cell, ...]]]
 
 _SPARE_ROWS = 100
-_SAVE_AS = "Save it as xlsx or CSV"
 
 
 def is_workbook(content: bytes, path: Path) -> bool:
     """Whether the file starts as a zip does, which xlsx is. Raises for Excel's older container."""
     if content.startswith(b"\xd0\xcf\x11\xe0"):
-        raise HalfsaidError(f"{path} is an old xls workbook, or has a password. {_SAVE_AS}.")
+        raise HalfsaidError(Message("sheet.old_workbook", path=path))
     return content.startswith(b"PK\x03\x04")
 
 
 def read_sheets(content: bytes, path: Path) -> _Sheets:
     """Every visible sheet's rows, by the sheet's title."""
+    use_csv = Message("sheet.use_csv")
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             size = sum(entry.file_size for entry in archive.infolist())
-        limits.check_bytes(path, size, limits.MOST_TEXT_BYTES, "unpacks to more", " Use CSV.")
+        limits.check_bytes(path, size, limits.MOST_TEXT_BYTES, unpacked=True, mend=use_csv)
         with warnings.catch_warnings():
             # openpyxl warns about styles and extensions, which are not read here.
             warnings.filterwarnings("ignore", module="openpyxl")
@@ -40,7 +41,7 @@ def read_sheets(content: bytes, path: Path) -> _Sheets:
     except HalfsaidError:
         raise
     except Exception:  # A damaged workbook fails anywhere in zipfile, the XML parser or openpyxl.
-        raise HalfsaidError(f"{path} is damaged, or is not an xlsx workbook. {_SAVE_AS}.") from None
+        raise HalfsaidError(Message("sheet.damaged_workbook", path=path)) from None
 
 
 def _read(content: bytes, path: Path) -> _Sheets:
@@ -50,10 +51,11 @@ def _read(content: bytes, path: Path) -> _Sheets:
     # error and "str" for a result that is text.
     formulas = {}
     count = filled = 0
+    use_csv = Message("sheet.use_csv")
     for title, number, cells in _rows(content, results=False):
         # Gaps count, since openpyxl fills them.
         count += len(cells) or 1
-        limits.check_count(path, count, limits.MOST_WORKBOOK_CELLS, "cells", " Use CSV.")
+        limits.check_count(path, count, limits.MOST_WORKBOOK_CELLS, "cells", use_csv)
         row = tuple(map(_typed, cells))
         filled += any(row)
         # Workbooks are slow to read, so stop early, with room for titles and headers.

@@ -1,6 +1,7 @@
 """How an error, a notice or a line of progress travels from any layer to whoever reads it."""
 
 import functools
+from collections.abc import Callable
 from typing import Any, Self
 
 from halfsaid.languages import ENGLISH
@@ -34,18 +35,38 @@ class Sentences(Translatable):
     """Whole sentences that are said one after another. Those that are empty are left out."""
 
     texts: tuple[str, ...]
+    between = " "
 
     def __new__(cls, *texts: str | None) -> Self:
         said = tuple(filter(None, texts))
-        sentences = super().__new__(cls, " ".join(said))
+        sentences = super().__new__(cls, cls.between.join(said))
         sentences.texts = said
         return sentences
 
     def worded(self, wording: Wording) -> str:
-        return " ".join(map(wording.worded, self.texts))
+        return self.between.join(map(wording.worded, self.texts))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Sentences, self.texts
+        return type(self), self.texts
+
+
+class Lines(Sentences):
+    between = "\n"
+
+
+def edited(text: str, edit: Callable[[str], str]) -> str:
+    """Edits the paths, names and other values in a message, or else the whole of a plain text."""
+
+    def edit_value(value: Any) -> Any:
+        if isinstance(value, list):
+            return list(map(edit_value, value))
+        return edited(value, edit) if isinstance(value, str) else value
+
+    if isinstance(text, Message):
+        return Message(text.key, **{name: edit_value(each) for name, each in text.values.items()})
+    if isinstance(text, Sentences):
+        return type(text)(*map(edit_value, text.texts))
+    return edit(text)
 
 
 def _simple(value: Any) -> Any:

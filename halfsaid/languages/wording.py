@@ -19,7 +19,7 @@ Marked = list[str]
 
 # A doubled brace, {name} or {name:style}.
 SLOT = re.compile(r"{{|}}|{(\w+)(?::(\w+))?}")
-# The styles that are methods of `Conventions`. Any other but `or` is one of a language's cases.
+# The styles that are methods of `Conventions`. Besides `or` and `capital`, any other is a case.
 STYLES = ("number", "percent", "date", "language")
 
 
@@ -110,6 +110,8 @@ class Wording:
             words = (self._styled(word, style) for word in value)
             return self.listed(words, "or" if style == "or" else "and")
         word = self.worded(value)
+        if style == "capital":
+            return word[:1].upper() + word[1:]
         case = self.messages.get("case", {}).get(style, {})
         return str(case.get(word) or case.get("other", "{word}").replace("{word}", word))
 

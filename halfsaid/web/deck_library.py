@@ -20,6 +20,7 @@ from halfsaid.cards.inspection import doubts, too_small
 from halfsaid.cards.pictures import usual_shape, web_copy
 from halfsaid.errors import HalfsaidError
 from halfsaid.hosting import impressions
+from halfsaid.languages.message import Lines, Message, edited
 from halfsaid.progress import Progress
 from halfsaid.web import uploads
 
@@ -62,7 +63,7 @@ class DeckLibrary:
     def source(self, key: str) -> Place:
         sources = self.sources()
         if key not in sources:
-            raise HTTPException(404, "There is no such deck here.")
+            raise HTTPException(404, Message("decks.unknown"))
         return sources[key]
 
     def places(self, keys: Keys) -> list[Place]:
@@ -116,14 +117,14 @@ class DeckLibrary:
 
     def rename(self, key: str, name: str) -> None:
         if (source := self.source(key)) is None or key in self._fixed:
-            raise HalfsaidError("Only a deck that was added on this page can be renamed.")
+            raise HalfsaidError(Message("decks.rename.fixed"))
         others = (taken for other, taken in self.names().items() if other != key)
         uploads.rename(source, name, others)
 
     def remove(self, key: str) -> None:
         """Delete an uploaded deck. The bots forget its pictures, unless another deck has them."""
         if (source := self.source(key)) is None or key in self._fixed:
-            raise HalfsaidError("Only a deck that was added on this page can be removed.")
+            raise HalfsaidError(Message("decks.remove.fixed"))
         impressions.forget(self.digests([key]) - self.digests(self.sources().keys() - {key}))
         uploads.remove(source)
         self._decks.pop(source, None)
@@ -149,14 +150,14 @@ class DeckLibrary:
 
     def picture(self, card: str, version: str) -> tuple[bytes, str]:
         if (card, version) not in self._shown:
-            raise HTTPException(404, "There is no such card.")
+            raise HTTPException(404, Message("decks.unknown_card"))
         return _web_copy(self._shown[card, version])
 
     def _gathered(self, source: Place) -> Gathered:
         if source not in self._decks:
             gathered = gather_deck(source, self._progress)
             if gathered.errors:
-                message = "\n".join(abridged(gathered.errors))
+                message = Lines(*abridged(gathered.errors))
                 raise HalfsaidError(_pathless(message, source, gathered.deck))
             self._decks[source] = gathered
         return self._decks[source]
@@ -172,6 +173,10 @@ def _version(card: Card) -> str:
 
 def _pathless(message: str, source: Place, deck: Deck) -> str:
     """Take the deck's path out of a message, so that files are named from the deck's folder."""
-    if source:
-        message = message.replace(f"{source}{os.sep}", "").replace(str(source), source.name)
-    return message.replace(str(deck.cards[0].path), deck.cards[0].path.name) if deck else message
+
+    def shortened(text: str) -> str:
+        if source:
+            text = text.replace(f"{source}{os.sep}", "").replace(str(source), source.name)
+        return text.replace(str(deck.cards[0].path), deck.cards[0].path.name) if deck else text
+
+    return edited(message, shortened)

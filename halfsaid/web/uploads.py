@@ -23,18 +23,17 @@ from halfsaid.cards.deck_locations import NAME_FILE, name_of, uploads_folder
 from halfsaid.cards.decks import abridged, gather_deck
 from halfsaid.cards.reading.file_kinds import (
     ALL_NOTES,
-    NOTES,
     is_clutter,
     is_picture,
     is_spreadsheet,
 )
 from halfsaid.cards.reading.zips import unpacked_at
 from halfsaid.engine.text_checks import check_text
-from halfsaid.errors import HalfsaidError, trying_to
+from halfsaid.errors import HalfsaidError, refused_as
 from halfsaid.home import write_atomically
+from halfsaid.languages.message import Lines, Message
+from halfsaid.presenter.catalogue import say
 from halfsaid.progress import Progress
-
-NOT_UNDER_WAY = "That upload is not under way. Add the deck again."
 
 _UNFINISHED = ".part-"
 _ABANDONED_SECONDS = 24 * 3600
@@ -66,17 +65,17 @@ def unused_name(name: str, taken: Iterable[str]) -> str:
 def rename(source: Path, name: str, taken: Iterable[str] = ()) -> None:
     name = " ".join(name.split())
     if not 0 < len(name) <= _LONGEST_TITLE:
-        raise HalfsaidError(f"A deck’s name has from 1 to {_LONGEST_TITLE} characters.")
-    check_text(name, "deck’s name")
+        raise HalfsaidError(Message("decks.rename.length", count=_LONGEST_TITLE))
+    check_text(name, "deck_name")
     if unused_name(name, taken) != name:
-        raise HalfsaidError(f"Another deck is called {name}. Choose a different name.")
+        raise HalfsaidError(Message("decks.rename.taken", name=name))
     write_atomically(source.with_name(NAME_FILE), name.encode())
 
 
 def remove(source: Path) -> None:
     """Delete a deck. Its name file stays, so that its saved games can say which deck is gone."""
     _remove_unpacked(source)
-    with trying_to(f"remove {name_of(source)}"):
+    with refused_as("decks.remove.failed", deck=name_of(source)):
         if source.is_dir():
             shutil.rmtree(source)
         else:
@@ -105,19 +104,19 @@ class Upload:
                 _check_name(part)
             kind = PurePath(name)
             if not (is_picture(kind) or is_spreadsheet(kind, *ALL_NOTES) or _is_zip(kind)):
-                raise HalfsaidError(f"{name} is not a picture, a zip or {NOTES}.csv.")
+                raise HalfsaidError(Message("upload.wrong_kind", name=name))
             if (self._files / name).exists():
-                raise HalfsaidError(f"Two files are called {name}. Rename one.")
+                raise HalfsaidError(Message("upload.twice", name=name))
             self._count += is_picture(kind)
             if self._count > limits.MOST_CARDS:
-                raise HalfsaidError(f"A deck may have {limits.MOST_CARDS:,} cards at most.")
+                raise HalfsaidError(Message("upload.too_many", count=limits.MOST_CARDS))
             (self._files / name).parent.mkdir(parents=True, exist_ok=True)
             with (self._files / name).open("xb") as file:
                 async for chunk in chunks:
                     self._bytes += len(chunk)
                     if self._bytes > limits.MOST_ZIP_BYTES:
                         most = limits.MOST_ZIP_BYTES // limits.MEGABYTE
-                        raise HTTPException(413, f"A deck may take {most:,} MB at most.")
+                        raise HTTPException(413, Message("upload.too_large", size=most))
                     file.write(chunk)
 
     def finish(self, name: str | None, taken: Iterable[str], progress: Progress) -> None:
@@ -129,7 +128,7 @@ class Upload:
             self._files.mkdir(parents=True, exist_ok=True)
             files = [path for path in self._files.rglob("*") if path.is_file()]
             if not any(map(_is_zip, files)):
-                name = "My pictures" if name is None else name
+                name = say("upload.usual_name") if name is None else name
                 _check_name(name)
                 source = self._files.rename(self._draft / name)
             elif len(files) == 1:
@@ -138,10 +137,10 @@ class Upload:
                 if name is not None:
                     rename(source, name)
             else:
-                raise HalfsaidError("Add one zip by itself, or pictures without a zip.")
+                raise HalfsaidError(Message("upload.zip_alone"))
             if errors := gather_deck(source, progress).errors:
                 _remove_unpacked(source)
-                raise HalfsaidError("\n".join(abridged(errors)))
+                raise HalfsaidError(Lines(*abridged(errors)))
             if (unused := unused_name(name_of(source), taken)) != name_of(source):
                 write_atomically(source.with_name(NAME_FILE), unused.encode())
             self._draft.rename(uploads_folder() / self.key)
@@ -149,9 +148,9 @@ class Upload:
     @contextlib.contextmanager
     def _or_discard(self) -> Iterator[None]:
         if not self.discard.alive:
-            raise HTTPException(404, NOT_UNDER_WAY)
+            raise HTTPException(404, Message("upload.not_under_way"))
         try:
-            with trying_to(f"keep the deck in {uploads_folder()}"):
+            with refused_as("upload.cannot_keep", folder=uploads_folder()):
                 yield
         except BaseException:
             self.discard()
@@ -179,6 +178,6 @@ def _is_zip(path: PurePath) -> bool:
 
 def _check_name(name: str) -> None:
     if len(name.encode()) > _LONGEST_NAME:
-        raise HalfsaidError(f"A file's name may have {_LONGEST_NAME} bytes. Rename {name!r:.80}.")
+        raise HalfsaidError(Message("upload.long_name", count=_LONGEST_NAME, name=repr(name)[:80]))
     if not name or is_clutter(name) or _UNSAFE.search(name):
-        raise HalfsaidError(f"{name!r:.80} cannot be the name of a file. Rename it.")
+        raise HalfsaidError(Message("upload.unsafe_name", name=repr(name)[:80]))

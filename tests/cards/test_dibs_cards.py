@@ -63,7 +63,7 @@ def test_labels_may_be_listed_with_commas(tmp_path):
     [
         ("thing\n", "no thing under it"),
         ("name\ncat\n", "no 'thing' column"),
-        ("thing,article\n,a\n", "row 2: a thing cannot be empty"),
+        ("thing,article\n,a\n", "row 2: A thing cannot be empty"),
         ("thing\ncat\n" + "x" * 300, "row 3: a thing may have 200 characters"),
         ("thing\nc\x1bat\n", "control characters"),
         ("thing,yes,no\ndog,flies,\nDog,,flies\n", "row 3: .*both yes and no"),
@@ -75,5 +75,5 @@ def test_a_bad_file_is_refused_with_its_cause(tmp_path, text, message):
 
 
 def test_a_pair_needs_both_halves(tmp_path):
-    with pytest.raises(HalfsaidError, match="row 3: a category cannot be empty"):
+    with pytest.raises(HalfsaidError, match="row 3: A category cannot be empty"):
         read_claims(write(tmp_path / "p.csv", "thing,category\ncat,flies\ndog,\n"))

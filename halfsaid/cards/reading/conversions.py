@@ -11,6 +11,7 @@ from halfsaid.cards.card_and_deck import Card
 from halfsaid.cards.reading.file_kinds import THREADS
 from halfsaid.errors import HalfsaidError
 from halfsaid.home import cache_dir
+from halfsaid.languages.message import Message
 from halfsaid.progress import Progress
 
 # Stricter than for near-duplicates, since one of the two is left out.
@@ -52,5 +53,5 @@ def _looks(cards: Sequence[Card], progress: Progress) -> dict[str, _Look]:
 
     with ThreadPoolExecutor(THREADS) as pool:
         for done, _ in enumerate(pool.map(look_at, new), 1):
-            progress.step("Comparing the pictures", done, len(new))
+            progress.step(Message("deck.comparing"), done, len(new))
     return looks

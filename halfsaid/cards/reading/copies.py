@@ -10,6 +10,7 @@ from halfsaid.cards.notes import filled_in
 from halfsaid.cards.reading.edits import edits_among
 from halfsaid.cards.reading.findings import some
 from halfsaid.files.text import printable
+from halfsaid.languages.message import Message
 from halfsaid.progress import Progress
 
 
@@ -51,7 +52,7 @@ def renamed(card: Card, name: str) -> Card:
 def copies_notice(cards: Iterable[Card]) -> list[str]:
     """One line, if there are any."""
     names = sorted(copy.id_with_extension for card in cards for copy in card.copies)
-    told = f"Left out, as copies or other versions of cards that are dealt: {some(names)}."
+    told = Message("deck.copies", names=some(names))
     return [printable(told)] if names else []
 
 

@@ -10,9 +10,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path, PurePath
 
 from halfsaid.cards import limits
-from halfsaid.errors import HalfsaidError, trying_to
+from halfsaid.errors import HalfsaidError, refused_as, system_cause
 from halfsaid.files.limits import check_bytes, check_count
 from halfsaid.home import cache_dir
+from halfsaid.languages.message import Message
 from halfsaid.progress import Progress
 
 PICTURE_SUFFIXES = frozenset(
@@ -78,14 +79,16 @@ def list_files(folder: Path) -> list[Path]:
             if not path.is_dir():
                 files.append(path)
     except OSError as error:
-        raise HalfsaidError(f"Cannot read {error.filename}: {error.strerror}.") from None
+        raise HalfsaidError(
+            Message("file.cannot_read", path=error.filename, cause=system_cause(error))
+        ) from None
     check_few_enough(folder, files)
     return sorted(files)
 
 
 def check_few_enough(deck: Path, files: Iterable[PurePath]) -> None:
     if (pictures := sum(map(is_picture, files))) > (most := limits.MOST_CARDS):
-        raise HalfsaidError(f"{deck} holds {pictures:,} pictures; the limit is {most:,} cards.")
+        raise HalfsaidError(Message("deck.too_many_pictures", deck=deck, count=pictures, most=most))
 
 
 def _walk(root: Path) -> Iterator[Path]:
@@ -103,11 +106,11 @@ def _walk(root: Path) -> Iterator[Path]:
 
 
 def digest_of(path: Path, most_bytes: int) -> str:
-    with trying_to(f"read {path}"):
+    with refused_as("file.cannot_read", path=path):
         about = path.stat()
         check_bytes(path, about.st_size, most_bytes)
         if not path.is_file():
-            raise HalfsaidError(f"{path} is not an ordinary file.")
+            raise HalfsaidError(Message("deck.not_a_file", path=path))
         return _digest(path, about.st_ino, about.st_size, about.st_mtime_ns, about.st_ctime_ns)
 
 
@@ -126,7 +129,7 @@ def check_pictures(paths: Sequence[Path], progress: Progress) -> dict[Path, str 
         for path, (result, was_new) in zip(paths, pool.map(_check, paths), strict=True):
             results[path] = result
             if is_slow := is_slow or was_new:
-                progress.step("Checking the pictures", len(results), len(paths))
+                progress.step(Message("upload.checking"), len(results), len(paths))
     return results
 
 

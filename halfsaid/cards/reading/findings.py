@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from halfsaid.languages.message import Message
+
 _NAMED = 8
 
 
@@ -19,5 +21,5 @@ class Findings:
 
 
 def some(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else ""
-    return ", ".join(names[:_NAMED]) + more
+    named, more = ", ".join(names[:_NAMED]), len(names) - _NAMED
+    return Message("deck.and_more", names=named, count=more) if more > 0 else named

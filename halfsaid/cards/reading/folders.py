@@ -17,8 +17,9 @@ from halfsaid.cards.reading.file_kinds import ALL_NOTES, NOTES, is_picture, is_s
 from halfsaid.cards.reading.findings import Findings, some
 from halfsaid.cards.reading.sidecars import companions_among, named_by_sidecars
 from halfsaid.cards.reading.zips import left_packed, unpack
-from halfsaid.errors import HalfsaidError
+from halfsaid.errors import HalfsaidError, system_cause
 from halfsaid.files.text import printable
+from halfsaid.languages.message import Message, edited
 from halfsaid.progress import Progress
 
 _KINDS = "JPEG, PNG, WebP, GIF, BMP, TIFF, AVIF, HEIC"
@@ -66,7 +67,7 @@ def read_folder(place: Place, progress: Progress) -> tuple[Deck, Findings]:
             findings = Findings([_why_empty(folder, files, unread, findings)])
     except HalfsaidError as error:
         findings.errors.append(str(error))
-    told = ([_worded(text, place, folder) for text in texts] for texts in astuple(findings))
+    told = ([_as_known(text, place, folder) for text in texts] for texts in astuple(findings))
     source = Path(os.path.realpath(place)) if place else None
     return Deck(name_of(place), source, tuple(cards), tuple(backs)), Findings(*told)
 
@@ -75,13 +76,17 @@ def how_to_cut(file: object) -> str:
     return f"halfsaid deck import {shlex.quote(str(file))} --out DIR"
 
 
-def _worded(message: str, place: Place, folder: Place) -> str:
+def _as_known(message: str, place: Place, folder: Place) -> str:
     """With the user's zip for its copy in the cache, and no path that they never chose."""
-    if place:
-        message = message.replace(str(folder), str(place))
-        if is_upload(place):
-            message = message.replace(f"{place}{os.sep}", "").replace(str(place), place.name)
-    return printable(message)
+
+    def replaced(text: str) -> str:
+        if place:
+            text = text.replace(str(folder), str(place))
+            if is_upload(place):
+                text = text.replace(f"{place}{os.sep}", "").replace(str(place), place.name)
+        return printable(text)
+
+    return edited(message, replaced)
 
 
 def _folder(place: Place) -> Path:
@@ -90,16 +95,15 @@ def _folder(place: Place) -> Path:
     try:
         place.stat()
     except OSError as error:
-        raise HalfsaidError(f"There is no deck at {place}: {error.strerror}.") from None
+        raise HalfsaidError(
+            Message("deck.missing", path=place, cause=system_cause(error))
+        ) from None
     if place.is_dir():
         return place
     if _is_pdf(place):
-        raise HalfsaidError(f"{place} is a PDF. Cut it into cards with: {how_to_cut(place)}")
+        raise HalfsaidError(Message("deck.is_pdf", path=place, command=how_to_cut(place)))
     if is_picture(place):
-        raise HalfsaidError(
-            f"{place} is one picture, and a deck is a folder of them. "
-            f"Cut a sheet of cards up with: {how_to_cut(place)}"
-        )
+        raise HalfsaidError(Message("deck.is_picture", path=place, command=how_to_cut(place)))
     return unpack(place)
 
 
@@ -137,10 +141,7 @@ def _read(
         )
         if file_kinds.is_card_back(card.path) and card.id not in notes and card.id not in second:
             backs.append(made)
-            findings.backs.append(
-                f"{card.path} is named like a card back, and is left out. "
-                f"To deal it, rename it or list it in {NOTES}.csv."
-            )
+            findings.backs.append(Message("deck.card_back", path=card.path))
         else:
             cards.append(made)
     return cards, backs
@@ -152,9 +153,9 @@ def _sound(ids: Mapping[Path, str], findings: Findings, progress: Progress) -> d
     for path, result in file_kinds.check_pictures(list(ids), progress).items():
         # Control characters would drive a terminal; undecodable bytes cannot be saved.
         if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in ids[path]):
-            findings.notices.append(f"Left out: the name of {path} is not plain text. Rename it.")
-        elif isinstance(result, HalfsaidError):
-            findings.notices.append(f"Left out: {result}")
+            result = HalfsaidError(Message("deck.odd_name", path=path))
+        if isinstance(result, HalfsaidError):
+            findings.notices.append(Message("deck.left_out", cause=result))
         else:
             sound[path] = result
     return sound
@@ -163,38 +164,35 @@ def _sound(ids: Mapping[Path, str], findings: Findings, progress: Progress) -> d
 def _report_unread(unread: Sequence[Path], cards: Sequence[Card], findings: Findings) -> None:
     if companions := companions_among(unread, (card.path for card in cards)):
         kinds = some(sorted({path.suffix.lower() or path.name for path in companions}))
-        findings.warnings.append(
-            f"Sidecar files and video clips are left out: {len(companions):,} in all ({kinds})."
-        )
+        findings.warnings.append(Message("deck.sidecars", count=len(companions), kinds=kinds))
         unread = sorted(set(unread) - set(companions))
     has_notes = any(card.notes for card in cards)
     if pictures := [path.name for path in unread if path.suffix.lower() in _UNREAD_PICTURES]:
-        mend = "Save such pictures as JPEG or PNG"
-        findings.notices.append(f"Left out, as their kind is not read: {some(pictures)}. {mend}.")
+        findings.notices.append(Message("deck.unread_kinds", names=some(pictures)))
     for path in unread:
         if path.suffix.lower() in file_kinds.SPREADSHEET_SUFFIXES and not has_notes:
-            mend = f"If it holds notes, name it {NOTES}{path.suffix}"
-            findings.notices.append(f"{path} is not read. {mend}.")
-        else:
-            findings.warnings.append(
-                f"{path} is not a picture that can be a card, and is left out."
+            findings.notices.append(
+                Message("deck.misnamed_notes", path=path, name=NOTES + path.suffix)
             )
+        else:
+            findings.warnings.append(Message("deck.not_a_picture", path=path))
 
 
 def _why_empty(
     folder: Path, files: Sequence[Path], unread: Sequence[Path], findings: Findings
 ) -> str:
     if pdf := next(filter(_is_pdf, unread), None):
-        return f"{folder} holds no pictures, but a PDF. Cut it into cards with: {how_to_cut(pdf)}"
+        return Message("deck.empty.pdf", folder=folder, command=how_to_cut(pdf))
     if kinds := sorted({path.suffix.lower() for path in unread} & _UNREAD_PICTURES):
-        mend = f"Save its {some(kinds)} files as JPEG or PNG"
-        return f"{folder} holds no pictures of a kind that can be read. {mend}."
+        return Message("deck.empty.unread_kinds", folder=folder, kinds=some(kinds))
     if any(map(is_picture, files)):
-        cause = (findings.notices + findings.backs)[0].removeprefix("Left out: ")
-        return f"No picture in {folder} can be a card: {cause}"
+        cause = (findings.notices + findings.backs)[0]
+        if isinstance(cause, Message) and cause.key == "deck.left_out":
+            cause = cause.values["cause"]
+        return Message("deck.empty.unsound", folder=folder, cause=cause)
     if packed := next((path for path in unread if path.suffix.lower() == ".zip"), None):
-        return f"{folder} holds no pictures, but a zip. Give {packed} as the deck."
-    return f"{folder} holds no pictures. Save the cards there in one of these formats: {_KINDS}."
+        return Message("deck.empty.zip", folder=folder, zip=packed)
+    return Message("deck.empty.none", folder=folder, formats=_KINDS)
 
 
 def _is_pdf(path: Path) -> bool:

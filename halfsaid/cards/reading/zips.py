@@ -10,9 +10,10 @@ from pathlib import Path, PurePosixPath
 
 from halfsaid.cards import limits
 from halfsaid.cards.reading.file_kinds import check_few_enough, digest_of, is_clutter, is_read
-from halfsaid.errors import HalfsaidError
+from halfsaid.errors import HalfsaidError, system_cause
 from halfsaid.files.limits import check_bytes, check_count
 from halfsaid.home import cache_dir
+from halfsaid.languages.message import Message
 
 _Entries = dict[PurePosixPath, zipfile.ZipInfo]
 
@@ -38,11 +39,12 @@ def unpack(path: Path) -> Path:
             if not _is_whole(folder, entries):
                 _extract(archive, entries, folder)
     except _DAMAGE as error:
-        mend = "Give a folder of pictures, such as JPEG or PNG, or a zip of one"
-        raise HalfsaidError(f"{path} is not a folder or a sound zip ({error}). {mend}.") from None
+        raise HalfsaidError(Message("zip.damaged", path=path, detail=error)) from None
     except OSError as error:
-        cause = error.strerror or error
-        raise HalfsaidError(f"Cannot unpack {path} into {folder.parent}: {cause}.") from None
+        cause = system_cause(error)
+        raise HalfsaidError(
+            Message("zip.cannot_unpack", path=path, folder=folder.parent, cause=cause)
+        ) from None
     return folder
 
 
@@ -73,20 +75,20 @@ def _wanted(archive: zipfile.ZipFile, path: Path) -> _Entries:
     for entry in archive.infolist():
         name = PurePosixPath(_name(entry))
         if name.is_absolute() or ".." in name.parts or re.match("[A-Za-z]:", str(name)):
-            raise HalfsaidError(f"{path} holds {str(name)!r}, which points outside the zip.")
+            raise HalfsaidError(Message("zip.outside", path=path, name=repr(str(name))))
         if entry.filename.endswith("/") or any(map(is_clutter, name.parts)) or not is_read(name):
             continue
         if entry.flag_bits & _ENCRYPTED:
-            raise HalfsaidError(f"{path} has a password. Unzip it, and give the folder.")
+            raise HalfsaidError(Message("zip.password", path=path))
         # zipfile cannot bound the memory that the other methods take.
         if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise HalfsaidError(f"{path} is packed in a rare way. Unzip it, and give the folder.")
+            raise HalfsaidError(Message("zip.rare", path=path))
         check_bytes(path / name, entry.file_size, limits.MOST_PICTURE_BYTES)
         if entries.setdefault(name, entry) is not entry:
-            raise HalfsaidError(f"{path} holds {str(name)!r} twice.")
+            raise HalfsaidError(Message("zip.twice", path=path, name=repr(str(name))))
     # zipfile never gives more than an entry's stated size.
     size = sum(entry.file_size for entry in entries.values())
-    check_bytes(path, size, limits.MOST_ZIP_BYTES, "unpacks to more")
+    check_bytes(path, size, limits.MOST_ZIP_BYTES, unpacked=True)
     check_few_enough(path, entries)
     return entries
 

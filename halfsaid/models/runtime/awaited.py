@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple
 
 from halfsaid.errors import HalfsaidError
+from halfsaid.languages.message import Message
 from halfsaid.models.runtime import downloads, hub, libraries
 from halfsaid.models.runtime.pinned import PINS
 from halfsaid.progress import SILENT, Progress
@@ -28,7 +29,7 @@ class NotArrived(hub.ModelUnavailable):
     """A model is still on its way, and a move must not wait for it."""
 
     def __str__(self) -> str:
-        return f"{PINS[self.repo].called.capitalize()} has not arrived yet."
+        return Message("model.not_arrived", model=downloads.model_in_words(self.repo))
 
 
 def is_ready(repo: str) -> bool:

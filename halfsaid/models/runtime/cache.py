@@ -17,8 +17,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from halfsaid.errors import HalfsaidError
+from halfsaid.errors import HalfsaidError, system_cause
 from halfsaid.home import cache_dir, replacing
+from halfsaid.languages.message import Message
 from halfsaid.progress import SILENT, Progress
 
 Arrays = dict[str, NDArray[Any]]
@@ -107,10 +108,8 @@ def remembered(key: str, make: Callable[[], bytes]) -> bytes:
 
 def _carry_on(error: Exception, progress: Progress) -> None:
     cause = error.__context__ if isinstance(error, HalfsaidError) else error
-    progress.notice(
-        f"The cache in {cache_dir()} cannot be written ({getattr(cause, 'strerror', cause)}), so "
-        "this work will be done again next time. Set HALFSAID_HOME to a folder with room."
-    )
+    said = system_cause(cause) if isinstance(cause, OSError) else cause
+    progress.notice(Message("model.no_cache", folder=cache_dir(), cause=said))
 
 
 def file_digest(path: Path) -> str:

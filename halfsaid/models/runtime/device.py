@@ -2,12 +2,13 @@
 
 import contextlib
 import functools
-import logging
 import os
 from collections.abc import Iterator
 
 from halfsaid.errors import HalfsaidError
+from halfsaid.languages.message import Message
 from halfsaid.models.runtime import libraries
+from halfsaid.progress import notice_once
 
 # In bf16, torch keeps megabytes for each shape of batch that it meets: a gigabyte on a long run.
 for _cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
@@ -24,7 +25,7 @@ def pick_device(name: str | None) -> str:
     if name is None or name == "auto":
         return _best_device()
     if cause := _fault_of(name):
-        raise HalfsaidError(f"The device {name!r} cannot be used ({cause}). Try cpu.")
+        raise HalfsaidError(Message("model.bad_device", name=repr(name), cause=cause))
     return name
 
 
@@ -40,10 +41,7 @@ def _best_device() -> str:
         if backend.is_available():
             if not (cause := _fault_of(name)):
                 return name
-            # Printed on standard error, once, whichever model asked first.
-            logging.getLogger(__name__).warning(
-                "The device %s cannot be used (%s), so the models run on the CPU.", name, cause
-            )
+            notice_once(Message("model.on_cpu", name=name, cause=cause))
     return "cpu"
 
 

@@ -12,10 +12,9 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from rich.filesize import decimal
-
-from halfsaid.errors import HalfsaidError, trying_to
+from halfsaid.errors import HalfsaidError, refused_as
 from halfsaid.home import data_dir, write_atomically
+from halfsaid.languages.message import Message
 from halfsaid.models.runtime.hub_cache import ModelFolder, size_of
 from halfsaid.models.runtime.pinned import PINS
 from halfsaid.progress import Progress
@@ -52,7 +51,7 @@ def turn(*, on: bool) -> None:
     if not on:
         write_atomically(_off_switch(), "")
     elif are_off():
-        with trying_to(f"delete {_off_switch()}"):
+        with refused_as("file.cannot_delete", path=_off_switch()):
             _off_switch().unlink(missing_ok=True)
 
 
@@ -62,7 +61,15 @@ def check_on() -> None:
 
 
 def size_in_words(size: int) -> str:
-    return decimal(size, precision=1 if size >= 10**9 else 0)
+    if size >= 10**9:
+        return Message("size.gigabytes", size=size / 10**9)
+    if size >= 10**6:
+        return Message("size.megabytes", size=round(size / 10**6))
+    return Message("size.kilobytes", size=round(size / 10**3))
+
+
+def model_in_words(repo: str) -> str:
+    return Message(f"model.called.{PINS[repo].called}") if repo in PINS else repo
 
 
 def status_of(error: BaseException) -> int | None:
@@ -74,7 +81,7 @@ def download(repo: str, revision: str, names: Sequence[str], progress: Progress)
     folder = ModelFolder(repo)
     remotes = [_look_up(repo, revision, name) for name in names]
     done, total = 0, sum(remote.size for remote in remotes)
-    task = f"Downloading {PINS[repo].called if repo in PINS else repo} ({size_in_words(total)})"
+    task = Message("model.downloading", model=model_in_words(repo), size=size_in_words(total))
 
     def report(more: int) -> None:
         check_on()
@@ -118,7 +125,7 @@ def _look_up(repo: str, revision: str, name: str) -> _Remote:
     etag, size = about.etag, about.size
     # The ETag becomes a file's name. A hotel's login page has none.
     if size is None or not (etag and re.fullmatch(r"[\w-]+", etag)):
-        raise OSError("what answered is not the hub")
+        raise OSError(Message("hub.cause.not_the_hub"))
     return _Remote(url, etag, size)
 
 
@@ -156,7 +163,7 @@ def _make_blob(folder: ModelFolder, remote: _Remote, report: Callable[[int], Non
             partial.replace(blob)
             return
         partial.unlink()
-    raise HalfsaidError(f"The download of {remote.url} came damaged. Try again.")
+    raise HalfsaidError(Message("model.came_damaged", url=remote.url))
 
 
 def _append(remote: _Remote, partial: Path, report: Callable[[int], None]) -> None:
@@ -185,7 +192,7 @@ def _append(remote: _Remote, partial: Path, report: Callable[[int], None]) -> No
                     report(file.tell())
                     reported = time.monotonic()
     if size_of(partial) < remote.size:
-        raise EOFError("the file was cut short")
+        raise EOFError(Message("hub.cause.cut_short"))
 
 
 def _is_sound(file: Path, remote: _Remote) -> bool:

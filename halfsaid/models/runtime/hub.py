@@ -14,14 +14,15 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from halfsaid.errors import HalfsaidError
+from halfsaid.errors import HalfsaidError, system_cause
+from halfsaid.languages.message import Message, Sentences, edited
 from halfsaid.models.runtime import cache, downloads, hub_cache
 from halfsaid.models.runtime.hub_cache import ModelFolder, size_of
 from halfsaid.models.runtime.pinned import PINS
 from halfsaid.progress import SILENT, Progress
 
 WEIGHTS = ("model.safetensors", "pytorch_model.bin")
-NO_ANSWER = "the hub did not answer in time"
+NO_ANSWER = Message("hub.cause.no_answer")
 # The last pattern is for the small layers that some sentence encoders keep in their own folders.
 _SETTINGS = ["*.json", "vocab.txt", "merges.txt", "*.model", "[0-9]_*/*"]
 # A file name from the hub must match this, so that it stays inside its snapshot.
@@ -34,8 +35,10 @@ _unchecked: set[Path] = set()
 class ModelUnavailable(HalfsaidError):
     """A model is neither on this machine nor to be had from the hub."""
 
-    def __init__(self, repo: str, cause: str, remedy: str = "Try again") -> None:
-        super().__init__(f"Cannot get the model {repo}: {cause}. {remedy}, or {by_hand(repo)}")
+    def __init__(self, repo: str, cause: str, remedy: str = "again") -> None:
+        """`remedy` is a key under `hub.remedy`."""
+        what = Message("hub.unavailable", repo=repo, cause=cause)
+        super().__init__(Sentences(what, Message(f"hub.remedy.{remedy}", by_hand=by_hand(repo))))
         self.repo, self.cause, self.remedy = repo, cause, remedy
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -60,7 +63,9 @@ def loading(name: str) -> Iterator[None]:
         raise
     except Exception as error:
         cause = str(error).strip().partition("\n")[0][:300] or type(error).__name__
-        raise HalfsaidError(f"Cannot load the model {name}: {cause.rstrip('.')}.") from error
+        raise HalfsaidError(
+            Message("model.cannot_load", name=name, cause=cause.rstrip("."))
+        ) from error
 
 
 def by_hand(repo: str) -> str:
@@ -69,10 +74,7 @@ def by_hand(repo: str) -> str:
     A model's own folder in the cache holds only links to its weights, so a whole cache must travel.
     """
     revision = f" --revision {PINS[repo].revision}" if repo in PINS else ""
-    return (
-        f"run `hf download {repo}{revision} --cache-dir carried` on a machine that can reach the "
-        f"hub, and copy everything in `carried` into {hub_cache.root()}."
-    )
+    return Message("hub.by_hand", repo=repo, revision=revision, folder=hub_cache.root())
 
 
 def own_folder(name: str) -> Path | None:
@@ -165,7 +167,7 @@ def _settings(listing: _Listing) -> list[str]:
 def _needed(listing: _Listing, files: Sequence[str]) -> list[str]:
     """The settings, and last the first of `files` that is listed."""
     if not (wanted := next((name for name in files if name in listing.names), None)):
-        raise FileNotFoundError(f"it has no {' or '.join(files)}")
+        raise FileNotFoundError(Message("hub.cause.no_file", files=list(files)))
     return [*(name for name in _settings(listing) if name != wanted), wanted]
 
 
@@ -200,7 +202,7 @@ def _ask_for_listing(repo: str, revision: str) -> _Listing:
         lambda: HfApi().model_info(repo, revision=revision, timeout=downloads.REPLY_SECONDS)
     )
     if not (about.sha and about.sha.isalnum()):
-        raise OSError("what answered is not the hub")
+        raise OSError(Message("hub.cause.not_the_hub"))
     names = [file.rfilename for file in about.siblings or ()]
     listing = _Listing(about.sha, list(filter(_PLAIN_PATH.fullmatch, names)))
     cache.keep({_listing_key(repo, about.sha): json.dumps(listing).encode()})
@@ -222,14 +224,12 @@ def _unavailable(repo: str, error: BaseException) -> ModelUnavailable:
 
     status = downloads.status_of(error)
     if isinstance(error, downloads.TurnedOff):
-        remedy = "Turn them on with `halfsaid play --downloads`"
-        return ModelUnavailable(repo, "downloads are turned off", remedy)
+        return ModelUnavailable(repo, Message("hub.cause.turned_off"), "turn_on")
     if isinstance(error, GatedRepoError):
-        remedy = "Accept its terms on its page on the hub, and log in with `hf auth login`"
-        return ModelRefused(repo, f"it is gated (HTTP {status})", remedy)
+        return ModelRefused(repo, Message("hub.cause.gated", status=status), "accept")
     if status == 401:
-        cause = "the hub has no such model, or shows it only after a login (HTTP 401)"
-        return ModelRefused(repo, cause, "Check its name, log in with `hf auth login`")
+        cause = Message("hub.cause.login")
+        return ModelRefused(repo, cause, "log_in")
     return (ModelRefused if status in (403, 404) else ModelUnavailable)(repo, _cause(error))
 
 
@@ -238,17 +238,17 @@ def _cause(error: BaseException) -> str:
     from huggingface_hub.errors import OfflineModeIsEnabled
 
     if isinstance(error, OfflineModeIsEnabled):
-        return "HF_HUB_OFFLINE is set"
+        return Message("hub.cause.offline")
     if status := downloads.status_of(error):
         if status == 404:
-            return "the hub has no such model (HTTP 404)"
+            return Message("hub.cause.unknown")
         is_busy = status == 429 or status >= 500
-        return f"the hub {'is busy or down' if is_busy else 'refused it'} (HTTP {status})"
+        return Message("hub.cause.busy" if is_busy else "hub.cause.refused", status=status)
     if isinstance(error, httpx2.TimeoutException):
         return NO_ANSWER
     if isinstance(error, ValueError) and "proxy" in str(error):
-        return "the proxy in ALL_PROXY or HTTPS_PROXY is not an http, https or socks5 address"
+        return Message("hub.cause.proxy")
     if isinstance(error, OSError):
-        return error.strerror or str(error).partition("\n")[0]
+        return edited(system_cause(error), lambda said: said.partition("\n")[0])
     said = re.sub(r"^\[\w+ -?\d+\] ", "", str(error)) or type(error).__name__
-    return f"the connection to the hub failed ({said})"
+    return Message("hub.cause.connection", said=said)

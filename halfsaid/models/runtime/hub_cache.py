@@ -7,6 +7,7 @@ from pathlib import Path
 
 from halfsaid.errors import HalfsaidError
 from halfsaid.home import write_atomically
+from halfsaid.languages.message import Message
 
 _UNFINISHED = ".incomplete"
 _MODEL_NAME = re.compile(r"(\w[\w.-]{0,95}/)?\w[\w.-]{0,95}", re.ASCII)
@@ -26,7 +27,7 @@ class ModelFolder:
 
     def __init__(self, repo: str) -> None:
         if not _MODEL_NAME.fullmatch(repo):
-            raise HalfsaidError(f"{repo!r} is neither a folder nor a model's name.")
+            raise HalfsaidError(Message("model.bad_name", repo=repr(repo)))
         self._path = root() / f"models--{repo.replace('/', '--')}"
 
     def snapshot(self, revision: str) -> Path:

@@ -12,11 +12,11 @@ import time
 from pathlib import Path
 
 from halfsaid.errors import HalfsaidError
+from halfsaid.languages.message import Message
 from halfsaid.progress import SILENT, Progress
 
 # Kept by scripts/environment.py until all is installed: {"pid": 123, "failure": null or a cause}.
 UNFINISHED = Path(sys.prefix) / "halfsaid-unfinished"
-_TASK = "Installing the libraries that run the models"
 _POLL_SECONDS = 0.5
 
 
@@ -35,19 +35,20 @@ def failure() -> str | None:
     except FileNotFoundError:
         return None
     if not _is_running(install["pid"]):
-        return "The install was stopped before it had finished. scripts/run carries on with it."
+        return Message("model.install_stopped")
     return install["failure"] and str(install["failure"])
 
 
 def wait(progress: Progress = SILENT) -> None:
     """Returns once they can be imported. `progress` is called throughout, and may raise to stop."""
+    task = Message("model.installing")
     while not are_whole():
         if cause := failure():
             raise LibrariesUnavailable(cause)
-        progress.step(_TASK, 0, 0)
+        progress.step(task, 0, 0)
         time.sleep(_POLL_SECONDS)
         if are_whole():
-            progress.step(_TASK, 1, 1)
+            progress.step(task, 1, 1)
     # Python remembers what each folder held when it last looked.
     importlib.invalidate_caches()
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 
 class Pin(NamedTuple):
-    # What the model is called in messages to a player.
+    # The key under `model.called` of what a player knows the model as.
     called: str
     revision: str
     # The SHA-256 of its weights.

@@ -12,9 +12,10 @@ from fastapi import APIRouter, HTTPException, Query, Request, Response
 from halfsaid.cards.deck_locations import places_of
 from halfsaid.hosting import SaveError, saved_games
 from halfsaid.hosting.saves import saved_decks
+from halfsaid.languages.message import Message
 from halfsaid.web.deck_library import DeckLibrary, picture_url
 from halfsaid.web.routes import Body, Sender, Server, reply
-from halfsaid.web.uploads import NOT_UNDER_WAY, Upload
+from halfsaid.web.uploads import Upload
 
 router = APIRouter()
 
@@ -33,7 +34,7 @@ def picture(server: Server, sender: Sender, card: str, version: str) -> Response
     if not sender.is_host:
         own = server.table(sender.game).pictures.get(card)
         if not (own and own.url == picture_url(card, version)):
-            raise HTTPException(404, "There is no such card.")
+            raise HTTPException(404, Message("decks.unknown_card"))
     content, media = server.library.picture(card, version)
     return Response(content, media_type=media)
 
@@ -106,5 +107,5 @@ def _last_played(library: DeckLibrary) -> list[str]:
 def _upload(request: Request, key: str) -> Upload:
     upload: Upload | None = request.app.state.uploads.get(key)
     if upload is None:
-        raise HTTPException(404, NOT_UNDER_WAY)
+        raise HTTPException(404, Message("upload.not_under_way"))
     return upload

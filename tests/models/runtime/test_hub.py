@@ -42,7 +42,7 @@ def our_hub(tmp_path, monkeypatch):
 @pytest.fixture
 def pinned(monkeypatch):
     sizes = {name: len(content) for name, content in FILES.items()}
-    monkeypatch.setitem(PINS, OURS, Pin("ours", PINNED, DIGEST, sizes))
+    monkeypatch.setitem(PINS, OURS, Pin("words", PINNED, DIGEST, sizes))
 
 
 def run(*arguments):

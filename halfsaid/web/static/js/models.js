@@ -13,8 +13,8 @@ const words = (key, values) => say(`page.models.${key}`, values);
 
 function size(bytes) {
   return bytes >= 1e9
-    ? words("gigabytes", { size: bytes / 1e9 })
-    : words("megabytes", { size: Math.round(bytes / 1e6) });
+    ? say("size.gigabytes", { size: bytes / 1e9 })
+    : say("size.megabytes", { size: Math.round(bytes / 1e6) });
 }
 
 /**

@@ -22,6 +22,7 @@ export function list(items, joint = "and") {
 }
 
 export const number = (value) => value.toLocaleString(LOCALE, { maximumFractionDigits: 1 });
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const percent = (share) => share.toLocaleString(LOCALE, { style: "percent" });
 
 export function when(seconds) {
@@ -36,7 +37,7 @@ export const languageName = (code, locale = LOCALE) =>
 /** What a language calls itself. */
 export const ownName = (code) => capital(languageName(code, code));
 
-const STYLES = { number, percent, date: when, language: languageName };
+const STYLES = { number, percent, capital, date: when, language: languageName };
 
 function styled(value, style) {
   if (Object.hasOwn(STYLES, style)) return STYLES[style](value);
@@ -70,7 +71,6 @@ export const say = (key, values) => pieces(key, values).join("*");
 // The menus outside a game are in English.
 export const MENU_LOCALE = "en-GB";
 export const count = (n, one, many = `${one}s`) => `${n} ${n === 1 ? one : many}`;
-export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const quoted = (text) => say("quoted", { text });
 
 const NO_SEAT = -1;
