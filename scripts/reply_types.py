@@ -17,8 +17,8 @@ from halfsaid.engine import Move, View, moves
 from halfsaid.engine.dibs_view import DibsView
 from halfsaid.engine.dixit_view import DixitView
 from halfsaid.hosting import Snapshot
-from halfsaid.web.friends.guest_table import TableStatus
 from halfsaid.web.game_reply import ReplyExtras
+from halfsaid.web.tables.status import TableStatus
 
 TARGET = Path(__file__).parents[1] / "halfsaid/web/static/js/reply.d.ts"
 HEADING = "// The server's types. scripts/reply_types.py writes this file.\n"

@@ -51,7 +51,7 @@ def _list() -> None:
 
     from halfsaid.hosting import saved_games
     from halfsaid.hosting.saves import saved_decks
-    from halfsaid.hosting.seating import all_seatings
+    from halfsaid.hosting.tables import all_seatings
 
     games, decks, seatings = saved_games(), saved_decks(), all_seatings()
     if not games:

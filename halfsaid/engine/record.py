@@ -41,8 +41,8 @@ class About(TypedDict, total=False):
     referees_ties: bool
     # The round or turn, the seat and the phase of each move that a bot made for a person.
     stand_ins: list[tuple[int, Actor, str]]
-    # With guests: the share of them that found a bot's card, in each round of their earlier games.
-    earlier_findings: list[float]
+    # The seats that people took from bots after the start.
+    latecomers: list[int]
     # In a tournament: the game's number, and the number of the deal that it was played with.
     game: int
     deal: int

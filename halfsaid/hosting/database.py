@@ -1,19 +1,22 @@
 """Opens the one SQLite file that holds the saved games, and puts its errors into plain words.
 
-The file also has "seatings" (who sits where in a game with guests), "impressions" (the clues,
-decoys and votes that the bots remember of the host) and settings. Its format is its `user_version`.
+The file also has the "tables" that guests join, "seatings" (who sits where in each of their games),
+"impressions" (the clues, decoys and votes that the bots remember of the host) and settings. Its
+format is its `user_version`.
 """
 
 import contextlib
 import sqlite3
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Literal
 
-from halfsaid.errors import HalfsaidError
+from halfsaid.errors import HalfsaidError, system_cause
 from halfsaid.home import data_dir
+from halfsaid.languages.message import Message, Sentences
 from halfsaid.sqlite_files import is_cut_short
 
-_FORMAT = 2
+_FORMAT = 3
 _WAIT_SECONDS = 15
 _TABLES = (
     """CREATE TABLE IF NOT EXISTS games (
@@ -24,22 +27,26 @@ _TABLES = (
         clue TEXT NOT NULL, UNIQUE (game, round, how, digest))""",
     "CREATE TABLE IF NOT EXISTS settings (name TEXT PRIMARY KEY, value NOT NULL)",
 )
-# Format 2 added these, and changed nothing else.
+# Format 2 added the first two, and format 3 the rest.
 _FOR_GUESTS = (
     "CREATE TABLE IF NOT EXISTS seatings (game TEXT PRIMARY KEY, seating TEXT NOT NULL)",
     """CREATE TRIGGER IF NOT EXISTS unseat AFTER DELETE ON games
         BEGIN DELETE FROM seatings WHERE game = old.id; END""",
+    "CREATE TABLE IF NOT EXISTS tables (id TEXT PRIMARY KEY, fields TEXT NOT NULL)",
+    """CREATE TRIGGER IF NOT EXISTS clear_table AFTER DELETE ON games
+        BEGIN DELETE FROM tables WHERE json_valid(fields) AND NOT EXISTS (
+            SELECT 1 FROM json_each(fields, '$.games') AS own JOIN games ON games.id = own.value
+        ); END""",
 )
-_MOVE_ASIDE = "It has been left as it is: restore a copy, or move it aside to start afresh."
+# The key of the message that says what to do about each of SQLite's errors.
 _REMEDIES = {
-    sqlite3.SQLITE_FULL: "Free some space and try again: every earlier move is safe.",
-    sqlite3.SQLITE_IOERR: "The disk may be full. Try again: every earlier move is safe.",
-    sqlite3.SQLITE_BUSY: "Another program is holding it. Try again.",
-    sqlite3.SQLITE_CORRUPT: _MOVE_ASIDE,
-    sqlite3.SQLITE_NOTADB: _MOVE_ASIDE,
+    sqlite3.SQLITE_FULL: "full",
+    sqlite3.SQLITE_IOERR: "maybe_full",
+    sqlite3.SQLITE_BUSY: "busy",
+    sqlite3.SQLITE_CORRUPT: "damaged",
+    sqlite3.SQLITE_NOTADB: "damaged",
 }
 _NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN)
-_ELSEWHERE = "Make it writable, or set HALFSAID_HOME to a folder that is."
 
 
 class SaveError(HalfsaidError):
@@ -67,14 +74,15 @@ def transaction() -> Iterator[sqlite3.Connection]:
             connection.execute("PRAGMA secure_delete = ON")
             yield connection
     except OSError as error:
-        cause = error.strerror or error
-        raise SaveError(f"Cannot keep saves in {path.parent}: {cause}. {_ELSEWHERE}") from None
+        failure = Message("storage.cannot_keep", path=path.parent, cause=system_cause(error))
+        raise SaveError(Sentences(failure, Message("storage.remedy.elsewhere"))) from None
     except sqlite3.Error as error:
         # The low byte of SQLite's extended error code is the primary code.
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         kind = _NoRoom if code in _NO_ROOM else SaveError
-        remedy = _REMEDIES.get(code, _ELSEWHERE)
-        raise kind(f"Cannot use the saves in {path}: {error}. {remedy}") from None
+        failure = Message("storage.cannot_use", path=path, cause=error)
+        remedy = Message(f"storage.remedy.{_REMEDIES.get(code, 'elsewhere')}")
+        raise kind(Sentences(failure, remedy)) from None
 
 
 def delete_rows(statement: str, each: Sequence[Sequence[object]] = ((),)) -> int:
@@ -89,17 +97,23 @@ def delete_rows(statement: str, each: Sequence[Sequence[object]] = ((),)) -> int
             return database.executemany(statement, each).rowcount
 
 
-def has_seatings(database: sqlite3.Connection) -> bool:
-    return _version(database) > 1
+def rows_of(
+    database: sqlite3.Connection, name: Literal["seatings", "tables", "settings"]
+) -> dict[str, bytes]:
+    """Map each row's key to its value. A file of an earlier format may have no such rows."""
+    columns = [row[1] for row in database.execute(f"PRAGMA table_info({name})")]
+    if not columns:
+        return {}
+    return dict(database.execute(f"SELECT {columns[0]}, CAST({columns[1]} AS BLOB) FROM {name}"))
 
 
 def make_room_for_guests(database: sqlite3.Connection) -> None:
-    """Upgrade the file to format 2, which has seatings.
+    """Upgrade the file to the latest format.
 
-    This waits for the first game with guests, so that a file of format 1 opens even on a full disk.
+    This waits until a table is to be stored, so that an older file opens even on a full disk.
     """
-    if not has_seatings(database):
-        for statement in (*_FOR_GUESTS, "PRAGMA user_version = 2"):
+    if _version(database) < _FORMAT:
+        for statement in (*_FOR_GUESTS, f"PRAGMA user_version = {_FORMAT}"):
             database.execute(statement)
 
 
@@ -109,12 +123,10 @@ def _version(database: sqlite3.Connection) -> int:
 
 def _prepare(connection: sqlite3.Connection, path: Path) -> None:
     if is_cut_short(connection, path):
-        raise SaveError(f"Cannot use the saves in {path}: it is cut short. {_MOVE_ASIDE}")
+        failure = Message("storage.cut_short", path=path)
+        raise SaveError(Sentences(failure, Message("storage.remedy.damaged")))
     if (version := _version(connection)) > _FORMAT:
-        raise SaveError(
-            f"The saves in {path} have format {version}, and this Halfsaid reads up to {_FORMAT}. "
-            "Upgrade Halfsaid to open them."
-        )
+        raise SaveError(Message("storage.newer", path=path, version=version, latest=_FORMAT))
     if version < 1:
         connection.execute("BEGIN IMMEDIATE")
         for table in _TABLES:

@@ -23,6 +23,8 @@ _STOOD = (EventKind.PLACE, EventKind.FLIP, EventKind.KEEP, EventKind.LOCK)
 
 
 class DibsHistory(History):
+    has_small_steps = True
+
     def __init__(self, match: Match) -> None:
         view = match.view(PERSON)
         assert isinstance(view, DibsView)

@@ -15,7 +15,7 @@ from halfsaid.cards.decks import Deck
 from halfsaid.engine import Match
 from halfsaid.hosting.database import delete_rows, transaction
 from halfsaid.hosting.families import history_of
-from halfsaid.hosting.stand_ins import steps_missed
+from halfsaid.hosting.stand_ins import people_in, steps_missed
 
 # The table is made with its first row, so that older saves open unchanged, even on a full disk.
 _TABLE = """CREATE TABLE IF NOT EXISTS findings (
@@ -32,7 +32,7 @@ class FoundShare(NamedTuple):
 
 def in_game(match: Match) -> Iterator[FoundShare]:
     # The record lists the bots' names from seat 1, since seat 0 is the host's.
-    people, bots = match.rules.humans, dict(enumerate(match.record.about["bots"], 1))
+    people, bots = people_in(match.record), dict(enumerate(match.record.about["bots"], 1))
     missed = {seat: steps_missed(match.record, seat, ["vote"]) for seat in people}
     for number, reveal in enumerate(history_of(match).reveals, 1):
         voters = [seat for seat in people if reveal.votes[seat] and number not in missed[seat]]

@@ -32,6 +32,8 @@ class History(ABC):
     reveals: tuple[Reveal, ...] = ()
     # Seconds to read the last move before a bot makes the next, or None if bots move all at once.
     pause: float | None = None
+    # Whether a person is asked many small things in a row, so that waiting for each would drag.
+    has_small_steps = False
 
     @abstractmethod
     def __init__(self, match: Match) -> None: ...

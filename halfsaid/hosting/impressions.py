@@ -18,7 +18,7 @@ from halfsaid.hosting import findings
 from halfsaid.hosting.characters import PERSON
 from halfsaid.hosting.database import delete_rows, transaction
 from halfsaid.hosting.families import history_of
-from halfsaid.hosting.stand_ins import steps_missed
+from halfsaid.hosting.stand_ins import people_in, steps_missed
 
 
 def of_deck(deck: Deck) -> list[Impression]:
@@ -73,7 +73,7 @@ def keep(database: sqlite3.Connection, game: str, deck: Deck, match: Match, sinc
     once. Nothing is learned from a guest's clue, or from a round in which a bot moved for the host.
     """
     reveals, missed = history_of(match).reveals, steps_missed(match.record, PERSON)
-    guests = set(match.rules.humans) - {PERSON}
+    guests = set(people_in(match.record)) - {PERSON}
     if _is_on(database):
         database.executemany(
             "INSERT OR IGNORE INTO impressions VALUES (?, ?, ?, ?, ?)",

@@ -14,6 +14,7 @@ from halfsaid.hosting.characters import CHARACTERS, PERSON, Character
 from halfsaid.hosting.families import history_of
 from halfsaid.hosting.history import Thought
 from halfsaid.hosting.seating import Seating
+from halfsaid.hosting.stand_ins import bot_clues
 from halfsaid.presenter.families import Scene, present
 from halfsaid.presenter.names import Names
 
@@ -54,6 +55,8 @@ class Snapshot(NamedTuple):
     scene: Scene
     # The state at which the open question was put. A move may name any state from then on.
     asked: int
+    # The rounds, from 1, whose clue a bot gave from a person's seat.
+    bot_clues: tuple[int, ...]
 
 
 class Question(NamedTuple):
@@ -62,17 +65,18 @@ class Question(NamedTuple):
     state: int
     # The state at which this question was put.
     asked: int
-    # The seats of the people who are to move.
+    # The seats of the people who are to move, with any open seats that are waited for.
     people: tuple[int, ...]
     bots_due: bool
     # How many rounds have been revealed.
     revealed: int
     # Seconds to read the last move before a bot makes the next, or None if bots move all at once.
     pause: float | None
+    has_small_steps: bool
 
 
 class Position:
-    """It holds for one moment only, so make a new one after each move."""
+    """It holds for one moment only."""
 
     def __init__(self, match: Match, seating: Seating | None, referees_ties: bool) -> None:
         self._match, self._seating, self._referees_ties = match, seating, referees_ties
@@ -80,11 +84,16 @@ class Position:
         self.state = len(match.record.entries)
         self.due = match.due() if self.has_begun else ()
 
+    def is_of(self, match: Match, seating: Seating | None) -> bool:
+        """Whether it still holds."""
+        is_same = self._match is match and self._seating is seating
+        return is_same and self.state == len(match.record.entries)
+
     def player_of(self, actor: Actor) -> int | None:
         """The seat of the person who moves for an actor, or None if a bot does."""
         if actor == REFEREE:
             return PERSON if self._referees_ties else None
-        return actor if actor in (self._seating.people if self._seating else (PERSON,)) else None
+        return actor if actor in (self._seating.awaited if self._seating else (PERSON,)) else None
 
     def due_from(self, seat: int | None) -> list[Actor]:
         """The actors whose moves are awaited from this person, or with None from bots."""
@@ -94,15 +103,16 @@ class Position:
     def asked(self) -> int:
         """The state at which the open question was put.
 
-        With guests, several people may answer at once. Their answers are skipped over here, so that
-        one person's move does not make another's stale.
+        Several people and bots may answer at once. Their answers are skipped over here, so that one
+        move does not make another stale.
         """
         entries = self._match.record.entries
         state, kind = self.state, _MADE_TOGETHER.get(self._match.view(PERSON).phase)
-        while self._seating and state and type(entries[state - 1].move) is kind:
+        while state and type(entries[state - 1].move) is kind:
             state -= 1
         return state
 
+    @cached_property
     def question(self) -> Question:
         people = sorted(seat for seat in map(self.player_of, self.due) if seat is not None)
         history = history_of(self._match)
@@ -113,6 +123,7 @@ class Position:
             bots_due=bool(self.due_from(None)),
             revealed=len(history.reveals),
             pause=history.pause,
+            has_small_steps=history.has_small_steps,
         )
 
     @cached_property
@@ -141,6 +152,7 @@ class Position:
             last_move=self._last_move(seat),
             scene=present(match.view(REFEREE) if REFEREE in own_actors else view, names, outcome),
             asked=self.asked,
+            bot_clues=bot_clues(match.record),
         )
 
     def _last_move(self, seat: int) -> tuple[int, Move] | None:

@@ -11,20 +11,20 @@ from halfsaid.engine import Match
 from halfsaid.files.private_paths import without_folders
 from halfsaid.files.spreadsheets import csv_line, mark_for
 from halfsaid.hosting.families import history_of
-from halfsaid.hosting.stand_ins import STAND_IN, steps_missed
+from halfsaid.hosting.stand_ins import STAND_IN, people_in, steps_missed
 
 
 def rounds_file(match: Match, game: str) -> str:
     """Return the CSV text. A clue or a vote that a bot gave for a person counts as a bot's."""
     record, reveals = match.record, history_of(match).reveals
     rows = rows_of_record(dataclasses.replace(record, about=without_folders(record.about)), game)
-    missed = {seat: steps_missed(record, seat, ("tell", "vote")) for seat in match.rules.humans}
-    for number in set().union(*missed.values()):
-        # This round's row is made again, with only those who were present as people.
+    missed = {seat: steps_missed(record, seat, ("tell", "vote")) for seat in people_in(record)}
+    for number, reveal in enumerate(reveals, 1):
+        # Each round's row is made again, with those who were present as its people.
         present = tuple(seat for seat in missed if number not in missed[seat])
         rules = dataclasses.replace(match.rules, humans=present)
         teller = [rows[number - 1].strategy or STAND_IN] * rules.players
-        (row,) = rows_of_reveals(rules, [reveals[number - 1]], teller, game)
+        (row,) = rows_of_reveals(rules, [reveal], teller, game)
         rows[number - 1] = row._replace(round=number)
     content = "".join(map(csv_line, [COLUMNS, *rows])).encode()
     # `mark_for` gives a byte order mark, where a spreadsheet program would need one.

@@ -19,7 +19,10 @@ from halfsaid.errors import HalfsaidError
 from halfsaid.hosting.characters import PERSON
 from halfsaid.hosting.database import SaveError, delete_rows, transaction
 from halfsaid.hosting.families import history_of
-from halfsaid.hosting.seating import Seating, write_seating
+from halfsaid.hosting.seating import Seating
+from halfsaid.hosting.stand_ins import people_in
+from halfsaid.hosting.tables import write_seating
+from halfsaid.languages.message import Message
 
 _RECENT_GAMES = 10
 # The key under which a stored summary has its `move_counts`.
@@ -28,12 +31,12 @@ _COUNTS = "deeds"
 
 class NoSuchGame(HalfsaidError):
     def __init__(self, game: str) -> None:
-        super().__init__(f"There is no saved game {game!r:.40}. It may have been deleted.")
+        super().__init__(Message("storage.no_such_game", game=f"{game!r:.40}"))
 
 
 class StaleMove(HalfsaidError):
     def __init__(self) -> None:
-        super().__init__("The game has moved on since then, so that move was not played.")
+        super().__init__(Message("storage.stale"))
 
 
 class SavedGame(NamedTuple):
@@ -134,7 +137,7 @@ def _row(match: Match) -> tuple[int, float, str, str]:
 
 def _summary(match: Match) -> str:
     history, outcome = history_of(match), match.outcome()
-    guests = set(match.rules.humans) - {PERSON}
+    guests = set(people_in(match.record)) - {PERSON}
     summary = {
         "game": match.rules.game,
         "players": match.rules.players,

@@ -10,14 +10,24 @@ import contextlib
 import dataclasses
 import itertools
 import secrets
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from halfsaid.agent.kit import Kit
 from halfsaid.agent.setup import Setup
 from halfsaid.cards.deck_locations import Place, places_of, why_gone
 from halfsaid.cards.decks import Deck, as_dealt, load_deck
-from halfsaid.engine import Actor, Bot, IllegalMove, Match, Move, Record, RecordError, Rules
+from halfsaid.engine import (
+    Actor,
+    Bot,
+    IllegalMove,
+    Match,
+    Move,
+    Outcome,
+    Record,
+    RecordError,
+    Rules,
+)
 from halfsaid.engine.game import NO_SEAT
 from halfsaid.errors import HalfsaidError
 from halfsaid.files.private_paths import without_folders
@@ -31,8 +41,17 @@ from halfsaid.hosting.older_setups import as_named
 from halfsaid.hosting.people import HostAlone, HostAndGuests
 from halfsaid.hosting.position import Position, Question, Snapshot, characters_at
 from halfsaid.hosting.rounds_export import rounds_file
-from halfsaid.hosting.seating import Seating, read_seating, write_seating
-from halfsaid.hosting.stand_ins import STAND_IN, stand_in
+from halfsaid.hosting.seating import Seating
+from halfsaid.hosting.stand_ins import (
+    STAND_IN,
+    Draft,
+    people_in,
+    play_draft,
+    seat_latecomer,
+    stand_in,
+)
+from halfsaid.hosting.tables import Table, read_seating, write_seating, write_table
+from halfsaid.languages.message import Message
 from halfsaid.presenter.names import Names
 from halfsaid.seeds import derive_seed
 
@@ -58,13 +77,16 @@ class Session:
             self.referees_ties = bool(record.about["referees_ties"])
             self._sources = tuple(record.about["sources"])
         except (KeyError, TypeError):
-            raise RecordError("The save is damaged: it does not say who played.") from None
+            raise RecordError(Message("storage.damaged.players")) from None
         if seating and len(seating.seats) != self.rules.players:
-            raise RecordError("The save is damaged: it does not say who sat where.")
+            raise RecordError(Message("storage.damaged.seats"))
         self._match = Match.replay(record)
         self._assists = ASSISTS[self.rules.kind.family]
         self._kit: Kit | None = None
         self._seated: dict[Actor, Bot] = {}
+        self._latest = Position(self._match, seating, self.referees_ties)
+        # The `findings` of the games that these people played before, which their table sets.
+        self.earlier_findings: Sequence[float] = ()
 
     @classmethod
     def start(
@@ -76,12 +98,8 @@ class Session:
         seed: int | None = None,
         referees_ties: bool = False,
         seating: Seating | None = None,
-        earlier_findings: Sequence[float] = (),
     ) -> "Session":
-        """The person takes seat 0, and `bots` (default: normal) repeat to fill the others.
-
-        `earlier_findings` are the `table_findings` of the game that these guests come from.
-        """
+        """The person takes seat 0, and `bots` (default: normal) repeat to fill the others."""
         rules = dataclasses.replace(rules, humans=seating.people if seating else (PERSON,))
         # A seed of 52 bits stays exact in JavaScript, whose numbers are floats.
         seed = secrets.randbits(52) if seed is None else seed
@@ -98,8 +116,6 @@ class Session:
             "setup_is_as_named": True,
             "sources": list(kit.sources),
         }
-        if earlier_findings:
-            match.record.about["earlier_findings"] = list(earlier_findings)
         session = cls("", match.record, seating)
         # Seating the bots comes first, so that a bot that does not exist leaves no save behind.
         session.seat_bots(kit)
@@ -122,8 +138,12 @@ class Session:
         return Names(tuple(each.name for each in self.characters), PERSON)
 
     @property
+    def outcome(self) -> Outcome | None:
+        return self._match.outcome()
+
+    @property
     def is_over(self) -> bool:
-        return self._match.outcome() is not None
+        return self.outcome is not None
 
     @property
     def kit(self) -> Kit | None:
@@ -159,10 +179,7 @@ class Session:
     def check_cards(self, cards: Iterable[str]) -> None:
         missing = sorted(set(self._match.record.cards) - set(cards))
         if missing and self.deck_places:
-            raise HalfsaidError(
-                f"The deck has changed since this game began: the card {missing[0]!r} is gone "
-                "or damaged. Put it back to go on."
-            )
+            raise HalfsaidError(Message("storage.deck_changed", card=repr(missing[0])))
 
     @cached_property
     def deck(self) -> Deck | None:
@@ -179,7 +196,7 @@ class Session:
         if self.seating:
             # A person who is away or late gets a built-in bot. A user's own bot would be shown the
             # person's hand.
-            names |= dict.fromkeys(self.rules.humans, STAND_IN)
+            names |= dict.fromkeys(people_in(record), STAND_IN)
         self._seated = {
             seat: kit.bot(name, self.rules, derive_seed(record.seed, "bot", seat), explain=True)
             for seat, name in names.items()
@@ -190,78 +207,86 @@ class Session:
     def current_kit(self) -> Kit:
         """Return the kit, with what it knows of the people up to date. Use this for coaching."""
         if self._kit is None:
-            raise HalfsaidError("The bots have not taken their seats yet.")
+            raise HalfsaidError(Message("hosting.bots_not_seated"))
         # This is done at every call, so that a new round counts at once, as does wiping the bots'
         # memory or switching it off.
-        self._kit.recall(HostAndGuests(self.table_findings()) if self.seating else HostAlone())
+        if self.seating:
+            self._kit.recall(HostAndGuests([*self.earlier_findings, *self.findings()]))
+        else:
+            self._kit.recall(HostAlone())
         return self._kit
 
-    def table_findings(self) -> list[float]:
-        """For each round told by a bot that adapts its clues, the share of people who found it.
+    def findings(self) -> list[float]:
+        """For each round told by a bot that adapts its clues, the share of people who found it."""
+        return [finding.share for finding in findings.in_game(self._match)]
 
-        It includes the games that this one is a rematch of, and is empty without guests.
-        """
-        if not self.seating:
-            return []
-        earlier = self._match.record.about.get("earlier_findings", [])
-        return [*earlier, *(finding.share for finding in findings.in_game(self._match))]
-
-    def reseat(self, seating: Seating) -> None:
-        """Save a new seating. Which seats count as people's is settled as the game begins."""
+    def reseat(self, seating: Seating, table: Table) -> None:
+        """Save a new seating together with its table."""
         assert self.seating
-        self._catch_up()
-        record = self._match.record
-        is_beginning = seating.has_begun and not self.seating.has_begun
-        rules = dataclasses.replace(self.rules, humans=seating.people) if is_beginning else None
-        about = record.about | {"names": [each.name for each in seating.characters]}
-        match = Match.replay(dataclasses.replace(record, rules=rules or self.rules, about=about))
+        self.catch_up()
+        record = Match.replay(self._match.record).record
+        if self.is_over:
+            finishers = self.seating.as_finished().seats
+            if seating.seats != finishers:
+                seating = dataclasses.replace(seating, finishers=finishers)
+        else:
+            record.about["names"] = [each.name for each in seating.characters]
+            if self.seating.has_begun:
+                for seat in set(seating.guests) - set(people_in(record)):
+                    seat_latecomer(record, seat, lambda match: history_of(match).step)
+            elif seating.has_begun:
+                record.rules = dataclasses.replace(self.rules, humans=seating.people)
+        match = Match.replay(record)
         with transaction() as database:
             saves.update(database, self.id, match, since=len(record.entries))
             write_seating(database, self.id, seating)
+            write_table(database, table)
+        has_other_people = people_in(record) != people_in(self._match.record)
         self._match, self.rules, self.seating = match, match.rules, seating
-        if is_beginning and self._kit:
+        if has_other_people and self._kit:
             self.seat_bots(self._kit)
+
+    def catch_up(self) -> None:
+        """Load any moves that another process has saved."""
+        if record := saves.read(self.id, unless_at=len(self._match.record.entries)):
+            self._match = Match.replay(record)
 
     def snapshot(self, at: int | None = None, seat: int = PERSON) -> Snapshot:
         """What a seat is shown now, or at the earlier state `at`. An onlooker has `NO_SEAT`."""
-        self._catch_up()
-        match = self._match if at is None else Match.replay(self._match.record, max(at, 0))
-        return self._snapshots(match, [seat])[seat]
+        self.catch_up()
+        return self.known_snapshot(at, seat)
 
-    def snapshots(self, seats: Iterable[int]) -> dict[int, Snapshot]:
-        """What each of these seats is shown. It does not look for moves by other processes."""
-        return self._snapshots(self._match, seats)
-
-    def _snapshots(self, match: Match, seats: Iterable[int]) -> dict[int, Snapshot]:
-        position, kit = self._position(match), self._kit
+    def known_snapshot(self, at: int | None, seat: int) -> Snapshot:
+        """The same, without looking for moves by other processes."""
+        position, kit = self._now(), self._kit
+        if at is not None:
+            match = Match.replay(self._match.record, max(at, 0))
+            position = Position(match, self.seating, self.referees_ties)
         sources, notice = (kit.sources, kit.notice) if kit else (self._sources, None)
-        return {seat: position.snapshot(self.id, seat, sources, notice) for seat in seats}
+        return position.snapshot(self.id, seat, sources, notice)
 
+    @property
     def question(self) -> Question:
         """What the game is waiting for. It does not look for moves by other processes."""
-        return self._position(self._match).question()
+        return self._now().question
 
-    def guide(self, snapshot: Snapshot) -> Guide | None:
-        seat = snapshot.view.seat
-        kit = self._kit if self.may_be_coached(seat) else None
-        has_moved = bool(snapshot.last_move) or seat == NO_SEAT
+    def guide(self, snapshot: Snapshot, *, is_coached: bool = True) -> Guide | None:
+        has_moved = bool(snapshot.last_move) or snapshot.view.seat == NO_SEAT
+        kit = self._kit if is_coached else None
         return self._assists.guide(snapshot.view, kit, has_moved=has_moved)
-
-    def may_be_coached(self, seat: Actor) -> bool:
-        return seat == PERSON or bool(self.seating and self.seating.allows_coach)
 
     def move(self, move: Move, state: int, seat: int = PERSON) -> None:
         """Play and save a move that a person chose at `state`, or raise `StaleMove` if too late."""
         with self._saving() as match:
-            now = self._position(match)
+            now = self._now()
             own_actors = now.due_from(seat)
             earliest = now.asked if own_actors else now.state
             if not earliest <= state <= now.state:
                 raise saves.StaleMove
             if not now.has_begun:
-                raise IllegalMove("The game has not begun yet.")
+                raise IllegalMove(Message("hosting.not_begun"))
             if now.player_of(seat) is None:
-                raise IllegalMove("A bot is playing this seat. Ask the host to give it back.")
+                raise IllegalMove(Message("hosting.bot_has_seat"))
             actor = own_actors[0] if own_actors else seat
             view = match.view(actor)
             match.apply(actor, move)
@@ -275,20 +300,25 @@ class Session:
         # If another process answered first, its moves stand.
         with contextlib.suppress(saves.StaleMove), self._saving() as match:
             for _ in itertools.islice(itertools.count(), moves):
-                if not (due := self._position(match).due_from(None)):
+                if not (due := self._now().due_from(None)):
                     break
                 self._move_by_bot(match, due[0])
             about = match.record.about
             about["sources"] = list(dict.fromkeys([*about["sources"], *kit.sources]))
 
-    def answer_for_late(self, asked: int) -> None:
-        """Have bots answer for the people who are late, if the question put at `asked` is open."""
-        # This call brings what the bots know of the people up to date.
-        self.current_kit()
+    def answer_for_late(self, drafts: Mapping[int, Draft]) -> set[int]:
+        """Move for the people in these seats, and return the seats whose own draft was played."""
+        kit, asked, played = self.current_kit(), self.question.asked, set()
         with self._saving() as match:
-            now = self._position(match)
-            for actor in now.due if now.asked == asked else ():
-                self._move_by_bot(match, actor)
+            now = self._now()
+            for seat, draft in drafts.items() if now.asked == asked else ():
+                for actor in now.due_from(seat):
+                    bot, step = self._seated[actor], history_of(match).step
+                    if play_draft(match, actor, draft, bot, step=step, check=kit.check_move):
+                        played.add(seat)
+                    else:
+                        self._move_by_bot(match, actor)
+        return played
 
     def export(self) -> str:
         """The whole record as JSON, which `Record.loads` reads. Files are named with no folder."""
@@ -301,29 +331,27 @@ class Session:
         return rounds_file(self._finished(), self.id)
 
     def _finished(self) -> Match:
-        self._catch_up()
+        self.catch_up()
         if not self._match.outcome():
-            raise HalfsaidError("A game is exported once it is over: its record shows every hand.")
+            raise HalfsaidError(Message("hosting.export_later"))
         return self._match
 
-    def _position(self, match: Match) -> Position:
-        return Position(match, self.seating, self.referees_ties)
+    def _now(self) -> Position:
+        """Everyone at the table is shown the same position, so it is worked out once."""
+        if not self._latest.is_of(self._match, self.seating):
+            self._latest = Position(self._match, self.seating, self.referees_ties)
+        return self._latest
 
     def _move_by_bot(self, match: Match, actor: Actor) -> None:
-        if actor in self.rules.humans:
+        if actor in people_in(match.record):
             stand_in(match, actor, self._seated[actor], step=history_of(match).step)
         else:
             match.step(actor, self._seated[actor])
 
-    def _catch_up(self) -> None:
-        """Load any moves that another process has saved."""
-        if record := saves.read(self.id, unless_at=len(self._match.record.entries)):
-            self._match = Match.replay(record)
-
     @contextlib.contextmanager
     def _saving(self) -> Iterator[Match]:
         """Moves made inside the `with` block are saved together, or all taken back."""
-        self._catch_up()
+        self.catch_up()
         match = self._match
         state, revealed = len(match.record.entries), len(history_of(match).reveals)
         about = match.record.about.copy()

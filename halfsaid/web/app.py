@@ -23,12 +23,13 @@ from halfsaid.hosting import NoSuchGame, SaveError, StaleMove
 from halfsaid.hosting.seating import SeatingError
 from halfsaid.languages import shipped
 from halfsaid.languages.choice import named_language
+from halfsaid.languages.message import Message
 from halfsaid.presenter.catalogue import reader
-from halfsaid.web.friends.guest_table import HOSTS_TROUBLE
 from halfsaid.web.game_server import GameServer
 from halfsaid.web.reader_language import ReaderLanguage
 from halfsaid.web.request_filter import RequestFilter, refusal
-from halfsaid.web.routes import decks, dibs, dixit, friends, games, impressions, lobby
+from halfsaid.web.routes import decks, dibs, dixit, friends, games, impressions, lobby, screens
+from halfsaid.web.tables.live_table import DECK_GONE
 
 _STATIC = Path(__file__).with_name("static")
 _CANNOT_STORE = 507
@@ -36,7 +37,6 @@ _STATUS: dict[type, int] = {NoSuchGame: 404, StaleMove: 409, SaveError: _CANNOT_
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 # Guests may read these errors. Any other may name the host's files.
 _FIT_FOR_GUESTS = (IllegalMove, MalformedMove, NoSuchGame, SeatingError, StaleMove)
-_DECK_GONE = 410
 # Windows' registry may give these suffixes any media type, and browsers insist on the right one.
 _MEDIA = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
@@ -47,7 +47,7 @@ def create_app(server: GameServer, port: int) -> ASGIApp:
     app = FastAPI(openapi_url=None)
     app.state.server = server
     app.state.uploads = {}
-    for routes in (lobby, games, dixit, dibs, decks, impressions, friends):
+    for routes in (lobby, games, dixit, dibs, decks, impressions, friends, screens):
         app.include_router(routes.router, prefix="/api")
     app.add_api_route("/static/js/messages.js", _messages, methods=["GET", "HEAD"])
     app.mount("/static", StaticFiles(directory=_STATIC))
@@ -55,7 +55,7 @@ def create_app(server: GameServer, port: int) -> ASGIApp:
     for kind in (HalfsaidError, HTTPException, RequestValidationError, ClientDisconnect):
         app.add_exception_handler(kind, _refuse)
     filtered = ReaderLanguage(RequestFilter(app, port, server.tables), named_language())
-    server.tables.serve_with(filtered, port)
+    server.tables.listeners.serve_with(filtered, port)
     return filtered
 
 
@@ -70,18 +70,19 @@ async def _messages() -> Response:
 
 
 async def _refuse(request: Request, error: Exception) -> Response:
-    is_host = request.state.sender.is_host
     if isinstance(error, HTTPException):
-        may_know = is_host or error.status_code != _DECK_GONE
-        return refusal(
-            error.status_code, error.detail if may_know else HOSTS_TROUBLE, error.headers
-        )
-    if isinstance(error, RequestValidationError):
+        known, is_fit_for_guests = error, error.status_code != DECK_GONE
+    elif isinstance(error, RequestValidationError):
         first = error.errors()[0]
-        place = ".".join(map(str, first["loc"]))
-        return refusal(400, f"The request is wrong at {place:.80}: {first['msg']}.")
-    may_know = is_host or isinstance(error, _FIT_FOR_GUESTS)
-    return refusal(_status(error), str(error) if may_know else HOSTS_TROUBLE)
+        place = ".".join(map(str, first["loc"]))[:80]
+        wrong = Message("request.wrong", place=place, cause=first["msg"])
+        known, is_fit_for_guests = HTTPException(400, wrong), True
+    else:
+        known = HTTPException(_status(error), str(error))
+        is_fit_for_guests = isinstance(error, _FIT_FOR_GUESTS)
+    if is_fit_for_guests or request.state.sender.is_host:
+        return refusal(known)
+    return refusal(HTTPException(known.status_code, Message("table.hosts_trouble")))
 
 
 def _status(error: BaseException) -> int:

@@ -11,7 +11,9 @@ from halfsaid.web.deck_library import ShownCard
 from halfsaid.web.patches import patch
 
 if TYPE_CHECKING:
-    from halfsaid.web.friends.guest_table import TableStatus
+    from halfsaid.web.tables.status import TableStatus
+
+ReplyFields = dict[str, object]
 
 # The large parts, which only a move changes. Others, such as the notice, may change at any time.
 _CHANGED_BY_MOVES = ("view", "scene", "thoughts", "pictures", "help", "implied")
@@ -35,6 +37,8 @@ class ReplyExtras(NamedTuple):
     pictures: Mapping[str, ShownCard]
     # For the host alone, since a user's bot is named by its file.
     bots: Sequence[str]
+    # Why the bots cannot move, for as long as they cannot.
+    trouble: str | None
     # None unless the table has guests.
     friends: "TableStatus | None"
 
@@ -42,26 +46,30 @@ class ReplyExtras(NamedTuple):
 def game_reply(
     session: Session,
     snapshot: Snapshot,
+    *,
+    guide: Guide | None,
     pictures: Mapping[str, ShownCard],
-    friends: "TableStatus | None" = None,
-) -> dict[str, object]:
+    trouble: str | None,
+    friends: "TableStatus | None",
+) -> ReplyFields:
     rules = session.rules
     extras = ReplyExtras(
         help=_help(rules),
         implied=Implied(rules.sides, rules.winning_score),
-        guide=session.guide(snapshot),
+        guide=guide,
         pictures=pictures,
         bots=session.bots if snapshot.view.seat == PERSON else (),
+        trouble=trouble,
         friends=friends,
     )
     return snapshot._asdict() | extras._asdict()
 
 
-def as_changes(before: Mapping[str, object], now: Mapping[str, object]) -> dict[str, object]:
+def as_changes(before: ReplyFields, now: ReplyFields) -> ReplyFields:
     """For someone who has the earlier reply. A whole one holds every round so far."""
     unknown = object()
     held = {name: before[name] if name in _CHANGED_BY_MOVES else unknown for name in before}
-    return {"patch": patch(held, dict(now))}
+    return {"patch": patch(held, now)}
 
 
 _help = cached_by_language(32)(how_to_play)

@@ -1,42 +1,55 @@
-"""All that one server holds: its decks, kits and open games, and the command line's choices.
+"""All that one server holds: its decks, kits and tables, and the command line's choices.
 
 The routes start and find games here. A "setup" is the deck and models that the user chose, and a
-"kit" is the same once loaded. A "line-up" is a named list of bots, a "table" is a game with guests,
-and the "one-click game" is the one that the home screen offers.
+"kit" is the same once loaded. A "line-up" is a named list of bots, and the "one-click game" is
+the one that the home screen offers.
 """
 
 import contextlib
 import dataclasses
 import itertools
 import threading
-from collections.abc import Iterator, Sequence
-
-from starlette.exceptions import HTTPException
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from halfsaid.agent.kit import Kit
 from halfsaid.agent.setup import Setup
 from halfsaid.cards.deck_locations import name_of, places_of, why_gone
 from halfsaid.cards.decks import load_deck
 from halfsaid.engine import Rules
+from halfsaid.engine.rules import rule_set
 from halfsaid.errors import HalfsaidError
-from halfsaid.hosting import SaveError, Session, delete_game, saved_games
+from halfsaid.hosting import PERSON, Character, SaveError, Session, saved_games
+from halfsaid.hosting.characters import CHARACTERS
 from halfsaid.hosting.saves import saved_decks
-from halfsaid.hosting.seating import Seating, all_seatings
+from halfsaid.hosting.seating import Seating
+from halfsaid.hosting.tables import all_seatings, usual_host
+from halfsaid.languages.message import Message
 from halfsaid.models.encoders.speech import Transcriber
 from halfsaid.models.runtime import awaited, downloads
+from halfsaid.presenter.catalogue import say
 from halfsaid.progress import Progress
 from halfsaid.web.deck_library import DeckLibrary, Keys
-from halfsaid.web.friends.guest_table import GuestTable
-from halfsaid.web.friends.guest_tables import GuestTables
 from halfsaid.web.kits import Kits
 from halfsaid.web.page_progress import PageProgress
+from halfsaid.web.tables import door
+from halfsaid.web.tables.all_tables import AllTables
+from halfsaid.web.tables.links import Links
+from halfsaid.web.tables.live_table import LiveTable, check_deck
 
 _STRENGTHS = ("easy", "normal", "hard")
-_MOST_OPEN = 8
 _HEAD_START_SECONDS = 3
 
-# A saved game in play, with the lock to hold while using it.
-_OpenGame = tuple[Session, contextlib.AbstractContextManager[object]]
+
+class Order(NamedTuple):
+    """A game that the host asks for. What is None is as in the one-click game, or the last one."""
+
+    rules: Mapping[str, object] | None = None
+    # The name of a line-up.
+    bots: str | None = None
+    deck: Keys | None = None
+    referees_ties: bool | None = None
+    waits_for_host: bool = False
 
 
 class GameServer:
@@ -63,9 +76,7 @@ class GameServer:
         self._resumed = resumed
         self._seeds = itertools.repeat(None) if seed is None else itertools.count(seed)
         self._kits = Kits(self.progress)
-        self._open: dict[str, _OpenGame] = {}
-        self._opening = threading.Lock()
-        self.tables = GuestTables(self.library, self._kit_for, self.progress)
+        self.tables = AllTables(self.library, self._resume, self._kit_for, self.progress)
 
     def prepare(self) -> None:
         """Load the one-click game's kit. Wait for the page first, which torch would hold up."""
@@ -103,52 +114,85 @@ class GameServer:
         self._kits.cancel()
         self.progress.is_closing = True
 
-    def start(
-        self,
-        rules: Rules,
-        line_up: str,
-        decks: Keys,
-        *,
-        referees_ties: bool = False,
-        seating: Seating | None = None,
-    ) -> str:
-        if line_up not in self.line_ups:
-            raise HalfsaidError(f"The bots can be {' or '.join(self.line_ups)}.")
-        setup = self._setup
-        chosen, given = self.library.places(decks), set(places_of(setup.deck))
-        if set(chosen) != given:
-            # A memory (the file that `learn` makes) belongs to the deck that it was given with.
-            memory = setup.memory if given <= set(chosen) else None
-            setup = dataclasses.replace(setup, deck=chosen, memory=memory)
-        return self._start(
-            rules, setup, bots=self.line_ups[line_up], referees_ties=referees_ties, seating=seating
-        )
-
-    def rematch(self, game: str) -> str:
-        old, _ = self._find(game)
-        _check_deck(old)
-        seating = old.seating and old.seating.for_rematch()
-        new = self._start(
-            old.rules,
-            old.chosen,
-            bots=old.bots,
-            referees_ties=old.referees_ties,
+    def start(self, order: Order, guests: int = 0) -> str:
+        """Start a game at a new table."""
+        rules = self.rules if order.rules is None else Rules.from_json(order.rules)
+        bots, seating = self._bots(order.bots or self.line_up), None
+        if guests:
+            host = usual_host() or Character(say("seating.host"), CHARACTERS[PERSON].animal)
+            waits = order.waits_for_host
+            seating = Seating.inviting(host, rules.players, guests, waits_for_host=waits)
+        session = Session.start(
+            rules,
+            self._kits.get(rules, self._setup_with(order.deck)),
+            bots=bots,
+            seed=next(self._seeds),
+            referees_ties=bool(order.referees_ties),
             seating=seating,
-            earlier_findings=old.table_findings(),
         )
-        if seating:
-            # The old game is only paused, so that its guests can read it and find the new one.
-            table = self.table(game)
-            table.change(lambda seating: dataclasses.replace(seating, rematch=new))
-            self.tables.shut(table, "paused")
-        return new
+        try:
+            self.tables.add(session)
+            if seating:
+                self.open(session.id)
+        except HalfsaidError:
+            self.tables.delete(session.id)
+            raise
+        return session.id
 
-    @contextlib.contextmanager
-    def record(self, game: str) -> Iterator[Session]:
-        """Yield the locked session without checking for its deck, which an export does not need."""
-        session, lock = self._find(game)
-        with lock:
-            yield session
+    def rematch(self, game: str, order: Order) -> str:
+        """Return the game that follows this one at its table, and start it if there is none."""
+        old, following = self.tables.call(
+            game, lambda live: (live.record_of(game), live.after(game))
+        )
+        if following:
+            return following
+        rules = old.rules if order.rules is None else _rules_after(old, order.rules)
+        bots = old.bots if order.bots is None else self._bots(order.bots)
+        if order.deck or rules.kind.family != old.rules.kind.family:
+            setup = self._setup_with(order.deck)
+        else:
+            check_deck(old)
+            setup = old.chosen
+        # The kit loads first, so that the table goes on meanwhile.
+        kit = self._kits.get(rules, setup)
+        ties = old.referees_ties if order.referees_ties is None else order.referees_ties
+
+        def go_on(live: LiveTable) -> str:
+            if following := live.after(game):
+                return following
+            seating = None
+            if live.has_guests:
+                staying = live.seating.without(live.table.departures)
+                seating = staying.for_next_game(rules.players, waits_for_host=order.waits_for_host)
+            new = Session.start(
+                rules, kit, bots=bots, seed=next(self._seeds), referees_ties=ties, seating=seating
+            )
+            if seating:
+                door.go_on_to(live, self.tables.listeners, new)
+            else:
+                self.tables.add(new)
+                live.solo_rematch = new.id
+            return new.id
+
+        return self.tables.call(game, go_on)
+
+    def open(self, game: str) -> Links:
+        return self.tables.call(game, lambda live: door.open_door(live, self.tables.listeners))
+
+    def visit(self, game: str) -> None:
+        self.tables.call(game, lambda live: door.visit(live, self.tables.listeners, game))
+
+    def seat_bots(self, game: str) -> None:
+        """Wait for the game's kit here, so that its table does not."""
+        session = self.tables.call(game, lambda live: live.session_of(game))
+        if not session.kit:
+            kit = self._kit_for(session)
+
+            def seat(live: LiveTable) -> None:
+                if not (session := live.session_of(game)).kit:
+                    session.seat_bots(kit)
+
+            self.tables.call(game, seat)
 
     def saved(self) -> list[dict[str, object]]:
         """List the saved games, each with its deck's name, why that is gone, and any guests."""
@@ -163,94 +207,34 @@ class GameServer:
             friends = seating and {
                 "characters": seating.characters,
                 "guests": seating.guests,
-                "is_open": bool(table and table.links),
+                "is_open": bool(table and table.links and table.session.id == game.id),
             }
             more = {"friends": friends, "is_draw": game.is_draw}
             summary = {name: value for name, value in game._asdict().items() if name != "clues"}
             listed.append(summary | about | more)
         return listed
 
-    @contextlib.contextmanager
-    def session(self, game: str, *, seated: bool = False) -> Iterator[Session]:
-        """Yield the session under its lock. With `seated`, first load the kit and seat the bots."""
-        session, lock = self._find(game)
-        _check_deck(session)
-        kit = self._kit_for(session) if seated else None
-        with lock:
-            if kit and not session.kit:
-                session.seat_bots(kit)
-            yield session
-
-    def table(self, game: str) -> GuestTable:
-        if table := self.tables.get(game):
-            return table
-        self._find(game)
-        if not (table := self.tables.get(game)):
-            raise HalfsaidError("This is a solo game, which has no guests.")
-        return table
-
-    def visit(self, game: str) -> None:
-        """The host has come to a game. Unless they closed its table, their guests can come too."""
-        session, _ = self._find(game)
-        seating = session.seating
-        if seating and seating.door != "closed" and not (session.is_over or seating.rematch):
-            _check_deck(session)
-            if not (table := self.table(game)).links:
-                self.tables.open(table)
-
     def resume_tables(self) -> None:
         # The page will say what is wrong with the saves.
         with contextlib.suppress(SaveError):
-            self.tables.resume(self._resume)
-
-    def _start(
-        self,
-        rules: Rules,
-        setup: Setup,
-        *,
-        bots: Sequence[str],
-        referees_ties: bool,
-        seating: Seating | None,
-        earlier_findings: Sequence[float] = (),
-    ) -> str:
-        kit = self._kits.get(rules, setup)
-        session = Session.start(
-            rules,
-            kit,
-            bots=bots,
-            seed=next(self._seeds),
-            referees_ties=referees_ties,
-            seating=seating,
-            earlier_findings=earlier_findings,
-        )
-        self._find(session.id, session)
-        if seating:
-            try:
-                self.tables.open(self.table(session.id))
-            except HalfsaidError:
-                self.tables.drop(session.id)
-                delete_game(session.id)
-                raise
-        return session.id
+            self.tables.resume()
 
     def _kit_for(self, session: Session) -> Kit:
-        return session.kit or self._kits.get(session.rules, session.setup)
+        return self._kits.get(session.rules, session.setup)
 
-    def _find(self, game: str, new: Session | None = None) -> _OpenGame:
-        """Opens the game, from `new` or from its save, unless it is open already."""
-        if table := self.tables.get(game):
-            return table.session, table.lock
-        with self._opening:
-            # The game is taken out and put back, so that the least recently used one comes first.
-            found = self._open.pop(game, None)
-            session, lock = found or (new or self._resume(game), threading.Lock())
-            if not session.seating:
-                self._open[game] = session, lock
-                if len(self._open) > _MOST_OPEN:
-                    del self._open[next(iter(self._open))]
-                return session, lock
-        table = self.tables.add(session)
-        return table.session, table.lock
+    def _bots(self, line_up: str) -> Sequence[str]:
+        if line_up not in self.line_ups:
+            raise HalfsaidError(Message("table.line_ups", names=list(self.line_ups)))
+        return self.line_ups[line_up]
+
+    def _setup_with(self, decks: Keys | None) -> Setup:
+        setup = self._setup
+        chosen, given = self.library.places(decks or self.library.usual), set(places_of(setup.deck))
+        if set(chosen) == given:
+            return setup
+        # A memory (the file that `learn` makes) belongs to the deck that it was given with.
+        memory = setup.memory if given <= set(chosen) else None
+        return dataclasses.replace(setup, deck=chosen, memory=memory)
 
     def _resume(self, game: str) -> Session:
         session = Session.resume(game)
@@ -259,6 +243,10 @@ class GameServer:
         return session
 
 
-def _check_deck(session: Session) -> None:
-    if gone := session.why_deck_is_gone():
-        raise HTTPException(410, f"{gone} This game cannot be opened without it.")
+def _rules_after(old: Session, given: Mapping[str, object]) -> Rules:
+    """Rules that name no game or size keep the table's, or take the nearest size that seats it."""
+    kind = rule_set(given.get("game", old.rules.game))
+    people = 1 + len(old.seating.guests) if old.seating else 1
+    sizes = [players for players in kind.players if players >= people] or [kind.players[-1]]
+    players = min(sizes, key=lambda players: abs(players - old.rules.players))
+    return Rules.from_json({"game": kind.name, "players": players, **given})

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from halfsaid.errors import Cancelled
+from halfsaid.languages.message import Message
 from halfsaid.progress import Progress
 
 
@@ -32,7 +33,7 @@ class PageProgress(Progress):
 
     def step(self, task: str, done: int, total: int) -> None:
         if self.is_closing and not 0 < total <= done:
-            raise Cancelled("The table is closing.")
+            raise Cancelled(Message("serve.closing"))
         with self._lock:
             self._step = None if 0 < total <= done else _Step(task, done, total)
             self.terminal.step(task, done, total)

@@ -9,11 +9,11 @@ from collections.abc import Callable, Sequence
 
 from halfsaid.agent.setup import Setup
 from halfsaid.engine import Rules
-from halfsaid.errors import HalfsaidError
-from halfsaid.hosting.seating import Seating
+from halfsaid.errors import HalfsaidError, system_cause
+from halfsaid.languages.message import Message
 from halfsaid.progress import Progress
 from halfsaid.web.app import create_app
-from halfsaid.web.game_server import GameServer
+from halfsaid.web.game_server import GameServer, Order
 from halfsaid.web.sockets import LOOPBACK, http_server, listening_socket
 
 
@@ -44,8 +44,7 @@ def serve(
         server.resume_tables()
         game = resumed
         if guests:
-            seating = Seating.inviting(server.rules, guests)
-            game = server.start(server.rules, server.line_up, server.library.usual, seating=seating)
+            game = server.start(Order(), guests=guests)
         elif game:
             server.visit(game)
         url = f"http://{LOOPBACK}:{port}/" + (f"#/game/{game}" if game else "")
@@ -64,10 +63,11 @@ def serve(
 
 def _listen(port: int) -> socket.socket:
     if port not in range(2**16):
-        raise HalfsaidError(f"There is no port {port}: ports go up to 65535.")
+        raise HalfsaidError(Message("serve.no_such_port", port=port))
     try:
         return listening_socket(LOOPBACK, port)
     except OSError as error:
-        taken = error.errno == errno.EADDRINUSE
-        cause = "is already in use" if taken else f"cannot be used ({error.strerror})"
-        raise HalfsaidError(f"Port {port} {cause}. Choose another, or leave out --port.") from None
+        if error.errno == errno.EADDRINUSE:
+            raise HalfsaidError(Message("serve.port_taken", port=port)) from None
+        cause = system_cause(error)
+        raise HalfsaidError(Message("serve.port_refused", port=port, cause=cause)) from None

@@ -88,16 +88,15 @@ def test_other_bots_neither_adapt_nor_count(kits, bot):
 def test_with_guests_it_lasts_for_the_table_and_is_not_stored_for_the_host(kits):
     kit = kits["dixit"]
     play(Session.start(RULES, kit, seed=1), kit, knack=-99)
-    host, *_ = Seating.inviting(RULES, 1).seats
+    host = Occupant("host", Character("Host", "star"))
     guest = Occupant("guest", Character("Guest", "owl"))
     seating = Seating((host, *[Occupant("bot")] * 3, guest), has_begun=True)
     first = Session.start(RULES, kit, seed=2, seating=seating)
     play(first, kit, knack=99, seats=(0, 4))
     assert lines(first) == {None, "subtler"}
-    assert first.table_findings() == [1, 1, 1]
-    second = Session.start(RULES, kit, seating=seating, earlier_findings=first.table_findings())
-    second = Session.resume(second.id)
-    second.seat_bots(kit)
+    assert first.findings() == [1, 1, 1]
+    second = Session.start(RULES, kit, seating=seating)
+    second.earlier_findings = first.findings()
     second.answer()
     assert lines(second) == {"subtler"}
     assert findings.of_deck(kit.deck) == [0, 0, 0, 0]

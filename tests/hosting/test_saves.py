@@ -111,7 +111,7 @@ def test_a_save_is_deleted_though_there_is_no_room_for_the_journal(session):
 
 
 def test_a_newer_file_is_left_alone(session):
-    run("PRAGMA user_version = 3")
+    run("PRAGMA user_version = 4")
     content = saves_file().read_bytes()
     with pytest.raises(SaveError, match="Upgrade Halfsaid"):
         delete_game(session.id)

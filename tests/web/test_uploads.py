@@ -159,7 +159,7 @@ def test_a_save_opens_with_its_card_back_and_its_moved_deck(home, server, tmp_pa
     ]
     told = GameServer(Setup(deck=moved), None, None, None, SILENT, resumed=game)
     assert [(g["deck"], g["deck_gone"]) for g in told.saved()] == [("moved", None)]
-    with told.session(game) as session:
-        assert session.deck["back"].path == moved / "back.webp"
-        assert set(load_deck(session.setup.deck).ids) == {"back", *ours.ids[1:]}
-        assert session.setup.to_json()["deck"] == str(moved)
+    session = told.tables.call(game, lambda live: live.session_of(game))
+    assert session.deck["back"].path == moved / "back.webp"
+    assert set(load_deck(session.setup.deck).ids) == {"back", *ours.ids[1:]}
+    assert session.setup.to_json()["deck"] == str(moved)

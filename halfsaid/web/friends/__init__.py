@@ -1,4 +1,1 @@
-"""Games with guests on the home network, which are called "tables".
-
-This package decides who may reach a table, pushes its changes to each seat, and moves its bots.
-"""
+"""Lets guests in from the home network: who may reach a table, and how often."""

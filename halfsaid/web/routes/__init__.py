@@ -14,9 +14,12 @@ from pydantic import BaseModel, ConfigDict
 from halfsaid.agent.kit import Kit
 from halfsaid.engine import IllegalMove, View
 from halfsaid.engine.game import Phase, plain
+from halfsaid.hosting import Snapshot
+from halfsaid.languages.message import Message
 from halfsaid.presenter.catalogue import worded_throughout
 from halfsaid.web.friends.visitors import Visitor
 from halfsaid.web.game_server import GameServer
+from halfsaid.web.tables.live_table import LiveTable
 
 _Kit = TypeVar("_Kit", bound=Kit)
 _View = TypeVar("_View", bound=View)
@@ -41,9 +44,8 @@ Sender = Annotated[Visitor, Depends(_sender)]
 
 
 def check_coaching(server: GameServer, sender: Visitor, game: str) -> None:
-    with server.session(game) as session:
-        if not session.may_be_coached(sender.seat(session.seating)):
-            raise HTTPException(403, "The host has not allowed the coach at this table.")
+    if not (sender.is_host or server.tables.call(game, lambda live: live.table.allows_coach)):
+        raise HTTPException(403, Message("table.no_coach"))
 
 
 def own_turn(
@@ -57,8 +59,13 @@ def own_turn(
     refusal: str,
 ) -> tuple[_Kit, _View]:
     """Return the kit and the sender's view, or refuse unless they are to move in `phases`."""
-    with server.session(game, seated=True) as session:
-        kit, snapshot = session.current_kit(), session.snapshot(seat=sender.seat(session.seating))
+
+    def look(live: LiveTable) -> tuple[Kit, Snapshot]:
+        session = live.session_of(game)
+        return session.current_kit(), session.snapshot(seat=live.seat_of(sender, session))
+
+    server.seat_bots(game)
+    kit, snapshot = server.tables.call(game, look)
     view = snapshot.view
     if not (isinstance(kit, kit_class) and isinstance(view, view_class)):
         raise IllegalMove(refusal)

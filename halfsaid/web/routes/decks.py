@@ -30,10 +30,11 @@ class _Renaming(Body):
 
 @router.get("/picture")
 def picture(server: Server, sender: Sender, card: str, version: str) -> Response:
-    # A guest may fetch only the pictures of their own game's deck.
+    # A guest may fetch only the pictures of their own table's decks.
     if not sender.is_host:
-        own = server.table(sender.game).pictures.get(card)
-        if not (own and own.url == picture_url(card, version)):
+        live, url = server.tables.get(sender.game), picture_url(card, version)
+        decks = live.pictures.values() if live else ()
+        if not any(card in deck and deck[card].url == url for deck in decks):
             raise HTTPException(404, Message("decks.unknown_card"))
     content, media = server.library.picture(card, version)
     return Response(content, media_type=media)

@@ -9,6 +9,7 @@ from halfsaid.agent.dixit.kit import DixitKit
 from halfsaid.engine import DixitView, IllegalMove
 from halfsaid.engine.game import Phase
 from halfsaid.engine.text_checks import check_clue
+from halfsaid.languages.message import Message
 from halfsaid.web.routes import Body, Sender, Server, check_coaching, own_turn, reply
 
 router = APIRouter(prefix="/games")
@@ -31,10 +32,10 @@ def coach(server: Server, sender: Sender, game: str, draft: _Draft) -> Response:
         kit_class=DixitKit,
         view_class=DixitView,
         phases=(Phase.TELL,),
-        refusal="The coach helps only while you are thinking of a clue.",
+        refusal=Message("table.coach_later"),
     )
     check_clue(draft.clue, draft.kind, view.choices.clue_kinds)
     if draft.card is not None and draft.card not in view.hand:
-        raise IllegalMove("That card is not in your hand.")
+        raise IllegalMove(Message("table.not_in_hand"))
     share, verdict = (None, None) if draft.card is None else kit.coach(view, draft.card, draft.clue)
     return reply(share=share, verdict=verdict, cut_short=kit.cuts_short(draft.clue))

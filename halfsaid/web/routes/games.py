@@ -1,35 +1,44 @@
 """The routes that start, play, list, export and delete games.
 
-A game's "state" is the number of moves made so far, and only a game with guests has a "seating" and
-a "table". A move that names `since`, the state of the sender's last reply, is answered with only
-what has changed. Who may use which route is checked before a request gets here.
+A game's "state" is the number of moves made so far. A move that names `since`, the state of the
+sender's last reply, is answered with only what has changed. Who may use which route is checked
+before a request gets here.
 """
 
+from collections.abc import Callable
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Response
+from fastapi.responses import StreamingResponse
 from pydantic import Field
+from starlette.concurrency import run_in_threadpool
+from starlette.types import Receive, Scope, Send
 
-from halfsaid.engine import Move, Name, Rules
+from halfsaid.engine import Move, Name
 from halfsaid.errors import HalfsaidError
-from halfsaid.hosting import Session, delete_game
-from halfsaid.hosting.seating import Seating
-from halfsaid.web.friends.guest_table import HOSTS_TROUBLE
-from halfsaid.web.game_reply import as_changes, game_reply
-from halfsaid.web.game_server import GameServer
+from halfsaid.hosting import Session
+from halfsaid.languages.message import Message
+from halfsaid.web.friends.visitors import Visitor
+from halfsaid.web.game_reply import ReplyFields, as_changes
+from halfsaid.web.game_server import GameServer, Order
 from halfsaid.web.routes import Body, Sender, Server, reply
+from halfsaid.web.tables import door
+from halfsaid.web.tables.live_table import LiveTable
+from halfsaid.web.tables.streams import Stream
 
 router = APIRouter(prefix="/games")
-_Fields = dict[str, object]
 
 
-class _NewGame(Body):
+class _NextGame(Body):
     rules: dict[str, object] | None = None
     bots: str | None = None
     deck: str | list[str] | None = None
-    referees_ties: bool = False
-    guests: int | None = None
+    referees_ties: bool | None = None
     waits_for_host: bool = False
+
+
+class _NewGame(_NextGame):
+    guests: int | None = None
 
 
 class _Play(Body):
@@ -38,9 +47,29 @@ class _Play(Body):
     since: int | None = None
 
 
+class _Draft(Body):
+    state: int
+    move: dict[str, Any] | None
+
+
 class _BotMoves(Body):
     moves: Annotated[int, Field(ge=1, le=1000)] | None = None
     since: int | None = None
+
+
+class _Events(StreamingResponse):
+    """A response of server-sent events, which tells the table when its page has gone."""
+
+    def __init__(self, live: LiveTable, stream: Stream) -> None:
+        headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+        super().__init__(stream.events(), media_type="text/event-stream", headers=headers)
+        self._live, self._stream = live, stream
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            await super().__call__(scope, receive, send)
+        finally:
+            self._live.owner.submit(lambda: self._live.unwatch(self._stream))
 
 
 @router.get("")
@@ -51,29 +80,35 @@ def listing(server: Server) -> Response:
 @router.post("")
 def start(server: Server, order: _NewGame) -> Response:
     """Start a game. What the order leaves out is as in the game that the home screen offers."""
-    rules = server.rules if order.rules is None else Rules.from_json(order.rules)
-    line_up, deck = order.bots or server.line_up, order.deck or server.library.usual
-    seating = None
-    if order.guests:
-        seating = Seating.inviting(rules, order.guests, waits_for_host=order.waits_for_host)
-    game = server.start(rules, line_up, deck, referees_ties=order.referees_ties, seating=seating)
+    game = server.start(Order(**order.model_dump(exclude={"guests"})), order.guests or 0)
     return _reply_to_start(server, game)
 
 
 @router.get("/{game}")
 def look(server: Server, sender: Sender, game: str, at: int | None = None) -> Response:
-    if sender.is_host:
-        server.visit(game)
-    with server.session(game) as session:
-        return reply(**_whole_reply(server, session, sender.seat(session.seating), at))
+    def look(live: LiveTable) -> ReplyFields:
+        if sender.is_host:
+            door.visit(live, server.tables.listeners, game)
+        live.catch_up(session := live.session_of(game))
+        return live.reply(sender, session, at)
+
+    return reply(**server.tables.call(game, look))
+
+
+@router.get("/{game}/events")
+async def events(server: Server, sender: Sender, game: str) -> Response:
+    stream = Stream(sender, game)
+
+    def watch(live: LiveTable) -> LiveTable:
+        live.watch(stream)
+        return live
+
+    return _Events(await run_in_threadpool(server.tables.call, game, watch), stream)
 
 
 @router.delete("/{game}")
 def delete(server: Server, game: str) -> Response:
-    try:
-        delete_game(game)
-    finally:
-        server.tables.drop(game)
+    server.tables.delete(game)
     return reply()
 
 
@@ -82,86 +117,100 @@ def move(server: Server, sender: Sender, game: str, play: _Play) -> Response:
     wanted = Move.from_json(play.move)
     # Naming a thing in Dibs waits for the models, since only they can tell whether it has been
     # named before in other words.
-    with server.session(game, seated=isinstance(wanted, Name)) as session:
-        seat = sender.seat(session.seating)
-        before = _senders_copy(server, session, seat, play.since)
-        session.move(wanted, play.state, seat)
-        return _reply_to_move(server, session, seat, before)
+    if isinstance(wanted, Name):
+        server.seat_bots(game)
+
+    def move(live: LiveTable, session: Session) -> None:
+        seat = live.seat_of(sender, session)
+        live.check_playing(session)
+        live.move(seat, wanted, play.state)
+
+    return _advance(server, sender, game, play.since, move)
+
+
+@router.post("/{game}/draft")
+def draft(server: Server, sender: Sender, game: str, draft: _Draft) -> Response:
+    """Keep what the sender has picked or typed so far, for the timer to play."""
+
+    def keep(live: LiveTable) -> None:
+        if game == live.session.id:
+            live.draft(live.seat_of(sender, live.session), draft.move or {}, draft.state)
+
+    server.tables.call(game, keep)
+    return reply()
 
 
 @router.post("/{game}/answer")
 def answer(server: Server, sender: Sender, game: str, wanted: _BotMoves) -> Response:
-    """Have the bots make the moves that are due from them."""
-    with server.session(game, seated=True) as session:
-        seat = sender.seat(session.seating)
-        before = _senders_copy(server, session, seat, wanted.since)
+    """Have the bots make the moves that are due from them now, with no pause."""
+    server.seat_bots(game)
+
+    def answer(live: LiveTable, session: Session) -> None:
+        if not session.question.bots_due:
+            return
+        live.check_playing(session)
         try:
-            session.answer(wanted.moves)
+            live.turns.answer(wanted.moves)
         except HalfsaidError:
             if sender.is_host:
                 raise
             # The error of a user's own bot may quote its hand, which a guest must not see.
-            raise HalfsaidError(HOSTS_TROUBLE) from None
-        return _reply_to_move(server, session, seat, before)
+            raise HalfsaidError(Message("table.hosts_trouble")) from None
+
+    return _advance(server, sender, game, wanted.since, answer)
 
 
 @router.post("/{game}/rematch")
-def rematch(server: Server, game: str) -> Response:
-    return _reply_to_start(server, server.rematch(game))
+def rematch(server: Server, game: str, order: _NextGame | None = None) -> Response:
+    wanted = Order(**order.model_dump()) if order else Order()
+    return _reply_to_start(server, server.rematch(game, wanted))
 
 
 @router.get("/{game}/order")
 def order_of(server: Server, game: str) -> Response:
     """Return the order that would start a game like this, as far as the page offers its parts."""
-    with server.record(game) as session:
-        rules = session.rules.to_json()
-        del rules["humans"]
-        line_ups = (name for name, bots in server.line_ups.items() if {*bots} == {*session.bots})
-        decks = server.library.keys_of(session.deck_places)
-        return reply(
-            rules=rules,
-            bots=next(line_ups, None),
-            deck=decks or None,
-            referees_ties=session.referees_ties,
-        )
+    session = server.tables.call(game, lambda live: live.record_of(game))
+    rules = session.rules.to_json()
+    del rules["humans"]
+    line_ups = (name for name, bots in server.line_ups.items() if {*bots} == {*session.bots})
+    return reply(
+        rules=rules,
+        bots=next(line_ups, None),
+        deck=server.library.keys_of(session.deck_places) or None,
+        referees_ties=session.referees_ties,
+    )
 
 
 @router.get("/{game}/export")
 def export(server: Server, game: str) -> Response:
-    with server.record(game) as session:
-        return _download(session, session.export(), "json", "application/json")
+    return _download(server, game, Session.export, "json", "application/json")
 
 
 @router.get("/{game}/rounds")
 def export_rounds(server: Server, game: str) -> Response:
-    with server.record(game) as session:
-        return _download(session, session.export_rounds(), "csv", "text/csv")
+    return _download(server, game, Session.export_rounds, "csv", "text/csv")
 
 
-def _whole_reply(server: GameServer, session: Session, seat: int, at: int | None = None) -> _Fields:
-    if session.seating:
-        return server.table(session.id).reply(seat, at)
-    snapshot = session.snapshot(at)
-    cards = snapshot.scene.cards
-    pictures = server.library.show(session.deck, cards) if cards and session.deck else {}
-    return game_reply(session, snapshot, pictures)
-
-
-def _senders_copy(
-    server: GameServer, session: Session, seat: int, state: int | None
-) -> _Fields | None:
-    """Rebuild the reply that the sender got at that state, or None if the game has moved on."""
-    now = None if state is None else _whole_reply(server, session, seat)
-    return now if now and now["state"] == state else None
-
-
-def _reply_to_move(
-    server: GameServer, session: Session, seat: int, before: _Fields | None
+def _advance(
+    server: GameServer,
+    sender: Visitor,
+    game: str,
+    since: int | None,
+    change: Callable[[LiveTable, Session], None],
 ) -> Response:
-    if session.seating:
-        server.table(session.id).publish()
-    now = _whole_reply(server, session, seat)
-    return reply(**as_changes(before, now) if before else now)
+    """Make a change to the game, and reply with how it then stands."""
+
+    def advance(live: LiveTable) -> ReplyFields:
+        if sender.is_host:
+            door.visit(live, server.tables.listeners, game)
+        session = live.session_of(game)
+        live.catch_up(session)
+        held = live.reply(sender, session) if since == session.question.state else None
+        change(live, session)
+        now = live.reply(sender, session)
+        return as_changes(held, now) if held else now
+
+    return reply(**server.tables.call(game, advance))
 
 
 def _reply_to_start(server: GameServer, game: str) -> Response:
@@ -171,7 +220,13 @@ def _reply_to_start(server: GameServer, game: str) -> Response:
     return reply(id=game)
 
 
-def _download(session: Session, text: str, suffix: str, media: str) -> Response:
-    name = f"halfsaid-{session.rules.game}-{session.id}.{suffix}"
-    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-    return Response(text, media_type=media, headers=headers)
+def _download(
+    server: GameServer, game: str, write: Callable[[Session], str], suffix: str, media: str
+) -> Response:
+    def download(live: LiveTable) -> Response:
+        session = live.record_of(game)
+        name = f"halfsaid-{session.rules.game}-{game}.{suffix}"
+        headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+        return Response(write(session), media_type=media, headers=headers)
+
+    return server.tables.call(game, download)

@@ -3,9 +3,9 @@ import pytest
 from halfsaid.agent.families import load_kit
 from halfsaid.agent.setup import Setup
 from halfsaid.progress import SILENT
-from halfsaid.web.friends import guest_table
 from halfsaid.web.kits import Kits
 from halfsaid.web.page_progress import PageProgress
+from halfsaid.web.tables import bot_turns
 from tests.web.friends.conftest import evening  # noqa: F401
 
 
@@ -27,4 +27,4 @@ def shared_kits():
 
 @pytest.fixture(autouse=True)
 def prompt_bots(monkeypatch):
-    monkeypatch.setattr(guest_table, "_HEAD_START_SECONDS", 0)
+    monkeypatch.setattr(bot_turns, "_HEAD_START_SECONDS", 0)

@@ -8,20 +8,21 @@ import pytest
 
 from halfsaid.hosting.database import saves_file
 from halfsaid.web import request_filter, sockets
-from halfsaid.web.friends import access, guest_tables, streams
-from halfsaid.web.friends.guest_table import MOST_STREAMS_EACH
+from halfsaid.web.friends import pacing
 from halfsaid.web.friends.wrong_guesses import FREE_GUESSES
-from halfsaid.web.routes import decks, dibs, friends, games, lobby
+from halfsaid.web.routes import decks, dibs, friends, games, lobby, screens
+from halfsaid.web.tables import all_tables, streams
+from halfsaid.web.tables.live_table import MOST_STREAMS_EACH
 from tests.web.friends.evening import NETWORK, is_listening, until
 from tests.web.guests.playing import play_on, refused
 
 GAME = "/games/{game}"
-JOINING = {("POST", f"{GAME}/join"), ("POST", f"{GAME}/invitation")}
+JOINING = {("POST", f"{GAME}/join"), ("POST", f"{GAME}/invitation"), ("POST", "/screens")}
 WATCHING = {("GET", GAME), ("GET", f"{GAME}/events"), ("GET", "/picture")}
-PLAYING = {("POST", f"{GAME}/{route}") for route in ("move", "answer", "naming")}
+PLAYING = {("POST", f"{GAME}/{route}") for route in ("move", "draft", "answer", "naming")}
 ROUTES = {
     (method, route.path)
-    for module in (decks, dibs, friends, games, lobby)
+    for module in (decks, dibs, friends, games, lobby, screens)
     for route in module.router.routes
     for method in route.methods
 }
@@ -29,7 +30,7 @@ ROUTES = {
 
 def statuses(person, routes, game, **headers):
     def status(method, path):
-        path = "/api" + path.format(game=game, key="built-in", seat=1)
+        path = "/api" + path.format(game=game, key="built-in", seat=2, number=10)
         return person.call(method, path, headers, json={"clue": "a"}).status_code
 
     return {status(*route) for route in routes}
@@ -46,7 +47,10 @@ def test_every_route_is_the_hosts_but_for_these(evening):
 
     assert statuses(stranger, ROUTES - JOINING, host.game) == {403}
     assert statuses(screen, ROUTES - JOINING - WATCHING, host.game) == {403}
-    own = ROUTES - JOINING - WATCHING - PLAYING
+    renaming = ("POST", f"{GAME}/seats/{{seat}}")
+    own = ROUTES - JOINING - WATCHING - PLAYING - {renaming}
+    for seat, change in ((0, {"name": "B"}), (1, {"swap_with": 2}), (1, {"is_open": True})):
+        assert guest.post(f"seats/{seat}", **change).status_code == 403
     for url in (evening.network_url, evening.url):
         guest.url = url
         assert statuses(guest, own, host.game) == {403}
@@ -184,7 +188,7 @@ def test_the_network_is_listened_to_only_while_a_table_is_open(evening, monkeypa
     assert guest.post("invitation", invite=host.invite).status_code == 401
     evening.server.tables.tidy()
     assert is_open()
-    monkeypatch.setattr(guest_tables, "FORGOTTEN_SECONDS", 0)
+    monkeypatch.setattr(all_tables, "FORGOTTEN_SECONDS", 0)
     evening.server.tables.tidy()
     assert not is_open()
     host.look()
@@ -234,7 +238,7 @@ def test_slow_large_and_many_requests_are_cut_short(evening, monkeypatch):
     host, guest, other = evening.table(2)
     assert guest.call("POST", "move", content=b" " * 64_001).status_code == 413
     assert guest.call("POST", "join", content=iter([b" " * 40_000] * 2)).status_code == 413
-    monkeypatch.setattr(access, "_MOST_AT_ONCE", 2)
+    monkeypatch.setattr(pacing, "MOST_WAITING", 2)
     with contextlib.ExitStack() as stack:
         three = [stack.enter_context(unfinished_move(evening, guest)) for _ in range(3)]
         (answered,), _, _ = select.select(three, [], [], 30)
@@ -262,14 +266,14 @@ def test_a_seat_has_only_so_many_streams_and_none_outlives_its_reader(evening):
     )
     for tab in tabs:
         tab.hang_up()
-    until(lambda: not evening.server.table(host.game).is_watched)
+    until(lambda: not evening.server.tables.get(host.game).streams)
 
 
 def test_a_reader_who_falls_far_behind_is_let_go(evening, monkeypatch):
     monkeypatch.setattr(streams, "_MOST_UNREAD", 3)
     host, guest = evening.table(1)
     guest.listen()
-    (stream,) = evening.server.table(host.game)._streams
+    (stream,) = evening.server.tables.get(host.game).streams
     streams.deliver([(stream, ":\n\n")] * 10)
     guest.reader.join(30)
     assert not guest.reader.is_alive()

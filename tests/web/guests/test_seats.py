@@ -22,6 +22,7 @@ def test_the_game_begins_once_the_seats_are_taken(evening):
 
     seated = [host.post("join", invite=made["invite"], name=name).json() for name in "AB"]
     assert [each["seat"] for each in seated] == [1, 2]
+    host.post("settings", allows_latecomers=False).raise_for_status()
     assert "taken" in refused(host.post("join", invite=made["invite"], name="C"))[1]
     guests = [evening.person(evening.url, host.game, each["token"]) for each in seated]
     assert guests[0].post("answer").json()["view"]["seat"] == 1
@@ -69,7 +70,6 @@ def test_the_host_starts_early_with_bots_in_the_open_seats(evening):
     host = evening.invite(3, rounds=1)
     guest = evening.join(host, "A")
     host.post("start").raise_for_status()
-    assert refused(host.post("join", invite=host.invite, name="B"))[0] == 400
     assert refused(host.post("seats/1", swap_with=2))[0] == 400
     end = play_on([host, guest])
     assert [each["kind"] for each in end["friends"]["seats"]] == ["host", "guest", "bot", "bot"]
@@ -93,7 +93,8 @@ def test_a_removed_guest_is_told_nothing_more_and_cannot_come_back(evening, has_
     guest.reader.join(30)
     assert not guest.reader.is_alive()
     assert guest.heard["friends"]["seats"][1]["kind"] == "guest"
-    assert guest.call("GET", "").status_code == 401
+    assert guest.heard["friends"]["farewell"] == "removed"
+    assert refused(guest.call("GET", "")) == (401, "The host has removed you from the table.")
     assert guest.post("join", invite=host.invite, name="A").status_code == 401
     host.invite = invite
     assert evening.join(host, "B").look()["view"]["seat"] == 1

@@ -10,7 +10,7 @@ import halfsaid
 from halfsaid.engine import Match
 from halfsaid.engine.game import NO_SEAT, plain
 from halfsaid.hosting import saves
-from halfsaid.web.friends.guest_table import HOSTS_TROUBLE
+from halfsaid.languages.message import Message
 from tests.web.friends.evening import until
 from tests.web.guests.playing import in_phase, play_on, refused
 
@@ -20,7 +20,7 @@ SEED = 918273645546372
 FIELDS = {
     *("id", "state", "asked", "view", "your_turn", "bots_due", "outcome", "characters", "scene"),
     *("thoughts", "sources", "notice", "last_move", "help", "implied", "guide"),
-    *("pictures", "bots", "friends"),
+    *("pictures", "bots", "friends", "trouble", "bot_clues"),
 }
 TABLES = {
     "dixit, three people": (2, {"game": "dixit", "players": 3, "rounds": 3}),
@@ -134,7 +134,11 @@ def test_a_failing_bot_does_not_show_a_guest_its_hand(evening, tmp_path):
     hand = Match.replay(saves.read(host.game)).view(2).hand
     assert hand[0] in until(lambda: host.look()["friends"]["trouble"])
     assert hand[0] in refused(host.post("answer"))[1]
-    assert refused(guest.post("answer"))[1] == guest.look()["friends"]["trouble"] == HOSTS_TROUBLE
+    assert (
+        refused(guest.post("answer"))[1]
+        == guest.look()["friends"]["trouble"]
+        == Message("table.hosts_trouble")
+    )
     assert "mine.py" not in guest.replies[-1].text
 
 

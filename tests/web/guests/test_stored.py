@@ -113,7 +113,7 @@ def test_a_released_file_changes_only_when_guests_are_invited(evening):
     assert saves_file().read_bytes() == (FIXTURES / "saves-1.sqlite").read_bytes()
 
     new = evening.invite(1)
-    assert query("PRAGMA user_version") == [(2,)]
+    assert query("PRAGMA user_version") == [(3,)]
     new.call("DELETE", "").raise_for_status()
     assert query("SELECT * FROM games") + query("SELECT * FROM impressions") == rows
     assert host.look() == before

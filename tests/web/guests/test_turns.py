@@ -120,7 +120,7 @@ def test_a_bot_stands_in_and_gives_the_seat_back(evening):
     away = guest.look()
     assert not away["your_turn"] and away["friends"]["seats"][1]["has_stand_in"]
     move = guest.any_move(before)
-    assert "Ask the host" in refused(guest.post("move", state=away["state"], move=move))[1]
+    assert "Take it back" in refused(guest.post("move", state=away["state"], move=move))[1]
 
     host.post("seats/1", has_stand_in=False).raise_for_status()
     play_on(people, lambda now: 1 in now["friends"]["waiting_for"])

@@ -1,4 +1,4 @@
-"""A lock file, so that only one server at a time holds a game with guests (a "table").
+"""A lock file, so that only one server at a time holds a table with guests.
 
 Two servers would save over each other's list of guests.
 """
@@ -7,25 +7,24 @@ import contextlib
 
 from filelock import FileLock, Timeout
 
-from halfsaid.errors import HalfsaidError, trying_to
+from halfsaid.errors import HalfsaidError, refused_as
 from halfsaid.home import data_dir
 from halfsaid.hosting import SaveError
+from halfsaid.languages.message import Message
 
 
 class TableLock:
     """The lock is taken on creation, and is released when the process ends, however it ends."""
 
-    def __init__(self, game: str) -> None:
-        self._path = data_dir() / "tables" / f"{game}.lock"
+    def __init__(self, table: str) -> None:
+        self._path = data_dir() / "tables" / f"{table}.lock"
         self._lock = FileLock(self._path, thread_local=False)
-        with trying_to(f"write {self._path}", SaveError):
+        with refused_as("storage.cannot_write", SaveError, path=self._path):
             self._path.parent.mkdir(parents=True, exist_ok=True)
             with contextlib.suppress(Timeout):
                 self._lock.acquire(blocking=False)
         if not self._lock.is_locked:
-            raise HalfsaidError(
-                "Another Halfsaid on this computer is serving that table. Go on there, or stop it."
-            )
+            raise HalfsaidError(Message("table.served_elsewhere"))
 
     def give_up(self) -> None:
         self._lock.release()

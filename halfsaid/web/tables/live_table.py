@@ -1,0 +1,278 @@
+"""One table as the server holds it: its games, who may look at them, and the pages that do.
+
+The `session` is the saved game that is being played, and its "seating" says who sits where. A solo
+game has no seating, and its `table` is never stored. Only the table's `owner` may use a method
+here, unless the method says otherwise.
+"""
+
+import contextlib
+import itertools
+from collections.abc import Callable, Iterable
+
+from starlette.exceptions import HTTPException
+
+from halfsaid.agent.kit import Kit
+from halfsaid.engine import IllegalMove, Move, Outcome
+from halfsaid.engine.game import NO_SEAT
+from halfsaid.errors import HalfsaidError
+from halfsaid.hosting import PERSON, NoSuchGame, Session, saved_games
+from halfsaid.hosting.seating import Seating, SeatingError
+from halfsaid.hosting.stand_ins import Draft
+from halfsaid.hosting.tables import Table
+from halfsaid.hosting.tokens import digest_of, is_among
+from halfsaid.languages.message import Message, Sentences
+from halfsaid.web.deck_library import DeckLibrary, ShownCard
+from halfsaid.web.friends.visitors import NoSeat, Visitor
+from halfsaid.web.game_reply import ReplyFields, game_reply
+from halfsaid.web.tables.bot_turns import BotTurns
+from halfsaid.web.tables.clock import Clock
+from halfsaid.web.tables.links import Links, ScreenRequests
+from halfsaid.web.tables.owner import Owner
+from halfsaid.web.tables.status import Farewell, TableStatus, own_status, shared_status
+from halfsaid.web.tables.streams import Stream, deliver
+
+MOST_STREAMS_EACH = 6
+DECK_GONE = 410
+
+
+class LiveTable:
+    def __init__(
+        self,
+        table: Table,
+        session: Session,
+        library: DeckLibrary,
+        load_kit: Callable[[Session], Kit],
+    ) -> None:
+        # Any thread may read these four, which are replaced and never changed.
+        self.table = table
+        self.links: Links | None = None
+        # By game, the pictures of its whole deck. They are all that a guest may fetch.
+        self.pictures: dict[str, dict[str, ShownCard]] = {}
+        self.streams: tuple[Stream, ...] = ()
+        self.screen_requests = ScreenRequests()
+        # For a solo game, the one that followed it. That has a table of its own.
+        self.solo_rematch: str | None = None
+        # The server has let it go, so it does nothing more.
+        self.is_dropped = False
+        self._library = library
+        self._sessions: dict[str, Session] = {}
+        for game in table.games[:-1]:
+            # A damaged game is left out of the tally, and says what is wrong when it is opened.
+            with contextlib.suppress(HalfsaidError):
+                self._sessions[game] = Session.resume(game)
+        self.take_up(session)
+        self.turns = BotTurns(self, load_kit)
+        self.owner = Owner(self.turns.do_what_is_due)
+
+    @property
+    def has_guests(self) -> bool:
+        return self.session.seating is not None
+
+    @property
+    def seating(self) -> Seating:
+        if not self.session.seating:
+            raise HalfsaidError(Message("table.solo"))
+        return self.session.seating
+
+    @property
+    def free_seat(self) -> int | None:
+        return self.seating.free_seat(or_a_bots=self.table.allows_latecomers)
+
+    def take_up(self, session: Session) -> None:
+        """Make this the game that is being played."""
+        self._sessions.pop(session.id, None)
+        earlier = self._sessions.values()
+        session.earlier_findings = [share for each in earlier for share in each.findings()]
+        self.session = self._sessions[session.id] = session
+        self.clock = Clock(session.question)
+
+    def forget(self, game: str) -> None:
+        """An earlier game has been deleted."""
+        self._sessions.pop(game, None)
+        self._end(stream for stream in self.streams if stream.game == game)
+        self.table = self.table.with_only(tuple(each for each in self.table.games if each != game))
+        self.publish()
+
+    def record_of(self, game: str) -> Session:
+        """Return one of the table's games, without checking for its deck."""
+        if self.is_dropped:
+            raise NoSuchGame(game)
+        return self._sessions.get(game) or Session.resume(game)
+
+    def session_of(self, game: str) -> Session:
+        check_deck(session := self.record_of(game))
+        return session
+
+    def after(self, game: str) -> str | None:
+        """The game that followed this one. A solo game can have another once that one is over."""
+        if self.has_guests:
+            return dict(itertools.pairwise(self.table.games)).get(game)
+        going_on = {each.id for each in saved_games() if each.won is None}
+        return self.solo_rematch if self.solo_rematch in going_on else None
+
+    def results(self) -> list[tuple[Seating, Outcome]]:
+        sessions = self._sessions.values()
+        return [(s.seating.as_finished(), s.outcome) for s in sessions if s.seating and s.outcome]
+
+    def why_shut_out(self, token: str) -> Farewell | None:
+        """Why a token that once worked here does not. Any thread may ask."""
+        departure = self.table.departures.get(digest_of(token))
+        return departure or ("closed" if self.table.door == "closed" else None)
+
+    def knows(self, token: str) -> Visitor | None:
+        """Return who holds the token, whether or not they are shut out. Any thread may ask."""
+        if is_among(token, self.table.screens):
+            return Visitor("screen", token=token)
+        is_guest = self.has_guests and self.seating.seat_of(token) is not None
+        has_gone = is_among(token, self.table.departures)
+        return Visitor("guest", token=token) if is_guest or has_gone else None
+
+    def seat_of(self, visitor: Visitor, session: Session) -> int:
+        """A guest who came after an earlier game sees it as an onlooker does."""
+        if visitor.is_host:
+            return PERSON
+        if reason := self.why_shut_out(visitor.token):
+            raise NoSeat(reason)
+        seat = session.seating.seat_of(visitor.token) if session.seating else None
+        return NO_SEAT if seat is None else seat
+
+    def connected_seats(self, session: Session) -> set[int]:
+        return {stream.seat for stream in self.streams if stream.game == session.id}
+
+    def is_coached(self, seat: int) -> bool:
+        return seat == PERSON or self.table.allows_coach
+
+    def links_for(self, visitor: Visitor) -> Links | None:
+        """A shared screen shows the invitation while a seat is open."""
+        is_inviting = visitor.role == "screen" and self.seating.open_seats
+        return self.links if visitor.is_host or is_inviting else None
+
+    def trouble_for(self, visitor: Visitor) -> str | None:
+        """The error of a user's own bot may quote its hand, which a guest must not see."""
+        trouble = self.turns.trouble
+        return trouble if visitor.is_host else trouble and Message("table.hosts_trouble")
+
+    def save(self, table: Table | None = None, seating: Seating | None = None) -> None:
+        """Store a change to the table or its seats, and tell everyone."""
+        table, before = table or self.table, self.session.seating
+        if before and (table != self.table or seating not in (None, before)):
+            self.session.reseat(seating or before, table)
+        self.table = table
+        self.publish()
+
+    def check_playing(self, session: Session) -> None:
+        if session is not self.session:
+            raise SeatingError(Message("table.gone_on"))
+        if self.table.is_paused or self.table.door == "paused":
+            raise IllegalMove(Message("table.paused"))
+
+    def move(self, seat: int, move: Move, state: int) -> None:
+        self.session.move(move, state, seat)
+        self.clock.forget(seat)
+        self.publish()
+
+    def draft(self, seat: int, draft: Draft, state: int) -> None:
+        question, was_idle = self.session.question, self.clock.is_idle(seat)
+        if seat in question.people and question.asked <= state <= question.state:
+            self.clock.keep_draft(seat, draft)
+        self.clock.hear_from(seat)
+        if was_idle:
+            self.publish()
+
+    def catch_up(self, session: Session) -> None:
+        """Take up any moves that another process has made."""
+        state = session.question.state
+        session.catch_up()
+        if session.question.state != state:
+            self.publish()
+
+    def reply(self, visitor: Visitor, session: Session, at: int | None = None) -> ReplyFields:
+        seat = self.seat_of(visitor, session)
+        return self._reply(visitor, session, seat, shared_status(self, session), at)
+
+    def publish(self, streams: Iterable[Stream] | None = None) -> None:
+        """Tell the open pages how things stand. Call it after every change."""
+        self._seat_streams()
+        self._follow_clock()
+        told = self.streams if streams is None else tuple(streams)
+        sessions = {self.record_of(game) for game in {stream.game for stream in told}}
+        statuses = {each.id: (each, shared_status(self, each)) for each in sessions}
+
+        def event_for(stream: Stream) -> str:
+            session, shared = statuses[stream.game]
+            return stream.event_for(self._reply(stream.visitor, session, stream.seat, shared))
+
+        deliver((stream, stream.context.run(event_for, stream)) for stream in told)
+
+    def watch(self, stream: Stream) -> None:
+        session = self.session_of(stream.game)
+        stream.seat = self.seat_of(stream.visitor, session)
+        # What is wrong with the saves or the deck is refused here, and not in mid-stream.
+        self.catch_up(session)
+        self._pictures_of(session)
+        is_news = self.has_guests and stream.seat not in self.connected_seats(session)
+        own = [each for each in self.streams if each.visitor.token == stream.visitor.token]
+        self._end(own[: 1 - MOST_STREAMS_EACH])
+        self.streams += (stream,)
+        self.publish(None if is_news else [stream])
+
+    def unwatch(self, stream: Stream) -> None:
+        if stream in self.streams:
+            self._end([stream])
+            if stream.seat not in self.connected_seats(self.session):
+                self.publish()
+
+    def end_streams(self, farewell: Farewell | None = None) -> None:
+        self._end(self.streams, farewell)
+
+    def _seat_streams(self) -> None:
+        """Streams follow guests who change seats. Those who are shut out are told only why."""
+        for stream in self.streams:
+            if stream.visitor.is_host:
+                continue
+            if reason := self.why_shut_out(stream.visitor.token):
+                self._end([stream], reason)
+            else:
+                stream.seat = self.seat_of(stream.visitor, self.record_of(stream.game))
+
+    def _follow_clock(self) -> None:
+        session = self.session
+        people = session.seating.people if session.seating else (PERSON,)
+        self.clock.follow(session.question, self.table, people, self.connected_seats(session))
+
+    def _end(self, streams: Iterable[Stream], farewell: Farewell | None = None) -> None:
+        ending = set(streams)
+        if farewell:
+            deliver((stream, stream.context.run(stream.farewell, farewell)) for stream in ending)
+        deliver((stream, None) for stream in ending)
+        self.streams = tuple(stream for stream in self.streams if stream not in ending)
+
+    def _pictures_of(self, session: Session) -> dict[str, ShownCard]:
+        if session.id not in self.pictures:
+            deck = session.deck
+            shown = self._library.show(deck, deck.ids) if deck else {}
+            self.pictures = self.pictures | {session.id: shown}
+        return self.pictures[session.id]
+
+    def _reply(
+        self,
+        visitor: Visitor,
+        session: Session,
+        seat: int,
+        shared: TableStatus | None,
+        at: int | None = None,
+    ) -> ReplyFields:
+        snapshot, pictures = session.known_snapshot(at, seat), self._pictures_of(session)
+        return game_reply(
+            session,
+            snapshot,
+            guide=session.guide(snapshot, is_coached=self.is_coached(seat)),
+            pictures={card: pictures[card] for card in snapshot.scene.cards if card in pictures},
+            trouble=self.trouble_for(visitor),
+            friends=shared and own_status(shared, self, session, visitor, seat),
+        )
+
+
+def check_deck(session: Session) -> None:
+    if gone := session.why_deck_is_gone():
+        raise HTTPException(DECK_GONE, Sentences(gone, Message("table.needs_deck")))
