@@ -40,10 +40,8 @@ class Listing(str):
     words: tuple[str, ...]
     joint: Joint
 
-    @classmethod
-    def of(cls, words: Iterable[str], joint: Joint, conventions: Conventions) -> Self:
-        words = tuple(words)
-        listing = cls(conventions.list(words, joint))
+    def __new__(cls, text: str, words: tuple[str, ...] = (), joint: Joint = "and") -> Self:
+        listing = super().__new__(cls, text)
         listing.words, listing.joint = words, joint
         return listing
 
@@ -85,7 +83,8 @@ class Wording:
 
     def listed(self, words: Iterable[object], joint: Joint = "and") -> Listing:
         """Joins words as a sentence would: "a, b and c"."""
-        return Listing.of(map(self.worded, words), joint, self.conventions)
+        said = tuple(map(self.worded, words))
+        return Listing(self.conventions.list(said, joint), said, joint)
 
     def _form(self, key: str, values: Mapping[str, Any]) -> str:
         """Picks among a message's forms. A list of wordings is taken in turn, by `nth`."""

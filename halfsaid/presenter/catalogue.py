@@ -12,8 +12,8 @@ from typing import Any, ParamSpec, TypeVar
 
 from halfsaid.languages import ENGLISH
 from halfsaid.languages.conventions import Joint
+from halfsaid.languages.wording import Listing, Translatable, Wording, wording
 from halfsaid.languages.wording import Marked as Marked
-from halfsaid.languages.wording import Translatable, Wording, wording
 
 _Given = ParamSpec("_Given")
 _Made = TypeVar("_Made")
@@ -82,5 +82,5 @@ def worded_throughout(data: Any) -> Any:
     return data if reader().code == ENGLISH else word(data)
 
 
-def listed(words: Iterable[object], joint: Joint = "and") -> str:
+def listed(words: Iterable[object], joint: Joint = "and") -> Listing:
     return reader().listed(words, joint)

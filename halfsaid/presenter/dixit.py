@@ -151,7 +151,8 @@ def _best_clue(view: DixitView, rounds: list[RoundScene], names: Names) -> tuple
         return round(share if crowd else -abs(share - 0.5), 2), is_own
 
     at = max(range(len(rounds)), key=merit)
-    values = rounds[at]._asdict() | names.of(view.history[at].storyteller)
+    values = names.of(view.history[at].storyteller)
+    values |= {"count": rounds[at].found, "voting": rounds[at].voting}
     return at, say("dixit.best_crowd" if crowd else "dixit.best", **values)
 
 

@@ -6,6 +6,7 @@ An actor is a seat or the Dibs referee. `say` looks the wording up by key.
 from typing import Any, NamedTuple
 
 from halfsaid.engine import Actor
+from halfsaid.languages.wording import Listing
 from halfsaid.presenter.catalogue import listed, say
 
 
@@ -22,8 +23,9 @@ class Names(NamedTuple):
         """
         values: dict[str, Any] = {"you": actors == (self.you,), "with_you": self.you in actors}
         for case in ("who", "Who"):
-            values[case] = listed(self._name(actor, case) for actor in actors)
-            values[f"{case}se"] = say(f"name.{case}se", **values)
+            values[case] = who = listed(self._name(actor, case) for actor in actors)
+            # It keeps the names, for a language that says "the card of Ember".
+            values[f"{case}se"] = Listing(say(f"name.{case}se", **values), who.words)
         return values
 
     def whom(self, *actors: Actor) -> str:

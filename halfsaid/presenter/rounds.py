@@ -64,10 +64,7 @@ def present_round(rules: Rules, reveal: Reveal, number: int, names: Names) -> Ro
         goal=goal,
         speaker=speaker(names, reveal.storyteller, reveal.clue_kind),
         verdict=result.verdict(),
-        owners=[
-            say("name.Owner", you=seat == names.you, Who=names.label(seat))
-            for seat in reveal.owners
-        ],
+        owners=[say("name.Owner", **names.of(seat)) for seat in reveal.owners],
         voters=list(result.voters.values()),
         card=result.card,
         found=len(result.finders),
@@ -100,13 +97,8 @@ class _RoundResult:
             how = "all" if found else "none"
         else:
             how = "many" if found > _MOST_NAMED else "some"
-        return marked(
-            f"verdict.{how}",
-            finders=names.label(*self.finders),
-            found=found,
-            voting=self.voting,
-            **names.of(reveal.storyteller),
-        )
+        values = names.of(*self.finders) | {"whose": names.of(reveal.storyteller)["whose"]}
+        return marked(f"verdict.{how}", count=found, voting=self.voting, **values)
 
     def gain(self, side: tuple[int, ...]) -> Gain:
         reveal, seat = self._reveal, side[0]

@@ -23,7 +23,7 @@ terminal.error = "Fehler: {error}"
 system.ENOENT = "Nicht gefunden"
 [try]
 by = "Gewählt von {who:dative}"
-card = "Finde {who:card}"
+card = "Finde {whose:card}"
 won.you = "Du gewinnst"
 won.with_you = "{Who} gewinnt"
 won.one = "{Who} siegt"

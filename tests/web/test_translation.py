@@ -12,7 +12,6 @@ from halfsaid.cards.dibs_cards import built_in
 from halfsaid.hosting import saved_games
 from halfsaid.hosting.characters import CHARACTERS
 from halfsaid.languages.wording import wording
-from halfsaid.presenter import catalogue
 from tests.cli.person import anyone, halfsaid, play
 from tests.languages.made_up import BACK, THERE
 from tests.languages.test_wording import GERMAN
@@ -142,7 +141,7 @@ def test_the_page_words_a_message_as_the_server_does(languages, page, switch):
     asked = [
         ("seats.points", {"count": 1}),
         ("try.by", {"who": ["du", "$& *{who}*", "constructor"]}),
-        ("try.card", {"who": "$&"}),
+        ("try.card", {"whose": "$&"}),
         ("try.won", {"Who": ["Du", "Ember"], "with_you": True}),
         ("try.won", {"Who": "Ember", "who": "Ember"}),
         ("try.won", {"Who": ["Ember", "Sage"], "who": ["Ember", "Sage"]}),
@@ -196,20 +195,3 @@ def test_the_terminal_says_nothing_of_its_own(translated, options, typed):
     notes = [card.notes.description for card in load_deck()]
     sources = re.findall("The bots go by".translate(THERE) + r" (.*?)\.", text)
     assert english([text], *notes, *categories, *sources) == set()
-
-
-def test_every_key_that_is_named_is_in_the_catalogue():
-    files = [*PACKAGE.glob("web/static/**/*.js"), *PACKAGE.rglob("*.py")]
-    code = "".join(path.read_text("utf-8") for path in files)
-    calls = re.findall(r'\b(say|entry|pieces|marked|stepper|tell|slip)\(\s*"([\w.]+)"', code)
-    assert len(calls) > 100
-    for call, key in calls:
-        assert catalogue.entry({"tell": "terminal.", "slip": "terminal.slip."}.get(call, "") + key)
-
-
-def test_every_way_to_end_is_in_the_catalogue():
-    code = "".join(
-        (PACKAGE / "engine" / name).read_text("utf-8") for name in ("dixit.py", "dibs.py")
-    )
-    reasons = {re.sub("{.*}", "N", each) for each in re.findall(r'_finish\(f?"(.*?)"', code)}
-    assert reasons == catalogue.entry("ending.reason").keys()

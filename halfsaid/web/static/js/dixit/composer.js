@@ -7,7 +7,7 @@ import { h, icon, marked, put } from "../dom.js";
 import { turnDraft } from "../drafts.js";
 import { attempt, patiently } from "../overlays.js";
 import { meter } from "../parts.js";
-import { LOCALE, percent, pieces, say } from "../words.js";
+import { percent, pieces, say } from "../words.js";
 import { emojiPicker } from "./emoji.js";
 import { mayListen, microphone } from "./microphone.js";
 
@@ -49,8 +49,7 @@ export function composer(game, onleave) {
 
   function tooLong() {
     const over = [...clue()].length - game.longestText;
-    const figure = (number) => number.toLocaleString(LOCALE);
-    return over > 0 && say("tell.too_long", { most: figure(game.longestText), over: figure(over) });
+    return over > 0 && say("tell.too_long", { most: game.longestText, count: over });
   }
 
   function edited() {

@@ -76,7 +76,7 @@ function storyteller(snapshot, round, { found, voting }, note) {
       round.card !== null &&
         h(
           "p.quiet",
-          say("thinking.found", { found, voting }),
+          say("thinking.found", { count: found, voting }),
           others.length > 0 && ` ${WORDS.passed}`,
         ),
       h(
