@@ -134,6 +134,7 @@ def play(
                     progress,
                     bots=names,
                     seed=seed,
+                    named_language=language,
                     guests=guests,
                     port=port,
                     open_browser=not no_browser,
@@ -211,6 +212,7 @@ def _serve(
     *,
     bots: list[str] | None,
     seed: int | None,
+    named_language: str | None,
     guests: int,
     port: int | None,
     open_browser: bool,
@@ -248,6 +250,7 @@ def _serve(
         announce=announce,
         progress=progress,
         resumed=saved.id if saved else None,
+        named_language=named_language,
         guests=guests,
         show_invitation=show_invitation,
     )

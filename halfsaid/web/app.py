@@ -54,7 +54,8 @@ def create_app(server: GameServer, port: int) -> ASGIApp:
     app.add_api_route("/", _page, methods=["GET", "HEAD"])
     for kind in (HalfsaidError, HTTPException, RequestValidationError, ClientDisconnect):
         app.add_exception_handler(kind, _refuse)
-    filtered = ReaderLanguage(RequestFilter(app, port, server.tables), named_language())
+    named = named_language(server.named_language)
+    filtered = ReaderLanguage(RequestFilter(app, port, server.tables), named)
     server.tables.listeners.serve_with(filtered, port)
     return filtered
 

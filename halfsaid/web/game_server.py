@@ -61,8 +61,13 @@ class GameServer:
         seed: int | None,
         progress: Progress,
         resumed: str | None = None,
+        named_language: str | None = None,
     ) -> None:
-        """`resumed` is a saved game that goes on with the options that are set in `setup`."""
+        """`resumed` is a saved game that goes on with the options that are set in `setup`.
+
+        `named_language` is the option --language. Without it, games are in the one that is read.
+        """
+        self.named_language = named_language
         self.rules = rules or Rules()
         # The page picks one of these by name, so it cannot have a file or a plugin loaded.
         self.line_ups: dict[str, Sequence[str]] = {name: [name] for name in _STRENGTHS}
@@ -71,7 +76,8 @@ class GameServer:
         self.progress = PageProgress(progress)
         self.library = DeckLibrary(setup.deck, self.progress)
         self.transcriber = Transcriber(setup.device)
-        self.page_is_open = threading.Event()
+        self._page_is_open = threading.Event()
+        self._has_prepared = False
         self._setup = setup
         self._resumed = resumed
         self._seeds = itertools.repeat(None) if seed is None else itertools.count(seed)
@@ -80,7 +86,8 @@ class GameServer:
 
     def prepare(self) -> None:
         """Load the one-click game's kit. Wait for the page first, which torch would hold up."""
-        self.page_is_open.wait(_HEAD_START_SECONDS)
+        self._page_is_open.wait(_HEAD_START_SECONDS)
+        self._has_prepared = True
 
         def attempt() -> HalfsaidError | None:
             try:
@@ -94,6 +101,19 @@ class GameServer:
             return None
 
         awaited.keep_trying(attempt)
+
+    @property
+    def language(self) -> str:
+        """That of the one-click game."""
+        return self._setup.language
+
+    def open_page(self, language: str) -> None:
+        """The host has opened the page, and reads it in this language."""
+        if not self.named_language and language != self.language:
+            self._setup = dataclasses.replace(self._setup, language=language)
+            if self._has_prepared:
+                threading.Thread(target=self.prepare, daemon=True).start()
+        self._page_is_open.set()
 
     def readiness(self) -> dict[str, object]:
         """What is loading or on its way, and what the one-click game's bots see with."""

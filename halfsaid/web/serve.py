@@ -28,6 +28,7 @@ def serve(
     announce: Callable[[str], None],
     progress: Progress,
     resumed: str | None = None,
+    named_language: str | None = None,
     guests: int = 0,
     show_invitation: Callable[[str], None] = print,
 ) -> None:
@@ -37,7 +38,15 @@ def serve(
     With `guests`, that game starts at once with so many seats for friends. `resumed` is the id of a
     saved game to open.
     """
-    server = GameServer(setup, rules, bots=bots, seed=seed, progress=progress, resumed=resumed)
+    server = GameServer(
+        setup,
+        rules,
+        bots=bots,
+        seed=seed,
+        progress=progress,
+        resumed=resumed,
+        named_language=named_language,
+    )
     with _listen(port or 0) as listener:
         port = listener.getsockname()[1]
         app = create_app(server, port)

@@ -16,7 +16,9 @@ from halfsaid.engine.text_checks import LONGEST_TEXT
 from halfsaid.hosting import statistics
 from halfsaid.hosting.characters import CHARACTERS
 from halfsaid.hosting.dibs_assists import can_tie
+from halfsaid.languages import shipped
 from halfsaid.models.runtime import awaited, downloads
+from halfsaid.presenter.catalogue import reader
 from halfsaid.presenter.families import how_to_play, on_offer
 from halfsaid.web.routes import Server, reply
 
@@ -40,7 +42,7 @@ _COVERS = (
 @router.get("/lobby")
 def lobby(server: Server) -> Response:
     covers = server.library.show(server.library.deck(BUILT_IN), _COVERS)
-    server.page_is_open.set()
+    server.open_page(reader().code)
     return reply(
         games={
             game: {
@@ -54,7 +56,13 @@ def lobby(server: Server) -> Response:
             }
             for game, kind in GAMES.items()
         },
-        usual={"rules": server.rules, "bots": server.line_up, "deck": server.library.usual},
+        usual={
+            "rules": server.rules,
+            "bots": server.line_up,
+            "deck": server.library.usual,
+            "language": server.language,
+        },
+        languages=list(dict.fromkeys([*shipped(), server.language])),
         line_ups=list(server.line_ups),
         characters=CHARACTERS,
         covers=list(covers.values()),

@@ -61,7 +61,7 @@ export async function home(signal) {
 }
 
 /** Of the game that one click starts. */
-function summary({ rules, bots, language = LANGUAGE }) {
+function summary({ rules, bots, language }) {
   const strength = Object.hasOwn(entry("home.bots"), bots) ? bots : "named";
   const parts = [
     say("home.players", { count: rules.players }),

@@ -2,7 +2,8 @@
 
 import { get } from "../api.js";
 
-// {game, bots, deck, byGame}, where `byGame` has each game's {rules, referees_ties}.
+// {game, bots, deck, language, byGame}, where `byGame` has each game's {rules, referees_ties}.
+// Until a language is chosen there is none, so that it follows the one that is read.
 let choices = null;
 
 /** They last as long as the page, and after a reload come from this entry of the history. */
@@ -23,8 +24,9 @@ async function copyGame(id) {
   // It may have been deleted since.
   const order = await get(`games/${id}/order`).catch(() => null);
   if (!order) return;
-  const { rules, referees_ties, bots, deck } = order;
+  const { rules, referees_ties, bots, deck, language } = order;
   choices.byGame[rules.game] = { rules, referees_ties };
   choices.bots = bots ?? choices.bots;
   choices.deck = deck ?? choices.deck;
+  choices.language = language;
 }

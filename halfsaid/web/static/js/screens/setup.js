@@ -7,7 +7,7 @@ import { startGame } from "../game.js";
 import { attempt, patiently, toast } from "../overlays.js";
 import { face, siteBar } from "../parts.js";
 import { howToPlay } from "../rulebook.js";
-import { capital, entry, say } from "../words.js";
+import { capital, entry, languageName, say } from "../words.js";
 import { deckChooser } from "./decks.js";
 import { gameTile } from "./home.js";
 import { keepChoices, recallChoices } from "./setup-choices.js";
@@ -73,6 +73,7 @@ export async function setup(signal, wanted, like) {
         resize,
       ),
       strengths(kind, offer.line_ups, choices),
+      languages(offer, choices),
       length(kind, rules),
       seating,
       kind.uses_deck && deck,
@@ -104,7 +105,13 @@ export async function setup(signal, wanted, like) {
     if (deck.isConnected && !(await patiently(say("setup.waiting"), deck.settled()))) return;
     if (signal.aborted) return;
     const wrong = options.querySelector(".number :invalid");
-    const order = { ...current(), bots: choices.bots, deck: choices.deck, ...more };
+    const order = {
+      ...current(),
+      bots: choices.bots,
+      deck: choices.deck,
+      language: choices.language,
+      ...more,
+    };
     if (!wrong) return startGame(signal, "games", order);
     wrong.focus();
     toast(outOfRange(wrong));
@@ -202,6 +209,17 @@ function strengths(kind, names, choices) {
   );
   field.append(hint);
   return field;
+}
+
+function languages({ languages: offered, usual }, choices) {
+  const codes = [...new Set([...offered, choices.language ?? usual.language])];
+  if (codes.length === 1) return null;
+  return pills(
+    say("setup.language"),
+    codes.map((code) => [code, capital(languageName(code))]),
+    choices.language ?? usual.language,
+    (code) => (choices.language = code),
+  );
 }
 
 function length(kind, rules) {
