@@ -10,6 +10,7 @@ from halfsaid.agent.setup import Setup
 from halfsaid.engine import Rules
 from halfsaid.engine.families import Family
 from halfsaid.errors import HalfsaidError
+from halfsaid.languages.message import Message
 from halfsaid.progress import SILENT, Progress
 
 
@@ -43,8 +44,12 @@ def check_table(
     """Refuse whatever is plainly wrong with a person's game, before any model is loaded."""
     if bots and len(bots) >= rules.players:
         raise HalfsaidError(
-            f"--bots names {len(bots)} bots, and a table of {rules.players} has seats for "
-            f"{rules.players - 1} besides you. Name fewer, or raise --players."
+            Message(
+                "play.too_many_bots",
+                count=len(bots),
+                players=rules.players,
+                seats=rules.players - 1,
+            )
         )
     # The browser's page can start any game, so every family's files are checked.
     for family in Family:

@@ -13,6 +13,7 @@ from halfsaid.agent.setup import Setup
 from halfsaid.cards.decks import Deck
 from halfsaid.engine import Actor, Bot, Move, Rules, View
 from halfsaid.errors import HalfsaidError
+from halfsaid.languages.message import Message
 from halfsaid.models.runtime.awaited import Awaited, keep_trying, may_pass
 from halfsaid.models.runtime.downloads import are_off, size_in_words
 from halfsaid.progress import SILENT, Progress
@@ -129,10 +130,7 @@ class Kit(ABC):
     def keep_warming_up(self, terminal: Progress) -> None:
         """Repeat `warm_up` until every model has arrived. Call it from a daemon thread."""
         if size := self.awaited.bytes_to_come():
-            terminal.notice(
-                f"The bots' models ({size_in_words(size)}) download while you play. "
-                "--no-downloads turns that off."
-            )
+            terminal.notice(Message("model.downloading_meanwhile", size=size_in_words(size)))
 
         def attempt() -> HalfsaidError | None:
             try:
@@ -141,8 +139,8 @@ class Kit(ABC):
                 self.awaited.failure = error
             failure = self.awaited.failure
             if failure and not (may_pass(failure) and are_off()):
-                hope = ", and their models are tried again meanwhile" if may_pass(failure) else ""
-                terminal.notice(f"The bots play on{hope}. {failure}")
+                key = "model.tried_again" if may_pass(failure) else "model.given_up"
+                terminal.notice(Message(key, failure=failure))
             return failure
 
         keep_trying(attempt)

@@ -15,6 +15,7 @@ from halfsaid.errors import HalfsaidError
 from halfsaid.files.spreadsheets import read_spreadsheet
 from halfsaid.files.text import decode, lines_of, read_bytes, tidy
 from halfsaid.files.workbooks import is_workbook
+from halfsaid.languages.message import Message
 
 _COMMENT = re.compile(r"#+(\s|$)")
 # Matches a line in which one cell is just "clue" or "clues".
@@ -50,14 +51,11 @@ def _in_text(path: Path, text: str) -> Iterator[ListedClue]:
         yield from _rows(path)
         return
     if is_spreadsheet and _have_columns(first):
-        raise HalfsaidError(
-            f"{path} has several columns and no header. Put 'clue' above the clues, and 'gloss' "
-            "above their glosses."
-        )
+        raise HalfsaidError(Message("clues_file.no_header", path=path))
     for number, line in enumerate(map(tidy, lines_of(text)), 1):
         if is_spreadsheet and (cell := _ONE_CELL.fullmatch(line)):
             line = tidy(cell[2] if cell[1] is None else cell[1].replace('""', '"'))
-        yield ListedClue(f"line {number}", line, "")
+        yield ListedClue(Message("clues_file.line", number=number), line, "")
 
 
 def _have_columns(lines: list[str]) -> bool:
@@ -77,4 +75,4 @@ def _rows(path: Path) -> Iterator[ListedClue]:
     for row in read_spreadsheet(path, ("clue",), ("gloss",)):
         # A cell may hold line ends.
         text, gloss = (" ".join(row[column].split()) for column in ("clue", "gloss"))
-        yield ListedClue(f"row {row.number}", text, gloss)
+        yield ListedClue(Message("clues_file.row", number=row.number), text, gloss)

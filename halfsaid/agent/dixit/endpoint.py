@@ -16,16 +16,14 @@ from urllib.parse import urlsplit
 
 from halfsaid.agent.llm.reply_text import Reply, names_a_filter, read_reply
 from halfsaid.errors import HalfsaidError
+from halfsaid.languages.message import Message, Sentences
 from halfsaid.models.runtime import cache
 from halfsaid.progress import notice_once
 
 # This leaves room for a model to reason before it answers.
 MAX_TOKENS = 4096
 KEY = "HALFSAID_LLM_KEY"
-MORE_ROOM = (
-    "Raise --llm-max-tokens. Ollama also needs a larger context than its default of 4,096 tokens: "
-    "start it with OLLAMA_CONTEXT_LENGTH=16384."
-)
+MORE_ROOM = Message("endpoint.more_room")
 
 _SHORTEST_SECRET = 8
 _CHAT = "/chat/completions"
@@ -82,12 +80,10 @@ def check_url(url: str, where: str = "--llm-url") -> None:
     except ValueError:
         is_sound = False
     if any(mark in url for mark in "@?#"):
-        raise HalfsaidError(
-            f"{where} cannot hold a name, a password or a query. Put the key in {KEY}"
-            + ("." if where == "--llm-url" else "_HOST, as in HALFSAID_LLM_KEY_API_EXAMPLE_COM.")
-        )
+        key = "endpoint.secret_in_option" if where == "--llm-url" else "endpoint.secret_in_name"
+        raise HalfsaidError(Message(key, where=where))
     if not (is_sound and url.isprintable() and " " not in url):
-        raise HalfsaidError(f"{where} must be an address such as http://localhost:11434/v1.")
+        raise HalfsaidError(Message("endpoint.bad_address", where=where))
 
 
 def key_for(url: str) -> str:
@@ -119,7 +115,7 @@ class Endpoint:
         if (self.tries is not None and self.tries < 1) or self._seconds <= 0:
             raise HalfsaidError("An endpoint needs at least one try, and a time-out above 0.")
         if self.max_tokens < 1:
-            raise HalfsaidError(f"--llm-max-tokens must be 1 or more, not {self.max_tokens}.")
+            raise HalfsaidError(Message("endpoint.no_tokens", given=self.max_tokens))
 
     @property
     def _seconds(self) -> float:
@@ -138,11 +134,8 @@ class Endpoint:
         if after_overrun:
             prompts = _overruns[self.model]
             prompts.add(hash(parts))
-            advice = f" {MORE_ROOM}" if len(prompts) == 1 else ""
-            notice_once(
-                f"The model {self.model} spent its tokens on reasoning, and was asked again "
-                f"without it. Requests so far: {len(prompts):,}.{advice}"
-            )
+            overrun = Message("endpoint.overrun", model=self.model, count=len(prompts))
+            notice_once(Sentences(overrun, MORE_ROOM if len(prompts) == 1 else None))
         return text
 
     def answer(
@@ -192,8 +185,12 @@ class Endpoint:
             if not refusal.blames_the_request:
                 raise
         raise OutOfTokens(
-            f"{self._name} spent its {self.max_tokens:,} tokens, or its context, before it came to "
-            f"an answer. {MORE_ROOM} Or choose a model that reasons less."
+            Message(
+                "endpoint.out_of_tokens",
+                name=self._name,
+                count=self.max_tokens,
+                more_room=MORE_ROOM,
+            )
         )
 
     def _adapting(self, request: dict[str, Any]) -> Reply:
@@ -212,16 +209,14 @@ class Endpoint:
     def _reply(self, request: dict[str, Any]) -> Reply:
         key = os.environ.get(self.key_variable, "").strip()
         if not (key.isascii() and key.isprintable()):
-            raise EndpointError(
-                f"{self.key_variable} holds characters that cannot be sent in a header."
-            )
+            raise EndpointError(Message("endpoint.bad_key", variable=self.key_variable))
         body = self._post(request, key)
         if (reply := read_reply(body)) is None:
             raise EndpointError(
-                f"{self._name} did not answer as a chat endpoint does: {_quoted(body, key)}."
+                Message("endpoint.not_chat", name=self._name, said=_quoted(body, key))
             )
         if reply.is_withheld:
-            raise Filtered(f"{self._name} gave no answer, as when a content filter holds it back.")
+            raise Filtered(Message("endpoint.withheld", name=self._name))
         answer = reply.answer.encode("utf-8", "replace").decode("utf-8")
         return reply._replace(answer=_without_secret(key, answer))
 
@@ -239,29 +234,37 @@ class Endpoint:
                 finally:
                     tries = client.connection.tries
         except TooLong:
-            raise EndpointError(f"{self._name} sent far more than the 1 MB allowed.") from None
+            raise EndpointError(Message("endpoint.too_long", name=self._name)) from None
         except openai.APIStatusError as error:
             raise self._refusal(error.status_code, error.response.text, tries, key) from None
         except (NoReply, openai.APIError, httpx2.InvalidURL, UnicodeError) as error:
             cause = error.__cause__ or error
-            failure = f"could not be reached: {_quoted(str(cause), key)}"
+            failure = Message(
+                "endpoint.unreachable", name=self._name, said=_quoted(str(cause), key), tries=tries
+            )
             if isinstance(cause, httpx2.TimeoutException):
-                failure = f"gave no answer within {self._seconds:g} s"
-            raise EndpointError(f"{self._name} {failure} (tries: {tries}).") from None
+                failure = Message(
+                    "endpoint.too_slow", name=self._name, seconds=self._seconds, tries=tries
+                )
+            raise EndpointError(failure) from None
 
     def _refusal(self, status: int, text: str, tries: int, key: str) -> EndpointError:
-        message = f"{self._name} answered HTTP {status}: {_quoted(text, key)}"
+        values = {"name": self._name, "status": status, "said": _quoted(text, key), "tries": tries}
+        answered = Message("endpoint.refused_often" if tries > 1 else "endpoint.refused", **values)
         if status in (*_BAD_REQUEST, 403, 451) and names_a_filter(text):
-            return Filtered(f"{message}. A content filter refused the prompt.")
-        count = f" (tries: {tries})" if tries > 1 else ""
-        hint = f" Check {self.key_variable}." if status in (401, 403) else ""
-        refusal = Rejected(f"{message}{count}.{hint}")
+            return Filtered(Sentences(answered, Message("endpoint.filtered")))
+        hint = (
+            Message("endpoint.check_key", variable=self.key_variable)
+            if status in (401, 403)
+            else ""
+        )
+        refusal = Rejected(Sentences(answered, hint))
         refusal.status, refusal.complaint = status, _without_secret(key, text)
         return refusal
 
     @property
     def _name(self) -> str:
-        return f"The model {self.model} at {self._base}{_CHAT}"
+        return Message("endpoint.name", model=self.model, url=self._base + _CHAT)
 
 
 def _as_json(part: str | bytes) -> dict[str, object]:

@@ -11,6 +11,7 @@ from halfsaid.agent.setup import Setup
 from halfsaid.cards.bank import clue_key
 from halfsaid.cards.decks import Card, Deck
 from halfsaid.errors import HalfsaidError
+from halfsaid.languages.message import Message
 
 _ASKED_FOR = 8
 _MOST_WORDS = 12
@@ -73,8 +74,7 @@ class Generative:
         if not (offers := fresh or offers):
             # Falling back on the bank would pass its clues off as the model's.
             raise unanswered or EndpointError(
-                f"The model {self.endpoint.model} wrote no line that could be a clue for any card "
-                f"of the hand. A clue has at most {_MOST_WORDS} words."
+                Message("llm_bot.no_clue", model=self.endpoint.model, count=_MOST_WORDS)
             )
         points = turn.expected_points([clue for _, clue in offers])
         worth = [points[row, turn.hand.index(card)] for row, (card, _) in enumerate(offers)]
@@ -97,14 +97,10 @@ class Generative:
 
 def from_setup(setup: Setup, deck: Deck) -> Generative:
     if not (setup.llm_url and setup.llm_model):
-        raise HalfsaidError(
-            "The generative strategy needs --llm-url and --llm-model: an OpenAI-compatible "
-            "endpoint, such as Ollama's or llama.cpp's, and a model that it serves."
-        )
+        raise HalfsaidError(Message("llm_bot.no_endpoint"))
     if not (deck.has_notes or setup.llm_picture):
         raise HalfsaidError(
-            f"The deck {deck.name} has no notes to send to {setup.llm_model}. "
-            "Add --llm-picture if that model can see."
+            Message("llm_bot.nothing_to_send", deck=deck.name, model=setup.llm_model)
         )
     budget = MAX_TOKENS if setup.llm_max_tokens is None else setup.llm_max_tokens
     endpoint = Endpoint(setup.llm_url, setup.llm_model, max_tokens=budget)

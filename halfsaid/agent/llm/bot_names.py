@@ -7,6 +7,8 @@ sent their pictures.
 import re
 from typing import NamedTuple
 
+from halfsaid.languages.message import Message
+
 FORMS = ("llm=MODEL", "vlm=MODEL")
 # The sign is = since llm:NAME already means a plugin in a user's llm.py. A model's name may hold an
 # @, so only one that is followed by a URL ends it.
@@ -24,7 +26,7 @@ class ModelName(NamedTuple):
         from halfsaid.agent.dixit.endpoint import check_url
 
         if self.url:
-            check_url(self.url, "The address after a model's @")
+            check_url(self.url, Message("endpoint.address_in_name"))
 
 
 def model_named(name: str) -> ModelName | None:

@@ -13,6 +13,7 @@ import openai
 
 from halfsaid.agent.llm.reply_text import status_within
 from halfsaid.errors import HalfsaidError
+from halfsaid.languages.message import Message
 from halfsaid.progress import notice_once
 
 _THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
@@ -53,10 +54,7 @@ class ChatClient(openai.OpenAI):
             self.connection = _Connection(url, patience)
         except ValueError:
             # The library's message may repeat the proxy's password.
-            raise HalfsaidError(
-                "The proxy in ALL_PROXY, HTTP_PROXY or HTTPS_PROXY cannot be used. Its address "
-                "must start with http://, https://, socks5:// or socks5h://."
-            ) from None
+            raise HalfsaidError(Message("endpoint.bad_proxy")) from None
         super().__init__(
             base_url=url,
             api_key=key or "none",
@@ -100,7 +98,7 @@ class _Connection(openai.DefaultHttpxClient):
             raise
         if response.status_code == _TOO_MANY_REQUESTS and "insufficient_quota" not in response.text:
             self._over_quota += 1
-            notice_once(f"The server at {self._url} limits requests, so some have to wait.")
+            notice_once(Message("endpoint.limited", url=self._url))
         elif is_last:
             response.headers["x-should-retry"] = "false"
         if self._patience.pause is not None and "retry-after" not in response.headers:

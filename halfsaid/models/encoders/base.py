@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from halfsaid.errors import HalfsaidError
+from halfsaid.languages.message import Message
 from halfsaid.models.arrays import Floats, batches, unit
 from halfsaid.models.runtime import cache, hub, libraries, precomputed
 from halfsaid.models.runtime.device import check_device, inference, pick_device
@@ -64,7 +65,7 @@ def quiet_transformers() -> None:
 def check_tokenizer(name: str, tokenizer: Any) -> None:
     """Without its files, transformers makes a tokenizer for which every word is unknown."""
     if len(tokenizer) <= len({*tokenizer.all_special_ids, *tokenizer.added_tokens_decoder}):
-        raise HalfsaidError(f"The model {name} lacks its tokenizer, such as tokenizer.json.")
+        raise HalfsaidError(Message("model.no_tokenizer", name=name))
 
 
 class LazyModel(ABC):
@@ -174,7 +175,7 @@ class Encoder(LazyModel):
             with inference(pick_device(self._device), bulk=len(order) >= bulk_from):
                 for indices, vectors in _in_turns(encode, list(missing.values())):
                     if not np.isfinite(vectors).all():
-                        raise HalfsaidError(f"The model {self.name} is damaged: it returns NaN.")
+                        raise HalfsaidError(Message("model.damaged", name=self.name))
                     # Vectors are rounded to float16 before use, so that fresh and cached ones
                     # agree.
                     rows = unit(vectors).astype("<f2")

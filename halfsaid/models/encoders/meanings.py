@@ -9,6 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from halfsaid.cards.bank import reference_clues
+from halfsaid.languages.message import Message
 from halfsaid.models.arrays import Floats, batches, unit
 from halfsaid.models.encoders.base import Encoder
 from halfsaid.models.runtime import cache
@@ -29,7 +30,9 @@ class Meanings:
         self.key = cache.key_of(encoder.key, reference_clues(), _SHRINKAGE)
 
         def build() -> cache.Arrays:
-            reference = encoder.embed(reference_clues(), progress, "Reading the reference clues")
+            reference = encoder.embed(
+                reference_clues(), progress, Message("model.reading_reference")
+            )
             variances, axes = np.linalg.eigh(np.cov(reference.T))
             scales = np.sqrt(np.maximum(variances, 0) + _SHRINKAGE * variances.mean() + 1e-12)
             # The result is rotated back, since the axes differ from one machine to the next.

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from halfsaid.errors import HalfsaidError
+from halfsaid.languages.message import Message
 from halfsaid.models.runtime import hub
 
 if TYPE_CHECKING:
@@ -62,15 +63,9 @@ _RENAMED = (
 def _check_kind(name: str, config: object) -> None:
     kind = config.get("model_type") if isinstance(config, dict) else None
     if kind == "siglip2":
-        raise HalfsaidError(
-            f"{name} takes pictures of any shape (NaFlex), which Halfsaid cannot run. "
-            "Choose a SigLIP checkpoint of a fixed size."
-        )
+        raise HalfsaidError(Message("model.naflex", name=name))
     if kind != "siglip":
-        raise HalfsaidError(
-            f"{name} is not a SigLIP checkpoint: its model_type is {kind!r:.60}. "
-            "An open_clip model is named ARCH/TAG or hf-hub:ORG/NAME."
-        )
+        raise HalfsaidError(Message("model.not_siglip", name=name, kind=repr(kind)[:60]))
 
 
 def settings_in(folder: Path, name: str) -> dict[str, Any]:
@@ -89,7 +84,7 @@ def settings_in(folder: Path, name: str) -> dict[str, Any]:
             "preprocess_cfg": _preprocessing(folder),
         }
     except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
-        raise HalfsaidError(f"Cannot read the settings of the model {name}: {error!r}.") from None
+        raise HalfsaidError(Message("model.bad_settings", name=name, error=repr(error))) from None
 
 
 def weight_files(folder: Path) -> list[str]:

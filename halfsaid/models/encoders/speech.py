@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from halfsaid.errors import HalfsaidError
+from halfsaid.languages.message import Message
 from halfsaid.models.encoders.base import LazyModel, check_tokenizer, quiet_transformers
 from halfsaid.models.runtime import hub
 from halfsaid.progress import SILENT, Progress
@@ -31,15 +32,15 @@ class Transcriber(LazyModel):
     def transcribe(self, pcm: bytes, progress: Progress = SILENT) -> str:
         """`pcm` is mono at 16 kHz, in signed 16-bit little-endian samples."""
         if len(pcm) % 2:
-            raise HalfsaidError("A recording must be 16-bit PCM: this one ends in half a sample.")
+            raise HalfsaidError(Message("microphone.not_pcm"))
         if len(pcm) > MOST_BYTES:
-            raise HalfsaidError(f"A recording may last {_MOST_SECONDS} seconds at most.")
+            raise HalfsaidError(Message("microphone.too_long", count=_MOST_SECONDS))
         samples = np.frombuffer(pcm, "<i2").astype(np.float32) / 2**15
         if len(samples) < _RATE // 10 or samples.std() < _QUIETEST:
-            raise HalfsaidError("Nothing could be heard. Check the microphone and try again.")
+            raise HalfsaidError(Message("microphone.silence"))
         if self._parts is None:
             self._get_ready(progress)
-            progress.step(task := "Loading the speech model", 0, 0)
+            progress.step(task := Message("microphone.loading"), 0, 0)
             try:
                 self.load()
             finally:

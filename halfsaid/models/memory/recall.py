@@ -12,6 +12,7 @@ import numpy as np
 from halfsaid.cards.bank import reference_clues
 from halfsaid.cards.decks import Deck
 from halfsaid.errors import HalfsaidError
+from halfsaid.languages.message import Message
 from halfsaid.models.arrays import Floats, batches
 from halfsaid.models.encoders.meanings import Meanings
 from halfsaid.models.memory.stored import Memory
@@ -40,13 +41,16 @@ class MemorySource:
         is_known = columns >= 0
         if not is_known.any():
             raise HalfsaidError(
-                f"{path} is a memory of another deck: none of its {len(memory.digests)} pictures "
-                f"is in {deck.name}. Give the --deck that it was learned with."
+                Message(
+                    "memory_file.other_deck", path=path, count=len(memory.digests), deck=deck.name
+                )
             )
         if not is_known.all():
-            progress.notice(f"{(~is_known).sum()} of the cards have no memory yet.")
+            progress.notice(Message("memory_file.unknown_cards", count=(~is_known).sum()))
         if memory.meanings.shape[1:] != (meanings.width,):
-            raise HalfsaidError(f"{memory.encoder} is no longer the model that learned {path}.")
+            raise HalfsaidError(
+                Message("memory_file.other_encoder", encoder=memory.encoder, path=path)
+            )
         self.key = cache.key_of(meanings.key, cache.file_digest(path), columns.tolist())
         rounds_a_card = memory.rounds / max(len(memory.digests), _USUAL_DECK)
         # How far the memory is trusted for each card, from 0 to 1.

@@ -13,6 +13,7 @@ import numpy as np
 
 from halfsaid.errors import HalfsaidError
 from halfsaid.home import replacing
+from halfsaid.languages.message import Message
 from halfsaid.models.arrays import Floats
 
 _FORMAT = 1
@@ -43,27 +44,24 @@ class Memory:
     @classmethod
     def load(cls, path: Path) -> "Memory":
         if not path.is_file():
-            raise HalfsaidError(f"There is no memory at {path}. `halfsaid learn` writes one.")
+            raise HalfsaidError(Message("memory_file.missing", path=path))
         try:
             return cls._read(path)
         except (HalfsaidError, PermissionError, MemoryError):
             raise
         except Exception:  # Damage shows as any of a dozen errors.
-            raise HalfsaidError(
-                f"{path} is cut short, damaged, or not a memory. `halfsaid learn` writes one."
-            ) from None
+            raise HalfsaidError(Message("memory_file.damaged", path=path)) from None
 
     @classmethod
     def _read(cls, path: Path) -> "Memory":
         with zipfile.ZipFile(path) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > _MOST_BYTES:
-                raise HalfsaidError(f"{path} is past the limit of 4 GB for a memory.")
+                raise HalfsaidError(Message("memory_file.too_large", path=path))
         with np.load(path) as stored:
             about = json.loads(stored["about"].tobytes())
             if (version := about.pop("format")) > _FORMAT:
                 raise HalfsaidError(
-                    f"{path} has format {version}, and this Halfsaid reads up to {_FORMAT}. "
-                    "Upgrade Halfsaid to open it."
+                    Message("memory_file.too_new", path=path, version=version, newest=_FORMAT)
                 )
             memory = cls(**about, **{name: stored[name].astype(np.float32) for name in _ARRAYS})
         texts, cards = len(memory.texts), len(memory.digests)

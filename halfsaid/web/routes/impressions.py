@@ -11,6 +11,7 @@ from fastapi import APIRouter, Response
 from halfsaid.errors import HalfsaidError
 from halfsaid.hosting import impressions
 from halfsaid.hosting.rulings import forget_ruling, forget_rulings, load_rulings
+from halfsaid.languages.message import Message
 from halfsaid.web.deck_library import DeckLibrary
 from halfsaid.web.routes import Body, Server, reply
 
@@ -58,7 +59,7 @@ def wipe_rulings(thing: str | None = None, category: str | None = None) -> Respo
     if thing is None and category is None:
         forget_rulings()
     elif thing is None or category is None:
-        raise HalfsaidError("To forget one ruling, name both its thing and its category.")
+        raise HalfsaidError(Message("illegal.half_a_ruling"))
     else:
         forget_ruling(thing, category)
     return reply()

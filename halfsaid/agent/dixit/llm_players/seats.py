@@ -20,16 +20,10 @@ def find_model(name: ModelName, setup: Setup, deck: Deck) -> SeatedModel:
     name.check()
     model = setup.llm_model if name.model is None else name.model
     if not (model and (url := name.url or setup.llm_url)):
-        raise HalfsaidError(
-            f"The bot {kind} needs a model and an OpenAI-compatible endpoint that serves it. Name "
-            f"it {kind}=MODEL and give --llm-url, or name it {kind}=MODEL@http://localhost:11434/v1."
-        )
+        raise HalfsaidError(Message("llm_bot.no_model", kind=kind))
     pictures = name.looks or setup.llm_picture
     if not pictures and (blind := sum(not card.notes for card in deck)):
-        raise HalfsaidError(
-            f"llm={model} reads the cards' notes, and {blind} of the {len(deck)} have none. If it "
-            f"can see, name it vlm={model}. Or write notes with `halfsaid deck describe`."
-        )
+        raise HalfsaidError(Message("llm_bot.no_notes", model=model, count=blind, total=len(deck)))
     budget = MAX_TOKENS if setup.llm_max_tokens is None else setup.llm_max_tokens
     # One server's key must not go to another.
     key = KEY if url == setup.llm_url else key_for(url)
