@@ -138,6 +138,7 @@ class Position:
         view, own_actors, outcome = self._view(seat), self.due_from(seat), match.outcome()
         characters = characters_at(self._seating, match.rules.players)
         names = Names(tuple(each.name for each in characters), None if seat == NO_SEAT else seat)
+        asked_of = match.view(REFEREE) if REFEREE in own_actors else view
         return Snapshot(
             id=game,
             state=self.state,
@@ -150,7 +151,7 @@ class Position:
             sources=sources if is_host else (),
             notice=notice if is_host and not outcome else None,
             last_move=self._last_move(seat),
-            scene=present(match.view(REFEREE) if REFEREE in own_actors else view, names, outcome),
+            scene=present(asked_of, names, outcome, bot_clues(match.record)),
             asked=self.asked,
             bot_clues=bot_clues(match.record),
         )

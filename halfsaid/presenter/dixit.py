@@ -5,6 +5,7 @@ the reader. `with_crowd` means Party, and teams of "pairs" mean Team. `say` and 
 wording up by key.
 """
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from halfsaid.engine import Choose, Confer, DixitView, Move, Outcome, Rules
@@ -36,14 +37,22 @@ class DixitScene(NamedTuple):
     rounds: list[RoundScene]
     ending: Ending | None
     # Once the game is over: the index of the round with the best clue, and what to say of it.
+    # A clue that a bot gave for a person is never the best.
     best: tuple[int, str] | None
     # Every card that the reader has in sight, now or in an earlier round.
     cards: list[str]
 
 
-def present(view: DixitView, names: Names, outcome: Outcome | None = None) -> DixitScene:
+def present(
+    view: DixitView, names: Names, outcome: Outcome | None = None, bot_clues: Collection[int] = ()
+) -> DixitScene:
+    """`bot_clues` are the rounds, from 1, whose clue a bot gave from a person's seat."""
     rules, teller = view.rules, view.storyteller
-    rounds = [present_round(rules, reveal, n, names) for n, reveal in enumerate(view.history, 1)]
+    rounds = [
+        present_round(rules, reveal, number, names, is_by_bot=number in bot_clues)
+        for number, reveal in enumerate(view.history, 1)
+    ]
+    is_by_bot = len(rounds) + 1 in bot_clues
     title, goal = heading(rules, len(rounds) + 1)
     has_told = view.seat == teller and view.clue
     earlier_cards = (card for reveal in view.history for card in reveal.table)
@@ -51,7 +60,7 @@ def present(view: DixitView, names: Names, outcome: Outcome | None = None) -> Di
         heading=title,
         goal=say("dixit.pile", count=view.pile_size) if rules.ends_with_pile else goal,
         role=_role(view),
-        speaker=view.clue_kind and speaker(names, teller, view.clue_kind),
+        speaker=view.clue_kind and speaker(names, teller, view.clue_kind, is_by_bot=is_by_bot),
         prompt=_prompt(view, names) if view.seat in view.due else None,
         waiting="" if outcome else _waiting(view, names),
         has_moved=bool(view.given or view.strengths[0] or has_told),
@@ -59,7 +68,7 @@ def present(view: DixitView, names: Names, outcome: Outcome | None = None) -> Di
         table_size=rules.cards_on_table,
         rounds=rounds,
         ending=outcome and ending(rules, outcome, names),
-        best=outcome and _best_clue(view, rounds, names),
+        best=outcome and _best_clue(view, rounds, names, bot_clues),
         cards=sorted({*view.hand, *view.given, *view.table, *earlier_cards}),
     )
 
@@ -138,7 +147,9 @@ def _strength_word(strength: str | None) -> str:
     return say(f"dixit.strength.{strength}.word") if strength else ""
 
 
-def _best_clue(view: DixitView, rounds: list[RoundScene], names: Names) -> tuple[int, str]:
+def _best_clue(
+    view: DixitView, rounds: list[RoundScene], names: Names, bot_clues: Collection[int]
+) -> tuple[int, str] | None:
     """Picks the round whose card was found by nearest to half the voters, and words it.
 
     In Party it picks the round with the most votes for one card. Ties go to the reader's own clue.
@@ -150,7 +161,9 @@ def _best_clue(view: DixitView, rounds: list[RoundScene], names: Names) -> tuple
         is_own = view.history[at].storyteller == names.you
         return round(share if crowd else -abs(share - 0.5), 2), is_own
 
-    at = max(range(len(rounds)), key=merit)
+    own_clues = (at for at in range(len(rounds)) if at + 1 not in bot_clues)
+    if (at := max(own_clues, key=merit, default=None)) is None:
+        return None
     values = names.of(view.history[at].storyteller)
     values |= {"count": rounds[at].found, "voting": rounds[at].voting}
     return at, say("dixit.best_crowd" if crowd else "dixit.best", **values)

@@ -5,6 +5,7 @@ player, made from their view, which is all that they may know. `say` and `entry`
 by key.
 """
 
+from collections.abc import Collection
 from typing import Any, NamedTuple, Protocol
 
 from halfsaid.engine import DibsView, DixitView, Outcome, Rules, View
@@ -37,10 +38,12 @@ class Help(NamedTuple):
     end: str
 
 
-def present(view: View, names: Names, outcome: Outcome | None = None) -> Scene:
+def present(
+    view: View, names: Names, outcome: Outcome | None = None, bot_clues: Collection[int] = ()
+) -> Scene:
     """Makes a seat's scene. For an onlooker, pass `view.public()` and no `names.you`."""
     if isinstance(view, DixitView):
-        return dixit.present(view, names, outcome)
+        return dixit.present(view, names, outcome, bot_clues)
     assert isinstance(view, DibsView)
     return dibs.present(view, names, outcome)
 

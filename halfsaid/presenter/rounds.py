@@ -43,7 +43,9 @@ class RoundScene(NamedTuple):
     gains: list[Gain]
 
 
-def speaker(names: Names, storyteller: int, clue_kind: str) -> str:
+def speaker(names: Names, storyteller: int, clue_kind: str, *, is_by_bot: bool) -> str:
+    if is_by_bot:
+        return say(f"clue.by_bot.{clue_kind}", **names.of(storyteller))
     return say(f"clue.{clue_kind}", **names.of(storyteller))
 
 
@@ -56,13 +58,15 @@ def heading(rules: Rules, number: int) -> tuple[str, str]:
 
 # This is cached because every scene holds every round, and each person at the table gets a scene.
 @cached_by_language(512)
-def present_round(rules: Rules, reveal: Reveal, number: int, names: Names) -> RoundScene:
+def present_round(
+    rules: Rules, reveal: Reveal, number: int, names: Names, *, is_by_bot: bool = False
+) -> RoundScene:
     result = _RoundResult(rules, reveal, names)
     title, goal = heading(rules, number)
     return RoundScene(
         heading=title,
         goal=goal,
-        speaker=speaker(names, reveal.storyteller, reveal.clue_kind),
+        speaker=speaker(names, reveal.storyteller, reveal.clue_kind, is_by_bot=is_by_bot),
         verdict=result.verdict(),
         owners=[say("name.Owner", **names.of(seat)) for seat in reveal.owners],
         voters=list(result.voters.values()),

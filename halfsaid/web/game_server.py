@@ -48,6 +48,7 @@ class Order(NamedTuple):
     # The name of a line-up.
     bots: str | None = None
     deck: Keys | None = None
+    language: str | None = None
     referees_ties: bool | None = None
     waits_for_host: bool = False
 
@@ -144,7 +145,7 @@ class GameServer:
             seating = Seating.inviting(host, rules.players, guests, waits_for_host=waits)
         session = Session.start(
             rules,
-            self._kits.get(rules, self._setup_with(order.deck)),
+            self._kits.get(rules, self._setup_with(order.deck, order.language)),
             bots=bots,
             seed=next(self._seeds),
             referees_ties=bool(order.referees_ties),
@@ -168,13 +169,8 @@ class GameServer:
             return following
         rules = old.rules if order.rules is None else _rules_after(old, order.rules)
         bots = old.bots if order.bots is None else self._bots(order.bots)
-        if order.deck or rules.kind.family != old.rules.kind.family:
-            setup = self._setup_with(order.deck)
-        else:
-            check_deck(old)
-            setup = old.chosen
         # The kit loads first, so that the table goes on meanwhile.
-        kit = self._kits.get(rules, setup)
+        kit = self._kits.get(rules, self._setup_after(old, rules, order))
         ties = old.referees_ties if order.referees_ties is None else order.referees_ties
 
         def go_on(live: LiveTable) -> str:
@@ -247,8 +243,16 @@ class GameServer:
             raise HalfsaidError(Message("table.line_ups", names=list(self.line_ups)))
         return self.line_ups[line_up]
 
-    def _setup_with(self, decks: Keys | None) -> Setup:
-        setup = self._setup
+    def _setup_after(self, old: Session, rules: Rules, order: Order) -> Setup:
+        language = order.language or old.chosen.language
+        is_alike = rules.kind.family == old.rules.kind.family and language == old.chosen.language
+        if is_alike and not order.deck:
+            check_deck(old)
+            return old.chosen
+        return self._setup_with(order.deck or self.library.keys_of(old.deck_places), language)
+
+    def _setup_with(self, decks: Keys | None, language: str | None) -> Setup:
+        setup = dataclasses.replace(self._setup, language=language or self._setup.language)
         chosen, given = self.library.places(decks or self.library.usual), set(places_of(setup.deck))
         if set(chosen) == given:
             return setup

@@ -22,6 +22,8 @@ _SHARE = 0.1
 _FREE_SECONDS = 1.0
 # A request that takes longer was mostly waiting, for a model or for its own body.
 _MOST_CHARGED_SECONDS = 0.5
+# A quick request is free if its sender has no other under way, so a program can play at full speed.
+_QUICK_SECONDS = 0.02
 _REFUSAL_SECONDS = 1
 
 
@@ -36,6 +38,8 @@ class _Line:
         return self._paid_at - time.monotonic() - _FREE_SECONDS / _SHARE
 
     def charge(self, seconds: float) -> None:
+        if self.length == 1:
+            seconds = max(seconds - _QUICK_SECONDS, 0)
         owed = min(seconds, _MOST_CHARGED_SECONDS) / _SHARE
         self._paid_at = max(self._paid_at, time.monotonic()) + owed
 

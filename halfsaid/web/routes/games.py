@@ -33,6 +33,7 @@ class _NextGame(Body):
     rules: dict[str, object] | None = None
     bots: str | None = None
     deck: str | list[str] | None = None
+    language: str | None = None
     referees_ties: bool | None = None
     waits_for_host: bool = False
 
@@ -177,6 +178,7 @@ def order_of(server: Server, game: str) -> Response:
         rules=rules,
         bots=next(line_ups, None),
         deck=server.library.keys_of(session.deck_places) or None,
+        language=session.chosen.language,
         referees_ties=session.referees_ties,
     )
 

@@ -13,7 +13,7 @@ from halfsaid.agent.kit import Kit
 from halfsaid.engine import RecordError
 from halfsaid.errors import HalfsaidError
 from halfsaid.hosting import SaveError, Session, delete_game, saved_games
-from halfsaid.hosting.tables import Table, all_tables, read_seating
+from halfsaid.hosting.tables import Table, all_tables
 from halfsaid.hosting.tokens import digest_of, is_among
 from halfsaid.languages.message import Message, Sentences
 from halfsaid.progress import Progress
@@ -70,19 +70,13 @@ class AllTables:
     def add(self, session: Session) -> None:
         """Give a new game a table of its own."""
         with self._lock:
-            table = Table(session.id, (session.id,))
-            self._hold(table, session, TableLock(table.id) if session.seating else None)
+            self._hold(Table(session.id, (session.id,)), session)
 
     def delete(self, game: str) -> None:
         """Delete a game. If its table is playing it, the guests are told and the table closes."""
         with self._lock:
             if not self.get(game):
-                with contextlib.ExitStack() as stack:
-                    # On a full disk there may be no room for the lock file.
-                    with contextlib.suppress(SaveError):
-                        if table := all_tables().get(game):
-                            stack.callback(TableLock(table.id).give_up)
-                    return delete_game(game)
+                return self._delete_unheld(game)
 
         def delete(live: LiveTable) -> None:
             delete_game(game)
@@ -204,6 +198,16 @@ class AllTables:
             raise
         self._progress.notice(Message("table.reopened", game=live.session.id))
 
+    def _delete_unheld(self, game: str) -> None:
+        """Its table is not loaded, since the game may be damaged. No other server may have it."""
+        with contextlib.ExitStack() as stack:
+            # On a full disk there may be no room for the lock file.
+            with contextlib.suppress(SaveError):
+                table = all_tables().get(game)
+                if table and not any(map(self.get, table.games)):
+                    stack.callback(TableLock(table.id).give_up)
+            delete_game(game)
+
     def _lose(self, live: LiveTable, game: str) -> None:
         if game != live.session.id:
             return live.forget(game)
@@ -214,24 +218,19 @@ class AllTables:
         return self._drop(live)
 
     def _load(self, game: str) -> LiveTable:
-        table = all_tables().get(game) if read_seating(game) else None
-        if not table:
-            return self._hold(Table(game, (game,)), self._resume(game), None)
-        with contextlib.ExitStack() as on_failure:
-            on_failure.callback((lock := TableLock(table.id)).give_up)
-            while True:
-                try:
-                    live = self._hold(table, self._resume(table.games[-1]), lock)
-                except RecordError:
-                    if table.games[-1] == game:
-                        raise
-                    # A damaged game does not keep the earlier ones from opening.
-                    table = table.with_only(table.games[:-1])
-                else:
-                    on_failure.pop_all()
-                    return live
+        session = self._resume(game)
+        table = all_tables().get(game) if session.seating else None
+        table = table or Table(game, (game,))
+        while table.games[-1] != session.id:
+            try:
+                session = self._resume(table.games[-1])
+            except RecordError:
+                # A damaged game does not keep the earlier ones from opening.
+                table = table.with_only(table.games[:-1])
+        return self._hold(table, session)
 
-    def _hold(self, table: Table, session: Session, lock: TableLock | None) -> LiveTable:
+    def _hold(self, table: Table, session: Session) -> LiveTable:
+        lock = TableLock(table.id) if session.seating else None
         shut = (live for live in self._held if not (live.links or live.streams))
         for unused in [live for live in shut if live.owner.is_idle][:-_MOST_UNUSED]:
             self._let_go(unused)

@@ -21,7 +21,8 @@ from halfsaid.web.tables.live_table import LiveTable
 
 def open_door(live: LiveTable, listeners: Listeners, *, or_any_port: bool = True) -> Links:
     """Return new links to the table. The older links go on working."""
-    table, seating = live.table, live.seating
+    # An earlier game that is taken up again may still seat guests who have gone since.
+    table, seating = live.table, live.seating.without(live.table.departures)
     port, origins = listeners.listen(table.id, table.port, or_any=or_any_port)
     code = live.links.screen_code if live.links else new_screen_code()
     before, links = live.links, Links(new_secret(), new_secret(), code, origins)

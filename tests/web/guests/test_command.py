@@ -145,6 +145,11 @@ def test_the_boundary_from_a_second_address(two_computers, home, monkeypatch):
     monkeypatch.delenv("HALFSAID_ADDRESS", raising=False)
     with running(*hosts.enter, *PLAY, *QUICK, "--port", "8000") as server:
         server.stdout.readline()
+        # A virtual machine's adapter, whose name does not give it away.
+        hosts.ip("link add eth1 type veth peer name eth2")
+        hosts.ip("address add 192.168.56.1/24 dev eth1")
+        for command in ("link set eth1 up", "link set eth2 up", "route add default dev wlan0"):
+            hosts.ip(command)
         own, shared = "127.0.0.1:8000", f"{HOSTS_ADDRESS}:8000"
         solo = hosts.ask(own, "POST", "/api/games", {"guests": 0}).json()["id"]
         assert guests.ask(shared, "GET", "/").status == 0

@@ -20,6 +20,18 @@ from tests.web.guests.playing import in_phase, play_on, refused
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 # The tokens of seats 1 and 2 in the unfinished game of saves-2.sqlite.
 FIXTURE_TOKENS = "first-guest", "second-guest"
+# Each has a finished game and its rematch, from which the guest in seat 2 was removed. These are
+# the two games, the tokens of seats 1 and 2 and of the screen, and the invitation.
+EVENINGS = {
+    "saves-2-rematch.sqlite": (
+        *("92e7939c", "349798af", "TECq9g93jUWX14lCeP5Ws0NF", "eMiJ0SFr3ZTUfBLxSVmlBIvA"),
+        *("LO8sHNbIXK9Ty8XUVDeMxPiH", "Z96tLVYBY56LgM852UkCUlqr"),
+    ),
+    "saves-3.sqlite": (
+        *("8e6e8845", "0593d569", "DTcNNFmGrsH9k4aCKrLaBmu_", "aEN3-VRG_NEghOAirXtjeh6m"),
+        *("ob7TbC80xYgva-PqJH3Ll4vv", "VgWl9KXj0CzSVjFxSEtJyqK1"),
+    ),
+}
 
 
 def put_in_place(fixture):
@@ -104,6 +116,45 @@ def test_saves_of_format_2_open_with_their_seats(evening):
     assert play_on([host, *guests])["characters"][1] == {"name": "[red]Ana", "animal": "owl"}
 
 
+@pytest.mark.parametrize("fixture", EVENINGS)
+def test_a_saved_evening_goes_on_with_its_tokens(evening, fixture):
+    first, second, staying, removed, screen, invite = EVENINGS[fixture]
+    put_in_place(fixture)
+    # The port that it was saved with may be in use.
+    query("UPDATE seatings SET seating = json_replace(seating, '$.port', 0)")
+    if fixture == "saves-3.sqlite":
+        query("UPDATE tables SET fields = json_replace(fields, '$.port', 0)")
+    host, before = evening.person(evening.url, first), saves_file().read_bytes()
+    assert host.look()["friends"]["rematch"] == second
+    assert saves_file().read_bytes() == before
+
+    host.game = second
+    status = host.look()["friends"]
+    assert (status["allows_coach"], status["games_played"]) == (True, 1)
+    assert status["seats"][2]["has_stand_in"] == (fixture != "saves-3.sqlite")
+    assert query("PRAGMA user_version") == [(3,)]
+    assert host.post("invitation", invite=invite).status_code == 200
+    evening.kill()
+    evening.start(evening.port)
+    for game in (first, second, host.post("rematch").json()["id"]):
+        seen = [evening.person(evening.url, game, token).look() for token in (staying, screen)]
+        assert [each["view"]["seat"] for each in seen] == [1, -1]
+        assert evening.person(evening.url, game, removed).call("GET", "").status_code == 401
+    for game in saved_games():
+        host.call("DELETE", f"/api/games/{game.id}").raise_for_status()
+    assert query("SELECT * FROM seatings") == query("SELECT * FROM tables") == []
+
+
+def test_a_damaged_game_does_not_shut_its_tables_earlier_ones(evening):
+    first, second, *_ = EVENINGS["saves-3.sqlite"]
+    put_in_place("saves-3.sqlite")
+    query(f"UPDATE games SET record = '{{' WHERE id = '{second}'")
+    host = evening.person(evening.url, first)
+    assert host.look()["outcome"]
+    assert "cut short" in refused(host.call("GET", f"/api/games/{second}"))[1]
+    host.call("DELETE", f"/api/games/{second}").raise_for_status()
+
+
 def test_a_released_file_changes_only_when_guests_are_invited(evening):
     put_in_place("saves-1.sqlite")
     evening.server.resume_tables()
@@ -133,9 +184,9 @@ def test_a_second_server_leaves_the_firsts_table_alone(evening, shared_kits):
     host = evening.invite(2)
     second = Evening(shared_kits)
     try:
-        assert (
-            "Another Halfsaid" in refused(second.person(second.url, host.game).call("GET", ""))[1]
-        )
+        for method in ("GET", "DELETE"):
+            asked = second.person(second.url, host.game).call(method, "")
+            assert "Another Halfsaid" in refused(asked)[1]
         evening.join(host, "A")
         evening.kill()
         assert second.person(second.url, host.game).look()["characters"][1]["name"] == "A"
