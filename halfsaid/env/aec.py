@@ -7,27 +7,20 @@ several actions, and those taken so far are the draft.
 import operator
 import secrets
 from collections.abc import Mapping
-from typing import Any, ClassVar, TypedDict
+from typing import Any, ClassVar
 
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from halfsaid.engine import Actor, Bot, IllegalMove, MalformedMove, Match, Record, Rules, View
+from halfsaid.engine import Actor, Bot, IllegalMove, Match, Record, Rules, View
 from halfsaid.env.coding import Coding, Draft, Observation
+from halfsaid.env.info import Info
 from halfsaid.env.rewards import Earnings
+from halfsaid.env.trained_bot import Policy, TrainedBot
 from halfsaid.errors import HalfsaidError
 from halfsaid.seeds import derive_seed
 
 RENDER_MODES = ("ansi", "human")
-
-
-class Info(TypedDict):
-    phase: str
-    # This round's clue or this turn's thing. Empty until there is one.
-    said: str
-    score: int
-    # The seat's share of the win, once the game is over.
-    won: float
 
 
 class HalfsaidEnv(AECEnv):  # type: ignore[misc]
@@ -83,6 +76,12 @@ class HalfsaidEnv(AECEnv):  # type: ignore[misc]
             raise HalfsaidError(f"The agents are {', '.join(self._seats)}; not {agent!r:.80}.")
         return self._match.view(self._seats[agent])
 
+    def as_bot(self, choose: Policy) -> TrainedBot:
+        """A whole bot whose every action is `choose(observation)`, for tables with these rules."""
+        if not callable(choose):
+            raise HalfsaidError(f"as_bot takes a function of an observation, not {choose!r:.80}.")
+        return TrainedBot(self.rules, self._coding, choose)
+
     def reset(self, seed: int | None = None, options: Mapping[str, object] | None = None) -> None:
         if seed is not None:
             self._seed, self._deals = operator.index(seed), 0
@@ -128,7 +127,7 @@ class HalfsaidEnv(AECEnv):  # type: ignore[misc]
             self._was_dead_step(action)
             return
         view = self.view(agent)
-        draft = (*self._draft, self._checked(action, view))
+        draft = (*self._draft, self._coding.checked(action, view, self._draft))
         self._cumulative_rewards[agent] = 0.0
         if (move := self._coding.move(view, draft)) is None:
             self._draft = draft
@@ -144,22 +143,6 @@ class HalfsaidEnv(AECEnv):  # type: ignore[misc]
         if outcome:
             self.terminations = dict.fromkeys(self.agents, True)
         self._update_selection_and_infos()
-
-    def _checked(self, action: Any, view: View) -> int:
-        mask = self._coding.mask(view, self._draft)
-        try:
-            number = operator.index(action)
-        except TypeError:
-            raise MalformedMove(f"An action is a whole number, not {action!r:.80}.") from None
-        if not 0 <= number < len(mask):
-            raise MalformedMove(f"Actions are numbered 0 to {len(mask) - 1}, not {number}.")
-        if not mask[number]:
-            kind, place = self._coding.kind_of(number)
-            raise IllegalMove(
-                f"Action {number} ({kind} {place}) is not legal for {self.agent_selection} in the "
-                f"'{view.phase}' phase. Choose where the observation's action_mask is 1."
-            )
-        return number
 
     def _update_selection_and_infos(self) -> None:
         due, outcome = self._match.due(), self._match.outcome()

@@ -5,6 +5,7 @@ and the observed vector is cut into named features in the same way. The picture 
 Dibs each have a subclass that lays out its own.
 """
 
+import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
@@ -16,7 +17,7 @@ from numpy.typing import NDArray
 from halfsaid.agent.kit import Kit
 from halfsaid.agent.setup import Setup
 from halfsaid.cards.decks import Deck
-from halfsaid.engine import IllegalMove, Move, Rules, View
+from halfsaid.engine import IllegalMove, MalformedMove, Move, Rules, View
 from halfsaid.engine.text_checks import check_text
 from halfsaid.errors import HalfsaidError
 from halfsaid.models.arrays import Floats
@@ -57,6 +58,8 @@ class Coding(ABC):
     cards: tuple[str, ...]
     # What learners may say, and then what only bots may.
     words: tuple[str, ...]
+    # Those of the words that are learners' clues. Dibs has none.
+    own_clues: tuple[str, ...] | None = None
     # How well each of the words suits each card, as an array of words by cards.
     fit: Floats | None = None
     actions: dict[str, range]
@@ -68,6 +71,10 @@ class Coding(ABC):
     @abstractmethod
     def said(self, view: Any) -> str | None:
         """This round's clue or this turn's thing."""
+
+    @abstractmethod
+    def cards_in(self, view: Any) -> Iterable[str]:
+        """The cards that the seat holds or that lie open."""
 
     @abstractmethod
     def move(self, view: Any, draft: Draft) -> Move | None:
@@ -122,6 +129,23 @@ class Coding(ABC):
         if draft is not None:
             self._mark_legal(mask, view, draft)
         return mask
+
+    def checked(self, action: Any, view: View, draft: Draft) -> int:
+        """The action as a plain number, if it is legal."""
+        mask = self.mask(view, draft)
+        try:
+            number = operator.index(action)
+        except TypeError:
+            raise MalformedMove(f"An action is a whole number, not {action!r:.80}.") from None
+        if not 0 <= number < len(mask):
+            raise MalformedMove(f"Actions are numbered 0 to {len(mask) - 1}, not {number}.")
+        if not mask[number]:
+            kind, place = self.kind_of(number)
+            raise IllegalMove(
+                f"Action {number} ({kind} {place}) is not legal for player_{view.seat} in the "
+                f"'{view.phase}' phase. Choose where the observation's action_mask is 1."
+            )
+        return number
 
     def observe(self, view: View, draft: Draft | None) -> Observation:
         vector = np.zeros(self._feature_count, np.float32)

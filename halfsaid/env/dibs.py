@@ -80,6 +80,9 @@ class DibsCoding(Coding):
     def said(self, view: DibsView) -> str | None:
         return view.thing
 
+    def cards_in(self, view: DibsView) -> list[str]:
+        return [space.category for space in view.board if space.category]
+
     def _mark_legal(self, mask: Mask, view: DibsView, draft: Draft) -> None:
         choices = view.choices
         for move in choices.moves:

@@ -56,7 +56,7 @@ class DixitCoding(Coding):
         self.setup = self.kit.setup if self.kit else setup
         self.deck = self.kit.deck if self.kit else load_deck(setup.deck).without_second_notes()
         check_size(self.deck, rules)
-        self.cards, self.words = self.deck.ids, own
+        self.cards, self.words, self.own_clues = self.deck.ids, own, own
         if material.has_bots:
             theirs = repertoire_of(self.deck, setup.clues_file, only_file=setup.only_clues_file)
             self.words = tuple(dict.fromkeys([*own, *(clue.text for clue in theirs.clues)]))
@@ -106,6 +106,9 @@ class DixitCoding(Coding):
 
     def said(self, view: DixitView) -> str | None:
         return view.clue
+
+    def cards_in(self, view: DixitView) -> tuple[str, ...]:
+        return (*view.hand, *view.table)
 
     def _steps(self, view: DixitView) -> tuple[str, ...]:
         """The kinds of action that make up the move that is due, in order.

@@ -25,7 +25,13 @@ def twin_of(table, agent):
 
 def given(table, agent):
     arrays = {name: array.tobytes() for name, array in table.observe(agent).items()}
-    return arrays, table.infos[agent], table.view(agent), table.render(), table.agent_selection
+    return (
+        arrays,
+        repr(table.infos[agent]),
+        table.view(agent),
+        table.render(),
+        table.agent_selection,
+    )
 
 
 def check_observations(game, players, steps):
