@@ -1,9 +1,14 @@
-"""Finds the source files that a user's plugin is made of, by following its imports."""
+"""Finds the files that a user's plugin is made of, by reading its code."""
 
 import ast
+import contextlib
+import glob
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+
+# Libraries open such files in compiled code, where Python cannot see it happen.
+_WEIGHTS = (".safetensors", ".onnx", ".h5", ".hdf5", ".gguf", ".tflite", ".ubj", ".pt")
 
 
 def gather(root: Path, start: Path, *, package: str | None = None) -> dict[str, bytes]:
@@ -28,14 +33,41 @@ def gather(root: Path, start: Path, *, package: str | None = None) -> dict[str, 
     return dict(sorted(found.items()))
 
 
+def named_weights(root: Path, code: Mapping[str, bytes]) -> list[str]:
+    """The files of weights under `root` that the code mentions, by relative path.
+
+    It may spell out the end of a file's name, as f"{run}-best.onnx" does, or its folder.
+    """
+    texts = {text for source in code.values() for text in _texts(source)}
+    found: set[Path] = set()
+    for text in texts:
+        # A text may be no path at all.
+        with contextlib.suppress(OSError, ValueError):
+            name = Path(text).name
+            if name.endswith(_WEIGHTS) and name not in _WEIGHTS:
+                for depth in ("", "*/"):
+                    found.update(root.glob(f"{depth}*{glob.escape(name)}"))
+            if name and not Path(text).is_absolute() and ".." not in text:
+                named = (root / text, *(root / text).glob("*"))
+                found.update(path for path in named if path.suffix in _WEIGHTS)
+    return sorted(path.relative_to(root).as_posix() for path in found)
+
+
+def _texts(source: bytes) -> Iterator[str]:
+    for node in _nodes(source):
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            yield node.value
+
+
+def _nodes(source: bytes) -> Iterator[ast.AST]:
+    # Importing the file will say what is wrong with it.
+    with contextlib.suppress(SyntaxError, ValueError):
+        yield from ast.walk(ast.parse(source))
+
+
 def _imports(source: bytes, within: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
     """The dotted names that a file imports, split into parts. `within` is the file's package."""
-    try:
-        tree = ast.parse(source)
-    except (SyntaxError, ValueError):
-        # Importing the file will say what is wrong with it.
-        return
-    for node in ast.walk(tree):
+    for node in _nodes(source):
         if isinstance(node, ast.Import):
             yield from (tuple(alias.name.split(".")) for alias in node.names)
         elif isinstance(node, ast.ImportFrom):

@@ -5,6 +5,7 @@ A file's neighbours are the modules in its own folder that it imports.
 
 import hashlib
 import importlib
+import importlib.util
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -21,10 +22,23 @@ _added_to_path: set[str] = set()
 
 
 def import_by_name(module: str) -> ModuleType:
+    _search_working_folder()
+    return importlib.import_module(module)
+
+
+def folder_holding(top_level: str) -> Path:
+    """Where a module or package would be imported from. For an unknown one, the working folder."""
+    _search_working_folder()
+    spec = importlib.util.find_spec(top_level) if top_level else None
+    if not spec:
+        return Path.cwd()
+    return Path(next(iter(spec.submodule_search_locations or ()), spec.origin or "")).parent
+
+
+def _search_working_folder() -> None:
     # The working folder is searched, as by `python -m`, but last, so that it hides no library.
     if (here := str(Path.cwd())) not in sys.path:
         sys.path.append(here)
-    return importlib.import_module(module)
 
 
 def import_file(path: Path) -> ModuleType:

@@ -7,6 +7,7 @@ and makes every move.
 import importlib.metadata
 import inspect
 import operator
+import os
 import random
 from collections.abc import Callable, Iterable
 from inspect import Parameter
@@ -15,7 +16,7 @@ from typing import Any, NamedTuple
 
 from halfsaid.agent.llm.bot_names import model_named
 from halfsaid.agent.plugin_files import gather
-from halfsaid.agent.plugin_imports import import_by_name, import_file
+from halfsaid.agent.plugin_imports import folder_holding, import_by_name, import_file
 from halfsaid.engine import Bot, Rules
 from halfsaid.engine.text_checks import check_text
 from halfsaid.errors import HalfsaidError
@@ -95,6 +96,17 @@ def source_files(target: str) -> dict[str, bytes]:
     return gather(root, path, package=source.partition(".")[0] if is_installed else None)
 
 
+def source_folder(target: str) -> Path:
+    """The folder of a located plugin's file, or that which holds its top-level package.
+
+    None of its code is run.
+    """
+    source = target.rpartition(":")[0]
+    if source.endswith(".py"):
+        return Path(os.path.abspath(source)).parent  # noqa: PTH100  (links are not followed)
+    return folder_holding(source.partition(".")[0])
+
+
 def _load(target: str) -> Any:
     source, _, attribute = target.rpartition(":")
     try:
@@ -166,6 +178,9 @@ def seat(plugin: Any, rules: Rules, seed: int, extras: Extras | None = None) -> 
                     f"{', '.join([*offered, *Extras._fields])}."
                 )
         bot = plugin(**given)
+    # A policy from the environment can play only at a table like the one that it was made for.
+    if check_seat := getattr(bot, "check_seat", None):
+        check_seat(rules, extras.deck() if extras else None)
     return bot
 
 

@@ -10,8 +10,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from halfsaid.agent import plugins
+from halfsaid.agent.plugin_files import named_weights
 from halfsaid.arena.failures import Failed
 from halfsaid.arena.isolation.call_tracking import UserCode
+from halfsaid.arena.isolation.file_watch import FileWatch, digest_of
 from halfsaid.arena.isolation.worker import WorkerProcess
 from halfsaid.errors import HalfsaidError
 
@@ -25,8 +27,16 @@ class UserBot(NamedTuple):
     target: str
     # Its file and the neighbours that it imports, by relative path.
     files: dict[str, bytes]
+    # Where those paths start from.
+    folder: Path
+    # The SHA-256 of each data file that it reads as it loads.
+    data: dict[str, str]
     # The clues that it says it may tell, or None if it does not say.
     clues: tuple[str, ...] | None
+
+    @property
+    def hashes(self) -> dict[str, str]:
+        return dict(sorted((self.data | hashes(self.files)).items()))
 
     def load(self) -> None:
         """Loads the code, so that bots can be made by this name in this process."""
@@ -69,6 +79,8 @@ def inspect_bot(
 def _inspect(seat: Callable[[], object] | None, name: str, target: str) -> UserBot:
     with UserCode(name):
         try:
+            folder = plugins.source_folder(target)
+            watch = FileWatch({name: target})
             plugins.pin(name, target)
             plugin = plugins.load_plugin(name, ())
             if seat:
@@ -78,6 +90,9 @@ def _inspect(seat: Callable[[], object] | None, name: str, target: str) -> UserB
             # turn it into a failure that names the bot again.
             refusal = HalfsaidError(str(error))
         else:
-            clues = plugins.declared_clues(plugin)
-            return UserBot(name, target, plugins.source_files(target), clues)
+            clues, code = plugins.declared_clues(plugin), plugins.source_files(target)
+            named = {file: digest_of(folder / file) for file in named_weights(folder, code)}
+            used = named | watch.take().get(name, {})
+            data = {file: digest for file, digest in used.items() if digest}
+            return UserBot(name, target, code, folder, data, clues)
     raise refusal

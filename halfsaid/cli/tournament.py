@@ -4,6 +4,7 @@ A "deal" is one shuffle of the cards. It is played several times, with the bots 
 seats, so that no bot gains by its luck.
 """
 
+import itertools
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -37,7 +38,19 @@ def tournament(
     out: Annotated[Path | None, option("DIR", "The folder for the results. Required.")] = None,
     game: Annotated[str, game_option("")] = "dixit",
     players: Annotated[int | None, option("N", "Default: the game's usual table.")] = None,
-    games: Annotated[int, option("N", "The exact total. Raise it to extend a run.")] = 1000,
+    games: Annotated[
+        int, option("N", "The total, or the most to play. Raise it to extend a run.")
+    ] = 1000,
+    until_decided: Annotated[
+        bool,
+        typer.Option(
+            "--until-decided", help="Stop once it is known which of two bots is better, if either."
+        ),
+    ] = False,
+    margin: Annotated[
+        float | None,
+        option("N", "With --until-decided: bots this close in rating are the same. Default: 20."),
+    ] = None,
     seed: Annotated[int, option("N", "Decides every deal.")] = 0,
     workers: Annotated[int | None, option("W", "Processes. Default: one a core.")] = None,
     scheduler: Annotated[str | None, option("ADDRESS", "Play on a Dask cluster.")] = None,
@@ -79,13 +92,15 @@ def tournament(
 
 def _show(summary: "Summary") -> None:
     from halfsaid.agent.dixit.endpoint import MORE_ROOM
-    from halfsaid.arena.tournament.outputs import about_win_rates
+    from halfsaid.arena.tournament import wording
     from halfsaid.intervals import Estimate
 
     def cell(bot: "BotFigures", name: str, style: str) -> Text:
         value, interval = Estimate.read(bot, name)
         text = Text("–" if value is None else format(value, style))
-        if interval:
+        if name == "rating" and bot["name"] == summary["rating_anchor"]:
+            text.append(" (anchor)", "dim")
+        elif interval:
             low, high = (format(end, style) for end in interval)
             text.append(f" ({low}{' to ' if low.startswith('-') else '–'}{high})", "dim")
         return text
@@ -106,7 +121,13 @@ def _show(summary: "Summary") -> None:
     if not console.out.is_terminal:
         console.out.width = 200
     console.out.print(table)
-    console.out.print(about_win_rates(summary))
+    console.out.print(wording.about_win_rates(summary))
+    console.out.print(wording.about_ratings(summary))
+    # Each bot is set against the next in the table.
+    neighbours = set(itertools.pairwise(bot["name"] for bot in summary["bots"]))
+    for pair in summary["head_to_head"]:
+        if (pair["bot"], pair["against"]) in neighbours:
+            console.out.print(wording.about_lead(pair))
     for model in summary["models"]:
         console.out.print(
             f"{model['bot']}: {model['unusable']:,} of {model['replies']:,} replies were unusable, "
@@ -118,3 +139,5 @@ def _show(summary: "Summary") -> None:
                 f"spent their tokens. {MORE_ROOM}"
             )
     console.out.print(f"Bots judged bots, with: {'; '.join(summary['sources'])}.")
+    if verdict := wording.about_verdict(summary):
+        console.out.print(f"\n{verdict}", style="bold", soft_wrap=True)

@@ -103,6 +103,11 @@ def check_type(value, kind):
             check_type(value[name], hint)
     elif typing.get_origin(kind) in (types.UnionType, typing.Union):
         kinds = typing.get_args(kind)
+        if any(
+            value in typing.get_args(k) for k in kinds if typing.get_origin(k) is typing.Literal
+        ):
+            return
+        kinds = [k for k in kinds if typing.get_origin(k) is not typing.Literal]
         if isinstance(value, dict) and (typed := list(filter(typing.is_typeddict, kinds))):
             check_type(value, *typed)
         else:

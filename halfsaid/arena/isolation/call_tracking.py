@@ -11,6 +11,7 @@ import struct
 import tempfile
 import traceback
 from pathlib import Path
+from typing import ClassVar
 
 from halfsaid.arena.failures import Failed, Failure, FailureKind
 from halfsaid.engine import IllegalMove, MalformedMove
@@ -94,15 +95,19 @@ class UserCode:
 
     # A worker sets this on the class as it starts. In any other process it stays None.
     log: CallLog | None = None
+    # The name of the block that is under way in this process, if any.
+    running: ClassVar[str | None] = None
 
     def __init__(self, name: str) -> None:
         self._name, self._encoded = name, name.encode(errors="replace")
 
     def __enter__(self) -> None:
+        UserCode.running = self._name
         if self.log:
             self.log.begin(self._encoded)
 
     def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        UserCode.running = None
         try:
             # A real Ctrl-C must pass through. A worker ignores Ctrl-C, so there a KeyboardInterrupt
             # can only have been raised by the user's code.

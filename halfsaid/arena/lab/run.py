@@ -255,10 +255,10 @@ def _panel_sources(listeners: Listeners, teller: Setup) -> PanelSources:
 
 def _hashes(entered: Sequence[Teller], panel: Panel) -> dict[str, dict[str, str]]:
     """The hashes of the user's files: strategies, spreadsheets of clues and the guesser."""
-    files = {each.name: each.user_bot.files for each in entered if each.user_bot}
+    files = {each.name: each.user_bot.hashes for each in entered if each.user_bot}
     for each in entered:
         if path := each.spreadsheet:
-            files[each.name] = {path.name: path.read_bytes()}
+            files[each.name] = hashes({path.name: path.read_bytes()})
     if isinstance(panel.guesser, str):
-        files[panel.guesser] = plugins.source_files(plugins.target_of(panel.guesser, ()))
-    return {name: hashes(some) for name, some in files.items() if some}
+        files[panel.guesser] = hashes(plugins.source_files(plugins.target_of(panel.guesser, ())))
+    return {name: some for name, some in files.items() if some}

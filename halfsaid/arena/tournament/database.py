@@ -8,6 +8,7 @@ import contextlib
 import functools
 import json
 import sqlite3
+import sys
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -44,6 +45,11 @@ Columns = tuple[
 class Database:
     def __init__(self, db: sqlite3.Connection, folder: Path) -> None:
         self._db, self.folder = db, folder
+        self._end = sys.maxsize
+
+    def end_at(self, games: int) -> None:
+        """From now on, only games below this number count. The later ones stay in the file."""
+        self._end = games
 
     def has_begun(self) -> bool:
         """Whether `begin` has been called on this file. Until then it has no tables."""
@@ -51,6 +57,7 @@ class Database:
 
     def settings(self) -> Settings:
         settings: Settings = json.loads(self._one("SELECT json FROM settings"))
+        settings.setdefault("written_files", {})
         return settings
 
     @functools.cached_property
@@ -67,10 +74,8 @@ class Database:
             self._db.execute(f"PRAGMA user_version = {_FORMAT}")
 
     def revise(self, settings: Settings) -> None:
-        """Replaces the settings, and forgets the failures, which were met under the old ones."""
         with self._db:
             self._db.execute("UPDATE settings SET json = ?", [json.dumps(settings)])
-            self._db.execute("DELETE FROM failures")
 
     def add(self, rows: Sequence["GameResult"]) -> None:
         with self._db:
@@ -102,8 +107,9 @@ class Database:
 
     def failures(self) -> list[tuple[int, Failure]]:
         """Each failure, after the number of its game."""
-        query = "SELECT game, bot, kind, message, traceback FROM failures ORDER BY deal"
-        return [(game, Failure(*rest)) for game, *rest in self._db.execute(query)]
+        query = "SELECT game, bot, kind, message, traceback FROM failures WHERE game < ?"
+        found = self._db.execute(f"{query} ORDER BY deal", [self._end])
+        return [(game, Failure(*rest)) for game, *rest in found]
 
     def count(self) -> int:
         return int(self._one("SELECT count(*) FROM games"))
@@ -121,10 +127,10 @@ class Database:
         tried = "SELECT max(game) AS n FROM games UNION SELECT max(game) FROM failures"
         return int(self._one(f"SELECT coalesce(max(n) + 1, 0) FROM ({tried})"))
 
-    def unplayed(self, games: int) -> Iterator[list[int]]:
+    def unplayed(self, games: int, begin: int = 0) -> Iterator[list[int]]:
         """For each deal that has not failed, the games that it still lacks, if any."""
         rotations = self.schedule.rotations
-        for start, stop in _spans(games, rotations):
+        for start, stop in _spans(begin, games, rotations):
             query = "SELECT game FROM {} WHERE game >= ? AND game < ?"
             played = {game for (game,) in self._db.execute(query.format("games"), (start, stop))}
             failed = self._db.execute(query.format("failures"), (start, stop))
@@ -137,12 +143,13 @@ class Database:
     @property
     def _counted(self) -> str:
         """The end of a query: it leaves out the games of failed deals, and sorts the rest."""
-        return f"game / {self.schedule.rotations} NOT IN (SELECT deal FROM failures) ORDER BY game"
+        is_sound = f"game / {self.schedule.rotations} NOT IN (SELECT deal FROM failures)"
+        return f"game < {self._end} AND {is_sound} ORDER BY game"
 
-    def counted(self) -> Iterator[Columns]:
+    def counted(self, begin: int = 0, end: int | None = None) -> Iterator[Columns]:
         """The columns of the games of deals with no failure, in order, some deals at a time."""
         query = f"SELECT * FROM games WHERE game >= ? AND game < ? AND {self._counted}"
-        for span in _spans(self.reach(), self.schedule.rotations):
+        for span in _spans(begin, self.reach() if end is None else end, self.schedule.rotations):
             if rows := self._db.execute(query, span).fetchall():
                 games, *columns = zip(*rows, strict=True)
                 # A column's cells are joined into one JSON list, to be parsed in a single call.
@@ -169,10 +176,10 @@ class Database:
         return (self._db.execute(query, values).fetchone() or [None])[0]
 
 
-def _spans(games: int, rotations: int) -> Iterator[tuple[int, int]]:
+def _spans(begin: int, end: int, rotations: int) -> Iterator[tuple[int, int]]:
     """Cuts the games' numbers into ranges of whole deals, so that few are in memory at once."""
     step = _DEALS_AT_ONCE * rotations
-    return ((start, min(start + step, games)) for start in range(0, games, step))
+    return ((start, min(start + step, end)) for start in range(begin, end, step))
 
 
 @contextlib.contextmanager

@@ -10,7 +10,7 @@ import random
 import tempfile
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,10 +19,12 @@ import numpy as np
 from halfsaid.agent.kit import Kit
 from halfsaid.arena.failures import TIME_LIMIT
 from halfsaid.arena.isolation.call_tracking import UserCode
+from halfsaid.arena.isolation.file_watch import FilesUsed, FileWatch
 from halfsaid.arena.tournament.schedule import Schedule
 from halfsaid.arena.user_bots import UserBot
 from halfsaid.cards.round_rows import rows_of_reveals
 from halfsaid.engine import Actor, Bot, DixitView, Match, Reasoned
+from halfsaid.engine.game import REFEREE
 from halfsaid.files.spreadsheets import csv_line
 from halfsaid.seeds import derive_seed
 
@@ -45,6 +47,8 @@ class GameResult(NamedTuple):
     record: bytes | None
     # The game's lines of rounds.csv. Like the record, they are compressed with zlib.
     rounds: bytes | None
+    # The data files that users' bots opened for it.
+    files: FilesUsed
 
 
 @dataclass
@@ -60,13 +64,20 @@ class GameRunner:
     # On a cluster, a folder of the worker's own for the users' code.
     unpack_in: Path | None = None
 
+    # Set in a worker, once users' code is loaded.
+    _watch: FileWatch | None = field(default=None, init=False)
+
     @functools.cached_property
     def _user_code(self) -> dict[str, UserCode]:
         """Loads the users' code, once in each process."""
-        for bot in self.user_bots.values():
-            if self.unpack_in:
-                bot = bot.unpacked(Path(tempfile.mkdtemp(dir=self.unpack_in)))
-            bot.load()
+        if self.unpack_in:
+            for bot in self.user_bots.values():
+                bot.unpacked(Path(tempfile.mkdtemp(dir=self.unpack_in))).load()
+        elif self.user_bots:
+            self._watch = FileWatch({name: bot.target for name, bot in self.user_bots.items()})
+            for name, bot in self.user_bots.items():
+                with self._watch.loading(name):
+                    bot.load()
         return {name: UserCode(name) for name in self.user_bots}
 
     def play(self, game: int) -> Match:
@@ -94,8 +105,11 @@ class GameRunner:
                     bots[seat] = kit.bot(name, rules, seed)
             else:
                 bots[seat] = kit.bot(name, rules, seed)
+        spare_voter = schedule.spare_voter
         while due := match.due():
-            if (actor := due[0]) in watched:
+            if (actor := due[0]) == spare_voter and match.view(actor).phase == "ballot":
+                match.step(actor, bots[REFEREE])
+            elif actor in watched:
                 with watched[actor]:
                     _step_users_bot(match, actor, bots[actor])
             else:
@@ -122,6 +136,7 @@ class GameRunner:
             points=_json(dict(outcome.points)),
             record=record,
             rounds=packed_rounds(match) if self.keep_rounds else None,
+            files=self._watch.take() if self._watch else {},
         )
 
 

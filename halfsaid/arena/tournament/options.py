@@ -25,6 +25,8 @@ class _Own(TypedDict, total=False):
     game: str
     players: int
     games: int
+    until_decided: bool
+    margin: float | int
     seed: int
     workers: int
     scheduler: str

@@ -8,10 +8,14 @@ from pathlib import Path
 
 from halfsaid.arena.failures import FAILURE_LOG, Failure, write_failure_log
 from halfsaid.arena.report import REPORT, SUMMARY, write_report
+from halfsaid.arena.tournament import wording
 from halfsaid.arena.tournament.database import Database
+from halfsaid.arena.tournament.duel import Duel
 from halfsaid.arena.tournament.model_replies import write_reasons
 from halfsaid.arena.tournament.rounds_csv import write_rounds
-from halfsaid.arena.tournament.summary import FailureCount, Summary
+from halfsaid.arena.tournament.schedule import Schedule
+from halfsaid.arena.tournament.settings import other_version
+from halfsaid.arena.tournament.summary import FailureCount, Settings, Summary
 from halfsaid.engine import Rules
 from halfsaid.files.folders import changing
 from halfsaid.files.private_paths import without_folders
@@ -30,15 +34,22 @@ NO_TELLING = (
     "In Party the clue comes before the hand is seen, so no clue strategy is called: they all play "
     "as balanced does."
 )
+EVEN_VOTES = (
+    "At this odd table the referee casts the ballots of the last seat, so that the larger team "
+    "cannot win by outvoting the smaller."
+)
 
 
-def write_all(database: Database, games: int) -> Summary:
+def write_all(database: Database, games: int, duel: Duel | None) -> Summary:
     """Writes the files in a draft folder, and then moves them into place together."""
+    if duel:
+        # This leaves out any games that were played after the deciding one.
+        duel.is_decided()
     with changing(database.folder, outdated=[FAILURE_LOG]) as draft:
-        return _write_in(draft, database, games)
+        return _write_in(draft, database, games, duel)
 
 
-def _write_in(folder: Path, database: Database, games: int) -> Summary:
+def _write_in(folder: Path, database: Database, games: int, duel: Duel | None) -> Summary:
     # It is imported here, since it is slow to import and play should not wait for it.
     from halfsaid.arena.tournament.standings.figures import standings
 
@@ -57,12 +68,14 @@ def _write_in(folder: Path, database: Database, games: int) -> Summary:
         "game": schedule.rules.game,
         "players": schedule.rules.players,
         "games_asked": games,
+        "verdict": duel.verdict if duel else None,
+        "decision": duel.decision() if duel else None,
         **standings(database),
         "failed_deals": len(failures),
         "failures": _count_by_bot_and_kind(failures),
         "models": models,
         "confidence": CONFIDENCE,
-        "caveat": f"{NO_TELLING} {_CAVEAT}" if schedule.rules.kind.with_crowd else _CAVEAT,
+        "caveat": _caveat(schedule, settings),
         "sources": settings["sources"],
         "settings": settings,
     }
@@ -70,14 +83,12 @@ def _write_in(folder: Path, database: Database, games: int) -> Summary:
     return summary
 
 
-def about_win_rates(summary: Summary) -> str:
-    sides = round(1 / summary["fair_share"])
-    side = "seat" if sides == summary["players"] else "team"
-    several = [bot for bot in summary["bots"] if bot["best_win_rate"] < 1]
-    limits = [f"{bot['name']} cannot pass {bot['best_win_rate']:.1%}" for bot in several]
-    return f"A win rate is for each {side} played, and the fair share is 1 in {sides}." + (
-        f" Holding several {side}s, {'; '.join(limits)}." if limits else ""
-    )
+def _caveat(schedule: Schedule, settings: Settings) -> str:
+    if schedule.rules.kind.with_crowd:
+        return f"{NO_TELLING} {_CAVEAT}"
+    if schedule.spare_voter is not None and not other_version(settings):
+        return f"{EVEN_VOTES} {_CAVEAT}"
+    return _CAVEAT
 
 
 def _write_games(database: Database, folder: Path) -> None:
@@ -109,7 +120,9 @@ def _write_report(folder: Path, summary: Summary, rules: Rules) -> None:
         summary,
         _TEMPLATE,
         rules=rules,
-        about_win_rates=about_win_rates(summary),
+        about_win_rates=wording.about_win_rates(summary),
+        about_ratings=wording.about_ratings(summary),
+        about_verdict=wording.about_verdict(summary),
         variants={name: value for name, value in rules.to_json().items() if value != usual[name]},
         pairs={(pair["bot"], pair["against"]): pair for pair in summary["head_to_head"]},
         splits=[

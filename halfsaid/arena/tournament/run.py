@@ -25,6 +25,7 @@ from halfsaid.arena.failures import FAILURE_LOG, TIME_LIMIT, check_limits
 from halfsaid.arena.report import make_folder
 from halfsaid.arena.tournament import database, model_replies, outputs, rounds_csv, settings
 from halfsaid.arena.tournament.database import Database
+from halfsaid.arena.tournament.duel import MARGIN, Duel, check_duel
 from halfsaid.arena.tournament.games import KEEPING, GameRunner
 from halfsaid.arena.tournament.pools.dispatch import dispatch, too_many
 from halfsaid.arena.tournament.pools.local import LocalPool, Pool, cores, room_for
@@ -47,6 +48,8 @@ def run_tournament(
     game: str = "dixit",
     players: int | None = None,
     games: int = 1000,
+    until_decided: bool = False,
+    margin: float | None = None,
     seed: int = 0,
     variants: Mapping[str, int | None] | None = None,
     setup: Setup | None = None,
@@ -70,6 +73,11 @@ def run_tournament(
     schedule, folder = Schedule(rules, _names(bots), seed), Path(out).expanduser()
     _check_numbers(games, seed, workers)
     check_limits(time_limit, max_failures)
+    if margin is not None and not until_decided:
+        raise HalfsaidError("--margin is for --until-decided.")
+    margin = MARGIN if margin is None else margin
+    if until_decided:
+        check_duel(schedule, margin)
     if keep_records not in KEEPING:
         raise HalfsaidError(f"--keep-records is none, sample or all, not {keep_records!r}.")
     if write_rounds and not rules.kind.uses_deck:
@@ -80,6 +88,7 @@ def run_tournament(
         raise HalfsaidError("--scheduler needs Dask: pip install 'halfsaid[cluster]'.")
     with _locked(folder), database.opened(folder) as results:
         setup = setup or Setup()
+        duel = Duel(results, games, margin) if until_decided else None
         starts_rounds = write_rounds and not results.keeps_rounds()
         stored = results.settings() if results.has_begun() else None
         if starts_rounds:
@@ -100,7 +109,7 @@ def run_tournament(
                 progress.notice(f"Halfsaid {began} played these games. Writing their files again.")
                 if starts_rounds:
                     rounds_csv.start_keeping(results, None, progress)
-                return _conclude(results, games, max_failures, progress)
+                return _conclude(results, games, duel, max_failures, progress)
         if schedule.models:
             kit_class(rules).check_table(rules, setup, schedule.models)
         kit = load_kit(rules, setup, progress)
@@ -119,10 +128,11 @@ def run_tournament(
             # A strategy that failed at once has been mended, and there are no games to mix.
             stored["strategies"] = now["strategies"]
             results.revise(stored)
+            results.forget_failures()
         if stored:
-            settings.check_resume(stored, now, folder)
+            settings.check_resume(stored, now, user_bots, folder)
             progress.notice(f"Resuming: {results.count():,} of {games:,} games are played.")
-        _say_what_is_unused(rules, kit, setup, progress)
+        _say_what_is_unused(schedule, kit, setup, progress)
         with contextlib.closing(_open_pool(runner, workers, scheduler, folder, progress)) as pool:
             if not stored:
                 results.begin(now)
@@ -132,8 +142,8 @@ def run_tournament(
                 results.forget_failures()
             # The rating library takes a second to import, which can pass while the workers play.
             threading.Thread(target=importlib.import_module, args=["choix"]).start()
-            dispatch(pool, results, games, max_failures, progress)
-        return _conclude(results, games, max_failures, progress)
+            dispatch(pool, results, games, max_failures=max_failures, duel=duel, progress=progress)
+        return _conclude(results, games, duel, max_failures, progress)
 
 
 def _check_free(path: Path) -> None:
@@ -174,10 +184,10 @@ def _check_finished(results: Database, games: int, retry: bool, began: str) -> N
 
 
 def _conclude(
-    results: Database, games: int, max_failures: int | None, progress: Progress
+    results: Database, games: int, duel: Duel | None, max_failures: int | None, progress: Progress
 ) -> Summary:
     """Writes the files, and reports any failed deals. It raises if there were too many."""
-    summary = outputs.write_all(results, games)
+    summary = outputs.write_all(results, games, duel)
     if failed := summary["failed_deals"]:
         first, played = results.failures()[0][1], results.count() // results.schedule.rotations
         see = f"The tracebacks are in {results.folder / FAILURE_LOG}."
@@ -194,9 +204,12 @@ def _conclude(
     return summary
 
 
-def _say_what_is_unused(rules: Rules, kit: Kit, setup: Setup, progress: Progress) -> None:
+def _say_what_is_unused(schedule: Schedule, kit: Kit, setup: Setup, progress: Progress) -> None:
+    rules = schedule.rules
     if rules.kind.with_crowd:
         progress.notice(outputs.NO_TELLING)
+    if schedule.spare_voter is not None:
+        progress.notice(outputs.EVEN_VOTES)
     for name in ("deck", "memory", "clues_file", "categories_file", "things_file"):
         if getattr(setup, name) and name not in kit.FILES:
             progress.notice(f"--{name.replace('_', '-')} is not used in {rules.kind.title}.")

@@ -42,6 +42,23 @@ class Schedule:
         """The names that are language or vision models."""
         return tuple(filter(model_named, self.names))
 
+    @property
+    def cycle(self) -> int:
+        """After each so many deals, every entry in `bots` has had the spare sides equally often."""
+        count = len(self.bots)
+        spare = self.rotations % count
+        groups = math.comb(count, spare)
+        return groups if groups <= _MOST_LINEUPS else count // math.gcd(count, spare)
+
+    @property
+    def spare_voter(self) -> int | None:
+        """At an odd table of two teams, the seat by which one team could always outvote the other.
+
+        The referee casts its ballots, or a bot could win half its games by voting for itself.
+        """
+        rules = self.rules
+        return rules.players - 1 if rules.kind.has_referee and rules.players % 2 else None
+
     def lineup(self, deal: int) -> list[str]:
         """A bot for each side, in the deal's first game."""
         count = len(self.bots)

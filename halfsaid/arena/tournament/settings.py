@@ -10,12 +10,13 @@ from pathlib import Path
 
 from halfsaid import __version__
 from halfsaid.agent.setup import Setup
+from halfsaid.arena.isolation.file_watch import digest_of, path_of
 from halfsaid.arena.report import versions
 from halfsaid.arena.tournament.database import Database
 from halfsaid.arena.tournament.games import GameRunner
 from halfsaid.arena.tournament.schedule import Schedule
 from halfsaid.arena.tournament.summary import Settings
-from halfsaid.arena.user_bots import hashes
+from halfsaid.arena.user_bots import UserBot
 from halfsaid.engine.record import StoredSetup
 from halfsaid.errors import HalfsaidError
 from halfsaid.models.encoders.sentences import full_name
@@ -35,7 +36,8 @@ def describe(runner: GameRunner) -> Settings:
         "setup": kit.setup.to_json(),
         "sources": list(kit.sources),
         "fingerprint": kit.fingerprint,
-        "strategies": {name: hashes(bot.files) for name, bot in runner.user_bots.items()},
+        "strategies": {name: bot.hashes for name, bot in runner.user_bots.items()},
+        "written_files": {},
         "versions": versions("numpy", "choix"),
     }
 
@@ -78,15 +80,24 @@ def resumed_setup(stored: Settings, setup: Setup) -> Setup:
     return replace(setup, model=setup.model or was.model, encoder=setup.encoder or was.encoder)
 
 
-def check_resume(stored: Settings, now: Settings, folder: Path) -> None:
-    """Refuses a resume if the loaded cards or models, or a user's code, have changed."""
+def check_resume(
+    stored: Settings, now: Settings, user_bots: Mapping[str, UserBot], folder: Path
+) -> None:
+    """Refuses a resume if the loaded cards or models, or a user's code or data, have changed."""
     if stored["fingerprint"] != now["fingerprint"]:
         if changes := _changes(stored["setup"], now["setup"]):
             raise _refusal(folder, f"it was played with {changes}")
         raise _refusal(folder, "its cards, notes, clues, memory or models have changed since")
     for name in {**stored["strategies"], **now["strategies"]}:
         was, files = (settings["strategies"].get(name, {}) for settings in (stored, now))
-        if edited := [file for file in was | files if was.get(file) != files.get(file)]:
+        if bot := user_bots.get(name):
+            # These are the files that the bot reads only once it plays.
+            later = (file for file in was if file not in files)
+            files = files | {file: digest_of(path_of(file, bot.folder)) or "" for file in later}
+        watched = [
+            file for file in was | files if file not in stored["written_files"].get(name, ())
+        ]
+        if edited := [file for file in watched if was.get(file) != files.get(file)]:
             raise _refusal(folder, f"{name} has been edited since ({', '.join(edited)} changed)")
 
 

@@ -4,11 +4,13 @@ A deal is one shuffle, played several times with the bots moved round. A field t
 `_interval` is the 95% interval of the one before it.
 """
 
-from typing import TypedDict
+from typing import Literal, TypedDict
 
 from halfsaid.engine.record import StoredSetup
 from halfsaid.engine.rules import StoredRules
 from halfsaid.intervals import Interval
+
+Verdict = Literal["better", "worse", "same", "undecided"]
 
 
 class Settings(TypedDict):
@@ -19,8 +21,10 @@ class Settings(TypedDict):
     sources: list[str]
     # A hash of the cards and models, which must be the same when a run is resumed.
     fingerprint: str
-    # For each user's bot, the SHA-256 of each of its files.
+    # For each user's bot, the SHA-256 of each of its files: its code, and the data that it reads.
     strategies: dict[str, dict[str, str]]
+    # For each user's bot, the files that it writes itself, which are free to change.
+    written_files: dict[str, list[str]]
     versions: dict[str, str]
 
 
@@ -56,6 +60,8 @@ class Standings(TypedDict):
     deals: int
     # The win rate that every bot would have if all were equally good.
     fair_share: float
+    # The bot whose rating is fixed at 1500. With none, the bots' average is.
+    rating_anchor: str | None
     bots: list[BotFigures]
     point_sources: list[str]
     head_to_head: list[HeadToHead]
@@ -80,11 +86,24 @@ class ModelReplies(TypedDict):
     without_reasoning: int
 
 
+class Decision(TypedDict):
+    """What the verdict of --until-decided rests on. The interval allows for the stopping."""
+
+    bot: str
+    against: str
+    # Bots within so many rating points are the same.
+    margin: float
+    ahead: float | None
+    ahead_interval: Interval
+
+
 class Summary(Standings):
     format: int
     game: str
     players: int
     games_asked: int
+    verdict: Verdict | None
+    decision: Decision | None
     failed_deals: int
     failures: list[FailureCount]
     models: list[ModelReplies]

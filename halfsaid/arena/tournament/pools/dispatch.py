@@ -8,7 +8,9 @@ import queue
 from collections import deque
 from collections.abc import Sequence
 
+from halfsaid.arena.tournament.data_files import DataFiles
 from halfsaid.arena.tournament.database import Database
+from halfsaid.arena.tournament.duel import Duel
 from halfsaid.arena.tournament.pools.local import Pool, Receipt
 from halfsaid.progress import Progress
 
@@ -24,9 +26,15 @@ def too_many(failed_deals: int, played_deals: int, max_failures: int | None) -> 
 
 
 def dispatch(
-    pool: Pool, database: Database, games: int, max_failures: int | None, progress: Progress
+    pool: Pool,
+    database: Database,
+    games: int,
+    *,
+    max_failures: int | None,
+    duel: Duel | None,
+    progress: Progress,
 ) -> None:
-    """Plays until no game is missing, or too many deals have failed.
+    """Plays until no game is missing, the duel is decided, or too many deals have failed.
 
     All the games that a deal lacks go out in the same batch.
     """
@@ -39,6 +47,7 @@ def dispatch(
     # results, or raises what stopped it.
     receipts: queue.SimpleQueue[tuple[int, Receipt]] = queue.SimpleQueue()
     batches_out, deals_a_batch = 0, 1
+    data_files = DataFiles(database)
     # Each bot's failures of one kind get one notice.
     reported: set[tuple[str, str]] = set()
 
@@ -46,7 +55,7 @@ def dispatch(
         pool.submit(batch, lambda receipt: receipts.put((len(batch), receipt)))
 
     while not too_many(failures, played // rotations, max_failures):
-        if not waiting:
+        if (duel and duel.is_decided()) or not waiting:
             progress.step("Playing", games, games)
             return
         progress.step("Playing", games - waiting, games)
@@ -68,6 +77,7 @@ def dispatch(
         except queue.Empty:
             continue
         results, failed, left, seconds = receipt()
+        data_files.check([result.files for result in results])
         database.add(results)
         batches_out -= 1
         played += len(results)

@@ -6,54 +6,18 @@ memory does not grow with their number.
 """
 
 import itertools
-import math
 from collections import defaultdict
 
 import numpy as np
-from numpy.typing import NDArray
 
-from halfsaid.arena.tournament.database import Columns, Database
-from halfsaid.arena.tournament.schedule import Schedule
+from halfsaid.arena.tournament.database import Database
+from halfsaid.arena.tournament.standings.deal_batch import DealBatch
 from halfsaid.arena.tournament.standings.ratings import Ratings
 from halfsaid.arena.tournament.summary import BotFigures, HeadToHead, Standings
-from halfsaid.intervals import Array, Means, as_fields
+from halfsaid.intervals import Means, as_fields
 
-
-class _Deals:
-    """A batch of whole deals. Its arrays are games by sides, taken from each side's first seat."""
-
-    def __init__(self, columns: Columns, schedule: Schedule) -> None:
-        games, bots, scores, won, points = columns
-        self._sides = sides = schedule.rotations
-        self._bots, self.scores, self.won = (np.array(c)[:, :sides] for c in (bots, scores, won))
-        self.points = {how: np.array([game[how][:sides] for game in points]) for how in points[0]}
-        numbers, deal = np.unique(np.array(games) // sides, return_inverse=True)
-        self.games, self.count, self._names = len(games), len(numbers), len(schedule.names)
-        # This is each side's index in a flattened array of deals by bots.
-        self._places = deal[:, None] * self._names + self._bots
-
-    def by_bot(self, values: Array) -> Array:
-        """Sums an array of games by sides into one of deals by bots."""
-        return _totals(values, self._places, (self.count, self._names))
-
-    def pairs(self) -> list[Array]:
-        """Deals by bots by bots: the times finished ahead, and the total lead in points."""
-        one, other = np.array(list(itertools.permutations(range(self._sides), 2))).T
-        lead = self.scores[:, one] - self.scores[:, other]
-        # Winning counts before the score, since the winner of Dibs need not have the top score.
-        # `ahead` ends up as 1 for ahead, 0.5 for a tie and 0 for behind.
-        ahead = np.sign(self.won[:, one] - self.won[:, other])
-        ahead = (np.where(ahead, ahead, np.sign(lead)) + 1) / 2
-        are_rivals = self._bots[:, one] != self._bots[:, other]
-        places = self._places[:, one] * self._names + self._bots[:, other]
-        shape = self.count, self._names, self._names
-        return [_totals(values * are_rivals, places, shape) for values in (ahead, lead)]
-
-
-def _totals(values: Array, places: NDArray[np.intp], shape: tuple[int, ...]) -> Array:
-    """Adds each value at its flat index in an array of this shape."""
-    totals = np.bincount(places.ravel(), values.ravel(), math.prod(shape))
-    return totals.astype(np.float64).reshape(shape)
+# The first of these that has played is the fixed point of the ratings.
+_ANCHORS = ("normal", "balanced")
 
 
 def standings(database: Database) -> Standings:
@@ -65,7 +29,7 @@ def standings(database: Database) -> Standings:
     points: dict[str, Means] = defaultdict(lambda: Means(count))
     games = deals = 0
     for columns in database.counted():
-        some = _Deals(columns, schedule)
+        some = DealBatch(columns, schedule)
         games, deals = games + some.games, deals + some.count
         played = some.by_bot(np.ones(some.won.shape))
         won.add(some.by_bot(some.won), played)
@@ -79,8 +43,9 @@ def standings(database: Database) -> Standings:
     # The ratings' intervals need the fitted strengths, and so a second pass over the games.
     ratings = Ratings(ahead.total)
     for columns in database.counted():
-        ratings.add(_Deals(columns, schedule).pairs()[0])
-    rating = ratings.estimate(won.units)
+        ratings.add(DealBatch(columns, schedule).pairs()[0])
+    anchor = next((n for n in _ANCHORS if n in names and won.units[names.index(n)]), None)
+    rating = ratings.estimate(won.units, names.index(anchor) if anchor else None)
     best = np.array([schedule.best_win_rate(name) for name in names])
     win_rate, mean_score = won.share(best), score.estimate(least=0)
     times_ahead, mean_lead = ahead.share(), lead.estimate()
@@ -118,6 +83,7 @@ def standings(database: Database) -> Standings:
         "games": games,
         "deals": deals,
         "fair_share": 1 / schedule.rotations,
+        "rating_anchor": anchor,
         "bots": bots,
         "point_sources": list(points),
         "head_to_head": pairs,

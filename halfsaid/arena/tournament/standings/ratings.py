@@ -4,17 +4,14 @@ A deal is one shuffle, played several times with the bots moved round. Its games
 intervals treat a deal as one observation.
 """
 
-import math
-
 import choix
 import numpy as np
 from scipy.special import expit, logit
 
+from halfsaid.arena.tournament.standings.elo import ELO
 from halfsaid.intervals import Array, Estimates, student, unseen
 
-_AVERAGE_RATING = 1500
-# Elo points to one unit of log odds.
-_ELO = 400 / math.log(10)
+_USUAL_RATING = 1500
 
 
 class Ratings:
@@ -42,23 +39,29 @@ class Ratings:
         self._scatter += surprises.T @ surprises
 
     @np.errstate(all="ignore")
-    def estimate(self, deals: Array) -> Estimates:
-        """The ratings with their intervals. `deals` has how many deals each bot played."""
+    def estimate(self, deals: Array, anchor: int | None = None) -> Estimates:
+        """The ratings with their intervals. `deals` has how many deals each bot played.
+
+        They are measured from the bot whose index is `anchor`, or else from the bots' average.
+        """
+        count = len(deals)
+        origin = np.full(count, 1 / count) if anchor is None else np.eye(count)[anchor]
+        # Each row takes a bot's strength less the origin's.
+        contrasts = np.eye(count) - origin
         # Only differences of strength are determined, so the matrix needs a pseudo-inverse.
         inverse = np.linalg.pinv(self._information, rcond=1e-12, hermitian=True)
-        variance = np.diag(inverse @ self._scatter @ inverse) * deals / np.maximum(deals - 1, 1)
-        half = student(deals) * np.sqrt(variance)
+        covariance = contrasts @ inverse @ self._scatter @ inverse @ contrasts.T
+        half = student(deals) * np.sqrt(np.diag(covariance) * deals / np.maximum(deals - 1, 1))
         # Deals that all agree leave no scatter. So the interval also covers where `unseen` puts a
         # bot's share of wins, had the deals that a small sample can miss all gone one way. The last
-        # factor allows for a bot's moving the average, from which its rating is measured.
+        # factor allows for a bot's moving the origin, from which its rating is measured.
         share = self._ahead / self._met
         down, up = (
-            np.abs(logit(end) - logit(share)) * (1 - 1 / len(share))
-            for end in unseen(share, deals, 0, 1)
+            np.abs(logit(end) - logit(share)) * (1 - origin) for end in unseen(share, deals, 0, 1)
         )
-        rating = np.where(deals > 0, _AVERAGE_RATING + _ELO * self._strengths, np.nan)
+        rating = np.where(deals > 0, _USUAL_RATING + ELO * contrasts @ self._strengths, np.nan)
         return Estimates(
-            rating, rating - _ELO * np.maximum(half, down), rating + _ELO * np.maximum(half, up)
+            rating, rating - ELO * np.maximum(half, down), rating + ELO * np.maximum(half, up)
         )
 
 
