@@ -14,11 +14,12 @@ import typer
 
 from halfsaid.agent.setup import Setup
 from halfsaid.cli.console import check_out, counted, showing_progress, write_lines
-from halfsaid.cli.options import SEEING, with_setup
+from halfsaid.cli.options import LLM, SEEING, with_setup
 from halfsaid.errors import HalfsaidError
 from halfsaid.progress import Progress
 
 if TYPE_CHECKING:
+    from halfsaid.agent.llm.bot_names import ModelName
     from halfsaid.cards.decks import Deck
     from halfsaid.cards.rounds import Round
     from halfsaid.models.arrays import Floats
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 _FAMILIAR = 0.6
 
 
-@with_setup(*SEEING)
+@with_setup(*SEEING, *LLM)
 def guess(
     rounds: Annotated[Path, typer.Argument(help="A spreadsheet with the columns clue and table.")],
     setup: Setup,
@@ -37,8 +38,8 @@ def guess(
         str | None,
         typer.Option(
             metavar="NAME",
-            help="Mark a bot as it plays when seated, such as normal, or your function of "
-            "(clue, table, deck), as FILE.py:NAME.",
+            help="Mark a bot as it plays when seated, such as normal, llm=MODEL or "
+            "vlm=MODEL; or your function of (clue, table, deck), as FILE.py:NAME.",
         ),
     ] = None,
     chances: Annotated[
@@ -52,11 +53,13 @@ def guess(
     from halfsaid.agent.dixit.kit import BOTS, DixitKit
     from halfsaid.agent.dixit.seated_guesses import guess_as_seated
     from halfsaid.agent.dixit.user_guessers import ask_guesser, load_guesser, read_chances
+    from halfsaid.agent.llm.bot_names import model_named
     from halfsaid.cards.decks import load_deck
     from halfsaid.cards.rounds import read_rounds
 
     if guesser is not None and chances:
         raise HalfsaidError("Give --guesser or --chances, not both.")
+    model = model_named(guesser or "")
     if out:
         check_out(out, rounds, setup.memory, chances)
     with showing_progress() as progress:
@@ -68,6 +71,8 @@ def guess(
         theirs = read_chances(chances, played) if chances else None
         if guesser in BOTS:
             theirs = guess_as_seated(DixitKit(setup, progress), guesser, played, seed, progress)
+        elif model:
+            theirs, guesser = _guesses_of_model(model, deck, played, setup, seed, progress)
         elif guesser is not None:
             theirs = ask_guesser(load_guesser(guesser), played, deck, progress)
         if theirs is None:
@@ -87,11 +92,29 @@ def guess(
             return
     print(f"Guessed {counted(len(played), 'round')} with {name}.")
     is_yours = theirs is not None and guesser not in BOTS
-    _show_marks(played, guesses, is_yours=is_yours)
+    _show_marks(played, guesses, is_yours=is_yours, are_chances=not model)
     if theirs is not None and has_answers:
         with showing_progress() as progress:
             ours, sources = _built_in_guesses(deck, played, setup, progress)
         _show_differences(played, guesses, ours, sources)
+
+
+def _guesses_of_model(
+    name: "ModelName",
+    deck: "Deck",
+    played: Sequence["Round"],
+    setup: Setup,
+    seed: int,
+    progress: Progress,
+) -> tuple[list["Floats"], str]:
+    from halfsaid.agent.dixit.endpoint import check_url
+    from halfsaid.agent.dixit.llm_players.listening import guess_as_model
+    from halfsaid.agent.dixit.llm_players.seats import find_model
+
+    if setup.llm_url:
+        check_url(setup.llm_url)
+    model = find_model(name, setup, deck)
+    return guess_as_model(model, played, deck, seed, progress), str(model)
 
 
 def _built_in_guesses(
@@ -116,7 +139,9 @@ def _built_in_guesses(
     return guesses, " + ".join(sight.sources)
 
 
-def _show_marks(played: Sequence["Round"], guesses: Sequence["Floats"], *, is_yours: bool) -> None:
+def _show_marks(
+    played: Sequence["Round"], guesses: Sequence["Floats"], *, is_yours: bool, are_chances: bool
+) -> None:
     from halfsaid.agent.dixit.guess_accuracy import MOST_VOTED, TOP_ONE, compare, mark
 
     if marks := mark(played, guesses):
@@ -132,6 +157,8 @@ def _show_marks(played: Sequence["Round"], guesses: Sequence["Floats"], *, is_yo
     print(f"People         {people.accuracy}")
     print(f"{'Yours' if is_yours else 'Bot'} - people".ljust(15), end="")
     print(f"{people.lead} (round by round)")
+    if not are_chances:
+        return
     if people.log_loss == float("inf"):
         print("Log loss       infinite, since a card that they voted for was given no chance")
     else:

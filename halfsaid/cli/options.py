@@ -74,8 +74,8 @@ _SETUP: _Options = {
 }
 # The groups to give `with_setup`: for commands that guess cards, tell clues or play whole games.
 SEEING = ("deck", "language", "model", "encoder", "memory", "device")
-_LLM = ("llm_url", "llm_model", "llm_picture", "llm_max_tokens")
-TELLING = (*SEEING, "clues_file", "only_clues_file", *_LLM)
+LLM = ("llm_url", "llm_model", "llm_picture", "llm_max_tokens")
+TELLING = (*SEEING, "clues_file", "only_clues_file", *LLM)
 EVERY_GAME = tuple(_SETUP)
 
 

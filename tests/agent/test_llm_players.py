@@ -339,3 +339,31 @@ def test_what_cannot_be_seated_is_refused(command, server, tmp_path, more, cause
     more = [each.format(at=f"127.0.0.1:{server.server_port}") for each in more]
     code, _, error = command("tournament", *more, *QUICK, "--out", tmp_path / "out")
     assert (code, cause in error, "secret" in error, server.requests) == (1, True, False, [])
+
+
+@pytest.mark.parametrize("kind", ["llm", "vlm"])
+def test_a_model_is_marked_as_a_listener_by_its_first_two_choices(
+    kit, server, named, command, write, tmp_path, kind
+):
+    table = kit.cards[:4]
+    rows = [f"clue {at},{';'.join(table)},{table[at]},1;1;1;1" for at in (3, 2)]
+    rounds, out = write("\n".join(["clue,table,target,votes", *rows])), tmp_path / "out.jsonl"
+    code, shown, _ = command("guess", rounds, "--guesser", named(kind), "--out", out, *QUICK)
+    assert code == 0
+    # Its second choice is right in round two, which counts only for the voter who laid its first.
+    assert "Seat accuracy  0.667" in shown and "Top-1 accuracy 0.500" in shown
+    assert "Log loss" not in shown
+    assert json.loads(out.read_text().splitlines()[0])["chance"] == [0.125, 0.125, 0.25, 0.5]
+    sent = [json.dumps(body) for *_, body in server.requests]
+    assert len(sent) == 4 and all(("image_url" in each) == (kind == "vlm") for each in sent)
+
+
+def test_a_listener_with_no_usable_reply_guesses_blindly_and_is_reported(
+    kit, server, command, write
+):
+    server.answers = [said("Er.")]
+    rounds = write(f"clue,table,target\nhope,{';'.join(kit.cards[:4])},{kit.cards[0]}")
+    asked = ["--guesser", f"llm={server.endpoint.model}", "--llm-url", server.endpoint.url]
+    code, shown, notices = command("guess", rounds, *asked, *QUICK)
+    assert code == 0 and "Seat accuracy  0.333" in shown
+    assert "In 1 of the 1 rounds" in notices

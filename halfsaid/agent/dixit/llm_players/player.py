@@ -115,7 +115,7 @@ class ModelPlayer:
         if view.phase == "choose":
             return choose_giver(view)
         seed = derive_seed(self._seed, len(view.history), view.phase)
-        talk = _Conversation(self._model, self._deck, seed, keeps_replies=not view.rules.humans)
+        talk = ModelConversation(self._model, self._deck, seed, keeps_replies=not view.rules.humans)
         try:
             move = _move(view, talk)
         except Unusable:
@@ -126,7 +126,7 @@ class ModelPlayer:
         return Reasoned(move, dict(talk.note))
 
 
-class _Conversation:
+class ModelConversation:
     """The questions of one move."""
 
     def __init__(self, model: SeatedModel, deck: Deck, seed: int, *, keeps_replies: bool) -> None:
@@ -159,6 +159,11 @@ class _Conversation:
                 return found
         raise Unusable
 
+    def pick(self, question: ModelQuestion, least: int, most: int) -> tuple[str, ...]:
+        """Asks for so many of the question's cards."""
+        numbers = self.ask(question, lambda answer: answer.cards(question.cards, least, most))
+        return tuple(question.cards[number] for number in numbers)
+
     def _reply(self, question: ModelQuestion, complaint: str, seed: int) -> str:
         cards = {number: self._deck[card] for number, card in question.cards.items()}
         try:
@@ -172,22 +177,18 @@ class _Conversation:
         return answer.text
 
 
-def _move(view: DixitView, talk: _Conversation) -> Move:
-    def pick(question: ModelQuestion, least: int, most: int) -> tuple[str, ...]:
-        numbers = talk.ask(question, lambda answer: answer.cards(question.cards, least, most))
-        return tuple(question.cards[number] for number in numbers)
-
+def _move(view: DixitView, talk: ModelConversation) -> Move:
     if view.phase == "tell":
-        card = pick(questions.which_to_tell(view), 1, 1)[0] if view.hand else None
+        card = talk.pick(questions.which_to_tell(view), 1, 1)[0] if view.hand else None
         return Tell(talk.ask(questions.what_clue(view, card), ModelAnswer.clue), card)
     if view.phase == "confer":
         return Confer(talk.ask(questions.how_strong(view), ModelAnswer.strength))
     choices = view.choices
     if view.phase == "give":
-        return Give(pick(questions.which_to_give(view), choices.least, choices.most))
+        return Give(talk.pick(questions.which_to_give(view), choices.least, choices.most))
     question = questions.which_to_vote_for(view)
     if not choices.red:
-        return Vote(pick(question, choices.least, choices.most))
+        return Vote(talk.pick(question, choices.least, choices.most))
     cards = question.cards
     (vote,), red = talk.ask(question, lambda answer: (answer.cards(cards), answer.red(cards)))
     return Vote((cards[vote],), cards[red])

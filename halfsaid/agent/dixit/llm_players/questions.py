@@ -12,6 +12,7 @@ from halfsaid.presenter.families import how_to_play
 
 _MOST_HEARD = 20
 _REASON = "Reason: <one sentence>"
+_OTHERS_CARDS, _WHICH_WAS_TOLD = "The other players' cards:", "Which is the storyteller's card?"
 _FORM = "Reply in exactly this form:"
 
 
@@ -25,7 +26,9 @@ class ModelQuestion(NamedTuple):
 
 def which_to_tell(view: DixitView) -> ModelQuestion:
     task = "Choose the card for which you can think of the best clue."
-    return _question(view, "You are the storyteller. Your hand:", _hand(view), task, _cards(1, 1))
+    return _question(
+        view.rules, "You are the storyteller. Your hand:", _hand(view), task, _cards(1, 1)
+    )
 
 
 def what_clue(view: DixitView, card: str | None) -> ModelQuestion:
@@ -37,7 +40,7 @@ def what_clue(view: DixitView, card: str | None) -> ModelQuestion:
         task = "Give a clue of one to five words that many pictures could fit."
     if heard := [reveal.clue for reveal in view.history[-_MOST_HEARD:]]:
         task += f" Do not repeat this game's earlier clues: {_quoted(heard)}."
-    return _question(view, situation, {1: card} if card else {}, task, "Clue: <your clue>")
+    return _question(view.rules, situation, {1: card} if card else {}, task, "Clue: <your clue>")
 
 
 def how_strong(view: DixitView) -> ModelQuestion:
@@ -46,7 +49,7 @@ def how_strong(view: DixitView) -> ModelQuestion:
         f"The clue is {_quoted(view.clue)}. You or your partner will add a card for it. Tell your "
         "partner how well your best card matches it."
     )
-    return _question(view, "Your hand:", _hand(view), task, "Match: <weak, fair or strong>")
+    return _question(view.rules, "Your hand:", _hand(view), task, "Match: <weak, fair or strong>")
 
 
 def which_to_give(view: DixitView) -> ModelQuestion:
@@ -55,13 +58,13 @@ def which_to_give(view: DixitView) -> ModelQuestion:
         f"The clue is {_quoted(view.clue)}. Choose the {'card' if count == 1 else 'two cards'} "
         "that the other players are most likely to vote for."
     )
-    return _question(view, "Your hand:", _hand(view), task, _cards(count, count))
+    return _question(view.rules, "Your hand:", _hand(view), task, _cards(count, count))
 
 
 def which_to_vote_for(view: DixitView) -> ModelQuestion:
     """Cards keep their places on the table as numbers, which is how a person sees them."""
     cards = {at: card for at, card in enumerate(view.table, 1) if card in view.votable}
-    situation, task = "The other players' cards:", "Which is the storyteller's card?"
+    situation, task = _OTHERS_CARDS, _WHICH_WAS_TOLD
     form = _cards(1, view.rules.most_votes)
     if view.rules.kind.with_crowd:
         situation, task = "The cards on the table:", "Which card will most players vote for?"
@@ -70,13 +73,21 @@ def which_to_vote_for(view: DixitView) -> ModelQuestion:
     if view.seat == view.storyteller:
         task += " As the storyteller, also put the red token on a card, to spoil others' votes."
         form += "\nRed: <number>"
-    return _question(view, situation, cards, f"The clue is {_quoted(view.clue)}. {task}", form)
+    return _question(
+        view.rules, situation, cards, f"The clue is {_quoted(view.clue)}. {task}", form
+    )
+
+
+def which_was_told(rules: Rules, clue: str, cards: Mapping[int, str]) -> ModelQuestion:
+    """A voter's question, for a round that was played elsewhere."""
+    task = f"The clue is {_quoted(clue)}. {_WHICH_WAS_TOLD}"
+    return _question(rules, _OTHERS_CARDS, cards, task, _cards(1, 1))
 
 
 def _question(
-    view: DixitView, situation: str, cards: Mapping[int, str], task: str, form: str
+    rules: Rules, situation: str, cards: Mapping[int, str], task: str, form: str
 ) -> ModelQuestion:
-    before = f"{_rules(view.rules)}\n\n{situation}"
+    before = f"{_rules(rules)}\n\n{situation}"
     return ModelQuestion(before, cards, f"{task}\n\n{_FORM}\n{_REASON}\n{form}")
 
 
