@@ -87,9 +87,9 @@ def test_a_failed_deal_is_left_out_whole_and_can_be_tried_again(arena, typed):
 
 
 def test_declared_clues_need_no_encoder_in_a_worker(arena, monkeypatch):
-    def with_cold_workers(*arguments):
+    def with_cold_workers(*arguments, **options):
         monkeypatch.setenv("HALFSAID_HOME", str(arena.folder / "cold"))
-        return dispatch(*arguments)
+        return dispatch(*arguments, **options)
 
     dispatch = run.dispatch
     monkeypatch.setattr(run, "dispatch", with_cold_workers)

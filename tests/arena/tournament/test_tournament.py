@@ -76,6 +76,7 @@ def test_a_bot_that_won_every_game_from_two_seats_is_shown_beside_its_fair_share
     summary = json.loads(Path("out/summary.json").read_bytes())
     assert summary["fair_share"] == 0.25
     assert summary["bots"][0]["win_rate_interval"][0] < 0.25
+    assert summary["bots"][0].pop("rating_interval") == [1500, 1500]
     for figures in summary["bots"] + summary["head_to_head"]:
         widths = [ends[1] - ends[0] for name, ends in figures.items() if "_interval" in name]
         assert min(widths) > 0.3
