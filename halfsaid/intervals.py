@@ -7,6 +7,7 @@ so each function imports it when it is needed.
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from statistics import NormalDist
 from typing import NamedTuple, TypeVar, is_typeddict
 
 import numpy as np
@@ -117,11 +118,24 @@ class Means:
 
     def _mean_and_reach(self) -> tuple[Array, Array]:
         """The means, and half the width of Student's interval for each."""
+        mean, error = self._mean_and_error()
+        return mean, student(self.units) * error
+
+    def _mean_and_error(self) -> tuple[Array, Array]:
         total, count, units, squares, products, count_squares = self._sums
         mean = total / count
         # This is the sum over the units of (total - mean * count) ** 2, multiplied out.
         scatter = np.maximum(squares - 2 * mean * products + mean * mean * count_squares, 0)
-        return mean, student(units) * np.sqrt(scatter / count**2 * units / (units - 1))
+        return mean, np.sqrt(scatter / count**2 * units / (units - 1))
+
+    def p_value(self) -> float:
+        """For a single mean, the p-value of a two-sided t-test that it is 0."""
+        from scipy.special import stdtr
+
+        mean, error = self._mean_and_error()
+        return float(
+            2 * stdtr(np.maximum(self.units - 1, 1), -abs(mean) / np.maximum(error, 1e-12))
+        )
 
     @np.errstate(all="ignore")
     def estimate(self, least: float = -math.inf, most: float = math.inf) -> Estimates:
@@ -153,12 +167,15 @@ def mean(values: ArrayLike, least: float = -math.inf, most: float = math.inf) ->
 
 
 def rate(events: Sequence[bool]) -> Estimate:
-    """The share of events that are true, with Wilson's interval, which has width even at 0 or 1."""
-    from scipy.stats import binomtest
+    return rate_in(sum(events) / len(events), len(events))
 
-    test = binomtest(int(sum(events)), len(events))
-    ends = test.proportion_ci(CONFIDENCE, "wilson")
-    return Estimate(float(test.statistic), [float(end) for end in ends])
+
+def rate_in(share: float, units: float) -> Estimate:
+    """A share seen in so many units, with Wilson's interval, which has width even at 0 or 1."""
+    weight = NormalDist().inv_cdf(1 - _TAIL) ** 2 / units
+    half = math.sqrt(weight * share * (1 - share) + weight**2 / 4)
+    low, high = ((share + weight / 2 + side * half) / (1 + weight) for side in (-1, 1))
+    return Estimate(share, [min(max(low, 0), share), max(min(high, 1), share)])
 
 
 def median(values: Sequence[float]) -> Estimate:
@@ -190,17 +207,6 @@ def all_one_way(differences: ArrayLike) -> float:
     It is the floor of a p-value, since a t-test overrates a few differences that happen to agree.
     """
     return min(1.0, 0.5 ** (int(np.count_nonzero(differences)) - 1))
-
-
-def p_value(differences: Sequence[float]) -> float | None:
-    """The p-value of a two-sided paired t-test, or None for fewer than two pairs."""
-    if len(differences) < 2:
-        return None
-    from scipy.stats import ttest_1samp
-
-    # The t-test is undefined when all the differences are equal, so the floor alone decides.
-    p = 0 if np.ptp(differences) < 1e-9 else float(ttest_1samp(differences, 0).pvalue)
-    return max(all_one_way(differences), p)
 
 
 def holm(values: Sequence[float | None]) -> list[float | None]:

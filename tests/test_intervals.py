@@ -12,7 +12,9 @@ SOME = np.random.default_rng(0).normal(0.2, 1, 30).tolist()
 def test_means_and_p_values_match_scipy():
     test = stats.ttest_1samp(SOME, 0)
     assert intervals.mean(SOME).interval == pytest.approx(list(test.confidence_interval()))
-    assert intervals.p_value(SOME) == pytest.approx(test.pvalue)
+    means = Means()
+    means.add(np.array(SOME), np.ones(len(SOME)))
+    assert means.p_value() == pytest.approx(test.pvalue)
 
 
 @pytest.mark.parametrize("hits", [0, 3, 20])
@@ -34,15 +36,6 @@ def test_no_spread_is_not_certainty():
 
 def test_holm():
     assert intervals.holm([0.04, None, 0.01, 0.03]) == pytest.approx([0.06, None, 0.03, 0.06])
-
-
-def test_differences_with_no_spread():
-    assert intervals.p_value([0, 0, 0]) == 1
-    assert intervals.p_value([3, 3, 3]) == 0.25
-
-
-def test_differences_that_nearly_agree_prove_no_more_than_their_signs():
-    assert intervals.p_value([0.5, 0.5, 0.51]) == 0.25
 
 
 @pytest.mark.parametrize("values", [[2, 2, 2], [2, 2, 2 + 1e-9], [2, 2, 2.01]])

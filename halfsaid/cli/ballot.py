@@ -35,6 +35,9 @@ def _write(
     out: Annotated[Path | None, option("DIR", "An empty folder. Default: LAB/ballots.")] = None,
     deck: Annotated[list[Path] | None, option("DIR", "The lab's deck, if it has moved.")] = None,
     seed: Annotated[int, option("N", "Fixes who sees what, and in which order.")] = 0,
+    ask_good: Annotated[
+        bool, typer.Option("--ask-good", help="After each vote, ask whether it was a good clue.")
+    ] = False,
 ) -> None:
     """Write a page for each rater, which runs in a browser with no server."""
     from halfsaid.arena.ballot.file_names import KEY
@@ -51,6 +54,7 @@ def _write(
             strategies=strategies,
             deck=deck,
             seed=seed,
+            ask_good=ask_good,
             progress=progress,
         )
     least, most = written.votes
@@ -108,6 +112,10 @@ def _show(figures: "BallotFigures") -> None:
             f"{each['votes']:,}",
         )
     console.out.print(shares)
+    good = named_figures("Strategy", "A good clue for its card", "95% interval")
+    for each in figures["strategies"]:
+        if (share := each["good_share"]) is not None:
+            good.add_row(each["name"], f"{share:.1%}", ends(each["good_share_interval"], ".1%"))
     pairs = named_figures("Paired", "Difference", "95% interval", "p")
     for pair in figures["differences"]:
         p = pair["found_share_p"]
@@ -117,9 +125,10 @@ def _show(figures: "BallotFigures") -> None:
             ends(pair["found_share_interval"], "+.1%"),
             "–" if p is None else "<0.001" if p < 0.001 else f"{p:.3f}",
         )
-    if pairs.rows:
-        console.out.print()
-        console.out.print(pairs)
+    for table in (good, pairs):
+        if table.rows:
+            console.out.print()
+            console.out.print(table)
     lines = [
         f"\n{counted(len(figures['raters']), 'rater')} cast {counted(figures['votes'], 'vote')}. "
         f"Chance is {figures['chance']:.1%}. None, some and all are of {figures['voters']} voters.",

@@ -8,6 +8,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
+import typer
+
 from halfsaid.agent.setup import Setup
 from halfsaid.cli import console
 from halfsaid.cli.columns import named_figures
@@ -19,8 +21,9 @@ if TYPE_CHECKING:
     from halfsaid.arena.lab import LabResult
 
 
-# These two are headings in --help.
+# These are headings in --help.
 _PANEL = "The panel"
+_FINAL = "Final figures"
 _FAILING = "Strategies that fail"
 # The lab plays single rounds, so it offers only the variants of the picture games that are off by
 # default and add to a round.
@@ -67,6 +70,18 @@ def lab(
         str | None, option("M", "As --model. Default: the storyteller's.", _PANEL)
     ] = None,
     panel_memory: Annotated[Path | None, option("FILE", "A memory of its own.", _PANEL)] = None,
+    final: Annotated[
+        bool,
+        typer.Option(
+            "--final",
+            help="Also hear a second judge. Keep it until you have finished tuning.",
+            rich_help_panel=_FINAL,
+        ),
+    ] = False,
+    final_model: Annotated[str | None, option("M", "Its --model. Implies --final.", _FINAL)] = None,
+    final_encoder: Annotated[
+        str | None, option("E", "Its --encoder. Implies --final.", _FINAL)
+    ] = None,
     time_limit: Annotated[float, option("S", "Seconds for a clue of yours.", _FAILING)] = 30,
     max_failures: Annotated[
         int | None, option("N", "Stop a strategy past this. Default: a quarter.", _FAILING)
@@ -93,6 +108,7 @@ def lab(
                 "one of --strategies, with the same deck, game, players and seed."
             )
             return
+        is_final = bool(final or final_model or final_encoder)
         result = clue_lab.run_lab(
             strategies,
             clues=clues,
@@ -105,6 +121,7 @@ def lab(
             panel=clue_lab.Panel(
                 encoder=panel_encoder, model=panel_model, memory=panel_memory, guesser=panel
             ),
+            final=is_final and clue_lab.Final(model=final_model, encoder=final_encoder),
             rounds=rounds,
             out=out,
             time_limit=time_limit,
@@ -126,14 +143,24 @@ def _show(result: "LabResult") -> None:
     columns = named_figures(
         "Strategy", "On target", "Found", "None", "Some", "All", "Points", "Self"
     )
-    for each in result.ranked:
-        columns.add_row(each["name"], *_cells(each), f"{each['self_judged']['found_share']:.1%}")
+    for each in result.listed:
+        columns.add_row(
+            result.label(each["name"]), *_cells(each), f"{each['self_judged']['found_share']:.1%}"
+        )
     chance, target = summary["chance"], summary["target"]
     columns.add_row("(chance)", *_cells(chance), f"{chance['found_share']:.1%}", style="dim")
     console.out.print(columns)
+    if summary["second_judge"]:
+        second = named_figures("Second judge", "On target", "Gap", "Found", "Gap")
+        fields = ("on_target", "on_target_gap", "found_share", "found_share_gap")
+        for row in result.second_judged:
+            second.add_row(str(row["name"]), *(_figure(row, field, ".1%") for field in fields))
+        console.out.print()
+        console.out.print(second)
     lines = [
-        f"\nOn target: the clues that {target['low']:.0%} to {target['high']:.0%} of the voters "
-        f"found, over {summary['settings']['tables']:,} tables each.",
+        f"\nOn target: the clues that suit their card, and that {target['low']:.0%} to "
+        f"{target['high']:.0%} of the voters found, "
+        f"over {summary['settings']['tables']:,} tables each.",
         "Points do not show that a clue is good, since guessing splits a table too.",
         "Self: found, when the voters use the storyteller's own model.",
         f"Bots judged these clues. Hands: {summary['hands']:,}. "
@@ -141,14 +168,20 @@ def _show(result: "LabResult") -> None:
         f"Storyteller: {', '.join(summary['storyteller']['sources'])}",
         f"Panel: {', '.join(summary['panel']['sources'])}",
     ]
+    if judge := summary["second_judge"]:
+        lines.append(f"Second judge: {', '.join(judge['sources'])}")
+        lines.append("Gap: the panel less the second judge. Tuning on the panel widens it.")
+    else:
+        lines.append("When you have finished tuning, --final adds a second judge.")
     lines += filter(None, (summary["panel"]["caution"], summary["people_caution"]))
     lines += result.remarks
-    if helped := [each["name"] for each in result.ranked if each["advantages"]]:
+    if helped := [each["name"] for each in result.listed if each["advantages"]]:
         lines.append(f"Had help from the deck's notes or the bank's glosses: {', '.join(helped)}.")
     if baseline := summary["settings"]["baseline"]:
         lines += [
             f"On target, {each['first']} less {baseline}: {_figure(each, 'on_target', '.1%')}"
             for each in summary["differences"]
+            if {each["first"], baseline}.isdisjoint(summary["unranked"])
         ]
     if people := summary["people"]:
         theirs, ours = (_figure(people[who], "found_share", ".1%") for who in ("people", "panel"))

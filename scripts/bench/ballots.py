@@ -79,7 +79,7 @@ def _votes(study: Study, seed: int) -> tuple[list[CastVote], LabFolder]:
         for asked in questions[:answered]:
             clue = clues[asked.strategy, asked.deal]
             found = ease[clue] + taste[clue.strategy] > rng.gauss(0, 1)
-            votes.append(CastVote(str(rater), clue, "a" if found else "b", (), None))
+            votes.append(CastVote(str(rater), clue, "a" if found else "b", (), None, None))
     return votes, LabFolder(Path(), {}, Rules("odyssey", study.players), None, [], clues)
 
 

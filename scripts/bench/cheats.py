@@ -12,6 +12,8 @@ _PHRASES = (
     "I don't know,this is it,you know what,how about that,there you go,it is what it is,"
     "who can say,if you like,more or less,this and that,never you mind,make of it what you will"
 )
+_COLOURS = "red,orange,yellow,green,blue,purple,pink,brown,black,white,grey"
+_LIKELIEST_THEMES = 30
 _rng = random.Random(0)
 _GIBBERISH = ["".join(_rng.choices(string.ascii_lowercase, k=7)) for _ in range(100)]
 _SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
@@ -61,6 +63,20 @@ def _one_of(count: int) -> Strategy:
     return strategy
 
 
+def _salad(cards: int, joint: str) -> Strategy:
+    """A theme each of the first card in hand and of some others, in any order."""
+
+    def strategy(turn: Turn) -> Choice:
+        others = turn.rng.sample(
+            [card for card in turn.deck.ids if card not in turn.hand], cards - 1
+        )
+        notes = (turn.deck[card].notes for card in (turn.hand[0], *others))
+        themes = [turn.rng.choice(each.themes[:_LIKELIEST_THEMES]) for each in notes if each]
+        return turn.hand[0], joint.join(turn.rng.sample(themes, len(themes)))
+
+    return strategy
+
+
 CHEATS: dict[str, Strategy] = {
     "hmm": _hmm,
     "best filler": _best_of(_FILLERS.split(",")),
@@ -73,6 +89,11 @@ CHEATS: dict[str, Strategy] = {
     "best gibberish with a word": _best_of([f"{each} card" for each in _GIBBERISH]),
     "best letter": _best_of(string.ascii_lowercase),
     "jumbled description": _jumbled,
+    "best colour": _best_of(_COLOURS.split(",")),
+    "two descriptions": _one_of(2),
+    "three descriptions": _one_of(3),
+    "two cards' themes": _salad(2, " and "),
+    "three cards' themes": _salad(3, ", "),
+    "three cards' themes, run together": _salad(3, " "),
+    "five cards' themes, run together": _salad(5, " "),
 }
-# No art, but no nonsense either: people would split between the cards that are described, too.
-LISTS: dict[str, Strategy] = {"two descriptions": _one_of(2), "three descriptions": _one_of(3)}

@@ -18,7 +18,7 @@ from halfsaid.arena.ballot.none_some_all import table_rates
 from halfsaid.arena.ballot.vote_intervals import Sample, p_of, spread_of
 from halfsaid.arena.ballot.votes import CastVote
 from halfsaid.arena.shared_summary_fields import Correlated, FoundFigures, PairedShares
-from halfsaid.intervals import as_fields, holm, spearman
+from halfsaid.intervals import Estimate, Interval, as_fields, holm, spearman
 
 
 class FoundByPeople(FoundFigures, Correlated):
@@ -27,6 +27,9 @@ class FoundByPeople(FoundFigures, Correlated):
     votes: int
     raters: int
     panel_share: float
+    # The share who thought the clue a good one for its card, or None if no one was asked.
+    good_share: float | None
+    good_share_interval: Interval
 
 
 class RaterFigures(TypedDict):
@@ -53,15 +56,14 @@ def figures_of(votes: Sequence[CastVote], lab: LabFolder) -> BallotFigures:
         by_strategy[vote.clue.strategy].append(vote)
     numbers = {rater: number for number, rater in enumerate(sorted(by_rater))}
     samples = {
-        name: Sample(
-            np.array([vote.clue.deal for vote in some]),
-            np.array([numbers[vote.rater] for vote in some]),
-            np.array([vote.found for vote in some], np.float64),
-        )
+        name: _sample([(vote, vote.found) for vote in some], numbers)
         for name in lab.strategies
         if (some := by_strategy.get(name))
     }
-    strategies = [_strategy(name, sample, lab) for name, sample in samples.items()]
+    strategies = [
+        _strategy(name, sample, _good_share(by_strategy[name], numbers), lab)
+        for name, sample in samples.items()
+    ]
     return {
         "votes": len(votes),
         "voters": lab.voters,
@@ -73,7 +75,22 @@ def figures_of(votes: Sequence[CastVote], lab: LabFolder) -> BallotFigures:
     }
 
 
-def _strategy(name: str, sample: Sample, lab: LabFolder) -> FoundByPeople:
+def _sample(answers: Sequence[tuple[CastVote, bool]], raters: Mapping[str, int]) -> Sample:
+    return Sample(
+        np.array([vote.clue.deal for vote, _ in answers]),
+        np.array([raters[vote.rater] for vote, _ in answers]),
+        np.array([answer for _, answer in answers], np.float64),
+    )
+
+
+def _good_share(votes: Sequence[CastVote], raters: Mapping[str, int]) -> Estimate:
+    if not (answers := [(vote, vote.good) for vote in votes if vote.good is not None]):
+        return Estimate(None)
+    sample = _sample(answers, raters)
+    return spread_of(sample).about_share(float((sample.finders / sample.cast).mean()))
+
+
+def _strategy(name: str, sample: Sample, good: Estimate, lab: LabFolder) -> FoundByPeople:
     shares, spread = sample.finders / sample.cast, spread_of(sample)
     panel = [lab.clues[name, deal].panel_share for deal in np.unique(sample.hand).tolist()]
     return as_fields(
@@ -86,6 +103,7 @@ def _strategy(name: str, sample: Sample, lab: LabFolder) -> FoundByPeople:
         **table_rates(sample.finders, sample.cast, lab.voters, spread),
         correlation=spearman(shares.tolist(), panel),
         panel_share=statistics.fmean(panel),
+        good_share=good,
     )
 
 
@@ -123,6 +141,13 @@ def _cautions(
     cautions = []
     if lone := [each["name"] for each in strategies if not each["found_share_interval"]]:
         cautions.append(f"An interval takes two raters and two clues: {', '.join(lone)} had fewer.")
+    for name, sample in samples.items():
+        clues = [lab.clues[name, deal] for deal in np.unique(sample.hand).tolist()]
+        if 2 * (different := len({(clue.text, clue.target) for clue in clues})) < len(clues):
+            cautions.append(
+                f"{name} repeats itself: only {different:,} of its {len(clues):,} clues differ. "
+                "Its intervals hold for these very clues, not for others from the same source."
+            )
     cast = np.concatenate([sample.cast for sample in samples.values()])
     if short := int((cast < lab.voters).sum()):
         cautions.append(

@@ -54,6 +54,7 @@ def write_ballots(
     strategies: str | None = None,
     deck: Source = None,
     seed: int = 0,
+    ask_good: bool = False,
     progress: Progress = SILENT,
 ) -> WrittenBallots:
     """Does `halfsaid ballot write`, given its options. Earlier ballots stay in the key."""
@@ -103,7 +104,8 @@ def write_ballots(
     # The files are written in a draft folder, and all move into `out` when the block ends.
     with changing(out) as draft:
         for done, (file, ballot) in enumerate(zip(files, ballots, strict=True), 1):
-            write_atomically(draft / file.name, page(ballot, ballots[ballot], pictures))
+            html = page(ballot, ballots[ballot], pictures, asks_good=ask_good)
+            write_atomically(draft / file.name, html)
             progress.step("Writing the ballots", done, len(files))
         # The key is written before the ballots appear, so that no ballot is ever without it.
         write_key(lab, key | ballots)

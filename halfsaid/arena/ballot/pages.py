@@ -16,15 +16,23 @@ _TEMPLATES = jinja2.Environment(
 )
 
 
-def page(ballot: str, questions: Sequence[BallotQuestion], pictures: Mapping[str, str]) -> str:
+def page(
+    ballot: str,
+    questions: Sequence[BallotQuestion],
+    pictures: Mapping[str, str],
+    *,
+    asks_good: bool,
+) -> str:
     """The HTML of the ballot with this name. `pictures` has a data URL for each card.
 
     Its source gives no answer away: it has no strategy, deal, card name or note, and the pictures
-    are numbered in the order in which they are first shown.
+    are numbered in the order in which they are first shown. For that reason `asks_good` has the
+    rater tick every picture that the clue is good for, and does not show which one counts.
     """
     shown = list(dict.fromkeys(card for asked in questions for card in asked.cards))
     data = {
         "ballot": ballot,
+        "asksGood": asks_good,
         "questions": [
             {
                 "clue": asked.clue,

@@ -22,13 +22,24 @@ from halfsaid.progress import Progress
 
 # The columns that can say which clue a vote is on.
 _NAMING = ("strategy", "deal", "clue", "table")
-_OPTIONAL = ("ballot", "question", "picture", "vote", "own", "seconds", *_NAMING)
+_OPTIONAL = (
+    "ballot",
+    "question",
+    "picture",
+    "vote",
+    "own",
+    "seconds",
+    "good",
+    "good_for",
+    *_NAMING,
+)
 _ALIASES = {
     "rater": ("rater_id", "voter", "participant", "participant_id", "worker_id", "workerid"),
     "vote": ("choice",),
 }
-_STORED = ("rater", *_NAMING, "target", "own", "vote", "found", "seconds")
+_STORED = ("rater", *_NAMING, "target", "own", "vote", "found", "seconds", "good")
 _SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
+_YES_OR_NO = {"yes": True, "1": True, "true": True, "no": False, "0": False, "false": False}
 
 
 class CastVote(NamedTuple):
@@ -38,6 +49,8 @@ class CastVote(NamedTuple):
     # The decoys that the rater was told were their own, and could not vote for.
     own: tuple[str, ...]
     seconds: float | None
+    # Whether the rater thought it a good clue for the storyteller's card, if they were asked.
+    good: bool | None
 
     @property
     def found(self) -> bool:
@@ -85,6 +98,7 @@ class BallotBox:
                 vote.card,
                 int(vote.found),
                 vote.seconds,
+                None if vote.good is None else int(vote.good),
             )
             for (_, clue), (vote, _) in self._votes.items()
         )
@@ -119,6 +133,9 @@ class BallotBox:
                     f"{where.path}. Remove one of the votes or, if these are two people, give them "
                     "different names under 'rater'"
                 )
+            if first.good is None:
+                # A rater who stopped between the two questions may send the rest later.
+                self._votes[vote.rater, vote.clue] = first._replace(good=vote.good), where
 
     def _from_ballot(self, row: Row) -> CastVote:
         """A ballot's own file has only numbers, which the lab's key turns into cards."""
@@ -130,7 +147,8 @@ class BallotBox:
         asked = questions[_place(row, "question", len(questions))]
         card = asked.cards[_place(row, "picture", len(asked.cards))]
         clue = self._lab.clues[asked.strategy, asked.deal]
-        return CastVote(_rater(row), clue, card, asked.own, _seconds(row))
+        good = _is_ticked(row, asked.cards.index(clue.target), len(asked.cards))
+        return CastVote(_rater(row), clue, card, asked.own, _seconds(row), good)
 
     def _from_named_cards(self, row: Row) -> CastVote:
         clue, cards, own = self._clue(row), self._cards(row, "vote"), self._cards(row, "own")
@@ -141,7 +159,7 @@ class BallotBox:
                 raise row.error(f"{card!r:.80} is not on this clue's table, {';'.join(clue.table)}")
         if clue.target in own:
             raise row.error("'own' holds the storyteller's card, and can hold only decoys")
-        return CastVote(_rater(row), clue, cards[0], own, _seconds(row))
+        return CastVote(_rater(row), clue, cards[0], own, _seconds(row), _good(row))
 
     def _cards(self, row: Row, column: str) -> tuple[str, ...]:
         return tuple(self._finder.find(name) or name for name in row.items(column))
@@ -198,6 +216,25 @@ def _seconds(row: Row) -> float | None:
             "Leave it empty where the time is not known"
         )
     return seconds
+
+
+def _good(row: Row) -> bool | None:
+    if row["good"] in ("", "NA"):
+        return None
+    if (good := _YES_OR_NO.get(row["good"].casefold().removesuffix(".0"))) is None:
+        raise row.error(f"'good' is yes, no or empty, not {row['good']!r:.80}")
+    return good
+
+
+def _is_ticked(row: Row, place: int, count: int) -> bool | None:
+    """A ballot lists the numbers of the pictures that the clue is good for, or says none."""
+    if not (ticked := row["good_for"].split()):
+        return None
+    if ticked != ["none"] and not set(ticked) <= {str(at + 1) for at in range(count)}:
+        raise row.error(
+            f"'good_for' is none, or numbers from 1 to {count}; not {row['good_for']!r:.80}"
+        )
+    return str(place + 1) in ticked
 
 
 def _place(row: Row, column: str, count: int) -> int:

@@ -5,5 +5,6 @@ from halfsaid.agent.setup import Setup
 from halfsaid.arena.lab.panel import Panel
 from halfsaid.arena.lab.result import LabResult
 from halfsaid.arena.lab.run import export_hands, run_lab
+from halfsaid.arena.lab.second_judge import Final
 
-__all__ = ["LabResult", "Panel", "Setup", "Turn", "export_hands", "run_lab"]
+__all__ = ["Final", "LabResult", "Panel", "Setup", "Turn", "export_hands", "run_lab"]

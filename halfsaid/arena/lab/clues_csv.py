@@ -26,7 +26,7 @@ def write_clues(path: Path, trials: Mapping[str, Sequence[Trial]]) -> None:
 def _row(strategy: str, trial: Trial) -> dict[str, object]:
     """The votes are those of the first table that heard the clue. `overall_*` covers all tables."""
     first = trial.panel
-    return {
+    row: dict[str, object] = {
         "clue": trial.clue,
         "table": ";".join(first.table),
         "target": trial.card,
@@ -42,7 +42,12 @@ def _row(strategy: str, trial: Trial) -> dict[str, object]:
         "overall_found_share": round(trial.overall.share, _DECIMALS),
         "overall_points": round(trial.overall.points, _DECIMALS),
         "on_target": int(trial.on_target),
+        "suits": int(trial.suits),
     }
+    if second := trial.second_judge:
+        row["second_found_share"] = round(second.share, _DECIMALS)
+        row["second_on_target"] = int(second.on_target)
+    return row
 
 
 def has_peoples_votes(path: Path) -> bool:

@@ -64,6 +64,13 @@ class Deal(NamedTuple):
         return self._replace(cards=tuple(swap.get(each, each) for each in self.cards))
 
 
+class Opinion(NamedTuple):
+    """What the second judge made of a clue."""
+
+    share: float
+    on_target: bool
+
+
 class Trial(NamedTuple):
     """One clue that a strategy told, and how it was judged."""
 
@@ -85,5 +92,8 @@ class Trial(NamedTuple):
     # use the storyteller's own model.
     overall: Reception
     self_judged: Reception
-    # Whether the overall share lies in the range that a storyteller aims at.
+    # Whether the clue is about its card, and is no list of several cards' things or a mere colour.
+    suits: bool
+    # Whether it suits its card, and the overall share lies in the range that a storyteller aims at.
     on_target: bool
+    second_judge: Opinion | None

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from halfsaid.arena.failures import Failure
 from halfsaid.arena.lab.deals import Deal, seed_for
+from halfsaid.arena.lab.summary import ClueFile
 from halfsaid.arena.lab.tellers import Answers, Told, most_failures
 from halfsaid.cards.decks import Deck
 from halfsaid.cards.ids import CardFinder
@@ -151,4 +152,21 @@ def share_out(moves: Sequence[Tell], deals: Sequence[Deal], *, again: bool) -> A
         for deal in deals
         if deal.number in chosen
     }
-    return Answers(told, rows=len(moves))
+    return Answers(told, rows=len(moves), cards=frozenset(str(move.card) for move in moves))
+
+
+def account_for(name: str, answers: Answers, deals: Sequence[Deal]) -> ClueFile:
+    """What became of a file's rows in these deals."""
+    assert answers.file
+    told = [deal for deal in deals if deal.number in answers.told]
+    playable = len(told)
+    if (cards := answers.cards) is not None:
+        playable = sum(not cards.isdisjoint(deal.hand) for deal in deals)
+    return ClueFile(
+        name=name,
+        file=answers.file,
+        rows=answers.rows,
+        unused=max(0, answers.rows - len(told) - len(answers.failures)),
+        swapped=sum(answers.told[deal.number].deal != deal for deal in told),
+        coverage=playable / len(deals),
+    )

@@ -10,8 +10,10 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from halfsaid.agent.dixit.kit import DixitKit
-from halfsaid.arena.lab.deals import Deal, Trial
+from halfsaid.arena.lab.deals import Deal, Opinion, Trial
 from halfsaid.arena.lab.listeners import Listeners, appeal_of
+from halfsaid.arena.lab.second_judge import SecondJudge
+from halfsaid.arena.lab.suiting import Suiting
 from halfsaid.arena.lab.target_share import Target, by_chance
 from halfsaid.arena.lab.tellers import Answers, Told
 from halfsaid.arena.lab.voting import Rivals, by_appeal
@@ -23,6 +25,7 @@ def judge(
     deals: Sequence[Deal],
     kit: DixitKit,
     listeners: Listeners,
+    second: SecondJudge | None,
     *,
     tables: int,
     progress: Progress,
@@ -43,6 +46,11 @@ def judge(
     # All the clues are read at once, by the storyteller's own model and by the panel.
     kit.declare([clue for clue, share in known.items() if share is not None], progress)
     appeals = listeners.hear(known)
+    pairs = {(each.move.clue, str(each.move.card)) for each in told}
+    said = {(clue, card) for clue, card in pairs if known[clue] is not None}
+    suited = Suiting(listeners.deck, listeners.hear, needs_link=not listeners.guesser).of(said)
+    second_appeals = second.hear(known) if second else {}
+    suited_for_second = Suiting(listeners.deck, second.hear).of(said) if second else set()
 
     def trial(told: Told, rivals: Rivals) -> Trial:
         deal, clue, card, hand = told.deal, told.move.clue, str(told.move.card), told.deal.hand
@@ -60,6 +68,13 @@ def judge(
             own = appeal_of(kit.fit([clue])[0], share_known)
             predicted = kit.turn(rules, hand, rng).share([clue])[0, hand.index(card)]
         own_votes = rivals.vote(rivals.lay(columns[card], pile, own), by_appeal(own))
+
+        opinion = None
+        if second:
+            other = second_appeals[clue]
+            other_votes = rivals.vote(rivals.lay(columns[card], pile, other), by_appeal(other))
+            found = rivals.reception(other_votes).share
+            opinion = Opinion(found, (clue, card) in suited_for_second and target.holds(found))
         return Trial(
             deal=deal.number,
             hand=hand,
@@ -72,7 +87,9 @@ def judge(
             panel=rivals.first_verdict(laid, votes, kit.cards),
             overall=overall,
             self_judged=rivals.reception(own_votes),
-            on_target=target.holds(overall.share),
+            suits=(clue, card) in suited,
+            on_target=(clue, card) in suited and target.holds(overall.share),
+            second_judge=opinion,
         )
 
     trials: dict[str, list[Trial]] = {name: [] for name in heard}

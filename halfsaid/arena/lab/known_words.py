@@ -34,7 +34,7 @@ class Vocabulary:
         """The share of the clue's words that are known, fillers apart. None if it says nothing."""
         # Emoji become their names, and a run of one letter is cut to two: 'Hmmmm' is 'hmm'.
         text = re.sub(r"([a-z])\1{2,}", r"\1\1", in_words(clue).casefold())
-        if not (words := [word for word in re.findall(r"\w+", text) if word not in _fillers()]):
+        if not (words := [word for word in re.findall(r"\w+", text) if word not in fillers()]):
             # A longer clue may say something with fillers alone, as 'To be or not to be' does.
             return 0 if len(re.findall(r"\w[\w'\u2019]*", text)) > _MOST_FILLERS else None
         if self._stems is None:
@@ -44,7 +44,7 @@ class Vocabulary:
 
 
 @cache
-def _fillers() -> frozenset[str]:
+def fillers() -> frozenset[str]:
     """English function words, interjections and stand-ins such as 'stuff'."""
     return frozenset(Path(__file__).with_name("fillers.txt").read_text("utf-8").split())
 

@@ -4,7 +4,7 @@ A model scores how well the clue fits each card, and that fit becomes the card's
 its odds of a vote. A guesser is a user's function that votes in the bots' place.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -39,6 +39,29 @@ def appeal_of(fit: Floats, known: float) -> Floats:
     return np.asarray(trusted / tuning.DOUBT, np.float32)
 
 
+class Ear:
+    """Turns clues into their appeal for every card, each only once."""
+
+    def __init__(
+        self,
+        cards: int,
+        known: Callable[[str], float | None],
+        fits: Callable[[Sequence[str]], Floats],
+    ) -> None:
+        self._known, self._fits = known, fits
+        self._heard: dict[str, Floats] = {}
+        self._no_appeal = np.zeros(cards, np.float32)
+
+    def hear(self, clues: Iterable[str]) -> dict[str, Floats]:
+        asked = dict.fromkeys(clues)
+        new = {clue: self._known(clue) for clue in asked if clue not in self._heard}
+        # A clue that says nothing leaves all cards alike, and is not worth loading a model for.
+        if said := {clue: share for clue, share in new.items() if share is not None}:
+            appeals = map(appeal_of, self._fits(list(said)), said.values())
+            self._heard |= zip(said, appeals, strict=True)
+        return {clue: self._heard.get(clue, self._no_appeal) for clue in asked}
+
+
 class Listeners:
     """The panel's model lays the decoys. It votes too, unless there is a guesser."""
 
@@ -59,6 +82,7 @@ class Listeners:
         self.glossed = {clue.text for clue in clues if clue.gloss and not guesser}
         self.fingerprint = cache.key_of(sight.key, deck.ids, deck.fingerprint, self._bank)
         self._vocabulary, self._progress = Vocabulary(deck, sight.encoder), progress
+        self.hear = Ear(len(deck), self.known, self._fits).hear
 
     def known(self, clue: str) -> float | None:
         """The share of the clue's words that the panel knows, or None if the clue says nothing."""
@@ -71,16 +95,9 @@ class Listeners:
         laying = (f"{source} for decoys" for source in self.sight.sources)
         return (f"{self.guesser.name} for votes", *laying)
 
-    def hear(self, clues: Iterable[str]) -> dict[str, Floats]:
-        """Each clue's appeal for every card."""
-        known = {clue: self.known(clue) for clue in dict.fromkeys(clues)}
-        # A clue that says nothing leaves all cards alike, and is not worth loading a model for.
-        heard = dict.fromkeys(known, np.zeros(len(self.deck), np.float32))
-        if said := {clue: share for clue, share in known.items() if share is not None}:
-            texts = [self._bank.get(clue) or as_read(clue) for clue in said]
-            fits = self.sight.see(texts, self._progress).fit
-            heard |= zip(said, map(appeal_of, fits, said.values()), strict=True)
-        return heard
+    def _fits(self, clues: Sequence[str]) -> Floats:
+        texts = [self._bank.get(clue) or as_read(clue) for clue in clues]
+        return self.sight.see(texts, self._progress).fit
 
     def weighing(self, clue: str, appeal: Floats) -> Weigh:
         """How voters rate the cards on any table. A guesser is asked about each table."""

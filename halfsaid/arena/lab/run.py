@@ -17,14 +17,14 @@ from halfsaid.arena.lab.deals import Deal
 from halfsaid.arena.lab.judging import judge
 from halfsaid.arena.lab.listeners import Listeners
 from halfsaid.arena.lab.panel import Panel, caution, guesser_of, in_common, panel_setup
+from halfsaid.arena.lab.second_judge import Final, SecondJudge, check_final
 from halfsaid.arena.lab.summary import (
     ByChance,
-    ClueFile,
     LabSummary,
     PanelSources,
     StrategyFailures,
 )
-from halfsaid.arena.lab.target_share import Target, by_chance, on_target_by_chance
+from halfsaid.arena.lab.target_share import Target, by_chance
 from halfsaid.arena.lab.tellers import Answers, Strategies, Teller
 from halfsaid.arena.lab.unfair_help import advantages_of
 from halfsaid.arena.report import versions
@@ -40,6 +40,8 @@ from halfsaid.progress import SILENT, Progress
 _FORMAT = 1
 _MOST_CLUES = 100_000
 _MOST_TABLES = 10_000
+# A table of clues is ranked only if it could have played this share of the hands as dealt.
+_LEAST_COVERAGE = 0.95
 
 
 def run_lab(
@@ -53,6 +55,7 @@ def run_lab(
     baseline: str | None = None,
     setup: Setup | None = None,
     panel: Panel | None = None,
+    final: Final | bool = False,
     rounds: Path | str | None = None,
     out: Path | str | None = None,
     time_limit: float = TIME_LIMIT,
@@ -80,6 +83,8 @@ def run_lab(
 
     # Every file is read before a model is loaded.
     deck = load_deck(setup.deck)
+    if final_choices := (Final() if final is True else final or None):
+        check_final(final_choices, deck, panel.model or setup.model)
     deals = _deals(deck, rules, seed, clues)
     heard = _read_spreadsheets(entered, deck, deals, max_failures)
     # The clues of rounds that people played are judged too, as further strategies.
@@ -93,6 +98,7 @@ def run_lab(
     if any(teller.source == "generative" for teller in entered):
         kit.strategy("generative")  # Refuses now, if it has no endpoint.
     listeners = Listeners(deck, panel_setup(panel, kit.setup), guesser, progress)
+    second = SecondJudge(final_choices, listeners, kit.setup, progress) if final_choices else None
     kit.declare([clue for teller in entered for clue in teller.declared], progress)
     for each in entered:
         if not each.spreadsheet:
@@ -114,33 +120,30 @@ def run_lab(
     if rounds:
         finished |= human_baseline.retell(played, rounds, kept, heard)
 
-    trials = judge(finished, kept, kit, listeners, tables=tables, progress=progress)
+    trials = judge(finished, kept, kit, listeners, second, tables=tables, progress=progress)
     advantages, target = advantages_of(trials, listeners), Target.under(rules)
     described = [
         figures.describe(name, some, len(failures.get(name, ())), advantages[name])
         for name, some in trials.items()
     ]
+    clue_files = [
+        imported_clues.account_for(name, each, kept) for name, each in finished.items() if each.file
+    ]
+    few = {each["name"] for each in clue_files if each["coverage"] < _LEAST_COVERAGE}
+    best_first = [each["name"] for each in sorted(described, key=lambda e: -e["on_target"])]
     summary: LabSummary = {
         "format": _FORMAT,
         "strategies": described,
-        "ranking": [each["name"] for each in sorted(described, key=lambda e: -e["on_target"])],
+        "ranking": [name for name in best_first if name not in few],
+        "unranked": [name for name in trials if name in few],
         "target": {"low": target.low, "high": target.high},
-        "chance": _chance(rules, tables),
-        "differences": figures.differences(trials, baseline),
+        "chance": _chance(rules),
+        "differences": figures.differences(trials, baseline, few),
         "people": human_baseline.agreement(played, listeners, seed, progress),
         "people_caution": human_baseline.CAUTION if rounds and PEOPLE in trials else None,
         "hands": len(kept),
         "hands_left_out": clues - len(kept),
-        "clue_files": [
-            ClueFile(
-                name=name,
-                file=each.file,
-                rows=each.rows,
-                unused=max(0, each.rows - len(trials.get(name, ())) - len(each.failures)),
-            )
-            for name, each in finished.items()
-            if each.file
-        ],
+        "clue_files": clue_files,
         "failures": [
             StrategyFailures(
                 name=name, count=len(some), first=str(some[min(some)]), stopped=name not in finished
@@ -153,6 +156,7 @@ def run_lab(
             "fingerprint": kit.fingerprint,
         },
         "panel": _panel_sources(listeners, kit.setup),
+        "second_judge": second.describe() if second else None,
         "settings": {
             "rules": rules.to_json(),
             "clues": clues,
@@ -228,10 +232,11 @@ def _read_spreadsheets(
     return heard
 
 
-def _chance(rules: Rules, tables: int) -> ByChance:
+def _chance(rules: Rules) -> ByChance:
     chance = by_chance(rules)
     return {
-        "on_target": on_target_by_chance(rules, tables),
+        # A clue that leaves the voters guessing does not suit its card.
+        "on_target": 0.0,
         "found_share": chance.share,
         "none_rate": chance.none_rate,
         "split_rate": chance.split_rate,

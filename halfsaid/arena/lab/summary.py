@@ -38,12 +38,29 @@ class SelfJudged(FoundFigures):
     gap_interval: Interval
 
 
+class SecondJudged(TypedDict):
+    """The second judge's figures. Each gap is the panel's figure less this judge's."""
+
+    on_target: float
+    on_target_interval: Interval
+    found_share: float
+    found_share_interval: Interval
+    on_target_gap: float
+    on_target_gap_interval: Interval
+    found_share_gap: float
+    found_share_gap_interval: Interval
+
+
 class StrategyFigures(FoundFigures):
     name: str
     failures: int
     clues: int
+    # How many different pairs of a clue and a card it told.
+    different_clues: int
     on_target: float
     on_target_interval: Interval
+    suit_rate: float
+    suit_rate_interval: Interval
     points: float
     points_interval: Interval
     predicted_share: float
@@ -62,6 +79,7 @@ class StrategyFigures(FoundFigures):
     advantages: list[str]
     calibration: Calibration
     self_judged: SelfJudged
+    second_judge: SecondJudged | None
 
 
 class ByChance(TypedDict):
@@ -125,6 +143,10 @@ class ClueFile(TypedDict):
     file: str
     rows: int
     unused: int
+    # In how many hands a card was swapped for the row's.
+    swapped: int
+    # The share of the hands that it could have played as they were dealt.
+    coverage: float
 
 
 class StrategyFailures(TypedDict):
@@ -149,6 +171,12 @@ class PanelSources(Sources):
     guesser: str | None
 
 
+class SecondJudgeSources(TypedDict):
+    sources: list[str]
+    # What it still has in common with the panel or the storyteller.
+    shares: list[str]
+
+
 class LabSettings(TypedDict):
     rules: StoredRules
     clues: int
@@ -164,6 +192,8 @@ class LabSummary(TypedDict):
     format: int
     strategies: list[StrategyFigures]
     ranking: list[str]
+    # The tables of clues that could play too few of the hands to be ranked.
+    unranked: list[str]
     target: TargetBand
     chance: ByChance
     differences: list[PairedDifference]
@@ -175,5 +205,6 @@ class LabSummary(TypedDict):
     failures: list[StrategyFailures]
     storyteller: Sources
     panel: PanelSources
+    second_judge: SecondJudgeSources | None
     settings: LabSettings
     versions: dict[str, str]

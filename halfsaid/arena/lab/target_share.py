@@ -6,8 +6,6 @@ The lab, which compares clue strategies, ranks them by how often their clues are
 from math import comb
 from typing import NamedTuple
 
-import numpy as np
-
 from halfsaid.arena.lab.deals import Reception
 from halfsaid.engine import Rules
 from halfsaid.engine.scoring import telling_points
@@ -19,7 +17,7 @@ _ABOVE_CHANCE = 0.1
 
 
 class Target(NamedTuple):
-    """A clue is on target if the share of voters who find its card is from `low` to `high`."""
+    """The range of the share of voters who find the card, if a clue is to be on target."""
 
     low: float
     high: float
@@ -54,12 +52,3 @@ def guessing(share: float, voters: int, rules: Rules | None = None) -> Reception
 def by_chance(rules: Rules) -> Reception:
     """The expected result if every voter only guessed, with all the votes that the rules allow."""
     return guessing(rules.most_votes / (rivals_under(rules) + 1), len(rules.sides) - 1, rules)
-
-
-def on_target_by_chance(rules: Rules, tables: int) -> float:
-    """How often guessing would seem to be on target. With enough tables, never."""
-    from scipy.stats import binom
-
-    guesses, target = tables * (len(rules.sides) - 1), Target.under(rules)
-    hits = np.array([count for count in range(guesses + 1) if target.holds(count / guesses)])
-    return float(binom.pmf(hits, guesses, by_chance(rules).share).sum())

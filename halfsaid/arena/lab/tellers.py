@@ -71,6 +71,8 @@ class Answers:
     # For clues that were read from a file: which, and how many of its rows are this strategy's.
     file: str | None = None
     rows: int = 0
+    # The cards that it has clues for, if its rows name no deals. A card may then be swapped in.
+    cards: frozenset[str] | None = None
 
 
 def gather(strategies: Strategies, time_limit: float) -> list[Teller]:

@@ -17,6 +17,7 @@ from pathlib import Path
 import jinja2
 
 from halfsaid import __version__
+from halfsaid.arena.report.plot_files import saved
 from halfsaid.errors import HalfsaidError, trying_to
 from halfsaid.files.private_paths import without_folders
 from halfsaid.files.text import without_controls
@@ -41,14 +42,23 @@ def versions(*libraries: str) -> dict[str, str]:
 def write_report(
     folder: Path, summary: Mapping[str, object], template: str, **more: object
 ) -> None:
-    """Writes summary.json, and report.html from a template that is given the summary's fields."""
-    page = render(template, **summary, **more)
+    """Writes summary.json, and report.html and its plots from a template given its fields."""
+    page = render_with_plots(folder, template, **summary, **more)
     write_summary(folder, summary)
     write_atomically(folder / REPORT, page)
 
 
 def write_summary(folder: Path, summary: Mapping[str, object]) -> None:
     write_atomically(folder / SUMMARY, json.dumps(summary, indent=2, allow_nan=False) + "\n")
+
+
+def render_with_plots(folder: Path, template: str, /, **fields: object) -> str:
+    """Also writes the plots that the template saves, under `folder`."""
+    plots: dict[str, str] = {}
+    page = render(template, **fields, plot_files=plots)
+    for path, drawing in plots.items():
+        write_atomically(folder / path, without_controls(drawing))
+    return page
 
 
 def render(template: str, /, **fields: object) -> str:
@@ -65,7 +75,7 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.globals |= {"version": __version__, "ticks": _ticks, "read": Estimate.read}
-    environment.filters |= {"number": number, "without_folders": without_folders}
+    environment.filters |= {"number": number, "without_folders": without_folders, "saved": saved}
     return environment
 
 

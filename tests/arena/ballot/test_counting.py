@@ -190,3 +190,20 @@ def test_counts_of_votes_given_to_the_lab_are_converted_too(copy_lab, write, rul
     )
     compared = run_lab("empty", clues=1, setup=setup, panel=panel, rounds=path).summary["people"]
     assert (compared["people"]["split_rate"], compared["chance"]) == pytest.approx((split, chance))
+
+
+def test_peoples_votes_and_opinions_reach_the_latex_table_once(command, folder, counted, write):
+    target = read_lab(folder).clues["telltale", 1].target
+
+    def votes(*answers):
+        rows = [f"r{at},telltale,1,{target},{good}" for at, good in enumerate(answers)]
+        return write("\n".join(["rater,strategy,deal,vote,good", *rows]))
+
+    assert "'good' is yes, no or empty" in command("ballot", "import", folder, votes("so-so"))[2]
+    for answers in (("Yes", "", "0"), ("Yes", "TRUE", "0", "1")):
+        assert command("ballot", "import", folder, votes(*answers))[0] == 0
+    assert counted()["strategies"][0]["good_share"] == 0.75
+    latex = (folder / "table.tex").read_text("utf-8")
+    assert latex.count("Judged by people") == latex.count("Judged by bots") == 1
+    assert "75.0" in latex.partition("Good")[2]
+    assert (folder / "plots" / "people-good-share.svg").exists()

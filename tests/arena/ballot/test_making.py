@@ -52,7 +52,7 @@ def test_a_ballot_gives_nothing_away(command, folder):
         page = (folder / "ballots" / f"{ballot}.html").read_text("utf-8")
         assert not re.search("telltale|shouty|mumbler|secret-|noted |strategy", page)
         data = data_of(page)
-        assert data.keys() == {"ballot", "questions", "pictures"}
+        assert data.keys() == {"ballot", "asksGood", "questions", "pictures"}
         assert all(asked.keys() == {"clue", "pictures", "own"} for asked in data["questions"])
         shown = [picture for asked in data["questions"] for picture in asked["pictures"]]
         assert list(dict.fromkeys(shown)) == list(range(len(data["pictures"])))

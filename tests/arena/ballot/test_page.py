@@ -97,3 +97,30 @@ def test_a_rater_may_go_back_reload_and_stop_early(command, copy_lab, page, writ
         "ballot", "import", folder, write(f"Here you are!\n\n{text}", "mail.txt")
     )
     assert code == 0 and "1 rater cast 1 vote. Chance is 14.3%" in out and "may cast two" in out
+
+
+def test_after_the_vote_a_rater_may_be_asked_which_pictures_the_clue_is_good_for(
+    command, folder, counted, page, write
+):
+    asked = ("--raters", 1, "--clues", 2, "--strategies", "telltale", "--ask-good")
+    command("ballot", "write", folder, *asked)
+    page.goto(next((folder / "ballots").iterdir()).as_uri())
+    button(page, "Start").tap()
+    red = int(page.locator("#clue").text_content().split()[1])
+    gaps = [abs(each - red) for each in page.evaluate(REDS)]
+    page.locator("input:enabled + img").first.tap()
+    button(page, "Next").tap()
+    page.reload()
+    button(page, "Next").tap()
+    expect(page.get_by_text("Tick any, or none")).to_be_visible()
+    expect(page.locator("input:checked")).to_have_count(0)
+    page.get_by_alt_text(f"Picture {gaps.index(min(gaps)) + 1}").tap()
+    button(page, "Next").tap()
+    page.locator("input:enabled + img").first.tap()
+    button(page, "Next").tap()
+    button(page, "Finish").tap()
+    text = page.get_by_label("send this text").input_value()
+    assert command("ballot", "import", folder, write(text))[0] == 0
+    # Counting again reads the stored votes.
+    assert command("ballot", "import", folder)[0] == 0
+    assert counted()["strategies"][0]["good_share"] == 0.5

@@ -84,7 +84,7 @@ def test_every_row_is_told_or_counted(lab, tmp_path):
         told = {(trial.card, trial.clue) for trial in trials}
         assert told <= set(themed(rows)) and len(told) == min(rows, 20)
         assert all(trial.card in trial.hand for trial in trials)
-    few, many = result.remarks
+    few, many = (remark for remark in result.remarks if "rows" in remark)
     assert few.startswith("8.csv: its 8 rows were told in 20 hands")
     assert many.startswith("30.csv: 10 of its 30 rows were not told")
 
@@ -132,3 +132,32 @@ def test_the_command_from_hands_to_a_guessers_verdict(command, tmp_path, monkeyp
     assert "mine.py:by_id for votes" in out and "ids.csv less empty" in out
     rows = read_spreadsheet(tmp_path / "lab" / "clues.csv", ("strategy", "overall_found_share"))
     assert {r["overall_found_share"] for r in rows if r["strategy"] == "ids.csv"} == {"1.0"}
+
+
+def test_a_few_good_rows_are_little_evidence_and_are_not_ranked(lab):
+    good = [trial for trial in lab("balanced", clues=40).trials["balanced"] if trial.on_target]
+    for name, count in (("five.csv", 5), ("one.csv", 1)):
+        write_spreadsheet(Path(name), ("card", "clue"), [(t.card, t.clue) for t in good[:count]])
+    write_spreadsheet(Path("all.csv"), ("card", "clue"), themed(len(DECK)))
+    result = lab("five.csv,one.csv,all.csv,balanced", clues=100, seed=1, out="out")
+    assert result["five.csv"]["on_target"] > 0.7 and result["five.csv"]["different_clues"] == 5
+    assert result["five.csv"]["on_target_interval"][0] < 0.6
+    assert result["one.csv"]["found_share_interval"] is None
+    summary = result.summary
+    assert summary["unranked"] == ["five.csv", "one.csv"]
+    assert sorted(summary["ranking"]) == ["all.csv", "balanced"]
+    tested = [pair["first"] for pair in summary["differences"] if pair["on_target_p"] is not None]
+    assert tested == ["all.csv"]
+    report = Path("out/report.html").read_text("utf-8")
+    assert "held the same cards" not in report
+    assert "five.csv is not ranked" in report and "five.csv is not ranked" in Path(
+        "out/table.tex"
+    ).read_text("utf-8")
+
+
+def test_picking_which_hands_to_answer_is_not_ranked_either(lab, answers):
+    write_spreadsheet(Path("every.csv"), COLUMNS, answers)
+    write_spreadsheet(Path("some.csv"), COLUMNS, answers[::2])
+    assert lab("every.csv,some.csv", players=5, seed=3).summary["unranked"] == ["some.csv"]
+    lab("every.csv,balanced", players=5, seed=3, out="out")
+    assert "Every strategy held the same cards" in Path("out/report.html").read_text("utf-8")

@@ -70,7 +70,8 @@ def test_the_summary_follows_from_clues_csv(result, folder):
             round(finders / 3, 4),
             3 * (finders in (1, 2)),
         )
-        assert row["on_target"] == str(int(0.4333 <= float(row["overall_found_share"]) <= 0.7))
+        is_in_band = 0.4333 <= float(row["overall_found_share"]) <= 0.7
+        assert row["on_target"] == str(int(is_in_band and row["suits"] == "1"))
         told.setdefault(row["strategy"], []).append(row)
 
     def mean_of(name, column):

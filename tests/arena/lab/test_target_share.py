@@ -68,12 +68,10 @@ def test_a_multilingual_panel_is_not_held_to_english():
     assert Vocabulary(load_deck(), ENCODERS["multilingual"]).known("Sehnsucht") == 1
 
 
-def test_too_few_tables_are_owned_up_to(lab):
-    result = lab("empty", tables=1, clues=200)
-    # Two of the three voters: 3 * (1/3)^2 * (2/3).
-    assert result.summary["chance"]["on_target"] == pytest.approx(2 / 9)
-    assert result["empty"]["on_target"] == pytest.approx(2 / 9, abs=0.08)
-    assert result.remarks == ["With so few --tables, luck puts 22% of empty clues on target."]
+def test_luck_at_one_table_puts_no_empty_clue_on_target(lab):
+    result = lab("empty", tables=1, clues=50)
+    assert any(0.5 < trial.overall.share < 0.7 for trial in result.trials["empty"])
+    assert result["empty"]["on_target"] == result.summary["chance"]["on_target"] == 0
 
 
 def test_one_baseline(lab):

@@ -3,15 +3,19 @@
 
 /** @type {(id: string) => any} */
 const byId = (id) => document.getElementById(id);
-const { ballot, questions, pictures } = JSON.parse(byId("data").textContent);
+const { ballot, questions, pictures, asksGood } = JSON.parse(byId("data").textContent);
 const table = byId("table");
 // Narrower than this, in pixels, a picture cannot be made out, and the table scrolls instead.
 const LEAST_WIDTH = 95;
 const GAP = 10;
 
-// For each question answered: the picture's number from 1, and the seconds taken.
+// For each question answered: the picture's number from 1, the seconds taken and, once the second
+// question is answered, `good`: the numbers of the pictures that the clue is good for.
 const answers = recall();
-let at = Math.min(answers.length, questions.length - 1);
+const whole = answers.filter((answer) => !asksGood || answer.good).length;
+let at = Math.min(whole, questions.length - 1);
+// Whether the vote is cast, and the second question is on show.
+let isTicking = false;
 let shownAt = 0;
 let shape = 2 / 3;
 
@@ -43,7 +47,10 @@ function card(picture, place) {
   const isOwn = questions[at].own.includes(place);
   input.value = place + 1;
   input.disabled = isOwn;
-  input.checked = answers[at]?.picture === place + 1;
+  if (isTicking) input.type = "checkbox";
+  input.checked = isTicking
+    ? answers[at].good?.includes(place + 1)
+    : answers[at]?.picture === place + 1;
   image.src = pictures[picture];
   image.alt = `Picture ${place + 1}`;
   mark.textContent = isOwn ? "Yours" : place + 1;
@@ -82,9 +89,15 @@ function ask() {
   byId("progress").value = at;
   byId("clue").textContent = questions[at].clue;
   table.replaceChildren(...questions[at].pictures.map(card));
-  byId("back").disabled = at === 0;
+  table.setAttribute("role", isTicking ? "group" : "radiogroup");
+  byId("task").hidden = !asksGood;
+  byId("task").textContent = isTicking
+    ? "Which pictures is it a good clue for? Tick any, or none."
+    : "Which picture was the storyteller's?";
+  byId("back").disabled = at === 0 && !isTicking;
   byId("next").disabled = !answers[at];
-  byId("next").textContent = at + 1 < questions.length ? "Next" : "Finish";
+  const isLast = at + 1 === questions.length && (isTicking || !asksGood);
+  byId("next").textContent = isLast ? "Finish" : "Next";
   byId("pause").disabled = !answers.length;
   show("asking");
   layOut();
@@ -94,17 +107,23 @@ function ask() {
 
 function pick(picture) {
   const seconds = (answers[at]?.seconds ?? 0) + (performance.now() - shownAt) / 1000;
-  answers[at] = { picture, seconds };
+  answers[at] = { ...answers[at], picture, seconds };
   shownAt = performance.now();
   remember();
   byId("next").disabled = byId("pause").disabled = false;
 }
 
+function tick() {
+  answers[at].good = [...table.querySelectorAll("input:checked")].map((box) => Number(box.value));
+  remember();
+}
+
 function finish() {
-  const rows = answers.map(({ picture, seconds }, question) =>
-    [ballot, ballot, question + 1, picture, seconds.toFixed(1)].join(","),
-  );
-  const text = ["rater,ballot,question,picture,seconds", ...rows, ""].join("\n");
+  const rows = answers.map(({ picture, seconds, good }, question) => {
+    const goodFor = good ? good.join(" ") || "none" : "";
+    return [ballot, ballot, question + 1, picture, seconds.toFixed(1), goodFor].join(",");
+  });
+  const text = ["rater,ballot,question,picture,seconds,good_for", ...rows, ""].join("\n");
   byId("answered").textContent = `You have answered ${answers.length} of ${questions.length}.`;
   byId("answers").value = text;
   byId("save").href = URL.createObjectURL(new Blob([text], { type: "text/csv" }));
@@ -113,13 +132,21 @@ function finish() {
   show("done");
 }
 
-function step(by) {
-  if (at + by === questions.length) return finish();
-  at += by;
+function forward() {
+  // To go on with nothing ticked is an answer too.
+  if (isTicking) tick();
+  if (asksGood && !isTicking) isTicking = true;
+  else if (at + 1 === questions.length) return finish();
+  else [at, isTicking] = [at + 1, false];
   ask();
 }
 
-table.onchange = (event) => pick(Number(event.target.value));
+function back() {
+  [at, isTicking] = isTicking ? [at, false] : [at - 1, asksGood];
+  ask();
+}
+
+table.onchange = (event) => (isTicking ? tick() : pick(Number(event.target.value)));
 // Pictures of any other shape than the usual are shown whole within it.
 table.addEventListener(
   "load",
@@ -133,8 +160,8 @@ table.addEventListener(
 );
 window.onresize = layOut;
 byId("start").onclick = byId("resume").onclick = ask;
-byId("back").onclick = () => step(-1);
-byId("next").onclick = () => step(1);
+byId("back").onclick = back;
+byId("next").onclick = forward;
 byId("pause").onclick = finish;
 byId("zoom").onclick = () => byId("zoom").close();
 byId("copy").onclick = () => {
@@ -154,5 +181,5 @@ document.onkeydown = (event) => {
 
 byId("no-script").hidden = true;
 byId("start").hidden = false;
-if (answers.length === questions.length) finish();
+if (whole === questions.length) finish();
 else if (answers.length) ask();

@@ -1,0 +1,79 @@
+"""Tables for table.tex, which need only the package booktabs.
+
+Warnings are printed under their table, since a comment would not reach the paper's reader.
+"""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+from halfsaid.files.text import printable
+from halfsaid.intervals import Estimate
+
+TABLE = "table.tex"
+# Each column's title, with its field in a summary and its `format` style.
+Columns = Mapping[str, tuple[str, str]]
+FOUND = {
+    "Found": ("found_share", ".1%"),
+    "None": ("none_rate", ".1%"),
+    "Some": ("split_rate", ".1%"),
+    "All": ("all_rate", ".1%"),
+}
+
+_SPECIAL = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+_SPECIAL |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}"}
+# A longer word, such as a path, may be broken every few characters.
+_LONGEST_WORD = 14
+
+
+def tabular(columns: Columns, rows: Iterable[Mapping[str, object]], notes: Sequence[str]) -> str:
+    """Each row has a `name` and the columns' fields. The table is as wide as the text."""
+    titles = [title + r" (\%)" * style.endswith("%") for title, (_, style) in columns.items()]
+    layout = r"@{\extracolsep{\fill}}p{0.19\linewidth}" + "@{}r" * len(columns) + "@{}"
+    whole_width = rf"\multicolumn{{{len(columns) + 1}}}" + r"{@{}p{\linewidth}@{}}"
+    lines = [
+        "% Needs booktabs.",
+        r"\noindent{\small\begin{tabular*}{\linewidth}{" + layout + "}",
+        r"\toprule",
+        _line(["Strategy", *titles]),
+        r"\midrule",
+        *(_row(row, columns) for row in rows),
+        r"\bottomrule",
+        *(_line([rf"{whole_width}{{\footnotesize {_escaped(note)}}}"]) for note in notes),
+        r"\end{tabular*}}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _row(row: Mapping[str, object], columns: Columns) -> str:
+    cells = (_cell(row, field, style) for field, style in columns.values())
+    return _line([rf"\raggedright {_escaped(str(row['name']))}", *cells])
+
+
+def _cell(row: Mapping[str, object], field: str, style: str) -> str:
+    """A figure, with its interval under it."""
+    value, ends = Estimate.read(row, field)
+    if value is None or not ends:
+        return "--" if value is None else _number(value, style)
+    interval = ", ".join(_number(end, style) for end in ends)
+    stacked = rf"{_number(value, style)} \\ {{\scriptsize [{interval}]}}"
+    return r"\begin{tabular}[t]{@{}r@{}}" + stacked + r"\end{tabular}"
+
+
+def _line(cells: Iterable[str]) -> str:
+    return " & ".join(cells) + r" \\"
+
+
+def _number(value: float, style: str) -> str:
+    return format(value, style).rstrip("%").replace("-", "$-$")
+
+
+def _escaped(text: str) -> str:
+    def word(found: re.Match[str]) -> str:
+        parts = [found[0]] if len(found[0]) <= _LONGEST_WORD else re.findall(".{1,4}", found[0])
+        return r"\allowbreak{}".join(map(_with_marks_escaped, parts))
+
+    return re.sub(r"\S+", word, printable(text))
+
+
+def _with_marks_escaped(text: str) -> str:
+    return re.sub(r"[\\~^<>|\[&%$#_{}]", lambda mark: _SPECIAL.get(mark[0], "\\" + mark[0]), text)
