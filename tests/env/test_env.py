@@ -283,7 +283,7 @@ def python(code, **options):
 @pytest.mark.slow
 def test_the_manuals_example_beats_chance_and_loads_no_model(steps, tmp_path, monkeypatch):
     manual = (Path(__file__).parents[2] / "docs" / "environment.md").read_text("utf-8")
-    (example,) = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
+    example = "".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL))
     at_random = np.mean(
         [list(steps(env(bots="balanced"), seed))[-1][3]["score"] for seed in range(5)]
     )
