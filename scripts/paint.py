@@ -1,4 +1,4 @@
-"""Paint the built-in deck: art/cards/NAME.svg becomes halfsaid/cards/deck/NAME.webp.
+"""Paint the built-in decks: art/DECK/cards/NAME.svg becomes NAME.webp in that deck's folder.
 
 Only cards whose source, or the finish, has changed are painted again.
 """
@@ -14,6 +14,7 @@ from painter import finish
 from PIL import Image
 
 ROOT = Path(__file__).resolve().parent.parent
+DECKS = ROOT / "halfsaid" / "cards" / "built_in_decks"
 
 
 def stamp(svg: Path) -> bytes:
@@ -43,6 +44,10 @@ def paint(svg: Path, webp: Path) -> None:
     picture.save(webp, quality=84, method=6, xmp=stamp(svg))
 
 
+def painting_of(svg: Path) -> Path:
+    return DECKS / svg.parent.parent.name / f"{svg.stem}.webp"
+
+
 def draft(sources: list[Path], png: Path) -> None:
     """Side by side and without the finish: quick enough to look after every change."""
     width, height = (480, 720)
@@ -57,21 +62,20 @@ def main() -> None:
     parser.add_argument("names", nargs="*", help="cards to paint (default: all)")
     parser.add_argument("--draft", type=Path, metavar="PNG", help="write a quick preview instead")
     parser.add_argument("--check", action="store_true", help="only list stale cards; exit 1 if any")
-    parser.add_argument("--sources", type=Path, default=ROOT / "art" / "cards")
-    parser.add_argument("--deck", type=Path, default=ROOT / "halfsaid" / "cards" / "deck")
+    parser.add_argument("--art", type=Path, default=ROOT / "art", help="where the sources are")
     args = parser.parse_args()
-    sources = [args.sources / f"{name}.svg" for name in args.names]
-    sources = sources or sorted(args.sources.glob("*.svg"))
-    if missing := [svg.name for svg in sources if not svg.is_file()]:
+    by_name = {svg.stem: svg for svg in sorted(args.art.glob("*/cards/*.svg"))}
+    if missing := [name for name in args.names if name not in by_name]:
         parser.error(f"no such source: {', '.join(missing)}")
+    sources = [by_name[name] for name in args.names or by_name]
     if args.draft:
         draft(sources, args.draft)
         return
-    stale = [svg for svg in sources if not is_fresh(svg, args.deck / f"{svg.stem}.webp")]
+    stale = [svg for svg in sources if not is_fresh(svg, painting_of(svg))]
     for svg in stale:
         print(svg.stem, flush=True)
         if not args.check:
-            paint(svg, args.deck / f"{svg.stem}.webp")
+            paint(svg, painting_of(svg))
     raise SystemExit(int(args.check and bool(stale)))
 
 

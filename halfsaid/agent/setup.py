@@ -23,6 +23,7 @@ class Setup:
     # The code of the game's language, in which clues, things and categories are.
     language: str = ENGLISH
     model: str | None = None
+    no_notes: bool = False
     encoder: str | None = None
     memory: Path | None = None
     device: str | None = None

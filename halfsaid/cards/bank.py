@@ -16,14 +16,16 @@ from halfsaid.cards.clue_files import read_entries
 from halfsaid.engine.text_checks import check_text, is_mime, without_article
 from halfsaid.errors import HalfsaidError
 from halfsaid.files.limits import check_count
+from halfsaid.languages import ENGLISH, folder, shipped
 
-_FOLDER = Path(__file__).with_name("clues")
-_VERSATILE = "versatile.txt"
+# Mimes and the reference clues serve every language. The other files are in a language's folder.
+_SHARED = Path(__file__).with_name("clues")
+_VERSATILE, _MIMES = "versatile.txt", "mimes.txt"
 _KINDS_BY_FILE = {
     "words.txt": "words",
     _VERSATILE: "words",
     "sounds.txt": "sound",
-    "mimes.txt": "mime",
+    _MIMES: "mime",
     "songs.txt": "song",
 }
 _WORD_LETTER = re.compile(r"\w")
@@ -47,17 +49,24 @@ class Clue(NamedTuple):
         return self.gloss if self.kind == "mime" else f"{self.text}, {self.gloss}"
 
 
-def load_bank(extra: Path | None = None, *, replace: bool = False) -> tuple[Clue, ...]:
+def bank_language(language: str) -> str:
+    """The language that bots tell in: the game's, or English if we have no clues in that."""
+    return language if language in shipped("clues") else ENGLISH
+
+
+def load_bank(
+    extra: Path | None = None, *, replace: bool = False, language: str = ENGLISH
+) -> tuple[Clue, ...]:
     """The built-in clues and then those in `extra`, or with `replace` only those."""
     if extra is None:
         if replace:
             raise HalfsaidError("There is no clues file to replace the built-in clues with.")
-        return _built_in()
+        return _built_in(language)
     theirs = tuple(_read(extra, "words"))
     if not theirs:
         raise HalfsaidError(f"{extra} holds no clues. Write one on each line.")
     if not replace:
-        return _merged((*_built_in(), *theirs))
+        return _merged((*_built_in(language), *theirs))
     if all(clue.kind != "words" for clue in theirs):
         raise HalfsaidError(f"{extra} holds only mimes, and most games need clues in words.")
     return _merged(theirs)
@@ -75,13 +84,13 @@ def with_listed(bank: tuple[Clue, ...], listed: Iterable[str]) -> tuple[Clue, ..
 @functools.cache
 def reference_clues() -> tuple[str, ...]:
     """Fixed clues against which each card's scores are standardised."""
-    return tuple(clue.text for clue in _read(_FOLDER / "reference.txt", "words"))
+    return tuple(clue.text for clue in _read(_SHARED / "reference.txt", "words"))
 
 
 @functools.cache
-def versatile_clues() -> frozenset[str]:
+def versatile_clues(language: str) -> frozenset[str]:
     """The clues of the built-in bank that suit many pictures."""
-    return frozenset(clue.text for clue in _read(_FOLDER / _VERSATILE, "words"))
+    return frozenset(clue.text for clue in _read(_path(_VERSATILE, language), "words"))
 
 
 @functools.lru_cache(maxsize=50_000)
@@ -109,9 +118,13 @@ def _if_a_symbol(found: re.Match[str]) -> str:
 
 
 @functools.cache
-def _built_in() -> tuple[Clue, ...]:
+def _built_in(language: str) -> tuple[Clue, ...]:
     files = _KINDS_BY_FILE.items()
-    return _merged(clue for name, kind in files for clue in _read(_FOLDER / name, kind))
+    return _merged(clue for name, kind in files for clue in _read(_path(name, language), kind))
+
+
+def _path(name: str, language: str) -> Path:
+    return _SHARED / name if name == _MIMES else folder(bank_language(language)) / "clues" / name
 
 
 def _merged(clues: Iterable[Clue]) -> tuple[Clue, ...]:

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from halfsaid.cards.deck_locations import Source
 from halfsaid.cards.notes import Notes
+from halfsaid.languages import ENGLISH
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,12 @@ class Card:
     has_sidecar: bool = False
     # The copies, other formats and other versions of its picture, which are not dealt.
     copies: tuple["Card", ...] = ()
+    # Themes in another language than the game's, which bots understand and do not tell.
+    foreign_themes: tuple[str, ...] = ()
+    # What the deck's owner has taught the bots: words for this card, and the names of those motifs
+    # of the lexicon that they see in it wrongly.
+    own_words: tuple[str, ...] = ()
+    struck: frozenset[str] = frozenset()
 
     @property
     def id_with_extension(self) -> str:
@@ -44,7 +51,7 @@ class Card:
 
 @dataclass(frozen=True)
 class Deck:
-    """Cards, sorted by id. `source` says where they were read from: None for the built-in deck."""
+    """Cards, sorted by id. `source` says where they were read from."""
 
     name: str
     source: Source
@@ -52,6 +59,8 @@ class Deck:
     # Pictures taken for the backs of cards. They are dealt only in a saved game that has them
     # already.
     backs: tuple[Card, ...] = ()
+    # That of the game which it is readied for.
+    language: str = ENGLISH
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "cards", tuple(sorted(self.cards, key=lambda card: card.id)))
@@ -73,6 +82,11 @@ class Deck:
         return any(card.notes for card in self.cards)
 
     @cached_property
+    def is_all_english(self) -> bool:
+        """Whether both the game and the notes are, so that an English encoder will do."""
+        return self.language == ENGLISH and not any(card.foreign_themes for card in self.cards)
+
+    @cached_property
     def has_second_notes(self) -> bool:
         return any(card.second_notes for card in self.cards)
 
@@ -92,6 +106,14 @@ class Deck:
         cards = tuple(card.without_second_notes() for card in self.cards)
         backs = tuple(back.without_second_notes() for back in self.backs)
         return replace(self, cards=cards, backs=backs)
+
+    def without_notes(self) -> "Deck":
+        """The same pictures, with nothing that anyone has written or taught about them."""
+        blank = (
+            replace(card, notes=None, second_notes=None, own_words=(), struck=frozenset())
+            for card in self.cards
+        )
+        return replace(self, cards=tuple(blank))
 
     @cached_property
     def _by_id(self) -> dict[str, Card]:

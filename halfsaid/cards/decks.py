@@ -1,8 +1,8 @@
-"""Loads a deck: the built-in one, a folder of pictures, a zip of one, or several together.
+"""Loads a deck: a built-in one, a folder of pictures, a zip of one, or several together.
 
-A place is where one deck lies (None for the built-in deck), and a source is one place or several.
-Copies of a picture, and pictures of a card's back, are left out. The exception is an `AsDealt`
-source, which asks for the very cards of a saved game.
+A place is where one deck lies, and a source is one place or several. Copies of a picture, and
+pictures of a card's back, are left out. The exception is an `AsDealt` source, which asks for the
+very cards of a saved game.
 """
 
 import contextlib
@@ -13,7 +13,15 @@ from functools import cache
 from typing import NamedTuple
 
 from halfsaid.cards.card_and_deck import Card, Deck
-from halfsaid.cards.deck_locations import AsDealt, Place, Source, file_name, name_of, places_of
+from halfsaid.cards.deck_locations import (
+    AsDealt,
+    Place,
+    Source,
+    file_name,
+    is_built_in,
+    name_of,
+    places_of,
+)
 from halfsaid.cards.ids import endings
 from halfsaid.cards.notes import Notes
 from halfsaid.cards.reading.copies import copies_notice, renamed, without_copies
@@ -60,7 +68,7 @@ def abridged(messages: Sequence[str]) -> list[str]:
 def gather_deck(source: Source, progress: Progress = SILENT) -> Gathered:
     """Reads a deck, and returns the messages about it instead of raising or showing them."""
     places = places_of(source)
-    parts = [read_folder(place, progress) if place else _built_in() for place in places]
+    parts = [_built_in(at) if is_built_in(at) else read_folder(at, progress) for at in places]
     decks = [deck for deck, _ in parts]
     deck = decks[0] if len(decks) == 1 else _mixed(places, decks)
     notices = [text for _, findings in parts for text in findings.notices]
@@ -86,8 +94,8 @@ def as_dealt(source: Source, ids: Sequence[str]) -> Source:
 
 
 @cache
-def _built_in() -> tuple[Deck, Findings]:
-    return read_folder(None, SILENT)
+def _built_in(place: Place) -> tuple[Deck, Findings]:
+    return read_folder(place, SILENT)
 
 
 def _mixed(places: Sequence[Place], decks: Sequence[Deck]) -> Deck:

@@ -49,12 +49,12 @@ def guess(
     seed: Annotated[int, typer.Option(help="Gives a seated bot its tastes.")] = 0,
 ) -> None:
     """Guess the storyteller's card in each round, and mark the guesses where it is given."""
+    from halfsaid.agent.dixit.bots_deck import deck_for_bots
     from halfsaid.agent.dixit.guess_accuracy import favoured_place
     from halfsaid.agent.dixit.kit import BOTS, DixitKit
     from halfsaid.agent.dixit.seated_guesses import guess_as_seated
     from halfsaid.agent.dixit.user_guessers import ask_guesser, load_guesser, read_chances
     from halfsaid.agent.llm.bot_names import model_named
-    from halfsaid.cards.decks import load_deck
     from halfsaid.cards.rounds import read_rounds
 
     if guesser is not None and chances:
@@ -63,7 +63,7 @@ def guess(
     if out:
         check_out(out, rounds, setup.memory, chances)
     with showing_progress() as progress:
-        deck = load_deck(setup.deck, progress)
+        deck = deck_for_bots(setup, progress)
         played = read_rounds(rounds, deck, progress=progress)
         has_answers = any(each.target or any(each.votes or ()) for each in played)
         if chances and not has_answers:

@@ -13,6 +13,7 @@ from halfsaid.agent.setup import Setup
 from halfsaid.cli.console import check_out, counted, showing_progress
 from halfsaid.cli.options import with_setup
 from halfsaid.errors import HalfsaidError
+from halfsaid.languages import ENGLISH
 
 
 @with_setup("deck", "language", "encoder", "device")
@@ -24,7 +25,7 @@ def learn(
     """Build a memory from rounds that people played."""
     from halfsaid.cards.decks import load_deck
     from halfsaid.cards.rounds import read_peoples_rounds
-    from halfsaid.models.encoders.sentences import SentenceEncoder
+    from halfsaid.models.encoders.sentences import SentenceEncoder, full_name
     from halfsaid.models.memory import learning
 
     check_out(out, *rounds)
@@ -35,7 +36,8 @@ def learn(
             raise HalfsaidError("No person told a clue in these rounds, so nothing was learned.")
         if repeats := len(played) - len(set(played)):
             progress.notice(f"Exact repeats, which count again: {counted(repeats, 'round')}.")
-        encoder = SentenceEncoder(setup.encoder, setup.device, progress)
+        name = full_name(setup.encoder, is_english=setup.language == ENGLISH)
+        encoder = SentenceEncoder(name, setup.device, progress)
         memory = learning.learn(played, deck, encoder, progress)
     memory.save(out)
     print(f"Learned {counted(memory.rounds, 'round')} on {len(memory.digests)} cards into {out}.")

@@ -14,6 +14,7 @@ from typing import Annotated, Any
 import typer
 
 from halfsaid.agent.setup import Setup
+from halfsaid.cards.deck_locations import built_in_decks
 from halfsaid.engine import GAMES
 from halfsaid.engine.rules import VARIANTS
 from halfsaid.languages import ENGLISH
@@ -41,7 +42,10 @@ def _value(kind: Any, panel: str, metavar: str, text: str) -> tuple[Any, object]
 
 _SETUP: _Options = {
     "deck": _value(
-        list[Path], _SEEING, "DIR", "A folder, a zip, or built-in (default). Repeat to mix decks."
+        list[Path],
+        _SEEING,
+        "DIR",
+        f"A folder, a zip, or {' or '.join(built_in_decks())}. Repeat to mix decks.",
     ),
     "language": (
         Annotated[str, option("CODE", "Of the clues or things: en, nl, de or another.", _SEEING)],
@@ -51,8 +55,9 @@ _SETUP: _Options = {
         str,
         _SEEING,
         "M",
-        "A SigLIP model's ORG/NAME, ARCH/TAG, hf-hub:ORG/NAME, a folder, or notes (no CLIP).",
+        "large, notes (no CLIP), a folder, a SigLIP model's ORG/NAME, ARCH/TAG or hf-hub:ORG/NAME.",
     ),
+    "no_notes": _flag(_SEEING, "--no-notes", "Have the bots see the pictures alone."),
     "encoder": _value(
         str,
         _SEEING,
@@ -73,7 +78,7 @@ _SETUP: _Options = {
     "llm_max_tokens": _value(int, _SEEING, "N", "Tokens a reply, with reasoning. Default: 4096."),
 }
 # The groups to give `with_setup`: for commands that guess cards, tell clues or play whole games.
-SEEING = ("deck", "language", "model", "encoder", "memory", "device")
+SEEING = ("deck", "language", "model", "no_notes", "encoder", "memory", "device")
 LLM = ("llm_url", "llm_model", "llm_picture", "llm_max_tokens")
 TELLING = (*SEEING, "clues_file", "only_clues_file", *LLM)
 EVERY_GAME = tuple(_SETUP)

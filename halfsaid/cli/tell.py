@@ -37,8 +37,8 @@ def tell(
 ) -> None:
     """Choose a card and a clue for each hand."""
     from halfsaid.agent.dixit import turn as telling
+    from halfsaid.agent.dixit.bots_deck import deck_for_bots
     from halfsaid.agent.dixit.kit import DixitKit, find_strategy
-    from halfsaid.cards.decks import load_deck
     from halfsaid.cards.rounds import read_hands
 
     if out:
@@ -50,7 +50,7 @@ def tell(
     results = []
     # What a user's strategy prints goes to standard error, to keep it out of the results.
     with contextlib.redirect_stdout(sys.stderr), showing_progress() as progress:
-        deck = load_deck(setup.deck, progress)
+        deck = deck_for_bots(setup, progress)
         held = read_hands(hands, deck)
         choose = find_strategy(strategy, setup, deck)
         kit = DixitKit(setup, progress)

@@ -10,13 +10,12 @@ import random
 
 import numpy as np
 
+from halfsaid.agent.dixit.bots_deck import deck_for_bots
 from halfsaid.agent.dixit.kit import DixitKit
 from halfsaid.agent.dixit.player import discards
 from halfsaid.agent.setup import Setup
 from halfsaid.cards.bank import load_bank
-from halfsaid.cards.decks import load_deck
 from halfsaid.cards.inspection import check_size
-from halfsaid.cards.repertoire import repertoire_of
 from halfsaid.engine import DixitView, Give, Move, Rules, Tell, Vote
 from halfsaid.engine.dixit_view import STRENGTHS
 from halfsaid.engine.text_checks import is_mime
@@ -41,7 +40,8 @@ class DixitCoding(Coding):
     def __init__(self, material: Material) -> None:
         self._rules = rules = material.rules
         setup = material.setup or Setup()
-        bank = {c.text: c.kind for c in load_bank(setup.clues_file, replace=setup.only_clues_file)}
+        clues = load_bank(setup.clues_file, replace=setup.only_clues_file, language=setup.language)
+        bank = {clue.text: clue.kind for clue in clues}
         # `own` has the clues that learners may tell.
         if material.words is None:
             own = tuple(text for text, kind in bank.items() if kind in rules.clue_kinds)
@@ -54,12 +54,11 @@ class DixitCoding(Coding):
             kit.declare(own)
             self.kit = kit
         self.setup = self.kit.setup if self.kit else setup
-        self.deck = self.kit.deck if self.kit else load_deck(setup.deck).without_second_notes()
+        self.deck = self.kit.deck if self.kit else deck_for_bots(setup)
         check_size(self.deck, rules)
         self.cards, self.words, self.own_clues = self.deck.ids, own, own
-        if material.has_bots:
-            theirs = repertoire_of(self.deck, setup.clues_file, only_file=setup.only_clues_file)
-            self.words = tuple(dict.fromkeys([*own, *(clue.text for clue in theirs.clues)]))
+        if self.kit and material.has_bots:
+            self.words = tuple(dict.fromkeys([*own, *self.kit.book.texts]))
         if material.with_fit:
             self.fit = self._fits(self.words)
         self._lay_out_for(rules, len(own))

@@ -6,6 +6,7 @@ from halfsaid.models.encoders.sentences import ENCODERS
 
 USES = {
     clip_files.DEFAULT_CLIP: "Looks at the pictures. Without it, bots read a deck's notes.",
+    clip_files.LARGE_CLIP: "--model large, which sees more in a deck without notes.",
     ENCODERS["large"]: "Reads notes, clues and Dibs things.",
     ENCODERS["small"]: "--encoder small, and the lab's panel.",
     ENCODERS["multilingual"]: "--encoder multilingual.",

@@ -5,15 +5,13 @@ only if it cannot name the host's files.
 """
 
 import errno
-import html
 import json
-import string
 import mimetypes
 from pathlib import Path
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import HTMLResponse
+from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
@@ -26,7 +24,7 @@ from halfsaid.hosting.seating import SeatingError
 from halfsaid.languages import shipped
 from halfsaid.languages.choice import named_language
 from halfsaid.languages.message import Message
-from halfsaid.presenter.catalogue import reader, say
+from halfsaid.presenter.catalogue import reader
 from halfsaid.web.game_server import GameServer
 from halfsaid.web.reader_language import ReaderLanguage
 from halfsaid.web.request_filter import RequestFilter, refusal
@@ -63,9 +61,7 @@ def create_app(server: GameServer, port: int) -> ASGIApp:
 
 
 async def _page() -> Response:
-    page = string.Template((_STATIC / "index.html").read_text("utf-8"))
-    no_script = html.escape(say("page.no_script"))
-    return HTMLResponse(page.substitute(locale=reader().conventions.locale, no_script=no_script))
+    return FileResponse(_STATIC / "index.html", media_type="text/html")
 
 
 async def _messages() -> Response:

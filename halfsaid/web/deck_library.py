@@ -1,8 +1,8 @@
 """The decks that the page may choose, and their pictures.
 
 The page never sees or names a path: it knows each deck by a "key". A deck's `Place` is its folder
-or zip, or None for the built-in deck. A `Gathered` is a deck as it was read, with any problems
-found.
+or zip, or None for the first built-in deck. A `Gathered` is a deck as it was read, with any
+problems found.
 """
 
 import contextlib
@@ -14,7 +14,7 @@ from urllib.parse import urlencode
 
 from starlette.exceptions import HTTPException
 
-from halfsaid.cards.deck_locations import BUILT_IN, Place, Source, name_of, places_of
+from halfsaid.cards.deck_locations import Place, Source, built_in_decks, name_of, places_of
 from halfsaid.cards.decks import Card, Deck, Gathered, abridged, gather_deck
 from halfsaid.cards.inspection import doubts, too_small
 from halfsaid.cards.pictures import usual_shape, web_copy
@@ -41,13 +41,14 @@ class ShownCard(NamedTuple):
 
 class DeckLibrary:
     def __init__(self, given: Source, progress: Progress) -> None:
+        ours = {place: key for key, place in built_in_decks().items()}
         # The command line's decks get the keys "given", "given-2" and so on.
         keys = {
-            place: f"given-{number}".removesuffix("-1") if place else BUILT_IN
+            place: ours.get(place) or f"given-{number}".removesuffix("-1")
             for number, place in enumerate(places_of(given), 1)
         }
-        # By key, the decks that were not uploaded: the built-in one, and the command line's.
-        self._fixed: dict[str, Place] = {BUILT_IN: None} | {key: p for p, key in keys.items()}
+        # By key, the decks that were not uploaded: the built-in ones, and the command line's.
+        self._fixed = {key: place for place, key in (ours | keys).items()}
         usual = list(keys.values())
         # The deck or decks that a game has unless the page chooses others.
         self.usual: Keys = usual if len(usual) > 1 else usual[0]

@@ -1,1 +1,1 @@
-"""Turns the SVG sources in art/cards into the built-in deck."""
+"""Turns the SVG sources in art/ into the built-in decks."""

@@ -8,6 +8,7 @@ from halfsaid.cards import limits
 from halfsaid.cards.bank import Clue, clue_key, load_bank, reference_clues
 from halfsaid.engine.text_checks import is_mime
 from halfsaid.errors import HalfsaidError
+from halfsaid.languages import folder, shipped
 
 
 def test_the_bank_is_large_enough():
@@ -20,12 +21,17 @@ def test_the_bank_is_large_enough():
 @pytest.mark.parametrize(
     "names", [("words", "versatile", "sounds", "mimes", "songs"), ("reference",)]
 )
-def test_the_files_repeat_no_clue(names):
-    texts = ((files("halfsaid.cards") / "clues" / f"{n}.txt").read_text("utf-8") for n in names)
+@pytest.mark.parametrize("language", shipped("clues"))
+def test_the_files_repeat_no_clue(names, language):
+    folders = files("halfsaid.cards") / "clues", folder(language) / "clues"
+    paths = [each / f"{name}.txt" for name in names for each in folders]
+    texts = (path.read_text("utf-8") for path in paths if path.is_file())
     lines = [line for line in "\n".join(texts).split("\n") if line and not line.startswith("# ")]
     keys = Counter(clue_key(line.partition("|")[0]) for line in lines)
     assert [key for key, count in keys.items() if count > 1] == []
-    assert len(lines) == len(reference_clues() if names == ("reference",) else load_bank())
+    assert len(lines) == len(
+        reference_clues() if names == ("reference",) else load_bank(language=language)
+    )
 
 
 def test_a_users_file_replaces_the_bank(write):

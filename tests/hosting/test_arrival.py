@@ -82,10 +82,10 @@ def test_the_bots_improve_in_mid_game_and_never_need_clips_files(tmp_path, monke
     assert "spelling" in session.snapshot().notice
     # No theme is spelt like this.
     snowman, clue = kit.cards.index("snowman-holiday"), "frostbitten sunbathers"
-    before = kit._book.scores(clue).fit
+    before = kit.book.scores(clue).fit
     kit.warm_up()
-    assert not (before == kit._book.scores(clue).fit).any()
-    assert kit._book.scores(clue).fit.argmax() == snowman
+    assert not (before == kit.book.scores(clue).fit).any()
+    assert kit.book.scores(clue).fit.argmax() == snowman
     assert session.snapshot().notice is None
     play(session)
     used = json.loads(session.export())["about"]["sources"]

@@ -29,10 +29,9 @@ def test_ctrl_c_is_left_to_the_program_where_the_script_must_wait_for_it():
 
 
 def test_the_painter_redraws_only_what_changed(tmp_path):
-    for folder, name in (("art/cards", "fox-court.svg"), ("halfsaid/cards/deck", "fox-court.webp")):
-        shutil.copy(ROOT / folder / name, tmp_path)
-    paint = (ROOT / "scripts" / "paint.py", "--sources", tmp_path, "--deck", tmp_path)
+    sources = shutil.copytree(ROOT / "art/built-in", tmp_path / "built-in")
+    paint = (ROOT / "scripts" / "paint.py", "--art", tmp_path)
     assert run(*paint)[:2] == (0, "")
-    with (tmp_path / "fox-court.svg").open("a", encoding="utf-8") as source:
+    with (sources / "cards" / "fox-court.svg").open("a", encoding="utf-8") as source:
         source.write("<!-- changed -->")
     assert run(*paint, "--check")[:2] == (1, "fox-court\n")

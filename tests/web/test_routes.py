@@ -47,7 +47,7 @@ def test_a_link_from_elsewhere_opens_the_page(client):
     "order",
     [
         {"bots": "mine.py:bot"},
-        {"deck": "halfsaid/cards/deck"},
+        {"deck": "halfsaid/cards/built_in_decks/built-in"},
         {"deck": ".."},
         {"setup": {"model": "mine"}},
         {"rules": {"deck": "halfsaid"}},

@@ -6,7 +6,7 @@ there, and a card is a column. The first rows are the *bank*, the clues that are
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +16,14 @@ from halfsaid.cards.bank import load_bank, versatile_clues
 from halfsaid.models import tuning
 from halfsaid.models.arrays import Floats, Ints
 from halfsaid.models.sight.bank_scores import bank_synonyms
+
+
+class OwnClues(NamedTuple):
+    """The rows that are told for one card alone."""
+
+    themes: Sequence[int] = ()
+    # These are from the lexicon, and suit the card only if CLIP has seen rightly.
+    suggested: Sequence[int] = ()
 
 
 class Candidates(NamedTuple):
@@ -32,9 +40,9 @@ def ranked(rows: Ints, count: int, fits: Iterable[Floats]) -> list[Ints]:
 
 
 def of_cards(
-    book: Phrasebook, among: Ints, themes: list[list[int]], *, oblique: bool = False
+    book: Phrasebook, among: Ints, own: Sequence[OwnClues], *, oblique: bool = False
 ) -> list[Candidates]:
-    """For each card: its themes, and of the rows `among` those it lists, or else that suit it.
+    """For each card: its own clues, and of the rows `among` those it lists, or else that suit it.
 
     With `oblique`, a card that has themes also takes the bank's best beyond its list. They suit it
     less surely, so fewer find it.
@@ -48,11 +56,12 @@ def of_cards(
     unlisted = allowed.intersection(book.added).difference(*lists)
     added = ranked(np.array(sorted(unlisted), int), tuning.LEAST_FROM_BANK, book.fit.T)
     from_bank, found = _FromBank(book, among), []
-    for column, listed in enumerate(lists):
+    for column, (listed, (themes, suggested)) in enumerate(zip(lists, own, strict=True)):
         plain = added[column][book.fit[added[column], column] >= tuning.PLAIN_FIT].tolist()
-        suiting = dict.fromkeys([*listed, *plain, *themes[column]], tuning.SURELY_SUITS)
-        if not listed or (oblique and themes[column]):
-            suiting = from_bank.surest(column, more=len(listed)) | suiting
+        suiting = dict.fromkeys([*listed, *plain, *themes], tuning.SURELY_SUITS)
+        if not listed or (oblique and themes):
+            by_fit = {row: book.fit.item(row, column) for row in suggested}
+            suiting = by_fit | from_bank.surest(column, more=len(listed)) | suiting
         doubt = np.maximum(tuning.SURELY_SUITS - np.array(list(suiting.values())), 0)
         rows = list(suiting)
         style = _wording(book, column, rows) + tuning.MAY_NOT_SUIT * doubt
@@ -65,10 +74,12 @@ class _FromBank:
 
     def __init__(self, book: Phrasebook, among: Ints) -> None:
         self._fit, self._among = book.fit[: book.themes_from], among
-        has_bank = book.texts[: len(load_bank())] == tuple(clue.text for clue in load_bank())
+        language = book.deck.language
+        built_in = tuple(clue.text for clue in load_bank(language=language))
+        has_bank = book.texts[: len(built_in)] == built_in
         # The synonyms are rows of the built-in bank, so are of no use if the user has replaced it.
-        self._synonyms = bank_synonyms() if has_bank else bank_synonyms()[:0]
-        is_versatile = map(versatile_clues().__contains__, book.texts[: book.themes_from])
+        self._synonyms = bank_synonyms(language)[: None if has_bank else 0]
+        is_versatile = map(versatile_clues(language).__contains__, book.texts[: book.themes_from])
         self._bonus = tuning.VERSATILE * np.fromiter(is_versatile, bool)
         self._count = int(
             np.clip(tuning.BANK_SHARE * len(among), tuning.LEAST_FROM_BANK, tuning.MOST_FROM_BANK)
@@ -87,7 +98,7 @@ class _FromBank:
 def _wording(book: Phrasebook, column: int, rows: list[int]) -> Floats:
     """What these clues are worth for a card, by their words alone."""
     notes, clues = book.deck.cards[column].notes, [book.texts[row] for row in rows]
-    shown = stems(notes.description) if notes else set()
+    shown = stems(notes.description if notes else " ".join(book.sight.sightings[column]))
     # Stemming is slow, and few clues hold any of these even as part of a word.
     may_name = re.compile("|".join(shown) or "^$").search
     names = np.array([bool(may_name(clue.casefold()) and stems(clue) & shown) for clue in clues])

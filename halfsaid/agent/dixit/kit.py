@@ -12,6 +12,7 @@ from typing import Any, Self
 from halfsaid.agent import plugins
 from halfsaid.agent.dixit import endpoint, generative
 from halfsaid.agent.dixit.adapting import ADAPTING, Adaptation
+from halfsaid.agent.dixit.bots_deck import deck_for_bots
 from halfsaid.agent.dixit.coach import Advice, advise
 from halfsaid.agent.dixit.impressions import Impressions
 from halfsaid.agent.dixit.llm_players.player import SeatedModel
@@ -83,9 +84,7 @@ class DixitKit(Kit):
     ) -> None:
         if setup.llm_url:
             endpoint.check_url(setup.llm_url)
-        self.deck = load_deck(setup.deck, progress)
-        if not setup.second_notes:
-            self.deck = self.deck.without_second_notes()
+        self.deck = deck_for_bots(setup, progress)
         self.cards = self.deck.ids
         if rules:
             check_size(self.deck, rules)
@@ -106,22 +105,22 @@ class DixitKit(Kit):
 
     @staticmethod
     def check_table(rules: Rules, setup: Setup, bots: Sequence[str]) -> None:
-        check_size(deck := load_deck(setup.deck), rules)
+        check_size(deck := deck_for_bots(setup), rules)
         check_can_see(deck, setup.model)
         for name in bots:
             find_bot(name, setup, deck)
 
     @property
-    def _book(self) -> Phrasebook:
+    def book(self) -> Phrasebook:
         return self._arrival.book
 
     @property
     def sources(self) -> tuple[str, ...]:
-        return self._book.sources + self._models.sources
+        return self.book.sources + self._models.sources
 
     @property
     def fingerprint(self) -> str:
-        book, deck = self._book, self.deck
+        book, deck = self.book, self.deck
         return cache.key_of(book.key, self.cards, deck.fingerprint, deck.clues, book.bank)
 
     @property
@@ -133,7 +132,7 @@ class DixitKit(Kit):
         return self._arrival.awaited
 
     def _shortlists(self, rules: Rules) -> Shortlists:
-        book, lists = self._book, self._lists.get(rules)
+        book, lists = self.book, self._lists.get(rules)
         if not (lists and lists.book is book):
             lists = self._lists[rules] = Shortlists(book, rules)
         return lists
@@ -163,7 +162,7 @@ class DixitKit(Kit):
     def tastes(self, name: str, seed: int) -> Tastes:
         """The tastes of the built-in bot of this name. Any other votes as `normal` does."""
         temperament = _STRENGTHS[name][1] if name in _STRENGTHS else tuning.NORMAL
-        return Tastes(self._book, temperament, seed, self._impressions)
+        return Tastes(self.book, temperament, seed, self._impressions)
 
     def seat(self, whole_bot: Any, rules: Rules, seed: int, *, explain: bool = False) -> Bot:
         """Make a user's whole bot, which is a class or an object, ready for one game."""
@@ -176,7 +175,7 @@ class DixitKit(Kit):
 
     def fit(self, clues: Iterable[str], cards: Iterable[str] | None = None) -> Floats:
         """The fits, clues by cards, in log odds: to the whole deck unless `cards` are given."""
-        book = self._book
+        book = self.book
         columns = book.columns(self.cards if cards is None else cards)
         return book.fits(clues)[:, columns]
 
@@ -191,13 +190,13 @@ class DixitKit(Kit):
 
     def declare(self, clues: Iterable[str], progress: Progress = SILENT) -> None:
         """Embed clues now, so that a copy of this kit can use them without an encoder."""
-        self._book.declare(clues, progress)
+        self.book.declare(clues, progress)
 
     def coach(self, view: DixitView, card: str, clue: str) -> Advice:
         """How a person's clue would fare with simulated voters, from what this seat knows."""
         if card not in view.hand:
             raise HalfsaidError(f"The card {card!r:.80} is not in your hand.")
-        book, gone = self._book, {*view.hand, *discards(view, len(self.deck))}
+        book, gone = self.book, {*view.hand, *discards(view, len(self.deck))}
         others = [other for other in self.cards if other not in gone]
         fits = understood(book, clue, self._impressions)[None]
         own, rivals = fits[:, book.columns([card])], fits[:, book.columns(others)]
@@ -207,7 +206,7 @@ class DixitKit(Kit):
 
     def cuts_short(self, clue: str) -> bool:
         """Whether the clue is so long that a model would ignore its end."""
-        return self._book.sight.cuts_short(clue)
+        return self.book.sight.cuts_short(clue)
 
     def for_one_game(self, heard: Sequence[str] = ()) -> Self:
         own = super().for_one_game(heard)

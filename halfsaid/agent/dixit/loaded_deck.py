@@ -33,6 +33,14 @@ class LoadedDeck:
         """How well each clue suits each card, in log odds. `by_person` makes no difference."""
         return self._kit.fit(clues, cards)
 
+    def picture_vectors(self, cards: Iterable[str] | None = None) -> Floats:
+        """CLIP's own unit vectors, a row for each card."""
+        return self._kit.book.picture_vectors(self.cards if cards is None else cards)
+
+    def clue_vectors(self, clues: Iterable[str]) -> Floats:
+        """CLIP's own unit vectors, a row for each clue."""
+        return self._kit.book.clue_vectors(clues)
+
     def bot(self, name: str = "balanced", rules: Rules | None = None, seed: int = 0) -> Bot:
         """Make a bot for one seat of a `Match` that is dealt from `cards`."""
         rules = rules or Rules()

@@ -8,6 +8,7 @@ that bots can say. Both are made anew whenever a model arrives.
 import contextlib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import filterfalse
 
 from halfsaid.agent.dixit.phrasebook import Phrasebook
 from halfsaid.agent.setup import Setup
@@ -16,7 +17,7 @@ from halfsaid.cards.repertoire import repertoire_of
 from halfsaid.engine import Bot, Move, Reasoned, View
 from halfsaid.languages.message import Message
 from halfsaid.models.encoders.clip_files import DEFAULT_CLIP
-from halfsaid.models.encoders.sentences import DEFAULT_ENCODER, NO_ENCODER, full_name
+from halfsaid.models.encoders.sentences import NO_ENCODER, default_encoder, full_name
 from halfsaid.models.runtime import cache
 from halfsaid.models.runtime.awaited import Awaited, is_ready
 from halfsaid.models.sight.model_choice import NO_CLIP, is_clip_shipped
@@ -34,6 +35,7 @@ def open_sight(
         memory=setup.memory,
         device=setup.device,
         second_notes=setup.second_notes,
+        no_notes=setup.no_notes,
         awaits_clip=awaits_clip,
         progress=progress,
     )
@@ -41,11 +43,14 @@ def open_sight(
 
 def _can_wait_for(deck: Deck, setup: Setup) -> list[str]:
     """The default models in use that the bots can begin without, by the spelling of the notes."""
+    encoder = full_name(setup.encoder, is_english=deck.is_all_english)
+    is_default = encoder == default_encoder(is_english=deck.is_all_english) and not setup.memory
+    # Spelling is of no use between two languages.
+    has_themes = any(card.notes and card.notes.themes for card in deck)
+    repos = [encoder] if is_default and (deck.is_all_english or has_themes) else []
     if not deck.has_notes:
-        return []
-    repos, encoder = [], full_name(setup.encoder)
-    if encoder == DEFAULT_ENCODER and not setup.memory:
-        repos.append(DEFAULT_ENCODER)
+        # The game waits for CLIP in any case, so only a download is worth leaving for later.
+        return list(filterfalse(is_ready, repos))
     if setup.model in (None, DEFAULT_CLIP) and not is_clip_shipped(deck, setup.model, encoder):
         repos.append(DEFAULT_CLIP)
     return repos
@@ -57,10 +62,7 @@ class Arrival:
     def __init__(self, deck: Deck, setup: Setup, progress: Progress, *, at_once: bool) -> None:
         """With `at_once`, default models that would hold up the start are left to `warm_up`."""
         self._deck, self._asked = deck, setup
-        # Bots that read the second set of notes only judge clues, so need no themes to tell.
-        self._repertoire = repertoire_of(
-            deck, setup.clues_file, only_file=setup.only_clues_file, themes=not setup.second_notes
-        )
+        self._encoder = default_encoder(is_english=deck.is_all_english)
         self.book, late = self._begin(_can_wait_for(deck, setup) if at_once else [], progress)
         self.awaited = Awaited(late, progress if late else SILENT)
         sight = self.book.sight
@@ -69,7 +71,7 @@ class Arrival:
         self.setup = replace(
             setup,
             model=setup.model if is_default else sight.model,
-            encoder=DEFAULT_ENCODER if DEFAULT_ENCODER in late else sight.encoder,
+            encoder=self._encoder if self._encoder in late else sight.encoder,
         )
 
     def _begin(self, optional: list[str], progress: Progress) -> tuple[Phrasebook, list[str]]:
@@ -89,22 +91,30 @@ class Arrival:
         setup = self._asked
         if DEFAULT_CLIP in without:
             setup = replace(setup, model=NO_CLIP)
-        if DEFAULT_ENCODER in without:
-            if is_clip_shipped(self._deck, setup.model, DEFAULT_ENCODER):
+        if self._encoder in without:
+            if is_clip_shipped(self._deck, setup.model, self._encoder):
                 setup = replace(setup, model=NO_CLIP)
             setup = replace(setup, encoder=NO_ENCODER)
         sight = open_sight(self._deck, setup, progress, awaits_clip=DEFAULT_CLIP in without)
-        return Phrasebook(self._deck, self._repertoire, sight, progress)
+        repertoire = repertoire_of(
+            self._deck,
+            sight.suggested,
+            setup.clues_file,
+            only_file=setup.only_clues_file,
+            # Bots that read the second set of notes only judge clues, so need no themes to tell.
+            themes=not setup.second_notes,
+        )
+        return Phrasebook(self._deck, repertoire, sight, progress)
 
     @property
     def notice(self) -> str | None:
         notes, awaited = self.book.sight.notes, self.awaited
-        if notes and not notes.meanings and self.book.sight.model == NO_CLIP:
+        if not notes.meanings and self.book.sight.model == NO_CLIP:
             is_coming = awaited.missing and not awaited.failure
             return Message("notice.awaited" if is_coming else "notice.no_models")
         if DEFAULT_CLIP in awaited.missing:
             return Message("notice.pictures_awaited")
-        return Message("notice.spelling") if notes and not notes.meanings else None
+        return None if notes.meanings else Message("notice.spelling")
 
     def following(self, seat: Callable[[], Bot]) -> Bot:
         """A bot that is made anew, by calling `seat`, whenever a model has arrived."""

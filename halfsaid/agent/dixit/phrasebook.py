@@ -34,6 +34,15 @@ def stems(text: str) -> set[str]:
     return {word.removesuffix("s")[:_STEM_LENGTH] for word in words if word not in _SMALL_WORDS}
 
 
+def _as_list(texts: Iterable[str]) -> list[str]:
+    return [texts] if isinstance(texts, str) else list(texts)
+
+
+def _check_texts(clues: Iterable[object]) -> None:
+    if wrong := [clue for clue in clues if not isinstance(clue, str)]:
+        raise HalfsaidError(f"A clue is text, and {wrong[0]!r:.80} is not.")
+
+
 class Phrasebook:
     """The bank's clues and then the cards' themes. Only a clue that is new needs an encoder."""
 
@@ -41,12 +50,12 @@ class Phrasebook:
         self, deck: Deck, repertoire: Repertoire, sight: Sight, progress: Progress
     ) -> None:
         self.deck, self.sight = deck, sight
-        self.bank, self.themes_from, self.themes = repertoire
+        self.bank, self.themes_from, self.themes, self.suggested = repertoire
         self.texts = tuple(clue.text for clue in self.bank)
         self.column = {card: at for at, card in enumerate(deck.ids)}
         self.row = {text: at for at, text in enumerate(self.texts)}
         self._row_by_key = {clue_key(text): at for at, text in enumerate(self.texts)}
-        usual = {clue.text for clue in load_bank()}
+        usual = {clue.text for clue in load_bank(language=deck.language)}
         # The rows of the user's own clues.
         self.added = [at for at in range(self.themes_from) if self.texts[at] not in usual]
         scorer = BankScorer(sight, repertoire)
@@ -97,17 +106,16 @@ class Phrasebook:
 
     def fits(self, clues: Iterable[str]) -> Floats:
         """The fits, with a row for each of these clues and a column for each card of the deck."""
-        clues = [clues] if isinstance(clues, str) else list(clues)
+        clues = _as_list(clues)
         if all(map(self.row.__contains__, clues)):
             return self.fit.take([*map(self.row.__getitem__, clues)], axis=0)
-        if wrong := [clue for clue in clues if not isinstance(clue, str)]:
-            raise HalfsaidError(f"A clue is text, and {wrong[0]!r:.80} is not.")
+        _check_texts(clues)
         self.prepare(clues)
         return np.array(list(map(self.fit_of, clues)))
 
     def columns(self, cards: Iterable[str]) -> list[int]:
         try:
-            return [*map(self.column.__getitem__, [cards] if isinstance(cards, str) else cards)]
+            return [*map(self.column.__getitem__, _as_list(cards))]
         except KeyError as error:
             raise HalfsaidError(
                 f"The deck has no card {error.args[0]!r:.80}. Its ids are text, such as "
@@ -121,6 +129,15 @@ class Phrasebook:
         """
         known = (clue if (at := self.find(clue)) is None else self.texts[at] for clue in clues)
         return self.sight.vectors(list(map(self._meaning, known)))
+
+    def picture_vectors(self, cards: Iterable[str]) -> Floats:
+        return self.sight.picture_vectors(self.deck.cards)[self.columns(cards)]
+
+    def clue_vectors(self, clues: Iterable[str]) -> Floats:
+        if not (clues := _as_list(clues)):
+            return self.picture_vectors([])
+        _check_texts(clues)
+        return self.sight.clue_vectors(clues)
 
     def find(self, clue: str) -> int | None:
         """A clue's row, however it is capitalised or punctuated."""

@@ -89,7 +89,7 @@ class Player:
             return move
         aimed, *shares = _rounded(turn.share([clue, *passed])[:, view.hand.index(card)])
         others = [{"clue": c, "share": share} for c, share in zip(passed, shares, strict=True)]
-        note: dict[str, object] = {"aimed": aimed, "passed": others}
+        note: dict[str, object] = {"aimed": aimed, "passed": others, **self._saw(card)}
         if abs(turn.aim - tuning.AIM) >= tuning.NOTABLE_CHANGE:
             note["adapted"] = "plainer" if turn.aim > tuning.AIM else "subtler"
         return Reasoned(move, note)
@@ -111,7 +111,13 @@ class Player:
         if not self._explain:
             return move
         likely = dict(zip(cards, _rounded(self._chances(clue, sensed)), strict=True))
-        return Reasoned(move, {"chances": [likely.get(card, 0.0) for card in view.table]})
+        chances = [likely.get(card, 0.0) for card in view.table]
+        return Reasoned(move, {"chances": chances, **self._saw(move.cards[0])})
+
+    def _saw(self, card: str) -> dict[str, list[str]]:
+        """For the bot's thinking: what it sees in a card that it knows by the lexicon."""
+        names = self._book.sight.sightings[self._book.column[card]]
+        return {"saw": list(names)} if names else {}
 
     def _chances(self, clue: str, sensed: list[float]) -> Floats:
         return audience.chances(np.array(sensed), self._tastes.understood(clue))

@@ -78,13 +78,18 @@ class Shortlists:
         return list(map(self._texts, candidates.ranked(self._spoken, _BEST, self.book.fit.T)))
 
     def themes(self, column: int) -> tuple[str, ...]:
-        return self._texts(self._themes[column])
+        themes, suggested = self._own[column]
+        return self._texts([*themes, *suggested])
 
     @cached_property
-    def _themes(self) -> list[list[int]]:
+    def _own(self) -> list[candidates.OwnClues]:
         spoken = np.isin(self._kinds, _SPOKEN).tolist()
-        found = (map(self.book.find, themes) for themes in self.book.themes)
-        return [[row for row in rows if row is not None and spoken[row]] for rows in found]
+
+        def rows(clues: tuple[str, ...]) -> list[int]:
+            return [row for row in map(self.book.find, clues) if row is not None and spoken[row]]
+
+        themes, suggested = map(rows, self.book.themes), map(rows, self.book.suggested)
+        return list(map(candidates.OwnClues, themes, suggested))
 
     def within(self, column: int, low: float, high: float) -> tuple[str, ...]:
         """The clues whose fit to one card lies in a band."""
@@ -113,19 +118,20 @@ class Shortlists:
 
     @cached_property
     def _played_spoken(self) -> list[_PlayedOut]:
-        return self._play_out(candidates.of_cards(self.book, self._spoken, self._themes))
+        return self._play_out(candidates.of_cards(self.book, self._spoken, self._own))
 
     @cached_property
     def _played_oblique(self) -> list[_PlayedOut]:
         """The candidates with less direct clues added, for when the usual ones are too easy."""
-        if not (any(self.book.deck.clues) and any(self._themes)):
+        if not (any(self.book.deck.clues) and any(self.book.themes)):
             return self._played_spoken
-        by_card = candidates.of_cards(self.book, self._spoken, self._themes, oblique=True)
+        by_card = candidates.of_cards(self.book, self._spoken, self._own, oblique=True)
         return self._play_out(by_card)
 
     @cached_property
     def _played_acted(self) -> list[_PlayedOut]:
-        return self._play_out(candidates.of_cards(self.book, self._acted, [[]] * len(self._themes)))
+        none = [candidates.OwnClues()] * len(self.book.deck)
+        return self._play_out(candidates.of_cards(self.book, self._acted, none))
 
     def _play_out(self, by_card: list[candidates.Candidates]) -> list[_PlayedOut]:
         fit, pile, played = self.book.fit, evenly_among(len(by_card)), []

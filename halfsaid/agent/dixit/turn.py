@@ -90,6 +90,14 @@ class Turn:
         columns = self._book.columns(self.hand if cards is None else cards)
         return self._book.fits(clues).take(columns, axis=1)
 
+    def picture_vectors(self, cards: Iterable[str] | None = None) -> Floats:
+        """CLIP's own unit vectors, a row for each card."""
+        return self._book.picture_vectors(self.hand if cards is None else cards)
+
+    def clue_vectors(self, clues: Iterable[str]) -> Floats:
+        """CLIP's own unit vectors, a row for each clue."""
+        return self._book.clue_vectors(clues)
+
     def share(self, clues: Iterable[str]) -> Floats:
         """The share of voters who would find each card, against the decoys that they may hold."""
         fits = self._book.fits(clues)

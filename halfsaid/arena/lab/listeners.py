@@ -73,8 +73,8 @@ class Listeners:
         self.sight = sight = open_sight(deck, setup, progress)
         # The setup records the model and the encoder that were really opened.
         self.setup = replace(setup, model=sight.model, encoder=sight.encoder)
-        clues, themes_from, _ = repertoire_of(
-            deck, setup.clues_file, only_file=setup.only_clues_file
+        clues, themes_from, *_ = repertoire_of(
+            deck, sight.suggested, setup.clues_file, only_file=setup.only_clues_file
         )
         # The bank is the list of ready-made clues. The panel reads each with its gloss, a note of
         # its meaning, if it has one. The clues from `themes_from` on are the deck's own.
@@ -97,7 +97,7 @@ class Listeners:
 
     def _fits(self, clues: Sequence[str]) -> Floats:
         texts = [self._bank.get(clue) or as_read(clue) for clue in clues]
-        return self.sight.see(texts, self._progress).fit
+        return self.sight.see(texts, self._progress, by_bots=True).fit
 
     def weighing(self, clue: str, appeal: Floats) -> Weigh:
         """How voters rate the cards on any table. A guesser is asked about each table."""

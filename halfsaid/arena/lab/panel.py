@@ -12,6 +12,7 @@ from pathlib import Path
 from halfsaid.agent import plugins
 from halfsaid.agent.dixit.user_guessers import Guesser, load_guesser
 from halfsaid.agent.setup import Setup
+from halfsaid.cards.deck_locations import is_built_in
 from halfsaid.cards.decks import Deck
 from halfsaid.errors import HalfsaidError
 from halfsaid.models.encoders.sentences import ENCODERS
@@ -39,6 +40,7 @@ def panel_setup(panel: Panel, teller: Setup) -> Setup:
         encoder=panel.encoder or ("large" if teller.encoder == ENCODERS["small"] else "small"),
         model=panel.model or teller.model,
         memory=panel.memory,
+        no_notes=False,
         second_notes=True,
     )
 
@@ -67,7 +69,7 @@ def in_common(ours: Setup, theirs: Setup, deck: Deck) -> dict[str, str]:
     """
     memories = [Memory.load(setup.memory) if setup.memory else None for setup in (ours, theirs)]
     # For each of the two, these are the encoders that read its notes or made its memory.
-    read_by = [{str(setup.encoder)} if deck.has_notes else set[str]() for setup in (ours, theirs)]
+    read_by = [{str(setup.encoder)} for setup in (ours, theirs)]
     for encoders, memory in zip(read_by, memories, strict=True):
         encoders.update([memory.encoder] if memory else [])
     shared = {}
@@ -85,7 +87,7 @@ def in_common(ours: Setup, theirs: Setup, deck: Deck) -> dict[str, str]:
         shared["notes"] = f"The same notes and no others, for {alike} of the {len(deck)} cards."
     elif deck.has_notes:
         shared["themes"] = "The panel knows the storyteller's notes, and a second set of its own."
-        if deck.source is None:
+        if is_built_in(deck.source):
             shared["authors"] = "Both sets of notes are model-written."
     first, second = (set(memory.texts) if memory else set() for memory in memories)
     if overlap := len(first & second):

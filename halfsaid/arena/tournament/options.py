@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TypedDict, cast, get_args, get_origin, get_type_hints
 
 from halfsaid.agent.setup import Setup
-from halfsaid.cards.deck_locations import BUILT_IN
+from halfsaid.cards.deck_locations import built_in_decks
 from halfsaid.engine import Rules
 from halfsaid.engine.record import StoredSetup
 from halfsaid.errors import HalfsaidError
@@ -103,7 +103,7 @@ def _read(path: Path) -> dict[str, object]:
             decks = value if isinstance(value, list) else [value]
             if not all(isinstance(deck, str) for deck in decks):
                 raise HalfsaidError(f"{path}: {key} must be text in quotes, or a list of such.")
-            value = [None if d == BUILT_IN else path.parent / Path(d).expanduser() for d in decks]
+            value = [built_in_decks().get(d, path.parent / Path(d).expanduser()) for d in decks]
         elif Path in _TYPES[name] and isinstance(value, str):
             value = path.parent / Path(value).expanduser()
         elif type(value) not in _TYPES[name]:

@@ -24,7 +24,15 @@ from halfsaid.models.encoders.sentences import full_name
 # These fields of the setup are compared by name. The fingerprint covers the rest by content, so
 # that files may move.
 _BY_NAME = ("llm_model", "llm_picture")
-_FILES = ("deck", "memory", "clues_file", "only_clues_file", "categories_file", "things_file")
+_FILES = (
+    "deck",
+    "no_notes",
+    "memory",
+    "clues_file",
+    "only_clues_file",
+    "categories_file",
+    "things_file",
+)
 
 
 def describe(runner: GameRunner) -> Settings:
@@ -67,11 +75,11 @@ def _options(schedule: Schedule, setup: StoredSetup) -> dict[str, object]:
 
 def _other_sources(was: StoredSetup, now: StoredSetup) -> str:
     """The changes of setup that show without the fingerprint, which differs between versions."""
-    names = [name for name in _FILES if bool(was[name]) != bool(now[name])]
+    names = [name for name in _FILES if bool(was.get(name)) != bool(now[name])]
     for name in ("model", "encoder"):
         if was[name] and now[name] and full_name(str(was[name])) != full_name(str(now[name])):
             names.append(name)
-    return _changes({name: was[name] for name in names}, now)
+    return _changes({name: was.get(name) for name in names}, now)
 
 
 def resumed_setup(stored: Settings, setup: Setup) -> Setup:

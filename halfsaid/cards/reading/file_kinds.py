@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path, PurePath
 
 from halfsaid.cards import limits
+from halfsaid.cards.deck_locations import BUILT_IN_FOLDER
 from halfsaid.errors import HalfsaidError, refused_as, system_cause
 from halfsaid.files.limits import check_bytes, check_count
 from halfsaid.home import cache_dir
@@ -33,7 +34,6 @@ PICTURE_SUFFIXES = frozenset(
         ".heif",
     }
 )
-OUR_DECK = Path(__file__).parents[1] / "deck"
 NOTES = "cards"
 SECOND_NOTES = "cards-second"
 # A model's notes, where they could not join the user's file. They only fill its gaps.
@@ -139,7 +139,7 @@ def _check(path: Path) -> tuple[str | HalfsaidError, bool]:
         digest = digest_of(path, limits.MOST_PICTURE_BYTES)
         passed = cache_dir() / "sound-pictures-1" / digest
         with contextlib.suppress(OSError):
-            if path.parent == OUR_DECK or passed.exists():
+            if path.parent.parent == BUILT_IN_FOLDER or passed.exists():
                 return digest, False
         from halfsaid.cards.pictures import check_picture
 

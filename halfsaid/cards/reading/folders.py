@@ -8,7 +8,7 @@ from dataclasses import astuple, replace
 from pathlib import Path
 
 from halfsaid.cards.card_and_deck import Card, Deck
-from halfsaid.cards.deck_locations import Place, is_upload, name_of
+from halfsaid.cards.deck_locations import BUILT_IN, BUILT_IN_FOLDER, Place, is_upload, name_of
 from halfsaid.cards.ids import ids_of
 from halfsaid.cards.notes import filled_in, read_notes
 from halfsaid.cards.reading import file_kinds
@@ -91,7 +91,7 @@ def _as_known(message: str, place: Place, folder: Place) -> str:
 
 def _folder(place: Place) -> Path:
     if place is None:
-        return file_kinds.OUR_DECK
+        return BUILT_IN_FOLDER / BUILT_IN
     try:
         place.stat()
     except OSError as error:

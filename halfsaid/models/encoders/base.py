@@ -9,6 +9,7 @@ import threading
 import weakref
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -132,6 +133,11 @@ class Encoder(LazyModel):
 
     def text_key(self, text: str) -> str:
         return cache.key_of(self.key, "text", text)
+
+    def not_shipped(self, texts: Sequence[str]) -> list[str]:
+        """Those texts whose vectors do not come with the package."""
+        keys = [self.text_key(text) for text in texts]
+        return list(compress(texts, ~precomputed.are_shipped(self.key, keys)))
 
     def embed(
         self, texts: Sequence[str], progress: Progress = SILENT, task: str = "Reading"

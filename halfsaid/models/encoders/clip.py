@@ -13,10 +13,17 @@ from typing import Any, NamedTuple
 
 from halfsaid.cards.decks import Card
 from halfsaid.errors import HalfsaidError
+from halfsaid.languages.message import Message
 from halfsaid.models.arrays import Floats
 from halfsaid.models.encoders import siglip
 from halfsaid.models.encoders.base import Batches, Encoder, check_tokenizer, quiet_transformers
-from halfsaid.models.encoders.clip_files import CONFIG, DEFAULT_CLIP, ClipFiles, find_clip
+from halfsaid.models.encoders.clip_files import (
+    CONFIG,
+    DEFAULT_CLIP,
+    LARGE_CLIP,
+    ClipFiles,
+    find_clip,
+)
 from halfsaid.models.runtime import cache, hub
 from halfsaid.models.runtime.pinned import PINS
 from halfsaid.progress import SILENT, Progress
@@ -26,8 +33,11 @@ _PICTURES_A_BATCH = 8
 _LONGEST_SIDE = 900
 _TOKENIZER_FILES = ("tokenizer.json", "tokenizer_config.json")
 _TOWER_FILES = ("config.json",)
-# This is the key that `Clip` works out for the default model, known without its files.
-_DEFAULT_KEY = "e42f3f9a72e066055529275fe941ee16"
+# These are the keys that `Clip` works out for the pinned models, known without their files.
+_KEYS = {
+    DEFAULT_CLIP: "e42f3f9a72e066055529275fe941ee16",
+    LARGE_CLIP: "a125c2e9cc68bed1d2572df6270a5c0c",
+}
 
 
 class _Parts(NamedTuple):
@@ -55,7 +65,12 @@ class Clip(Encoder):
         """One unit vector a card."""
         keys = [self.picture_key(card) for card in cards]
         return self._through_cache(
-            keys, cards, self._encode_pictures, _PICTURES_A_BATCH, progress, "Looking at the cards"
+            keys,
+            cards,
+            self._encode_pictures,
+            _PICTURES_A_BATCH,
+            progress,
+            Message("sight.looking"),
         )
 
     def picture_key(self, card: Card) -> str:
@@ -113,10 +128,10 @@ class Clip(Encoder):
 
 
 class ShippedClip(Clip):
-    """The default model, fetched only once it is asked for a vector that is not shipped."""
+    """A pinned model, fetched only once it is asked for a vector that is not shipped."""
 
-    def __init__(self, device: str | None = None) -> None:
-        Encoder.__init__(self, DEFAULT_CLIP, _DEFAULT_KEY, device)
+    def __init__(self, name: str, device: str | None = None) -> None:
+        Encoder.__init__(self, name, _KEYS[name], device)
 
     def _fetch(self, progress: Progress) -> None:
         find_clip(self.name, progress)

@@ -11,9 +11,13 @@ from typing import Any, NamedTuple, TypedDict, cast
 from halfsaid.errors import HalfsaidError
 from halfsaid.models.encoders import siglip
 from halfsaid.models.runtime import cache, hub, libraries
+from halfsaid.models.runtime.pinned import PINS
 from halfsaid.progress import SILENT, Progress
 
 DEFAULT_CLIP = "google/siglip2-base-patch16-224"
+LARGE_CLIP = "google/siglip2-large-patch16-256"
+# --model takes this for it.
+LARGE = "large"
 WEIGHTS = ("open_clip_model.safetensors", "open_clip_pytorch_model.bin")
 CONFIG = "open_clip_config.json"
 
@@ -28,7 +32,7 @@ _PREFERRED = (
     "pytorch_model.pth",
     "model.pth",
 )
-_FORMS = "--model takes ORG/NAME of a SigLIP model, ARCH/TAG, hf-hub:ORG/NAME, a folder, or notes"
+_FORMS = "--model takes large, notes, a folder, a SigLIP ORG/NAME, ARCH/TAG or hf-hub:ORG/NAME"
 
 
 class ClipFiles(NamedTuple):
@@ -55,7 +59,7 @@ def find_clip(name: str, progress: Progress = SILENT) -> ClipFiles:
         return _in_folder(hub.fetch(name.removeprefix("hf-hub:"), WEIGHTS, progress).parent)
     if folder := hub.own_folder(name.removeprefix("local-dir:")):
         return _in_folder(folder)
-    if name == DEFAULT_CLIP or not (listed := _listing(name)):
+    if name in PINS or not (listed := _listing(name)):
         return _siglip_on_hub(name, progress)
     repo, _, file = listed["hf_hub"].rpartition("/")
     weights = hub.fetch(repo, (file,) if file else WEIGHTS, progress)
@@ -64,7 +68,7 @@ def find_clip(name: str, progress: Progress = SILENT) -> ClipFiles:
 
 def _siglip_on_hub(repo: str, progress: Progress) -> ClipFiles:
     # An unknown model's settings come first, so that another kind is refused before its download.
-    first = hub.WEIGHTS if repo == DEFAULT_CLIP else (siglip.CONFIG,)
+    first = hub.WEIGHTS if repo in PINS else (siglip.CONFIG,)
     folder = hub.fetch(repo, first, progress).parent
     config = siglip.settings_in(folder, repo)
     weights = tuple(hub.fetch(repo, (file,), progress) for file in siglip.weight_files(folder))

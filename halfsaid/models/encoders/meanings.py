@@ -33,11 +33,7 @@ class Meanings:
             reference = encoder.embed(
                 reference_clues(), progress, Message("model.reading_reference")
             )
-            variances, axes = np.linalg.eigh(np.cov(reference.T))
-            scales = np.sqrt(np.maximum(variances, 0) + _SHRINKAGE * variances.mean() + 1e-12)
-            # The result is rotated back, since the axes differ from one machine to the next.
-            whiten = ((axes / scales) @ axes.T).astype(np.float32)
-            return {"centre": reference.mean(axis=0), "whiten": whiten}
+            return {"centre": reference.mean(axis=0), "whiten": whitening(reference, _SHRINKAGE)}
 
         self._arrays = cache.cached_arrays("meanings", self.key, build, progress)
         self.width = len(self._arrays["centre"])
@@ -50,6 +46,14 @@ class Meanings:
         for some in (vectors[rows] for rows in batches(len(vectors), _ROWS_AT_ONCE)):
             some[:] = unit((some - self._arrays["centre"]) @ self._arrays["whiten"])
         return vectors
+
+
+def whitening(vectors: Floats, shrinkage: float) -> Floats:
+    """A matrix that damps the directions in which these vary most. Shrinkage makes it milder."""
+    variances, axes = np.linalg.eigh(np.cov(vectors.T))
+    scales = np.sqrt(np.maximum(variances, 0) + shrinkage * variances.mean() + 1e-12)
+    # The result is rotated back, since the axes differ from one machine to the next.
+    return np.asarray((axes / scales) @ axes.T, np.float32)
 
 
 def mean_and_spread(reference_scores: Floats) -> tuple[Floats, Floats]:

@@ -29,9 +29,14 @@ NO_ENCODER = "spelling"
 _MOST_TOKENS = 128
 
 
-def full_name(name: str | None) -> str:
+def default_encoder(*, is_english: bool) -> str:
+    """The encoder for texts that are all in English, or for any others."""
+    return DEFAULT_ENCODER if is_english else ENCODERS["multilingual"]
+
+
+def full_name(name: str | None, *, is_english: bool = True) -> str:
     """A hub name or a folder, from one of those, a key of ENCODERS, or None for the default."""
-    name = name or os.environ.get("HALFSAID_ENCODER") or "large"
+    name = name or os.environ.get("HALFSAID_ENCODER") or default_encoder(is_english=is_english)
     if name == NO_ENCODER:
         return name
     name = ENCODERS.get(name, name.removeprefix("hf-hub:"))

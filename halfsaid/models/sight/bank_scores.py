@@ -12,6 +12,7 @@ import numpy as np
 
 from halfsaid.cards.bank import load_bank
 from halfsaid.cards.repertoire import Repertoire
+from halfsaid.languages.message import Message
 from halfsaid.models.arrays import Floats, Ints
 from halfsaid.models.encoders.emoji_names import in_words
 from halfsaid.models.runtime import cache, precomputed
@@ -40,13 +41,13 @@ class BankScores(NamedTuple):
     twins: Ints
 
 
-def synonyms_key() -> str:
-    return cache.key_of([clue.meaning for clue in load_bank()])
+def synonyms_key(language: str) -> str:
+    return cache.key_of([clue.meaning for clue in load_bank(language=language)])
 
 
-def bank_synonyms() -> Ints:
+def bank_synonyms(language: str) -> Ints:
     """For each clue of the built-in bank, those nearest in meaning. It says nothing of any card."""
-    return precomputed.arrays(SYNONYMS, synonyms_key()).get("rows", np.zeros((0, 1), int))
+    return precomputed.arrays(SYNONYMS, synonyms_key(language)).get("rows", np.zeros((0, 1), int))
 
 
 class BankScorer:
@@ -56,7 +57,7 @@ class BankScorer:
         self._sight = sight
         self._texts = [in_words(clue.meaning) for clue in repertoire.clues]
         clues = cache.key_of(self._texts, _TWIN_COSINE)
-        self.shipped_key = cache.key_of(sight.notes and sight.notes.content_key, clues)
+        self.shipped_key = cache.key_of(sight.notes.content_key, clues)
         # The encoder whose shipped scores serve, if any do.
         self.shipped_by = self._encoder_of_shipped()
         self.key = cache.key_of(sight.key, clues, self.shipped_by)
@@ -64,15 +65,17 @@ class BankScorer:
     def _encoder_of_shipped(self) -> str | None:
         """The encoder that made the shipped scores, if the sight has the same one or has none."""
         about = precomputed.arrays(SCORES, self.shipped_key, "encoder", "reader")
-        if not (about and (notes := self._sight.notes)):
+        if not about:
             return None
-        they_serve = not notes.meanings or notes.meanings.key == about["reader"].item()
+        meanings = self._sight.notes.meanings
+        they_serve = not meanings or meanings.key == about["reader"].item()
         return str(about["encoder"]) if they_serve else None
 
     def scores(self, progress: Progress) -> BankScores:
         def build() -> cache.Arrays:
             by_notes, twins = self.shipped() if self.shipped_by else (None, self._twins(progress))
-            return BankScores(*self._sight.see(self._texts, progress, by_notes), twins)._asdict()
+            seen = self._sight.see(self._texts, progress, by_bots=True, by_notes=by_notes)
+            return BankScores(*seen, twins)._asdict()
 
         return BankScores(**cache.cached_arrays("bank", self.key, build, progress))
 
@@ -84,13 +87,13 @@ class BankScorer:
 
     def _twins(self, progress: Progress) -> Ints:
         if meanings := self._sight.comparer:
-            meanings.encoder.embed(self._texts, progress, "Reading the storytellers' clues")
+            meanings.encoder.embed(self._texts, progress, Message("sight.reading_own_clues"))
         return find_twins(self._sight.vectors(self._texts), _TWIN_COSINE)
 
     def for_shipping(self, progress: Progress) -> cache.Arrays:
         """Make the arrays of the file that `shipped` reads."""
         notes, meanings = self._sight.notes, self._sight.comparer
-        assert notes and meanings
+        assert meanings
         twins, by_notes = self._twins(progress), notes.scores(self._texts)._asdict()
         scores = {
             name: np.round(by_notes[name] / step).clip(-_MOST_STEPS, _MOST_STEPS).astype(np.int8)

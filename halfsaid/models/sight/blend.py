@@ -15,7 +15,7 @@ and its *lean*: how much better it fits by one half of the themes.
 
 import numpy as np
 
-from halfsaid.models.arrays import Floats, Ints, soft_excess
+from halfsaid.models.arrays import Floats, soft_excess
 from halfsaid.models.sight.scores import Scores
 
 # Raise it with any change to the arithmetic, which cached results depend on.
@@ -65,7 +65,7 @@ _QUANTILE_DROP_WITHOUT_PICTURES = 0.06
 
 class Blend:
     def __init__(
-        self, theme_counts: Ints, trust: Floats, prior: Floats, *, has_pictures: bool
+        self, theme_counts: Floats, trust: Floats, prior: Floats, *, has_pictures: bool
     ) -> None:
         """Each array has a value for each card. `prior` is the memory's, whatever the clue."""
         richness = np.minimum(np.log(np.maximum(theme_counts, 1)) / np.log(_RICH_THEMES), 1)
@@ -87,21 +87,16 @@ class Blend:
         self._unnoted_quantile = _UNNOTED_QUANTILE - (1 - mean_richness) * drop
 
     def scores(
-        self,
-        clue_count: int,
-        by_notes: Scores | None,
-        picture_likeness: Floats | None,
-        by_memory: Floats | None,
+        self, by_notes: Scores, picture_likeness: Floats | None, by_memory: Floats | None
     ) -> Scores:
         """All arrays are clues by cards. A source that is not in use is None."""
-        fit, surface, lean = np.zeros((3, clue_count, len(self.is_unnoted)), np.float32)
-        if by_notes:
-            fit += self._notes_weight * by_notes.fit
-            if self.is_unnoted.any():
-                fit[:, self.is_unnoted] = self._fit_of_unnoted(by_notes.fit)
-                fit -= fit.mean(axis=1, keepdims=True)
-            surface += self._surface_weight * by_notes.surface
-            lean += self._notes_weight * by_notes.lean
+        fit, surface, lean = np.zeros((3, *by_notes.fit.shape), np.float32)
+        fit += self._notes_weight * by_notes.fit
+        if self.is_unnoted.any():
+            fit[:, self.is_unnoted] = self._fit_of_unnoted(by_notes.fit)
+            fit -= fit.mean(axis=1, keepdims=True)
+        surface += self._surface_weight * by_notes.surface
+        lean += self._notes_weight * by_notes.lean
         if picture_likeness is not None:
             fit += self._picture_weight * _picture_fit(picture_likeness)
             surface += self._surface_weight * picture_likeness

@@ -1,7 +1,7 @@
 """How like each picture CLIP would find a clue, inferred from what it finds of the bank's clues.
 
-CLIP would take many minutes over a deck's themes. And beside rich notes it has so small a say that
-it is not worth loading for a new clue.
+CLIP would take many minutes over all that bots can say of a deck. And beside rich notes it has so
+small a say that it is not worth loading for a new clue.
 
 CLIP is the model that compares texts with pictures. The *bank* is the built-in list of clues, and
 *themes* are those in a deck's written notes. `meanings` gives a sentence encoder's vectors.
@@ -12,14 +12,26 @@ from itertools import compress
 
 import numpy as np
 
-from halfsaid.cards.bank import clue_key, load_bank
+from halfsaid.cards.bank import load_bank, reference_clues
+from halfsaid.cards.lexicon import load_lexicon
+from halfsaid.languages.message import Message
 from halfsaid.models.arrays import Floats
+from halfsaid.models.encoders.base import Encoder
+from halfsaid.models.encoders.clip_files import LARGE_CLIP
 from halfsaid.models.encoders.emoji_names import in_words
 from halfsaid.models.encoders.meanings import Meanings
 from halfsaid.models.runtime import cache
 from halfsaid.models.sight.pictures import PictureSource
 from halfsaid.models.similarity.clue_likeness import spelling_vectors
 from halfsaid.progress import SILENT, Progress
+
+
+def read_by(clip: Encoder) -> list[str]:
+    """The texts that CLIP itself reads, and from which its answers to others are inferred."""
+    if clip.name == LARGE_CLIP:
+        # It would take an hour over the bank.
+        return [*reference_clues(), *(motif.name for motif in load_lexicon())]
+    return [in_words(clue.meaning) for clue in load_bank()]
 
 
 class InferredPictures:
@@ -32,15 +44,16 @@ class InferredPictures:
         only: Iterable[str] | None,
         progress: Progress,
     ) -> None:
-        """With `only`, just those clues are inferred, and CLIP reads all others itself."""
+        """With `only`, CLIP itself reads all other clues, and those whose vectors are shipped."""
         self._pictures, self._meanings = pictures, meanings
-        self._only = None if only is None else set(map(clue_key, only))
+        clip = pictures.meanings.encoder
+        bank = read_by(clip)
         self.infers_all = only is None
-        bank = [in_words(clue.meaning) for clue in load_bank()]
+        self._only = set(clip.not_shipped(list(set(only or ()).difference(bank))))
         self.key = cache.key_of(pictures.key, meanings and meanings.key, bank)
 
         def build() -> cache.Arrays:
-            pictures.meanings.encoder.embed(bank, progress, "Reading the clue bank")
+            clip.embed(bank, progress, Message("sight.reading_bank"))
             inputs, answers = self._vectors(bank, progress), pictures.likeness(bank)
             ridge = np.eye(inputs.shape[1], dtype=np.float32)
             return {"weights": np.linalg.solve(inputs.T @ inputs + ridge, inputs.T @ answers)}
@@ -48,7 +61,7 @@ class InferredPictures:
         self._weights = cache.cached_arrays("inferred", self.key, build, progress)["weights"]
 
     def infers(self, text: str) -> bool:
-        return self._only is None or clue_key(text) in self._only
+        return self.infers_all or text in self._only
 
     def likeness(self, texts: Sequence[str]) -> Floats:
         """Clues by cards, in standard deviations from each card's usual likeness."""
@@ -62,5 +75,5 @@ class InferredPictures:
 
     def _vectors(self, texts: Sequence[str], progress: Progress = SILENT) -> Floats:
         if self._meanings:
-            return self._meanings.of(texts, progress, "Reading the clue bank")
+            return self._meanings.of(texts, progress, Message("sight.reading_bank"))
         return spelling_vectors(texts)

@@ -7,11 +7,13 @@ cannot be fetched, the bots do without it where they can. If a named one cannot,
 import os
 import time
 
+from halfsaid.cards.deck_locations import is_built_in
 from halfsaid.cards.decks import Deck
 from halfsaid.errors import HalfsaidError
+from halfsaid.languages.message import Message
 from halfsaid.models.encoders.clip import Clip, ShippedClip
-from halfsaid.models.encoders.clip_files import DEFAULT_CLIP
-from halfsaid.models.encoders.sentences import DEFAULT_ENCODER, NO_ENCODER, full_name
+from halfsaid.models.encoders.clip_files import DEFAULT_CLIP, LARGE, LARGE_CLIP
+from halfsaid.models.encoders.sentences import NO_ENCODER, default_encoder, full_name
 from halfsaid.models.runtime import cache, hub
 from halfsaid.progress import Progress
 
@@ -22,15 +24,21 @@ _SILENCE_SECONDS = 300
 
 def check_can_see(deck: Deck, model: str | None) -> None:
     if model == NO_CLIP and not deck.has_notes:
-        raise HalfsaidError(f"--model notes leaves the bots blind: {_no_notes(deck)}.")
+        raise HalfsaidError(Message("sight.blind", deck=deck.name))
 
 
 def is_clip_shipped(deck: Deck, model: str | None, encoder: str) -> bool:
-    """Whether CLIP need not be fetched: its vectors for the built-in deck come with the package.
+    """Whether CLIP need not be fetched: its vectors for the built-in decks come with the package.
 
     Its answer to a new clue is then inferred from those and from the encoder's.
     """
-    return deck.source is None and model in (None, DEFAULT_CLIP) and encoder != NO_ENCODER
+    is_ours = is_built_in(deck.source) and deck.has_notes
+    return is_ours and model in (None, DEFAULT_CLIP) and encoder != NO_ENCODER
+
+
+def clip_named(model: str | None) -> str:
+    """The full name of what --model says."""
+    return {None: DEFAULT_CLIP, LARGE: LARGE_CLIP}.get(model, str(model))
 
 
 def open_clip(
@@ -40,38 +48,33 @@ def open_clip(
     if model == NO_CLIP:
         return None
     if is_clip_shipped(deck, model, encoder):
-        return ShippedClip(device)
+        return ShippedClip(DEFAULT_CLIP, device)
     try:
         if model is None and deck.has_notes:
             _fetch(DEFAULT_CLIP, progress)
-        return Clip(DEFAULT_CLIP if model is None else model, device, progress)
+        return Clip(clip_named(model), device, progress)
     except hub.ModelUnavailable as error:
         if not deck.has_notes:
-            raise HalfsaidError(f"The bots need CLIP, since {_no_notes(deck)}. {error}") from error
+            raise HalfsaidError(
+                Message("sight.needs_clip", deck=deck.name, failure=error)
+            ) from error
         if model is not None:
-            raise HalfsaidError(f"{error} --model notes plays without it.") from error
-        progress.notice(
-            f"CLIP ({DEFAULT_CLIP}) could not be fetched: {error.cause}. The bots will read the "
-            "cards' notes instead of looking at the pictures. --model FOLDER uses a copy that "
-            "you have, and --model notes skips this notice."
-        )
+            raise HalfsaidError(Message("sight.or_without_clip", failure=error)) from error
+        progress.notice(Message("sight.without_clip", model=DEFAULT_CLIP, cause=error.cause))
         return None
 
 
-def settle_encoder(name: str | None, progress: Progress) -> str:
+def settle_encoder(name: str | None, progress: Progress, *, is_english: bool = True) -> str:
     """The full name of the encoder for a deck's notes."""
     if name or os.environ.get("HALFSAID_ENCODER"):
         return full_name(name)
+    default = default_encoder(is_english=is_english)
     try:
-        _fetch(DEFAULT_ENCODER, progress)
+        _fetch(default, progress)
     except hub.ModelUnavailable as error:
-        progress.notice(
-            f"The encoder {DEFAULT_ENCODER} could not be fetched: {error.cause}. The bots will "
-            "read clues by their spelling. --encoder FOLDER uses a copy that you have, and "
-            f"--encoder {NO_ENCODER} skips this notice."
-        )
+        progress.notice(Message("sight.without_encoder", model=default, cause=error.cause))
         return NO_ENCODER
-    return DEFAULT_ENCODER
+    return default
 
 
 def _fetch(repo: str, progress: Progress) -> None:
@@ -86,7 +89,3 @@ def _fetch(repo: str, progress: Progress) -> None:
             if error.cause == hub.NO_ANSWER:
                 cache.keep({key: str(time.time()).encode()})
             raise
-
-
-def _no_notes(deck: Deck) -> str:
-    return f"the deck {deck.name} has no notes (a cards.csv headed card, description, themes)"

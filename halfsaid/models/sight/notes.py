@@ -1,22 +1,22 @@
-"""Scores clues by each card's *notes*: its written description and its list of themes.
+"""Scores clues by each card's *associations*: a description and a weighted list of themes.
 
 This file finds how alike a clue is to each of those texts, and `notes_fit` turns that into log
 odds. The *reference clues* are a fixed list of ordinary ones, which show how a card usually scores.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from halfsaid.cards.bank import reference_clues
-from halfsaid.cards.decks import Notes
-from halfsaid.models.arrays import Floats, Ints, batches
+from halfsaid.languages.message import Message
+from halfsaid.models.arrays import Floats, batches
 from halfsaid.models.encoders.meanings import Meanings
-from halfsaid.models.encoders.sentences import NO_ENCODER
 from halfsaid.models.runtime import cache
 from halfsaid.models.sight import notes_fit
+from halfsaid.models.sight.associations import Associations
 from halfsaid.models.sight.notes_fit import Baselines, Likeness
 from halfsaid.models.sight.reading import as_read
 from halfsaid.models.sight.scores import Scores
@@ -25,34 +25,27 @@ from halfsaid.progress import Progress
 
 # So many pairs of a clue and a text of the notes are compared at once, to bound the RAM.
 _PAIRS_AT_ONCE = 4_000_000
-# The first so many themes stand in for a description that is empty.
-_THEMES_AS_DESCRIPTION = 12
 
 
 class NotesSource:
     """`meanings` turns texts into vectors. With none, it goes by spelling and needs no model."""
 
     def __init__(
-        self,
-        notes: Sequence[Notes | None],
-        meanings: Meanings | None,
-        name: str,
-        progress: Progress,
+        self, notes: Sequence[Associations | None], meanings: Meanings | None, progress: Progress
     ) -> None:
-        self.name = f"{name} ({meanings.encoder.name if meanings else NO_ENCODER})"
         self.meanings = meanings
         self._noted_cards = [at for at, note in enumerate(notes) if note]
         # These two are of the noted cards alone.
-        self._descriptions = [_description_of(note) for note in notes if note]
-        self.themes = [_themes_of(note) for note in notes if note]
-        self.theme_counts: Ints = np.zeros(len(notes), int)
-        self.theme_counts[self._noted_cards] = list(map(len, self.themes))
+        self._descriptions = [note.description for note in notes if note]
+        self._themes = [note.themes for note in notes if note]
+        # How many written themes each card's are worth.
+        self.theme_counts: Floats = np.array([note.worth if note else 0 for note in notes], float)
         # This key covers the notes alone, whichever encoder reads them.
         self.content_key = cache.key_of(
             notes_fit.METHOD,
             self.theme_counts.tolist(),
             self._descriptions,
-            self.themes,
+            self._themes,
             reference_clues(),
         )
         self.key = cache.key_of(self.content_key, meanings.key if meanings else None)
@@ -102,7 +95,7 @@ class NotesSource:
         return Likeness(matches=by_half, description=to_description)
 
     def _encode(self, meanings: Meanings, progress: Progress) -> cache.Arrays:
-        vectors = meanings.of(self.texts, progress, "Reading the cards' notes")
+        vectors = meanings.of(self.texts, progress, Message("sight.reading_notes"))
         self._float16_vectors = vectors.astype(np.float16)
         return {"vectors": self._float16_vectors, "norms": self._baselines}
 
@@ -112,7 +105,7 @@ class NotesSource:
         return [*self._descriptions, *map(as_read, self._different_themes())]
 
     def _different_themes(self) -> list[str]:
-        return list(dict.fromkeys(theme for of_card in self.themes for theme in of_card))
+        return list(dict.fromkeys(theme for of_card in self._themes for theme in of_card))
 
     @cached_property
     def _vectors(self) -> Floats:
@@ -133,9 +126,10 @@ class NotesSource:
         from scipy import sparse
 
         column = {theme: at for at, theme in enumerate(self._different_themes())}
+        lists = [list(of_card.items()) for of_card in self._themes]
         # A lone theme is in both halves.
-        halves = [of_card[start::2] or of_card for of_card in self.themes for start in (0, 1)]
-        weights = np.concatenate([notes_fit.weights_by_place(len(half)) for half in halves])
+        halves = [dict(of_card[start::2] or of_card) for of_card in lists for start in (0, 1)]
+        weights = np.concatenate([_shares(half.values()) for half in halves])
         columns = [column[theme] for half in halves for theme in half]
         row_starts = np.cumsum([0, *map(len, halves)])
         return sparse.csr_array((weights, columns, row_starts))
@@ -150,10 +144,6 @@ class NotesSource:
         )
 
 
-def _description_of(notes: Notes) -> str:
-    return notes.description or ", ".join(notes.themes[:_THEMES_AS_DESCRIPTION])
-
-
-def _themes_of(notes: Notes) -> tuple[str, ...]:
-    """A card's themes and its listed clues, since voters know all that a storyteller knows."""
-    return tuple(dict.fromkeys([*(notes.themes or [notes.description]), *notes.clues]))
+def _shares(weights: Iterable[float]) -> Floats:
+    shares = np.fromiter(weights, np.float32)
+    return np.asarray(shares / shares.sum())

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from halfsaid.models.arrays import Floats, Ints, soft_excess
+from halfsaid.models.arrays import Floats, soft_excess
 from halfsaid.models.encoders.meanings import mean_and_spread, standardised
 from halfsaid.models.sight.scores import Scores
 
@@ -50,8 +50,6 @@ _LETTERS_DESCRIPTION_SCALE = 12
 
 # Either way.
 
-# The theme at place n of its list counts 1 / (n + this), since the likeliest themes come first.
-_PLACE_OFFSET = 10
 # The description's weight falls with the log of the count of themes, which leave it less to add.
 _DESCRIPTION_WEIGHT = 0.19
 _DESCRIPTION_WEIGHT_FALL = 0.045
@@ -88,13 +86,7 @@ def match_by_spelling(spelling_cosines: Floats) -> Floats:
     return np.asarray(_LETTERS_MATCH_WEIGHT * growth + 1)
 
 
-def weights_by_place(theme_count: int) -> Floats:
-    """The weight of each theme in its list's mean match, by position. They add up to 1."""
-    weights = 1 / (_PLACE_OFFSET + np.arange(theme_count, dtype=np.float32))
-    return np.asarray(weights / weights.sum())
-
-
-def baselines_of(reference: Likeness, theme_counts: Ints, *, has_encoder: bool) -> Floats:
+def baselines_of(reference: Likeness, theme_counts: Floats, *, has_encoder: bool) -> Floats:
     """The rows of `Baselines`, from the cards' likeness to many ordinary clues."""
     evidence = np.log(reference.matches.mean(axis=0)).mean(axis=0)
     no_handicap = np.zeros(len(theme_counts))
@@ -106,7 +98,7 @@ def baselines_of(reference: Likeness, theme_counts: Ints, *, has_encoder: bool) 
 
 
 def scores_of(
-    likeness: Likeness, usual: Baselines, theme_counts: Ints, *, has_encoder: bool
+    likeness: Likeness, usual: Baselines, theme_counts: Floats, *, has_encoder: bool
 ) -> Scores:
     """A clue's fit to each card, its likeness to the description alone, and its lean.
 

@@ -66,8 +66,8 @@ def test_bots_fill_every_role_and_never_repeat_themselves(kit, rules):
         assert match.record.dumps() == play(kit, rules, NAMES, seed, explain=True).record.dumps()
         said = set()
         for reveal in match.view(0).history:
-            assert kit._book.row[reveal.clue] not in said
-            said.update(kit._book.twins(reveal.clue))
+            assert kit.book.row[reveal.clue] not in said
+            said.update(kit.book.twins(reveal.clue))
 
 
 def wins(kit, names, games=600):
@@ -229,10 +229,10 @@ def test_a_clue_is_heard_the_same_whoever_tells_it(kit):
 def test_the_bots_fit_is_the_one_that_guess_has():
     kit = DixitKit(Setup())
     clues = [telling.clue for telling, _ in told(kit, "balanced", 50)]
-    assert kit.fit(clues) == pytest.approx(kit._book.sight.see(clues).fit, abs=0.03)
+    assert kit.fit(clues) == pytest.approx(kit.book.sight.see(clues).fit, abs=0.03)
     # Beside rich notes, a new clue does not load CLIP.
     assert kit.sources[0].startswith("CLIP")
-    assert [encoder.name for encoder in kit._book.sight.encoders] == [kit.setup.encoder]
+    assert [encoder.name for encoder in kit.book.sight.encoders] == [kit.setup.encoder]
 
 
 def test_each_bot_knows_its_own_part_of_a_cards_themes(kit):
@@ -295,8 +295,7 @@ def test_balanced_aims_between_its_foils(kit):
 def test_bots_mime_and_sing_only_when_allowed(kit):
     def kinds(rules):
         return {
-            kit._book.bank[kit._book.row[t.clue]].kind
-            for t, _ in told(kit, "balanced", 2000, rules)
+            kit.book.bank[kit.book.row[t.clue]].kind for t, _ in told(kit, "balanced", 2000, rules)
         }
 
     assert kinds(Rules(mime_and_song=True)) - {"sound"} == {"words", "mime", "song"}
@@ -324,9 +323,9 @@ def test_clues_from_recent_games_are_avoided(kit):
 
 def test_thinking_shows_clues_for_the_told_card_only(kit):
     entry = play(kit, Rules(), ["balanced"], 0, explain=True).record.entries[0]
-    shortlist = kit._shortlists(Rules()).shortlist(AIM).rows[kit._book.column[entry.move.card]]
+    shortlist = kit._shortlists(Rules()).shortlist(AIM).rows[kit.book.column[entry.move.card]]
     assert entry.note["passed"]
-    assert all(kit._book.row[other["clue"]] in shortlist for other in entry.note["passed"])
+    assert all(kit.book.row[other["clue"]] in shortlist for other in entry.note["passed"])
 
 
 def test_a_clue_told_once_is_recalled_at_once(kit):

@@ -32,7 +32,7 @@ def test_cards_are_found_from_pixels_alone(tiny_clip, bare_deck):
     # Cropping would leave the top and bottom cards of every colour blank.
     best = sight.see(NAMES).fit.argmax(axis=1)
     assert [deck.ids[at] for at in best] == [CARD_OF[name] for name in NAMES]
-    assert sight.sources == (f"CLIP ({tiny_clip})",)
+    assert sight.sources == (f"CLIP ({tiny_clip})", f"lexicon ({sight.encoder})")
 
 
 def test_bots_vote_for_the_picture_that_a_clue_names(tiny_clip, bare_deck):
@@ -63,7 +63,7 @@ def test_notes_and_pictures_are_blended(tiny_clip, bare_deck, tmp_path):
     sight = Sight(deck, model=str(tiny_clip), encoder="small")
     best = sight.see(["an elephant", "blue bottom"]).fit.argmax(axis=1)
     assert [deck.ids[at] for at in best] == [cards[0], CARD_OF["blue bottom"]]
-    assert [source.split()[0] for source in sight.sources] == ["CLIP", "notes"]
+    assert [source.split()[0] for source in sight.sources] == ["CLIP", "notes", "lexicon"]
 
 
 @pytest.mark.parametrize(

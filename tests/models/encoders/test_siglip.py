@@ -49,7 +49,7 @@ def test_the_default_model_gives_transformers_own_vectors(default_clip, monkeypa
 
 
 def test_the_default_model_has_one_key_with_its_files_or_without(default_clip):
-    assert ShippedClip().key == Clip(default_clip).key
+    assert ShippedClip(default_clip).key == Clip(default_clip).key
 
 
 @pytest.fixture

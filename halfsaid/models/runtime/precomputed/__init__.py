@@ -16,7 +16,7 @@ from halfsaid.models.arrays import Floats, unit
 from halfsaid.models.runtime.cache import Arrays
 
 FOLDER = Path(__file__).parent
-VECTORS = "vectors"
+_VECTORS = "vectors"
 
 
 def path_of(name: str, key: str) -> Path:
@@ -25,23 +25,50 @@ def path_of(name: str, key: str) -> Path:
 
 def arrays(name: str, key: str, *only: str) -> Arrays:
     """The arrays of a shipped file, or `only` those named. It is empty if there is no such file."""
-    if not (path := path_of(name, key)).is_file():
+    return _read(path_of(name, key), *only)
+
+
+def _read(path: Path, *only: str) -> Arrays:
+    if not path.is_file():
         return {}
     with np.load(path) as stored:
         return {part: stored[part] for part in only or stored}
 
 
+def write(path: Path, content: Arrays) -> None:
+    np.savez_compressed(path, allow_pickle=False, **content)
+    _keys_by_part.cache_clear()
+    _part.cache_clear()
+
+
+def vectors_path(encoder: str, part: str) -> Path:
+    """An encoder's vectors are in parts, so that a game unpacks only those that it needs."""
+    return path_of(_VECTORS, f"{encoder}-{part}")
+
+
 def vectors(encoder: str, keys: Sequence[str]) -> dict[str, bytes]:
     """Those of an encoder's vectors that are shipped, as the cache would give them."""
-    if not len(shipped := _shipped_keys(encoder)):
-        return {}
+    found: dict[str, bytes] = {}
     wanted = _shortened(keys)
-    rows = np.minimum(np.searchsorted(shipped, wanted), len(shipped) - 1)
-    if not len(found := np.flatnonzero(shipped[rows] == wanted)):
-        return {}
-    stored = _shipped_vectors(encoder)
-    halves = unit(stored["codes"][rows[found]] * stored["step"] + stored["centre"]).astype("<f2")
-    return {keys[at]: row.tobytes() for at, row in zip(found.tolist(), halves, strict=True)}
+    for path, shipped in _keys_by_part(encoder).items():
+        rows = np.minimum(np.searchsorted(shipped, wanted), len(shipped) - 1)
+        if len(hits := np.flatnonzero(shipped[rows] == wanted)):
+            part = _part(path)
+            halves = unit(part["codes"][rows[hits]] * part["step"] + part["centre"]).astype("<f2")
+            found |= {
+                keys[at]: row.tobytes() for at, row in zip(hits.tolist(), halves, strict=True)
+            }
+    return found
+
+
+def are_shipped(encoder: str, keys: Sequence[str]) -> NDArray[np.bool]:
+    shipped = np.concatenate([_shortened([]), *_keys_by_part(encoder).values()])
+    return np.isin(_shortened(keys), shipped)
+
+
+def holds_just(path: Path, keys: Sequence[str]) -> bool:
+    """Whether a part has the vectors of these keys, and no others."""
+    return np.array_equal(_read(path, "keys").get("keys", []), _shortened(sorted(keys)))
 
 
 def packed_vectors(by_key: Mapping[str, Floats], fineness: float) -> Arrays:
@@ -64,10 +91,11 @@ def _shortened(keys: Sequence[str]) -> NDArray[Any]:
 
 
 @functools.cache
-def _shipped_keys(encoder: str) -> NDArray[Any]:
-    return arrays(VECTORS, encoder, "keys").get("keys", _shortened([]))
+def _keys_by_part(encoder: str) -> dict[Path, NDArray[Any]]:
+    paths = sorted(FOLDER.glob(vectors_path(encoder, "*").name))
+    return {path: _read(path, "keys")["keys"] for path in paths}
 
 
 @functools.cache
-def _shipped_vectors(encoder: str) -> Arrays:
-    return arrays(VECTORS, encoder)
+def _part(path: Path) -> Arrays:
+    return _read(path)
