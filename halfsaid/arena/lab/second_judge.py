@@ -19,7 +19,7 @@ from halfsaid.errors import HalfsaidError
 from halfsaid.models.arrays import Floats
 from halfsaid.models.encoders.clip_files import DEFAULT_CLIP
 from halfsaid.models.encoders.sentences import ENCODERS
-from halfsaid.models.sight.blend import Blend
+from halfsaid.models.sight.blend import picture_fit
 from halfsaid.models.sight.model_choice import NO_CLIP, open_clip
 from halfsaid.models.sight.pictures import PictureSource
 from halfsaid.models.sight.reading import as_read
@@ -51,7 +51,7 @@ def check_final(final: Final, deck: Deck, panel_model: str | None) -> None:
     if model == (panel_model or DEFAULT_CLIP) and not (deck.has_notes or deck.has_second_notes):
         raise HalfsaidError(
             f"{deck.name} has no notes, so the second judge would see just what the panel sees. "
-            "Give it another --final-model, such as google/siglip2-large-patch16-256."
+            "Give it another --final-model, such as large."
         )
 
 
@@ -80,9 +80,7 @@ class SecondJudge:
         if self._clip and self._pictures:
             # This fills the cache, with its progress shown.
             self._clip.embed(texts, self._progress, "The second judge reads the clues")
-            none = np.zeros(cards)
-            alone = Blend(np.zeros(cards, int), trust=none, prior=none, has_pictures=True)
-            fits += alone.scores(len(texts), None, self._pictures.likeness(texts), None).fit
+            fits += picture_fit(self._pictures.likeness(texts))
         return fits
 
     def describe(self) -> SecondJudgeSources:

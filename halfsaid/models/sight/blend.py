@@ -98,7 +98,7 @@ class Blend:
         surface += self._surface_weight * by_notes.surface
         lean += self._notes_weight * by_notes.lean
         if picture_likeness is not None:
-            fit += self._picture_weight * _picture_fit(picture_likeness)
+            fit += self._picture_weight * picture_fit(picture_likeness)
             surface += self._surface_weight * picture_likeness
         if by_memory is not None:
             fit += self._memory_weight * _memory_fit(by_memory)
@@ -123,7 +123,7 @@ def _memory_weight(richness: Floats, trust: Floats) -> Floats:
     return np.asarray(at_full_trust * trust**power)
 
 
-def _picture_fit(likeness: Floats) -> Floats:
+def picture_fit(likeness: Floats) -> Floats:
     """Turn likeness to the pictures into log odds. The weights were chosen with SigLIP 2."""
     marked = soft_excess(likeness, over=_MARKED_LIKENESS)
     fit = _ANY_LIKENESS_WEIGHT * likeness + _MARKED_LIKENESS_WEIGHT * marked
