@@ -20,6 +20,7 @@ from halfsaid.agent.plugin_imports import folder_holding, import_by_name, import
 from halfsaid.engine import Bot, Rules
 from halfsaid.engine.text_checks import check_text
 from halfsaid.errors import HalfsaidError
+from halfsaid.languages.message import Message
 
 _ENTRY_POINTS = "halfsaid.strategies"
 # Plugins that `pin` has loaded, by name.
@@ -55,10 +56,7 @@ def target_of(name: str, known: Iterable[str]) -> str:
     """Locate a plugin, or raise an error that lists `known`, the built-in names."""
     if target := locate(name):
         return target
-    raise HalfsaidError(
-        f"There is no bot or strategy called {name!r}. Choose from {', '.join(known)}, or "
-        "name your own as FILE.py:NAME or module:NAME."
-    )
+    raise HalfsaidError(Message("play.no_bot", name=repr(name), known=", ".join(known)))
 
 
 def locate(name: str, folder: Path | None = None) -> str | None:

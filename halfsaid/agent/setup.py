@@ -10,6 +10,7 @@ from halfsaid.engine.record import StoredSetup
 from halfsaid.errors import HalfsaidError
 from halfsaid.languages import ENGLISH
 from halfsaid.languages.choice import game_language
+from halfsaid.languages.message import Message
 
 _PATHS = ("memory", "clues_file", "categories_file", "things_file")
 
@@ -48,7 +49,7 @@ class Setup:
                 path = os.path.expanduser(path)  # noqa: PTH111  (Path's raises for an unknown user)
                 object.__setattr__(self, name, Path(path).absolute())
         if self.only_clues_file and not self.clues_file:
-            raise HalfsaidError("--only-clues-file needs --clues-file.")
+            raise HalfsaidError(Message("play.only_clues"))
 
     def to_json(self) -> StoredSetup:
         fields = {k: str(v) if isinstance(v, Path) else v for k, v in asdict(self).items()}

@@ -17,6 +17,7 @@ from halfsaid.engine.text_checks import check_text, is_mime, without_article
 from halfsaid.errors import HalfsaidError
 from halfsaid.files.limits import check_count
 from halfsaid.languages import ENGLISH, folder, shipped
+from halfsaid.languages.message import Message
 
 # Mimes and the reference clues serve every language. The other files are in a language's folder.
 _SHARED = Path(__file__).with_name("clues")
@@ -60,15 +61,15 @@ def load_bank(
     """The built-in clues and then those in `extra`, or with `replace` only those."""
     if extra is None:
         if replace:
-            raise HalfsaidError("There is no clues file to replace the built-in clues with.")
+            raise HalfsaidError(Message("clues_file.none"))
         return _built_in(language)
     theirs = tuple(_read(extra, "words"))
     if not theirs:
-        raise HalfsaidError(f"{extra} holds no clues. Write one on each line.")
+        raise HalfsaidError(Message("clues_file.empty", path=extra))
     if not replace:
         return _merged((*_built_in(language), *theirs))
     if all(clue.kind != "words" for clue in theirs):
-        raise HalfsaidError(f"{extra} holds only mimes, and most games need clues in words.")
+        raise HalfsaidError(Message("clues_file.only_mimes", path=extra))
     return _merged(theirs)
 
 
@@ -145,5 +146,7 @@ def _read(path: Path, kind: str) -> Iterator[Clue]:
             check_text(text, "clue")
             check_text(gloss, "gloss", may_be_empty=True)
         except HalfsaidError as error:
-            raise HalfsaidError(f"{path}, {place}: {error}") from None
+            raise HalfsaidError(
+                Message("clues_file.wrong_clue", path=path, place=place, error=error)
+            ) from None
         yield Clue(text, "mime" if is_mime(text) else kind, gloss)

@@ -22,13 +22,13 @@ _THEMES_JUDGED = 40
 
 def in_language(deck: Deck, language: str) -> Deck:
     told = bank_language(language)
-    theirs = [card.notes for card in deck if card.notes and not _is_ours(card)]
+    theirs = [card.notes for card in deck if card.notes and not is_ours(card)]
     texts = (text for notes in theirs for text in _first_texts(notes))
     # Notes in a language that we lack are taken for English, so that bots still tell them.
     are_foreign = bool(theirs) and (language_of(" ".join(texts)) or languages.ENGLISH) != told
 
     def readied(card: Card) -> Card:
-        if _is_ours(card):
+        if is_ours(card):
             return card if told == languages.ENGLISH else _with_native_notes(card, told)
         return _with_foreign_themes(card) if are_foreign else card
 
@@ -39,12 +39,12 @@ def _first_texts(notes: Notes) -> tuple[str, ...]:
     return notes.themes[:_THEMES_JUDGED] or (notes.description,)
 
 
-def _is_ours(card: Card) -> bool:
+def is_ours(card: Card) -> bool:
     return card.path.parent.parent == BUILT_IN_FOLDER
 
 
 def _with_native_notes(card: Card, language: str) -> Card:
-    native = _native_notes(card.path.parent.name, language).get(card.path.stem)
+    native = native_notes(card.path.parent.name, language).get(card.path.stem)
     if not (native and card.notes):
         return _with_foreign_themes(card)
     return replace(card, notes=native, foreign_themes=card.notes.themes[:_MOST_ENGLISH_THEMES])
@@ -58,6 +58,6 @@ def _with_foreign_themes(card: Card) -> Card:
 
 
 @functools.cache
-def _native_notes(deck_name: str, language: str) -> dict[str, Notes]:
+def native_notes(deck_name: str, language: str) -> dict[str, Notes]:
     path = languages.folder(language) / "themes" / f"{deck_name}.csv"
     return {row["card"]: notes for row, notes in read_rows(path)} if path.exists() else {}

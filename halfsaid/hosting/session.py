@@ -51,7 +51,7 @@ from halfsaid.hosting.stand_ins import (
     stand_in,
 )
 from halfsaid.hosting.tables import Table, read_seating, write_seating, write_table
-from halfsaid.languages.message import Message
+from halfsaid.languages.message import Message, recognised
 from halfsaid.presenter.names import Names
 from halfsaid.seeds import derive_seed
 
@@ -75,7 +75,9 @@ class Session:
             # The bots' names, for seats 1 onwards.
             self.bots: tuple[str, ...] = tuple(record.about["bots"])
             self.referees_ties = bool(record.about["referees_ties"])
-            self._sources = tuple(record.about["sources"])
+            self._sources = tuple(
+                recognised(str(each), "seen_with") for each in record.about["sources"]
+            )
         except (KeyError, TypeError):
             raise RecordError(Message("storage.damaged.players")) from None
         if seating and len(seating.seats) != self.rules.players:

@@ -1,11 +1,12 @@
 """How an error, a notice or a line of progress travels from any layer to whoever reads it."""
 
 import functools
+import re
 from collections.abc import Callable
 from typing import Any, Self
 
 from halfsaid.languages import ENGLISH
-from halfsaid.languages.wording import Translatable, Wording, wording
+from halfsaid.languages.wording import SLOT, Translatable, Wording, wording
 
 
 class Message(Translatable):
@@ -67,6 +68,19 @@ def edited(text: str, edit: Callable[[str], str]) -> str:
     if isinstance(text, Sentences):
         return type(text)(*map(edit_value, text.texts))
     return edit(text)
+
+
+def recognised(text: str, table: str) -> str:
+    """The message of this table whose English was stored as this text, or else the text itself."""
+    for name, found in wording(ENGLISH).entry(table).items():
+        for english in found.values() if isinstance(found, dict) else [found]:
+            pattern = SLOT.sub(r"(?P<\1>[^,]+(?:,\\d+)*)", re.sub(r"[().]", r"\\\g<0>", english))
+            if match := re.fullmatch(pattern, text):
+                values = match.groupdict()
+                count = values.pop("count", "1").replace(",", "")
+                if count.isdecimal():
+                    return Message(f"{table}.{name}", count=int(count), **values)
+    return text
 
 
 def _simple(value: Any) -> Any:

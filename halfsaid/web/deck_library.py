@@ -16,6 +16,7 @@ from starlette.exceptions import HTTPException
 
 from halfsaid.cards.deck_locations import Place, Source, built_in_decks, name_of, places_of
 from halfsaid.cards.decks import Card, Deck, Gathered, abridged, gather_deck
+from halfsaid.cards.descriptions import description_of
 from halfsaid.cards.inspection import doubts, too_small
 from halfsaid.cards.pictures import usual_shape, web_copy
 from halfsaid.errors import HalfsaidError
@@ -143,7 +144,7 @@ class DeckLibrary:
         return {
             card.id: ShownCard(
                 picture_url(card.id, _version(card)),
-                (card.notes and card.notes.description) or card.id,
+                description_of(card) or card.id,
                 self._shapes[deck.fingerprint],
             )
             for card in (deck[name] for name in cards if name in deck)

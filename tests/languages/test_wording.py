@@ -1,3 +1,4 @@
+import json
 import pickle
 import subprocess
 import sys
@@ -8,7 +9,7 @@ import pytest
 from halfsaid.errors import HalfsaidError, refused_as
 from halfsaid.languages.choice import accepted, hosts_language
 from halfsaid.languages.conventions import Conventions, EnglishConventions
-from halfsaid.languages.message import Message, Sentences
+from halfsaid.languages.message import Message, Sentences, recognised
 from halfsaid.languages.wording import wording
 from halfsaid.presenter.catalogue import cached_by_language, reading_in, say, worded_throughout
 from halfsaid.presenter.names import Names
@@ -98,6 +99,20 @@ def test_an_error_is_english_until_it_is_worded_for_a_reader(german, tmp_path):
             "all": ["Fehler: So spielt man Dixit Ja."]
         }
     assert wording("de").worded(str(raised.value).values["cause"]) == "Nicht gefunden"
+
+
+def test_a_source_that_was_stored_in_english_is_recognised():
+    for source in (
+        Message("seen_with.notes", model="org/model-v2"),
+        Message("seen_with.shipped_notes", model="org/model-v2"),
+        Message("seen_with.memory", count=1, model="m"),
+        Message("seen_with.memory", count=1234, model="m"),
+        Message("seen_with.pictures_descriptions", model="m", url="http://127.0.0.1:1/v1"),
+    ):
+        found = recognised(json.loads(json.dumps(source)), "seen_with")
+        assert (found, found.key) == (source, source.key)
+    for other in ("CLIP (ViT-B-32)", "memory (some rounds, m)"):
+        assert type(recognised(other, "seen_with")) is str
 
 
 def test_what_is_cached_for_one_reader_is_not_given_to_another(german):

@@ -32,6 +32,7 @@ from halfsaid.cards.decks import Deck, load_deck
 from halfsaid.cards.inspection import check_size
 from halfsaid.engine import Bot, DixitView, Rules
 from halfsaid.errors import HalfsaidError
+from halfsaid.languages.message import Message
 from halfsaid.models import tuning
 from halfsaid.models.arrays import Floats
 from halfsaid.models.encoders.emoji_names import in_words
@@ -195,7 +196,7 @@ class DixitKit(Kit):
     def coach(self, view: DixitView, card: str, clue: str) -> Advice:
         """How a person's clue would fare with simulated voters, from what this seat knows."""
         if card not in view.hand:
-            raise HalfsaidError(f"The card {card!r:.80} is not in your hand.")
+            raise HalfsaidError(Message("illegal.not_in_hand", card=repr(card)[:80]))
         book, gone = self.book, {*view.hand, *discards(view, len(self.deck))}
         others = [other for other in self.cards if other not in gone]
         fits = understood(book, clue, self._impressions)[None]

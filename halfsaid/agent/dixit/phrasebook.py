@@ -14,6 +14,7 @@ from halfsaid.cards.bank import clue_key, load_bank
 from halfsaid.cards.decks import Deck
 from halfsaid.cards.repertoire import Repertoire
 from halfsaid.errors import HalfsaidError
+from halfsaid.languages.message import Message
 from halfsaid.models.arrays import Floats, unit
 from halfsaid.models.sight.bank_scores import BankScorer
 from halfsaid.models.sight.reading import as_read
@@ -61,7 +62,7 @@ class Phrasebook:
         scorer = BankScorer(sight, repertoire)
         self.key, self.sources = scorer.key, sight.sources
         if scorer.shipped_by not in (None, sight.encoder):
-            self.sources += (f"notes ({scorer.shipped_by}, for the bots' own clues only)",)
+            self.sources += (Message("seen_with.shipped_notes", model=scorer.shipped_by),)
         # `_surface` is the fit to what is plainly in the picture. `_lean` is how much better the
         # fit is by one half of a card's themes.
         self.fit, self._surface, self._lean, self._twins = scorer.scores(progress)

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from halfsaid.cli.terminal.dibs_board import TEAMS
 from halfsaid.cli.terminal.screen import Screen, one_line, scoreboard
 from halfsaid.engine import Rules
+from halfsaid.languages.message import recognised
 from halfsaid.presenter.catalogue import listed, say
 from halfsaid.presenter.endings import Ending
 from halfsaid.presenter.families import how_to_play
@@ -30,7 +31,8 @@ def show_players(screen: Screen, rules: Rules, sources: Sequence[object]) -> Non
     else:
         screen.tell("seated.none", sides=listed(sides))
     if sources:
-        screen.tell("sources", "dim", sources=listed(sources))
+        known = [recognised(str(source), "seen_with") for source in sources]
+        screen.tell("sources", "dim", sources=known)
 
 
 def show_ending(screen: Screen, rules: Rules, ending: Ending) -> None:

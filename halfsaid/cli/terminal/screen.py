@@ -18,6 +18,7 @@ from rich.table import Table
 from rich.text import Text
 
 from halfsaid.cards.decks import Deck
+from halfsaid.cards.descriptions import description_of
 from halfsaid.cards.pictures import open_picture
 from halfsaid.cli.terminal import pictures
 from halfsaid.engine.rules import RuleSet
@@ -150,8 +151,10 @@ class Screen:
             self.console.print(one_line(self._deck[card].path), style="dim", soft_wrap=True)
 
     def _label(self, number: int, card: str, caption: Text | None) -> Text:
-        notes = self._deck[card].notes if self._deck and card in self._deck else None
-        words = notes and (notes.description or ", ".join(notes.themes))
+        words = ""
+        if self._deck and card in self._deck:
+            notes = self._deck[card].notes
+            words = description_of(self._deck[card]) or ", ".join(notes.themes if notes else ())
         text = Text.assemble((f"[{number}]", "bold cyan"), " ")
         if caption:
             text += caption + "\n"

@@ -166,9 +166,7 @@ def _text_settings(files: ClipFiles) -> dict[str, Any]:
     # In some models the decoder of captions is the text tower.
     settings = model.get("text_cfg", model.get("multimodal_cfg"))
     if not isinstance(settings, dict):
-        raise HalfsaidError(
-            f"The model in {files.folder} cannot read clues: its {CONFIG} has no text_cfg."
-        )
+        raise HalfsaidError(Message("model_folder.no_text", folder=files.folder, file=CONFIG))
     return settings
 
 
@@ -180,7 +178,9 @@ def _tokenizer_folder(files: ClipFiles, progress: Progress) -> Path | None:
     if any((files.folder / name).is_file() for name in _TOKENIZER_FILES):
         return files.folder
     if not repo:
-        raise HalfsaidError(f"The model folder {files.folder} has no {_TOKENIZER_FILES[0]}.")
+        raise HalfsaidError(
+            Message("model_folder.no_file", folder=files.folder, file=_TOKENIZER_FILES[0])
+        )
     return hub.folder_of(repo, _TOKENIZER_FILES, progress)
 
 
@@ -194,6 +194,11 @@ def _tower_folder(files: ClipFiles, progress: Progress) -> Path | None:
         return hub.folder_of(repo, _TOWER_FILES, progress)
     except hub.ModelUnavailable as error:
         raise HalfsaidError(
-            f"The model's text tower is described by the {_TOWER_FILES[0]} of {repo}, which cannot "
-            f"be fetched: {error.cause}. Copy that file into {files.folder}."
+            Message(
+                "model_folder.no_tower",
+                file=_TOWER_FILES[0],
+                repo=repo,
+                cause=error.cause,
+                folder=files.folder,
+            )
         ) from None

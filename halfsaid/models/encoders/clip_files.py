@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypedDict, cast
 
 from halfsaid.errors import HalfsaidError
+from halfsaid.languages.message import Message
 from halfsaid.models.encoders import siglip
 from halfsaid.models.runtime import cache, hub, libraries
 from halfsaid.models.runtime.pinned import PINS
@@ -32,7 +33,6 @@ _PREFERRED = (
     "pytorch_model.pth",
     "model.pth",
 )
-_FORMS = "--model takes large, notes, a folder, a SigLIP ORG/NAME, ARCH/TAG or hf-hub:ORG/NAME"
 
 
 class ClipFiles(NamedTuple):
@@ -80,7 +80,7 @@ def _in_folder(folder: Path) -> ClipFiles:
         config = siglip.settings_in(folder, str(folder))
         weights = tuple(folder / file for file in siglip.weight_files(folder))
         if gone := [file.name for file in weights if not file.is_file()]:
-            raise HalfsaidError(f"The model folder {folder} has no weights: {gone[0]} is missing.")
+            raise HalfsaidError(Message("model_folder.weights_gone", folder=folder, file=gone[0]))
         return ClipFiles(weights, config, in_transformers_layout=True)
     found = (
         [folder / name for name in _PREFERRED if (folder / name).is_file()]
@@ -88,13 +88,15 @@ def _in_folder(folder: Path) -> ClipFiles:
         or sorted([*folder.glob("*.bin"), *folder.glob("*.pth")])
     )
     if not found:
-        raise HalfsaidError(f"The model folder {folder} has no weights, such as {WEIGHTS[0]}.")
+        raise HalfsaidError(Message("model_folder.no_weights", folder=folder, file=WEIGHTS[0]))
     try:
         config = json.loads((folder / CONFIG).read_bytes())
         # This raises if the model's settings are missing or malformed.
         dict(config["model_cfg"])
     except (OSError, ValueError, KeyError, TypeError, RecursionError):
-        raise HalfsaidError(f"The model folder {folder} needs a whole {CONFIG}.") from None
+        raise HalfsaidError(
+            Message("model_folder.no_settings", folder=folder, file=CONFIG)
+        ) from None
     return ClipFiles((found[0],), config)
 
 
@@ -108,18 +110,20 @@ def _listing(name: str) -> _Listing:
 def _look_up(name: str) -> _Listing:
     architecture, _, tag = name.partition("/")
     if not architecture or architecture.startswith((".", "~")) or "/" in tag or "\\" in name:
-        raise HalfsaidError(f"There is no model folder {name!r}: {_FORMS}.")
+        raise HalfsaidError(Message("model_folder.missing", name=repr(name)))
     libraries.wait()
     import open_clip
 
     if architecture not in open_clip.list_models():
         if not tag:
-            raise HalfsaidError(f"There is no model or folder called {name!r}: {_FORMS}.")
+            raise HalfsaidError(Message("model.unknown", name=repr(name)))
         return {}
     trained = open_clip.get_pretrained_cfg(architecture, tag)
     if not trained.get("hf_hub"):
         tags = ", ".join(open_clip.list_pretrained_tags_by_model(architecture)) or "none"
-        raise HalfsaidError(f"The hub has no {name!r}. The tags of {architecture} are: {tags}.")
+        raise HalfsaidError(
+            Message("model.unknown_tag", name=repr(name), architecture=architecture, tags=tags)
+        )
     model = open_clip.get_model_config(architecture)
     # OpenAI's weights load into a plain architecture without complaint, and are then wrong.
     model["quick_gelu"] = trained.get("quick_gelu", model.get("quick_gelu", False))

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from halfsaid.errors import HalfsaidError
+from halfsaid.languages.message import Message
 from halfsaid.models.encoders.base import (
     Batches,
     Encoder,
@@ -51,7 +52,7 @@ def _weights(name: str, progress: Progress) -> Path:
     for file in hub.WEIGHTS:
         if Path(name, file).is_file():
             return Path(name, file)
-    raise HalfsaidError(f"{name} is not a sentence encoder: it has no {hub.WEIGHTS[0]}.")
+    raise HalfsaidError(Message("model.not_an_encoder", name=name, file=hub.WEIGHTS[0]))
 
 
 class SentenceEncoder(Encoder):
@@ -61,8 +62,7 @@ class SentenceEncoder(Encoder):
         name = full_name(name)
         if name == NO_ENCODER:
             raise HalfsaidError(
-                f"--encoder {NO_ENCODER} only reads the notes of picture cards, and this needs a "
-                f"model: {', '.join(ENCODERS)}, a hub name or a folder."
+                Message("model.needs_encoder", none=NO_ENCODER, encoders=", ".join(ENCODERS))
             )
         weights = _weights(name, progress)
         key = cache.key_of("sentences-2", cache.file_digest(weights), _MOST_TOKENS)

@@ -34,8 +34,7 @@ class MemorySource:
     def __init__(
         self, memory: Memory, path: Path, deck: Deck, meanings: Meanings, progress: Progress
     ) -> None:
-        rounds = "1 round" if memory.rounds == 1 else f"{memory.rounds:,} rounds"
-        self.name = f"memory ({rounds}, {memory.encoder})"
+        self.name = Message("seen_with.memory", count=memory.rounds, model=memory.encoder)
         self.meanings = meanings
         columns = _places_in_memory(memory, deck)
         is_known = columns >= 0

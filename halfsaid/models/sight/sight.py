@@ -86,7 +86,8 @@ class Sight:
         self._inferred = inferred = self._open_inference(deck, progress)
 
         used = [source for source in (self._pictures, self.notes, self._memory) if source]
-        self.sources = self._name_sources(deck, second_notes) + ("no notes",) * no_notes
+        self.sources = self._name_sources(deck, second_notes)
+        self.sources += (Message("seen_with.no_notes"),) * no_notes
         source_keys = [source.key for source in used]
         self.key = cache.key_of(blend.METHOD, source_keys, inferred and inferred.key)
         # This turns clues into vectors, to compare one clue with another.
@@ -121,13 +122,17 @@ class Sight:
 
     def _name_sources(self, deck: Deck, second_notes: bool) -> tuple[str, ...]:
         is_read = {
-            "both sets of notes" if second_notes else "notes": deck.has_notes,
-            "the owner's teaching": any(card.own_words or card.struck for card in deck),
+            "both_notes" if second_notes else "notes": deck.has_notes,
+            "teaching": any(card.own_words or card.struck for card in deck),
             "lexicon": any(self._seen),
         }
         return (
             *([self._pictures.name] if self._pictures else []),
-            *(f"{name} ({self.encoder})" for name, is_so in is_read.items() if is_so),
+            *(
+                Message(f"seen_with.{name}", model=self.encoder)
+                for name in is_read
+                if is_read[name]
+            ),
             *([self._memory.name] if self._memory else []),
         )
 

@@ -19,6 +19,7 @@ from halfsaid.agent.dixit.llm_players.questions import ModelQuestion
 from halfsaid.agent.dixit.player import choose_giver
 from halfsaid.cards.decks import Card, Deck
 from halfsaid.engine import Confer, DixitView, Give, Move, Reasoned, Tell, Vote
+from halfsaid.languages.message import Message
 from halfsaid.progress import notice_once
 from halfsaid.seeds import derive_seed
 
@@ -58,8 +59,8 @@ class SeatedModel:
     _takes_one_picture: bool = field(default=False, init=False, compare=False)
 
     def __str__(self) -> str:
-        shown = " and ".join(["pictures"] * self.pictures + ["descriptions"] * self.notes)
-        return f"{self.endpoint.model} at {self.endpoint.url}, shown {shown}"
+        shown = "_".join(["pictures"] * self.pictures + ["descriptions"] * self.notes)
+        return Message(f"seen_with.{shown}", model=self.endpoint.model, url=self.endpoint.url)
 
     def answer(self, before: str, cards: Mapping[int, Card], after: str, seed: int) -> ChatAnswer:
         has_several = self.pictures and len(cards) > 1
@@ -73,10 +74,7 @@ class SeatedModel:
                     raise
         answer = self.endpoint.answer(before, *self._joined(cards), after, seed=seed)
         self._takes_one_picture = True
-        notice_once(
-            f"The server of {self.endpoint.model} refuses so many pictures in a request, so it is "
-            "sent the cards as one numbered picture."
-        )
+        notice_once(Message("llm_bot.one_picture", model=self.endpoint.model))
         return answer
 
     def _one_by_one(self, cards: Mapping[int, Card]) -> list[str | bytes]:
