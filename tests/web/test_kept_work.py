@@ -153,6 +153,10 @@ def test_a_saved_move_whose_reply_is_lost_counts_as_played(page, client, lose):
 
 def test_a_second_try_is_told_that_the_first_was_saved(page, client):
     game = begin(page, client, first=1)
+    # An event would tell of it at once.
+    page.route("**/events", lambda route: None)
+    page.reload()
+    assert phase(page) == "give"
     page.route("**/move", lambda route: (route.fetch(), route.abort()), times=1)
     page.route(f"**{game}", lambda route: route.abort(), times=1)
     first = page.locator(".card").first.get_attribute("data-card")

@@ -21,6 +21,7 @@ from tests.web.player import (
 )
 
 LAPTOP = {"width": 1280, "height": 800}
+TV = {"width": 1920, "height": 1080}
 ODD_NAME = "<b>Bo</b> & “co” Wolfeschlegelsteinhausenbergerdorff"
 # Chromium logs each request that fails, and some are meant to.
 UNREACHED = re.compile("Failed to load resource|ERR_")
@@ -36,6 +37,16 @@ HASTY_MOVE = """stage => {
     }
     onward.dispatchEvent(new MouseEvent("click", { detail: 1, bubbles: true }));
 }"""
+# Counts the notes that the page plays and its vibrations, which no headless browser makes.
+SPY = """
+    const signals = (window.signals = { notes: 0, vibrations: 0 });
+    navigator.vibrate = () => (signals.vibrations += 1);
+    const { start } = OscillatorNode.prototype;
+    OscillatorNode.prototype.start = function (when) {
+        signals.notes += 1;
+        start.call(this, when);
+    };
+"""
 
 
 @pytest.fixture(scope="module")
@@ -44,11 +55,12 @@ def windows(browser):
     pages, errors = [], []
     # The layout is the same, with a sixteenth of the pixels to paint.
     scale = 1 if os.environ.get("HALFSAID_SCREENSHOTS") else 0.25
-    for size in (LAPTOP, PHONE, LAPTOP, LAPTOP):
+    for size in (LAPTOP, PHONE, LAPTOP, TV):
         context = browser.new_context(
             viewport=size, device_scale_factor=scale, reduced_motion="reduce"
         )
         context.set_default_timeout(30_000)
+        context.add_init_script(SPY)
         context.on("console", lambda line: line.type == "error" and errors.append(line.text))
         context.on("weberror", lambda error: errors.append(str(error.error)))
         pages.append(context.new_page())
@@ -62,6 +74,7 @@ def pages(windows, evening):
     yield pages
     for page in pages:
         page.goto("about:blank")
+        page.context.clear_cookies()
     assert [error for error in errors if not UNREACHED.search(error)] == []
 
 
@@ -140,7 +153,7 @@ def results(pages):
     return [page.locator(".standings .points").all_inner_texts() for page in pages]
 
 
-def test_dixit_from_the_invitation_to_the_rematch(evening, pages, look):
+def test_an_evening_from_the_invitation_to_the_second_game(evening, pages, look):
     host, phone, laptop, screen = pages
     host.goto(f"{evening.url}/#/new/dixit")
     host.get_by_text("After so many rounds").click()
@@ -163,17 +176,32 @@ def test_dixit_from_the_invitation_to_the_rematch(evening, pages, look):
     look(phone, "uninvited")
     sit_down(phone, link, "Ana", "Owl", look)
     sit_down(laptop, link, ODD_NAME, "Lion")
-    press(host, "For a shared screen")
-    screen.goto(host.locator(".link").inner_text())
+
+    # The TV has no camera, so it is given the short code, and the host confirms its number.
+    press(host, "For a TV")
+    address, code = host.locator(".how b").all_inner_texts()
+    look(host, "tv-code")
+    screen.goto(f"http://{address}")
+    screen.get_by_label("The table’s code").fill(code.lower())
+    look(screen, "tv-code")
+    press(screen, "Show the table")
+    expect(host.locator("dialog output")).to_have_text(screen.locator("output").inner_text())
+    look(screen, "tv-number")
+    look(host, "tv-number")
+    press(host, "Let it in")
+    expect(screen.locator(".qr svg")).to_be_visible()
     for page, name in zip(pages, ("lobby", "lobby", "guest-lobby", "screen-lobby"), strict=True):
         expect(page.locator(".seat-list bdi")).to_have_text(["Mo", "Ana", ODD_NAME, "Open seat"])
         look(page, name)
     press(host, "Start with 1 bot")
 
     assert phase(phone) == "tell"
+    assert phone.evaluate("signals") == {"notes": 2, "vibrations": 1}
+    assert laptop.evaluate("signals") == {"notes": 0, "vibrations": 0}
+    press(laptop, "Mute")
     expect(laptop.locator(".strip")).to_have_text("Waiting for Ana")
     expect(phone.get_by_role("button", name=re.compile("^Coach|Speak or sing"))).to_have_count(0)
-    expect(screen.locator("main h1")).to_have_text("Ana is thinking of a clue")
+    expect(screen.locator(".tv-stage h1")).to_have_text("Ana is thinking of a clue")
     expect(screen.locator("img.picture")).to_have_count(0)
     look(laptop, "waiting")
     look(screen, "screen-telling")
@@ -181,6 +209,7 @@ def test_dixit_from_the_invitation_to_the_rematch(evening, pages, look):
 
     # One person's move takes neither the pick nor the keyboard from another.
     assert (phase(host), phase(laptop)) == ("give", "give")
+    assert laptop.evaluate("signals") == {"notes": 0, "vibrations": 1}
     laptop.locator(".card").nth(2).click()
     dixit_move(host, "give")
     expect(laptop.locator(".strip")).to_have_text("Waiting for you")
@@ -194,7 +223,8 @@ def test_dixit_from_the_invitation_to_the_rematch(evening, pages, look):
         dixit_move(page, phase(page))
 
     # Each reads the reveal at their own pace.
-    assert [phase(page) for page in pages] == ["reveal"] * 4
+    assert [phase(page) for page in pages[:3]] == ["reveal"] * 3
+    expect(screen.locator(".told .owner")).to_contain_text("Ana")
     look(screen, "screen-reveal")
     dixit_move(laptop, "reveal")
     dixit_move(laptop, phase(laptop))
@@ -209,10 +239,38 @@ def test_dixit_from_the_invitation_to_the_rematch(evening, pages, look):
         host.get_by_role("link", name="Export the rounds").click()
     assert len(download.value.path().read_text("utf-8").splitlines()) == 3
 
+    for page in pages[:3]:
+        expect(page.locator(".evening")).to_contain_text("after 1 game")
+
+    # Another game, with other teams. No guest has to touch anything.
+    host.get_by_role("link", name="Another game").click()
+    host.locator(".tile", has_text="Team").click()
+    look(host, "next-game")
+    press(host, "Arrange the seats")
+    press(host, f"Move {ODD_NAME}")
+    look(host, "arranging")
+    host.locator("[data-seat='4']").get_by_role("button").click()
+    press(phone, "Change your name or face")
+    phone.get_by_role("textbox", name="Your name").fill("Anabel")
+    look(phone, "renaming")
+    press(phone, "That’s me")
+    for page in pages:
+        pair = page.locator(".seat-list section").nth(1).locator("bdi")
+        expect(pair).to_have_text(["Anabel", ODD_NAME])
+        expect(page.locator(".evening")).to_contain_text("Anabel")
+        look(page, "between-games")
+    press(host, "Start the game")
+    _, *pair = to_the_end(pages[:3], pictures_move(), look)
+    # Both confer in other teams' four rounds, and whoever sits sooner after the teller decides.
+    assert [(each.count("confer"), each.count("choose")) for each in pair] == [(4, 2)] * 2
+    expect(phone.locator(".evening")).to_contain_text("after 2 games")
+    screen.reload()
+    expect(screen.locator(".evening")).to_contain_text("after 2 games")
+    look(screen, "screen-over")
+
     press(host, "Rematch")
-    press(phone, "Go to it")
-    expect(phone.locator(ASKED)).to_have_attribute("data-phase", "tell")
-    expect(screen.locator("main h1")).to_have_text("Ana is thinking of a clue")
+    expect(phone.locator(".where")).to_contain_text("Round 1")
+    expect(screen.locator(".tv-where")).to_contain_text("Round 1")
     host.goto(f"{evening.url}/#/")
     expect(host.locator(".open-table")).to_have_count(1)
     look(host, "home")
@@ -252,20 +310,32 @@ def test_odyssey_through_a_dropped_connection(evening, pages, look):
     look(host, "controls")
     look(phone, "stood-in")
     host.keyboard.press("Escape")
-    press(host, "Give the seat back")
+    press(phone, "Take my seat back")
     move = pictures_move()
     for page in (pages[2], host, pages[2]):
         move(page, phase(page), lambda name, page=page: look(page, name))
     expect(phone.locator(".strip")).to_contain_text(re.compile(r"Waiting for you\d"))
+    phone.mouse.wheel(0, 2000)
+    expect(phone.get_by_role("timer")).to_be_in_viewport(ratio=1)
+    look(phone, "clock")
+
+    press(host, "Pause")
+    expect(phone.locator(".strip")).to_contain_text("The host has paused the game.")
+    look(host, "paused")
+    look(phone, "paused")
+    host.get_by_role("button", name="Resume", exact=True).click()
+
+    # The timer plays the card that she had picked.
+    card = phone.locator(".card[aria-pressed]").last
+    picked = card.get_attribute("data-card")
+    with phone.expect_response("**/draft"):
+        card.click()
     table.post("settings", timer=1).raise_for_status()
-    expect(phone.locator(".toast")).to_have_text("Time ran out, so a bot moved for you.")
+    expect(phone.locator(".toast")).to_contain_text("what you had picked")
     table.post("settings", timer=None).raise_for_status()
+    assert table.look()["view"]["history"][0]["votes"][1] == [picked]
     look(phone, "hurried")
 
-    evening.server.tables.pause()
-    expect(phone.locator(".strip")).to_contain_text("Your seat is kept")
-    look(host, "paused")
-    press(host, "Open it again")
     met = to_the_end(pages[:3], move, look)
     assert met[1][0] == "reveal"
     assert results(pages[:3]) == results([host]) * 3
@@ -285,28 +355,68 @@ def test_party_through_a_restart(evening, pages, look):
     assert results(pages[:3]) == results(pages[:1]) * 3
 
 
-def test_team_with_two_guests_as_partners(evening, pages, look):
-    host = pages[0]
-    gather(evening, pages, {"waits_for_host": True}, game="team", players=6, first=0)
-    old_link = host.locator(".link").inner_text()
-    press(host, "Remove Ana")
-    host.get_by_role("dialog").get_by_role("button", name="Remove").click()
-    expect(pages[1].get_by_text("Ask the host for a new link")).to_be_visible()
-    look(pages[1], "removed")
-    expect(host.locator(".link")).not_to_have_text(old_link)
-    sit_down(pages[1], host.locator(".link").inner_text(), "Ana", "Owl")
+def test_a_move_whose_request_hangs_holds_no_one(evening, pages):
+    _, phone, laptop, _ = pages
+    gather(evening, pages, game="dixit", players=4, first=3)
+    assert (phase(phone), phase(laptop)) == ("give", "give")
+    # One never arrives, and nor does the question what became of it. The other loses its reply.
+    phone.route(re.compile(r"/games/\w+(/move)?$"), lambda route: None)
+    laptop.route("**/move", lambda route: route.fetch())
+    dixit_move(phone, "give")
+    dixit_move(laptop, "give")
+    expect(laptop.locator("main")).to_have_attribute("aria-busy", "false", timeout=4000)
+    expect(phone.locator(".toast")).to_contain_text("may have been saved")
+    expect(phone.locator("main")).to_have_attribute("aria-busy", "false")
 
-    press(host, f"Move {ODD_NAME}")
-    look(host, "arranging")
-    host.locator("[data-seat='4']").get_by_role("button").click()
-    expect(pages[1].locator(".seat-list section").nth(1).locator("bdi")).to_have_text(
-        ["Ana", ODD_NAME]
-    )
-    look(pages[1], "lobby")
-    press(host, "Start the game")
-    _, *pair = to_the_end(pages[:3], pictures_move(), look)
-    # Both confer in other teams' four rounds, and whoever sits sooner after the teller decides.
-    assert [(each.count("confer"), each.count("choose")) for each in pair] == [(4, 2)] * 2
+    dixit_move(pages[0], "give")
+    expect(phone.locator(".toast")).to_have_text("Your move did not arrive. Try it again.")
+    for page in (phone, laptop):
+        page.unroute_all(behavior="ignoreErrors")
+    press(phone, "Give this card")
+    expect(phone.locator("[data-phase=vote]")).to_be_visible()
+    assert phone.locator(".toast").count() == laptop.locator(".toast").count() == 0
+
+
+def test_people_come_and_go_and_are_told_the_truth(evening, pages, look):
+    host, phone, laptop, screen = pages
+    table = evening.invite(1, game="dixit", players=4, first=2)
+    host.goto(f"{evening.url}/#/game/{table.game}")
+    screen.goto(table.made["screen_link"])
+    sit_down(laptop, table.made["link"], "Bo", "Lion")
+    assert phase(laptop) == "give"
+    sit_down(phone, table.made["link"], "Ana", "Pig", look)
+    expect(host.locator(".seat .name").nth(2)).to_contain_text("Ana")
+    expect(phone.get_by_text(re.compile(r"^\d+ cards left"))).to_be_in_viewport()
+
+    press(laptop, "Your table")
+    look(laptop, "own-seat")
+    press(laptop, "Leave the table")
+    laptop.locator("dialog .danger").click()
+    expect(laptop.get_by_text("You have left the table")).to_be_visible()
+    expect(host.locator(".strip")).to_contain_text("A free seat waits")
+    expect(screen.locator(".qr svg")).to_be_visible()
+    look(host, "free-seat")
+    look(screen, "free-seat")
+    laptop.goto(table.made["link"])
+    expect(laptop.get_by_label("Your name")).to_have_value("Bo")
+    press(laptop, "Sit down")
+    assert phase(laptop) == "give"
+
+    press(phone, "Your table")
+    look(phone, "own-seat")
+    press(host, "Your table")
+    press(host, "Remove Ana")
+    host.locator("dialog .danger").click()
+    removed = phone.get_by_text("The host has removed you")
+    expect(removed).to_be_visible()
+    look(phone, "removed")
+    phone.goto("about:blank")
+    phone.goto(table.made["link"])
+    expect(removed).to_be_visible()
+
+    table.call("DELETE", "").raise_for_status()
+    for page in (laptop, screen):
+        expect(page.get_by_text("The host has deleted this game")).to_be_visible()
 
 
 def test_dibs_with_a_challenge_between_guests(evening, server, pages, look):

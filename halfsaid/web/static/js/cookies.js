@@ -17,7 +17,7 @@ export function cookie(name) {
     set(value) {
       const text = encodeURIComponent(JSON.stringify(value));
       // biome-ignore lint/suspicious/noDocumentCookie: cookieStore needs https, which guests lack.
-      document.cookie = `${start}${text}; path=/; max-age=${YEAR_SECONDS}; samesite=strict`;
+      document.cookie = `${start}${text}; path=/; max-age=${YEAR_SECONDS}; samesite=lax`;
     },
   };
 }

@@ -66,10 +66,11 @@ export function every(milliseconds, signal, act) {
   signal.addEventListener("abort", () => clearInterval(timer));
 }
 
+export const wantsStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+
 /** A beat for the eye. There is none for those who have asked for less motion. */
 export function pause(milliseconds) {
-  const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
-  return new Promise((resolve) => setTimeout(resolve, still ? 0 : milliseconds));
+  return new Promise((resolve) => setTimeout(resolve, wantsStillness() ? 0 : milliseconds));
 }
 
 export function announce(text) {

@@ -3,6 +3,7 @@
 import { button, link } from "./controls.js";
 import { h, icon } from "./dom.js";
 import { isDibs } from "./families.js";
+import { showTally } from "./friends/tally.js";
 import { faces } from "./parts.js";
 import { capital, isOwn, say } from "./words.js";
 
@@ -30,15 +31,23 @@ export function winners(snapshot) {
 /** @param {Game} game */
 export function afterwards(game) {
   const replay = button("", () => game.table.replay(), icon("rounds"), say("replay.label.replay"));
-  if (!game.isHost) return replay;
   const { id, view, friends } = game.snapshot;
+  // The picture games have room for the tally beside their result.
+  const evening =
+    friends &&
+    isDibs(game.snapshot) &&
+    button("", () => showTally(game.snapshot), icon("crown"), say("friends.tally.title"));
+  if (!game.isHost) return [replay, evening];
   const download = (route, label) =>
     h("a.button", { href: `/api/${game.path}/${route}`, download: true }, icon("download"), label);
   return [
     replay,
     download("export", say("result.button.export")),
     friends && !isDibs(game.snapshot) && download("rounds", say("result.button.rounds")),
-    link("", `#/new/${view.rules.game}/${id}`, say("result.button.new")),
+    evening,
+    friends
+      ? link("", `#/next/${view.rules.game}/${id}`, say("friends.next.another"))
+      : link("", `#/new/${view.rules.game}/${id}`, say("result.button.new")),
     button("primary", game.rematch, say("result.button.rematch")),
   ];
 }

@@ -1,10 +1,12 @@
-// The loop of any game: show it, let the bots answer, send the person's move.
+// The loop of any game: show what the server pushes, and send the person's move.
+// The server moves the bots.
 
-import { get, NO_REPLY, post, Refusal, remove } from "./api.js";
+import { BRIEF, get, NO_REPLY, post, Refusal, remove } from "./api.js";
 import { button, iconButton } from "./controls.js";
 import { table as dibsTable } from "./dibs/table.js";
 import { table as dixitTable } from "./dixit/table.js";
 import { h, pause, put } from "./dom.js";
+import { follow } from "./events.js";
 import { isDibs } from "./families.js";
 import { modelsPanel } from "./models.js";
 import { attempt, dialog, dismissToast, patiently, toast } from "./overlays.js";
@@ -18,6 +20,7 @@ import { list, say } from "./words.js";
 
 const STALE = 409;
 const SERVER_ERROR = 500;
+const TURNED_AWAY = [401, 403, 404, 410];
 
 /**
  * Goes to the new game, unless the person has left the screen of that `signal` meanwhile. Then the
@@ -39,15 +42,30 @@ function tableOf(game) {
   return dixitTable(/** @type {DixitGame} */ (game));
 }
 
+/** Those that were on their way when the network went. */
+function mendPictures() {
+  for (const image of document.images) {
+    if (image.complete && !image.naturalWidth) image.setAttribute("src", image.src);
+  }
+}
+
 /** @template {Reply} [R=Reply] */
 export class Game {
-  #running = false;
+  #isFollowing = false;
   #areBotsSeated = false;
+  // The last state at which the page began to wait for the bots.
+  #waitedAt = null;
   /** @type {Table | null} */
   #table = null;
   #notice = h("p.notice");
-  // The state at which a move was sent without learning what became of it.
+  // The question whose answer was sent without learning what became of it.
   #doubted = null;
+  // What is on show stays until this is over.
+  #beat = Promise.resolve();
+  // Each is a condition `isSo`, and the `resolve` of what waits for it.
+  #awaiting = [];
+  /** Why the page is out of touch with the server, if it is. */
+  lost = null;
   /** A move is on its way. */
   sending = false;
   isHost = true;
@@ -65,7 +83,6 @@ export class Game {
     this.path = `games/${snapshot.id}`;
     this.address = `#/game/${snapshot.id}`;
     this.kind = kind;
-    this.trouble = null;
     /** @type {(move: Move) => Promise<void>} */
     this.move = attempt((move) => this.#move(move));
     this.rematch = attempt(() =>
@@ -90,72 +107,78 @@ export class Game {
   intend(_move) {}
 
   /** Have the bots make the moves that are due, with no pauses for reading. */
-  async hurry() {
-    await post(`${this.path}/answer`, {});
-    if (!this.snapshot.friends && !this.#running) await this.refresh();
-  }
+  hurry = attempt(async () => {
+    const answered = this.#advance("answer", {});
+    this.hear(await (this.holdUp ? this.#patiently("page.busy.waking", answered) : answered));
+  });
 
-  /** It stays the same for as long as what was drawn for it may be kept. */
-  get question() {
-    return this.snapshot.bots_due ? {} : this.snapshot;
-  }
-
-  /** @param {R} snapshot */
-  adopt(snapshot) {
-    this.snapshot = snapshot;
-  }
-
-  /** What the person is asked, once the bots have had their turn. */
+  /** What the person is asked. */
   get prompt() {
-    return this.snapshot.bots_due ? null : this.snapshot.scene.prompt;
+    return this.snapshot.scene.prompt;
   }
 
-  /** Draw, and go on drawing for as long as bots are due. */
-  async run() {
+  /** Others' moves leave it as it is, so that they disturb no one's picking or typing. */
+  get question() {
+    const { asked, characters, outcome } = this.snapshot;
+    const waiting = !this.prompt && [this.holdUp];
+    return JSON.stringify([asked, waiting, !outcome, this.mayBeCoached, characters]);
+  }
+
+  /** Why the bots do not move, if something is amiss. */
+  get holdUp() {
+    return this.lost?.message ?? this.snapshot.trouble;
+  }
+
+  get trouble() {
+    const again = button("primary", this.hurry, say("page.button.again"));
+    return this.holdUp && h("div.trouble.poster", { role: "alert" }, h("p", this.holdUp), again);
+  }
+
+  /** Draw, and begin to follow the game unless the person is still reading. */
+  run() {
     if (this.signal.aborted) return;
-    this.trouble = null;
     this.draw();
-    if (this.#running) return;
-    this.#running = true;
-    try {
-      while (this.snapshot.bots_due && !this.table.isHeld()) {
-        const { moves, beat } = this.table.pace();
-        const answer = this.#patiently("page.busy.waking", this.#advance("answer", { moves }));
-        /** @type {[R, unknown]} */
-        const [snapshot] = await Promise.all([answer, pause(beat)]);
-        if (this.signal.aborted) return;
-        this.#areBotsSeated = true;
-        this.snapshot = snapshot;
-        this.draw();
-      }
-    } catch (error) {
-      if (error.status === undefined) throw error;
-      this.trouble = h(
-        "div.trouble.poster",
-        { role: "alert" },
-        h("p", error.message),
-        button("primary", () => this.run(), say("page.button.again")),
-      );
-      if (!this.signal.aborted) this.draw();
-    } finally {
-      this.#running = false;
-    }
+    if (this.table.isHeld()) return;
+    this.follow();
+    if (!this.prompt && this.snapshot.bots_due && !this.holdUp) this.#awaitBots();
   }
 
+  follow() {
+    if (this.#isFollowing) return;
+    this.#isFollowing = true;
+    const hear = (reply) => this.hear(reply);
+    follow(this.path, this.signal, hear, (error) => this.lose(error));
+  }
+
+  /**
+   * Take in the game as it now stands. A move's reply travels apart from the events, so that
+   * either may overtake the other.
+   * @param {R} reply
+   */
+  hear(reply) {
+    if (this.signal.aborted || reply.state < this.snapshot.state) return;
+    const before = this.snapshot;
+    this.snapshot = reply;
+    if (this.lost) mendPictures();
+    this.lost = null;
+    this.#settleDoubt();
+    this.#areBotsSeated ||= before.bots_due && !reply.bots_due;
+    this.#checkAwaited();
+    this.#beat.then(() => this.run());
+  }
+
+  /** @param {Refusal} error */
+  lose(error) {
+    // Coming to this screen afresh says why.
+    if (TURNED_AWAY.includes(error.status)) return void dispatchEvent(new Event("hashchange"));
+    this.lost = error;
+    this.#checkAwaited();
+    this.run();
+  }
+
+  /** For what no event tells of: a move in the terminal, or a notice that is no longer true. */
   async refresh() {
-    /** @type {R} */
-    const snapshot = await get(this.path);
-    if (this.#running || this.sending || this.signal.aborted) return;
-    if (snapshot.state > this.snapshot.state) {
-      if (this.#doubted === this.snapshot.state) dismissToast();
-      this.snapshot = snapshot;
-      this.run();
-    } else if (snapshot.state === this.snapshot.state) {
-      // Without a redraw, which would take the keyboard from where it is.
-      this.snapshot.notice = snapshot.notice;
-      this.snapshot.sources = snapshot.sources;
-      this.#showNotice();
-    }
+    this.hear(await get(this.path, BRIEF));
   }
 
   /** Put a replay's place in the address, so that a reload comes back to it. Null leaves it. */
@@ -176,20 +199,50 @@ export class Game {
     this.#notice.classList.toggle("gone", !notice);
   }
 
-  /** @param {Move} move */
-  async #move(move) {
-    dismissToast();
-    this.#setSending(true);
-    try {
-      this.adopt(await this.#patiently("page.busy.moving", this.#send(move)));
-    } finally {
-      this.#setSending(false);
-    }
-    this.run();
+  /** Resolves once `isSo` holds after news of the game. */
+  #until(isSo) {
+    return new Promise((resolve) => this.#awaiting.push({ isSo, resolve }));
+  }
+
+  #checkAwaited() {
+    for (const { isSo, resolve } of this.#awaiting) if (isSo()) resolve();
+    this.#awaiting = this.#awaiting.filter(({ isSo }) => !isSo());
+  }
+
+  /** Keep the wait on show for a beat. If it outlasts the bots' pause, say what they are doing. */
+  #awaitBots() {
+    const { state, scene } = this.snapshot;
+    if (this.#waitedAt === state) return;
+    this.#waitedAt = state;
+    this.#beat = pause(this.table.beat);
+    const isOver = () => this.signal.aborted || this.snapshot.state > state || this.holdUp;
+    const explain = () => isOver() || this.#patiently("page.busy.waking", this.#until(isOver));
+    setTimeout(explain, "pause" in scene ? 1000 * scene.pause : 0);
   }
 
   #patiently(key, work) {
     return patiently(say(key), work, { mayLoad: !this.#areBotsSeated });
+  }
+
+  /** @param {Move} move */
+  async #move(move) {
+    const { asked } = this.snapshot;
+    dismissToast();
+    this.#setSending(true);
+    try {
+      // An event may tell of the move while its own request still hangs.
+      const answered = this.#until(() => this.snapshot.asked !== asked || !this.prompt);
+      await this.#patiently("page.busy.moving", Promise.race([this.#send(move), answered]));
+    } finally {
+      this.#setSending(false);
+    }
+  }
+
+  #settleDoubt() {
+    if (this.#doubted === null || this.sending) return;
+    if (this.snapshot.asked === this.#doubted && this.prompt) toast(say("move.lost"));
+    else dismissToast();
+    this.#doubted = null;
   }
 
   #setSending(sending) {
@@ -198,41 +251,41 @@ export class Game {
   }
 
   /** Asks only for what changes, since a whole reply grows with every round. */
-  async #advance(route, body) {
+  async #advance(route, body, options) {
     const held = this.snapshot;
-    const reply = await post(`${this.path}/${route}`, { ...body, since: held.state });
+    const reply = await post(`${this.path}/${route}`, { ...body, since: held.state }, options);
     return reply.patch ? patched(held, reply.patch) : reply;
   }
 
   /**
-   * Resolves to the game as it then stands, or fails if that is still the same question.
+   * Fails if the person is then still asked the same question.
    * @param {Move} move
    */
   async #send(move) {
     const { state, asked } = this.snapshot;
+    const isStillAsked = () => this.snapshot.asked === asked && this.prompt;
+    const isSecondTry = this.#doubted === asked;
+    this.#doubted = null;
     try {
-      return await this.#advance("move", { state, move });
+      const reply = await this.#advance("move", { state, move }, BRIEF);
+      if (reply.state > this.snapshot.state) this.hear(reply);
     } catch (error) {
       // A stale move too may have been played: a browser resends a request whose reply was lost.
       if (![NO_REPLY, STALE, SERVER_ERROR].includes(error.status)) throw error;
-      /** @type {R} */
-      const snapshot = await get(this.path).catch(() => {
-        this.#doubted = state;
+      if (error.status === NO_REPLY && !isStillAsked()) return;
+      await this.refresh().catch(() => {
+        if (!isStillAsked()) return;
+        this.#doubted = asked;
         throw new Refusal(say(this.isHost ? "move.doubt_host" : "move.doubt_guest"), NO_REPLY);
       });
-      if (snapshot.asked === asked && snapshot.your_turn) {
-        if (error.status !== NO_REPLY) throw error;
-        throw new Refusal(say("move.lost"), NO_REPLY);
+      if (isStillAsked()) {
+        throw error.status === NO_REPLY ? new Refusal(say("move.lost"), NO_REPLY) : error;
       }
-      const [playedAt, played] = snapshot.last_move ?? [];
+      const [playedAt, played] = this.snapshot.last_move ?? [];
       const same = ([name, value]) => JSON.stringify(played[name]) === JSON.stringify(value);
-      if (
-        !(snapshot.friends ? playedAt >= asked : playedAt === state) ||
-        !Object.entries(move).every(same)
-      ) {
-        toast(say(this.#doubted === state ? "move.stands" : "move.stale"));
+      if (!(playedAt >= asked && Object.entries(move).every(same))) {
+        toast(say(isSecondTry ? "move.stands" : "move.stale"));
       }
-      return snapshot;
     }
   }
 

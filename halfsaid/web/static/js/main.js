@@ -5,20 +5,29 @@ import { actAs } from "./api.js";
 import { guardInput } from "./clicks-and-keys.js";
 import { button } from "./controls.js";
 import { loadDrawings } from "./dom.js";
-import { join, turnedAway, uninvited } from "./friends/joining.js";
+import { gone, isFarewell, join, turnedAway, uninvited } from "./friends/joining.js";
+import { awaitHost } from "./friends/screen-code.js";
 import { attempt, dismissToast } from "./overlays.js";
 import { showRefusal, siteBar } from "./parts.js";
 import { home } from "./screens/home.js";
 import { memory } from "./screens/memory.js";
 import { play, screen, seat } from "./screens/play.js";
 import { deleteGame, saves } from "./screens/saves.js";
-import { setup } from "./screens/setup.js";
+import { nextGame, setup } from "./screens/setup.js";
 import { statistics } from "./screens/statistics.js";
-import { LOCALE } from "./words.js";
+import { LOCALE, say } from "./words.js";
 
-const FOR_GUESTS = { join, seat, screen };
+const FOR_GUESTS = { join, seat, screen, gone, tv: awaitHost };
 const SCREENS = new Map(
-  Object.entries({ new: setup, game: play, saves, statistics, memory, ...FOR_GUESTS }),
+  Object.entries({
+    new: setup,
+    next: nextGame,
+    game: play,
+    saves,
+    statistics,
+    memory,
+    ...FOR_GUESTS,
+  }),
 );
 const NOT_THE_HOST = 403;
 const DECK_GONE = 410;
@@ -39,16 +48,24 @@ async function route() {
   } catch (error) {
     if (signal.aborted) return;
     if (error.status === undefined) throw error;
-    const again = button("primary", route, "Try again");
+    if (isFarewell(error.reason)) return gone(signal, error.reason);
+    const again = button("primary", route, say("page.button.again"));
     if (Object.hasOwn(FOR_GUESTS, name)) {
-      return turnedAway("No way in just now", error.message, again);
+      return turnedAway(say("friends.no_way_in"), error.message, again);
     }
-    if (error.status === NOT_THE_HOST) return uninvited();
+    if (error.status === NOT_THE_HOST) return uninvited(signal);
     const discard = attempt(async () => {
       if ((await deleteGame(rest[0])) && !signal.aborted) location.hash = "#/saves";
     });
-    const way = error.status === DECK_GONE ? button("danger", discard, "Delete this game") : again;
-    showRefusal(siteBar(), "Trouble", "That did not work", error.message, way);
+    const way =
+      error.status === DECK_GONE ? button("danger", discard, say("failed_screen.delete")) : again;
+    showRefusal(
+      siteBar(),
+      say("failed_screen.heading"),
+      say("failed_screen.title"),
+      error.message,
+      way,
+    );
   }
 }
 

@@ -36,8 +36,8 @@ export const faces = (characters, seats) =>
  */
 export function presence({ friends }, seat) {
   const { kind, is_connected, has_stand_in } = friends?.seats[seat] ?? {};
-  if (has_stand_in || kind === "open") return { "stand-in": true };
-  return { away: kind === "guest" && !is_connected };
+  if (has_stand_in) return { "stand-in": true };
+  return { away: kind === "open" || (kind === "guest" && !is_connected) };
 }
 
 /** @param {ShownCard} card */

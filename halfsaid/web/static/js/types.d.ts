@@ -23,8 +23,8 @@ export interface Table {
   keys: [string, string][];
   draw(): void;
   replay(at?: number): void;
-  /** Whether the bots must wait, since the person is reading. */
+  /** Whether the bots must not begin yet, since the person is reading. */
   isHeld(): boolean;
-  /** How many moves the bots make at once (null for all), and the least milliseconds for it. */
-  pace(): { moves: number | null; beat: number };
+  /** The least milliseconds for which a wait for the bots stays on show. */
+  beat: number;
 }

@@ -68,20 +68,13 @@ export function pieces(key, values = {}) {
 
 export const say = (key, values) => pieces(key, values).join("*");
 
-// The menus outside a game are in English.
-export const MENU_LOCALE = "en-GB";
-export const count = (n, one, many = `${one}s`) => `${n} ${n === 1 ? one : many}`;
 export const quoted = (text) => say("quoted", { text });
-
-const NO_SEAT = -1;
 
 /**
  * The reader's seat is in the reply. An onlooker has none.
  * @param {Reply} snapshot
  */
 export const isOwn = (snapshot, ...seats) => seats.includes(snapshot.view.seat);
-/** @param {Reply} snapshot */
-export const isOnlooker = (snapshot) => snapshot.view.seat === NO_SEAT;
 /** @param {Reply} snapshot */
 export const who = (snapshot, seat) =>
   isOwn(snapshot, seat) ? say("name.Who", { you: true }) : snapshot.characters[seat].name;

@@ -53,8 +53,8 @@ export function table(game) {
       snapshot.implied.sides.map((side, team) => bench(snapshot, side, team)),
     );
     // Others' moves must not take the keyboard from this person.
-    const showing = snapshot.friends && (earlier ?? game.question);
-    if (showing && showing === drawn) return;
+    const showing = earlier ?? game.question;
+    if (showing === drawn) return;
     drawn = showing;
     const spaces = board(snapshot, before);
     before = view.board;
@@ -151,7 +151,7 @@ export function table(game) {
     draw,
     replay,
     isHeld: () => introduction !== null,
-    pace: () => ({ moves: 1, beat: 1000 * game.snapshot.scene.pause }),
+    beat: 0,
   };
 }
 

@@ -2,6 +2,7 @@
 
 import { h, svg } from "../dom.js";
 import { afterwards, winners } from "../ending.js";
+import { tally } from "../friends/tally.js";
 import { faces, picture } from "../parts.js";
 import { isOwn, quoted, say } from "../words.js";
 
@@ -21,7 +22,13 @@ export function ending(game) {
     "section.stage.column.ending",
     { "data-phase": "over" },
     winners(snapshot),
-    h("div.results", standings(snapshot), panel("rounds", chart(snapshot)), bestClue(snapshot)),
+    h(
+      "div.results",
+      standings(snapshot),
+      panel("rounds", chart(snapshot)),
+      bestClue(snapshot),
+      tally(snapshot),
+    ),
     h("div.dock.flow", afterwards(game)),
   );
 }
@@ -113,6 +120,7 @@ function chart(snapshot) {
 
 /** @param {DixitReply} snapshot */
 function bestClue({ view, scene, pictures }) {
+  if (!scene.best) return null;
   const [at, credit] = scene.best;
   return panel(
     "best",

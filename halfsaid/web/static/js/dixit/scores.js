@@ -2,7 +2,7 @@
 
 import { h, icon } from "../dom.js";
 import { face, presence } from "../parts.js";
-import { entry, isOwn, say, who } from "../words.js";
+import { entry, say, who } from "../words.js";
 
 /** @import { Reveal } from "../reply.js" */
 /** @import { DixitReply } from "../types.js" */
@@ -19,11 +19,10 @@ const ABREAST = 3;
 export function seats(snapshot, past) {
   const { view, characters, implied } = snapshot;
   const { storyteller, scores } = past || view;
-  const botsFirst = snapshot.bots_due && !snapshot.friends;
   const { label, state } = entry("seats");
 
   function seat(at) {
-    const due = !past && view.due.includes(at) && !(isOwn(snapshot, at) && botsFirst);
+    const due = !past && view.due.includes(at);
     const gained = past?.points[at];
     const count = scores[at];
     const telling = at === storyteller;

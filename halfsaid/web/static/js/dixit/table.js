@@ -1,9 +1,9 @@
 // The table of Dixit, Odyssey, Party and Team: who sits there, the stage and the score track.
 
 import { button, iconButton, stepper } from "../controls.js";
-import { announce, every, h, icon, show } from "../dom.js";
+import { announce, h, icon, show } from "../dom.js";
 import { draft, placeOf } from "../drafts.js";
-import { entry, isOnlooker, say } from "../words.js";
+import { entry, say } from "../words.js";
 import { ending } from "./ending.js";
 import { reveal } from "./reveal.js";
 import { seats, track } from "./scores.js";
@@ -15,8 +15,6 @@ import { turn } from "./turns.js";
 const BEAT = 1100;
 // A key this soon after a reveal comes up was meant for what was there before.
 const GLANCE_MILLISECONDS = 800;
-// A shared screen has no one to press its button.
-const SHOWING_MILLISECONDS = 12000;
 
 /**
  * @param {DixitGame} game
@@ -31,7 +29,7 @@ export function table(game) {
   reading.set("read", read);
   const isUnread = () =>
     read < played() && (game.snapshot.outcome !== null || !game.snapshot.scene.has_moved);
-  // With guests the game goes on meanwhile, and the reveal that is being read stays up.
+  // The game goes on meanwhile, and the reveal that is being read stays up.
   let held = null;
   let wasLive = null;
   let readyAt = 0;
@@ -44,13 +42,6 @@ export function table(game) {
   let drawn = null;
   const fetched = new Map();
   cardKeys(game.signal);
-  if (isOnlooker(game.snapshot)) {
-    every(GLANCE_MILLISECONDS, game.signal, () => {
-      const { view, outcome } = game.snapshot;
-      const isOvertaken = view.clue !== null || outcome || held < played();
-      if (held && isOvertaken && performance.now() > readyAt + SHOWING_MILLISECONDS) moveOn();
-    });
-  }
 
   function browse(round, way) {
     browsing = round;
@@ -114,14 +105,14 @@ export function table(game) {
     fetchAhead(snapshot);
     const { view, scene, outcome } = snapshot;
     const live = browsing === null && (held !== null || isUnread());
-    if (live && snapshot.friends) held ??= played();
+    if (live) held ??= played();
     if (live && (wasLive === false || (snapshot.friends && !wasLive)))
       readyAt = performance.now() + GLANCE_MILLISECONDS;
     wasLive = live;
     const round = browsing ?? (live ? (held ?? played()) : null);
     // Others' moves must not take the keyboard, or the place on the page, from this person.
-    const showing = snapshot.friends && (round ? `${round} ${live || played()}` : game.question);
-    if (showing && showing === drawn) {
+    const showing = round ? `${round} ${live || played()}` : game.question;
+    if (showing === drawn) {
       if (!round) document.querySelector(".seats")?.replaceWith(seats(snapshot));
       return;
     }
@@ -160,6 +151,6 @@ export function table(game) {
     draw,
     replay,
     isHeld: isUnread,
-    pace: () => ({ moves: null, beat: BEAT }),
+    beat: BEAT,
   };
 }

@@ -4,7 +4,7 @@ import { button, segments } from "../controls.js";
 import { h, marked } from "../dom.js";
 import { turnDraft } from "../drafts.js";
 import { dots, face, thumbnail } from "../parts.js";
-import { isOnlooker, list, say } from "../words.js";
+import { list, say } from "../words.js";
 import { composer } from "./composer.js";
 import { cluePrompt, prompt } from "./prompt.js";
 import { faceDown, spread, tableCards, zoom } from "./spread.js";
@@ -35,13 +35,12 @@ function waiting(game, hand, onShow) {
   const { snapshot } = game;
   const { view, scene } = snapshot;
   const foot = dock(game.trouble);
-  const held = () => (isOnlooker(snapshot) ? faceDown(snapshot, [], scene.table_size) : hand());
   if (!scene.speaker) {
     const advice = view.hand.length > 0 && say("pick.meanwhile");
-    return stage("wait", prompt([scene.waiting, dots()], advice), held(), foot);
+    return stage("wait", prompt([scene.waiting, dots()], advice), hand(), foot);
   }
   const words = cluePrompt(snapshot, view, scene.speaker, scene.waiting, dots());
-  if (!view.table.length && !view.given.length) return stage("wait", words, held(), foot);
+  if (!view.table.length && !view.given.length) return stage("wait", words, hand(), foot);
   // People take their time, and the cards are there to be talked about.
   if (snapshot.friends && view.table.length) {
     const dress = (card) =>

@@ -1,27 +1,30 @@
-// A game with guests. The server runs the bots, and this page shows what it pushes.
+// A game at a table with guests, as the host, a guest or the shared screen has it.
 
-import { post } from "../api.js";
+import { BRIEF, post } from "../api.js";
 import { iconButton } from "../controls.js";
 import { Game } from "../game.js";
-import { attempt, toast } from "../overlays.js";
+import { attempt, dismissToast, toast } from "../overlays.js";
+import { sharedScreen } from "../tv/screen.js";
 import { say } from "../words.js";
-import { follow } from "./events.js";
-import { hostControls } from "./host.js";
+import { intent } from "./intent.js";
+import { isFarewell } from "./joining.js";
+import { screenRequests } from "./screen-code.js";
+import { alertOwner, muteButton, prepareSound } from "./signals.js";
 import { strip } from "./status-line.js";
+import { tableDialog } from "./table-dialog.js";
 import { keepToken } from "./tokens.js";
 import { waitingRoom } from "./waiting-room.js";
 
+/** @import { Refusal } from "../api.js" */
 /** @import { Reply } from "../reply.js" */
-
-const TURNED_AWAY = [401, 403, 404, 410];
-// The page's clock and the server's differ by the time that an event takes to arrive.
-const LATE_MILLISECONDS = 1500;
 
 export class FriendsGame extends Game {
   #room = null;
-  #controls = null;
-  /** Whether the page has lost touch with the table. */
-  isLost = false;
+  #screen = null;
+  #dialog = null;
+  #intend = null;
+  #answerScreens = screenRequests(this);
+  #heardAt = performance.now();
 
   /**
    * `visitor` has the `role` host, guest or screen, and for the last two a `token`.
@@ -34,30 +37,43 @@ export class FriendsGame extends Game {
     this.isHost = visitor.role === "host";
     this.address = this.addressOf(snapshot.id);
     this.strip = strip(this);
-    /** What the host decides, which comes back as an event. */
-    this.decide = (route, body) => attempt(() => post(`${this.path}/${route}`, body))();
-    this.#take(snapshot);
-    follow(
-      this.path,
-      signal,
-      (reply) => this.#hear(reply),
-      (error) => this.#lose(error),
-    );
+    if (visitor.role === "screen") {
+      this.#screen = sharedScreen(this);
+    } else {
+      this.#intend = intent(this);
+      prepareSound(signal);
+      // The table may have come here from its last game, while this phone lay on the sofa.
+      if (!this.isHost && this.prompt) alertOwner("turn");
+    }
+    this.follow();
   }
 
   get mayBeCoached() {
     return this.isHost || this.snapshot.friends.allows_coach;
   }
 
-  get prompt() {
-    return this.snapshot.scene.prompt;
+  get isPaused() {
+    return this.snapshot.friends.is_paused && !this.snapshot.outcome;
   }
 
-  /** Others' moves leave it as it is, so that they disturb no one's picking or typing. */
-  get question() {
-    const { asked, characters, friends, outcome } = this.snapshot;
-    const parts = [asked, !this.prompt, !outcome, this.mayBeCoached, characters, friends.has_begun];
-    return JSON.stringify(parts);
+  /** The line under the bar says it instead. */
+  get holdUp() {
+    return null;
+  }
+
+  get secondsLeft() {
+    const seconds = this.snapshot.friends.seconds_left;
+    if (seconds === null || this.isPaused) return seconds;
+    return seconds - (performance.now() - this.#heardAt) / 1000;
+  }
+
+  intend(move) {
+    this.#intend(move);
+  }
+
+  /** A change to the table, which comes back as an event. */
+  decide(route, body) {
+    return attempt(() => post(`${this.path}/${route}`, body, BRIEF))();
   }
 
   addressOf(id) {
@@ -65,67 +81,67 @@ export class FriendsGame extends Game {
     return { host: `#/game/${id}`, guest: `#/seat/${id}`, screen: `#/screen/${id}/${token}` }[role];
   }
 
-  goToRematch() {
+  goToNextGame() {
     const { rematch } = this.snapshot.friends;
     if (this.visitor.role === "guest") keepToken(rematch, this.visitor.token);
-    location.hash = this.addressOf(rematch);
+    location.replace(this.addressOf(rematch));
   }
 
-  /**
-   * A move's reply travels apart from the events, which may have overtaken it.
-   * @param {Reply} snapshot
-   */
-  adopt(snapshot) {
-    if (snapshot.state > this.snapshot.state) this.#take(snapshot);
-  }
-
-  async run() {
+  run() {
     if (this.signal.aborted) return;
     this.strip.update();
-    if (this.#controls?.open) this.#controls.update();
+    if (this.#screen) return this.#screen.update();
+    if (this.#dialog?.open) this.#dialog.update();
+    if (this.isHost) this.#answerScreens();
     if (this.snapshot.friends.has_begun) return this.draw();
     this.#room ??= waitingRoom(this);
     this.#room.update();
   }
 
   bar(where, ...buttons) {
-    const open = () => (this.#controls = hostControls(this));
-    const people = this.isHost && iconButton("people", say("page.button.host"), open);
-    return super.bar(where, buttons, people);
-  }
-
-  /** @param {Reply} snapshot */
-  #take(snapshot) {
-    this.snapshot = snapshot;
-    const seconds = snapshot.friends.seconds_left;
-    this.deadline = seconds === null ? null : performance.now() + 1000 * seconds;
-  }
-
-  /** @param {Reply} reply */
-  #wasHurried({ last_move: now }) {
-    const isLate = this.deadline !== null && performance.now() > this.deadline - LATE_MILLISECONDS;
-    return isLate && !this.sending && now && now[0] !== this.snapshot.last_move?.[0];
+    const open = () => (this.#dialog = tableDialog(this));
+    const pause = () => this.decide("settings", { is_paused: !this.isPaused });
+    return super.bar(
+      where,
+      buttons,
+      this.isHost && !this.snapshot.outcome && iconButton("pause", say("friends.pause.set"), pause),
+      muteButton(),
+      iconButton("people", say("page.button.host"), open),
+    );
   }
 
   /** @param {Reply} reply */
-  #hear(reply) {
-    this.isLost = false;
-    // Pictures that were on their way when the network went.
-    for (const image of document.images) {
-      if (image.complete && !image.naturalWidth) image.setAttribute("src", image.src);
-    }
-    if (reply.state < this.snapshot.state) return;
-    if (this.prompt && this.#wasHurried(reply)) toast(say("move.hurried"));
-    this.#take(reply);
-    if (reply.friends.rematch && this.visitor.role === "screen") return this.goToRematch();
-    this.run();
+  hear(reply) {
+    const before = this.snapshot;
+    if (this.signal.aborted || reply.state < before.state) return;
+    const { farewell, rematch } = reply.friends;
+    if (isFarewell(farewell)) return location.replace(`#/gone/${farewell}`);
+    // What went wrong while the table was out of reach or held up no longer does.
+    if (this.lost || (before.friends.trouble && !reply.friends.trouble)) dismissToast();
+    const { late_move: late } = reply.friends;
+    if (late && reply.last_move?.[0] !== before.last_move?.[0]) toast(say(`move.late.${late}`));
+    if (this.#isNewTurn(reply)) alertOwner("turn");
+    this.#heardAt = performance.now();
+    super.hear(reply);
+    // A host who has opened an earlier game stays with it.
+    if (rematch && !(this.isHost && before.friends.rematch)) this.goToNextGame();
   }
 
-  #lose({ status }) {
+  /** @param {Refusal} error */
+  lose(error) {
     const isClosed = this.snapshot.friends.door === "closed" && !this.isHost;
-    // Coming to this screen afresh says why.
-    if (TURNED_AWAY.includes(status) && !isClosed) return dispatchEvent(new Event("hashchange"));
-    this.isLost = true;
-    this.strip.update();
+    if (!isClosed || isFarewell(error.reason)) super.lose(error);
+  }
+
+  /**
+   * Someone who has just moved is looking already.
+   * @param {Reply} reply
+   */
+  #isNewTurn({ asked, scene, friends }) {
+    const before = this.snapshot;
+    const isNew = asked !== before.asked || !this.prompt || !before.friends.has_begun;
+    const isResumed = this.isPaused && !this.isHost;
+    const isAsked = scene.prompt && friends.has_begun && !friends.is_paused;
+    return isAsked && (isNew || isResumed) && !this.sending;
   }
 }

@@ -1,75 +1,101 @@
-// What a guest sees before they have a seat.
+// What a guest sees before they have a seat, and after they have lost it.
 
-import { actAs, get, post } from "../api.js";
+import { actAs, BRIEF, get, post } from "../api.js";
 import { link } from "../controls.js";
 import { h, show } from "../dom.js";
-import { bar, faces, showRefusal } from "../parts.js";
-import { list } from "../words.js";
+import { bar, empty, faces, showRefusal } from "../parts.js";
+import { say } from "../words.js";
 import { nameAndFace, usualSelf } from "./name-and-face.js";
-import { keepToken, lastTable, tokenFor } from "./tokens.js";
+import { codeForm } from "./screen-code.js";
+import { keepToken, lastGame, tokenFor } from "./tokens.js";
+
+const FAREWELLS = ["removed", "left", "deleted"];
+const WRONG_TOKEN = 401;
 
 export async function join(signal, id, invite) {
-  const sit = () => location.replace(`#/seat/${id}`);
-  if (await stillHasSeat(id)) return signal.aborted || sit();
-  const look = () => post(`games/${id}/invitation`, { invite: invite ?? "" });
-  const { title, people, faces: free, open_seats: open } = await look();
+  const sit = (game, token) => {
+    keepToken(game, token);
+    if (!signal.aborted) location.replace(`#/seat/${game}`);
+  };
+  const { hasSeat, reason } = await standing(id);
+  if (hasSeat) return sit(id, tokenFor(id));
+  const look = () => post(`games/${id}/invitation`, { invite: invite ?? "" }, BRIEF);
+  const table = await look().catch((error) => {
+    // Someone who was removed, and scans the old code, is told that and not of a stale link.
+    if (reason === "removed" && error.status === WRONG_TOKEN) error.reason = reason;
+    throw error;
+  });
   signal.throwIfAborted();
-  if (!open.length) {
-    const advice = "If one of them was yours, ask the host to free it, and scan the new code.";
-    return turnedAway("Every seat is taken", advice);
-  }
+  const { title, people, seat } = table;
+  if (seat === null) return turnedAway(say("friends.full.title"), say("friends.full.advice"));
 
-  const choices = { faces: free, seat: open[0], chosen: usualSelf(), label: "Sit down" };
+  const label = say("friends.join.sit");
+  const choices = { faces: table.faces, seat, chosen: usualSelf(), label };
   const form = nameAndFace(choices, async (self) => {
     try {
-      keepToken(id, (await post(`games/${id}/join`, { invite, ...self })).token);
+      const seated = await post(`games/${id}/join`, { invite, ...self });
+      sit(seated.id, seated.token);
     } catch (error) {
       // Someone may have taken that face meanwhile.
       form.offer((await look()).faces);
       throw error;
     }
-    sit();
   });
-  const seats = people.flatMap((person, seat) => (person ? [seat] : []));
+  const seats = people.flatMap((person, at) => (person && at !== seat ? [at] : []));
+  const company = { names: seats.map((at) => people[at].name), count: seats.length };
+  const heading = say("friends.join.title", { title });
   show(
-    `Join ${title}`,
+    heading,
     bar(null),
     h(
       "main.joining",
       h(
         "section.panel.poster",
         faces(people, seats),
-        h("h1", `Come and play ${title}`),
-        h(
-          "p.quiet",
-          `${list(seats.map((seat) => people[seat].name))} ${seats.length > 1 ? "are" : "is"} at the table.`,
-        ),
+        h("h1", heading),
+        h("p.quiet", say("friends.join.company", company)),
+        table.has_begun && h("p.late", say("friends.join.late")),
         form,
       ),
     ),
   );
 }
 
-async function stillHasSeat(id) {
-  if (!tokenFor(id)) return false;
+/** Whether this browser has a seat at that game's table, or else why it has lost it. */
+async function standing(id) {
+  if (!tokenFor(id)) return {};
   actAs(tokenFor(id));
   try {
-    await get(`games/${id}`);
-    return true;
+    await get(`games/${id}`, BRIEF);
+    return { hasSeat: true };
   } catch (error) {
-    if (error.status !== 401) throw error;
+    if (error.status !== WRONG_TOKEN) throw error;
     actAs(null);
-    return false;
+    return { reason: error.reason };
   }
 }
 
-export const turnedAway = (...about) => showRefusal(bar(null), "No seat", ...about);
+export const turnedAway = (...about) => showRefusal(bar(null), say("friends.no_seat"), ...about);
 
-/** For someone who has come from another computer, without a link. */
-export function uninvited() {
-  turnedAway(
-    "This table is by invitation",
-    "Ask the host for the link, or scan the code on their screen.",
-    lastTable() && link("primary", `#/seat/${lastTable()}`, "Back to your seat"),
+export const isFarewell = (reason) => FAREWELLS.includes(reason);
+
+/** For someone whose seat is no more. */
+export function gone(signal, reason) {
+  if (!isFarewell(reason)) return uninvited(signal);
+  turnedAway(say(`friends.gone.${reason}.title`), say(`friends.gone.${reason}.advice`));
+}
+
+/** For someone who has come from another computer without a link, as a TV does. */
+export function uninvited(signal) {
+  show(
+    "",
+    bar(null),
+    h(
+      "main.page.uninvited",
+      h("h1.unseen", say("friends.no_seat")),
+      empty(say("friends.uninvited.title"), say("friends.uninvited.advice")),
+      lastGame() && link("primary", `#/seat/${lastGame()}`, say("friends.uninvited.back")),
+      codeForm(signal),
+    ),
   );
 }

@@ -1,11 +1,12 @@
-// Who sits where, by teams if there are any. The host can move, remove and stand in for guests.
+// Who sits where, by teams if there are any. Each person sees to their own seat, the host to all.
 
-import { lobby, post, remove } from "../api.js";
+import { BRIEF, post, remove } from "../api.js";
 import { button, iconButton } from "../controls.js";
 import { changeDetector, h, put } from "../dom.js";
 import { isDibs } from "../families.js";
 import { ask, attempt, dialog } from "../overlays.js";
 import { face } from "../parts.js";
+import { entry, say } from "../words.js";
 import { nameAndFace, usualSelf } from "./name-and-face.js";
 
 /** @import { FriendsGame } from "./game.js" */
@@ -24,41 +25,36 @@ export function seatList(game) {
     list.update();
   }
 
+  function swapButton(seat, who) {
+    if (seat === moving) return button("small", () => pickUp(seat), say("friends.seat.cancel"));
+    const control = button("small primary", () => pickUp(seat), say("friends.seat.swap"));
+    control.ariaLabel = say("friends.seat.swap_with", { who });
+    return control;
+  }
+
   /**
    * @param {number} seat
    * @param {SeatStatus} status
    */
   function controls(seat, { kind, has_stand_in }) {
-    const { characters, friends } = game.snapshot;
-    const called = kind === "open" ? `open seat ${seat + 1}` : characters[seat].name;
-    if (kind === "host")
-      return iconButton(
-        "quill",
-        "Change your name or face",
-        attempt(() => rename(game)),
-      );
-    if (moving !== null) {
-      const control = button(
-        seat === moving ? "small" : "small primary",
-        () => pickUp(seat),
-        seat === moving ? "Cancel" : "Swap",
-      );
-      if (seat !== moving) control.ariaLabel = `Swap with ${called}`;
-      return control;
-    }
-    const standIn = () => game.decide(`seats/${seat}`, { has_stand_in: !has_stand_in });
-    const dismiss = attempt(async () => {
-      const cost =
-        "Their seat becomes open, and the table gets a new link. The old link stops working.";
-      if (await ask(`Remove ${called}?`, cost, "Remove", "Let them stay"))
-        await remove(`${game.path}/seats/${seat}`);
-    });
+    const { characters, friends, view, outcome } = game.snapshot;
+    const isOwn = seat === view.seat;
+    if (!game.isHost && !isOwn) return null;
+    const who =
+      kind === "open" ? say("friends.seat.numbered", { number: seat + 1 }) : characters[seat].name;
+    if (moving !== null) return !isOwn && swapButton(seat, who);
+    const change = (label, body) =>
+      button("small", () => game.decide(`seats/${seat}`, body), label);
+    const back = say(isOwn ? "friends.seat.take_back" : "friends.seat.give_back");
+    const standIn = has_stand_in ? back : say("friends.seat.stand_in");
+    const mayHaveStandIn = friends.has_begun && !outcome && kind !== "bot" && kind !== "host";
+    const isArranging = game.isHost && !friends.has_begun && !isOwn;
     return [
-      !friends.has_begun && iconButton("swap", `Move ${called}`, () => pickUp(seat)),
-      friends.has_begun &&
-        kind === "guest" &&
-        button("small", standIn, has_stand_in ? "Give the seat back" : "Let a bot play"),
-      kind === "guest" && iconButton("close", `Remove ${called}`, dismiss),
+      mayHaveStandIn && change(standIn, { has_stand_in: !has_stand_in }),
+      isArranging && kind === "bot" && change(say("friends.seat.free"), { is_open: true }),
+      isArranging && iconButton("swap", say("friends.seat.move", { who }), () => pickUp(seat)),
+      isOwn && iconButton("quill", say("friends.self.change"), () => rename(game)),
+      game.isHost && kind === "guest" && removeButton(game, seat),
     ];
   }
 
@@ -75,8 +71,8 @@ export function seatList(game) {
         "div",
         h(
           "b",
-          h("bdi.clipped", isOpen ? "Open seat" : characters[seat].name),
-          seat === view.seat && h("span.badge", "You"),
+          h("bdi.clipped", isOpen ? say("friends.seat.open") : characters[seat].name),
+          seat === view.seat && h("span.badge", say("name.Who", { you: true })),
         ),
         h(
           "small",
@@ -84,7 +80,7 @@ export function seatList(game) {
           describe(status, game),
         ),
       ),
-      game.isHost && controls(seat, status),
+      controls(seat, status),
     );
   }
 
@@ -96,7 +92,10 @@ export function seatList(game) {
     const team = (side, at) =>
       h(
         "section",
-        h("h3", isDibs(snapshot) ? snapshot.scene.teams[at] : `Team ${at + 1}`),
+        h(
+          "h3",
+          isDibs(snapshot) ? snapshot.scene.teams[at] : say("friends.team", { number: at + 1 }),
+        ),
         h("ul", side.map(row)),
       );
     const inTeams = implied.sides.some((side) => side.length > 1);
@@ -113,30 +112,43 @@ export function seatList(game) {
  * @param {FriendsGame} game
  */
 function describe({ kind, is_connected, has_stand_in }, game) {
-  const hasBegun = game.snapshot.friends.has_begun;
-  if (kind === "bot") return "Bot";
-  if (kind === "open")
-    return hasBegun ? "A bot plays until someone joins" : "A friend, or else a bot";
-  if (has_stand_in) return "A bot is playing for them";
-  if (kind === "host") return game.isHost && !usualSelf() ? "What shall they call you?" : "Host";
-  return is_connected ? "Here" : "Away";
+  if (kind === "bot") return say("friends.status.bot");
+  if (kind === "open") {
+    if (!game.snapshot.friends.has_begun) return say("friends.status.open");
+    return say(has_stand_in ? "friends.status.kept_warm" : "friends.status.awaited");
+  }
+  if (has_stand_in) return say("friends.status.stood_in");
+  if (kind === "guest") return say(is_connected ? "friends.status.here" : "friends.status.away");
+  return say(game.isHost && !usualSelf() ? "friends.status.nameless" : "friends.status.host");
 }
 
 /** @param {FriendsGame} game */
-async function rename(game) {
+function removeButton(game, seat) {
+  const who = game.snapshot.characters[seat].name;
+  const dismiss = attempt(async () => {
+    const question = say("friends.removing.question", { who });
+    const { cost, yes, no } = entry("friends.removing");
+    if (!(await ask(question, cost, yes, no))) return;
+    await remove(`${game.path}/seats/${seat}`, BRIEF);
+  });
+  return iconButton("close", say("friends.removing.label", { who }), dismiss);
+}
+
+/** @param {FriendsGame} game */
+function rename(game) {
   const { characters, friends, view } = game.snapshot;
-  const own = characters[Number(view.seat)];
-  const worn = characters
-    .filter((_, seat) => friends.seats[seat].kind === "guest")
-    .map(({ animal }) => animal);
-  const faces = (await lobby()).characters
-    .map(({ animal }) => animal)
-    .filter((each) => !worn.includes(each));
-  const chosen = { name: own.name, face: own.animal };
-  const form = nameAndFace({ faces, seat: view.seat, chosen, label: "That’s me" }, async (self) => {
-    await post(`${game.path}/seats/${view.seat}`, self);
+  const { name, animal } = characters[Number(view.seat)];
+  const choices = {
+    faces: [...new Set([animal, ...friends.free_faces])],
+    seat: view.seat,
+    chosen: { name, face: animal },
+    label: say("friends.self.keep"),
+  };
+  const form = nameAndFace(choices, async (self) => {
+    // The host may have moved this person meanwhile.
+    await post(`${game.path}/seats/${game.snapshot.view.seat}`, self, BRIEF);
     box.close();
   });
-  const box = dialog("Your name and face", "narrow", form);
+  const box = dialog(say("friends.self.title"), "narrow", form);
   form.querySelector("input").select();
 }

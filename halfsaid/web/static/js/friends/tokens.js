@@ -9,7 +9,7 @@ const latest = cookie("seat");
 
 /** A token works for every game of its table, so the latest may serve for a game not yet seen. */
 export const tokenFor = (id) => kept(id).get("token") ?? latest.get()?.token ?? null;
-export const lastTable = () => latest.get()?.id;
+export const lastGame = () => latest.get()?.id;
 
 export function keepToken(id, token) {
   kept(id).set("token", token);

@@ -1,70 +1,65 @@
-// The table before the game begins.
+// The table before a game begins.
 
-import { post } from "../api.js";
 import { actions, button } from "../controls.js";
 import { h, icon, put, show } from "../dom.js";
 import { bar, dots } from "../parts.js";
 import { howToPlay } from "../rulebook.js";
-import { count } from "../words.js";
-import { closeButton, linkCard, settings } from "./host.js";
-import { usualSelf } from "./name-and-face.js";
+import { say } from "../words.js";
+import { linkCard } from "./link-card.js";
 import { seatList } from "./seat-list.js";
+import { muteButton } from "./signals.js";
+import { closeButton, leaveButton, settings } from "./table-settings.js";
+import { tally } from "./tally.js";
 
 /** @import { FriendsGame } from "./game.js" */
 
 /** @param {FriendsGame} game */
 export function waitingRoom(game) {
-  const { help, friends, view } = game.snapshot;
+  const { help, friends } = game.snapshot;
   const seats = seatList(game);
   const lead = h("p.lead", { role: "status" });
+  const evening = h("div.so-far");
   const start = button("primary large", () => game.decide("start"));
   const close = closeButton(game);
   const links = game.isHost && linkCard(game);
-  const title = {
-    host: "Invite your friends",
-    guest: "You have a seat",
-    screen: "The table is being set",
-  };
+  const title = friends.games_played
+    ? say("friends.room.next", { title: game.kind.title })
+    : say(game.isHost ? "friends.room.host" : "friends.room.guest");
+  const controls = game.isHost
+    ? [settings(game), actions(close, start)]
+    : [evening, actions(leaveButton(game))];
   show(
     game.kind.title,
-    bar(h("b", game.kind.title)),
+    bar(h("b", game.kind.title), muteButton()),
     game.strip,
     h(
       "main.page.waiting-room",
-      h("div", h("h1", title[game.visitor.role]), lead),
+      h("div", h("h1", title), lead),
       h(
         "div.room",
-        { class: game.isHost ? "links-first" : "portraits" },
-        h("section.panel.company", seats, game.isHost && [settings(game), actions(close, start)]),
+        { class: game.isHost && !friends.games_played && "links-first" },
+        h("section.panel.company", seats, controls),
         links || h("aside.panel.paper", h("h2", help.title), howToPlay(help)),
       ),
+      game.isHost && evening,
     ),
   );
-  if (game.isHost && usualSelf() && !friends.seats.some(({ kind }) => kind === "guest")) {
-    post(`${game.path}/seats/${view.seat}`, usualSelf()).catch(() => {});
-  }
 
   function update() {
     const { friends } = game.snapshot;
-    const open = friends.seats.filter(({ kind }) => kind === "open").length;
-    const bots = friends.seats.filter(({ kind }) => kind === "bot").length;
+    const count = (kind) => friends.seats.filter((seat) => seat.kind === kind).length;
+    const open = count("open");
     seats.update();
+    put(evening, tally(game.snapshot));
     if (!game.isHost) {
-      return put(
-        lead,
-        friends.waits_for_host ? "Waiting for the host to start" : `Waiting for ${open} more`,
-        dots(),
-      );
+      const awaited = friends.waits_for_host ? "friends.room.for_host" : "friends.room.for_more";
+      return put(lead, say(awaited, { count: open }), dots());
     }
     links.update();
     close.hidden = !friends.links;
-    put(
-      lead,
-      open
-        ? "Start whenever you like: bots take the seats that are still open."
-        : "Everyone is here.",
-    );
-    put(start, icon("play"), open ? `Start with ${count(open + bots, "bot")}` : "Start the game");
+    put(lead, say(open ? "friends.room.open" : "friends.room.full"));
+    const label = open ? "friends.room.start_with" : "friends.room.start";
+    put(start, icon("play"), say(label, { count: open + count("bot") }));
   }
   return { update };
 }

@@ -1,7 +1,8 @@
 // Coming to a game: as the person or host, as a guest, or as a shared screen.
 
-import { actAs, get, lobby } from "../api.js";
-import { every } from "../dom.js";
+import { actAs, get, lobby, post } from "../api.js";
+import { every, wantsStillness } from "../dom.js";
+import { isDibs } from "../families.js";
 import { FriendsGame } from "../friends/game.js";
 import { uninvited } from "../friends/joining.js";
 import { tokenFor } from "../friends/tokens.js";
@@ -22,7 +23,11 @@ export async function play(signal, id, ...place) {
     choices.longest_text,
     signal,
   );
-  // Another tab, or the terminal, may have moved meanwhile.
+  // The bots' pauses are beats for the eye too.
+  if (isDibs(snapshot) && wantsStillness() && !snapshot.outcome) {
+    await post(`${game.path}/settings`, { quick_bots: true });
+  }
+  // The terminal may have moved meanwhile.
   const refresh = () => game.refresh().catch(() => {});
   addEventListener("focus", refresh, { signal });
   // What a notice says may stop being true while the person thinks.
@@ -34,11 +39,13 @@ export const seat = (signal, id, ...place) => visit(signal, id, "guest", tokenFo
 export const screen = (signal, id, token, ...place) => visit(signal, id, "screen", token, place);
 
 async function visit(signal, id, role, token, place) {
-  if (!token) return uninvited();
+  if (!token) return uninvited(signal);
   actAs(token);
   const snapshot = await get(`games/${id}`);
   signal.throwIfAborted();
-  begin(new FriendsGame(snapshot, signal, { role, token }), place);
+  const game = new FriendsGame(snapshot, signal, { role, token });
+  if (snapshot.friends.rematch) game.goToNextGame();
+  else begin(game, role === "screen" ? [] : place);
 }
 
 /**

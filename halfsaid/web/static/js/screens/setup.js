@@ -15,11 +15,20 @@ import { keepChoices, recallChoices } from "./setup-choices.js";
 const USUAL_LENGTH = { target: 30, rounds: 8 };
 const MOST_LENGTH = 1000;
 
+/** The same screen, for the table of the game `id`, whose guests will follow. */
+export async function nextGame(signal, wanted, id) {
+  const { characters, friends } = await get(`games/${id}`);
+  const people = friends?.seats.filter(({ kind }) => ["host", "guest"].includes(kind)).length;
+  return setup(signal, wanted, id, friends && { characters, people });
+}
+
 /** `like` is the id of a game whose choices are to be offered again. */
-export async function setup(signal, wanted, like) {
+export async function setup(signal, wanted, like, table) {
   const [offer, { decks, last_played }] = await Promise.all([lobby(), get("decks")]);
   signal.throwIfAborted();
-  const { games, usual, characters } = offer;
+  const { games, usual } = offer;
+  const characters = offer.characters.map((each, seat) => table?.characters[seat] ?? each);
+  const sizes = (game) => games[game].players.filter((n) => n >= (table?.people ?? 1));
   const known = Object.hasOwn(games, wanted) ? wanted : null;
   const choices = await recallChoices(offer, last_played, known, like);
   signal.throwIfAborted();
@@ -63,12 +72,12 @@ export async function setup(signal, wanted, like) {
       order.referees_ties &&= kind.can_tie.includes(players);
       seat();
     };
-    seat();
+    resize(Math.max(rules.players, sizes(game)[0] ?? 0));
     put(
       options,
       pills(
         say("setup.players"),
-        kind.players.map((n) => [n, n]),
+        sizes(game).map((n) => [n, n]),
         rules.players,
         resize,
       ),
@@ -99,8 +108,13 @@ export async function setup(signal, wanted, like) {
     attempt(explain)();
   }
 
-  const choice = (game) => radio("game", game === choices.game, () => choose(game));
-  const tile = (game, at) => h("label.tile.row", choice(game), gameTile(offer, game, at));
+  function tile(game, at) {
+    const disabled = !sizes(game).length;
+    const why = disabled && say("friends.next.too_many", { count: table.people });
+    const choice = radio("game", game === choices.game, () => choose(game), { disabled });
+    return h("label.tile.row", { title: why }, choice, gameTile(offer, game, at));
+  }
+
   async function begin(more) {
     if (deck.isConnected && !(await patiently(say("setup.waiting"), deck.settled()))) return;
     if (signal.aborted) return;
@@ -112,7 +126,8 @@ export async function setup(signal, wanted, like) {
       language: choices.language,
       ...more,
     };
-    if (!wrong) return startGame(signal, "games", order);
+    const route = table ? `games/${like}/rematch` : "games";
+    if (!wrong) return startGame(signal, route, order, { following: Boolean(table) });
     wrong.focus();
     toast(outOfRange(wrong));
   }
@@ -121,17 +136,20 @@ export async function setup(signal, wanted, like) {
   const start = button("primary large", () => go(), icon("play"), say("setup.start"));
   // Every other seat is offered. Bots take those that are left when the host starts.
   const everyone = () => ({ guests: current().rules.players - 1, waits_for_host: true });
-  const invite = button("large", () => go(everyone()), icon("people"), say("setup.invite"));
+  const invite = table
+    ? button("large", () => go({ waits_for_host: true }), icon("swap"), say("friends.next.arrange"))
+    : button("large", () => go(everyone()), icon("people"), say("setup.invite"));
+  const title = say(table ? "friends.next.title" : "setup.title");
   choose(choices.game);
   await explain();
   signal.throwIfAborted();
   show(
-    say("setup.title"),
+    title,
     siteBar(),
     h(
       "main.page.wide",
       { onchange: changed, oninput: changed },
-      h("h1", say("setup.title")),
+      h("h1", title),
       h(
         "div.tiles",
         { role: "radiogroup", "aria-label": say("setup.game") },

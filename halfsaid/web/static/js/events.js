@@ -1,7 +1,7 @@
-// Follows a table's events. EventSource is not used, since it cannot send a token.
+// Follows a game's events. EventSource is not used, since it cannot send a token.
 
-import { NO_REPLY, request } from "../api.js";
-import { patched } from "../patches.js";
+import { request, silence } from "./api.js";
+import { patched } from "./patches.js";
 
 const FIRST_RETRY_MILLISECONDS = 300;
 const LAST_RETRY_MILLISECONDS = 4000;
@@ -51,9 +51,6 @@ async function* replies(path, attempt) {
     clearTimeout(watchdog);
     watchdog = setTimeout(() => attempt.abort(), SILENCE_MILLISECONDS);
   };
-  const broken = () => {
-    throw Object.assign(new Error("The connection was lost."), { status: NO_REPLY });
-  };
   try {
     expectMore();
     const response = await request(`${path}/events`, { signal: attempt.signal });
@@ -61,7 +58,7 @@ async function* replies(path, attempt) {
     let unread = "";
     let reply;
     for (;;) {
-      const { value, done } = await reader.read().catch(broken);
+      const { value, done } = await reader.read().catch(silence);
       if (done) return;
       expectMore();
       const events = (unread + value).split("\n\n");
