@@ -138,24 +138,30 @@ class Means:
         )
 
     @np.errstate(all="ignore")
-    def estimate(self, least: float = -math.inf, most: float = math.inf) -> Estimates:
-        """The means with Student's intervals, cut off at `least` and `most`."""
+    def estimate(
+        self, least: float = -math.inf, most: float = math.inf, draws: float | None = None
+    ) -> Estimates:
+        """The means with Student's intervals, cut off at `least` and `most`.
+
+        `draws` is how many chances a rare kind of unit had to turn up, if not one for each unit.
+        """
         mean, reach = self._mean_and_reach()
-        return self._widened(mean, mean - reach, mean + reach, least, most)
+        missed = unseen(mean, self.units if draws is None else np.array(draws), least, most)
+        return _widened(Estimates(mean, mean - reach, mean + reach), missed, least, most)
 
     @np.errstate(all="ignore")
     def share(self, most: Array | float = 1) -> Estimates:
         """Wilson's interval, which stays within 0 and `most`."""
         mean, reach = self._mean_and_reach()
         low, high = wilson(mean, reach, most)
-        return self._widened(mean, low, high, 0, most)
+        return _widened(Estimates(mean, low, high), unseen(mean, self.units, 0, most), 0, most)
 
-    def _widened(
-        self, mean: Array, low: Array, high: Array, least: float, most: Array | float
-    ) -> Estimates:
-        below, above = unseen(mean, self.units, least, most)
-        low, high = np.minimum(low, below), np.maximum(high, above)
-        return Estimates(mean, np.maximum(low, least), np.minimum(high, most))
+
+def _widened(
+    plain: Estimates, to_cover: tuple[Array, Array], least: float, most: Array | float
+) -> Estimates:
+    low, high = np.minimum(plain.low, to_cover[0]), np.maximum(plain.high, to_cover[1])
+    return Estimates(plain.value, np.maximum(low, least), np.minimum(high, most))
 
 
 def mean(values: ArrayLike, least: float = -math.inf, most: float = math.inf) -> Estimate:

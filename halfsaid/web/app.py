@@ -7,6 +7,7 @@ only if it cannot name the host's files.
 import errno
 import json
 import mimetypes
+import string
 from pathlib import Path
 
 from fastapi import FastAPI, Request, Response

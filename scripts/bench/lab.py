@@ -26,7 +26,7 @@ from halfsaid.progress import SILENT
 _ROOT = Path(__file__).resolve().parents[2]
 _RELEASE = "2e6a960"
 _TABLES = (4, 5, 8)
-_HANDS = 500
+_HANDS = 200
 _RUNS = 3
 _ROUNDS = 1000
 

@@ -27,12 +27,15 @@ class Evidence:
         self.firsts: list[int] = np.unique(self._group, return_index=True)[1].tolist()
         # Kish's effective number of groups, which is smaller if a few hold most of the hands.
         self.count = float(self._sizes.sum() ** 2 / np.square(self._sizes).sum())
+        # A strategy has each hand in which to show a rare kind of clue. A file has only its rows.
+        is_from_a_file = trials[0].seconds is None
+        self._draws = self.count if is_from_a_file else len(trials)
 
     def rate(self, events: Sequence[bool]) -> Estimate:
         return rate_in(sum(events) / len(events), self.count)
 
     def mean(self, values: ArrayLike, least: float = -math.inf, most: float = math.inf) -> Estimate:
-        value, low, high = map(float, self._means(values).estimate(least, most))
+        value, low, high = map(float, self._means(values).estimate(least, most, self._draws))
         return Estimate(value, [low, high] if self.count > 1 else None)
 
     def p_value(self, differences: Sequence[float]) -> float | None:

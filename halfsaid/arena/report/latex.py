@@ -27,9 +27,10 @@ _LONGEST_WORD = 14
 
 def tabular(columns: Columns, rows: Iterable[Mapping[str, object]], notes: Sequence[str]) -> str:
     """Each row has a `name` and the columns' fields. The table is as wide as the text."""
-    titles = [title + r" (\%)" * style.endswith("%") for title, (_, style) in columns.items()]
-    layout = r"@{\extracolsep{\fill}}p{0.19\linewidth}" + "@{}r" * len(columns) + "@{}"
-    whole_width = rf"\multicolumn{{{len(columns) + 1}}}" + r"{@{}p{\linewidth}@{}}"
+    titles = [
+        _stacked(title, r"(\%)" * style.endswith("%")) for title, (_, style) in columns.items()
+    ]
+    layout = r"@{\extracolsep{\fill}}p{0.17\linewidth}" + "@{}r" * len(columns) + "@{}"
     lines = [
         "% Needs booktabs.",
         r"\noindent{\small\begin{tabular*}{\linewidth}{" + layout + "}",
@@ -38,8 +39,9 @@ def tabular(columns: Columns, rows: Iterable[Mapping[str, object]], notes: Seque
         r"\midrule",
         *(_row(row, columns) for row in rows),
         r"\bottomrule",
-        *(_line([rf"{whole_width}{{\footnotesize {_escaped(note)}}}"]) for note in notes),
-        r"\end{tabular*}}",
+        r"\end{tabular*}}\par\nopagebreak\smallskip",
+        *(rf"{{\footnotesize\raggedright {_escaped(note)}\par}}" for note in notes),
+        r"\bigskip",
     ]
     return "\n".join(lines) + "\n"
 
@@ -54,9 +56,12 @@ def _cell(row: Mapping[str, object], field: str, style: str) -> str:
     value, ends = Estimate.read(row, field)
     if value is None or not ends:
         return "--" if value is None else _number(value, style)
-    interval = ", ".join(_number(end, style) for end in ends)
-    stacked = rf"{_number(value, style)} \\ {{\scriptsize [{interval}]}}"
-    return r"\begin{tabular}[t]{@{}r@{}}" + stacked + r"\end{tabular}"
+    interval = r",\,".join(_number(end, style) for end in ends)
+    return _stacked(_number(value, style), f"[{interval}]")
+
+
+def _stacked(top: str, small: str) -> str:
+    return r"\begin{tabular}[t]{@{}r@{}}" + rf"{top} \\ {{\scriptsize {small}}}" + r"\end{tabular}"
 
 
 def _line(cells: Iterable[str]) -> str:

@@ -8,7 +8,7 @@ from halfsaid.arena.lab.evidence import Evidence
 
 
 def told(clues):
-    return [SimpleNamespace(card="a card", clue=f"clue {each}") for each in clues]
+    return [SimpleNamespace(card="a card", clue=f"clue {each}", seconds=None) for each in clues]
 
 
 def test_differences_that_agree_prove_no_more_than_their_signs():
