@@ -7,7 +7,6 @@ only if it cannot name the host's files.
 import errno
 import json
 import mimetypes
-import string
 from pathlib import Path
 
 from fastapi import FastAPI, Request, Response

@@ -14,7 +14,6 @@ from halfsaid.arena.tournament.duel import Duel
 from halfsaid.arena.tournament.model_replies import write_reasons
 from halfsaid.arena.tournament.rounds_csv import write_rounds
 from halfsaid.arena.tournament.schedule import Schedule
-from halfsaid.arena.tournament.settings import other_version
 from halfsaid.arena.tournament.summary import FailureCount, Settings, Summary
 from halfsaid.engine import Rules
 from halfsaid.files.folders import changing
@@ -38,6 +37,7 @@ EVEN_VOTES = (
     "At this odd table the referee casts the ballots of the last seat, so that the larger team "
     "cannot win by outvoting the smaller."
 )
+_UNEVEN_VOTES = "At this odd table the larger team could win every vote, which flatters a partisan."
 
 
 def write_all(database: Database, games: int, duel: Duel | None) -> Summary:
@@ -86,8 +86,9 @@ def _write_in(folder: Path, database: Database, games: int, duel: Duel | None) -
 def _caveat(schedule: Schedule, settings: Settings) -> str:
     if schedule.rules.kind.with_crowd:
         return f"{NO_TELLING} {_CAVEAT}"
-    if schedule.spare_voter is not None and not other_version(settings):
-        return f"{EVEN_VOTES} {_CAVEAT}"
+    if schedule.spare_voter is not None:
+        is_from_before = settings["versions"]["halfsaid"] in ("0.1.0", "0.2.0")
+        return f"{_UNEVEN_VOTES if is_from_before else EVEN_VOTES} {_CAVEAT}"
     return _CAVEAT
 
 

@@ -29,7 +29,8 @@ def about_ratings(summary: Summary) -> str:
 def about_lead(pair: HeadToHead) -> str:
     ends = pair["lead_interval"]
     interval = f" ({ends[0]:+.2f} to {ends[1]:+.2f})" if ends else ""
-    return f"{pair['bot']} leads {pair['against']} by {pair['lead']:+.2f}{interval} points a game."
+    lead = f"{pair['lead']:+.2f}{interval} points a game"
+    return f"Lead of {pair['bot']} over {pair['against']}: {lead}."
 
 
 def about_verdict(summary: Summary) -> str | None:

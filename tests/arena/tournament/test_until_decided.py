@@ -65,7 +65,7 @@ def test_the_terminal_gives_the_verdict_the_lead_and_the_anchor(arena, command):
     asked = ["--bots", "random,normal", "--until-decided", "--out", "out", "--workers", 1]
     code, shown, _ = command("tournament", *asked, "--model", "notes", "--encoder", arena.encoder)
     assert code == 0
-    for words in ("random is worse than normal", "normal leads random by +", "1500 (anchor)"):
+    for words in ("random is worse than normal", "normal over random: +", "1500 (anchor)"):
         assert words in shown
     assert "normal stands at 1500" in Path("out/report.html").read_text("utf-8")
 
