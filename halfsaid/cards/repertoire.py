@@ -6,6 +6,7 @@ few words that explain it to the bots.
 """
 
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -49,8 +50,8 @@ def repertoire_of(
     suggested = suggested if themes and bank_language(deck.language) == ENGLISH else nothing
     each = _MOST_FITS // max(1, len(deck) * sum(map(any, zip(written, suggested, strict=True))))
     told, tried = (tuple(some[:each] for some in lists) for lists in (written, suggested))
-    all_told = [theme for some in (*told, *tried) for theme in some]
-    clues = with_listed(_as_noted(bank, [*listed, *all_told], deck.language), all_told)
+    noted = _as_noted(bank, [*listed, *chain(*told)], deck.language)
+    clues = with_listed(noted, chain(*told, *tried))
     return Repertoire(clues, len(bank), told, tried)
 
 

@@ -59,6 +59,8 @@ MOST_FROM_BANK = 200
 BY_SYNONYMS = 0.45
 # It gains this much fit if it is one of the clues that suit many pictures.
 VERSATILE = 0.35
+# A clue that the lexicon suggests for the card is a candidate too, and gains this much fit.
+SUGGESTED = 0.2
 # From this fit, it is as sure to suit its card as a clue that the card lists.
 SURELY_SUITS = 1.05
 # The share of a card's candidates that are shortlisted, and at least so many.

@@ -60,8 +60,8 @@ def of_cards(
         plain = added[column][book.fit[added[column], column] >= tuning.PLAIN_FIT].tolist()
         suiting = dict.fromkeys([*listed, *plain, *themes], tuning.SURELY_SUITS)
         if not listed or (oblique and themes):
-            by_fit = {row: book.fit.item(row, column) for row in suggested}
-            suiting = by_fit | from_bank.surest(column, more=len(listed)) | suiting
+            by_fit = {row: book.fit.item(row, column) + tuning.SUGGESTED for row in suggested}
+            suiting = from_bank.surest(column, more=len(listed)) | by_fit | suiting
         doubt = np.maximum(tuning.SURELY_SUITS - np.array(list(suiting.values())), 0)
         rows = list(suiting)
         style = _wording(book, column, rows) + tuning.MAY_NOT_SUIT * doubt

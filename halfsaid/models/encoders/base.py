@@ -9,10 +9,10 @@ import threading
 import weakref
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import compress
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from halfsaid.errors import HalfsaidError
 from halfsaid.languages.message import Message
@@ -134,10 +134,9 @@ class Encoder(LazyModel):
     def text_key(self, text: str) -> str:
         return cache.key_of(self.key, "text", text)
 
-    def not_shipped(self, texts: Sequence[str]) -> list[str]:
-        """Those texts whose vectors do not come with the package."""
-        keys = [self.text_key(text) for text in texts]
-        return list(compress(texts, ~precomputed.are_shipped(self.key, keys)))
+    def are_shipped(self, texts: Sequence[str]) -> NDArray[np.bool]:
+        """For each text, whether its vector comes with the package."""
+        return precomputed.are_shipped(self.key, list(map(self.text_key, texts)))
 
     def embed(
         self, texts: Sequence[str], progress: Progress = SILENT, task: str = "Reading"

@@ -21,8 +21,10 @@ _THEMES_AS_DESCRIPTION = 12
 # words as much as so many.
 _LEXICON_WORTH = 8.0
 _OWN_WORD_WORTH = 3.0
-# The lexicon gives a card at most so many themes, of which the first so many may be told.
+# The lexicon gives a card at most so many themes.
 _MOST_FROM_LEXICON = 400
+# Those with this share of the first one's weight may be told, and so many at most.
+_SUGGESTED_WEIGHT = 0.17
 _MOST_SUGGESTED = 60
 
 
@@ -41,7 +43,9 @@ def needs_lexicon(card: Card) -> bool:
 
 def suggested_by(seen: Mapping[Motif, float]) -> tuple[str, ...]:
     """The clues of the lexicon that a storyteller may try for a card."""
-    return tuple(_from_lexicon(seen))[:_MOST_SUGGESTED]
+    weights = _from_lexicon(seen)
+    least = _SUGGESTED_WEIGHT * max(weights.values(), default=0)
+    return tuple(clue for clue, weight in weights.items() if weight >= least)[:_MOST_SUGGESTED]
 
 
 def _from_lexicon(seen: Mapping[Motif, float]) -> dict[str, float]:

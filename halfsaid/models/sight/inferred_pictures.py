@@ -11,8 +11,9 @@ from collections.abc import Iterable, Sequence
 from itertools import compress
 
 import numpy as np
+from numpy.typing import NDArray
 
-from halfsaid.cards.bank import load_bank, reference_clues
+from halfsaid.cards.bank import clue_key, load_bank, reference_clues
 from halfsaid.cards.lexicon import load_lexicon
 from halfsaid.languages.message import Message
 from halfsaid.models.arrays import Floats
@@ -46,10 +47,10 @@ class InferredPictures:
     ) -> None:
         """With `only`, CLIP itself reads all other clues, and those whose vectors are shipped."""
         self._pictures, self._meanings = pictures, meanings
-        clip = pictures.meanings.encoder
+        self._clip = clip = pictures.meanings.encoder
         bank = read_by(clip)
         self.infers_all = only is None
-        self._only = set(clip.not_shipped(list(set(only or ()).difference(bank))))
+        self._only, self._read = set(map(clue_key, only or ())), set(bank)
         self.key = cache.key_of(pictures.key, meanings and meanings.key, bank)
 
         def build() -> cache.Arrays:
@@ -60,13 +61,17 @@ class InferredPictures:
 
         self._weights = cache.cached_arrays("inferred", self.key, build, progress)["weights"]
 
-    def infers(self, text: str) -> bool:
-        return self.infers_all or text in self._only
+    def infers(self, texts: Sequence[str]) -> NDArray[np.bool]:
+        """For each text, whether CLIP is spared reading it."""
+        if self.infers_all:
+            return np.ones(len(texts), bool)
+        may_infer = [text not in self._read and clue_key(text) in self._only for text in texts]
+        return np.logical_and(may_infer, ~self._clip.are_shipped(texts))
 
     def likeness(self, texts: Sequence[str]) -> Floats:
         """Clues by cards, in standard deviations from each card's usual likeness."""
         likeness = np.empty((len(texts), self._weights.shape[1]), np.float32)
-        is_inferred = np.array(list(map(self.infers, texts)))
+        is_inferred = self.infers(texts)
         if inferred := list(compress(texts, is_inferred)):
             likeness[is_inferred] = self._vectors(inferred) @ self._weights
         if read := list(compress(texts, ~is_inferred)):

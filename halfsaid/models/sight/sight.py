@@ -6,7 +6,7 @@ or none gets some from the lexicon.
 """
 
 from collections.abc import Sequence
-from itertools import chain, filterfalse
+from itertools import chain, compress
 from pathlib import Path
 
 import numpy as np
@@ -225,7 +225,7 @@ class Sight:
         for encoder in self.encoders:
             needed = clues
             if inferred and isinstance(encoder, Clip):
-                needed = list(filterfalse(inferred.infers, clues))
+                needed = list(compress(clues, ~inferred.infers(clues)))
             if needed:
                 encoder.embed(needed, progress, Message("sight.reading_clues", model=encoder.name))
 

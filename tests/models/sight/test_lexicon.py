@@ -57,9 +57,9 @@ def test_storytellers_tell_from_the_lexicon_and_say_what_they_saw(pictures_alone
 def test_a_new_deck_needs_no_text_read(default_clip, tmp_path, monkeypatch):
     monkeypatch.setenv("HALFSAID_HOME", str(tmp_path))
     monkeypatch.setattr(Encoder, "load", lambda model: pytest.fail(f"{model.name} was loaded"))
-    deck = load_deck().without_notes()
-    sight = Sight(replace(deck, cards=deck.cards[:20]))
-    assert sight.see(sight.suggested[0], by_bots=True).fit.mean(axis=0).argmax() == 0
+    book = DixitKit(Setup(no_notes=True)).book
+    rows = [book.find(clue) for clue in book.suggested[0]]
+    assert book.fit[rows].mean(axis=0).argmax() == 0
 
 
 def test_a_struck_motif_is_not_seen_and_a_taught_word_finds_its_card(default_clip):
