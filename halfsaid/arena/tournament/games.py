@@ -105,9 +105,10 @@ class GameRunner:
                     bots[seat] = kit.bot(name, rules, seed)
             else:
                 bots[seat] = kit.bot(name, rules, seed)
-        spare_voter = schedule.spare_voter
+        referee_votes = schedule.referee_votes
         while due := match.due():
-            if (actor := due[0]) == spare_voter and match.view(actor).phase == "ballot":
+            actor = due[0]
+            if referee_votes and match.view(actor).phase == "ballot":
                 match.step(actor, bots[REFEREE])
             elif actor in watched:
                 with watched[actor]:

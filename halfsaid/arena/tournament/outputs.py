@@ -33,9 +33,9 @@ NO_TELLING = (
     "In Party the clue comes before the hand is seen, so no clue strategy is called: they all play "
     "as balanced does."
 )
-EVEN_VOTES = (
-    "At this odd table the referee casts the ballots of the last seat, so that the larger team "
-    "cannot win by outvoting the smaller."
+REFEREE_VOTES = (
+    "At this odd table the referee casts the ballots, so that the larger team cannot win by "
+    "outvoting the smaller."
 )
 _UNEVEN_VOTES = "At this odd table the larger team could win every vote, which flatters a partisan."
 
@@ -86,9 +86,9 @@ def _write_in(folder: Path, database: Database, games: int, duel: Duel | None) -
 def _caveat(schedule: Schedule, settings: Settings) -> str:
     if schedule.rules.kind.with_crowd:
         return f"{NO_TELLING} {_CAVEAT}"
-    if schedule.spare_voter is not None:
+    if schedule.referee_votes:
         is_from_before = settings["versions"]["halfsaid"] in ("0.1.0", "0.2.0")
-        return f"{_UNEVEN_VOTES if is_from_before else EVEN_VOTES} {_CAVEAT}"
+        return f"{_UNEVEN_VOTES if is_from_before else REFEREE_VOTES} {_CAVEAT}"
     return _CAVEAT
 
 

@@ -208,8 +208,8 @@ def _say_what_is_unused(schedule: Schedule, kit: Kit, setup: Setup, progress: Pr
     rules = schedule.rules
     if rules.kind.with_crowd:
         progress.notice(outputs.NO_TELLING)
-    if schedule.spare_voter is not None:
-        progress.notice(outputs.EVEN_VOTES)
+    if schedule.referee_votes:
+        progress.notice(outputs.REFEREE_VOTES)
     for name in ("deck", "memory", "clues_file", "categories_file", "things_file"):
         if getattr(setup, name) and name not in kit.FILES:
             progress.notice(f"--{name.replace('_', '-')} is not used in {rules.kind.title}.")

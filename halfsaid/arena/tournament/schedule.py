@@ -51,13 +51,12 @@ class Schedule:
         return groups if groups <= _MOST_LINEUPS else count // math.gcd(count, spare)
 
     @property
-    def spare_voter(self) -> int | None:
-        """At an odd table of two teams, the seat by which one team could always outvote the other.
+    def referee_votes(self) -> bool:
+        """Whether the referee casts every seat's ballots, as it must where the teams are unequal.
 
-        The referee casts its ballots, or a bot could win half its games by voting for itself.
+        The larger team would otherwise win every vote, just by voting for itself.
         """
-        rules = self.rules
-        return rules.players - 1 if rules.kind.has_referee and rules.players % 2 else None
+        return self.rules.kind.has_referee and self.rules.players % 2 == 1
 
     def lineup(self, deal: int) -> list[str]:
         """A bot for each side, in the deal's first game."""
