@@ -20,6 +20,9 @@ MOST_CONNECTIONS = 200
 MOST_FROM_ONE_ADDRESS = 80
 _SILENT_SECONDS = 20
 _UNANSWERED_MILLISECONDS = 30_000
+# New connections are accepted one at a time, so that a flood of them cannot hold up those in use.
+# asyncio has one number for that and for how many may wait, which is therefore set afterwards.
+_ACCEPTED_AT_ONCE, _MOST_UNACCEPTED = 1, 256
 
 
 def listening_socket(address: str, port: int) -> socket.socket:
@@ -53,9 +56,15 @@ def http_server(app: ASGIApp, on_closing: Callable[[], None] | None = None) -> u
         proxy_headers=False,
         server_header=False,
         timeout_graceful_shutdown=1,
+        backlog=_ACCEPTED_AT_ONCE,
     )
 
     class Server(uvicorn.Server):
+        async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+            await super().startup(sockets)
+            for each in sockets or ():
+                each.listen(_MOST_UNACCEPTED)
+
         async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
             if on_closing:
                 on_closing()
