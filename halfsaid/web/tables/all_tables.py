@@ -147,7 +147,8 @@ class AllTables:
             if not (table and is_recent and table.games[-1] == game.id) or table.door == "closed":
                 continue
             try:
-                self.call(game.id, self._reopen)
+                # A paused table is only loaded, so that its guests' tokens are known.
+                self.call(game.id, self._reopen if table.door == "open" else lambda _: None)
             except HalfsaidError as error:
                 if table.door == "open":
                     failure = Message("table.not_reopened", game=game.id)
@@ -188,14 +189,7 @@ class AllTables:
                     self.call(live.session.id, job)
 
     def _reopen(self, live: LiveTable) -> None:
-        """A paused table stays so. It is held only so that its guests' tokens are known."""
-        if live.table.door != "open":
-            return
-        try:
-            door.open_door(live, self.listeners, or_any_port=False)
-        except HalfsaidError:
-            door.shut_door(live, self.listeners, "paused")
-            raise
+        door.open_door(live, self.listeners, or_any_port=False)
         self._progress.notice(Message("table.reopened", game=live.session.id))
 
     def _delete_unheld(self, game: str) -> None:
@@ -221,6 +215,9 @@ class AllTables:
         session = self._resume(game)
         table = all_tables().get(game) if session.seating else None
         table = table or Table(game, (game,))
+        if table.door == "open":
+            # It was left so by a server that was killed, and has not been opened here yet.
+            table = table.with_door("paused")
         while table.games[-1] != session.id:
             try:
                 session = self._resume(table.games[-1])

@@ -61,11 +61,10 @@ def visit(live: LiveTable, listeners: Listeners, game: str) -> None:
 
 def go_on_to(live: LiveTable, listeners: Listeners, session: Session) -> None:
     """Make a new game the table's next. If the table cannot be stored with it, it is deleted."""
-    table, last = live.table, live.session
+    last = live.session
     assert session.seating and last.seating
+    table = replace(live.table, games=(*live.table.games, session.id), is_paused=False)
     try:
-        last.reseat(last.seating.as_finished(), table)
-        table = replace(table, games=(*table.games, session.id), is_paused=False)
         session.reseat(session.seating, table)
     except HalfsaidError:
         delete_game(session.id)
@@ -73,6 +72,7 @@ def go_on_to(live: LiveTable, listeners: Listeners, session: Session) -> None:
     live.table = table
     live.take_up(session)
     live.publish()
+    last.reseat(last.seating.as_finished(), table)
     if not live.links:
         open_door(live, listeners)
 

@@ -147,6 +147,16 @@ def test_a_paused_table_is_shut_though_another_listens_on_its_port(evening):
     guest.play(now).raise_for_status()
 
 
+def test_a_table_left_open_long_ago_is_not_opened_by_a_look_at_its_result(evening, monkeypatch):
+    host, _ = people = evening.table(1, rounds=1)
+    play_on(people)
+    evening.kill()
+    monkeypatch.setattr("halfsaid.web.tables.all_tables.FORGOTTEN_SECONDS", 0)
+    evening.start(evening.port)
+    assert host.look()["friends"]["door"] == "paused"
+    assert "paused" in refused(host.post("join", invite=host.invite, name="B"))[1]
+
+
 def test_the_screens_token_outlasts_many_reopenings(evening):
     host = evening.invite(1)
     for _ in range(40):
