@@ -55,8 +55,6 @@ class Snapshot(NamedTuple):
     scene: Scene
     # The state at which the open question was put. A move may name any state from then on.
     asked: int
-    # The rounds, from 1, whose clue a bot gave from a person's seat.
-    bot_clues: tuple[int, ...]
 
 
 class Question(NamedTuple):
@@ -153,7 +151,6 @@ class Position:
             last_move=self._last_move(seat),
             scene=present(asked_of, names, outcome, bot_clues(match.record)),
             asked=self.asked,
-            bot_clues=bot_clues(match.record),
         )
 
     def _last_move(self, seat: int) -> tuple[int, Move] | None:

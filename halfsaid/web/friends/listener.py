@@ -101,7 +101,7 @@ class Listener:
             each.close()
 
 
-class Listeners:
+class GuestListeners:
     """Listens on each port for as long as an open table uses it. Any thread may call."""
 
     def __init__(self) -> None:

@@ -18,7 +18,7 @@ from halfsaid.hosting.tokens import digest_of, is_among
 from halfsaid.languages.message import Message, Sentences
 from halfsaid.progress import Progress
 from halfsaid.web.deck_library import DeckLibrary
-from halfsaid.web.friends.listener import Listeners
+from halfsaid.web.friends.listener import GuestListeners
 from halfsaid.web.friends.visitors import NoSeat, Reason, Visitor
 from halfsaid.web.friends.wrong_guesses import WrongGuesses, keep_recent
 from halfsaid.web.tables import door
@@ -42,7 +42,7 @@ class AllTables:
         load_kit: Callable[[Session], Kit],
         progress: Progress,
     ) -> None:
-        self.listeners = Listeners()
+        self.listeners = GuestListeners()
         self.guesses = WrongGuesses()
         self._library, self._resume, self._load_kit = library, resume, load_kit
         self._progress = progress

@@ -13,13 +13,13 @@ from halfsaid.hosting.seating import SeatingError
 from halfsaid.hosting.tables import Departure, Door
 from halfsaid.hosting.tokens import digest_of, is_among, new_secret
 from halfsaid.languages.message import Message
-from halfsaid.web.friends.listener import Listeners
+from halfsaid.web.friends.listener import GuestListeners
 from halfsaid.web.friends.visitors import NoSeat
 from halfsaid.web.tables.links import Links, new_screen_code
 from halfsaid.web.tables.live_table import LiveTable
 
 
-def open_door(live: LiveTable, listeners: Listeners, *, or_any_port: bool = True) -> Links:
+def open_door(live: LiveTable, listeners: GuestListeners, *, or_any_port: bool = True) -> Links:
     """Return new links to the table. The older links go on working."""
     # An earlier game that is taken up again may still seat guests who have gone since.
     table, seating = live.table, live.seating.without(live.table.departures)
@@ -40,7 +40,7 @@ def open_door(live: LiveTable, listeners: Listeners, *, or_any_port: bool = True
     return links
 
 
-def shut_door(live: LiveTable, listeners: Listeners, door: Door) -> None:
+def shut_door(live: LiveTable, listeners: GuestListeners, door: Door) -> None:
     """Pause or close a table. It stops listening even if the change cannot be saved."""
     seating, shut = live.seating, live.table.with_door(door)
     live.links = None
@@ -52,14 +52,14 @@ def shut_door(live: LiveTable, listeners: Listeners, door: Door) -> None:
         listeners.release(shut.id)
 
 
-def visit(live: LiveTable, listeners: Listeners, game: str) -> None:
+def visit(live: LiveTable, listeners: GuestListeners, game: str) -> None:
     """The host has come to a game. Unless they closed its table, their guests can come too."""
     is_being_played = live.session_of(game) is live.session and not live.session.is_over
     if is_being_played and live.table.door != "closed" and not live.links:
         open_door(live, listeners)
 
 
-def go_on_to(live: LiveTable, listeners: Listeners, session: Session) -> None:
+def go_on_to(live: LiveTable, listeners: GuestListeners, session: Session) -> None:
     """Make a new game the table's next. If the table cannot be stored with it, it is deleted."""
     last = live.session
     assert session.seating and last.seating
