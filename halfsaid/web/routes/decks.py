@@ -33,7 +33,7 @@ def picture(server: Server, sender: Sender, card: str, version: str) -> Response
     # A guest may fetch only the pictures of their own table's decks.
     if not sender.is_host:
         live, url = server.tables.get(sender.game), picture_url(card, version)
-        decks = live.pictures.values() if live else ()
+        decks = live.pages.pictures.values() if live else ()
         if not any(card in deck and deck[card].url == url for deck in decks):
             raise HTTPException(404, Message("decks.unknown_card"))
     content, media = server.library.picture(card, version)

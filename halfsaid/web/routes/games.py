@@ -70,7 +70,7 @@ class _Events(StreamingResponse):
         try:
             await super().__call__(scope, receive, send)
         finally:
-            self._live.owner.submit(lambda: self._live.unwatch(self._stream))
+            self._live.owner.submit(lambda: self._live.pages.unwatch(self._stream))
 
 
 @router.get("")
@@ -91,7 +91,7 @@ def look(server: Server, sender: Sender, game: str, at: int | None = None) -> Re
         if sender.is_host:
             door.visit(live, server.tables.listeners, game)
         live.catch_up(session := live.session_of(game))
-        return live.reply(sender, session, at)
+        return live.pages.reply(sender, session, at)
 
     return reply(**server.tables.call(game, look))
 
@@ -101,7 +101,7 @@ async def events(server: Server, sender: Sender, game: str) -> Response:
     stream = Stream(sender, game)
 
     def watch(live: LiveTable) -> LiveTable:
-        live.watch(stream)
+        live.pages.watch(stream)
         return live
 
     return _Events(await run_in_threadpool(server.tables.call, game, watch), stream)
@@ -207,9 +207,9 @@ def _advance(
             door.visit(live, server.tables.listeners, game)
         session = live.session_of(game)
         live.catch_up(session)
-        held = live.reply(sender, session) if since == session.question.state else None
+        held = live.pages.reply(sender, session) if since == session.question.state else None
         change(live, session)
-        now = live.reply(sender, session)
+        now = live.pages.reply(sender, session)
         return as_changes(held, now) if held else now
 
     return reply(**server.tables.call(game, advance))

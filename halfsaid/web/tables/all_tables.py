@@ -208,7 +208,7 @@ class AllTables:
         seats = live.session.seating.seats if live.session.seating else ()
         for digest in (*live.table.screens, *(each.digest for each in seats)):
             self.end_token(digest, "deleted")
-        live.end_streams("deleted")
+        live.pages.end(live.pages.streams, "deleted")
         return self._drop(live)
 
     def _load(self, game: str) -> LiveTable:
@@ -228,7 +228,7 @@ class AllTables:
 
     def _hold(self, table: Table, session: Session) -> LiveTable:
         lock = TableLock(table.id) if session.seating else None
-        shut = (live for live in self._held if not (live.links or live.streams))
+        shut = (live for live in self._held if not (live.links or live.pages.streams))
         for unused in [live for live in shut if live.owner.is_idle][:-_MOST_UNUSED]:
             self._let_go(unused)
         live = LiveTable(table, session, self._library, self._load_kit)
@@ -239,7 +239,7 @@ class AllTables:
 
     def _drop(self, live: LiveTable) -> None:
         live.is_dropped = True
-        live.end_streams()
+        live.pages.end(live.pages.streams)
         self._let_go(live)
         self.listeners.release(live.table.id)
 

@@ -83,16 +83,20 @@ class BotTurns:
 
     def _reading_pause(self) -> float | None:
         live = self._live
-        return live.session.question.pause if live.streams and not live.table.quick_bots else None
+        return (
+            live.session.question.pause
+            if live.pages.streams and not live.table.quick_bots
+            else None
+        )
 
     def _seconds_to_wait(self) -> float | None:
         live = self._live
-        is_attended = bool(live.streams) or live.table.door == "open"
+        is_attended = bool(live.pages.streams) or live.table.door == "open"
         if live.table.is_paused or live.is_dropped or not is_attended:
             return None
         if not live.session.question.bots_due:
             return live.clock.seconds_left()
-        pause = self._reading_pause() or (_HEAD_START_SECONDS if live.streams else 0)
+        pause = self._reading_pause() or (_HEAD_START_SECONDS if live.pages.streams else 0)
         return max(live.clock.moved_at + pause - time.monotonic(), 0)
 
     def _report(self, error: Exception) -> None:

@@ -1,4 +1,4 @@
-"""One table as the server holds it: its games, who may look at them, and the pages that do.
+"""One table as the server holds it: its games, and who may look at them and move.
 
 The `session` is the saved game that is being played, and its "seating" says who sits where. A solo
 game has no seating, and its `table` is never stored. Only the table's `owner` may use a method
@@ -7,7 +7,7 @@ here, unless the method says otherwise.
 
 import contextlib
 import itertools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from starlette.exceptions import HTTPException
 
@@ -21,17 +21,15 @@ from halfsaid.hosting.stand_ins import Draft
 from halfsaid.hosting.tables import Table
 from halfsaid.hosting.tokens import digest_of, is_among
 from halfsaid.languages.message import Message, Sentences
-from halfsaid.web.deck_library import DeckLibrary, ShownCard
+from halfsaid.web.deck_library import DeckLibrary
 from halfsaid.web.friends.visitors import NoSeat, Visitor
-from halfsaid.web.game_reply import ReplyFields, game_reply
 from halfsaid.web.tables.bot_turns import BotTurns
 from halfsaid.web.tables.clock import Clock
 from halfsaid.web.tables.links import Links, ScreenRequests
 from halfsaid.web.tables.owner import Owner
-from halfsaid.web.tables.status import Farewell, TableStatus, own_status, shared_status
-from halfsaid.web.tables.streams import Stream, deliver
+from halfsaid.web.tables.pages import Pages
+from halfsaid.web.tables.status import Farewell
 
-MOST_STREAMS_EACH = 6
 DECK_GONE = 410
 
 
@@ -43,18 +41,15 @@ class LiveTable:
         library: DeckLibrary,
         load_kit: Callable[[Session], Kit],
     ) -> None:
-        # Any thread may read these four, which are replaced and never changed.
+        # Any thread may read these two, which are replaced and never changed.
         self.table = table
         self.links: Links | None = None
-        # By game, the pictures of its whole deck. They are all that a guest may fetch.
-        self.pictures: dict[str, dict[str, ShownCard]] = {}
-        self.streams: tuple[Stream, ...] = ()
         self.screen_requests = ScreenRequests()
         # For a solo game, the one that followed it. That has a table of its own.
         self.solo_rematch: str | None = None
         # The server has let it go, so it does nothing more.
         self.is_dropped = False
-        self._library = library
+        self.pages = Pages(self, library)
         self._sessions: dict[str, Session] = {}
         for game in table.games[:-1]:
             # A damaged game is left out of the tally, and says what is wrong when it is opened.
@@ -89,7 +84,7 @@ class LiveTable:
     def forget(self, game: str) -> None:
         """An earlier game has been deleted."""
         self._sessions.pop(game, None)
-        self._end(stream for stream in self.streams if stream.game == game)
+        self.pages.end(stream for stream in self.pages.streams if stream.game == game)
         self.table = self.table.with_only(tuple(each for each in self.table.games if each != game))
         self.publish()
 
@@ -136,12 +131,6 @@ class LiveTable:
         seat = session.seating.seat_of(visitor.token) if session.seating else None
         return NO_SEAT if seat is None else seat
 
-    def connected_seats(self, session: Session) -> set[int]:
-        return {stream.seat for stream in self.streams if stream.game == session.id}
-
-    def is_coached(self, seat: int) -> bool:
-        return seat == PERSON or self.table.allows_coach
-
     def links_for(self, visitor: Visitor) -> Links | None:
         """A shared screen shows the invitation while a seat is open."""
         is_inviting = visitor.role == "screen" and self.seating.open_seats
@@ -186,91 +175,13 @@ class LiveTable:
         if session.question.state != state:
             self.publish()
 
-    def reply(self, visitor: Visitor, session: Session, at: int | None = None) -> ReplyFields:
-        seat = self.seat_of(visitor, session)
-        return self._reply(visitor, session, seat, shared_status(self, session), at)
-
-    def publish(self, streams: Iterable[Stream] | None = None) -> None:
-        """Tell the open pages how things stand. Call it after every change."""
-        self._seat_streams()
-        self._follow_clock()
-        told = self.streams if streams is None else tuple(streams)
-        sessions = {self.record_of(game) for game in {stream.game for stream in told}}
-        statuses = {each.id: (each, shared_status(self, each)) for each in sessions}
-
-        def event_for(stream: Stream) -> str:
-            session, shared = statuses[stream.game]
-            return stream.event_for(self._reply(stream.visitor, session, stream.seat, shared))
-
-        deliver((stream, stream.context.run(event_for, stream)) for stream in told)
-
-    def watch(self, stream: Stream) -> None:
-        session = self.session_of(stream.game)
-        stream.seat = self.seat_of(stream.visitor, session)
-        # What is wrong with the saves or the deck is refused here, and not in mid-stream.
-        self.catch_up(session)
-        self._pictures_of(session)
-        is_news = self.has_guests and stream.seat not in self.connected_seats(session)
-        own = [each for each in self.streams if each.visitor.token == stream.visitor.token]
-        self._end(own[: 1 - MOST_STREAMS_EACH])
-        self.streams += (stream,)
-        self.publish(None if is_news else [stream])
-
-    def unwatch(self, stream: Stream) -> None:
-        if stream in self.streams:
-            self._end([stream])
-            if stream.seat not in self.connected_seats(self.session):
-                self.publish()
-
-    def end_streams(self, farewell: Farewell | None = None) -> None:
-        self._end(self.streams, farewell)
-
-    def _seat_streams(self) -> None:
-        """Streams follow guests who change seats. Those who are shut out are told only why."""
-        for stream in self.streams:
-            if stream.visitor.is_host:
-                continue
-            if reason := self.why_shut_out(stream.visitor.token):
-                self._end([stream], reason)
-            else:
-                stream.seat = self.seat_of(stream.visitor, self.record_of(stream.game))
-
-    def _follow_clock(self) -> None:
-        session = self.session
+    def publish(self) -> None:
+        """Set the clock, and tell the open pages how things stand. Call it after every change."""
+        session, pages = self.session, self.pages
+        pages.follow_guests()
         people = session.seating.people if session.seating else (PERSON,)
-        self.clock.follow(session.question, self.table, people, self.connected_seats(session))
-
-    def _end(self, streams: Iterable[Stream], farewell: Farewell | None = None) -> None:
-        ending = set(streams)
-        if farewell:
-            deliver((stream, stream.context.run(stream.farewell, farewell)) for stream in ending)
-        deliver((stream, None) for stream in ending)
-        self.streams = tuple(stream for stream in self.streams if stream not in ending)
-
-    def _pictures_of(self, session: Session) -> dict[str, ShownCard]:
-        if session.id not in self.pictures:
-            deck = session.deck
-            shown = self._library.show(deck, deck.ids) if deck else {}
-            self.pictures = self.pictures | {session.id: shown}
-        return self.pictures[session.id]
-
-    def _reply(
-        self,
-        visitor: Visitor,
-        session: Session,
-        seat: int,
-        shared: TableStatus | None,
-        at: int | None = None,
-    ) -> ReplyFields:
-        snapshot, pictures = session.known_snapshot(at, seat), self._pictures_of(session)
-        return game_reply(
-            session,
-            snapshot,
-            guide=session.guide(snapshot, is_coached=self.is_coached(seat)),
-            pictures={card: pictures[card] for card in snapshot.scene.cards if card in pictures},
-            trouble=self.trouble_for(visitor),
-            friends=shared and own_status(shared, self, session, visitor, seat),
-        )
+        self.clock.follow(session.question, self.table, people, pages.connected_seats(session))
+        pages.tell(pages.streams)
 
 
 def check_deck(session: Session) -> None:

@@ -74,7 +74,7 @@ def shared_status(live: "LiveTable", session: Session) -> TableStatus | None:
         return None
     table, seating, clock, now = live.table, session.seating, live.clock, live.seating
     is_current, results = session is live.session, live.results()
-    connected = live.connected_seats(session) if is_current else ()
+    connected = live.pages.connected_seats(session) if is_current else ()
     seconds_left = clock.seconds_left() if is_current else None
     return TableStatus(
         title=session.rules.kind.title,

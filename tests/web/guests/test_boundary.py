@@ -12,7 +12,7 @@ from halfsaid.web.friends import pacing
 from halfsaid.web.friends.wrong_guesses import FREE_GUESSES
 from halfsaid.web.routes import decks, dibs, friends, games, lobby, screens
 from halfsaid.web.tables import all_tables, streams
-from halfsaid.web.tables.live_table import MOST_STREAMS_EACH
+from halfsaid.web.tables.pages import MOST_STREAMS_EACH
 from tests.web.friends.evening import NETWORK, is_listening, until
 from tests.web.guests.playing import play_on, refused
 
@@ -207,9 +207,9 @@ def connected(address, port, sent=""):
     return connection
 
 
-def unfinished_move(evening, guest):
+def unfinished_move(evening, guest, route="move"):
     head = (
-        f"POST /api/games/{guest.game}/move HTTP/1.1\r\nHost: {NETWORK}:{evening.port}\r\n"
+        f"POST /api/games/{guest.game}/{route} HTTP/1.1\r\nHost: {NETWORK}:{evening.port}\r\n"
         f"Authorization: Bearer {guest.token}\r\nContent-Length: 9\r\n\r\n{{"
     )
     return connected(NETWORK, evening.port, head)
@@ -254,6 +254,19 @@ def test_slow_large_and_many_requests_are_cut_short(evening, monkeypatch):
         until(lambda: is_dropped(silent))
 
 
+def test_events_wait_in_line_with_their_senders_requests_but_moves_do_not(evening, monkeypatch):
+    _, guest, other = evening.table(2, first=1)
+    now = guest.look()
+    monkeypatch.setattr(pacing, "MOST_WAITING", 2)
+    monkeypatch.setattr(pacing, "_REFUSAL_SECONDS", 0)
+    with contextlib.ExitStack() as stack:
+        three = [stack.enter_context(unfinished_move(evening, guest, "draft")) for _ in range(3)]
+        select.select(three, [], [], 30)
+        assert guest.call("GET", "events").status_code == 429
+        guest.play(now).raise_for_status()
+        assert other.listen().heard["view"]["clue"]
+
+
 def test_a_seat_has_only_so_many_streams_and_none_outlives_its_reader(evening):
     host, guest = evening.table(1)
     tabs = [
@@ -266,14 +279,14 @@ def test_a_seat_has_only_so_many_streams_and_none_outlives_its_reader(evening):
     )
     for tab in tabs:
         tab.hang_up()
-    until(lambda: not evening.server.tables.get(host.game).streams)
+    until(lambda: not evening.server.tables.get(host.game).pages.streams)
 
 
 def test_a_reader_who_falls_far_behind_is_let_go(evening, monkeypatch):
     monkeypatch.setattr(streams, "_MOST_UNREAD", 3)
     host, guest = evening.table(1)
     guest.listen()
-    (stream,) = evening.server.tables.get(host.game).streams
+    (stream,) = evening.server.tables.get(host.game).pages.streams
     streams.deliver([(stream, ":\n\n")] * 10)
     guest.reader.join(30)
     assert not guest.reader.is_alive()

@@ -1,7 +1,6 @@
 """The one loop that moves the bots, alone or with guests: its pause, timer and troubles."""
 
 import threading
-import time
 
 import pytest
 
@@ -114,7 +113,7 @@ def test_loading_that_was_cancelled_waits_to_be_asked_for(evening, monkeypatch):
     host, loads = alone(evening, first=1), []
 
     def cancel(*given):
-        loads.append(time.monotonic())
+        loads.append(given)
         raise Cancelled("Cancelled.")
 
     host.game = saves.insert(Match.replay(saves.read(host.game)))
