@@ -15,7 +15,7 @@ from halfsaid.agent.setup import Setup
 from halfsaid.cards.deck_locations import is_built_in
 from halfsaid.cards.decks import Deck
 from halfsaid.errors import HalfsaidError
-from halfsaid.models.encoders.sentences import ENCODERS
+from halfsaid.models.encoders.sentences import ENCODERS, default_encoder
 from halfsaid.models.memory.stored import Memory
 
 
@@ -33,11 +33,12 @@ class Panel:
     guesser: str | Callable[[str, list[str], Deck], object] | None = None
 
 
-def panel_setup(panel: Panel, teller: Setup) -> Setup:
+def panel_setup(panel: Panel, teller: Setup, *, is_english: bool = True) -> Setup:
     """The storyteller's setup, with the second notes and, by default, another encoder."""
+    other = "large" if teller.encoder == ENCODERS["small"] else "small"
     return replace(
         teller,
-        encoder=panel.encoder or ("large" if teller.encoder == ENCODERS["small"] else "small"),
+        encoder=panel.encoder or (other if is_english else default_encoder(is_english=False)),
         model=panel.model or teller.model,
         memory=panel.memory,
         no_notes=False,

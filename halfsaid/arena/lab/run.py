@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from halfsaid.agent import plugins
+from halfsaid.agent.dixit.bots_deck import deck_for_bots
 from halfsaid.agent.dixit.kit import DixitKit
 from halfsaid.agent.setup import Setup
 from halfsaid.arena.failures import TIME_LIMIT, check_limits
@@ -81,8 +82,8 @@ def run_lab(
         inputs = [rounds, *(each.spreadsheet for each in entered)]
         result.prepare_folder(folder, filter(None, inputs))
 
-    # Every file is read before a model is loaded.
-    deck = load_deck(setup.deck)
+    # Every file is read before a model is loaded. This deck is the judges', with all its notes.
+    deck = deck_for_bots(replace(setup, no_notes=False, second_notes=True))
     if final_choices := (Final() if final is True else final or None):
         check_final(final_choices, deck, panel.model or setup.model)
     deals = _deals(deck, rules, seed, clues)
@@ -97,7 +98,8 @@ def run_lab(
     kit = DixitKit(setup, progress, rules)
     if any(teller.source == "generative" for teller in entered):
         kit.strategy("generative")  # Refuses now, if it has no endpoint.
-    listeners = Listeners(deck, panel_setup(panel, kit.setup), guesser, progress)
+    panels_setup = panel_setup(panel, kit.setup, is_english=deck.is_all_english)
+    listeners = Listeners(deck, panels_setup, guesser, progress)
     second = SecondJudge(final_choices, listeners, kit.setup, progress) if final_choices else None
     kit.declare([clue for teller in entered for clue in teller.declared], progress)
     for each in entered:

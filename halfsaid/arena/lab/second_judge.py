@@ -63,7 +63,9 @@ class SecondJudge:
         encoder = final.encoder or _ENCODERS[_ENCODERS[0] in in_use]
         self._reading: Sight | None = None
         if self._deck.has_second_notes:
-            cards = tuple(replace(card, notes=card.second_notes) for card in self._deck)
+            cards = tuple(
+                replace(card, notes=card.second_notes, foreign_themes=()) for card in self._deck
+            )
             setup = Setup(model=NO_CLIP, encoder=encoder, device=teller.device)
             self._reading = open_sight(replace(self._deck, cards=cards), setup, progress)
         model = final.model or DEFAULT_CLIP

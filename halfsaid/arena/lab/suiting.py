@@ -42,7 +42,8 @@ class Suiting:
         self._column = {card: at for at, card in enumerate(deck.ids)}
         notes = [each for card in deck for each in (card.notes, card.second_notes) if each]
         themes = {theme for each in notes for theme in (*each.themes, *each.clues)}
-        self._phrases = set(map(_words_of, themes | {clue.text for clue in load_bank()}))
+        bank = {clue.text for clue in load_bank(language=deck.language)}
+        self._phrases = set(map(_words_of, themes | bank))
 
     def of(self, told: Iterable[tuple[str, str]]) -> set[tuple[str, str]]:
         """Those of these pairs of a clue and a card in which the clue suits the card."""
@@ -84,7 +85,8 @@ class Suiting:
 
 def _is_a_salad(clue: str, pieces: list[str], leads: Mapping[str, Floats], column: int) -> bool:
     """Whether one piece of a clue points to its card, and is watered down with other cards'."""
-    if len(pieces) < 2 or (best := max(leads[p][column] for p in pieces)) <= leads[clue][column]:
+    best = max((leads[piece][column] for piece in pieces), default=0)
+    if best <= max(leads[clue][column], _LINKED):
         return False
     faint = max(_LINKED, _FAINT_SHARE * best)
     strays = [p for p in pieces if leads[p][column] < faint and leads[p].max() >= _PLAIN]

@@ -24,9 +24,8 @@ def advantages_of(
         card: set(map(clue_key, (each.description, *each.themes))) for card, each in notes.items()
     }
     # What the storyteller's own notes or the bank hold, it can come by honestly.
-    open_to_all = {clue_key(clue.text) for clue in load_bank()}.union(
-        *listed.values(), *written.values()
-    )
+    bank = load_bank(language=listeners.deck.language)
+    open_to_all = {clue_key(clue.text) for clue in bank}.union(*listed.values(), *written.values())
     second = {card.id: card.second_notes for card in listeners.deck if card.second_notes}
     secret = {
         card: set(map(clue_key, (each.description, *each.themes))) - open_to_all

@@ -146,6 +146,7 @@ def test_the_default_panel_looks_at_the_pictures_and_reads_more_notes():
     teller, deck = Setup(model="some/clip", encoder=ENCODERS["large"]), load_deck()
     panel = panel_setup(Panel(), replace(teller, memory="mine"))
     assert panel == Setup(model="some/clip", encoder="small", second_notes=True)
+    assert panel_setup(Panel(), teller, is_english=False).encoder == ENCODERS["multilingual"]
     assert panel_setup(Panel(), Setup(model="notes", encoder=ENCODERS["small"])) == Setup(
         model="notes", encoder="large", second_notes=True
     )
