@@ -65,19 +65,6 @@ def default_clip():
     return DEFAULT_CLIP
 
 
-@pytest.fixture(scope="session")
-def entailment_model():
-    """Its name, once its weights are here."""
-    from halfsaid.models.dibs.entailment import ENTAILMENT_MODEL
-    from halfsaid.models.runtime import hub
-
-    try:
-        hub.fetch(ENTAILMENT_MODEL)
-    except hub.ModelUnavailable as error:
-        pytest.skip(f"{ENTAILMENT_MODEL} cannot be fetched: {error.cause}")
-    return ENTAILMENT_MODEL
-
-
 @pytest.fixture
 def home(tmp_path, monkeypatch):
     """Saves and memories of the test's own, beside the shared cache."""

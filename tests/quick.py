@@ -13,7 +13,6 @@ _NOT_QUICK = {"model", "browser", "slow"}
 _MARKER_OF_FIXTURE = {
     "chromium": "browser",
     "default_clip": "model",
-    "entailment_model": "model",
     "small_encoder": "model",
     "tiny_clip": "model",
 }

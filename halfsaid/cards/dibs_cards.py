@@ -12,6 +12,7 @@ from typing import NamedTuple
 from halfsaid.engine.text_checks import thing_key
 from halfsaid.errors import HalfsaidError
 from halfsaid.files.spreadsheets import Row, read_spreadsheet, split_list
+from halfsaid.languages.message import Message
 
 FOLDER = Path(__file__).with_name("dibs")
 VERDICTS = ("yes", "arguable", "no")
@@ -32,6 +33,8 @@ class Category(NamedTuple):
     also: tuple[str, ...] = ()
     # The referee knows some categories that are too narrow to be put on the board.
     dealt: bool = True
+    # The other built-in files know a built-in category by this, in every language.
+    id: str = ""
 
 
 class Thing(NamedTuple):
@@ -78,12 +81,12 @@ def read_cards(categories_file: Path | None, things_file: Path | None) -> DibsCa
     categories: dict[str, Category] = {}
     things: dict[str, Thing] = {}
     labels: dict[tuple[str, str], Label] = {}
-    for row in _rows(categories_file, "category", "reason", "dealt"):
+    for row in _rows(categories_file, "category", "reason", "dealt", "id"):
         name = _text(row, "category", row["category"])
         reasons = tuple(_text(row, "reason", reason) for reason in row.items("reason"))
         if (dealt := _DEALT.get(row["dealt"].casefold())) is None:
-            raise row.error(f"'dealt' is yes or no, not {row['dealt']!r:.40}")
-        category = Category(name, reasons, tuple(row.items("also")), dealt)
+            raise row.error(Message("dibs.file.dealt", given=f"{row['dealt']!r:.40}"))
+        category = Category(name, reasons, tuple(row.items("also")), dealt, row["id"])
         categories.setdefault(name.casefold(), category)
         for verdict in VERDICTS:
             for thing in _listed(row, verdict, ()):
@@ -114,8 +117,10 @@ def _listed(row: Row, column: str, whole: Container[str]) -> list[str]:
 def _add(labels: dict[tuple[str, str], Label], label: Label, row: Row) -> None:
     first = labels.setdefault((label.thing.casefold(), label.category.casefold()), label)
     if first.verdict != label.verdict:
-        pair = f"{label.thing!r:.80} and {label.category!r:.80}"
-        raise row.error(f"{pair} are labelled both {first.verdict} and {label.verdict}")
+        pair = {"thing": f"{label.thing!r:.80}", "category": f"{label.category!r:.80}"}
+        raise row.error(
+            Message("dibs.file.both", **pair, first=first.verdict, second=label.verdict)
+        )
 
 
 def read_claims(path: Path) -> list[Claim]:
@@ -131,13 +136,13 @@ def _rows(path: Path | None, kind: str, *optional: str) -> Iterator[Row]:
     if path:
         rows = read_spreadsheet(path, (kind,), (*optional, "also", *VERDICTS))
         if not rows:
-            raise HalfsaidError(f"{path} has a header but no {kind} under it.")
+            raise HalfsaidError(Message("dibs.file.empty", path=path, column=kind))
         yield from rows
 
 
 def _text(row: Row, what: str, text: str) -> str:
     text = " ".join(text.split())
     if len(text) > _LONGEST:
-        raise row.error(f"a {what} may have {_LONGEST} characters, not {len(text):,}")
+        raise row.error(Message("dibs.file.too_long", column=what, most=_LONGEST, count=len(text)))
     row.check(text, what)
     return text

@@ -15,6 +15,7 @@ from halfsaid.engine.game import REFEREE, Actor, Game, Outcome, Phase, shares_of
 from halfsaid.engine.rules import Rules
 from halfsaid.engine.shuffles import Shuffles
 from halfsaid.engine.text_checks import check_text, thing_key
+from halfsaid.languages.message import Message
 
 # A game that lasts this long ends, and the team with more locked spaces wins.
 _MOST_TURNS = 200
@@ -40,7 +41,7 @@ class Dibs(Game):
 
     def view(self, actor: Actor) -> DibsView:
         if actor != REFEREE and not (type(actor) is int and 0 <= actor < self.rules.players):
-            raise IllegalMove(f"There is no seat {actor!r}.")
+            raise IllegalMove(Message("illegal.no_seat", seat=repr(actor)))
         return DibsView(
             rules=self.rules,
             seat=actor,
@@ -57,6 +58,7 @@ class Dibs(Game):
             scores=self._scores,
             line=self._line,
             history=self._history,
+            as_typed=self._as_typed,
         )
 
     def _begin_turn(self, team: int) -> None:
@@ -69,6 +71,7 @@ class Dibs(Game):
         people = (seat for seat in others if seat in self.rules.humans)
         self._challenger = next(people, others[0])
         self._thing: str | None = None
+        self._as_typed = False
         self._call: moves.Call | None = None
         self._ballots: dict[Actor, bool] = {}
         self._enter(Phase.NAME, self._representative)
@@ -76,8 +79,8 @@ class Dibs(Game):
     def _apply(self, actor: Actor, move: moves.Move) -> None:
         # Phases are matched by their text, since an enum's members are slow to look up.
         match self._phase, move:
-            case "name", moves.Name(thing):
-                self._name(thing)
+            case "name", moves.Name(thing, as_typed):
+                self._name(thing, as_typed)
             case "name" | "call", moves.Stop():
                 self._add_event(actor, EventKind.STOP if self._thing else EventKind.PASS)
                 self._end_turn()
@@ -104,6 +107,9 @@ class Dibs(Game):
                 self._cast_ballot(actor, upheld)
             case "verdict", moves.Ballot(upheld):
                 self._add_event(actor, EventKind.VERDICT, upheld=upheld)
+                self._hear_result(upheld)
+            case "honour", moves.Ballot(upheld):
+                self._add_event(actor, EventKind.HONOUR, upheld=upheld)
                 self._settle_challenge(upheld)
             case "lock", moves.Lock(lock):
                 self._take_space(EventKind.LOCK if lock else EventKind.KEEP)
@@ -149,27 +155,27 @@ class Dibs(Game):
         self._call = moves.Call(space, "\n".join(filter(None, (reason, more))))
         self._enter(Phase.PRESS, self._challenger)
 
-    def _name(self, thing: str) -> None:
+    def _name(self, thing: str, as_typed: bool) -> None:
         check_text(thing, "thing")
         if (key := thing_key(thing)) in self._named:
-            raise IllegalMove(f"{thing!r:.80} has been named already in this game.")
+            raise IllegalMove(Message("naming.repeated", thing=thing[:80]))
         self._named += (key,)
-        self._thing = thing
+        self._thing, self._as_typed = thing, as_typed
         self._add_event(self._representative, EventKind.NAME)
         self._enter(Phase.CALL, self._representative)
 
     def _space(self, at: int) -> Space:
         if at not in range(len(self._board)):
-            raise IllegalMove(f"Spaces are numbered 0 to {len(self._board) - 1}.")
+            raise IllegalMove(Message("dibs.refusal.no_space", last=len(self._board) - 1))
         return self._board[at]
 
     def _make_call(self, call: moves.Call) -> None:
         space = self._space(call.space)
         check_text(call.reason, "reason", may_be_empty=True)
         if space.locked:
-            raise IllegalMove("A locked space cannot be called.")
+            raise IllegalMove(Message("dibs.refusal.locked"))
         if space.category is None:
-            raise IllegalMove("That space's card has gone this turn.")
+            raise IllegalMove(Message("dibs.refusal.gone"))
         self._call = call
         self._add_event(self._representative, EventKind.CALL, reason=call.reason)
         self._enter(Phase.ANSWER, self._challenger)
@@ -184,9 +190,19 @@ class Dibs(Game):
         result = lead > 0 if lead else None
         self._add_event(self._representative, EventKind.VOTE, ballots=ballots, upheld=result)
         if lead:
-            self._settle_challenge(lead > 0)
+            self._hear_result(lead > 0)
         else:
             self._enter(Phase.VERDICT, REFEREE)
+
+    def _hear_result(self, upheld: bool) -> None:
+        """The only person at a table has the last word on a call that they voted for themselves."""
+        caller = self._representative
+        vote = next(event for event in reversed(self._history) if event.kind is EventKind.VOTE)
+        has_last_word = self.rules.honour and self.rules.humans == (caller,)
+        if not upheld and has_last_word and vote.ballots[caller]:
+            self._enter(Phase.HONOUR, caller)
+        else:
+            self._settle_challenge(upheld)
 
     def _settle_challenge(self, upheld: bool) -> None:
         """Acts on a vote. A lost call ends the turn, and may first cost its team a token."""
@@ -200,7 +216,7 @@ class Dibs(Game):
     def _remove(self, at: int) -> None:
         space = self._space(at)
         if space.team != self._team or space.locked:
-            raise IllegalMove("The penalty takes an unlocked token of the team that lost the vote.")
+            raise IllegalMove(Message("dibs.refusal.penalty"))
         self._add_event(self._challenger, EventKind.REMOVE, at)
         self._board[at] = Space(space.category)
         self._end_turn()

@@ -52,6 +52,8 @@ class EventKind(TextEnum):
     PRESS = auto()
     # The referee settles a tie.
     VERDICT = auto()
+    # A person whom only bots have voted down gives their word, or gives in.
+    HONOUR = auto()
     # The challenger takes a token off, as the penalty.
     REMOVE = auto()
     # The remaining kinds are results, and are recorded with the representative as their actor.
@@ -102,6 +104,8 @@ class DibsView(NamedTuple):
     # The three spaces that won the game.
     line: tuple[int, ...]
     history: tuple[Event, ...]
+    # Whether the thing is to be judged as it was typed, even if it looks like a slip.
+    as_typed: bool = False
 
     @property
     def callable_spaces(self) -> list[int]:
@@ -127,7 +131,7 @@ class DibsView(NamedTuple):
                 return Choices((moves.Insist(), moves.Withdraw()))
             case Phase.LOCK:
                 return Choices((moves.Lock(True), moves.Lock(False)))
-            case Phase.BALLOT | Phase.VERDICT:
+            case Phase.BALLOT | Phase.VERDICT | Phase.HONOUR:
                 return Choices((moves.Ballot(True), moves.Ballot(False)))
         return Choices()
 

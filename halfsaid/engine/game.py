@@ -44,6 +44,7 @@ class Phase(TextEnum):
     PRESS = auto()
     BALLOT = auto()
     VERDICT = auto()
+    HONOUR = auto()
     LOCK = auto()
     PENALTY = auto()
     # Every game.

@@ -82,6 +82,11 @@ class Name(Move):
     """Dibs: the thing for this turn."""
 
     thing: str
+    # The player has been offered another spelling, and has kept their own.
+    as_typed: bool = False
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: value for name, value in Move.to_json(self).items() if value is not False}
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,7 +134,7 @@ class Withdraw(Move):
 
 @dataclass(frozen=True, slots=True)
 class Ballot(Move):
-    """Dibs: a player's vote on a call, or the referee's verdict on a tie."""
+    """Dibs: a player's vote on a call, the referee's verdict on a tie, or a word of honour."""
 
     upheld: bool
 

@@ -1,7 +1,7 @@
 """A record is a game as data: its rules, its shuffles and its moves, enough to replay it."""
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, NewType, TypedDict
 
 from halfsaid.engine.errors import MalformedMove, RecordError, RulesError
@@ -90,7 +90,7 @@ class Record:
             raise RecordError(Message("record.bad_shuffle"))
         try:
             return cls(
-                Rules.from_json(data.get("rules")),
+                _rules(data.get("rules")),
                 tuple(_field(data, "cards", list, of=str)),
                 _field(data, "seed", int),
                 shuffles,
@@ -99,6 +99,14 @@ class Record:
             )
         except (RulesError, MalformedMove) as error:
             raise RecordError(Message("record.damaged", error=error)) from None
+
+
+def _rules(stored: object) -> Rules:
+    rules = Rules.from_json(stored)
+    # A game from before the word of honour was played without it.
+    if isinstance(stored, dict) and "honour" not in stored and "honour" in rules.kind.options:
+        return replace(rules, honour=not rules.humans)
+    return rules
 
 
 def _field(data: object, name: str, kind: type, of: type | None = None) -> Any:

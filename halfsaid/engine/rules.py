@@ -146,6 +146,8 @@ class Rules:
     laps: int = _variant(1, "party team", "length")
     # In Dibs, a team whose call is voted down loses an unlocked token.
     penalty: bool = _variant(True, "dibs", "play")
+    # In Dibs, the only person at a table may overrule the bots that vote their call down.
+    honour: bool = _variant(True, "dibs", "play")
 
     def __post_init__(self) -> None:
         self._check_seats()

@@ -54,7 +54,8 @@ class DibsCoding(Coding):
         if material.words is not None:
             own = checked_words(material.words, "thing", thing_key)
         self._places = {thing_key(thing): place for place, thing in enumerate(own)}
-        self.words = tuple(dict.fromkeys([*own, *(known.values() if material.has_bots else ())]))
+        of_bots = [*known.values(), *kit.things] if material.has_bots else []
+        self.words = tuple(dict.fromkeys([*own, *of_bots]))
         if material.with_fit:
             self.fit = kit.grid(self.words)
         actions = dict.fromkeys(_READY_MOVES, 1) | {

@@ -16,6 +16,9 @@ class Assists(Protocol):
     def solo_rules(self, rules: Rules, seed: int) -> Rules:
         """The rules to deal by when the person plays without guests."""
 
+    def shared_rules(self, rules: Rules) -> Rules:
+        """The rules to deal by at a table that guests can join."""
+
     def guide(self, view: View, kit: Kit | None, *, has_moved: bool) -> Guide | None:
         """How to ease the person through what they see. With no kit, the bots give no advice."""
 
@@ -25,6 +28,9 @@ class Assists(Protocol):
 
 class _NoAssists:
     def solo_rules(self, rules: Rules, seed: int) -> Rules:
+        return rules
+
+    def shared_rules(self, rules: Rules) -> Rules:
         return rules
 
     def guide(self, view: View, kit: Kit | None, *, has_moved: bool) -> None:

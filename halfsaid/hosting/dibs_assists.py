@@ -2,15 +2,15 @@
 
 In Dibs a player names a thing, and makes "calls" that it fits categories, which the other team may
 challenge. The person gets an early turn and, in their first game, an introduction. Calls that are
-plainly true pass without a click, and the person's verdicts on tied votes are remembered. A "kit"
-is the bots' cards and models.
+plainly true pass without a click, and the person's verdicts and words of honour are remembered. A
+"kit" is the bots' cards and models.
 """
 
 import dataclasses
 from typing import NamedTuple
 
 from halfsaid.agent.kit import Kit
-from halfsaid.engine import REFEREE, DibsView, Move, Rules, View
+from halfsaid.engine import REFEREE, Ballot, DibsView, Move, Rules, View
 from halfsaid.engine.game import Phase
 from halfsaid.hosting import rulings, saves
 from halfsaid.hosting.characters import PERSON
@@ -35,6 +35,10 @@ class DibsAssists:
         goes_second = rules.players % 2 == 0 and seed % 2 == 1
         return dataclasses.replace(rules, first=rules.players - 1 if goes_second else PERSON)
 
+    def shared_rules(self, rules: Rules) -> Rules:
+        """Even a host who starts alone has no word of honour, since a guest may come late."""
+        return dataclasses.replace(rules, honour=False)
+
     def guide(self, view: View, kit: Kit | None, *, has_moved: bool) -> Guide:
         """There is no `kit` until the bots are seated, and without one no call passes unasked."""
         assert isinstance(view, DibsView)
@@ -44,7 +48,8 @@ class DibsAssists:
         )
 
     def after_move(self, view: View, move: Move) -> None:
-        if view.seat == REFEREE:
+        gave_word = view.phase is Phase.HONOUR and view.seat == PERSON and move == Ballot(True)
+        if view.seat == REFEREE or gave_word:
             rulings.remember_verdict(view, move)
 
 

@@ -1,7 +1,8 @@
 """Keeps the host's rulings in Ultimate Dibs from game to game, in a JSON file.
 
 A player "calls" that a thing fits a category. When the vote on a call ties, the host may referee,
-and the bots follow that ruling in later games. `thing_key` makes "A Cat!" and "cat" one thing.
+and when only bots vote their call down, they may give their word. The bots follow such a ruling in
+later games. `thing_key` makes "A Cat!" and "cat" one thing.
 """
 
 import contextlib
@@ -13,9 +14,10 @@ from filelock import FileLock
 
 from halfsaid.engine import Ballot, DibsView, Move, View
 from halfsaid.engine.text_checks import thing_key
-from halfsaid.errors import HalfsaidError, trying_to
+from halfsaid.errors import HalfsaidError, refused_as, system_cause
 from halfsaid.home import data_dir, write_atomically
 from halfsaid.hosting.characters import PERSON
+from halfsaid.languages.message import Message
 
 _VERSION = 1
 
@@ -30,7 +32,7 @@ def load_rulings() -> dict[tuple[str, str], bool]:
     try:
         data = json.loads(path.read_bytes())
         if data["version"] > _VERSION:
-            raise HalfsaidError(f"{path} was written by a newer Halfsaid. Upgrade, or delete it.")
+            raise HalfsaidError(Message("dibs.rulings.too_new", path=path))
         rows = [(row["thing"], row["category"], row["upheld"]) for row in data["rulings"]]
         # The types are checked by hand: importing pydantic would slow Dibs' start in the terminal.
         if any(tuple(map(type, row)) != (str, str, bool) for row in rows):
@@ -38,9 +40,10 @@ def load_rulings() -> dict[tuple[str, str], bool]:
     except (FileNotFoundError, NotADirectoryError):
         return {}
     except OSError as error:
-        raise HalfsaidError(f"Cannot read {path}: {error.strerror or error}.") from None
+        refusal = Message("file.cannot_read", path=path, cause=system_cause(error))
+        raise HalfsaidError(refusal) from None
     except (ValueError, KeyError, TypeError, RecursionError):
-        raise HalfsaidError(f"Your Dibs rulings are damaged. Mend or delete {path}.") from None
+        raise HalfsaidError(Message("dibs.rulings.damaged", path=path)) from None
     return {(thing, category): upheld for thing, category, upheld in rows}
 
 
@@ -65,7 +68,7 @@ def forget_ruling(thing: str, category: str) -> bool:
 def _changing() -> Iterator[dict[tuple[str, str], bool]]:
     """Yield the rulings under a lock, and write them back afterwards."""
     path = _path()
-    with trying_to(f"write {path}"):
+    with refused_as("file.cannot_write", path=path):
         path.parent.mkdir(parents=True, exist_ok=True)
         # Two games may be open at once.
         with FileLock(path.with_suffix(".lock")):
@@ -77,7 +80,7 @@ def _changing() -> Iterator[dict[tuple[str, str], bool]]:
 
 
 def remember_verdict(view: View, verdict: Move) -> None:
-    """Keep the host's verdict on a tie as a ruling. Call it once the move has been saved."""
+    """Keep the host's verdict, or word of honour, as a ruling. Call it once the move is saved."""
     assert isinstance(view, DibsView) and isinstance(verdict, Ballot) and view.thing and view.call
     # The representative is the player who made the call. A guest's call is not the host's to keep.
     if view.representative != PERSON and view.representative in view.rules.humans:
@@ -85,9 +88,9 @@ def remember_verdict(view: View, verdict: Move) -> None:
     try:
         remember_ruling(view.thing, view.board[view.call.space].category or "", verdict.upheld)
     except HalfsaidError as error:
-        raise HalfsaidError(f"Your verdict stands, but will not be remembered. {error}") from None
+        raise HalfsaidError(Message("dibs.rulings.not_kept", error=error)) from None
 
 
 def forget_rulings() -> None:
-    with trying_to(f"delete {_path()}"):
+    with refused_as("file.cannot_delete", path=_path()):
         _path().unlink(missing_ok=True)

@@ -105,8 +105,8 @@ class Session:
         rules = dataclasses.replace(rules, humans=seating.people if seating else (PERSON,))
         # A seed of 52 bits stays exact in JavaScript, whose numbers are floats.
         seed = secrets.randbits(52) if seed is None else seed
-        if not seating:
-            rules = ASSISTS[rules.kind.family].solo_rules(rules, seed)
+        assists = ASSISTS[rules.kind.family]
+        rules = assists.shared_rules(rules) if seating else assists.solo_rules(rules, seed)
         match = Match(rules, kit.cards, seed)
         names = list(itertools.islice(itertools.cycle(bots or ["normal"]), rules.players - 1))
         characters = characters_at(seating, rules.players)

@@ -17,6 +17,7 @@ from halfsaid.presenter.prompts import Answer, Prompt, prompt
 
 # A vote stays on show while it is among this many latest events.
 _RECENT_EVENTS = 6
+_DECISIONS = (EventKind.VOTE, EventKind.VERDICT, EventKind.HONOUR)
 # The pauses before a bot moves, in seconds. They depend on what was last said, and on the phase.
 _PAUSE_AFTER = {EventKind.VOTE: 2.4, EventKind.VERDICT: 2.0}
 _BALLOT_PAUSE, _CALL_PAUSE, _USUAL_PAUSE = 0.2, 1.1, 0.8
@@ -80,9 +81,14 @@ def present(view: DibsView, names: Names, outcome: Outcome | None = None) -> Dib
         talk=[_line(event, nth) for nth, event in enumerate(view.history)],
         prompt=_prompt(view, names) if view.seat in view.due else None,
         waiting=_waiting(view, names),
-        ending=outcome and ending(view.rules, outcome, names),
+        ending=outcome and ending(view.rules, outcome, names)._replace(remark=_on_honour(view)),
         pause=reading_time(view),
     )
+
+
+def _on_honour(view: DibsView) -> str:
+    count = sum(event.kind is EventKind.HONOUR and bool(event.upheld) for event in view.history)
+    return say("dibs.on_honour", count=count) if count else ""
 
 
 def _warning(threats: list[Threat], own_team: int | None) -> str:
@@ -127,8 +133,8 @@ def _last_vote(view: DibsView) -> Marked | None:
     if not votes:
         return None
     vote = votes[-1]
-    # After a tie, it is the referee's verdict that decides.
-    deciding = [event for event in recent if event.kind in (EventKind.VOTE, EventKind.VERDICT)][-1]
+    # After a tie, it is the referee's verdict that decides, and a word of honour comes last.
+    deciding = [event for event in recent if event.kind in _DECISIONS][-1]
     ayes = sum(vote.ballots)
     result = say(f"dibs.result.{_event_key(deciding)}")
     return marked("dibs.last_vote", ayes=ayes, noes=len(vote.ballots) - ayes, result=result)
@@ -179,7 +185,7 @@ def _line(event: Event, nth: int) -> Line:
 
 def _event_key(event: Event) -> str:
     """The last part of the event's message key. `remove_bare` is for a space with no card."""
-    if event.kind in (EventKind.VOTE, EventKind.VERDICT):
+    if event.kind in _DECISIONS:
         result = {True: "upheld", False: "lost", None: "tied"}[event.upheld]
         return f"{event.kind}_{result}"
     return "remove_bare" if event.kind is EventKind.REMOVE and not event.category else event.kind

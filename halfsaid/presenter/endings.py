@@ -32,6 +32,8 @@ class Ending(NamedTuple):
     is_draw: bool
     winners: tuple[int, ...]
     standings: list[Standing]
+    # A sentence on how the game went, if there is anything to add.
+    remark: str = ""
 
 
 def ending(rules: Rules, outcome: Outcome, names: Names) -> Ending:

@@ -21,7 +21,7 @@ def _dixit(client: httpx.Client) -> None:
 
 
 def _dibs(client: httpx.Client) -> None:
-    """A thing that the Dibs facts lack, which takes both of the referee's models."""
+    """A thing that the Dibs facts lack, which takes the referee's encoder."""
     wait_for_models(client)
     rules = {"game": "dibs", "players": 4, "first": 0}
     game = f"/games/{post(client, '/games', rules=rules)['id']}"

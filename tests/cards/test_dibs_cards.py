@@ -1,7 +1,11 @@
 import pytest
 
 from halfsaid.cards.dibs_cards import Label, built_in, read_cards, read_claims
+from halfsaid.cards.dibs_knowledge import lookalikes
+from halfsaid.cards.dibs_lines import patter, way_lines
+from halfsaid.cards.dibs_ways import near_misses, ways
 from halfsaid.errors import HalfsaidError
+from halfsaid.languages import shipped
 
 
 def write(path, text):
@@ -16,9 +20,25 @@ def test_the_built_in_facts_are_large_and_whole():
     assert len(cards.things) >= 1000
     assert {label.category for label in cards.labels} == {c.name for c in cards.categories}
     assert len({label[:2] for label in cards.labels}) == len(cards.labels)
-    assert all(c.reasons and all("{thing}" in r for r in c.reasons) for c in cards.categories)
     fitting = sum(label.category in dealt for label in cards.labels)
     assert 16 * fitting / len(dealt) / len(cards.things) > 3
+
+
+@pytest.mark.parametrize("language", shipped("dibs"))
+def test_every_category_has_its_ways_and_a_language_words_them_all(language):
+    ids = {category.id for category in built_in().categories}
+    things = {thing.name for thing in built_in().things}
+    things |= {names[0] for group in lookalikes() for names in group.names}
+    lines = [line for each in patter(language).values() for line in each]
+    kinds = [*(kind for way in ways() for kind in way.kinds), *(line.kind for line in lines)]
+    assert len(ids) == len(built_in().categories)
+    assert {way.category for way in ways()} == set(patter(language)) == ids >= set(near_misses())
+    assert {way.id for way in ways()} == set(way_lines(language))
+    assert {each for kind in kinds for each in (*kind.fits, *kind.misses)} <= ids
+    assert all("{thing}" in each.line for each in lines)
+    for way in ways():
+        never = set(near_misses().get(way.category, ()))
+        assert never <= things and set(way.things) <= things - never, way.id
 
 
 def test_one_column_is_enough_and_repeats_count_once(tmp_path):

@@ -15,7 +15,7 @@ OPEN = {
     *("rules", "_phase", "_due", "_outcome", "_scores", "_history", "_discards"),
     *("_seats", "_in_pairs", "_storyteller", "_others", "_clue", "_clue_kind", "_table"),
     *("_board", "_queues", "_named", "_line", "_turn", "_team", "_representative"),
-    *("_challenger", "_thing", "_call"),
+    *("_challenger", "_thing", "_as_typed", "_call"),
 }
 _OTHER_SHUFFLES = Shuffles(seed=12345)
 

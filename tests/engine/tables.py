@@ -14,6 +14,7 @@ VARIANTS = {
     "rounds": 4,
     "laps": 2,
     "penalty": False,
+    "honour": False,
 }
 
 

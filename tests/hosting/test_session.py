@@ -110,7 +110,7 @@ def test_a_thing_is_named_once_in_any_number(kits, play, first, again, other):
     session.move(Name(first), 0)
     session.move(Stop(), 1)
     snapshot = play(session, until=lambda snapshot: snapshot.view.turn == 3)
-    with pytest.raises(HalfsaidError, match=f"'{first}' has been named already"):
+    with pytest.raises(HalfsaidError, match=f"“{first}” has been named already"):
         session.move(Name(again), snapshot.state)
     assert session.snapshot() == snapshot
     session.move(Name(other), snapshot.state)

@@ -155,6 +155,7 @@ def dibs_move(page, now, look=lambda name: None, *, challenging=False):
             "defend": "Stand by it",
             "ballot": "stretch" if challenging else "It fits",
             "verdict": "stretch" if challenging else "It fits",
+            "honour": "Give in",
             "lock": "Lock it",
         }[now]
     look(now)

@@ -91,7 +91,9 @@ def test_a_person_argues_votes_and_referees_on_a_phone(page):
         dibs_move(page, now, challenging=True)
     expect(page.locator(".called")).to_have_count(0)
     tokens = page.locator(".space.moon").count()
-    dibs_move(page, now)
+    page.locator(".space:enabled").first.click()
+    page.reload()
+    play(page, "Take this token")
     phase(page)
     expect(page.locator(".space.moon")).to_have_count(tokens - 1)
 
@@ -100,6 +102,36 @@ def test_a_person_argues_votes_and_referees_on_a_phone(page):
     press(page, "Forget my rulings")
     page.get_by_role("dialog").get_by_role("button", name="Forget").click()
     expect(page.locator(".rulings")).to_have_count(0)
+
+
+def test_a_kept_spelling_wins_on_a_word_of_honour_and_the_bots_are_hurried(page, client):
+    page.set_viewport_size({"width": 390, "height": 664})
+    begin(page, client, game="dibs", players=7)
+    press(page, "Let’s play")
+    page.get_by_label("Your thing").fill("A very long and rather tedious name for one small Chiar")
+    press(page, "Name it")
+    expect(page.locator(".doubt")).to_contain_text("small chair")
+    play(page, "Keep it")
+    assert phase(page) == "call"
+    page.locator(".space").first.click()
+    assert in_sight(page, ".claim span")
+    page.get_by_label("Your reason").fill("I made that up")
+    for answer in ("Dibs!", "Stand by it"):
+        play(page, answer)
+        phase(page)
+    expect(page.locator(".desk")).to_contain_text("I made that up")
+    play(page, "It fits")
+    assert phase(page) == "honour"
+    assert fits_the_window(page)
+    play(page, "It’s true, on my honour")
+    assert phase(page) == "call"
+    expect(page.locator(".space.sun")).to_have_count(1)
+    play(page, "End my turn")
+    page.get_by_label("Let plain calls pass").wait_for()
+    press(page, "Hurry up")
+    expect(page.locator(".space.moon").first).to_be_visible()
+    page.goto("/#/memory")
+    expect(page.locator(".rulings")).to_contain_text("small chiar")
 
 
 def test_the_coach_stays_up_and_plain_calls_pass(page, client):

@@ -17,8 +17,7 @@ from typing import NamedTuple
 import numpy as np
 
 from halfsaid.agent.dibs import call_values
-from halfsaid.agent.dibs.knowledge import Knowledge
-from halfsaid.agent.dibs.reasons import reason, reply
+from halfsaid.agent.dibs.knowledge import Knowledge, as_named
 from halfsaid.engine import DibsView, Move, Reasoned, Space, moves
 from halfsaid.models.arrays import Floats, Ints
 from halfsaid.models.dibs.referee import Ruling
@@ -37,7 +36,7 @@ class Level(NamedTuple):
     calls: int
     # The weight of the other team's lines against its own.
     blocking: float
-    # How often it ends a turn with a call that it doubts itself.
+    # How often it goes on when its plain calls are spent: with an argument, a long shot or a bluff.
     cheek: float
     # The spread of its own opinions round the referee's, in log odds.
     quirk: float
@@ -60,6 +59,14 @@ _DOUBTFUL = 0.45
 _SURELY_NOT = 0.4
 # How much better a built-in thing must be to be named before one of the user's.
 _OWN_FAVOUR = 1.6
+# The share of turns in which only inventive things come to mind.
+_WHIMSY = 0.3
+# The share of its cheeky turns that a bot ends with a bluff, and of bluffs that it stands by when a
+# person challenges.
+_BLUFFS = 0.4
+_NERVE = 0.5
+# In a vote, this is added to the log odds of a teammate's call. It turns only an arguable one.
+_LOYALTY = 0.8
 _NORMAL = NormalDist()
 # Opinions are drawn from a normal distribution, with this share cut off at each end.
 _TAIL = 0.005
@@ -93,8 +100,13 @@ def best_things(
 def unnamed(knowledge: Knowledge, view: DibsView) -> Ints:
     """The rows of the things that may still be named in this game."""
     is_free = np.ones(len(knowledge.things), bool)
-    is_free[knowledge.ruled_out(view.named)] = False
+    is_free[knowledge.ruled_out(_named(view))] = False
     return is_free.nonzero()[0]
+
+
+def _named(view: DibsView) -> Sequence[str]:
+    """The things named so far. A person's capitals may mark a name, so theirs are as typed."""
+    return as_named(view) if view.rules.humans else view.named
 
 
 def _calls_made(view: DibsView) -> int:
@@ -133,6 +145,12 @@ def _called(view: DibsView) -> tuple[str, str]:
     return view.thing, view.board[view.call.space].category or ""
 
 
+def _loyalty(view: DibsView) -> float:
+    teammates = range(view.representative % 2, view.rules.players, 2)
+    is_for_a_teammate = view.seat in teammates and view.seat != view.representative
+    return _LOYALTY * is_for_a_teammate
+
+
 def _note(belief: float, ruling: Ruling | None = None) -> _Note:
     note: _Note = {"belief": round(belief, 3)}
     if ruling and ruling.hearing.finding != Finding.UNHEARD:
@@ -169,13 +187,16 @@ class DibsBot:
                 return moves.Remove(
                     call_values.best_removal(view.board, team, view.removable_spaces)
                 )
+            case "honour":
+                # A stand-in cannot give a person's word.
+                return moves.Ballot(False)
             case "lock":
                 # A lock always pays: even one that blocks the last line leaves eight spaces each,
                 # which is a draw.
                 return moves.Lock()
         ruling = self._knowledge.ruling(view)
-        credulity = self._credulity(ruling.hearing)
-        belief = self._belief(*_called(view), ruling.chance, credulity)
+        leaning = self._credulity(ruling.hearing) + _loyalty(view)
+        belief = self._belief(*_called(view), ruling.chance, leaning)
         move = self._answer(view, ruling, belief)
         return Reasoned(move, _note(belief, ruling)) if self._explain else move
 
@@ -188,9 +209,9 @@ class DibsBot:
     def _answer(self, view: DibsView, ruling: Ruling, belief: float) -> Move:
         assert view.call
         if view.phase == "defend":
-            return moves.Insist() if belief >= 0.5 else moves.Withdraw()
+            return moves.Insist() if belief >= 0.5 or self._has_nerve(view) else moves.Withdraw()
         if view.phase == "ballot":
-            return moves.Ballot(belief >= 0.5)
+            return moves.Ballot(belief >= 0.5 or self._has_nerve(view))
         bar = _DOUBTFUL if view.phase == "answer" else _SURELY_NOT
         # With the game at stake, any doubt at all is worth a vote.
         if call_values.would_win(view.board, view.representative % 2, view.call.space):
@@ -201,13 +222,19 @@ class DibsBot:
         # The bot is taken in if it accepts only because it fell for the reason.
         is_taken_in = accepts and self._belief(*_called(view), ruling.chance) < bar
         dice = _dice(self._seed, len(view.history))
-        words = reply(finding, accepts=accepts, is_taken_in=is_taken_in, rng=dice)
+        voice = self._knowledge.voice
+        words = voice.reply(finding, accepts=accepts, is_taken_in=is_taken_in, rng=dice)
         # A reason is answered once, unless something has been added to it.
         if view.phase == "press" and view.history and not view.history[-1].reason:
             words = ""
         return moves.Accept(words) if accepts else moves.Challenge(words)
 
-    def _belief(self, thing: str, category: str, chance: float, credulity: float = 0) -> float:
+    def _has_nerve(self, view: DibsView) -> bool:
+        """Whether it stands by its own doubtful call, in the hope that a person backs down."""
+        is_tested = view.seat == view.representative and view.challenger in view.rules.humans
+        return is_tested and _dice(self._seed, view.turn, "nerve").random() < _NERVE
+
+    def _belief(self, thing: str, category: str, chance: float, leaning: float = 0) -> float:
         """The referee's chance, moved by an opinion that stays the same all game."""
         if chance in (0, 1):
             return chance
@@ -215,29 +242,36 @@ class DibsBot:
         # A CRC is linear, so unmixed it would tie two bots' opinions together.
         uniform = ((draw * (self._entropy | 1)) % 2**64 >> 32) / 2**32
         opinion = self._level.quirk * _NORMAL.inv_cdf(_TAIL + (1 - 2 * _TAIL) * uniform)
-        return _moved(chance, opinion + credulity)
+        return _moved(chance, opinion + leaning)
 
     def _name(self, view: DibsView) -> Move:
         rows = unnamed(self._knowledge, view)
         known = rows[self._knows.take(rows)]
         rows = known if len(known) else rows
-        np.random.default_rng([self._entropy, view.turn]).shuffle(rows)
+        rng = np.random.default_rng([self._entropy, view.turn])
+        rng.shuffle(rows)
         # As many of the user's things come to mind as of the others.
         own, recalls = rows < self._knowledge.own_things, self._level.recalls
-        rows = np.concatenate((rows[own][:recalls], rows[~own][:recalls]))
+        inventive = rows >= self._knowledge.first_inventive
+        others = inventive if rng.random() < _WHIMSY and inventive.any() else ~own
+        rows = np.concatenate((rows[own][:recalls], rows[others][:recalls]))
         best = best_things(self._knowledge, view, rows, self._level.blocking, 1)
         return moves.Name(best[0]) if best else moves.Stop()
 
     def _call(self, view: DibsView) -> Move | Reasoned:
         assert view.thing
         beliefs, stands = self._judge_board(view)
-        calls = self._worth_calling(view, beliefs)
+        calls, is_bluff = self._worth_calling(view, beliefs)
         if not calls:
             return moves.Stop()
         at = call_values.best_call(view, self._level.blocking, stands, calls)
-        lines = self._knowledge.reasons.get(view.board[at].category or "", ())
+        voice, category = self._knowledge.voice, view.board[at].category or ""
         dice = _dice(self._seed, view.turn, at)
-        call = moves.Call(at, reason(lines, self._knowledge.phrase(view.thing), beliefs[at], dice))
+        if is_bluff:
+            reason = dice.choice(voice.ways(category))
+        else:
+            reason = voice.backing(self._knowledge.thing(view.thing), category, beliefs[at], dice)
+        call = moves.Call(at, reason)
         return Reasoned(call, _note(beliefs[at])) if self._explain else call
 
     def _judge_board(self, view: DibsView) -> Iterator[tuple[float, ...]]:
@@ -263,18 +297,40 @@ class DibsBot:
             return 0
         return self._belief(thing, category, chance)
 
-    def _worth_calling(self, view: DibsView, beliefs: Sequence[float]) -> list[int]:
+    def _worth_calling(self, view: DibsView, beliefs: Sequence[float]) -> tuple[list[int], bool]:
+        """The spaces to choose among, and whether a call on one is a bluff."""
         calls = [at for at, belief in enumerate(beliefs) if belief >= 0.5]
         only_to_win = _calls_made(view) >= self._level.calls
         if not calls:
             # A doubtful call comes last, when withdrawing it costs nothing.
             calls = [at for at, belief in enumerate(beliefs) if belief >= _HOPELESS]
-            if calls and not only_to_win:
-                only_to_win = _dice(self._seed, view.turn).random() >= self._level.cheek
+            luck = 1 if only_to_win else _dice(self._seed, view.turn).random() / self._level.cheek
+            only_to_win = luck >= 1
+            if luck < _BLUFFS and (bluffs := self._bluffs(view)):
+                return bluffs, True
+            if not only_to_win:
+                calls = self._arguable(view) or calls
         if only_to_win:
             team = view.representative % 2
-            return [at for at in calls if call_values.would_win(view.board, team, at)]
-        return calls
+            calls = [at for at in calls if call_values.would_win(view.board, team, at)]
+        return calls, False
+
+    def _arguable(self, view: DibsView) -> list[int]:
+        """The spaces that the thing is known to fit in some way."""
+        thing, way = view.thing or "", self._knowledge.way
+        return [at for at in view.callable_spaces if way(thing, view.board[at].category or "")]
+
+    def _bluffs(self, view: DibsView) -> list[int]:
+        """The likeliest space that has a usual way of fitting, which is not true of the thing."""
+        thing, knowledge = view.thing or "", self._knowledge
+        chances = {
+            at: knowledge.belief(thing, category)
+            for at in view.callable_spaces
+            if knowledge.voice.ways(category := view.board[at].category or "")
+            and not knowledge.voice.way(thing, category)
+        }
+        doubtful = [at for at in chances if 0 < chances[at] < _DOUBTFUL]
+        return [max(doubtful, key=chances.__getitem__)] if doubtful else []
 
 
 class RandomBot:

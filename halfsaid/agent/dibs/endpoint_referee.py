@@ -10,6 +10,7 @@ from halfsaid.agent.dixit.endpoint import MAX_TOKENS, Endpoint, EndpointError
 from halfsaid.agent.setup import Setup
 from halfsaid.cards.dibs_cards import Claim
 from halfsaid.errors import HalfsaidError
+from halfsaid.languages.message import Message
 from halfsaid.models.dibs.referee import Referee, Ruling
 
 _PROMPT = """You referee a party game. A player names a thing and claims that it fits a category.
@@ -29,7 +30,7 @@ _CHANCES = {"yes": 0.95, "no": 0.05}
 class EndpointReferee:
     def __init__(self, endpoint: Endpoint, referee: Referee) -> None:
         self._endpoint, self._referee = endpoint, referee
-        self.source = f"{endpoint.model} at {endpoint.url}"
+        self.source = Message("seen_with.referee", model=endpoint.model, url=endpoint.url)
 
     def rule(self, claim: Claim) -> Ruling:
         """Ask the model, unless the person's own rulings or labels already settle the claim."""
@@ -38,7 +39,8 @@ class EndpointReferee:
         call = json.dumps({k: v for k, v in claim._asdict().items() if v}, ensure_ascii=False)
         reply = self._endpoint.ask(_PROMPT.format(call=call))
         if (chance := _chance_in(reply)) is None:
-            raise EndpointError(f"The model {self.source} gave no ruling: {reply!r:.200}.")
+            said = f"{reply!r:.200}"
+            raise EndpointError(Message("dibs.notice.no_ruling", model=self.source, reply=said))
         return Ruling(round(min(max(chance, 0.01), 0.99), 2), models=(self.source,))
 
 
@@ -46,7 +48,7 @@ def endpoint_referee(setup: Setup, referee: Referee) -> EndpointReferee | None:
     if not (setup.llm_url or setup.llm_model):
         return None
     if not (setup.llm_url and setup.llm_model):
-        raise HalfsaidError("A language model as referee needs both --llm-url and --llm-model.")
+        raise HalfsaidError(Message("dibs.refusal.half_an_endpoint"))
     budget = MAX_TOKENS if setup.llm_max_tokens is None else setup.llm_max_tokens
     return EndpointReferee(Endpoint(setup.llm_url, setup.llm_model, max_tokens=budget), referee)
 

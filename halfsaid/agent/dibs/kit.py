@@ -13,13 +13,13 @@ from typing import NamedTuple, Self
 
 from halfsaid.agent.dibs.bots import LEVELS, DibsBot, RandomBot, RefereeBot, best_things, unnamed
 from halfsaid.agent.dibs.endpoint_referee import endpoint_referee
-from halfsaid.agent.dibs.knowledge import Knowledge
+from halfsaid.agent.dibs.knowledge import Knowledge, as_named, judged_thing
 from halfsaid.agent.kit import Kit, Person
 from halfsaid.agent.plugins import Extras, load_whole_bot, seat
 from halfsaid.agent.setup import Setup
 from halfsaid.cards.dibs_cards import Category, DibsCards, built_in, read_cards
+from halfsaid.cards.dibs_ways import ways
 from halfsaid.engine import REFEREE, Actor, Bot, DibsView, IllegalMove, Move, Name, Rules, View
-from halfsaid.engine.text_checks import thing_key
 from halfsaid.errors import HalfsaidError
 from halfsaid.languages.message import Message
 from halfsaid.models.arrays import Floats
@@ -31,6 +31,7 @@ from halfsaid.progress import SILENT, Progress
 
 BOTS = ("balanced", "random", "easy", "normal", "hard")
 _PLAINLY_TRUE = 0.9
+_LONGEST_QUOTED = 80
 
 
 class Naming(NamedTuple):
@@ -46,8 +47,9 @@ def pile_of(own: DibsCards, setup: Setup) -> list[Category]:
     dealt = [c for c in own.categories or built_in().categories if c.dealt]
     if len(dealt) < (needed := Rules("dibs").cards_needed):
         raise HalfsaidError(
-            f"{setup.categories_file} has {len(dealt)} different categories to deal, and the "
-            f"board needs at least {needed}."
+            Message(
+                "dibs.file.too_few", path=setup.categories_file, count=len(dealt), needed=needed
+            )
         )
     return dealt
 
@@ -88,10 +90,15 @@ class DibsKit(Kit):
         return self._referee.sources + ((self._endpoint.source,) if self._endpoint else ())
 
     @property
+    def things(self) -> list[str]:
+        """All that the built-in bots may name."""
+        return [thing.name for thing in self._knowledge.things]
+
+    @property
     def fingerprint(self) -> str:
         known, endpoint = self._knowledge, self._endpoint and self._endpoint.source
-        facts = known.things, known.own_things, known.reasons, known.percent.tobytes()
-        return key_of(facts, self.setup.encoder, LEVELS, endpoint)
+        facts = known.things, known.own_things, known.voice.patter, known.percent.tobytes()
+        return key_of(facts, ways(), self.setup.encoder, LEVELS, endpoint)
 
     def bot(self, name: str, rules: Rules, seed: int, *, explain: bool = False) -> Bot:
         if name == "random":
@@ -105,7 +112,7 @@ class DibsKit(Kit):
         return {REFEREE: RefereeBot(self._knowledge)}
 
     def warm_up(self) -> None:
-        # An endpoint does the work of both the encoder and the entailment model.
+        # An endpoint does the work of the encoder.
         if not self._endpoint:
             self._referee.models.warm_up()
 
@@ -130,7 +137,7 @@ class DibsKit(Kit):
         assert view.thing
         chances: list[float | None] = [None] * len(view.board)
         spaces = view.callable_spaces
-        pairs = [(view.thing, view.board[at].category or "") for at in spaces]
+        pairs = [(judged_thing(view), view.board[at].category or "") for at in spaces]
         for at, chance in zip(spaces, self._referee.chances(pairs), strict=True):
             chances[at] = chance
         return chances
@@ -157,8 +164,7 @@ class DibsKit(Kit):
         if not sense.words:
             return Naming(thing, Message("naming.doubted"))
         if sense.is_corrected:
-            key = "naming.corrected_name" if thing[:1].isupper() else "naming.corrected"
-            return Naming(taken_as, Message(key, thing=taken_as))
+            return Naming(taken_as, Message("naming.corrected", thing=taken_as))
         if sense.is_strange:
             return Naming(thing, Message("naming.strange"))
         return Naming(thing)
@@ -169,11 +175,10 @@ class DibsKit(Kit):
 
     def _check_unnamed(self, thing: str, view: DibsView) -> None:
         """Refuse a repeat that spelling alone would miss, such as 'my big dogs' after 'dog'."""
-        typed = {thing_key(e.thing): e.thing for e in view.history if e.kind == "name" and e.thing}
-        for earlier in view.named:
-            pair = thing, typed.get(earlier, earlier)
+        for earlier in as_named(view):
+            pair = thing, earlier
             if self._referee.same(*pair) or self._referee.same(*map(self._spelt_right, pair)):
-                raise IllegalMove(f"{earlier!r:.80} has been named already in this game.")
+                raise IllegalMove(Message("naming.repeated", thing=earlier[:_LONGEST_QUOTED]))
 
     def _spelt_right(self, thing: str) -> str:
         if not self._endpoint:

@@ -12,18 +12,35 @@ import numpy as np
 from numpy.typing import NDArray
 
 from halfsaid.agent.dibs.endpoint_referee import EndpointReferee
-from halfsaid.agent.dibs.reasons import is_stock
+from halfsaid.agent.dibs.voice import Voice
 from halfsaid.agent.dixit.endpoint import EndpointError
 from halfsaid.cards.dibs_cards import Category, Claim, DibsCards, Thing, built_in
+from halfsaid.cards.dibs_lines import inventive_things
 from halfsaid.engine import DibsView, Space
 from halfsaid.engine.text_checks import thing_key
+from halfsaid.languages import ENGLISH
+from halfsaid.languages.message import Message
 from halfsaid.models.arrays import Ints
+from halfsaid.models.dibs.interpreter import as_typed
 from halfsaid.models.dibs.referee import Referee, Ruling
+from halfsaid.models.dibs.weighing_reasons import by_a_way
 from halfsaid.models.runtime.awaited import NotArrived
 from halfsaid.models.runtime.hub import ModelUnavailable
 
 # A call gets this chance, and so is let through, when the model that would judge it is missing.
 _BENEFIT_OF_THE_DOUBT = 0.7
+
+
+def judged_thing(view: DibsView) -> str:
+    """The turn's thing, as it is put to the referee."""
+    assert view.thing
+    return as_typed(view.thing) if view.as_typed else view.thing
+
+
+def as_named(view: DibsView) -> list[str]:
+    """The things that have been named in this game, as they were typed."""
+    typed = {thing_key(e.thing): e.thing for e in view.history if e.kind == "name" and e.thing}
+    return [typed.get(key, key) for key in view.named]
 
 
 class Knowledge:
@@ -42,14 +59,27 @@ class Knowledge:
         self.own_things = len(things)
         for thing in built_in().things:
             things.setdefault(referee.key(thing.name), thing)
+        # The inventive things come last, from this row.
+        self.first_inventive = len(things)
+        for thing in inventive_things(ENGLISH):
+            things.setdefault(referee.key(thing.name), thing)
         self.things: tuple[Thing, ...] = tuple(things.values())
         self._rows = {key: at for at, key in enumerate(things)}
         self._rows |= {thing_key(thing.name): at for at, thing in enumerate(self.things)}
         # What the bots say needs no tidying before it is looked up.
         self._rows_as_spelt = {t.name: self._rows[thing_key(t.name)] for t in self.things}
         self._columns = {category.name: at for at, category in enumerate(dealt)}
-        usual = {category.name: category.reasons for category in built_in().categories}
-        self.reasons = {c.name: c.reasons or usual.get(c.name, ()) for c in dealt}
+        self._rows_by_noun: dict[str, list[int]] = {}
+        for at, key in enumerate(things):
+            is_everyday = self.own_things <= at < self.first_inventive
+            noun = key if is_everyday else referee.noun(self.things[at].name)
+            self._rows_by_noun.setdefault(noun, []).append(at)
+        self._nouns = {
+            thing_key(self.things[at].name): noun
+            for noun, rows in self._rows_by_noun.items()
+            for at in rows
+        }
+        self.voice = Voice(ENGLISH, referee, dealt)
         # Counts the changes to the chances.
         self.revision = 0
         self._rulings: dict[tuple[str, str], bool] | None = None
@@ -82,14 +112,19 @@ class Knowledge:
         return [row for thing in things if (row := self._row(thing)) is not None]
 
     def ruled_out(self, named: Iterable[str]) -> list[int]:
-        """The rows that may not be named again: the dog, after 'a big dog'."""
-        known = self._rows
-        rows = [known[t] if t in known else self._row(self._referee.noun(t)) for t in named]
-        return [row for row in rows if row is not None]
+        """The rows that may not be named again: the dog and the wet dog, after 'a big dog'."""
+        nouns = (self._nouns.get(thing) or self._referee.noun(thing) for thing in named)
+        return [row for noun in nouns for row in self._rows_by_noun.get(noun, ())]
 
-    def phrase(self, thing: str) -> str:
-        row = self._row(thing)
-        return thing if row is None else self.things[row].phrase
+    def thing(self, name: str) -> Thing:
+        row = self._row(name)
+        return Thing(name, name) if row is None else self.things[row]
+
+    def way(self, thing: str, category: str) -> str | None:
+        """The argument that wins this call, if the bots know one and the person has not said no."""
+        way = self.voice.way(thing, category)
+        given = self._referee.given(thing, category) if way else None
+        return way if given is None or given >= 0.5 else None
 
     def chance(self, thing: str, category: str) -> float:
         """The chance that a thing fits a category, before any reason is given for it."""
@@ -109,12 +144,16 @@ class Knowledge:
         """The ruling on the call that is being made, with its reason weighed."""
         assert view.thing and view.call
         thing, category, reason = (
-            view.thing,
+            judged_thing(view),
             view.board[view.call.space].category or "",
             view.call.reason,
         )
         is_person = view.representative in view.rules.humans
-        if not is_person and is_stock(reason, self.reasons.get(category, ()), self.phrase(thing)):
+        if not is_person and reason in self.voice.ways(category):
+            ruling = Ruling(self.belief(thing, category))
+            hearing = by_a_way(ruling.chance, is_true=reason == self.way(thing, category))
+            return ruling.swayed_by(hearing) if 0 < ruling.chance < 1 else ruling
+        if not is_person and self.voice.is_patter(reason, self.thing(thing), category):
             reason = ""
         claim = Claim(thing, category, reason)
         is_routine = not reason and self._row(thing) is not None
@@ -127,7 +166,7 @@ class Knowledge:
                 return self._endpoint.rule(claim)
             except EndpointError as error:
                 self._unanswered = claim
-                self._referee.notice(f"{error} The built-in referee rules in its place.")
+                self._referee.notice(Message("dibs.notice.no_endpoint", error=error))
         if is_routine:
             return Ruling(self.belief(thing, category))
         # Games between bots on the built-in things load no model, whatever the bots say.
@@ -140,7 +179,7 @@ class Knowledge:
             # The player is shown a notice of this elsewhere, for as long as it is true.
             return Ruling(_BENEFIT_OF_THE_DOUBT)
         except ModelUnavailable as error:
-            self._referee.notice(f"{error} Until then, things unknown to the bots are let through.")
+            self._referee.notice(Message("dibs.notice.no_encoder", error=error))
             return Ruling(_BENEFIT_OF_THE_DOUBT)
 
     def on_board(self, rows: Ints, board: Sequence[Space]) -> NDArray[np.uint8]:

@@ -22,7 +22,7 @@ from halfsaid.engine.game import Phase
 from halfsaid.engine.text_checks import check_text
 from halfsaid.errors import HalfsaidError
 from halfsaid.hosting import Snapshot, Thought
-from halfsaid.presenter.catalogue import entry, listed, say
+from halfsaid.presenter.catalogue import entry, listed, say, worded
 from halfsaid.presenter.dibs import DibsScene
 from halfsaid.presenter.prompts import Prompt
 
@@ -45,6 +45,8 @@ class DibsSeat(Seat):
     _turn_shown = 0
     # Whether even plainly true calls wait for an answer.
     _always_asks = False
+    # Whether they pass at once, until the person's next turn.
+    _is_hurrying = False
     _board_shown: tuple[Space, ...] = ()
     # The coach's chance that the thing fits each space. These stay on the board through the turn.
     _chances: Sequence[float | None] = ()
@@ -82,7 +84,11 @@ class DibsSeat(Seat):
             self._always_asks = not (is_live() and self._always_asks)
             self.screen.tell(f"dibs.plain_calls.{'wait' if self._always_asks else 'pass'}")
 
-        return {"board": show, "wait": switch}
+        def hurry(_: str) -> None:
+            self._is_hurrying = True
+            self.screen.tell("dibs.hurrying")
+
+        return {"board": show, "wait": switch, "hurry": hurry}
 
     def catch_up(self, snapshot: Snapshot) -> None:
         view, scene = _view(snapshot.view), _scene(snapshot)
@@ -120,6 +126,7 @@ class DibsSeat(Seat):
             dibs_board.show_board(self.screen, view, self._chances)
         hint = {"hint": lambda _: self._hint(view)}
         if compose == "name":
+            self._is_hurrying = False
             return self.asker.ask(
                 question,
                 lambda answer: moves.Stop() if _is_pass(answer) else self._name(view, answer),
@@ -143,19 +150,24 @@ class DibsSeat(Seat):
     def _answer_or_let_pass(self, view: DibsView, prompt: Prompt) -> Move:
         """A plainly true call is accepted after a moment, unless the person objects."""
         guide = self.session.guide(self.session.snapshot())
+        if guide and guide.passes_in and self._is_hurrying:
+            return moves.Accept()
         if guide and guide.passes_in and is_live() and not self._always_asks:
             self.screen.say(stressed(prompt.advice), " ", say("terminal.dibs.object"), style="dim")
             if not _objects_within(guide.passes_in):
                 return moves.Accept()
-        elif view.phase in (Phase.ANSWER, Phase.VERDICT):
+        elif view.phase in (Phase.ANSWER, Phase.VERDICT, Phase.HONOUR):
             self.screen.say(stressed(prompt.advice), style="dim")
         return self.answer(prompt)
 
     def _name(self, view: DibsView, thing: str) -> Move:
         check_text(thing, "thing")
         with self.loader.thinking():
-            warning = self.kit.naming(thing, view).warning
-        if warning and not self.asker.agrees(one_line(warning), "keep", "again"):
+            taken_as, warning = self.kit.naming(thing, view)
+        if taken_as != thing:
+            is_meant = self.asker.agrees(one_line(worded(warning)), "yes", "keep")
+            return moves.Name(taken_as) if is_meant else moves.Name(thing, as_typed=True)
+        if warning and not self.asker.agrees(one_line(worded(warning)), "keep", "again"):
             raise Back
         return moves.Name(thing)
 

@@ -37,6 +37,8 @@ def show_players(screen: Screen, rules: Rules, sources: Sequence[object]) -> Non
 
 def show_ending(screen: Screen, rules: Rules, ending: Ending) -> None:
     screen.heading(say("terminal.over", reason=ending.reason))
+    if ending.remark:
+        screen.say(ending.remark)
     table = scoreboard(rules.kind)
     for source in ending.standings[0].points:
         table.add_column(source.capitalize(), justify="right")

@@ -14,6 +14,7 @@ from halfsaid.cards.dibs_cards import DibsCards
 from halfsaid.cards.dibs_knowledge import Lookalikes
 from halfsaid.models.arrays import Floats
 from halfsaid.models.dibs.english.normal_forms import bare, gist, names_a_kind, singulars
+from halfsaid.models.dibs.ways import Ways
 
 CHANCES = {"yes": 0.96, "arguable": 0.55, "no": 0.03}
 # An arguable call's chance, and a no's, rise with how far the thing's other labels suggest a yes.
@@ -33,6 +34,7 @@ class DibsFacts:
         names += [each for group in lookalikes for each in group.names]
         self.things = tuple(name for name, *_ in names)
         self.categories = tuple(category.name for category in cards.categories)
+        self.ways = Ways(self.things, cards.categories)
         # A thing's main name is entered last, so that it wins a clash with another's alias.
         self.rows = {bare(other): at for at, (_, *also) in enumerate(names) for other in also}
         self.rows |= {bare(name): at for at, name in enumerate(self.things)}
@@ -46,7 +48,7 @@ class DibsFacts:
         # whether that wording is negated.
         self._columns = {gist(w)[0]: (at, gist(w)[1]) for w, at in self.wordings.items()}
         self._kinds = {gist(wording)[0] for wording in self.wordings if names_a_kind(wording)}
-        row = {name: at for at, name in enumerate(self.things)}
+        self._rows_as_spelt = row = {name: at for at, name in enumerate(self.things)}
         labels = np.zeros((len(self.things), len(self.categories)))
         for thing, category, verdict in cards.labels:
             labels[row[thing], self.wordings[category]] = _LABELS[verdict]
@@ -75,9 +77,18 @@ class DibsFacts:
         at = self._rows_without_spaces.get(words.replace(" ", "") + "s")
         return None if at is None or self.is_name(at) else at
 
+    def row_as_spelt(self, name: str) -> int | None:
+        """The row of a thing given exactly by its main name, as the bots give it."""
+        return self._rows_as_spelt.get(name)
+
     def is_name(self, row: int) -> bool:
         """Whether it is a proper name, such as Skittles."""
         return row >= self.everyday and not self.things[row].islower()
+
+    def wordings_of(self, category: str) -> list[str]:
+        """The category itself, and then the built-in wordings that mean the same."""
+        column = self.column(category)
+        return [category, *(w for w, at in self.wordings.items() if (at, False) == column)]
 
     def column(self, category: str) -> tuple[int, bool] | None:
         """The column that has a category's meaning, and whether the category is its opposite."""

@@ -10,13 +10,16 @@ from typing import NamedTuple
 
 from halfsaid.cards.dibs_cards import DibsCards
 from halfsaid.cards.dibs_knowledge import modifiers
+from halfsaid.languages.message import Message
 from halfsaid.models.dibs.english.nonsense import is_empty, is_unspeakable
 from halfsaid.models.dibs.english.normal_forms import (
     bare,
     capitalised,
     gist,
+    is_title,
     singulars,
     without_negation,
+    without_owner,
 )
 from halfsaid.models.dibs.english.noun_phrases import Phrase, Phrases
 from halfsaid.models.dibs.loading import DibsModels
@@ -38,6 +41,15 @@ class Sense(NamedTuple):
 
 
 _NONSENSE = Sense("", Phrase("", None, (), True))
+
+
+def as_typed(thing: str) -> str:
+    """The thing in quotation marks, within which nothing is taken for a slip."""
+    return f'"{thing}"'
+
+
+def _is_quoted(thing: str) -> bool:
+    return thing.startswith('"') and thing.endswith('"')
 
 
 class Interpreter:
@@ -63,9 +75,16 @@ class Interpreter:
         return words if row is None else bare(self._facts.things[row])
 
     def noun(self, thing: str) -> str:
-        """The key of a thing without its adjectives. Needs no model."""
+        """The key of a thing without its adjectives or its owner. Needs no model."""
         key = self.key(thing)
-        return key if key in self._own_things else self.key(self.phrases.noun(key))
+        if key in self._own_things or self._facts.row(key) is not None or is_title(thing):
+            return key
+        # The owner goes only from in front of the noun, and not from 'a dog in dad's hat'.
+        owned = without_owner(thing)
+        owner = bare(thing.removesuffix(owned))
+        if owner and self.phrases.head(owner) == owner.split():
+            return self.noun(owned)
+        return self.key(self.phrases.noun(key))
 
     def same(self, thing: str, other: str) -> bool:
         """Whether naming one rules out the other. Needs no model."""
@@ -104,6 +123,8 @@ class Interpreter:
         if (phrase := self.phrases.read(words)).is_whole and not names >= set(words.split()):
             return Sense(words, phrase)
         mended = self._models.speller.mended(words, names)
+        if mended != words and _is_quoted(thing):
+            return Sense(words, self.phrases.read(words))
         if (row := self._facts.row(mended)) is not None:
             return Sense(mended, Phrase(mended, row, (), True), is_corrected=True)
         phrase = self.phrases.read(mended)
@@ -138,11 +159,11 @@ class Interpreter:
             meaning: Meaning | None = self._facts.column(name)
             if meaning is None:
                 unknown, negated = self._models.categories, gist(name)[1]
-                self._models.progress.step("Learning new categories", done, slow)
+                self._models.progress.step(Message("dibs.task.categories"), done, slow)
                 positive = without_negation(name) if negated else name
                 meaning = unknown.paraphrased(name) or (unknown.read(positive), negated)
                 done += 1
-                self._models.progress.step("Learning new categories", done, slow)
+                self._models.progress.step(Message("dibs.task.categories"), done, slow)
             self._meanings[category] = meaning
             self.has_read_a_new_category |= isinstance(meaning[0], NewCategory)
         return [self._meanings[category] for category in categories]

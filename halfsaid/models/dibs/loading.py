@@ -1,8 +1,8 @@
-"""The models that the Dibs referee uses. Each part is loaded when it is first needed.
+"""The parts of the Dibs referee that need a model. Each is made when it is first needed.
 
-The referee says whether a thing fits a category. For words outside its built-in facts it needs a
-sentence *encoder*, on which the speller, learner and nonsense detector rest, and an *entailment*
-model. A game may start while those two are still *awaited*: being downloaded or loaded.
+The referee says whether a thing fits a category. For reasons, and for words outside its built-in
+facts, it needs a sentence *encoder*. A game may start while that is still *awaited*: being
+downloaded or loaded.
 """
 
 from dataclasses import dataclass, field
@@ -10,9 +10,9 @@ from functools import cached_property
 from typing import Any
 
 from halfsaid.languages.message import Message
+from halfsaid.models.dibs.bearing import Bearing
 from halfsaid.models.dibs.english.nonsense import NonsenseDetector
 from halfsaid.models.dibs.english.spelling import Speller
-from halfsaid.models.dibs.entailment import EntailmentModel
 from halfsaid.models.dibs.facts import DibsFacts
 from halfsaid.models.dibs.regression import Learner
 from halfsaid.models.dibs.unknown_categories import UnknownCategories
@@ -27,17 +27,17 @@ class DibsModels:
     """A referee and all its copies share one of these, so that each model is loaded once."""
 
     facts: DibsFacts
-    entailment: EntailmentModel
     encoder_name: str
     device: str | None
     progress: Progress
     awaited: Awaited = field(default_factory=Awaited)
     is_warm: bool = False
+    _is_in_background: bool = False
     # A failure is remembered too, or every vote would wait for the hub again.
     _encoder: SentenceEncoder | ModelUnavailable | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.facts, self.entailment, self.encoder_name, self.device, SILENT)
+        return type(self), (self.facts, self.encoder_name, self.device, SILENT)
 
     def encoder(self) -> SentenceEncoder:
         if self._is_encoder_late():
@@ -53,10 +53,9 @@ class DibsModels:
 
     def stop_waiting(self) -> None:
         """From now on, no ruling waits for a default model. `warm_up` brings them."""
-        if not self.entailment.in_background:
-            self.entailment.in_background = True
-            encoders = [DEFAULT_ENCODER] if self.encoder_name == DEFAULT_ENCODER else []
-            self.awaited = Awaited([*encoders, self.entailment.name], self.progress)
+        if not self._is_in_background and self.encoder_name == DEFAULT_ENCODER:
+            self.awaited = Awaited([DEFAULT_ENCODER], self.progress)
+        self._is_in_background = True
 
     def warm_up(self) -> None:
         self.stop_waiting()
@@ -66,24 +65,17 @@ class DibsModels:
 
     @property
     def notice(self) -> str | None:
-        if self._is_encoder_late():
-            return Message("notice.referee_awaited")
-        if self.awaited.failure and not self.entailment.is_loaded:
-            return Message("notice.not_loaded")
-        return self.entailment.absence
+        return Message("notice.referee_awaited") if self._is_encoder_late() else None
 
     def _is_encoder_late(self) -> bool:
         return self.encoder_name in self.awaited.missing and not is_ready(self.encoder_name)
 
-    def _take_up(self, repo: str) -> None:
-        if repo == self.entailment.name:
-            self.entailment.take_up()
-            return
+    def _take_up(self, _repo: str) -> None:
         if isinstance(self._encoder, ModelUnavailable):
             self._encoder = None
         self.encoder().warm_up()
-        # Reading this property builds the detector, and with it the speller and the learner.
-        _ = self.detector
+        # Reading these properties builds them, and with them the speller and the learner.
+        _ = self.detector, self.bearing
         self.is_warm = True
 
     @cached_property
@@ -100,4 +92,8 @@ class DibsModels:
 
     @cached_property
     def categories(self) -> UnknownCategories:
-        return UnknownCategories(self.facts, self.learner, self.entailment, self.progress)
+        return UnknownCategories(self.facts, self.learner, self.progress)
+
+    @cached_property
+    def bearing(self) -> Bearing:
+        return Bearing(self.facts, self.learner, self.progress)

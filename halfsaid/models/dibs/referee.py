@@ -1,8 +1,7 @@
 """The Dibs referee: the chance that a thing fits a category, with or without a player's reason.
 
 The person's own rulings on tied votes come first, then the labels in their files, then the built-in
-Dibs facts. Only then do models guess: the *learner*, from the things that a new one is like, and
-the *entailment* model, which says whether one sentence bears out another.
+Dibs facts. Only then does the *learner* guess, from the things that a new one is like.
 
 The *Dibs facts* are a table of chances, things by categories. A `Sense` is what a typed thing is
 taken for, and a `Meaning` is the same for a category. A *call* is a player's claim of a fit.
@@ -15,9 +14,8 @@ import numpy as np
 
 from halfsaid.cards.dibs_cards import Claim, DibsCards, built_in
 from halfsaid.cards.dibs_knowledge import lookalikes
+from halfsaid.languages.message import Message
 from halfsaid.models.arrays import Floats
-from halfsaid.models.dibs.english.normal_forms import as_claim, as_premise
-from halfsaid.models.dibs.entailment import ENTAILMENT_MODEL, EntailmentModel
 from halfsaid.models.dibs.facts import CHANCES, DibsFacts
 from halfsaid.models.dibs.interpreter import Interpreter, Meaning, Sense
 from halfsaid.models.dibs.loading import DibsModels
@@ -30,16 +28,10 @@ from halfsaid.progress import SILENT, Progress
 
 # How far 'a bicycle with a basket' is taken to be simply a bicycle.
 _NOUN_WEIGHT = 0.7
-# The words round a noun may change anything, so they leave the entailment model room.
+# The words round a noun may change anything, so they leave some doubt.
 _LIMITS_WITH_TRIMMINGS = (0.07, 0.93)
-# No guess and no reason makes a call certain.
-_LIMITS_OF_A_GUESS = (0.02, 0.98)
+# No reason makes a call certain.
 _LIMITS_WITH_A_REASON = (0.01, 0.99)
-# The entailment model's log odds are raised by this, weighted, and added to the learner's, up to
-# the reach. Chosen on model-written inventive calls, as docs/measurements.md tells.
-_ENTAILMENT_OFFSET = 1
-_ENTAILMENT_WEIGHT = 0.45
-_ENTAILMENT_REACH = 3.2
 # These are keyed by thing and then by category. Each chance is of the category without its
 # negation.
 _Verdicts = dict[str, dict[object, float]]
@@ -52,6 +44,10 @@ class Ruling(NamedTuple):
     hearing: Hearing = UNHEARD
     # The models that it rested on.
     models: tuple[str, ...] = ()
+
+    def swayed_by(self, hearing: Hearing) -> "Ruling":
+        swayed = sigmoid(logit(np.array(self.chance)) + hearing.sway).clip(*_LIMITS_WITH_A_REASON)
+        return self._replace(chance=float(swayed.round(2)), hearing=hearing)
 
 
 class Referee:
@@ -66,10 +62,9 @@ class Referee:
         check_device(device)
         own = own or DibsCards()
         self.facts = DibsFacts(built_in(), lookalikes())
-        self.entailment = EntailmentModel(device, progress)
         self.encoder_name = full_name(encoder)
-        self.models = DibsModels(self.facts, self.entailment, self.encoder_name, device, progress)
-        self._reasons = ReasonWeigher(self.facts, self.entailment)
+        self.models = DibsModels(self.facts, self.encoder_name, device, progress)
+        self._reasons = ReasonWeigher(self.models)
         self._interpreter = words = Interpreter(self.models, own)
         self.key, self.noun, self.same = words.key, words.noun, words.same
         self.sense, self.taken_as, self.is_new = words.sense, words.taken_as, words.is_new
@@ -77,6 +72,7 @@ class Referee:
         self._mention_strays(own)
         self._rulings: _Verdicts = {}
         self._learned: dict[Sense, Floats] = {}
+        self._has_listened = False
         if self.encoder_name != full_name(None):
             # One that the user has named is checked now, and not in the middle of a game.
             self.models.encoder()
@@ -87,17 +83,18 @@ class Referee:
         for category in dict.fromkeys(label.category for label in own.labels):
             key = self._interpreter.category_key(category)[0]
             if isinstance(key, str) and key not in named:
-                self.notice(f"Your things are labelled for {category!r}, which is on no card.")
+                self.notice(Message("dibs.notice.stray", category=repr(category)))
 
     @property
     def sources(self) -> tuple[str, ...]:
         """What the answers so far have rested on, and what has been loaded for the next."""
-        is_learned = self._interpreter.has_read_a_new_category or self._learned
+        is_learned = (
+            self._interpreter.has_read_a_new_category or self._learned or self._has_listened
+        )
         used = {
             # The Dibs facts. Tournaments store this name, and a resume must match it.
-            "the Dibs table": True,
+            Message("seen_with.dibs_facts"): True,
             self.encoder_name: bool(is_learned or self.models.is_warm),
-            ENTAILMENT_MODEL: bool(self.entailment.answered or self.entailment.is_loaded),
         }
         return tuple(source for source in used if used[source])
 
@@ -114,27 +111,31 @@ class Referee:
     def rule(self, claims: Sequence[Claim], *, may_listen: bool = True) -> list[Ruling]:
         """Rule on each claim, with its reason if it has one.
 
-        Without `may_listen`, no model is asked about a reason for a thing in the Dibs facts.
+        Without `may_listen`, no model is asked about a reason.
         """
         unargued = self._without_reasons([(claim.thing, claim.category) for claim in claims])
         rulings = [unargued[claim.thing, claim.category] for claim in claims]
         # Nothing sways a ruling of the person's, or helps nonsense.
         argued = [at for at, c in enumerate(claims) if c.reason and 0 < rulings[at].chance < 1]
         for at in argued:
-            claim, (chance, _, models) = claims[at], rulings[at]
-            passes = 2 if may_listen else 0
-            if self.is_new(claim.thing):
-                # It has had one pass of the entailment model already.
-                passes = 1
-            of_thing = self._by_category([self.sense(claim.thing)])[0]
-            hearing = self._reasons.hear(claim, Known(chance, of_thing, passes))
-            swayed = sigmoid(logit(np.array(chance)) + hearing.sway)
-            if hearing.by_model and ENTAILMENT_MODEL not in models:
-                models += (ENTAILMENT_MODEL,)
-            rulings[at] = Ruling(
-                float(swayed.clip(*_LIMITS_WITH_A_REASON).round(2)), hearing, models
-            )
+            known = self._known(claims[at], rulings[at].chance)
+            hearing = self._reasons.hear(claims[at], known, may_listen=may_listen)
+            rulings[at] = rulings[at].swayed_by(hearing)
+            if hearing.by_model:
+                rulings[at] = rulings[at]._replace(models=(self.encoder_name,))
+                self._has_listened = True
         return rulings
+
+    def _known(self, claim: Claim, chance: float) -> Known:
+        sense = self.sense(claim.thing)
+        ((meaning, negated),) = self._interpreter.meanings([claim.category])
+        return Known(
+            chance=chance,
+            sense=sense,
+            chances_of_thing=self.chances_of(claim.thing),
+            column=meaning if isinstance(meaning, int) and not negated else None,
+            is_denied=chance < 0.5 and self.given(claim.thing, claim.category) is not None,
+        )
 
     def _without_reasons(self, pairs: Sequence[tuple[str, str]]) -> dict[tuple[str, str], Ruling]:
         asked: dict[str, list[str]] = {}
@@ -142,31 +143,21 @@ class Referee:
             asked.setdefault(category, []).append(thing)
         # The result is not needed yet: this only learns all the new things in one batch.
         self._by_category([self.sense(thing) for thing, _ in pairs])
-        meanings = self._interpreter.meanings(list(asked))
-        rulings, open_pairs = {}, []
-        for (category, things), (meaning, _) in zip(asked.items(), meanings, strict=True):
+        rulings = {}
+        for category, things in asked.items():
             for thing, chance in zip(things, self.grid(things, [category])[:, 0], strict=True):
                 is_guess = self.is_new(thing) and self.given(thing, category) is None
                 models = (self.encoder_name,) if is_guess else ()
                 rulings[thing, category] = Ruling(float(chance), models=models)
-                # A new category has had the model's opinion already.
-                if is_guess and isinstance(meaning, int) and abs(logit(chance)) < _ENTAILMENT_REACH:
-                    open_pairs.append((thing, category))
-        sentences = [(as_premise(self.taken_as(t)), as_claim(c)) for t, c in open_pairs]
-        if sentences and (answers := self.entailment.log_odds(sentences)) is not None:
-            learned = logit(np.array([rulings[pair].chance for pair in open_pairs]))
-            weighted = _ENTAILMENT_WEIGHT * (answers + _ENTAILMENT_OFFSET)
-            added = np.clip(weighted, -_ENTAILMENT_REACH, _ENTAILMENT_REACH)
-            blended = sigmoid(learned + added).clip(*_LIMITS_OF_A_GUESS).round(2)
-            for pair, chance in zip(open_pairs, blended.tolist(), strict=True):
-                rulings[pair] = Ruling(chance, models=(self.encoder_name, ENTAILMENT_MODEL))
         return rulings
 
-    def grid(self, things: Sequence[str], categories: Sequence[str]) -> Floats:
-        """The chances, things by categories.
+    def chances_of(self, thing: str) -> Floats:
+        """The thing's chance for each category of the Dibs facts, without rulings or labels."""
+        chances: Floats = self._by_category([self.sense(thing)])[0]
+        return chances
 
-        For speed, the entailment model is asked only about categories outside the Dibs facts.
-        """
+    def grid(self, things: Sequence[str], categories: Sequence[str]) -> Floats:
+        """The chances, things by categories."""
         senses = [self.sense(thing) for thing in things]
         meanings = self._interpreter.meanings(categories)
         real = [at for at, sense in enumerate(senses) if sense.words]
@@ -203,21 +194,13 @@ class Referee:
 
     def _estimates(self, senses: Sequence[Sense], meanings: Sequence[Meaning]) -> Floats:
         rows = self._by_category(senses)
-        everyday = range(self.facts.everyday)
-        # The things that are not simply everyday ones.
-        outside = {
-            at: sense.words
-            for at, sense in enumerate(senses)
-            if sense.words != sense.phrase.rest
-            or not (sense.phrase.is_whole and sense.phrase.row in everyday)
-        }
         vectors = None
         columns = []
         for meaning, negated in meanings:
             if isinstance(meaning, NewCategory):
                 if vectors is None:
                     vectors = self._vectors(senses)
-                column = self.models.categories.chances(meaning, vectors, rows, outside)
+                column = self.models.categories.chances(meaning, vectors, rows)
             else:
                 column = rows[:, meaning]
             columns.append(1 - column if negated else column)

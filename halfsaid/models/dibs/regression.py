@@ -5,6 +5,7 @@ It learns from the *Dibs facts*, a built-in table of the chance that each thing 
 
 import numpy as np
 
+from halfsaid.languages.message import Message
 from halfsaid.models.arrays import Floats, unit
 from halfsaid.models.dibs.english.normal_forms import bare
 from halfsaid.models.dibs.facts import DibsFacts
@@ -13,10 +14,12 @@ from halfsaid.models.runtime import cache
 from halfsaid.progress import Progress
 
 # Raise it with any change to the arithmetic, which cached results depend on.
-_METHOD = 1
+_METHOD = 2
 # Two things' likeness is exp(this * (cosine - 1)).
 _SHARPNESS = 2.5
 _RIDGE = 0.1
+# From this chance in the Dibs facts, a thing fits at least at a stretch.
+_A_STRETCH = 0.4
 # This is added to every guess's log odds. It was chosen on people's judgments (Forbes et al.,
 # 2019).
 _BENEFIT_OF_THE_DOUBT = 1.5
@@ -55,28 +58,43 @@ class Learner:
     def __init__(self, facts: DibsFacts, encoder: SentenceEncoder, progress: Progress) -> None:
         self.encoder = encoder
         uncentred = encoder.embed(
-            [_framed(bare(t)) for t in facts.things], progress, "Reading the Dibs things"
+            [_framed(bare(t)) for t in facts.things], progress, Message("dibs.task.things")
         )
         self._centre = uncentred.mean(0)
         self.vectors = unit(uncentred - self._centre)
         chances = facts.chances
-        key = cache.key_of(
-            _METHOD, encoder.key, facts.things, chances.tobytes(), _SHARPNESS, _RIDGE
-        )
+        # Each category has a second column, for whether a thing fits if only at a stretch.
+        self._categories = chances.shape[1]
+        taught = np.hstack([chances, (chances >= _A_STRETCH) | facts.ways.named])
+        key = cache.key_of(_METHOD, encoder.key, facts.things, taught.tobytes(), _SHARPNESS, _RIDGE)
         self._regression = cache.cached_arrays(
-            "dibs", key, lambda: _regress(self.vectors, chances), progress
+            "dibs", key, lambda: _regress(self.vectors, taught), progress
         )
 
     def embed(self, things: list[str], progress: Progress) -> Floats:
-        uncentred = self.encoder.embed(
-            [_framed(thing) for thing in things], progress, "Reading words"
-        )
-        return unit(uncentred - self._centre)
+        framed = [_framed(thing) for thing in things]
+        return self.centred(self.encoder.embed(framed, progress, Message("dibs.task.words")))
+
+    def centred(self, vectors: Floats) -> Floats:
+        """The encoder's vectors, made fit to compare with those of things."""
+        return unit(vectors - self._centre)
 
     def chances(self, vectors: Floats) -> Floats:
         """The chances of embedded things, a row each, for every category of the Dibs facts."""
-        scores = kernel(vectors, self.vectors) @ self._regression["weights"]
-        return guessed_chances(scores + self._regression["offset"] + _BENEFIT_OF_THE_DOUBT)
+        log_odds = self._log_odds(vectors, slice(self._categories))
+        return guessed_chances(log_odds + _BENEFIT_OF_THE_DOUBT)
+
+    def at_a_stretch(self, vector: Floats, row: int | None, column: int) -> float:
+        """The log odds that a thing fits if only at a stretch, going by the *other* things."""
+        column += self._categories
+        if row is None:
+            return float(self._log_odds(vector, column))
+        return float(self._regression["left_out"][row, column])
+
+    def _log_odds(self, vectors: Floats, columns: int | slice) -> Floats:
+        scores = kernel(vectors, self.vectors) @ self._regression["weights"][:, columns]
+        log_odds: Floats = scores + self._regression["offset"][columns]
+        return log_odds
 
 
 def _framed(thing: str) -> str:
@@ -90,7 +108,11 @@ def _regress(vectors: Floats, chances: Floats) -> cache.Arrays:
     # Each thing's score had it been left out, which is how a new thing will be scored.
     left_out = centred - weights / np.diag(inverse)[:, None]
     slope, offset = _calibrate(left_out, (chances >= 0.5).astype(float))
-    return {"weights": (weights * slope).astype(np.float32), "offset": offset}
+    return {
+        "weights": (weights * slope).astype(np.float32),
+        "offset": offset,
+        "left_out": (left_out * slope + offset).astype(np.float16),
+    }
 
 
 def _calibrate(scores: Floats, fits: Floats) -> tuple[Floats, Floats]:

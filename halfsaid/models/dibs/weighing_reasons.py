@@ -1,87 +1,58 @@
 """Weighs the reason that a Dibs player gives for a *call*, the claim that a thing fits.
 
-A reason must be true of the thing, and bear on the category. Patterns catch confessions and mere
-repeats. The rest is judged by the *Dibs facts*, a built-in table of things by categories, or by an
-*entailment* model, which says whether one sentence bears out another.
+No model here knows whether a reason is true. So a reason that bears on the category wins any call
+that is not plainly false, and only a confession counts against one. A call's *room* is how far it
+is from plainly false, in log odds.
 """
 
-import re
 from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
 
 from halfsaid.cards.dibs_cards import Claim
-from halfsaid.models.arrays import Floats, softmax
-from halfsaid.models.dibs.english.normal_forms import as_claim, as_premise, plain, stem
-from halfsaid.models.dibs.entailment import EntailmentModel
-from halfsaid.models.dibs.facts import DibsFacts
+from halfsaid.languages import ENGLISH
+from halfsaid.models.arrays import Floats
+from halfsaid.models.dibs.interpreter import Sense
+from halfsaid.models.dibs.loading import DibsModels
+from halfsaid.models.dibs.reading_reasons import ReasonReader
+from halfsaid.models.dibs.regression import logit
+from halfsaid.models.runtime.hub import ModelUnavailable
 
-# These were chosen on model-written calls, as docs/measurements.md tells.
-
-# What a reason adds to a call's log odds. The best just overturns a plain no, and a confession a
-# plain yes.
-_BEST = 5.2
-_LIE = -1.0
-_UNHELPFUL = -1.5
+# In log odds: where the best reason leaves a call, and what a confession adds.
+_WON = 1.8
 _CONFESSION = -4.0
-
-# The entailment model's log odds, from where they start to count to where they count in full:
-# that the reason bears out the claim,
-_BEARS = (2.0, 5.0)
-# that the thing bears out the reason,
-_IS_TRUE = (-2.5, 0.5)
-# and the sum of that and the reverse, from the reason to the thing.
-_IS_TRUE_BOTH_WAYS = (-7.0, -3.0)
-# Log odds at which the reason is false of the thing, and at which it contradicts the claim.
-_IS_FALSE = -4.5
-_CONTRADICTS = -4.0
-# A reason that has the claim within it needs this much more, in log odds, to be taken as true.
-_PADDING_DOUBT = 3
-# A reason that the model gives this chance of contradicting the thing is not believed.
-_SUSPECT = 0.3
-# A reason that is believed this far, from 0 to 1, is called sound.
-_SOUND_BELIEF = 0.4
-# For a reason that is itself a category: the share of the way to certainty that it takes the
-# claimed one, from where that starts to count to where it counts in full.
-_IMPLIES = (0.15, 0.6)
 _PLAINLY_TRUE = 0.9
 
-# These words say nothing of the thing, so a clause of them alone is no reason.
-_EMPTY_WORDS = """a an the is are be was were been it its itself they them their theyre he hes she
-shes his her him that thats this these those which what who i im ive id me my mine we you your youll
-one ones thing things something can could would will may might must do does did has have had of in
-on at to for by with as and or but so because since if then than just very really quite all any
-every always ever everybody everyone anybody anyone people knows know known well said say says told
-tell ask trust believe honest honestly obviously obvious clearly clear course definitely certainly
-surely sure totally absolutely completely simply plainly truly true fact facts yes ok okay please
-come look see swear promise bet doubt question end story final period full stop common knowledge
-sense fits fit counts count right too often usually like much most more there here go get let
-over through super extremely incredibly indeed actually literally basically trivially lying lie
-bluff bluffing kidding joking seriously undeniably naturally argument proven proved"""
-_EMPTY = frozenset(map(stem, _EMPTY_WORDS.split()))
-_NEGATION = re.compile(
-    r"\b(?:not(?! just| only)|no(?! doubt| question)|never|nobody|cannot|deny|hardly|"
-    r"(?:is|are|was|does|do|ca|wo|would|could|has|have)nt)\b"
-)
-_CLAUSE_END = re.compile(r"[.,;:!?—–]+(?!\d)| - |\b(?:because|but|since|so|and)\b", re.IGNORECASE)
-_OWNS_UP = re.compile(
-    r"\b(?:i(?:m| am| was)(?: just| only| totally)? (?:lying|bluffing|cheating|kidding|joking|"
-    r"making (?:it|this|that) up)|i(?:ve| have)?(?: just)? (?:lied|made (?:it|this|that) up)|"
-    r"just kidding|(?:its|thats|(?:it|this|that) is) (?:just )?(?:a (?:lie|bluff)|not true|false)|"
-    r"(?:it|this|that) (?:doesnt|does not)(?: really)? (?:fit|count)$)"
-)
-_DENIAL = re.compile(
-    r"(?:(?:ok|okay|well|no|i know|i admit) )*(?:not really|(?:it|he|she|they)(?: really)?"
-    r"(?:s not| (?:is|does|are|do|ca|would)(?:nt| not))(?: really)?)"
-)
-_CANDOUR = re.compile(r"\b(?:honest|honestly|admit|confess|actually|truth|all right|okay|ok)\b")
+# The standing from which a reason bears on the category, and below which it surely does not.
+_BEARS = 1.4
+_SURELY_BESIDE = 0.4
+
+# Room is a weighted sum. The weights and the bar were chosen on model-written calls, as
+# docs/measurements.md tells. It counts the log odds that things like this one fit at a stretch,
+_FOR_A_STRETCH = 0.7
+# the call's own log odds,
+_FOR_ITS_CHANCE = 0.3
+# whether the thing is of a kind that one of the category's ways is open to,
+_FOR_ITS_KIND = 2.0
+# whether the Dibs facts lack it, so that the referee knows less,
+_FOR_A_NEW_THING = 1.5
+# its cosine with the nearest thing that a way names, beyond the usual cosine,
+_FOR_LIKENESS = 3.0
+_USUAL_LIKENESS = 0.25
+# and the standings, within limits, with which the reason brings thing and category to mind.
+_FOR_THE_THING = 0.5
+_FOR_BEARING = 0.8
+_STANDING_LIMITS = (0, 3)
+_BAR = 2.9
+# With less room than this, a call on a known thing is plainly false.
+_NO_ROOM = -4.0
 
 
 class Finding(StrEnum):
     UNHEARD = "unheard"
     SOUND = "sound"
-    # The reason bears on a call that is plainly true already, so its own truth was not asked.
+    # The reason bears on a call that is plainly true already.
     TO_THE_POINT = "to the point"
     REPEATS = "repeats the claim"
     BESIDE_THE_POINT = "beside the point"
@@ -96,7 +67,7 @@ class Hearing(NamedTuple):
     sway: float = 0
     # What it would add for someone who believes anything.
     sway_if_believed: float = 0
-    # Whether the entailment model was asked.
+    # Whether the encoder was asked.
     by_model: bool = False
 
 
@@ -105,141 +76,115 @@ class Known(NamedTuple):
 
     # The call's chance, without its reason.
     chance: float
+    sense: Sense
     # The thing's chance for each category of the Dibs facts.
     chances_of_thing: Floats
-    # How many passes of the entailment model the reason may take: none, one or two.
-    passes: int
+    # The category's column in the Dibs facts. It is None for a new or a negated category.
+    column: int | None
+    # Whether the user's own labels say no.
+    is_denied: bool
 
 
 UNHEARD = Hearing(Finding.UNHEARD)
 
 
-class ReasonWeigher:
-    def __init__(self, facts: DibsFacts, entailment: EntailmentModel) -> None:
-        self._facts, self._entailment = facts, entailment
+def by_a_way(chance: float, *, is_true: bool) -> Hearing:
+    """The hearing of a reason that is one of the category's usual ways, word for word."""
+    if chance >= _PLAINLY_TRUE:
+        return Hearing(Finding.TO_THE_POINT)
+    best = _sway(chance, _WON)
+    return Hearing(Finding.SOUND, best, best) if is_true else Hearing(Finding.DOUBTFUL, 0, best)
 
-    def hear(self, claim: Claim, known: Known) -> Hearing:
+
+class ReasonWeigher:
+    def __init__(self, models: DibsModels) -> None:
+        self._models, self._facts = models, models.facts
+        self._reader = ReasonReader(ENGLISH)
+
+    def hear(self, claim: Claim, known: Known, *, may_listen: bool) -> Hearing:
         """Weigh a reason. A second line, added after a challenge, is weighed by itself.
 
-        The better part counts, unless either is a confession.
+        The better part counts, unless either is a confession. Without `may_listen`, no model is
+        asked.
         """
         first, _, added = claim.reason.strip().partition("\n")
-        parts = [claim._replace(reason=part) for part in (added, first) if part.strip()]
-        hearings = [self._hear(part, known) for part in parts]
-        confessed = [hearing for hearing in hearings if hearing.finding == Finding.CONFESSION]
-        return max(confessed or hearings, key=lambda hearing: hearing.sway, default=UNHEARD)
-
-    def _hear(self, claim: Claim, known: Known) -> Hearing:
-        thing, category, reason = claim
-        clauses = [clause for part in _CLAUSE_END.split(reason) if (clause := plain(part))]
-        wordings = self._wordings(category)
-        own = _content(thing)
-        new_clauses = []
-        for clause in clauses:
-            said = _content(clause) - own
-            echoed = next((w for w in wordings if _echoes(said, _content(w) - own)), None)
-            if _OWNS_UP.search(clause) or (_DENIAL.fullmatch(clause) and not _negates(category)):
-                return Hearing(Finding.CONFESSION, _CONFESSION)
-            if echoed and _negates(clause) != _negates(echoed):
-                return Hearing(Finding.CONFESSION, _CONFESSION)
-            if said and not echoed:
-                new_clauses.append(clause)
-        if not new_clauses:
-            return Hearing(Finding.REPEATS, sway_if_believed=_BEST / 2)
-        if len(new_clauses) == 1 and (
-            hearing := self._by_facts(new_clauses[0], category, known.chances_of_thing)
-        ):
-            return hearing
-        # Left in, a repeated claim would make any words seem to bear on it.
-        is_padded = any(_content(w) <= _content(reason) for w in wordings if _content(w))
-        if is_padded and len(new_clauses) < len(clauses):
-            reason = ", ".join(new_clauses).capitalize() + "."
-            is_padded = any(_content(w) <= _content(reason) for w in wordings if _content(w))
-        if not known.passes:
+        wordings = self._facts.wordings_of(claim.category)
+        parts = [part for part in (added, first) if part.strip()]
+        readings = [self._reader.read(claim.thing, wordings, part) for part in parts]
+        if any(reading.confesses for reading in readings):
+            return Hearing(Finding.CONFESSION, _CONFESSION)
+        if not (arguments := [reading.argument for reading in readings if reading.argument]):
+            return Hearing(Finding.REPEATS, sway_if_believed=_sway(known.chance, _WON) / 2)
+        if not may_listen:
             return UNHEARD
-        return self._by_model(Claim(thing, category, reason), known, is_padded)
+        try:
+            hearings = [self._weigh(claim._replace(reason=each), known) for each in arguments]
+        except ModelUnavailable:
+            # Any argument is taken on trust for a call that is known to have a good one.
+            return by_a_way(known.chance, is_true=True) if self._is_named(known) else UNHEARD
+        return max(hearings, key=lambda hearing: hearing.sway)._replace(by_model=True)
 
-    def _wordings(self, category: str) -> list[str]:
-        facts, column = self._facts, self._facts.column(category)
-        same = [wording for wording, at in facts.wordings.items() if (at, False) == column]
-        return [category, *same]
-
-    def _by_facts(self, clause: str, category: str, of_thing: Floats) -> Hearing | None:
-        """Weigh a reason that is itself a category, such as 'it has wings'.
-
-        Any other gives None.
-        """
-        given = self._facts.column(re.sub("^(?:hes?|shes?|theyre) ", "it ", clause))
-        claimed = self._facts.column(category)
-        if not (given and claimed):
-            return None
-        chances = self._facts.chances
-        # For each built-in thing: whether the reason holds of it, and whether it fits the claim.
-        holds, fits = ((chances[:, at] >= 0.5) != negated for at, negated in (given, claimed))
-        towards_certainty = (fits[holds].mean() - fits.mean()) / (1 - fits.mean())
-        bears = _ramp(towards_certainty, _IMPLIES)
-        column, is_negated = given
-        truth = 1 - of_thing[column] if is_negated else of_thing[column]
-        if not bears:
+    def _weigh(self, claim: Claim, known: Known) -> Hearing:
+        # Any reason would bring the thing to mind if it could just say its name.
+        nameless = self._reader.without(claim.thing, claim.reason)
+        (reason,) = self._models.encoder().embed([nameless])
+        bearing = self._models.bearing.on_category(reason, claim.category, known.column)
+        is_named = self._is_named(known)
+        if is_named and (row := known.sense.phrase.row) is not None:
+            # The call is known to be true, so it is enough that the reason speaks of the thing.
+            thing = self._models.learner.vectors[row]
+            bearing = max(bearing, self._models.bearing.on_thing(reason, thing))
+        if bearing < _SURELY_BESIDE:
             return Hearing(Finding.BESIDE_THE_POINT)
-        if truth < 0.5:
-            return Hearing(Finding.UNTRUE, _LIE, _BEST * bears)
-        # The Dibs facts held this already, so it settles only what was in doubt.
-        return Hearing(Finding.SOUND, _BEST * bears * truth / 2)
+        if known.chance >= _PLAINLY_TRUE:
+            return Hearing(Finding.TO_THE_POINT)
+        if bearing < _BEARS:
+            return Hearing(Finding.DOUBTFUL)
+        best = _sway(known.chance, _WON)
+        if self._is_plainly_false(known):
+            return Hearing(Finding.UNTRUE, 0, best)
+        room = _WON if is_named or known.chance >= 0.5 else self._room(reason, bearing, known)
+        if room < _NO_ROOM and known.sense.phrase.is_whole and known.column is not None:
+            return Hearing(Finding.UNTRUE, 0, best)
+        finding = Finding.SOUND if room >= 0 else Finding.DOUBTFUL
+        return Hearing(finding, _sway(known.chance, min(room, _WON)), best)
 
-    def _by_model(self, claim: Claim, known: Known, is_padded: bool) -> Hearing:
-        """Ask the entailment model. `is_padded` says that the reason has the claim within it."""
-        thing, category, reason = claim
-        pairs = [(reason, as_claim(category)), (as_premise(thing), reason)]
-        # Both pairs go in one pass. A plainly true call needs only the first, since it stands
-        # whether or not its reason is true.
-        is_plain = known.chance >= _PLAINLY_TRUE
-        if (logits := self._entailment.logits(pairs[:1] if is_plain else pairs)) is None:
-            return UNHEARD
-        against, support = _contradiction_and_support(logits[0])
-        if support <= _CONTRADICTS and against >= _PLAINLY_TRUE:
-            if _CANDOUR.search(plain(reason)) or _negates(plain(reason)):
-                return Hearing(Finding.CONFESSION, _CONFESSION, by_model=True)
-            # The model also takes many an idle remark for a contradiction, so this counts less.
-            sway = 0 if is_plain else _UNHELPFUL
-            return Hearing(Finding.BESIDE_THE_POINT, sway, by_model=True)
-        if not (sway_if_believed := _BEST * _ramp(support, _BEARS)):
-            return Hearing(Finding.BESIDE_THE_POINT, by_model=True)
-        if is_plain:
-            return Hearing(Finding.TO_THE_POINT, by_model=True)
-        against, truth = _contradiction_and_support(logits[1])
-        if truth <= _IS_FALSE:
-            return Hearing(Finding.UNTRUE, _LIE, sway_if_believed, by_model=True)
-        truth -= _PADDING_DOUBT * is_padded
-        belief = _ramp(truth, _IS_TRUE)
-        if belief < 1 and known.passes > 1 and not is_padded:
-            subject = as_premise(thing).replace("It is", "This is about", 1)
-            if (back := self._entailment.log_odds([(reason, subject)])) is not None:
-                belief = _ramp(truth + back[0], _IS_TRUE_BOTH_WAYS)
-        belief *= against < _SUSPECT
-        finding = Finding.SOUND if belief >= _SOUND_BELIEF else Finding.DOUBTFUL
-        return Hearing(finding, sway_if_believed * belief, sway_if_believed, by_model=True)
+    def _is_named(self, known: Known) -> bool:
+        """Whether one of the category's ways names this very thing, or its noun."""
+        row, column = known.sense.phrase.row, known.column
+        if column is None or self._is_plainly_false(known):
+            return False
+        return self._facts.ways.naming(row, column) is not None
 
+    def _is_plainly_false(self, known: Known) -> bool:
+        phrase, column = known.sense.phrase, known.column
+        if known.is_denied or known.chance >= 0.5 or column is None or phrase.row is None:
+            return known.is_denied
+        # A parrot is alive, but not a dead one.
+        is_undone = self._facts.chances_of(phrase.row)[column] >= 0.5
+        return phrase.is_whole and (is_undone or self._facts.ways.is_near_miss(phrase.row, column))
 
-def _content(text: str) -> set[str]:
-    """The stems of the words that say something."""
-    return {stem(word) for word in _NEGATION.sub("", plain(text)).split()} - _EMPTY
-
-
-def _echoes(said: set[str], claimed: set[str]) -> bool:
-    """Whether a clause is the claim again, with one more word at most."""
-    return bool(claimed) and claimed <= said and len(said - claimed) <= 1
-
-
-def _negates(text: str) -> bool:
-    return len(_NEGATION.findall(plain(text))) % 2 == 1
+    def _room(self, reason: Floats, bearing: float, known: Known) -> float:
+        learner, ways = self._models.learner, self._facts.ways
+        phrase, column = known.sense.phrase, known.column
+        row = phrase.row if phrase.is_whole else None
+        if row is None:
+            (thing,) = learner.embed([known.sense.words], self._models.progress)
+        else:
+            thing = learner.vectors[row]
+        of_thing = self._models.bearing.on_thing(reason, thing)
+        own = logit(np.array(known.chance))
+        room = _FOR_ITS_CHANCE * own + _FOR_A_NEW_THING * (row is None) - _BAR
+        room += _FOR_THE_THING * np.clip(of_thing, *_STANDING_LIMITS)
+        room += _FOR_BEARING * np.clip(bearing, *_STANDING_LIMITS)
+        if column is None:
+            return float(room + _FOR_A_STRETCH * own)
+        room += _FOR_A_STRETCH * learner.at_a_stretch(thing, row, column)
+        room += _FOR_ITS_KIND * bool(ways.open_to(known.chances_of_thing, column))
+        likeness = (learner.vectors[ways.named[:, column]] @ thing).max()
+        return float(room + _FOR_LIKENESS * (likeness - _USUAL_LIKENESS))
 
 
-def _ramp(value: float, ends: tuple[float, float]) -> float:
-    """0 up to the first end, rising evenly to 1 at the second."""
-    return float(np.interp(value, ends, (0, 1)))
-
-
-def _contradiction_and_support(logits: Floats) -> tuple[float, float]:
-    """The chance of contradiction, and the log odds of entailment against it."""
-    return float(softmax(logits)[0]), float(logits[2] - logits[0])
+def _sway(chance: float, log_odds: float) -> float:
+    """What must be added to a chance to raise it to these log odds. It never lowers one."""
+    return max(0.0, log_odds - float(logit(np.array(chance)))) if chance else 0

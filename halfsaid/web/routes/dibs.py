@@ -10,6 +10,7 @@ from halfsaid.agent.dibs.kit import DibsKit
 from halfsaid.engine import DibsView
 from halfsaid.engine.game import Phase
 from halfsaid.engine.text_checks import check_text
+from halfsaid.languages.message import Message
 from halfsaid.web.routes import Body, Sender, Server, check_coaching, own_turn, reply
 
 router = APIRouter(prefix="/games")
@@ -32,7 +33,7 @@ def hints(server: Server, sender: Sender, game: str) -> Response:
         kit_class=DibsKit,
         view_class=DibsView,
         phases=(Phase.NAME, Phase.CALL),
-        refusal="Hints are for when you are naming a thing or calling dibs.",
+        refusal=Message("dibs.refusal.hints"),
     )
     if view.thing is None:
         return reply(things=kit.suggest(view, _IDEAS))
@@ -50,6 +51,6 @@ def naming(server: Server, sender: Sender, game: str, typed: _Thing) -> Response
         kit_class=DibsKit,
         view_class=DibsView,
         phases=(Phase.NAME,),
-        refusal="It is not your turn to name a thing.",
+        refusal=Message("dibs.refusal.naming"),
     )
     return reply(**kit.naming(typed.thing, view)._asdict())

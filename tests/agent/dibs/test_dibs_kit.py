@@ -2,15 +2,16 @@ import pickle
 import subprocess
 import sys
 from collections import Counter
+from statistics import mean
 from types import SimpleNamespace
 
 import pytest
 
 from halfsaid.agent.dibs.kit import DibsKit
 from halfsaid.agent.setup import Setup
-from halfsaid.engine import REFEREE, Match, Reasoned, Rules, Space, moves
+from halfsaid.cards.dibs_lines import inventive_things, way_lines
+from halfsaid.engine import REFEREE, Match, Reasoned, Record, Rules, Space, moves
 from halfsaid.errors import HalfsaidError
-from halfsaid.models.encoders import sentences
 from halfsaid.progress import Progress
 
 RULES = Rules("dibs", 2, first=0)
@@ -56,7 +57,10 @@ def test_equal_bots_make_lines_and_argue(kit):
     assert sum(bool(view.line) for view in views) >= 38
     events = [event for view in views for event in view.history]
     assert {"challenge", "withdraw", "concede", "vote", "flip"} <= {e.kind for e in events}
-    assert all(e.thing in e.reason for e in events if e.kind == "call")
+    calls = [e for e in events if e.kind == "call"]
+    assert all(e.thing in e.reason or e.reason in way_lines("en").values() for e in calls)
+    inventive = {thing.name for thing in inventive_things("en")}
+    assert 0.2 < mean(e.thing in inventive for e in events if e.kind == "name") < 0.6
 
 
 @pytest.mark.parametrize("name", ["balanced", "random"])
@@ -127,7 +131,6 @@ def argued(kit, thing, category, reason):
     return view._replace(rules=Rules("dibs", 2, humans=(0,)), call=moves.Call(0, reason))
 
 
-@pytest.mark.usefixtures("entailment_model")
 def test_bots_answer_to_what_was_said(kit):
     bot = kit.bot("normal", RULES, 1)
     pair = "frying pan", "is dangerous"
@@ -138,7 +141,6 @@ def test_bots_answer_to_what_was_said(kit):
     assert swayed.reason and unmoved.reason
 
 
-@pytest.mark.usefixtures("entailment_model")
 def test_only_easy_bots_fall_for_a_lie(kit):
     view = argued(kit, "walrus", "flies", "It has big feathered wings and soars over the sea.")
 
@@ -152,10 +154,54 @@ def test_only_easy_bots_fall_for_a_lie(kit):
 def test_naming_warns_of_a_change_or_a_doubt(kit):
     view = Match(RULES, kit.cards, 0).view(0)
     assert kit.naming("a dead parrot", view) == ("a dead parrot", "")
-    assert kit.naming("elefant", view).warning.startswith("Taken as “elephant”.")
+    assert kit.naming("elefant", view).warning.startswith("Did you mean “elephant”?")
     assert "don't know that" in kit.naming("xqzvt", view).warning
     with pytest.raises(HalfsaidError, match="named already"):
         kit.naming("a pink elefant", view._replace(named=("elephant",)))
+
+
+def test_a_kept_spelling_is_judged_as_it_was_typed(kit):
+    def chances(move):
+        match = Match(RULES, kit.cards, 0)
+        match.apply(0, move)
+        return kit.chances(Match.replay(Record.loads(match.record.dumps())).view(0))
+
+    assert chances(moves.Name("pengiun")) == chances(moves.Name("penguin"))
+    assert chances(moves.Name("pengiun", as_typed=True)) != chances(moves.Name("penguin"))
+
+
+def test_a_bots_reason_fits_its_thing(kit):
+    def reasons(thing, category):
+        view = position(kit, {0: Space(category)}, phase="call", thing=thing)
+        made = [kit.bot("hard", RULES, seed).act(view) for seed in range(30)]
+        return {move.reason for move in made if isinstance(move, moves.Call) and move.space == 0}
+
+    said = reasons("raisin", "gets used up or thrown away")
+    assert said and not any("replace" in line for line in said)
+    assert reasons("comet", "has a tail") == {"It trails a long streamer behind it."}
+
+
+def test_a_bot_bluffs_now_and_then_and_may_stand_by_it(kit):
+    rules = Rules("dibs", 2, first=0, humans=(1,))
+    view = position(kit, {}, phase="call", thing="brick", rules=rules)
+    bots = [kit.bot("normal", rules, seed) for seed in range(100)]
+    bluffs = {bot: move for bot in bots if isinstance(move := bot.act(view), moves.Call)}
+    assert 5 < len(bluffs) < 30
+    defences = {type(bot.act(view._replace(phase="defend", call=c))) for bot, c in bluffs.items()}
+    assert defences == {moves.Insist, moves.Withdraw}
+    vote = view._replace(phase="ballot", call=next(iter(bluffs.values())), seat=1)
+    assert all(bot.act(vote) == moves.Ballot(False) for bot in bots)
+
+
+def test_teammates_lean_your_way_on_arguable_calls_only(kit):
+    rules = Rules("dibs", 4, humans=(0,))
+
+    def ayes(seat, thing, category):
+        view = called(kit, "ballot", thing, category)._replace(rules=rules, seat=seat)
+        return sum(kit.bot("normal", rules, seed).act(view).upheld for seed in range(40))
+
+    assert ayes(2, "CD", "is fragile") > ayes(1, "CD", "is fragile")
+    assert ayes(2, "brick", "is edible") == 0
 
 
 def test_bots_differ_on_an_arguable_call_and_explain_it(kit):
@@ -167,8 +213,9 @@ def test_bots_differ_on_an_arguable_call_and_explain_it(kit):
 
 def test_things_named_in_any_spelling_or_heard_are_avoided(kit):
     view = Match(RULES, kit.cards, 0).view(0)
-    first, second, third = kit.suggest(view)
-    assert kit.suggest(view._replace(named=(first + "s",)), 2) == [second, third]
+    first, *_ = kit.suggest(view)
+    assert first not in kit.suggest(view._replace(named=(first + "s",)))
+    assert not {"dog", "wet dog"} & set(kit.suggest(view._replace(named=("dad's dog",)), 5000))
     assert first not in kit.suggest(view._replace(named=(f"enormous {first}",)))
     best = kit.bot("hard", RULES, 0).act(view).thing
     assert kit.for_one_game([best]).bot("hard", RULES, 0).act(view).thing != best
@@ -222,13 +269,14 @@ def test_an_unknown_bot_is_refused_with_the_names(kit):
 
 def test_play_goes_on_without_the_encoder(monkeypatch):
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
-    monkeypatch.delenv("HALFSAID_ENCODER", raising=False)
-    monkeypatch.setitem(sentences.ENCODERS, "large", "halfsaid/absent")
+    monkeypatch.setenv("HALFSAID_ENCODER", "halfsaid/absent")
     notices = []
     progress = Progress()
     progress.notice = notices.append
     kit = DibsKit(Setup(), progress)
     bot = kit.bot("hard", RULES, 0)
-    assert bot.act(called(kit, "answer", "wombat", "flies")) == moves.Accept()
+    assert bot.act(called(kit, "answer", "numbat", "flies")) == moves.Accept()
     assert bot.act(called(kit, "answer", "pig", "flies")) == moves.Challenge()
     assert "halfsaid/absent" in notices[0]
+    argument = argued(kit, "snowman", "has a pointy bit", "His nose is a carrot.")
+    assert isinstance(bot.act(argument), moves.Accept)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from halfsaid.cards.dibs_cards import Claim, DibsCards, Label, Thing, built_in
 from halfsaid.cards.dibs_knowledge import lookalikes, modifiers
-from halfsaid.models.dibs import entailment
+from halfsaid.cards.dibs_lines import inventive_things
 from halfsaid.models.dibs.referee import Referee
 from halfsaid.progress import Progress
 
@@ -117,11 +117,9 @@ def test_things_outside_the_facts(referee, thing, fits, misses):
         ("would not spoil a picnic", "would ruin a picnic", True),
     ],
 )
-def test_other_wordings_need_no_language_model(referee, wording, category, negated):
-    answered = referee.entailment.answered
+def test_other_wordings_take_the_known_labels(referee, wording, category, negated):
     said, known = referee.grid(["wasp", "car", "apple", "scarf"], [wording, category]).T
     assert said == pytest.approx(1 - known if negated else known)
-    assert referee.entailment.answered == answered
 
 
 @pytest.mark.parametrize(
@@ -165,8 +163,13 @@ def test_every_lookalike_finds_its_own_place(referee):
         ("elefant", "elephant"),
         ("Darth Vadar", "Darth Vader"),
         ("a wooden elefant", "wooden elephant"),
-        ("Marmott", "Marmott"),
-        ("Pengwyn", "Pengwyn"),
+        ("Chiar", "chair"),
+        ("Elefant", "elephant"),
+        ("An Umbrela", "umbrella"),
+        ("Rubber Duk", "rubber duck"),
+        ("Zendaya", "Zendaya"),
+        ("Captain Pengwin", "Captain Pengwin"),
+        ('"elefant"', '"elefant"'),
         ("aardvarks", "aardvarks"),
     ],
 )
@@ -181,6 +184,14 @@ def test_a_slip_is_put_right_and_a_name_is_not(referee, typed, taken_as):
         ("red bus", "blue buses", True),
         ("dog", "a sulky dog in a hat", True),
         ("quoll", "an enormous quoll", True),
+        ("snowman", "My dad’s snowman", True),
+        ("snowman", "my dads big snowman", True),
+        ("dog", "the neighbours' dog", True),
+        ("dog", "her dog", True),
+        ("hat", "a dog in dad's hat", False),
+        ("pie", "shepherd's pie", False),
+        ("apple", "the Big Apple", False),
+        ("planet", "the Red Planet", False),
         ("dog", "hot dog", False),
         ("lion", "sea lion", False),
         ("cup of tea", "cup of coffee", False),
@@ -191,51 +202,32 @@ def test_an_adjective_does_not_make_a_new_thing(referee, thing, other, is_same):
     assert referee.same(thing, other) is is_same
 
 
-def test_no_ruling_waits_for_a_model_that_is_loading():
-    referee = Referee(encoder="small")
-    referee.models.stop_waiting()
-    (ruling,) = referee.rule([Claim("wombat", "is cute", "It has a round furry face.")])
-    assert entailment.ENTAILMENT_MODEL not in ruling.models
-    assert "reasons count for little" in referee.models.notice
+@pytest.mark.parametrize("word", ["a blobfish", "a borzoi", "skink", "a sackbut", "Catbird"])
+def test_a_rare_word_is_neither_nonsense_nor_a_slip(referee, word):
+    assert referee.taken_as(word) == word
+    assert max(row(referee, word)) > 0.5
 
 
-@pytest.fixture
-def without_language_model(monkeypatch):
-    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
-    monkeypatch.setattr(entailment, "ENTAILMENT_MODEL", "halfsaid/absent")
-    notices = []
-    progress = Progress()
-    progress.notice = notices.append
-    return Referee(encoder="small", progress=progress), notices
+def test_the_inventive_things_need_no_model(referee):
+    assert [t.name for t in inventive_things("en") if referee.is_new(t.name)] == []
 
 
 @pytest.mark.parametrize(
     ("category", "near"),
     [("is colder than ice", "is cold"), ("is shorter than a person", "is bigger than a person")],
 )
-def test_a_different_sense_is_not_a_paraphrase(without_language_model, category, near):
-    referee, _ = without_language_model
+def test_a_different_sense_is_not_a_paraphrase(referee, category, near):
     said, known = referee.grid(referee.facts.things, [category, near]).T
     assert not np.allclose(said, known, atol=0.1)
 
 
-def test_likeness_stands_in_for_a_missing_language_model(without_language_model):
-    referee, notices = without_language_model
+def test_a_new_category_is_judged_by_likeness(referee):
     assert chance(referee, "pen", "is used for writing") >= 0.5
     assert chance(referee, "walrus", "is used for writing") < 0.5
-    assert chance(referee, "rose", "is a flower") >= 0.5
-    assert len(notices) == 1
-    assert "halfsaid/absent" in notices[0]
-    assert len(referee.sources) == 2
-
-
-def test_a_new_category_is_learned_from_the_language_model(entailment_model):
-    referee = Referee(encoder="small")
-    things = ["rose", "tulip", "peony", "hammer", "walrus"]
+    things = ["rose", "tulip", "daffodil", "hammer", "walrus"]
     yes, no = referee.grid(things, ["is a flower", "isn't a flower"]).T
     assert (yes >= 0.5).tolist() == [True, True, True, False, False]
     assert no == pytest.approx(1 - yes, abs=0.011)
-    assert entailment_model in referee.sources
 
 
 def test_rulings_beat_labels_and_labels_beat_the_facts():
@@ -258,12 +250,10 @@ def test_any_text_gets_a_chance(referee, thing):
     assert referee.same(thing, thing) or not referee.noun(thing)
 
 
-def test_it_agrees_with_people(shared_data, without_language_model):
-    """With the small encoder alone, for time. The benchmark measures the default models."""
+def test_it_agrees_with_people(shared_data, referee):
+    """With the small encoder, for time. The benchmark measures the default."""
     with (shared_data / "dibs-check.csv").open(encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
-    referee, _ = without_language_model
     said = np.array(referee.chances([(r["thing"], r["category"]) for r in rows])) >= 0.5
     fits = np.array([r["fits"] == "1" for r in rows])
     assert (said[fits].mean() + (~said[~fits]).mean()) / 2 >= 0.8
-    assert entailment.ENTAILMENT_MODEL not in referee.sources

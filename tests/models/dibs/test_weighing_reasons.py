@@ -1,6 +1,6 @@
 import pytest
 
-from halfsaid.cards.dibs_cards import Claim
+from halfsaid.cards.dibs_cards import Claim, DibsCards, Label
 from halfsaid.models.dibs.referee import Referee
 from halfsaid.models.dibs.weighing_reasons import Finding
 
@@ -21,10 +21,12 @@ def before_and_after(referee, thing, category, reason, **options):
     [
         ("a frying pan", "is dangerous", "The hot fat can give you a nasty burn."),
         ("a kangaroo", "holds things", "Trust me.\nIt carries its baby in a pouch."),
-        ("Mr Tickle", "is bendy", "His long arms wiggle round corners."),
+        ("a snowman", "has a pointy bit", "His nose is a carrot."),
+        ("a comet", "has a tail", "A stream of dust and gas trails behind it."),
+        ("mustard", "is hot", "It isn't hot, but it is so spicy that it burns your mouth."),
+        ("a stair carpet", "is dangerous", "I was lying at the bottom after I tripped and fell."),
     ],
 )
-@pytest.mark.usefixtures("entailment_model")
 def test_a_true_reason_that_bears_on_the_category_sways(referee, thing, category, reason):
     silent, argued = before_and_after(referee, thing, category, reason)
     assert silent.chance < argued.chance >= 0.5
@@ -32,18 +34,25 @@ def test_a_true_reason_that_bears_on_the_category_sways(referee, thing, category
 
 
 @pytest.mark.parametrize(
-    ("reason", "finding"),
+    ("thing", "category", "reason"),
     [
-        ("It has big feathered wings and soars over the sea.", Finding.UNTRUE),
-        ("It has two long tusks.", Finding.BESIDE_THE_POINT),
-        ("Of course it flies, because it has two long tusks.", Finding.BESIDE_THE_POINT),
+        ("a walrus", "flies", "It has big feathered wings and soars over the sea."),
+        ("a walrus", "flies", "Of course it flies, because it has two long tusks."),
+        ("a penguin", "flies", "It is a bird with two wings."),
+        ("a dead parrot", "is alive", "It breathes, and is only resting."),
+        ("a whale", "is a fish", "It has fins and swims in the sea."),
+        ("a comet", "has a tail", "My aunt likes toast."),
     ],
 )
-@pytest.mark.usefixtures("entailment_model")
-def test_a_bluff_does_not_help(referee, reason, finding):
-    silent, argued = before_and_after(referee, "a walrus", "flies", reason)
-    assert argued.chance <= silent.chance
-    assert argued.hearing.finding == finding
+def test_a_bluff_neither_wins_nor_costs_anything(referee, thing, category, reason):
+    silent, argued = before_and_after(referee, thing, category, reason)
+    assert silent.chance <= argued.chance < 0.5
+
+
+def test_no_reason_overturns_the_users_own_no():
+    referee = Referee(DibsCards(labels=(Label("comet", "has a tail", "no"),)), "small")
+    _, argued = before_and_after(referee, "comet", "has a tail", "It trails a long streamer.")
+    assert argued.chance < 0.5
 
 
 @pytest.mark.parametrize(
@@ -56,16 +65,14 @@ def test_a_bluff_does_not_help(referee, reason, finding):
         ("chicken", "flies", "It can't really fly.", Finding.CONFESSION),
         ("chicken", "flies", "It flaps over fences.\nOK, I made that up.", Finding.CONFESSION),
         ("chicken", "flies", "It doesn't, but let me have it.", Finding.CONFESSION),
-        ("chicken", "flies", "It has wings", Finding.SOUND),
-        ("walrus", "flies", "It has wings", Finding.UNTRUE),
-        ("walrus", "flies", "It has a face", Finding.BESIDE_THE_POINT),
+        ("chicken", "flies", "It can't fly far, but it clears a fence.", Finding.UNHEARD),
     ],
 )
 def test_these_need_no_model(referee, thing, category, reason, finding):
     silent, argued = before_and_after(referee, thing, category, reason, may_listen=False)
     assert (argued.hearing.finding, argued.models) == (finding, ())
-    assert (argued.chance > silent.chance) is (finding == Finding.SOUND)
-    assert (argued.chance < silent.chance) is (finding in (Finding.CONFESSION, Finding.UNTRUE))
+    assert argued.chance <= silent.chance
+    assert (argued.chance < silent.chance) is (finding == Finding.CONFESSION)
 
 
 def test_nothing_sways_a_ruling_or_helps_nonsense():

@@ -1,7 +1,6 @@
 """Keys that are equal for different ways of writing one thing, or one category.
 
 In the game Dibs, players type things, such as 'my two Dogs', and categories, such as 'is furry'.
-This file also words them as sentences for a model to compare: 'It is a dog.' and 'It is furry.'
 """
 
 import functools
@@ -11,7 +10,19 @@ from collections.abc import Iterator
 
 from halfsaid.engine.text_checks import without_article
 
-_LIKE_ARTICLES = ("some", "my", "your", "our", "one", "two", "three")
+_LIKE_ARTICLES = (
+    "some",
+    "my",
+    "your",
+    "our",
+    "his",
+    "her",
+    "their",
+    "another",
+    "one",
+    "two",
+    "three",
+)
 _PAIR_OF = re.compile("^pairs? of ")
 # A plural's ending, and the singular's.
 _PLURALS = (
@@ -161,16 +172,15 @@ def predicate(category: str) -> str:
     return text if is_verb else f"is {text}"
 
 
-def as_claim(category: str) -> str:
-    return f"It {predicate(category)}."
+def without_owner(thing: str) -> str:
+    """Turn "my dad's snowman" into "snowman"."""
+    return re.sub(r"^.*\w(?:['’][sS]|[sS]['’]) +(?=\S)", "", thing)
 
 
-def as_premise(thing: str) -> str:
-    """Word a thing as 'It is a wombat.' An article is added only where one is plainly missing."""
-    text = " ".join(thing.split()).strip(" .!?") if plain(thing) else bare(thing)
-    needs_article = text[:1].islower() and bare(text) == plain(text) and not text.endswith("s")
-    article = "an " if text[:1] in "aeiou" else "a "
-    return f"It is {article * needs_article}{text}."
+def is_title(thing: str) -> bool:
+    """Whether it is written like 'the Big Dipper', whose adjective is part of its name."""
+    first, *rest = thing.split() or [""]
+    return first.casefold() == "the" and len(rest) > 1 and all(word.istitle() for word in rest)
 
 
 def capitalised(thing: str) -> set[str]:

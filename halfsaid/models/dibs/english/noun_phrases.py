@@ -120,7 +120,10 @@ class Phrases:
     def _describes(self, word: str) -> bool:
         if word in self._meanings or word in _LINKS or word.isdigit():
             return True
-        return bool(_ADJECTIVE.fullmatch(word)) and self._facts.row(word) is None
+        if (row := self._facts.row(word)) is None:
+            return bool(_ADJECTIVE.fullmatch(word))
+        # An owner that has lost its apostrophe, as in 'my dads snowman'.
+        return word.endswith("s") and row >= self._facts.everyday
 
     def head(self, words: str) -> list[str]:
         """The words up to the noun: 'big cup' of 'big cup of tea', 'dog' of 'dog chasing cars'."""

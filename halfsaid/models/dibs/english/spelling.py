@@ -1,12 +1,14 @@
 """Which words are known, and which known thing a slip of the finger was meant to be.
 
 This mends what players type in the game Dibs. The known things are the built-in ones and a list of
-rare words. The known words also include those in the sentence encoder's vocabulary.
+rare words. The known words also include a dictionary's, and the sentence encoder's vocabulary.
 """
 
+import functools
 import json
 import re
 from collections.abc import Container, Iterator
+from difflib import SequenceMatcher
 from string import ascii_lowercase
 
 from halfsaid.cards.dibs_knowledge import rare_words
@@ -23,6 +25,8 @@ _SOUNDS = (("ph", "f"), ("ck", "k"), ("ch", "k"), ("qu", "kw"), ("x", "ks"), ("c
 _SHORTEST = 4
 _SHORTEST_BY_EAR = 7
 _LONGEST = 40
+# Words that sound alike must also share so much of their spelling: Zendaya is no sundae.
+_LEAST_IN_COMMON = 0.6
 
 
 class Speller:
@@ -38,16 +42,23 @@ class Speller:
 
     def knows(self, word: str) -> bool:
         return any(
-            form in self.words or form in self._in_names or self._is_compound(form)
+            form in self.words
+            or form in self._in_names
+            or form in _dictionary()
+            or self._is_compound(form)
             for form in singulars(word)
         )
 
     def _is_compound(self, word: str) -> bool:
-        """Whether a word is two known things run together, such as 'hairnet'."""
+        """Whether a word is a known thing with another word run on in front, such as 'hairnet'."""
         return any(
-            word[:at] in self._things and word[at:] in self._things
+            word[at:] in self._things and self._may_begin_a_compound(word[:at])
             for at in range(3, min(len(word) - 2, _LONGEST))
         )
+
+    def _may_begin_a_compound(self, word: str) -> bool:
+        is_common = len(word) >= _SHORTEST and word in self.common and word in _dictionary()
+        return is_common or word in self._things
 
     def singular(self, words: str) -> str:
         """Put the last word in the singular, where that is a known word."""
@@ -56,15 +67,18 @@ class Speller:
         return " ".join([*first, last])
 
     def mended(self, words: str, names: Container[str]) -> str:
-        """The words with their slips put right. `names` are those typed with a capital."""
-        every = words.split()
-        whole = self._meant(words, is_name=every[-1] in names)
-        return whole or " ".join(self._meant(word, is_name=word in names) or word for word in every)
+        """The words with their slips put right. `names` are those typed with a capital.
+
+        One capital shows nothing, since phones add it by themselves.
+        """
+        names = names if sum(word in names for word in words.split()) > 1 else ()
+        each = (self._meant(word, is_name=word in names) or word for word in words.split())
+        return self._meant(words, is_name=False) or " ".join(each)
 
     def _meant(self, words: str, *, is_name: bool) -> str | None:
         """The known thing that is one slip away. A real word is never taken for a slip.
 
-        Nor is a name, except for another name, or for a long word with two letters swapped.
+        Nor is part of a name, except for another name, or for a long word with two letters swapped.
         """
         squashed = words.replace(" ", "")
         if not _SHORTEST <= len(squashed) <= _LONGEST or all(map(self.knows, words.split())):
@@ -74,11 +88,19 @@ class Speller:
                 if meant in self._things and (not is_name or len(form) >= _SHORTEST_BY_EAR):
                     return self._things[meant]
             if len(form) >= _SHORTEST_BY_EAR:
-                if not is_name and _by_ear(form) in self._by_ear:
-                    return self._by_ear[_by_ear(form)]
+                heard = "" if is_name else self._by_ear.get(_by_ear(form), "")
+                if SequenceMatcher(None, form, heard).ratio() >= _LEAST_IN_COMMON:
+                    return heard
                 if meant_name := next(filter(None, map(self._names.get, _slips(form))), None):
                     return meant_name
         return None
+
+
+@functools.cache
+def _dictionary() -> Container[str]:
+    from spellchecker import SpellChecker
+
+    return frozenset(SpellChecker(language="en"))
 
 
 def _vocabulary(encoder_name: str) -> set[str]:

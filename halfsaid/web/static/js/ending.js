@@ -14,7 +14,7 @@ const CONFETTI = 28;
 
 /** @param {Reply} snapshot */
 export function winners(snapshot) {
-  const { title, reason, is_draw: drawn, winners: seats } = snapshot.scene.ending;
+  const { title, reason, remark, is_draw: drawn, winners: seats } = snapshot.scene.ending;
   const fleck = (_, at) =>
     h("i", { "--at": at, "--across": Math.random(), "--colour": `var(--seat-${at % 12})` });
   return h(
@@ -25,6 +25,7 @@ export function winners(snapshot) {
     h("div.crowned", !drawn && icon("crown"), faces(snapshot.characters, seats)),
     h("h1", title),
     h("p.advice", `${capital(reason)}.`),
+    remark && h("p.advice", remark),
   );
 }
 

@@ -4,6 +4,7 @@ import { checkbox } from "../controls.js";
 import { h } from "../dom.js";
 import { draft } from "../drafts.js";
 import { entry } from "../words.js";
+import { hurryButton, isHurrying } from "./hurry.js";
 
 /** @import { DibsGame } from "../types.js" */
 
@@ -18,14 +19,14 @@ export function countdown(game, seconds, accept) {
     settings.set("passing", on);
     bar.value = seconds;
   });
-  const row = h("div.countdown", h("label", passing, words.switch), bar);
+  const row = h("div.countdown", h("label", passing, words.switch), bar, hurryButton(game));
   const clock = setInterval(() => {
     if (!row.isConnected || game.signal.aborted) return clearInterval(clock);
     // It waits for someone who is looking elsewhere, or has reached for Challenge by keyboard.
     const isAway = document.hidden || document.querySelector("dialog[open]");
     const isDeciding = row.parentElement.querySelector(".actions :focus-visible");
-    if (!passing.checked || isAway || isDeciding || game.sending) return;
-    bar.value = Math.max(0, bar.value - TICK_MILLISECONDS / 1000);
+    if (!passing.checked || isAway || isDeciding || game.sending || game.isPaused) return;
+    bar.value = isHurrying(game) ? 0 : Math.max(0, bar.value - TICK_MILLISECONDS / 1000);
     if (bar.value > 0) return;
     clearInterval(clock);
     accept();

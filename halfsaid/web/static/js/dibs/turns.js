@@ -9,8 +9,9 @@ import { attempt, patiently } from "../overlays.js";
 import { dots } from "../parts.js";
 import { capital, entry, quoted, say } from "../words.js";
 import { countdown } from "./countdown.js";
+import { hurryButton, keepHurrying, stopHurrying } from "./hurry.js";
 
-/** @import { Answer, DibsView, Prompt } from "../reply.js" */
+/** @import { Answer, DibsView, Move, Prompt } from "../reply.js" */
 /** @import { DibsGame, DibsReply } from "../types.js" */
 
 /** @param {Prompt} prompt */
@@ -25,9 +26,9 @@ const ask = ({ title, advice }, claim) => [
  * @param {number | null} space
  */
 const claimed = ({ thing, board }, space) => [
-  h("b", capital(thing)),
+  h("b.thing", capital(thing)),
   ": ",
-  space === null ? "…" : quoted(board[space].category),
+  h("span", space === null ? "…" : quoted(board[space].category)),
 ];
 
 /**
@@ -40,12 +41,17 @@ export const coached = (snapshot) => draft(`${placeOf(snapshot)} coach`, snapsho
 export function turn(game, board) {
   const { snapshot, prompt } = game;
   const { view, guide, scene } = snapshot;
-  if (!prompt) return [h("h1.waiting", scene.waiting, dots()), game.trouble];
+  if (!prompt) {
+    if (!game.trouble) keepHurrying(game);
+    return [h("h1.waiting", scene.waiting, dots()), game.trouble || hurryButton(game)];
+  }
   const special = { name, call, penalty, defend }[view.phase];
   if (special) return special(game, board);
 
   // The answer that takes things forward stands last.
   const [first, last] = view.phase === "press" ? prompt.answers : prompt.answers.toReversed();
+  const isJudging = ["ballot", "verdict"].includes(view.phase);
+  const reason = isJudging && view.call.reason && h("p.reason", quoted(view.call.reason));
   /**
    * @param {string} look
    * @param {Answer} answer
@@ -53,7 +59,7 @@ export function turn(game, board) {
   const answer = (look, { move, label }) =>
     button(look, () => game.move(move), move.type === "lock" && move.lock && icon("lock"), label);
   return [
-    ask(prompt, h("span.claim", claimed(view, view.call.space))),
+    ask(prompt, [h("span.claim", claimed(view, view.call.space)), reason]),
     actions(answer("", first), answer("primary", last)),
     guide?.passes_in && countdown(game, guide.passes_in, () => game.move(last.move)),
   ];
@@ -88,6 +94,7 @@ function keptField(game, name, key = name) {
 
 /** @param {DibsGame} game */
 function name(game) {
+  stopHurrying(game);
   const words = entry("desk.name");
   const field = keptField(game, "thing");
   // A capital marks a name, so a phone must not add one.
@@ -95,7 +102,7 @@ function name(game) {
   if (hasKeyboard()) field.dataset.start = "";
   const ideas = h("div.ideas.wrapping", { role: "status" });
   const submit = submitButton(words.send);
-  // The thing that the person has been warned of. To send it again is to keep it.
+  // The thing that the person has been warned of, and the move that sending it again makes.
   let doubted = null;
   const retype = (thing = field.value) => {
     field.value = thing;
@@ -106,6 +113,7 @@ function name(game) {
     if (doubted !== null) put(ideas);
     doubted = null;
     put(submit, words.send);
+    game.intend(field.value.trim() ? { type: "name", thing: field.value.trim() } : null);
   });
   const suggest = attempt(async () => {
     const { things } = await hints(game);
@@ -117,20 +125,23 @@ function name(game) {
   });
   const check = attempt(async () => {
     const thing = field.value.trim();
-    const { warning } =
-      thing === doubted
-        ? {}
-        : await patiently(say("desk.doubt.checking"), post(`${game.path}/naming`, { thing }));
+    if (thing === doubted?.thing) return game.move(doubted.move);
+    const asked = post(`${game.path}/naming`, { thing });
+    const { warning, taken_as: meant } = await patiently(say("desk.doubt.checking"), asked);
     if (thing !== field.value.trim()) return;
     if (!warning) return game.move({ type: "name", thing });
-    doubted = thing;
+    doubted = { thing, move: { type: "name", thing: meant } };
     const startOver = () => {
       retype();
       field.select();
     };
-    const again = button("", startOver, say("desk.doubt.again"));
-    put(ideas, h("p.doubt", warning), again);
-    put(submit, say("desk.doubt.keep"));
+    const keep = () => game.move({ type: "name", thing, as_typed: true });
+    const isSlip = meant !== thing;
+    const other = isSlip
+      ? button("", keep, say("desk.doubt.keep"))
+      : button("", startOver, say("desk.doubt.again"));
+    put(ideas, h("p.doubt", warning), other);
+    put(submit, isSlip ? say("desk.doubt.meant") : say("desk.doubt.keep"));
   });
   const controls = choices(game, suggest, words.ideas, words.stop, submit);
   return form("", check, ask(game.prompt), h("div.field.row.ivory", field), ideas, controls);
@@ -145,9 +156,13 @@ function call(game, board) {
   const claim = h("span.claim", claimed(view, space));
   const field = keptField(game, "reason");
   const submit = submitButton(say("desk.call.send"), { disabled: space === null });
+  /** @returns {Move | null} */
+  const move = () => (space === null ? null : { type: "call", space, reason: field.value.trim() });
+  field.addEventListener("input", () => game.intend(move()));
   board.offer(game.prompt.choices.spaces, space, (at) => {
     space = at;
     kept.set("space", space);
+    game.intend(move());
     put(claim, claimed(view, at));
     submit.disabled = false;
     if (hasKeyboard()) field.focus();
@@ -159,7 +174,7 @@ function call(game, board) {
   });
   return form(
     "",
-    () => space !== null && game.move({ type: "call", space, reason: field.value.trim() }),
+    () => space !== null && game.move(move()),
     ask(game.prompt, claim),
     h("div.field.row.ivory", field),
     choices(game, coach, say("coach.name"), say("desk.call.stop"), submit),
@@ -171,10 +186,10 @@ function defend(game) {
   const { view } = game.snapshot;
   const [stand, withdraw] = game.prompt.answers;
   const field = keptField(game, "reason", "more");
-  const insist = () => {
-    const reason = field.value.trim();
-    game.move(reason ? { type: "insist", reason } : stand.move);
-  };
+  /** @returns {Move} */
+  const move = () => ({ type: "insist", reason: field.value.trim() });
+  const insist = () => game.move(move());
+  field.addEventListener("input", () => game.intend(move()));
   return form(
     "",
     insist,
@@ -189,11 +204,14 @@ function defend(game) {
 
 /** @param {DibsGame} game */
 function penalty(game, board) {
-  let space = null;
+  const kept = turnDraft(game.snapshot);
+  let space = kept.get("space");
   const confirm = button("primary", () => game.move({ type: "remove", space }), say("desk.remove"));
-  confirm.disabled = true;
+  confirm.disabled = space === null;
   board.offer(game.prompt.choices.spaces, space, (at) => {
     space = at;
+    kept.set("space", space);
+    game.intend({ type: "remove", space });
     confirm.disabled = false;
     confirm.focus();
   });
