@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from halfsaid.hosting import PERSON, Session, Snapshot
+from halfsaid.hosting import PERSON, Session, Snapshot, Thought
 from halfsaid.hosting.dibs_assists import Guide
 from halfsaid.presenter.catalogue import cached_by_language
 from halfsaid.presenter.families import Help, how_to_play
+from halfsaid.presenter.motifs import motifs_seen
 from halfsaid.web.deck_library import ShownCard
 from halfsaid.web.patches import patch
 
@@ -62,7 +63,14 @@ def game_reply(
         trouble=trouble,
         friends=friends,
     )
-    return snapshot._asdict() | extras._asdict()
+    thoughts = tuple(map(_worded, snapshot.thoughts))
+    return snapshot._replace(thoughts=thoughts)._asdict() | extras._asdict()
+
+
+def _worded(thought: Thought) -> Thought:
+    if "saw" not in thought.note:
+        return thought
+    return thought._replace(note={**thought.note, "saw": motifs_seen(thought.note)})
 
 
 def as_changes(before: ReplyFields, now: ReplyFields) -> ReplyFields:

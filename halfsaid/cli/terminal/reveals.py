@@ -9,10 +9,11 @@ from collections.abc import Mapping, Sequence
 from rich.text import Text
 
 from halfsaid.cli.terminal.screen import Screen, one_line, percent, quoted, scoreboard, stressed
-from halfsaid.engine import Reveal, Rules, Tell, Vote
+from halfsaid.engine import Move, Reveal, Rules, Tell, Vote
 from halfsaid.hosting import Thought
 from halfsaid.presenter.catalogue import listed, marked, say
 from halfsaid.presenter.families import term
+from halfsaid.presenter.motifs import motifs_seen
 from halfsaid.presenter.rounds import RoundScene
 
 _OTHER_CLUES = 3
@@ -61,6 +62,17 @@ def show_thinking(screen: Screen, reveal: Reveal, thoughts: Sequence[Thought]) -
             screen.tell(f"thinking.{key}", Who=who, model=note["model"], reason=one_line(reason))
         else:
             screen.tell("thinking.noted", Who=who, note=one_line(note)[:300])
+        _show_seen(screen, reveal, who, move, note)
+
+
+def _show_seen(
+    screen: Screen, reveal: Reveal, who: str, move: Move, note: Mapping[str, object]
+) -> None:
+    """Show what a bot saw in the card that it told, or in the first that it voted for."""
+    card = move.cards[0] if isinstance(move, Vote) else reveal.card
+    if card in reveal.table and (things := motifs_seen(note)):
+        place = reveal.table.index(card) + 1
+        screen.tell("thinking.saw", Who=who, card=place, things=one_line(", ".join(things)))
 
 
 def _show_aim(screen: Screen, who: str, note: Mapping[str, object]) -> None:

@@ -22,12 +22,45 @@ export function openThinking(snapshot, round, shown, thoughts) {
     ({ note }) => note.chances?.length === round.table.length && Array.isArray(note.chances),
   );
   const said = thoughts.filter(({ note }) => typeof note.reason === "string");
+  const seen = thoughts.filter(({ note }) => note.saw?.length > 0);
   const sections = [
     telling && storyteller(snapshot, round, shown, telling.note),
     votes.length > 0 && rankings(snapshot, round, votes),
+    seen.length > 0 && sightings(snapshot, round, seen),
     said.length > 0 && reasons(snapshot, round, said),
   ];
   dialog(WORDS.title, "thinking", sections.some(Boolean) ? sections : h("p", WORDS.none));
+}
+
+/**
+ * A bot says what it saw in the card that it told, or in the first that it voted for.
+ * @param {DixitReply} snapshot
+ * @param {Reveal} round
+ * @param {Thought[]} seen
+ */
+function sightings(snapshot, round, seen) {
+  /** @param {Thought} thought */
+  const cardOf = ({ move }) => ("cards" in move ? move.cards[0] : round.card);
+  const thingsOf = ({ note }) => note.saw.join(", ");
+  /** @param {string} card */
+  function row(card, at) {
+    const groups = Map.groupBy(
+      seen.filter((thought) => cardOf(thought) === card),
+      thingsOf,
+    );
+    const line = ([things, bots]) => {
+      const names = list(bots.map(({ actor }) => who(snapshot, actor)));
+      return h(
+        "p",
+        say("thinking.saw.card", { card: at + 1, who: names, count: bots.length, things }),
+      );
+    };
+    return (
+      groups.size > 0 &&
+      h("li.row", thumbnail(snapshot.pictures[card]), h("div", [...groups].map(line)))
+    );
+  }
+  return h("section.sightings", h("h3", WORDS.saw.title), h("ul", round.table.map(row)));
 }
 
 /**
