@@ -59,6 +59,8 @@ class Deck:
     # Pictures taken for the backs of cards. They are dealt only in a saved game that has them
     # already.
     backs: tuple[Card, ...] = ()
+    # Cards that the owner has left out, of which the same holds.
+    left_out: tuple[Card, ...] = ()
     # That of the game which it is readied for.
     language: str = ENGLISH
 
@@ -101,11 +103,15 @@ class Deck:
         digests = "".join(sorted(card.digest for card in self.cards))
         return hashlib.sha256(digests.encode("utf-8")).hexdigest()
 
+    def with_left_out(self) -> "Deck":
+        return replace(self, cards=(*self.cards, *self.left_out), left_out=())
+
     def without_second_notes(self) -> "Deck":
         """The deck as players get it, since the second notes are for those who judge them."""
         cards = tuple(card.without_second_notes() for card in self.cards)
         backs = tuple(back.without_second_notes() for back in self.backs)
-        return replace(self, cards=cards, backs=backs)
+        left_out = tuple(card.without_second_notes() for card in self.left_out)
+        return replace(self, cards=cards, backs=backs, left_out=left_out)
 
     def without_notes(self) -> "Deck":
         """The same pictures, with nothing that anyone has written or taught about them."""

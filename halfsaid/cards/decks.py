@@ -1,8 +1,8 @@
 """Loads a deck: a built-in one, a folder of pictures, a zip of one, or several together.
 
-A place is where one deck lies, and a source is one place or several. Copies of a picture, and
-pictures of a card's back, are left out. The exception is an `AsDealt` source, which asks for the
-very cards of a saved game.
+A place is where one deck lies, and a source is one place or several. Copies of a picture, pictures
+of a card's back and the cards that the owner has said so of are left out. The exception is an
+`AsDealt` source, which asks for the very cards of a saved game.
 """
 
 import contextlib
@@ -10,6 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 from halfsaid.cards.card_and_deck import Card, Deck
@@ -25,8 +26,10 @@ from halfsaid.cards.deck_locations import (
 from halfsaid.cards.ids import endings
 from halfsaid.cards.notes import Notes
 from halfsaid.cards.reading.copies import copies_notice, renamed, without_copies
-from halfsaid.cards.reading.findings import Findings
+from halfsaid.cards.reading.findings import Findings, some
 from halfsaid.cards.reading.folders import read_folder
+from halfsaid.cards.teaching.applying import with_added_pictures, with_lessons
+from halfsaid.cards.teaching.stored import Teaching, follow_move, read_teaching
 from halfsaid.errors import HalfsaidError
 from halfsaid.languages.message import Lines, Message
 from halfsaid.progress import SILENT, Progress
@@ -49,6 +52,12 @@ class Gathered(NamedTuple):
     notices: list[str]
 
 
+class _Part(NamedTuple):
+    deck: Deck
+    findings: Findings
+    teaching: Teaching
+
+
 def load_deck(source: Source = None, progress: Progress = SILENT) -> Deck:
     """Raises if the deck has errors. Pictures that are left out are named to `progress`."""
     deck, errors, _, notices = gather_deck(source, progress)
@@ -68,23 +77,23 @@ def abridged(messages: Sequence[str]) -> list[str]:
 def gather_deck(source: Source, progress: Progress = SILENT) -> Gathered:
     """Reads a deck, and returns the messages about it instead of raising or showing them."""
     places = places_of(source)
-    parts = [_built_in(at) if is_built_in(at) else read_folder(at, progress) for at in places]
-    decks = [deck for deck, _ in parts]
+    parts = (_own(at, progress) if at and not is_built_in(at) else _built_in(at) for at in places)
+    decks, found, teachings = zip(*parts, strict=True)
     deck = decks[0] if len(decks) == 1 else _mixed(places, decks)
-    notices = [text for _, findings in parts for text in findings.notices]
+    notices = [text for findings in found for text in findings.notices]
+    warnings = [text for findings in found for text in findings.warnings]
     if isinstance(source, AsDealt):
         deck = _with_ids(deck, source.ids)
     else:
         # Copies are dropped last of all, so that no id depends on which copies there are.
         deck = replace(deck, cards=tuple(without_copies(deck.cards, progress)))
-        notices += [text for _, findings in parts for text in findings.backs]
+        notices += [text for findings in found for text in findings.backs]
         notices += copies_notice(deck)
-    return Gathered(
-        deck,
-        [text for _, findings in parts for text in findings.errors],
-        [text for _, findings in parts for text in findings.warnings],
-        notices,
-    )
+    deck = with_lessons(deck, teachings, may_leave_out=not isinstance(source, AsDealt))
+    if names := [card.id for card in deck.left_out]:
+        warnings.append(Message("teaching.were_left_out", names=some(names)))
+    errors = [text for findings in found for text in findings.errors]
+    return Gathered(deck, errors, warnings, notices)
 
 
 def as_dealt(source: Source, ids: Sequence[str]) -> Source:
@@ -94,8 +103,19 @@ def as_dealt(source: Source, ids: Sequence[str]) -> Source:
 
 
 @cache
-def _built_in(place: Place) -> tuple[Deck, Findings]:
-    return read_folder(place, SILENT)
+def _built_in(place: Place) -> _Part:
+    return _Part(*read_folder(place, SILENT), Teaching())
+
+
+def _own(place: Path, progress: Progress) -> _Part:
+    deck, findings = read_folder(place, progress)
+    try:
+        follow_move(place, deck)
+        deck = with_added_pictures(deck, place, findings, progress)
+        return _Part(deck, findings, read_teaching(place))
+    except HalfsaidError as error:
+        findings.errors.append(str(error))
+        return _Part(deck, findings, Teaching())
 
 
 def _mixed(places: Sequence[Place], decks: Sequence[Deck]) -> Deck:

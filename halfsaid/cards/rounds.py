@@ -14,6 +14,7 @@ from halfsaid.errors import HalfsaidError
 from halfsaid.files.spreadsheets import Row, read_spreadsheet, split_list
 from halfsaid.progress import SILENT, Progress
 
+_LEFT_OUT = "left out on the deck's screen"
 # The values of the `voters` column, which keeps bots' votes from being read back as people's. PANEL
 # is the bots that judge clues in `halfsaid lab`.
 PEOPLE, BOTS, PANEL = "people", "bots", "panel"
@@ -80,8 +81,17 @@ def read_told_rounds(
             "so they are left out."
         )
         rows = [row for row in rows if not _is_party(row)]
-    finder = CardFinder(deck.ids, deck.aliases)
-    told = [_told(row, _round(row, finder, need_targets)) for row in rows]
+    whole = deck.with_left_out()
+    finder = CardFinder(whole.ids, whole.aliases)
+    rounds = [(row, _round(row, finder, need_targets)) for row in rows]
+    told = [_told(row, each) for row, each in rounds if all(card in deck for card in each.table)]
+    if not told:
+        raise HalfsaidError(f"Every round of {path} has a card that is {_LEFT_OUT}.")
+    if skipped := len(rounds) - len(told):
+        progress.notice(
+            f"{path}: {skipped:,} of the rounds have a card that is {_LEFT_OUT}, "
+            "so they are left out too."
+        )
     if marks := [row["voters"].casefold() for row in rows if _by_bots(row)]:
         progress.notice(
             f"{path}: 'voters' says {' or '.join(sorted(set(marks)))} in {len(marks):,} of the "
@@ -94,8 +104,13 @@ def read_hands(path: Path, deck: Deck) -> list[tuple[str, ...]]:
     rows = read_spreadsheet(path, ("hand",))
     if not rows:
         raise HalfsaidError(f"{path} has a header but no hands.")
-    finder = CardFinder(deck.ids, deck.aliases)
-    return [tuple(dict.fromkeys(_cards(row, "hand", finder))) for row in rows]
+    whole = deck.with_left_out()
+    finder = CardFinder(whole.ids, whole.aliases)
+    hands = [tuple(dict.fromkeys(_cards(row, "hand", finder))) for row in rows]
+    for row, hand in zip(rows, hands, strict=True):
+        if missing := [card for card in hand if card not in deck]:
+            raise row.error(f"the card {_quoted(missing[0])} is {_LEFT_OUT}")
+    return hands
 
 
 def _round(row: Row, finder: CardFinder, need_target: bool) -> Round:

@@ -152,6 +152,7 @@ def _play_in_terminal(
     referees_ties: bool,
     pictures: Pictures,
 ) -> None:
+    from halfsaid.agent.dixit.chosen_model import with_chosen_model
     from halfsaid.agent.families import check_table, load_kit
     from halfsaid.cli.terminal import playing
     from halfsaid.cli.terminal.model_loader import ModelLoader
@@ -168,7 +169,7 @@ def _play_in_terminal(
         if referees_ties and not can_tie(rules.players):
             progress.notice(Message("play.no_ties", count=rules.players))
         check_table(rules, setup, bots, progress)
-        kit = load_kit(rules, setup, loader, at_once=True)
+        kit = load_kit(rules, with_chosen_model(setup), loader, at_once=True)
         session = Session.start(rules, kit, bots=bots, seed=seed, referees_ties=referees_ties)
     playing.play(session, loader, pictures)
 

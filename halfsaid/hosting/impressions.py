@@ -46,7 +46,7 @@ def wipe(deck: Deck | None = None) -> None:
         delete_rows("DELETE FROM impressions")
         findings.forget()
     else:
-        forget(digest for card in deck for digest in card.digests)
+        forget(digest for card in deck.with_left_out() for digest in card.digests)
 
 
 def forget(digests: Iterable[str]) -> None:

@@ -160,7 +160,7 @@ class Session:
     def why_deck_is_gone(self) -> str | None:
         return why_gone(self.deck_places) if self.deck_places else None
 
-    @cached_property
+    @property
     def setup(self) -> Setup:
         """The setup to give to `load_kit`, to resume with the same cards and models."""
         if not self.deck_places:
@@ -174,9 +174,8 @@ class Session:
         # What has been said in the game is in its own language.
         del changes["language"]
         self.chosen = dataclasses.replace(self.chosen, **changes)
-        # Forget the cached properties that were made from it.
-        for stale in ("setup", "deck"):
-            vars(self).pop(stale, None)
+        # Forget the cached property that was made from it.
+        vars(self).pop("deck", None)
 
     def check_cards(self, cards: Iterable[str]) -> None:
         missing = sorted(set(self._match.record.cards) - set(cards))

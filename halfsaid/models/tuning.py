@@ -46,6 +46,9 @@ AIM = 0.55
 JOKES = 0.04
 # The share of sharp listeners that a joke is told for.
 JOKE_AIM = 0.9
+# How often a storyteller who could tell a word that the deck's owner taught does so. Few cards
+# share such a word, so on its merits it would never be told.
+TAUGHT = 0.25
 # The share of clues that are mimes or songs, where the rules allow them.
 ACTED = 0.4
 # The fit at which a clue that the user added plainly suits a card.

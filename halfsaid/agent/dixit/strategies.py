@@ -17,6 +17,8 @@ _FIRST_THEMES = 20
 
 def balanced(turn: Turn) -> Choice:
     """Tell a clue that suits its card and others too, so that about half the voters find it."""
+    if (taught := _taught(turn)) and turn.rng.random() < tuning.TAUGHT:
+        return taught
     # Now and then it tells a joke, which nearly everyone is meant to get.
     aim = max(turn.aim, tuning.JOKE_AIM) if turn.rng.random() < tuning.JOKES else turn.aim
     cards, clues, style = turn.shortlist(tuning.WEIGHED, aim)
@@ -29,6 +31,22 @@ def balanced(turn: Turn) -> Choice:
             passed = [clue for card, clue in zip(cards, clues, strict=True) if card == cards[at]]
             return cards[at], clues[at], passed
     return literal(turn)
+
+
+def _taught(turn: Turn) -> Choice | None:
+    """Of the words that the deck's owner taught for these cards, the one nearest to the aim."""
+    offers = [
+        (card, clue)
+        for card in turn.hand
+        if (words := set(map(str.casefold, turn.deck[card].own_words)))
+        for clue in turn.themes(card)
+        if clue.casefold() in words and turn.is_fresh(clue)
+    ]
+    if not offers:
+        return None
+    cards, clues = zip(*offers, strict=True)
+    share = turn.share(clues)[range(len(clues)), [turn.hand.index(card) for card in cards]]
+    return offers[int(np.abs(share - turn.aim).argmin())]
 
 
 def literal(turn: Turn) -> Choice:

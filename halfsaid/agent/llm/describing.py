@@ -6,6 +6,7 @@ A card's *notes* are a description and a list of *themes*: clues that players mi
 import re
 import textwrap
 from collections import Counter
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,9 +14,12 @@ from halfsaid.agent.dixit.endpoint import Endpoint, EndpointError, Filtered
 from halfsaid.agent.dixit.generative import clues_in, jpeg_of
 from halfsaid.agent.llm.excuses import is_excuse, sees_no_picture
 from halfsaid.cards.bank import clue_key
-from halfsaid.cards.decks import Card, Notes, load_deck
+from halfsaid.cards.decks import Card, Deck, Notes, load_deck
+from halfsaid.cards.teaching.lessons import keep_described
+from halfsaid.cards.teaching.stored import added_folder
 from halfsaid.cards.writing.new_notes import add_notes
 from halfsaid.errors import HalfsaidError
+from halfsaid.languages.message import Message
 from halfsaid.progress import SILENT, Progress
 
 # The model is asked for so many likely themes, and then for so many rarer ones.
@@ -62,34 +66,59 @@ def describe_deck(folder: Path, endpoint: Endpoint, progress: Progress = SILENT)
     if folder.is_file() and folder.suffix.lower() == ".zip":
         raise HalfsaidError(f"Notes cannot be added to a zip. Unzip {folder}, and give the folder.")
     deck = load_deck(folder, progress)
-    waiting = [card for card in deck if not (card.notes and card.notes.themes)]
-    result, in_a_row = Described(Counter(), len(deck) - len(waiting), {}), 0
-    for done, card in enumerate(waiting, 1):
-        progress.step("Describing the cards", done - 1, len(waiting))
+    waiting, written = undescribed(deck), Counter[Path]()
+
+    def keep(card: Card, notes: Notes) -> None:
+        # A picture that was added on the page is not in the folder, so no row there can name it.
+        if card.path.parent == added_folder(folder):
+            keep_described(folder, deck, card, notes)
+            written[card.path.parent.parent] += 1
+        else:
+            written[add_notes(folder, card, notes)] += 1
+
+    failed = describe_cards(waiting, endpoint, keep, progress)
+    return Described(written, len(deck) - len(waiting), failed)
+
+
+def undescribed(deck: Deck) -> list[Card]:
+    return [card for card in deck if not (card.notes and card.notes.themes)]
+
+
+def describe_cards(
+    cards: Sequence[Card],
+    endpoint: Endpoint,
+    keep: Callable[[Card, Notes], None],
+    progress: Progress,
+) -> dict[str, str]:
+    """Hands each card's notes to `keep` as they come. Returns why each of the others got none."""
+    failed: dict[str, str] = {}
+    task, in_a_row = Message("teaching.describe.task"), 0
+    for done, card in enumerate(cards, 1):
+        progress.step(task, done - 1, len(cards))
         try:
-            result.written[add_notes(folder, card, _notes_for(card, endpoint))] += 1
+            keep(card, _notes_for(card, endpoint))
             in_a_row = 0
         except Filtered as error:
-            result.failed[card.id] = str(error)
+            failed[card.id] = str(error)
         except _Blind as error:
-            result.failed.update((other.id, str(error)) for other in waiting[done - 1 :])
+            failed.update((other.id, str(error)) for other in cards[done - 1 :])
             break
         except EndpointError as error:
             # A model may refuse one picture, but more mean that it is not working.
-            result.failed[card.id] = str(error)
+            failed[card.id] = str(error)
             if (in_a_row := in_a_row + 1) == _MOST_FAILURES_IN_A_ROW:
-                result.failed.update((other.id, str(error)) for other in waiting[done:])
+                failed.update((other.id, str(error)) for other in cards[done:])
                 break
-    if waiting:
-        progress.step("Describing the cards", len(waiting), len(waiting))
-    return result
+    if cards:
+        progress.step(task, len(cards), len(cards))
+    return failed
 
 
 def _notes_for(card: Card, endpoint: Endpoint) -> Notes:
     picture = jpeg_of(card)
     likely = _themes_in(_ask(endpoint, _ASK_LIKELY, picture), _LIKELY)
     if not likely:
-        raise EndpointError(f"The model {endpoint.model} wrote no line that could be a theme.")
+        raise EndpointError(Message("teaching.describe.no_theme", model=endpoint.model))
     tail = _themes_in(_ask(endpoint, _ASK_TAIL.format(given="; ".join(likely)), picture), _TAIL)
     themes: dict[str, str] = {}
     for theme in likely + tail:
@@ -104,10 +133,8 @@ def _ask(endpoint: Endpoint, prompt: str, picture: bytes) -> str:
     # Notes are saved anyway, and an excuse from the cache would outlive its cause.
     reply = endpoint.ask(prompt, picture, cached=False)
     if sees_no_picture(reply):
-        raise _Blind(
-            f"The model {endpoint.model} sees no picture. It said: {_sentence(reply)!r}. "
-            "Choose a vision model, at a server that passes pictures on."
-        )
+        said = repr(_sentence(reply))
+        raise _Blind(Message("teaching.describe.blind", model=endpoint.model, said=said))
     return "" if is_excuse(reply) else reply
 
 
