@@ -28,7 +28,17 @@ from halfsaid.presenter.catalogue import reader
 from halfsaid.web.game_server import GameServer
 from halfsaid.web.reader_language import ReaderLanguage
 from halfsaid.web.request_filter import RequestFilter, refusal
-from halfsaid.web.routes import decks, dibs, dixit, friends, games, impressions, lobby, screens
+from halfsaid.web.routes import (
+    decks,
+    dibs,
+    dixit,
+    friends,
+    games,
+    impressions,
+    lobby,
+    screens,
+    teaching,
+)
 from halfsaid.web.tables.live_table import DECK_GONE
 
 _STATIC = Path(__file__).with_name("static")
@@ -47,7 +57,7 @@ def create_app(server: GameServer, port: int) -> ASGIApp:
     app = FastAPI(openapi_url=None)
     app.state.server = server
     app.state.uploads = {}
-    for routes in (lobby, games, dixit, dibs, decks, impressions, friends, screens):
+    for routes in (lobby, games, dixit, dibs, decks, teaching, impressions, friends, screens):
         app.include_router(routes.router, prefix="/api")
     app.add_api_route("/static/js/messages.js", _messages, methods=["GET", "HEAD"])
     app.mount("/static", StaticFiles(directory=_STATIC))

@@ -9,19 +9,39 @@ import contextlib
 import functools
 import os
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlencode
 
 from starlette.exceptions import HTTPException
 
-from halfsaid.cards.deck_locations import Place, Source, built_in_decks, name_of, places_of
+from halfsaid.cards.deck_locations import (
+    Place,
+    Source,
+    built_in_decks,
+    is_built_in,
+    name_of,
+    places_of,
+)
 from halfsaid.cards.decks import Card, Deck, Gathered, abridged, gather_deck
 from halfsaid.cards.descriptions import description_of
 from halfsaid.cards.inspection import doubts, too_small
 from halfsaid.cards.pictures import usual_shape, web_copy
+from halfsaid.cards.teaching.stored import (
+    Revision,
+    changing_teaching,
+    forget_teaching,
+    read_teaching,
+    revision_of,
+)
 from halfsaid.errors import HalfsaidError
 from halfsaid.hosting import impressions
 from halfsaid.languages.message import Lines, Message, edited
+from halfsaid.models.encoders.clip_files import LARGE_CLIP
+from halfsaid.models.runtime import hub
+from halfsaid.models.runtime.downloads import size_in_words
+from halfsaid.models.runtime.pinned import PINS
+from halfsaid.models.sight.associations import needs_lexicon
 from halfsaid.progress import Progress
 from halfsaid.web import uploads
 
@@ -41,7 +61,9 @@ class ShownCard(NamedTuple):
 
 
 class DeckLibrary:
-    def __init__(self, given: Source, progress: Progress) -> None:
+    def __init__(self, given: Source, progress: Progress, *, is_model_named: bool = False) -> None:
+        """With `is_model_named`, the command line has left the page no picture model to choose."""
+        self._is_model_named = is_model_named
         ours = {place: key for key, place in built_in_decks().items()}
         # The command line's decks get the keys "given", "given-2" and so on.
         keys = {
@@ -54,7 +76,7 @@ class DeckLibrary:
         # The deck or decks that a game has unless the page chooses others.
         self.usual: Keys = usual if len(usual) > 1 else usual[0]
         self._progress = progress
-        self._decks: dict[Place, Gathered] = {}
+        self._decks: dict[Place, tuple[Revision, Gathered]] = {}
         self._shapes: dict[str, float] = {}
         # The cards whose pictures may be fetched, by id and version.
         self._shown: dict[tuple[str, str], Card] = {}
@@ -67,6 +89,11 @@ class DeckLibrary:
         if key not in sources:
             raise HTTPException(404, Message("decks.unknown"))
         return sources[key]
+
+    def teachable(self, key: str) -> Path:
+        if (source := self.source(key)) is None or is_built_in(source):
+            raise HalfsaidError(Message("teaching.fixed"))
+        return source
 
     def places(self, keys: Keys) -> list[Place]:
         return [self.source(key) for key in ([keys] if isinstance(keys, str) else keys)]
@@ -89,7 +116,8 @@ class DeckLibrary:
         found: set[str] = set()
         for key in keys:
             with contextlib.suppress(HalfsaidError):
-                found.update(digest for card in self.deck(key) for digest in card.digests)
+                cards = self.deck(key).with_left_out()
+                found.update(digest for card in cards for digest in card.digests)
         return found
 
     def count_cards(self, keys: Keys) -> int:
@@ -100,7 +128,12 @@ class DeckLibrary:
 
     def describe(self, key: str) -> dict[str, object]:
         source = self.source(key)
-        about = {"key": key, "name": self.names()[key], "removable": key not in self._fixed}
+        about = {
+            "key": key,
+            "name": self.names()[key],
+            "removable": key not in self._fixed,
+            "is_built_in": is_built_in(source),
+        }
         try:
             gathered = self._gathered(source)
         except HalfsaidError as error:
@@ -115,7 +148,12 @@ class DeckLibrary:
             "notices": [_pathless(text, source, deck) for text in abridged(notices)],
             "warnings": [_pathless(t, source, deck) for t in abridged(doubts(deck) + warnings)],
             "samples": list(self.show(deck, deck.ids[:_SAMPLES]).values()),
+            "large_model": self._large_model(source, deck),
         }
+
+    def choose_large_model(self, key: str, *, on: bool) -> None:
+        with changing_teaching(self.teachable(key), self.deck(key)) as teaching:
+            teaching.wants_large_model = on
 
     def rename(self, key: str, name: str) -> None:
         if (source := self.source(key)) is None or key in self._fixed:
@@ -129,6 +167,7 @@ class DeckLibrary:
             raise HalfsaidError(Message("decks.remove.fixed"))
         impressions.forget(self.digests([key]) - self.digests(self.sources().keys() - {key}))
         uploads.remove(source)
+        forget_teaching(source)
         self._decks.pop(source, None)
         self._shown = {name: card for name, card in self._shown.items() if card.path.exists()}
 
@@ -155,14 +194,26 @@ class DeckLibrary:
             raise HTTPException(404, Message("decks.unknown_card"))
         return _web_copy(self._shown[card, version])
 
+    def _large_model(self, source: Place, deck: Deck) -> dict[str, object] | None:
+        """The offer of it, which is for decks that the bots know mostly by their pictures."""
+        if source is None or is_built_in(source) or self._is_model_named:
+            return None
+        is_on = read_teaching(source).wants_large_model
+        if not (is_on or 2 * sum(map(needs_lexicon, deck)) >= len(deck)):
+            return None
+        size = size_in_words(PINS[LARGE_CLIP].size)
+        return {"is_on": is_on, "size": size, "is_at_hand": bool(hub.at_hand(LARGE_CLIP))}
+
     def _gathered(self, source: Place) -> Gathered:
-        if source not in self._decks:
+        revision = revision_of(source)
+        read_at, gathered = self._decks.get(source, (None, None))
+        if not gathered or read_at != revision:
             gathered = gather_deck(source, self._progress)
             if gathered.errors:
                 message = Lines(*abridged(gathered.errors))
                 raise HalfsaidError(_pathless(message, source, gathered.deck))
-            self._decks[source] = gathered
-        return self._decks[source]
+            self._decks[source] = revision, gathered
+        return gathered
 
 
 def picture_url(card: str, version: str) -> str:

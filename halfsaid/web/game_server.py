@@ -12,6 +12,7 @@ import threading
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from halfsaid.agent.dixit.chosen_model import with_chosen_model
 from halfsaid.agent.kit import Kit
 from halfsaid.agent.setup import Setup
 from halfsaid.cards.deck_locations import name_of, places_of, why_gone
@@ -36,6 +37,7 @@ from halfsaid.web.tables import door
 from halfsaid.web.tables.all_tables import AllTables
 from halfsaid.web.tables.links import Links
 from halfsaid.web.tables.live_table import LiveTable, check_deck
+from halfsaid.web.teaching.deck_screens import DeckScreens
 
 _STRENGTHS = ("easy", "normal", "hard")
 _HEAD_START_SECONDS = 3
@@ -75,7 +77,8 @@ class GameServer:
         self.line_up = ", ".join(bots or ["normal"])
         self.line_ups[self.line_up] = bots or ["normal"]
         self.progress = PageProgress(progress)
-        self.library = DeckLibrary(setup.deck, self.progress)
+        self.library = DeckLibrary(setup.deck, self.progress, is_model_named=bool(setup.model))
+        self.deck_screens = DeckScreens(self.library, setup)
         self.transcriber = Transcriber(setup.device)
         self._page_is_open = threading.Event()
         self._has_prepared = False
@@ -94,7 +97,7 @@ class GameServer:
             try:
                 # The deck is loaded only for its notices, which the home screen shows.
                 load_deck(self._setup.deck, self.progress)
-                self._kits.get(self.rules, self._setup)
+                self._kits.get(self.rules, with_chosen_model(self._setup))
             except HalfsaidError as error:
                 self.progress.fail(str(error))
                 return error
@@ -118,7 +121,8 @@ class GameServer:
 
     def readiness(self) -> dict[str, object]:
         """What is loading or on its way, and what the one-click game's bots see with."""
-        kit = self._kits.ready(self.rules, self._setup)
+        setups = (with_chosen_model(self._setup), self._setup)
+        kit = self._kits.ready(self.rules, *setups)
         return self.progress.to_json() | {
             "is_loading": self._kits.is_loading,
             "models": self._kits.models(),
@@ -143,9 +147,13 @@ class GameServer:
             host = usual_host() or Character(say("seating.host"), CHARACTERS[PERSON].animal)
             waits = order.waits_for_host
             seating = Seating.inviting(host, rules.players, guests, waits_for_host=waits)
+        setup = self._setup_with(order.deck, order.language)
+        # The game's bots look at the same pictures, and go on from where the deck's screen stops.
+        for key in self.library.keys_of(places_of(setup.deck)):
+            self.deck_screens.stop_looking(key)
         session = Session.start(
             rules,
-            self._kits.get(rules, self._setup_with(order.deck, order.language)),
+            self._kits.get(rules, setup),
             bots=bots,
             seed=next(self._seeds),
             referees_ties=bool(order.referees_ties),
@@ -248,17 +256,17 @@ class GameServer:
         is_alike = rules.kind.family == old.rules.kind.family and language == old.chosen.language
         if is_alike and not order.deck:
             check_deck(old)
-            return old.chosen
+            return with_chosen_model(old.chosen)
         return self._setup_with(order.deck or self.library.keys_of(old.deck_places), language)
 
     def _setup_with(self, decks: Keys | None, language: str | None) -> Setup:
         setup = dataclasses.replace(self._setup, language=language or self._setup.language)
         chosen, given = self.library.places(decks or self.library.usual), set(places_of(setup.deck))
         if set(chosen) == given:
-            return setup
+            return with_chosen_model(setup)
         # A memory (the file that `learn` makes) belongs to the deck that it was given with.
         memory = setup.memory if given <= set(chosen) else None
-        return dataclasses.replace(setup, deck=chosen, memory=memory)
+        return with_chosen_model(dataclasses.replace(setup, deck=chosen, memory=memory))
 
     def _resume(self, game: str) -> Session:
         session = Session.resume(game)

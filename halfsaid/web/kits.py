@@ -2,7 +2,8 @@
 
 A kit is made from a "setup", the deck and models that the user chose. Each loads once, in a thread
 of its own, so no load holds up another and the host can cancel them. A kit may be ready to play
-before all its models are, and then "warms up" in the same thread.
+before all its models are, and then "warms up" in the same thread. It is loaded anew once its deck
+has been taught something.
 """
 
 import threading
@@ -11,6 +12,7 @@ from concurrent.futures import Future
 from halfsaid.agent.families import load_kit
 from halfsaid.agent.kit import Kit
 from halfsaid.agent.setup import Setup
+from halfsaid.cards.teaching.stored import Revision, revision_of
 from halfsaid.engine import Rules
 from halfsaid.engine.families import Family
 from halfsaid.errors import Cancelled
@@ -29,8 +31,9 @@ _Key = tuple[Family, Setup]
 class _Load(Progress):
     """One load under way. Cancelling frees those who wait, and ends the work at its next step."""
 
-    def __init__(self, progress: Progress) -> None:
+    def __init__(self, progress: Progress, revision: Revision) -> None:
         self._progress = progress
+        self.revision = revision
         self.kit: Future[Kit] = Future()
         self.is_cancelled = False
 
@@ -46,7 +49,7 @@ class _Load(Progress):
 class Kits:
     def __init__(self, progress: PageProgress) -> None:
         self._progress = progress
-        self._kits: dict[_Key, Kit] = {}
+        self._kits: dict[_Key, tuple[Kit, Revision]] = {}
         self._loads: dict[_Key, _Load] = {}
         self._warming: list[awaited.Awaited] = []
         self._lock = threading.Lock()
@@ -59,21 +62,26 @@ class Kits:
         """Report on the models that kits began without, and are still waiting for."""
         return awaited.status(tuple(self._warming))
 
-    def ready(self, rules: Rules, setup: Setup) -> Kit | None:
-        return self._kits.get((rules.kind.family, setup))
+    def ready(self, rules: Rules, *setups: Setup) -> Kit | None:
+        """The last kit that was loaded for the first of these setups that has one."""
+        found = (self._kits.get((rules.kind.family, setup)) for setup in setups)
+        return next((kit for kit, _ in filter(None, found)), None)
 
     def get(self, rules: Rules, setup: Setup) -> Kit:
         """Waits for a load that is under way. A failure is not kept, so the page can try again."""
         key = rules.kind.family, setup
+        revision = revision_of(setup.deck) if rules.kind.uses_deck else ()
         with self._lock:
-            if kit := self._kits.get(key):
+            kit, loaded_at = self._kits.get(key, (None, None))
+            if kit and loaded_at == revision:
                 return kit
             if not (load := self._loads.get(key)):
-                load = self._loads[key] = _Load(self._progress)
+                load = self._loads[key] = _Load(self._progress, revision)
                 threading.Thread(
                     target=self._load, args=(rules, setup, load), name=LOADING_THREAD, daemon=True
                 ).start()
-        return load.kit.result()
+        kit = load.kit.result()
+        return kit if load.revision == revision else self.get(rules, setup)
 
     def cancel(self) -> None:
         """Cancel every load that a game is waiting for. Kits that are warming up go on."""
@@ -97,7 +105,7 @@ class Kits:
         with self._lock:
             if load.is_cancelled:
                 return
-            filed = {(family, key): kit for key in (setup, kit.setup)}
+            filed = {(family, key): (kit, load.revision) for key in (setup, kit.setup)}
             self._kits = dict(list((self._kits | filed).items())[-_MOST_ENTRIES:])
             self._warming.append(waiting := kit.awaited)
             self._loads.pop((family, setup)).kit.set_result(kit)

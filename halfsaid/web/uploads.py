@@ -7,6 +7,7 @@ name. "Notes" are spreadsheets that describe the cards.
 
 import contextlib
 import itertools
+import os
 import re
 import secrets
 import shutil
@@ -20,18 +21,19 @@ from starlette.exceptions import HTTPException
 
 from halfsaid.cards import limits
 from halfsaid.cards.deck_locations import NAME_FILE, name_of, uploads_folder
-from halfsaid.cards.decks import abridged, gather_deck
+from halfsaid.cards.decks import Deck, abridged, gather_deck
 from halfsaid.cards.reading.file_kinds import (
     ALL_NOTES,
     is_clutter,
     is_picture,
     is_spreadsheet,
 )
-from halfsaid.cards.reading.zips import unpacked_at
+from halfsaid.cards.reading.zips import unpack, unpacked_at
+from halfsaid.cards.teaching.adding import Added, add_files
 from halfsaid.engine.text_checks import check_text
 from halfsaid.errors import HalfsaidError, refused_as
 from halfsaid.home import write_atomically
-from halfsaid.languages.message import Lines, Message
+from halfsaid.languages.message import Lines, Message, edited
 from halfsaid.presenter.catalogue import say
 from halfsaid.progress import Progress
 
@@ -144,6 +146,27 @@ class Upload:
             if (unused := unused_name(name_of(source), taken)) != name_of(source):
                 write_atomically(source.with_name(NAME_FILE), unused.encode())
             self._draft.rename(uploads_folder() / self.key)
+
+    def add_to(self, place: Path, deck: Deck, progress: Progress) -> Added:
+        """Add the upload to a deck's teaching, instead of keeping it as a deck."""
+        with self._or_discard(), contextlib.ExitStack() as afterwards:
+            afterwards.callback(self.discard)
+            self._files.mkdir(parents=True, exist_ok=True)
+            files = [path for path in self._files.rglob("*") if path.is_file()]
+            if not any(map(_is_zip, files)):
+                return add_files(place, deck, self._files, progress)
+            if len(files) > 1:
+                raise HalfsaidError(Message("upload.zip_alone"))
+            # It may be the very zip that a deck on the page is read from.
+            if not unpacked_at(files[0]).exists():
+                afterwards.callback(_remove_unpacked, files[0])
+            try:
+                folder = unpack(files[0])
+            except HalfsaidError as error:
+                draft = f"{self._files}{os.sep}"
+                cause = edited(str(error), lambda text: text.replace(draft, ""))
+                raise HalfsaidError(cause) from None
+            return add_files(place, deck, folder, progress)
 
     @contextlib.contextmanager
     def _or_discard(self) -> Iterator[None]:

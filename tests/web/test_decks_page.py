@@ -93,3 +93,44 @@ def test_the_set_up_on_a_phone_keeps_choices_and_the_focus_in_sight(page):
     page.go_back()
     expect(page.get_by_role("radio", name="Odyssey")).to_be_checked()
     expect(page.get_by_role("spinbutton")).to_have_value("12")
+
+
+def test_a_deck_is_taught_on_its_screen(page, server):
+    files = {f"{at:02}.png": landscape(8 * at) for at in range(30)}
+    page.goto("/#/new/dixit")
+    choose(page, files | {"cards.csv": b"card,themes\n00,<b>cat</b>;dog\n"})
+    page.get_by_role("link", name="Teach the bots about My pictures").click()
+    first = page.locator(".taught").first
+    press(page, "Strike “<b>cat</b>”")
+    expect(first.get_by_role("button", name="Strike “dog”")).to_be_focused()
+    first.get_by_role("textbox").fill("Grandma, Rome 2019")
+    page.keyboard.press("Enter")
+    expect(first.locator(".chip")).to_have_text(["Grandma", "Rome 2019", "dog", "<b>cat</b>"])
+    press(page, "Bring back “<b>cat</b>”")
+    press(page, "Remove “Rome 2019”")
+
+    page.get_by_role("searchbox").fill("29")
+    expect(page.locator(".taught")).to_have_count(1)
+    press(page, "Leave out")
+    expect(page.locator(".deck-cards")).to_contain_text("29 cards are dealt. 1 is left out.")
+    choose(page, {"my notes.csv": b"card,themes\n01,moon\n"})
+    expect(page.locator(".upload")).to_contain_text("1 card was given notes.")
+    page.get_by_role("searchbox").fill("moon")
+    expect(page.locator(".taught h2")).to_have_text(["01"])
+
+    deck = server.library.deck(page.url.rpartition("/")[2])
+    assert (deck["00"].own_words, deck["00"].notes.themes) == (("Grandma",), ("<b>cat</b>", "dog"))
+    assert "29" not in deck
+
+
+def test_the_built_in_decks_are_offered_alone_and_together(page, client):
+    listed = client.get("/api/decks").json()
+    first = listed["decks"][0]
+    listed["decks"] = [first, first | {"key": "built-in-2", "name": "Second"}]
+    page.route("**/api/decks", lambda route: route.fulfill(json=listed))
+    page.goto("/#/new/dixit")
+    for name, keys in (("Both", ["built-in", "built-in-2"]), ("Second", ["built-in-2"])):
+        page.locator(".deck b", has_text=name).click()
+        page.reload()
+        expect(page.locator(".deck:has(:checked) b")).to_contain_text([name])
+        assert page.evaluate("history.state.choices.deck") == keys

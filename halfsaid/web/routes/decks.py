@@ -20,8 +20,10 @@ from halfsaid.web.uploads import Upload
 router = APIRouter()
 
 
-class _Naming(Body):
+class _Finishing(Body):
     name: str | None = None
+    # The key of a deck that the files are added to. Without it, they make a new one.
+    deck: str | None = None
 
 
 class _Renaming(Body):
@@ -61,6 +63,8 @@ def rename_deck(server: Server, key: str, naming: _Renaming) -> Response:
 @router.delete("/decks/{key}")
 def remove_deck(server: Server, key: str) -> Response:
     server.library.remove(key)
+    server.deck_screens.stop_looking(key)
+    server.deck_screens.stop_describing(key)
     return reply()
 
 
@@ -78,12 +82,15 @@ async def add_file(request: Request, key: str, name: str) -> Response:
 
 
 @router.post("/uploads/{key}")
-def finish_upload(server: Server, request: Request, key: str, naming: _Naming) -> Response:
-    upload = _upload(request, key)
+def finish_upload(server: Server, request: Request, key: str, finishing: _Finishing) -> Response:
+    upload, library = _upload(request, key), server.library
     del request.app.state.uploads[key]
     with server.progress.working() as progress:
-        upload.finish(naming.name, server.library.names().values(), progress)
-    return reply(**server.library.describe(key))
+        if (deck := finishing.deck) is not None:
+            added = upload.add_to(library.teachable(deck), library.deck(deck), progress)
+            return reply(**added._asdict())
+        upload.finish(finishing.name, library.names().values(), progress)
+    return reply(**library.describe(key))
 
 
 @router.delete("/uploads/{key}")

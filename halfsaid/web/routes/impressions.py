@@ -24,7 +24,7 @@ class _Switch(Body):
 
 @router.get("/memory")
 def memory(server: Server, deck: str) -> Response:
-    cards = server.library.deck(deck)
+    cards = server.library.deck(deck).with_left_out()
     known = impressions.of_deck(cards)
     return reply(
         on=impressions.is_on(),

@@ -15,6 +15,7 @@ import { play, screen, seat } from "./screens/play.js";
 import { deleteGame, saves } from "./screens/saves.js";
 import { nextGame, setup } from "./screens/setup.js";
 import { statistics } from "./screens/statistics.js";
+import { deckScreen } from "./teaching/screen.js";
 import { LOCALE, say } from "./words.js";
 
 const FOR_GUESTS = { join, seat, screen, gone, tv: awaitHost };
@@ -22,6 +23,7 @@ const SCREENS = new Map(
   Object.entries({
     new: setup,
     next: nextGame,
+    deck: deckScreen,
     game: play,
     saves,
     statistics,

@@ -14,8 +14,10 @@ import {
 import { announce, h, icon, put } from "../dom.js";
 import { ask, attempt, dialog, progressBar } from "../overlays.js";
 import { thumbnail } from "../parts.js";
-import { say } from "../words.js";
-import { gather, isDeckFile } from "./upload.js";
+import { largeModelSwitch } from "../teaching/large-model.js";
+import { entry, list, say } from "../words.js";
+import { dropZone } from "./drop-zone.js";
+import { leftBehind } from "./upload.js";
 import { enqueue, isUploading, uploadsDone, watchUploads } from "./upload-queue.js";
 
 const MOST_NAMED = 3;
@@ -33,7 +35,10 @@ export function deckChooser(signal, decks, order, onchange) {
   const chooser = h("fieldset", h("legend", say("decks.legend")), boxes, findings, mixer);
   const playable = () => decks.filter((deck) => !("error" in deck));
   const chosen = () => decks.filter(({ key }) => order.deck.includes(key));
-  let mixing = order.deck.length > 1;
+  const builtIn = playable().filter((deck) => deck.is_built_in);
+  const isAllBuiltIn = () =>
+    order.deck.length === builtIn.length && builtIn.every(({ key }) => order.deck.includes(key));
+  let mixing = order.deck.length > 1 && !isAllBuiltIn();
   let failures = 0;
 
   const discard = attempt(async (deck) => {
@@ -50,7 +55,7 @@ export function deckChooser(signal, decks, order, onchange) {
   async function rename(deck) {
     if (!(await askName(deck))) return;
     draw();
-    boxes.children[decks.indexOf(deck)].querySelector("button").focus();
+    boxes.querySelector(`[data-deck="${deck.key}"] button`).focus();
   }
 
   function pick(key, input) {
@@ -63,11 +68,13 @@ export function deckChooser(signal, decks, order, onchange) {
 
   function box(deck) {
     const kind = { type: mixing ? "checkbox" : "radio", disabled: "error" in deck };
+    const isChosen = order.deck.includes(deck.key) && (mixing || order.deck.length === 1);
     return h(
       "div.deck.row",
+      { "data-deck": deck.key },
       h(
         "label.row",
-        radio("deck", order.deck.includes(deck.key), ({ target }) => pick(deck.key, target), kind),
+        radio("deck", isChosen, ({ target }) => pick(deck.key, target), kind),
         h("span.stack", deck.samples?.map(thumbnail)),
         captioned(deck.name, summary(deck)),
       ),
@@ -75,6 +82,27 @@ export function deckChooser(signal, decks, order, onchange) {
         iconButton("quill", say("decks.rename.label", { deck: deck.name }), () => rename(deck)),
         iconButton("bin", say("decks.remove.label", { deck: deck.name }), () => discard(deck)),
       ],
+    );
+  }
+
+  function allBuiltInBox() {
+    const choose = () => {
+      order.deck = builtIn.map(({ key }) => key);
+      report();
+    };
+    const help = say("decks.all_built_in.help", {
+      decks: list(builtIn.map(({ name }) => name)),
+      count: builtIn.reduce((sum, deck) => sum + deck.cards, 0),
+    });
+    const samples = [0, 1, 2].map((at) => builtIn[at % builtIn.length].samples[at]);
+    return h(
+      "div.deck.row",
+      h(
+        "label.row",
+        radio("deck", isAllBuiltIn(), choose),
+        h("span.stack", samples.map(thumbnail)),
+        captioned(say("decks.all_built_in.label"), help),
+      ),
     );
   }
 
@@ -88,13 +116,15 @@ export function deckChooser(signal, decks, order, onchange) {
     put(
       findings,
       some.length > 1
-        ? total
+        ? mixing && total
         : some[0].too_small &&
             h("p.warning", say("decks.too_small", { too_small: some[0].too_small })),
       some.map(remarks),
+      some.map(teachingLink),
+      some.length === 1 && largeModelSwitch(some[0]),
     );
     counted(some.reduce((sum, deck) => sum + deck.cards, 0));
-    if (some.length === 1) return;
+    if (!findings.contains(total)) return;
     // Only the server knows which pictures the decks have in common.
     get(`cards?${new URLSearchParams(some.map(({ key }) => ["deck", key]))}`).then(
       ({ cards }) => findings.contains(total) && counted(cards),
@@ -104,8 +134,13 @@ export function deckChooser(signal, decks, order, onchange) {
 
   function mix(on) {
     mixing = on;
-    if (!on) order.deck = order.deck.slice(-1);
-    put(boxes, decks.map(box));
+    if (!on && !isAllBuiltIn()) order.deck = order.deck.slice(-1);
+    put(
+      boxes,
+      builtIn.map(box),
+      builtIn.length > 1 && !on && allBuiltInBox(),
+      decks.filter((deck) => !builtIn.includes(deck)).map(box),
+    );
     report();
   }
 
@@ -149,28 +184,7 @@ export function deckChooser(signal, decks, order, onchange) {
     return failures === before;
   }
 
-  function onchoose({ target }) {
-    if (target.files.length) add(gather([...target.files]));
-    target.value = "";
-  }
-
-  function ondrop({ dataTransfer }) {
-    zone.classList.remove("over");
-    const entries = [...dataTransfer.items].map((item) => item.webkitGetAsEntry()).filter(Boolean);
-    add(gather([...dataTransfer.files], entries));
-  }
-
-  const zone = h(
-    "label.drop.row",
-    {
-      ondrop,
-      ondragover: () => zone.classList.add("over"),
-      ondragleave: () => zone.classList.remove("over"),
-    },
-    h("input.unseen", { type: "file", multiple: true, onchange: onchoose }),
-    icon("upload"),
-    captioned(say("upload.drop.label"), say("upload.drop.help")),
-  );
+  const zone = dropZone(entry("upload.drop"), add);
   chooser.append(zone, h("div.upload", { role: "status" }, news, progress));
   draw();
   watchUploads(signal, follow);
@@ -190,6 +204,11 @@ function summary(deck) {
     .join(" · ");
 }
 
+function teachingLink({ key, name, is_built_in }) {
+  const label = say(`teaching.open.${is_built_in ? "built_in" : "own"}`, { deck: name });
+  return h("a.row", { href: `#/deck/${key}` }, icon("eye"), label);
+}
+
 /** What `deck check` would say, with the lesser part folded away. */
 function remarks({ name, notices, warnings }) {
   const folded = [...notices.slice(MOST_NAMED), ...warnings];
@@ -202,20 +221,6 @@ function remarks({ name, notices, warnings }) {
         folded.map((text) => h("p.quiet", text)),
       ),
   ];
-}
-
-function leftBehind({ name, left, notes }) {
-  const named = (files) =>
-    files.slice(0, MOST_NAMED).join(", ") + (files.length > MOST_NAMED ? "…" : "");
-  const { apart, foreign } = Object.groupBy(left, (file) =>
-    isDeckFile(file) ? "apart" : "foreign",
-  );
-  const isTable = !notes && left.some((file) => /\.(csv|tsv|xlsx)$/i.test(file));
-  return [
-    apart && say("upload.left.apart", { deck: name, files: named(apart) }),
-    foreign && say("upload.left.foreign", { count: foreign.length, files: named(foreign) }),
-    isTable && say("upload.left.notes"),
-  ].filter(Boolean);
 }
 
 /** Resolves to whether the deck was renamed. */

@@ -5,6 +5,7 @@ import { say } from "../words.js";
 
 const PICTURE = /\.(jpe?g|jpe|jfif|png|webp|gif|bmp|tiff?|avif|hei[cf])$/i;
 const NOTES = /^cards(-second|-described)?\.(csv|tsv|xlsx)$/i;
+const TABLE = /\.(csv|tsv|xlsx)$/i;
 const CLUTTER = /^(\.|~\$|(thumbs\.db|desktop\.ini|__macosx|@eadir|\$recycle\.bin)$)/i;
 // What the server refuses in a name, since some system cannot have it.
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a file's name may not hold them.
@@ -12,6 +13,7 @@ const UNSAFE = /[\x00-\x1f\x7f/\\:*?"<>|]|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d
 const ZIP = /\.zip$/i;
 // Too few for any game. Beside a zip, they are its cover or the like.
 const MOST_STRAYS = 20;
+const MOST_NAMED = 3;
 const POLL_MILLISECONDS = 400;
 
 const safe = (name) => name.replace(UNSAFE, "_");
@@ -48,8 +50,21 @@ export function decksIn({ files, name }) {
   }));
 }
 
-/** Resolves to the deck, with the files that were `left` behind. */
-export async function upload({ files, name, left }, report) {
+/** The same, of files for a deck that is there already. A lone spreadsheet may have any name. */
+export function additionsIn(gathered) {
+  const given = gathered.files.filter(({ file }) => !CLUTTER.test(file.name));
+  if (!given.length || !given.every(({ file }) => TABLE.test(file.name))) return decksIn(gathered);
+  return given.map(({ file, path }) => ({
+    files: [{ file, path: NOTES.test(file.name) ? path : `cards${file.name.match(TABLE)[0]}` }],
+    left: [],
+  }));
+}
+
+/**
+ * Resolves to the new deck, or with the key of a `deck` to what was added to that one. Either has
+ * the files that were `left` behind.
+ */
+export async function upload({ files, name, left, deck }, report) {
   const { key } = await post("uploads");
   const abandon = () =>
     request(`uploads/${key}`, { method: "DELETE", keepalive: true }).catch(() => {});
@@ -59,7 +74,7 @@ export async function upload({ files, name, left }, report) {
       report({ task: say("upload.copying"), done, total: files.length });
       await send(`uploads/${key}?${new URLSearchParams({ name: path })}`, file);
     }
-    return { ...(await finish(key, name, report)), left };
+    return { ...(await finish(key, { name, deck }, report)), left };
   } catch (error) {
     await abandon();
     throw error;
@@ -69,9 +84,24 @@ export async function upload({ files, name, left }, report) {
 }
 
 /** Whether it would have been sent, had it been added by itself. */
-export const isDeckFile = (name) => PICTURE.test(name) || ZIP.test(name);
+const isDeckFile = (name) => PICTURE.test(name) || ZIP.test(name);
 
-async function finish(key, name, report) {
+/** Sentences about the files that were not sent. */
+export function leftBehind({ name, left, notes }) {
+  const named = (files) =>
+    files.slice(0, MOST_NAMED).join(", ") + (files.length > MOST_NAMED ? "…" : "");
+  const { apart, foreign } = Object.groupBy(left, (file) =>
+    isDeckFile(file) ? "apart" : "foreign",
+  );
+  const isTable = !notes && left.some((file) => TABLE.test(file));
+  return [
+    apart && say("upload.left.apart", { deck: name, files: named(apart) }),
+    foreign && say("upload.left.foreign", { count: foreign.length, files: named(foreign) }),
+    isTable && say("upload.left.notes"),
+  ].filter(Boolean);
+}
+
+async function finish(key, finishing, report) {
   const task = say("upload.checking");
   let over = false;
   report({ task });
@@ -80,7 +110,7 @@ async function finish(key, name, report) {
     if (!over && step?.task === task) report(step);
   }, POLL_MILLISECONDS);
   try {
-    return await post(`uploads/${key}`, { name });
+    return await post(`uploads/${key}`, finishing);
   } finally {
     over = true;
     clearInterval(poll);
