@@ -272,7 +272,12 @@ class DibsBot:
         else:
             reason = voice.backing(self._knowledge.thing(view.thing), category, beliefs[at], dice)
         call = moves.Call(at, reason)
-        return Reasoned(call, _note(beliefs[at])) if self._explain else call
+        if not self._explain:
+            return call
+        is_argued = not is_bluff and reason in voice.ways(category)
+        # With an argument, it may be far surer than it was without.
+        argued = self._knowledge.ruling(view._replace(call=call)).chance if is_argued else 0
+        return Reasoned(call, _note(max(beliefs[at], argued)))
 
     def _judge_board(self, view: DibsView) -> Iterator[tuple[float, ...]]:
         """Two tuples by space: the bot's beliefs in its thing, and the chances that calls stand."""

@@ -6,10 +6,12 @@ argument, or with *patter*, which is none. In patter, {thing} stands for the thi
 
 import random
 from collections.abc import Sequence
+from itertools import chain
 
 from halfsaid.cards.dibs_cards import Category, Thing, built_in
 from halfsaid.cards.dibs_lines import Patter, patter, way_lines
 from halfsaid.languages.wording import wording
+from halfsaid.models.arrays import Floats
 from halfsaid.models.dibs.referee import Referee
 from halfsaid.models.dibs.weighing_reasons import Finding
 
@@ -26,6 +28,14 @@ class Voice:
         # Where the user has written a category's lines, the bots say no others.
         columns = {c.name: referee.facts.wordings.get(c.name) for c in dealt if not c.reasons}
         self._columns = {name: at for name, at in columns.items() if at is not None}
+        lines = way_lines(language)
+        self._ways = {
+            name: [lines[way.id] for way in referee.facts.ways.of[at]]
+            for name, at in self._columns.items()
+        }
+        self._plain = self._lines("plain")
+        # A turn's calls are all about one thing, so its chances are kept until the next.
+        self._latest: tuple[str, Floats] | None = None
 
     def way(self, thing: str, category: str) -> str | None:
         """The way in which this very thing is known to fit, if there is one."""
@@ -35,10 +45,7 @@ class Voice:
 
     def ways(self, category: str) -> list[str]:
         """All the usual ways of fitting a category."""
-        if category not in self._columns:
-            return []
-        usual = self._referee.facts.ways.of[self._columns[category]]
-        return [way_lines(self._language)[way.id] for way in usual]
+        return self._ways.get(category, [])
 
     def backing(self, thing: Thing, category: str, belief: float, rng: random.Random) -> str:
         """A reason for a call. Patter has a hedge in front if the bot's `belief` is weak."""
@@ -46,15 +53,15 @@ class Voice:
             return way
         lines, ways = self.patter.get(category, []), self._referee.facts.ways
         if any(any(each.kind) for each in lines):
-            of_thing = self._referee.chances_of(thing.name)
+            of_thing = self._chances_of(thing.name)
             lines = [each for each in lines if ways.is_of(each.kind, of_thing)]
-        line = _filled(rng.choice([each.line for each in lines] or self._lines("plain")), thing)
+        line = _filled(rng.choice([each.line for each in lines] or self._plain), thing)
         if belief >= _SURE_ENOUGH:
             return line
         return f"{rng.choice(self._lines('hedge' if belief >= _A_STRETCH else 'cheek'))} {line}"
 
     def is_patter(self, said: str, thing: Thing, category: str) -> bool:
-        lines = [*(each.line for each in self.patter.get(category, ())), *self._lines("plain")]
+        lines = chain((each.line for each in self.patter.get(category, ())), self._plain)
         return any(said.endswith(_filled(line, thing)) for line in lines)
 
     def reply(
@@ -64,6 +71,12 @@ class Voice:
         if is_taken_in:
             return rng.choice(self._lines("taken_in"))
         return rng.choice(self._lines(f"{finding.name.lower()}.{'yes' if accepts else 'no'}"))
+
+    def _chances_of(self, thing: str) -> Floats:
+        latest = self._latest
+        if not latest or latest[0] != thing:
+            self._latest = latest = thing, self._referee.chances_of(thing)
+        return latest[1]
 
     def _lines(self, key: str) -> list[str]:
         lines: list[str] = wording(self._language).entry(f"dibs.bot.{key}")

@@ -28,7 +28,7 @@ class ReasonReader:
         self._clause_end = re.compile(f"{_PUNCTUATION}|{_any_of(lists['joints'])}", re.IGNORECASE)
         self._empty = frozenset(map(stem, lists["empty"] + lists["negations"] + lists["joints"]))
         self._negation = re.compile(_any_of(lists["negations"]))
-        self._not_negation = re.compile(_any_of(lists["not_negations"]))
+        self._twist = re.compile(_any_of(lists["twists"]))
         self._confession = re.compile(_any_of(lists["confessions"]) + "$")
         self._denials = frozenset(lists["denials"])
 
@@ -45,7 +45,8 @@ class ReasonReader:
             echoed = next((w for w, claimed in claims.items() if claimed and said == claimed), None)
             if echoed:
                 repeats = True
-                denies |= self._negates(clause) != self._negates(plain(echoed))
+                is_opposite = self._negates(clause) != self._negates(plain(echoed))
+                denies |= is_opposite and not self._twist.search(clause)
             elif clause in self._denials:
                 denies |= not self._negates(plain(wordings[0]))
             elif said:
@@ -66,7 +67,7 @@ class ReasonReader:
         return {stem(word) for word in plain(text).split()} - self._empty
 
     def _negates(self, clause: str) -> bool:
-        return len(self._negation.findall(self._not_negation.sub("", clause))) % 2 == 1
+        return len(self._negation.findall(clause)) % 2 == 1
 
 
 def _any_of(phrases: Sequence[str]) -> str:

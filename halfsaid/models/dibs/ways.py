@@ -53,7 +53,6 @@ class Ways:
         return [w for w in self.of[column] if any(self.is_of(kind, of_thing) for kind in w.kinds)]
 
     def is_of(self, kind: Kind, of_thing: Floats) -> bool:
-        def fits(category: str) -> bool:
-            return bool(of_thing[self._columns[category]] >= 0.5)
-
-        return all(map(fits, kind.fits)) and not any(map(fits, kind.misses))
+        at = self._columns
+        fits = all(of_thing[at[category]] >= 0.5 for category in kind.fits)
+        return fits and all(of_thing[at[category]] < 0.5 for category in kind.misses)
