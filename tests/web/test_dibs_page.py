@@ -127,9 +127,9 @@ def test_a_kept_spelling_wins_on_a_word_of_honour_and_the_bots_are_hurried(page,
     assert phase(page) == "call"
     expect(page.locator(".space.sun")).to_have_count(1)
     play(page, "End my turn")
-    page.get_by_label("Let plain calls pass").wait_for()
+    page.get_by_label("Let plain calls pass").uncheck()
     press(page, "Hurry up")
-    expect(page.locator(".space.moon").first).to_be_visible()
+    expect(page.locator(".space.moon").nth(1)).to_be_visible()
     page.goto("/#/memory")
     expect(page.locator(".rulings")).to_contain_text("small chiar")
 

@@ -25,7 +25,8 @@ export function countdown(game, seconds, accept) {
     // It waits for someone who is looking elsewhere, or has reached for Challenge by keyboard.
     const isAway = document.hidden || document.querySelector("dialog[open]");
     const isDeciding = row.parentElement.querySelector(".actions :focus-visible");
-    if (!passing.checked || isAway || isDeciding || game.sending || game.isPaused) return;
+    const mayPass = passing.checked || isHurrying(game);
+    if (!mayPass || isAway || isDeciding || game.sending || game.isPaused) return;
     bar.value = isHurrying(game) ? 0 : Math.max(0, bar.value - TICK_MILLISECONDS / 1000);
     if (bar.value > 0) return;
     clearInterval(clock);

@@ -29,7 +29,9 @@ export function hurryButton(game) {
   if (!mayHurry(game) || isHurrying(game)) return null;
   const hurry = () => {
     kept(game).set("on", true);
+    control.disabled = true;
     keepHurrying(game);
   };
-  return button("hurry-bots", hurry, say("desk.hurry"));
+  const control = button("hurry-bots", hurry, say("desk.hurry"));
+  return control;
 }
