@@ -65,7 +65,7 @@ class RequestFilter:
         received = 0
         # Anyone but the host must send the whole body by this time.
         deadline: float | None = None
-        end_turn: Callable[[], None] | None = None
+        end_turn: Callable[[int], None] | None = None
 
         async def receive_within_limits() -> Event:
             nonlocal received, deadline
@@ -83,7 +83,7 @@ class RequestFilter:
         async def send_with_headers(message: Event) -> None:
             if message["type"] == "http.response.start":
                 if end_turn:
-                    end_turn()
+                    end_turn(message["status"])
                 # Scripts are checked at each load, so that an upgrade never mixes old with new.
                 lasting = scope["path"].startswith(_CACHED_PATHS) and message["status"] < 400
                 caching = {"Cache-Control": "private, max-age=86400" if lasting else "no-cache"}
@@ -98,11 +98,8 @@ class RequestFilter:
             app, sender = refusal(error), Visitor("stranger", address_of(scope))
         async with contextlib.AsyncExitStack() as stack:
             if not sender.is_host:
-                # Moves have a line of their own, so that they never wait behind pictures or advice.
-                line = sender.token or sender.address, path.endswith("/move")
-                turn = self._pacing.turn(line, may_refuse=path.startswith("/api/"))
                 try:
-                    end_turn = await stack.enter_async_context(turn)
+                    end_turn = await stack.enter_async_context(self._pacing.turn(sender, path))
                 except HTTPException as error:
                     app = refusal(error)
                 deadline = asyncio.get_running_loop().time() + _BODY_SECONDS

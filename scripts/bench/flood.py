@@ -48,6 +48,7 @@ def _floods(guest: _Guest, now: Any, code: str) -> dict[str, _Flood]:
         "state": _Flood(game),
         "earlier state": _Flood(f"{game}?at=0"),
         "move": _Flood(f"{game}/move", {"state": 99, "move": tell}),
+        "malformed move": _Flood(f"{game}/move", {}),
         "draft": _Flood(f"{game}/draft", {"state": 0, "move": tell}),
         "answer": _Flood(f"{game}/answer", {}),
         "coach": _Flood(f"{game}/coach", {"clue": "the long way home {n}", "card": card}),

@@ -1,6 +1,7 @@
 """Keeps any one visitor from taking more than a share of the server's time.
 
-Their requests wait in a line of their own. A flood is slowed by keeping it waiting, since a quick
+Their requests wait in lines of their own: one for moves, which must never wait behind advice, one
+for the page's files, and one for the rest. A flood is slowed by keeping it waiting, since a quick
 refusal would only bring the next request sooner.
 """
 
@@ -9,38 +10,43 @@ import contextlib
 import threading
 import time
 from collections.abc import AsyncIterator, Callable, Hashable
+from http import HTTPStatus
 
 from starlette.exceptions import HTTPException
 
 from halfsaid.languages.message import Message
+from halfsaid.web.friends.visitors import Visitor
 from halfsaid.web.friends.wrong_guesses import keep_recent
 
 MOST_WAITING = 16
 _AT_ONCE = 2
 _SHARE = 0.1
-# So much work is done with no delay, which is enough to load the page and a hand of pictures.
-_FREE_SECONDS = 1.0
+# So much work is done with no delay. It covers a hand of pictures, or the page for several people
+# who share an address.
+_FREE_SECONDS, _FREE_SECONDS_FOR_FILES = 1.0, 2.0
 # A request that takes longer was mostly waiting, for a model or for its own body.
 _MOST_CHARGED_SECONDS = 0.5
-# A quick request is free if its sender has no other under way, so a program can play at full speed.
+# A player's quick request is free if they have no other under way, so a program can play at speed.
 _QUICK_SECONDS = 0.02
-_REFUSAL_SECONDS = 1
+# Taking a connection and reading its request come before the turn, and are charged at a flat rate.
+# That for a refused request is higher, since no page sends many.
+_ARRIVAL_SECONDS, _REFUSED_ARRIVAL_SECONDS = 0.001, 0.005
+_FULL_LINE_SECONDS = 1
 
 
 class _Line:
-    def __init__(self) -> None:
+    def __init__(self, free_seconds: float) -> None:
         self.length = 0
         self.turns = asyncio.Semaphore(_AT_ONCE)
+        self._free_seconds = free_seconds
         # When the work that has been done so far will have been no more than the share.
         self._paid_at = 0.0
 
     def seconds_to_wait(self) -> float:
-        return self._paid_at - time.monotonic() - _FREE_SECONDS / _SHARE
+        return self._paid_at - time.monotonic() - self._free_seconds / _SHARE
 
     def charge(self, seconds: float) -> None:
-        if self.length == 1:
-            seconds = max(seconds - _QUICK_SECONDS, 0)
-        owed = min(seconds, _MOST_CHARGED_SECONDS) / _SHARE
+        owed = min(max(seconds, 0), _MOST_CHARGED_SECONDS) / _SHARE
         self._paid_at = max(self._paid_at, time.monotonic()) + owed
 
 
@@ -51,18 +57,28 @@ class Pacing(threading.local):
         self._lines: dict[Hashable, _Line] = {}
 
     @contextlib.asynccontextmanager
-    async def turn(
-        self, sender: Hashable, *, may_refuse: bool
-    ) -> AsyncIterator[Callable[[], None]]:
-        """Wait for the sender's turn. Yield a call that ends it early, as the reply begins."""
-        line = self._lines.get(sender) or _Line()
-        keep_recent(self._lines, sender, line)
-        if may_refuse and line.length >= MOST_WAITING:
-            await asyncio.sleep(_REFUSAL_SECONDS)
+    async def turn(self, sender: Visitor, path: str) -> AsyncIterator[Callable[[int], None]]:
+        """Wait for the sender's turn. Yield a call that ends it, given the reply's status."""
+        is_file = not path.startswith("/api/")
+        key = sender.token or sender.address, is_file, path.endswith("/move")
+        line = self._lines.get(key) or _Line(_FREE_SECONDS_FOR_FILES if is_file else _FREE_SECONDS)
+        keep_recent(self._lines, key, line)
+        if line.length >= MOST_WAITING and not is_file:
+            await asyncio.sleep(_FULL_LINE_SECONDS)
             raise HTTPException(429, Message("request.too_many"), {"Retry-After": "1"})
 
         def leave() -> None:
             line.length -= 1
+
+        def end(status: int) -> None:
+            seconds = time.monotonic() - started
+            if status >= HTTPStatus.BAD_REQUEST:
+                line.charge(seconds + _REFUSED_ARRIVAL_SECONDS)
+            elif sender.token and line.length == 1:
+                line.charge(seconds - _QUICK_SECONDS)
+            else:
+                line.charge(seconds + _ARRIVAL_SECONDS)
+            ending.close()
 
         with contextlib.ExitStack() as ending:
             line.length += 1
@@ -72,5 +88,4 @@ class Pacing(threading.local):
             if (wait := line.seconds_to_wait()) > 0:
                 await asyncio.sleep(wait)
             started = time.monotonic()
-            ending.callback(lambda: line.charge(time.monotonic() - started))
-            yield ending.close
+            yield end

@@ -258,7 +258,7 @@ def test_events_wait_in_line_with_their_senders_requests_but_moves_do_not(evenin
     _, guest, other = evening.table(2, first=1)
     now = guest.look()
     monkeypatch.setattr(pacing, "MOST_WAITING", 2)
-    monkeypatch.setattr(pacing, "_REFUSAL_SECONDS", 0)
+    monkeypatch.setattr(pacing, "_FULL_LINE_SECONDS", 0)
     with contextlib.ExitStack() as stack:
         three = [stack.enter_context(unfinished_move(evening, guest, "draft")) for _ in range(3)]
         select.select(three, [], [], 30)
