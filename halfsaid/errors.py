@@ -18,15 +18,6 @@ class Cancelled(HalfsaidError):
 
 
 @contextlib.contextmanager
-def trying_to(do: str, kind: type[HalfsaidError] = HalfsaidError) -> Iterator[None]:
-    """Puts the system's refusal, such as a full disk, into words for the user."""
-    try:
-        yield
-    except OSError as error:
-        raise kind(f"Cannot {do}: {error.strerror or error}.") from None
-
-
-@contextlib.contextmanager
 def refused_as(
     key: str, kind: type[HalfsaidError] = HalfsaidError, /, **values: object
 ) -> Iterator[None]:

@@ -10,7 +10,7 @@ import uuid
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from halfsaid.errors import HalfsaidError, trying_to
+from halfsaid.errors import HalfsaidError, refused_as
 
 _DRAFT = ".draft-"
 # A draft takes this name once it is whole, and keeps it until its files are in their places.
@@ -26,7 +26,7 @@ def changing(folder: Path, outdated: Iterable[str] = ()) -> Iterator[Path]:
     finish_change(folder)
     draft = folder / f"{_DRAFT}{uuid.uuid4().hex}"
     try:
-        with trying_to(f"write in {folder}"):
+        with refused_as("file.cannot_write_in", folder=folder):
             for abandoned in folder.glob(f"{_DRAFT}*"):
                 shutil.rmtree(abandoned, ignore_errors=True)
             (draft / "old").mkdir(parents=True)
@@ -47,7 +47,7 @@ def changing(folder: Path, outdated: Iterable[str] = ()) -> Iterator[Path]:
 def finish_change(folder: Path) -> None:
     """Completes a change whose writer was killed while moving files. Call it before reading."""
     if (ready := folder / _READY).is_dir():
-        with trying_to(f"write in {folder}"):
+        with refused_as("file.cannot_write_in", folder=folder):
             for name in _files_in(ready / "new"):
                 _move(ready / "new" / name, _place(folder, name))
             shutil.rmtree(ready)

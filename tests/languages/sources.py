@@ -37,7 +37,7 @@ def literals():
     found = []
     for path in sorted(PACKAGE.rglob("*.py")):
         tree = ast.parse(path.read_text("utf-8"))
-        found += _in_python(path.relative_to(PACKAGE).as_posix(), tree)
+        found += in_python(path.relative_to(PACKAGE).as_posix(), tree)
     for path in sorted(PACKAGE.glob("web/static/js/**/*.js")):
         found += in_script(path.relative_to(PACKAGE).as_posix(), path.read_text("utf-8"))
     return found
@@ -55,7 +55,7 @@ def in_script(file, code):
             yield Literal(file, text, calls, bool(calls), frozenset() if part["is_alone"] else None)
 
 
-def _in_python(file, node, calls=()):
+def in_python(file, node, calls=()):
     is_docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
     if isinstance(node, ast.Call):
         name = getattr(node.func, "attr", getattr(node.func, "id", ""))
@@ -66,7 +66,7 @@ def _in_python(file, node, calls=()):
             is_first = isinstance(node, ast.Call) and node.args[:1] == [child]
             names = frozenset(each.arg for each in node.keywords) if is_first else {None}
             yield Literal(file, text, calls, is_first, None if None in names else names)
-        yield from _in_python(file, child, calls)
+        yield from in_python(file, child, calls)
 
 
 def _text_of(node):

@@ -18,7 +18,7 @@ import jinja2
 
 from halfsaid import __version__
 from halfsaid.arena.report.plot_files import saved
-from halfsaid.errors import HalfsaidError, trying_to
+from halfsaid.errors import HalfsaidError, refused_as
 from halfsaid.files.private_paths import without_folders
 from halfsaid.files.text import without_controls
 from halfsaid.home import write_atomically
@@ -30,7 +30,7 @@ SUMMARY, REPORT = "summary.json", "report.html"
 def make_folder(folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
         raise HalfsaidError(f"--out must be a folder, and {folder} is a file.")
-    with trying_to(f"write in {folder}"):
+    with refused_as("file.cannot_write_in", folder=folder):
         folder.mkdir(parents=True, exist_ok=True)
 
 

@@ -13,7 +13,7 @@ import { attempt, dialog, dismissToast, patiently, toast } from "./overlays.js";
 import { bar } from "./parts.js";
 import { patched } from "./patches.js";
 import { openRules } from "./rulebook.js";
-import { list, say } from "./words.js";
+import { entry, say } from "./words.js";
 
 /** @import { Move, Reply } from "./reply.js" */
 /** @import { DibsGame, DixitGame, Table } from "./types.js" */
@@ -34,6 +34,11 @@ export async function startGame(signal, path, order, { following = false } = {})
   } catch (error) {
     if (!signal.aborted) throw error;
   }
+}
+
+function botName(name) {
+  const strengths = entry("page.strength");
+  return Object.hasOwn(strengths, name) ? strengths[name] : name;
 }
 
 /** @param {Game} game */
@@ -318,7 +323,7 @@ export class Game {
       ),
       modelsPanel(open.signal),
       notices.map((notice) => h("p.quiet", notice)),
-      h("p", say("page.bots", { bots: list([...new Set(this.snapshot.bots)]) })),
+      h("p", say("page.bots", { bots: [...new Set(this.snapshot.bots)].map(botName) })),
     );
     box.closed.then(() => open.abort());
   }
