@@ -32,7 +32,7 @@ from halfsaid.cards.decks import Deck, load_deck
 from halfsaid.cards.inspection import check_size
 from halfsaid.engine import Bot, DixitView, Rules
 from halfsaid.errors import HalfsaidError
-from halfsaid.languages.message import Message
+from halfsaid.languages.message import Message, Sentences
 from halfsaid.models import tuning
 from halfsaid.models.arrays import Floats
 from halfsaid.models.encoders.emoji_names import in_words
@@ -126,7 +126,7 @@ class DixitKit(Kit):
 
     @property
     def notice(self) -> str | None:
-        return " ".join(filter(None, (self._arrival.notice, self._models.notice))) or None
+        return Sentences(self._arrival.notice, self._models.notice) or None
 
     @property
     def awaited(self) -> Awaited:

@@ -22,7 +22,7 @@ def show_rules(screen: Screen, rules: Rules) -> None:
 
 def show_players(screen: Screen, rules: Rules, sources: Sequence[object]) -> None:
     screen.heading(say("terminal.title", title=rules.kind.title, count=rules.players))
-    sides = [screen.names.whom(*side) for side in rules.sides]
+    sides = [say("terminal.seated.side", who=screen.names.whom(*side)) for side in rules.sides]
     if rules.kind.teams == "halves":
         halves = zip(TEAMS, sides, strict=True)
         screen.say(" ".join(say("terminal.seated.half", mark=m, side=side) for m, side in halves))
