@@ -1,11 +1,14 @@
 """The set-up screen and the person's own decks, in Chromium."""
 
 import io
+from dataclasses import replace
 
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from tests.agent.conftest import server as model_server  # noqa: F401
+from tests.agent.test_describing import writer
 from tests.web.player import phase, press
 
 
@@ -121,6 +124,22 @@ def test_a_deck_is_taught_on_its_screen(page, server):
     deck = server.library.deck(page.url.rpartition("/")[2])
     assert (deck["00"].own_words, deck["00"].notes.themes) == (("Grandma",), ("<b>cat</b>", "dog"))
     assert "29" not in deck
+
+
+def test_one_button_has_the_notes_written(page, server, model_server, monkeypatch):  # noqa: F811
+    endpoint, screens = model_server.endpoint, server.deck_screens
+    setup = replace(screens._setup, llm_url=endpoint.url, llm_model=endpoint.model)
+    monkeypatch.setattr(screens, "_setup", setup)
+    model_server.answers = [writer] * 3 + [(401, "no")]
+    page.goto("/#/new/dixit")
+    choose(page, {"a.png": landscape(0), "b.png": landscape(99)})
+    page.get_by_role("link", name="Teach the bots").click()
+    press(page, "Write notes for 2 cards")
+    expect(page.locator(".describer")).to_contain_text("Still to describe: b.")
+    model_server.answers = [writer]
+    press(page, "Write notes for 1 card")
+    expect(page.locator(".taught").last).to_contain_text("likely 0")
+    expect(page.locator(".describer")).to_be_empty()
 
 
 def test_the_built_in_decks_are_offered_alone_and_together(page, client):
