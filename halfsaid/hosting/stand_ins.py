@@ -11,6 +11,7 @@ from typing import Any
 
 from halfsaid.engine import Bot, DixitView, Match, Move, Reasoned, Record, View
 from halfsaid.engine.game import Actor, Phase
+from halfsaid.engine.text_checks import check_text
 from halfsaid.errors import HalfsaidError
 
 # The name of the bot that stands in.
@@ -61,6 +62,8 @@ def play_draft(
     with contextlib.suppress(HalfsaidError):
         added = dict(_lacking(view, given, bot)) if isinstance(view, DixitView) else {}
         move = Move.from_json(given | added)
+        # The rules go first, on a copy, so that no model is given text that they would refuse.
+        Match.replay(match.record).apply(seat, move)
         check(view, move)
         match.apply(seat, move)
         if added:
@@ -90,6 +93,7 @@ def _lacking(view: DixitView, given: Draft, bot: Bot) -> Iterator[tuple[str, Any
     if view.phase is Phase.TELL and not clue and card in view.hand:
         yield from _move_of(bot, view._replace(hand=(card,))).to_json().items()
     elif view.phase is Phase.TELL and isinstance(clue, str) and view.hand and not card:
+        check_text(clue, "clue")
         as_giver = view._replace(phase=Phase.GIVE, clue=clue)
         yield "card", _move_of(bot, as_giver).to_json()["cards"][0]
     elif view.phase is Phase.GIVE and isinstance(cards, list) and len(cards) < view.choices.least:

@@ -63,6 +63,7 @@ def test_a_vote_without_the_red_token_is_kept(start):
 def test_a_typed_thing_is_named(start):
     move, marks = run_out(start(game="dibs", first=1), {"type": "name", "thing": "teapot"})
     assert (move.thing, marks) == ("teapot", [])
+    assert run_out(start(game="dibs", first=1), {"type": "name", "thing": "\ud800"})[1] == ["name"]
 
 
 @pytest.mark.parametrize(
