@@ -39,7 +39,7 @@ class Person(Protocol):
         """
 
     # How the person settled tied votes in Dibs: whether each (thing, category) was upheld.
-    def rulings(self) -> Mapping[tuple[str, str], bool]: ...
+    def rulings(self) -> Mapping[tuple[str, str, str], bool]: ...
 
 
 class Kit(ABC):

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from halfsaid.engine.text_checks import thing_key
 from halfsaid.errors import HalfsaidError
 from halfsaid.files.spreadsheets import Row, read_spreadsheet, split_list
+from halfsaid.languages import folder, shipped
 from halfsaid.languages.message import Message
 
 FOLDER = Path(__file__).with_name("dibs")
@@ -42,6 +43,10 @@ class Thing(NamedTuple):
     # The thing as it stands in a sentence: "an apple", "rice".
     phrase: str
     also: tuple[str, ...] = ()
+    # The phrase as a verb's object, where that differs: "einen Hund".
+    as_object: str = ""
+    # A built-in thing has this in every language. It was its English name when it was added.
+    id: str = ""
 
 
 class Label(NamedTuple):
@@ -66,14 +71,36 @@ class DibsCards(NamedTuple):
     labels: tuple[Label, ...] = ()
 
 
+def language_folder(language: str) -> Path:
+    """The folder of a language's names and lines. Raises if Dibs lacks the language."""
+    if language not in shipped("dibs"):
+        raise HalfsaidError(
+            Message("dibs.refusal.language", code=language, codes=list(shipped("dibs")))
+        )
+    return folder(language) / "dibs"
+
+
 @functools.cache
-def built_in() -> DibsCards:
-    """The built-in cards. They are model-labelled in full, so a pair with no label is a no."""
-    return read_cards(FOLDER / "categories.csv", FOLDER / "things.csv")
+def built_in_categories(language: str) -> tuple[Category, ...]:
+    """They have the same order in every language."""
+    path = language_folder(language) / "categories.csv"
+    worded = {row["id"]: row for row in read_spreadsheet(path, ("id", "category", "also"))}
+    categories = []
+    for row in read_spreadsheet(FOLDER / "categories.csv", ("id", "dealt")):
+        words, is_dealt = worded[row["id"]], _DEALT[row["dealt"]]
+        also = tuple(words.items("also"))
+        categories.append(Category(words["category"], (), also, is_dealt, row["id"]))
+    return tuple(categories)
+
+
+def thing_of(row: Row) -> Thing:
+    """A thing from one of a language's files."""
+    phrase = f"{row['article']} {row['thing']}".strip()
+    return Thing(row["thing"], phrase, tuple(row.items("also")), row["object"], row["id"])
 
 
 def read_cards(categories_file: Path | None, things_file: Path | None) -> DibsCards:
-    """Reads either file or both. Repeated rows count once.
+    """Reads either of the user's files, or both. Repeated rows count once.
 
     Each has a column for each verdict, where a category's row lists things, and a thing's row lists
     categories.
@@ -81,12 +108,12 @@ def read_cards(categories_file: Path | None, things_file: Path | None) -> DibsCa
     categories: dict[str, Category] = {}
     things: dict[str, Thing] = {}
     labels: dict[tuple[str, str], Label] = {}
-    for row in _rows(categories_file, "category", "reason", "dealt", "id"):
+    for row in _rows(categories_file, "category", "reason", "dealt"):
         name = _text(row, "category", row["category"])
         reasons = tuple(_text(row, "reason", reason) for reason in row.items("reason"))
         if (dealt := _DEALT.get(row["dealt"].casefold())) is None:
             raise row.error(Message("dibs.file.dealt", given=f"{row['dealt']!r:.40}"))
-        category = Category(name, reasons, tuple(row.items("also")), dealt, row["id"])
+        category = Category(name, reasons, tuple(row.items("also")), dealt)
         categories.setdefault(name.casefold(), category)
         for verdict in VERDICTS:
             for thing in _listed(row, verdict, ()):
@@ -94,8 +121,8 @@ def read_cards(categories_file: Path | None, things_file: Path | None) -> DibsCa
     # Some categories have a comma in their names, and must not be split there as if they were
     # lists.
     known = set(categories)
-    if things_file and things_file.parent != FOLDER:
-        known |= {w.casefold() for c in built_in().categories for w in (c.name, *c.also)}
+    for language in shipped("dibs") if things_file else ():
+        known |= {w.casefold() for c in built_in_categories(language) for w in (c.name, *c.also)}
     for row in _rows(things_file, "thing", "article"):
         name = _text(row, "thing", row["thing"])
         phrase = _text(row, "thing", f"{row['article']} {name}")

@@ -1,7 +1,7 @@
 """Reads the usual ways of fitting each built-in category of Ultimate Dibs.
 
-A clock "has a face" in one way, and a coin in another. The files give categories by their ids and
-things by their main names, and each language words the ways. All of it is model-written.
+A clock "has a face" in one way, and a coin in another. The files give categories and things by
+their ids, and each language words the ways. All of it is model-written.
 """
 
 import functools

@@ -57,6 +57,7 @@ def judge(
     from halfsaid.cards.dibs_cards import read_cards, read_claims
     from halfsaid.hosting.rulings import load_rulings
     from halfsaid.models.dibs.referee import Referee
+    from halfsaid.models.dibs.translating_rulings import rulings_in
 
     if out:
         check_out(out, pairs, setup.categories_file, setup.things_file)
@@ -65,8 +66,8 @@ def judge(
     with showing_progress() as progress:
         if not asked:
             progress.notice(f"{pairs} has a header but no pairs.")
-        referee = Referee(own, setup.encoder, setup.device, progress)
-        referee.set_rulings(load_rulings() if rulings else {})
+        referee = Referee(own, setup.encoder, setup.device, progress, setup.language)
+        referee.set_rulings(rulings_in(setup.language, load_rulings() if rulings else {}))
         lines = _lines(referee, asked, setup, progress)
     write_lines(out, lines)
 

@@ -61,7 +61,7 @@ def _show(deck: _Deck = None) -> None:
     _print_columns(("Card", "You", "Clue"), [(card, _HOW[how], clue) for clue, card, how in known])
     rulings = load_rulings()
     out.print(f"\nYou have made {counted(len(rulings), 'Dibs ruling')}.")
-    rows = [(*call, "yes" if upheld else "no") for call, upheld in rulings.items()]
+    rows = [(*call[:2], "yes" if upheld else "no") for call, upheld in rulings.items()]
     _print_columns(("Thing", "Category", "Fits"), rows)
 
 

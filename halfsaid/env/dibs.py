@@ -9,7 +9,8 @@ import functools
 
 from halfsaid.agent.dibs.kit import DibsKit
 from halfsaid.agent.setup import Setup
-from halfsaid.cards.dibs_cards import built_in, read_cards
+from halfsaid.cards.dibs_cards import read_cards
+from halfsaid.cards.dibs_knowledge import everyday_things
 from halfsaid.engine import DibsView, Move, moves
 from halfsaid.engine.dibs_view import SIDE
 from halfsaid.engine.text_checks import thing_key
@@ -47,7 +48,8 @@ class DibsCoding(Coding):
         kit = DibsKit(setup) if setup else _shipped_kit(Setup())
         self.kit, self.setup, self.cards = kit, kit.setup, kit.cards
         known: dict[str, str] = {}
-        for thing in (*read_cards(None, kit.setup.things_file).things, *built_in().things):
+        users = read_cards(None, kit.setup.things_file).things
+        for thing in (*users, *everyday_things(kit.setup.language)):
             known.setdefault(thing_key(thing.name), thing.name)
         # `own` has the things that learners may name.
         own = tuple(known.values())

@@ -22,7 +22,7 @@ class Assists(Protocol):
     def guide(self, view: View, kit: Kit | None, *, has_moved: bool) -> Guide | None:
         """How to ease the person through what they see. With no kit, the bots give no advice."""
 
-    def after_move(self, view: View, move: Move) -> None:
+    def after_move(self, view: View, move: Move, language: str) -> None:
         """Called once a person's move has been saved, with the view that it was made from."""
 
 
@@ -36,7 +36,7 @@ class _NoAssists:
     def guide(self, view: View, kit: Kit | None, *, has_moved: bool) -> None:
         return None
 
-    def after_move(self, view: View, move: Move) -> None:
+    def after_move(self, view: View, move: Move, language: str) -> None:
         return None
 
 

@@ -47,10 +47,10 @@ class DibsAssists:
             is_newcomer=is_new and bool(view.due), passes_in=_passes_in(view, kit) if kit else None
         )
 
-    def after_move(self, view: View, move: Move) -> None:
+    def after_move(self, view: View, move: Move, language: str) -> None:
         gave_word = view.phase is Phase.HONOUR and view.seat == PERSON and move == Ballot(True)
         if view.seat == REFEREE or gave_word:
-            rulings.remember_verdict(view, move)
+            rulings.remember_verdict(view, move, language)
 
 
 def can_tie(players: int) -> bool:

@@ -22,7 +22,7 @@ class HostAlone:
     def findings(self, deck: Deck) -> Sequence[float]:
         return findings.of_deck(deck) if impressions.is_on() else []
 
-    def rulings(self) -> dict[tuple[str, str], bool]:
+    def rulings(self) -> rulings.Rulings:
         return rulings.load_rulings()
 
 
@@ -39,5 +39,5 @@ class HostAndGuests:
     def findings(self, deck: Deck) -> Sequence[float]:
         return self.table_findings
 
-    def rulings(self) -> dict[tuple[str, str], bool]:
+    def rulings(self) -> rulings.Rulings:
         return {}

@@ -293,7 +293,7 @@ class Session:
             match.apply(actor, move)
             if self._kit:
                 self._kit.check_move(view, move)
-        self._assists.after_move(view, move)
+        self._assists.after_move(view, move, self.chosen.language)
 
     def answer(self, moves: int | None = None) -> None:
         """Let the bots move until only people are due, or for so many moves."""

@@ -199,6 +199,7 @@ def narrate(event: Event, names: Names) -> Marked:
         "ayes": names.whom(*ayes) or say("name.no_one"),
         "noes": names.whom(*noes) or say("name.no_one"),
         "space": (event.space or 0) + 1,
+        "you": event.actor is not None and event.actor == names.you,
     }
     return marked(f"dibs.told.{_event_key(event).removesuffix('_bare')}", **values)
 

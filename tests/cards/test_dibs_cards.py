@@ -1,7 +1,9 @@
+import re
+
 import pytest
 
-from halfsaid.cards.dibs_cards import Label, built_in, read_cards, read_claims
-from halfsaid.cards.dibs_knowledge import lookalikes
+from halfsaid.cards.dibs_cards import Label, built_in_categories, read_cards, read_claims
+from halfsaid.cards.dibs_knowledge import everyday, modifiers, shared_ids
 from halfsaid.cards.dibs_lines import patter, way_lines
 from halfsaid.cards.dibs_ways import near_misses, ways
 from halfsaid.errors import HalfsaidError
@@ -14,28 +16,31 @@ def write(path, text):
 
 
 def test_the_built_in_facts_are_large_and_whole():
-    cards = built_in()
-    dealt = {category.name for category in cards.categories if category.dealt}
+    categories = built_in_categories("en")
+    dealt = {category.id for category in categories if category.dealt}
     assert len(dealt) >= 150
-    assert len(cards.things) >= 1000
-    assert {label.category for label in cards.labels} == {c.name for c in cards.categories}
-    assert len({label[:2] for label in cards.labels}) == len(cards.labels)
-    fitting = sum(label.category in dealt for label in cards.labels)
-    assert 16 * fitting / len(dealt) / len(cards.things) > 3
+    assert len(everyday()) >= 1000
+    assert len(set(shared_ids())) == len(shared_ids())
+    labelled = [category for thing in everyday() for category in thing.changes]
+    assert set(labelled) == {category.id for category in categories}
+    fitting = sum(category in dealt for category in labelled)
+    assert 16 * fitting / len(dealt) / len(everyday()) > 3
 
 
 @pytest.mark.parametrize("language", shipped("dibs"))
 def test_every_category_has_its_ways_and_a_language_words_them_all(language):
-    ids = {category.id for category in built_in().categories}
-    things = {thing.name for thing in built_in().things}
-    things |= {names[0] for group in lookalikes() for names in group.names}
+    categories, things = built_in_categories(language), set(shared_ids())
+    ids = {category.id for category in categories}
     lines = [line for each in patter(language).values() for line in each]
     kinds = [*(kind for way in ways() for kind in way.kinds), *(line.kind for line in lines)]
-    assert len(ids) == len(built_in().categories)
-    assert {way.category for way in ways()} == set(patter(language)) == ids >= set(near_misses())
+    assert len(ids) == len(categories)
+    assert {way.category for way in ways()} == ids >= set(near_misses())
+    assert ids >= set(patter(language)) >= {c.id for c in categories if c.dealt}
+    assert ids >= {c for m in modifiers(language) for c in (*m.changes, *m.where, *m.unless)}
     assert {way.id for way in ways()} == set(way_lines(language))
     assert {each for kind in kinds for each in (*kind.fits, *kind.misses)} <= ids
-    assert all("{thing}" in each.line for each in lines)
+    for each in lines:
+        assert set(re.findall("{.*?}", each.line)) in ({"{thing}"}, {"{thing:object}"}), each.line
     for way in ways():
         never = set(near_misses().get(way.category, ()))
         assert never <= things and set(way.things) <= things - never, way.id

@@ -71,7 +71,7 @@ def test_memory_is_shown_switched_and_wiped():
     remember_ruling("cat", "is shiny", False)
     remember_ruling("cat", "is wet", True)
     halfsaid("memory", "forget", "A Cat", "is wet")
-    assert load_rulings() == {("cat", "is shiny"): False}
+    assert load_rulings() == {("cat", "is shiny", "en"): False}
     assert halfsaid("memory", "forget", "cat", "is wet").status == 1
     assert halfsaid("memory", "--deck", "nowhere", "wipe").status == 1
     assert halfsaid("memory", "wipe", "--deck", "nowhere").status == 1

@@ -136,7 +136,7 @@ def test_the_person_referees_a_tie():
     assert "Worth naming" in run.text and re.search(r"Coach: +\d+% for \[", run.text)
     assert "A tie. You referee this tie" in run.text
     assert "The referee ruled that the call stands" in run.text
-    (((thing, category), upheld),) = load_rulings().items()
+    (((thing, category, _), upheld),) = load_rulings().items()
     assert upheld
     assert f"{thing} {category} yes" in halfsaid("memory").text
     # Enough to get past Ember's turn, whose thinking is secret until then.

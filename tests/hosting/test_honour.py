@@ -32,10 +32,12 @@ def test_the_call_stands_on_the_persons_word_and_is_remembered(players, gives_wo
     asked = match.view(0)
     assert (asked.phase, asked.due) == ("honour", (0,))
     match.apply(0, move)
-    DibsAssists().after_move(asked, move)
+    DibsAssists().after_move(asked, move, "en")
     after = Match.replay(Record.loads(match.record.dumps())).view(0)
     assert (after.board[5].team, after.turn) == ((0, 1) if gives_word else (None, 2))
-    assert load_rulings() == ({("comet", asked.board[5].category): True} if gives_word else {})
+    assert load_rulings() == (
+        {("comet", asked.board[5].category, "en"): True} if gives_word else {}
+    )
     assert _on_honour(after) == ("1 call stood on a word of honour." if gives_word else "")
     forget_rulings()
 

@@ -126,7 +126,7 @@ def test_the_person_referees_a_tie_and_the_ruling_is_kept(kits):
     assert (snapshot.view.due, snapshot.your_turn, snapshot.bots_due) == ((REFEREE,), True, False)
     session.move(Ballot(True), snapshot.state)
     assert session.snapshot().view.board[0].team == 0
-    assert load_rulings() == {("xqzzyv", category): True}
+    assert load_rulings() == {("xqzzyv", category, "en"): True}
     session.move(Stop(), snapshot.state + 1)
     assert saved_games()[0].move_counts == {"called": 1, "counted": 1}
 

@@ -17,7 +17,7 @@ NOT_FOR_PLAYERS = [
     *(f"agent/dixit/{name}.py" for name in ("user_guessers", "guess_accuracy", "loaded_deck")),
     *("agent/dixit/turn.py", "agent/dixit/generative.py", "agent/dixit/llm_players/[alpq]*"),
     *("agent/llm/describing.py", "agent/llm/excuses.py", "agent/llm/reply_text.py"),
-    "models/dibs/english/*",
+    "models/dibs/reading/nonsense.py",
 ]
 # What is said within these calls is for a programmer, for --help, or for no one.
 NOT_SPEECH = {

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from halfsaid.cards.dibs_cards import built_in
+from halfsaid.cards.dibs_cards import built_in_categories
 from tests.web.player import (
     ask_about_every_call,
     begin,
@@ -177,6 +177,6 @@ def test_every_category_is_shown_whole_on_a_phone(page):
             }
             return cut;
         }""",
-        [category.name for category in built_in().categories if category.dealt],
+        [category.name for category in built_in_categories("en") if category.dealt],
     )
     assert cut == []

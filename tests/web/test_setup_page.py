@@ -102,4 +102,4 @@ def test_one_ruling_is_forgotten_alone(page):
     press(page, "Forget “cat & dog is shiny”")
     page.get_by_role("dialog").get_by_role("button", name="Forget").click()
     expect(page.get_by_role("heading", name="Your rulings")).to_be_focused()
-    assert load_rulings() == {("cat & dog", "is wet"): False}
+    assert load_rulings() == {("cat & dog", "is wet", "en"): False}

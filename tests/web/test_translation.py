@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from halfsaid.cards.decks import load_deck
-from halfsaid.cards.dibs_cards import built_in
+from halfsaid.cards.dibs_cards import built_in_categories
 from halfsaid.hosting import Session, saved_games
 from halfsaid.hosting.characters import CHARACTERS
 from halfsaid.languages.wording import wording
@@ -80,7 +80,7 @@ def players_words(reply):
     """Clues, things, reasons and categories."""
     said = json.dumps([reply["view"], reply["thoughts"]])
     found = re.findall(r'"(?:clue|thing|category|reason)": ("(?:[^"\\]|\\.)*")', said)
-    return [*map(json.loads, found), *(each.name for each in built_in().categories)]
+    return [*map(json.loads, found), *(each.name for each in built_in_categories("en"))]
 
 
 def models(client):
@@ -228,7 +228,7 @@ def test_the_terminal_says_nothing_of_its_own(translated, options, typed):
     lines = (run.out + halfsaid("replay", saved.id, "--thinking").out).splitlines()
     # The board's cells break their categories up, and what is typed is shown again.
     board = [word for line in lines if "│" in line for word in line.split()]
-    categories = [each.name for each in built_in().categories]
+    categories = [each.name for each in built_in_categories("en")]
     assert english(board, *" ".join(categories).split()) == set()
     text = " ".join(" ".join(line for line in lines if "│" not in line and line[:1] != ">").split())
     text = re.sub(rf"“.*?”|\S*/\S+|halfsaid replay {saved.id}", "", text)

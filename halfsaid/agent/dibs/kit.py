@@ -17,13 +17,14 @@ from halfsaid.agent.dibs.knowledge import Knowledge, as_named, judged_thing
 from halfsaid.agent.kit import Kit, Person
 from halfsaid.agent.plugins import Extras, load_whole_bot, seat
 from halfsaid.agent.setup import Setup
-from halfsaid.cards.dibs_cards import Category, DibsCards, built_in, read_cards
+from halfsaid.cards.dibs_cards import Category, DibsCards, built_in_categories, read_cards
 from halfsaid.cards.dibs_ways import ways
 from halfsaid.engine import REFEREE, Actor, Bot, DibsView, IllegalMove, Move, Name, Rules, View
 from halfsaid.errors import HalfsaidError
 from halfsaid.languages.message import Message
 from halfsaid.models.arrays import Floats
 from halfsaid.models.dibs.referee import Referee
+from halfsaid.models.dibs.translating_rulings import rulings_in
 from halfsaid.models.runtime.awaited import Awaited
 from halfsaid.models.runtime.cache import key_of
 from halfsaid.models.runtime.hub import ModelUnavailable
@@ -44,7 +45,9 @@ class Naming(NamedTuple):
 
 def pile_of(own: DibsCards, setup: Setup) -> list[Category]:
     """The categories to deal: the user's `own` if there are any, or else the built-in ones."""
-    dealt = [c for c in own.categories or built_in().categories if c.dealt]
+    # This also refuses a language that Dibs lacks.
+    built_in = built_in_categories(setup.language)
+    dealt = [c for c in own.categories or built_in if c.dealt]
     if len(dealt) < (needed := Rules("dibs").cards_needed):
         raise HalfsaidError(
             Message(
@@ -67,7 +70,7 @@ class DibsKit(Kit):
     ) -> None:
         own = read_cards(setup.categories_file, setup.things_file)
         dealt = pile_of(own, setup)
-        self._referee = Referee(own, setup.encoder, setup.device, progress)
+        self._referee = Referee(own, setup.encoder, setup.device, progress, setup.language)
         self._endpoint = endpoint_referee(setup, self._referee)
         self._knowledge = Knowledge(self._referee, own, dealt, self._endpoint)
         self.cards = tuple(category.name for category in dealt)
@@ -199,4 +202,4 @@ class DibsKit(Kit):
         return own
 
     def recall(self, person: Person) -> None:
-        self._knowledge.set_rulings(person.rulings())
+        self._knowledge.set_rulings(rulings_in(self.setup.language, person.rulings()))

@@ -14,11 +14,11 @@ from numpy.typing import NDArray
 from halfsaid.agent.dibs.endpoint_referee import EndpointReferee
 from halfsaid.agent.dibs.voice import Voice
 from halfsaid.agent.dixit.endpoint import EndpointError
-from halfsaid.cards.dibs_cards import Category, Claim, DibsCards, Thing, built_in
+from halfsaid.cards.dibs_cards import Category, Claim, DibsCards, Thing
+from halfsaid.cards.dibs_knowledge import everyday_things
 from halfsaid.cards.dibs_lines import inventive_things
 from halfsaid.engine import DibsView, Space
 from halfsaid.engine.text_checks import thing_key
-from halfsaid.languages import ENGLISH
 from halfsaid.languages.message import Message
 from halfsaid.models.arrays import Ints
 from halfsaid.models.dibs.interpreter import as_typed
@@ -57,11 +57,11 @@ class Knowledge:
         things = {referee.key(thing.name): thing for thing in own.things}
         # The user's things come first.
         self.own_things = len(things)
-        for thing in built_in().things:
+        for thing in everyday_things(referee.facts.language):
             things.setdefault(referee.key(thing.name), thing)
         # The inventive things come last, from this row.
         self.first_inventive = len(things)
-        for thing in inventive_things(ENGLISH):
+        for thing in inventive_things(referee.facts.language):
             things.setdefault(referee.key(thing.name), thing)
         self.things: tuple[Thing, ...] = tuple(things.values())
         self._rows = {key: at for at, key in enumerate(things)}
@@ -79,7 +79,7 @@ class Knowledge:
             for noun, rows in self._rows_by_noun.items()
             for at in rows
         }
-        self.voice = Voice(ENGLISH, referee, dealt)
+        self.voice = Voice(referee, dealt)
         # Counts the changes to the chances.
         self.revision = 0
         self._rulings: dict[tuple[str, str], bool] | None = None

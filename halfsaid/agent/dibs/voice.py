@@ -8,7 +8,7 @@ import random
 from collections.abc import Sequence
 from itertools import chain
 
-from halfsaid.cards.dibs_cards import Category, Thing, built_in
+from halfsaid.cards.dibs_cards import Category, Thing, built_in_categories
 from halfsaid.cards.dibs_lines import Patter, patter, way_lines
 from halfsaid.languages.wording import wording
 from halfsaid.models.arrays import Floats
@@ -21,12 +21,14 @@ _A_STRETCH = 0.45
 
 
 class Voice:
-    def __init__(self, language: str, referee: Referee, dealt: Sequence[Category]) -> None:
-        self._language, self._referee = language, referee
-        usual = {category.name: patter(language)[category.id] for category in built_in().categories}
+    def __init__(self, referee: Referee, dealt: Sequence[Category]) -> None:
+        self._language = language = referee.facts.language
+        self._referee = referee
+        usual = {c.name: patter(language).get(c.id, []) for c in built_in_categories(language)}
         self.patter = {c.name: [*map(Patter, c.reasons)] or usual.get(c.name, []) for c in dealt}
         # Where the user has written a category's lines, the bots say no others.
-        columns = {c.name: referee.facts.wordings.get(c.name) for c in dealt if not c.reasons}
+        wordings = referee.facts.category_words.wordings
+        columns = {c.name: wordings.get(c.name) for c in dealt if not c.reasons}
         self._columns = {name: at for name, at in columns.items() if at is not None}
         lines = way_lines(language)
         self._ways = {
@@ -88,4 +90,5 @@ def _filled(line: str, thing: Thing) -> str:
     if line.startswith("{thing}"):
         line = phrase[:1].upper() + phrase[1:] + line.removeprefix("{thing}")
     line = line.replace("{thing}", phrase[:200], 3)
+    line = line.replace("{thing:object}", (thing.as_object or phrase)[:200], 3)
     return line if line.endswith((".", "?", "!")) else f"{line}."

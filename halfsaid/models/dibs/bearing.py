@@ -8,12 +8,10 @@ import numpy as np
 
 from halfsaid.cards.dibs_lines import way_lines
 from halfsaid.cards.dibs_ways import ways
-from halfsaid.languages import ENGLISH
 from halfsaid.languages.message import Message
 from halfsaid.models.arrays import Floats, unit
 from halfsaid.models.dibs.facts import DibsFacts
 from halfsaid.models.dibs.regression import Learner
-from halfsaid.models.dibs.unknown_categories import framed
 from halfsaid.progress import Progress
 
 
@@ -33,17 +31,17 @@ class _Background:
 class Bearing:
     def __init__(self, facts: DibsFacts, learner: Learner, progress: Progress) -> None:
         self._learner, self._encoder, self._facts = learner, learner.encoder, facts
-        lines = way_lines(ENGLISH)
+        self._framed, lines = facts.category_words.framed, way_lines(facts.language)
         vectors = self._encoder.embed(
             [lines[way.id] for way in ways()], progress, Message("dibs.task.words")
         )
         self._way_vectors = dict(zip((way.id for way in ways()), vectors, strict=True))
         self._ways = _Background(vectors)
-        self._categories = _Background(self._encoder.embed([*map(framed, facts.categories)]))
+        self._categories = _Background(self._encoder.embed([*map(self._framed, facts.categories)]))
 
     def on_category(self, reason: Floats, category: str, column: int | None) -> float:
         """How far the reason bears on the category, or on one of the usual ways of fitting it."""
-        standing = self._categories.standing(reason, self._encoder.embed([framed(category)]))
+        standing = self._categories.standing(reason, self._encoder.embed([self._framed(category)]))
         if column is None:
             return standing
         usual = np.array([self._way_vectors[way.id] for way in self._facts.ways.of[column]])

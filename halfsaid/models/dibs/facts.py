@@ -3,17 +3,18 @@
 They are made from labels: yes, arguable or no. Each thing has a row, and each category a column.
 
 Dibs is a game of naming a thing and claiming the categories that it fits. The *everyday* things
-have labels of their own, and the rest share those of a group of *lookalikes*.
+have labels of their own, and the rest share those of a group of *lookalikes*. The table is the same
+in every language, but for its last rows, which are the things that only that language knows.
 """
-
-from collections.abc import Sequence
 
 import numpy as np
 
-from halfsaid.cards.dibs_cards import DibsCards
-from halfsaid.cards.dibs_knowledge import Lookalikes
+from halfsaid.cards.dibs_cards import built_in_categories
+from halfsaid.cards.dibs_knowledge import everyday, lookalikes, native_things
 from halfsaid.models.arrays import Floats
-from halfsaid.models.dibs.english.normal_forms import bare, gist, names_a_kind, singulars
+from halfsaid.models.dibs.reading.category_words import category_words
+from halfsaid.models.dibs.reading.grammar import grammar_of
+from halfsaid.models.dibs.reading.thing_names import thing_names
 from halfsaid.models.dibs.ways import Ways
 
 CHANCES = {"yes": 0.96, "arguable": 0.55, "no": 0.03}
@@ -27,36 +28,23 @@ _LABELS = {"yes": 1.0, "arguable": 0.5, "no": 0.0}
 
 
 class DibsFacts:
-    def __init__(self, cards: DibsCards, lookalikes: Sequence[Lookalikes] = ()) -> None:
-        names = [(thing.name, *thing.also) for thing in cards.things]
+    def __init__(self, language: str) -> None:
+        self.language, self.grammar = language, grammar_of(language)
+        self.names, self.category_words = thing_names(language), category_words(language)
+        self.things, self.categories = self.names.main, self.category_words.cards
+        self.row, self.column = self.names.row, self.category_words.column
         # How many of the first rows were labelled one by one. The rest copy a lookalike's labels.
-        self.everyday = len(names)
-        names += [each for group in lookalikes for each in group.names]
-        self.things = tuple(name for name, *_ in names)
-        self.categories = tuple(category.name for category in cards.categories)
-        self.ways = Ways(self.things, cards.categories)
-        # A thing's main name is entered last, so that it wins a clash with another's alias.
-        self.rows = {bare(other): at for at, (_, *also) in enumerate(names) for other in also}
-        self.rows |= {bare(name): at for at, name in enumerate(self.things)}
-        self._rows_without_spaces = {name.replace(" ", ""): at for name, at in self.rows.items()}
-        self.wordings = {
-            wording: at
-            for at, category in enumerate(cards.categories)
-            for wording in (*category.also, category.name)
-        }
-        # These are keyed by *gist*: the words that carry a wording's meaning. A column comes with
-        # whether that wording is negated.
-        self._columns = {gist(w)[0]: (at, gist(w)[1]) for w, at in self.wordings.items()}
-        self._kinds = {gist(wording)[0] for wording in self.wordings if names_a_kind(wording)}
-        self._rows_as_spelt = row = {name: at for at, name in enumerate(self.things)}
+        self.everyday = len(everyday())
+        self.column_of_id = {c.id: at for at, c in enumerate(built_in_categories(language))}
+        row_of_id = {each: at for at, each in enumerate(self.names.ids)}
+        self.ways = Ways(row_of_id, self.column_of_id)
+        self._rows_as_spelt = {name: at for at, name in enumerate(self.things)}
         labels = np.zeros((len(self.things), len(self.categories)))
-        for thing, category, verdict in cards.labels:
-            labels[row[thing], self.wordings[category]] = _LABELS[verdict]
-        for group in lookalikes:
-            shared = labels[row[group.like]].copy() if group.like else np.zeros(labels.shape[1])
-            for category, verdict in group.changes.items():
-                shared[self.wordings[category]] = _LABELS[verdict]
-            labels[[row[name] for name, *_ in group.names]] = shared
+        for ids, like, changes in (*everyday(), *lookalikes(), *native_things(language)):
+            shared = labels[row_of_id[like]].copy() if like else np.zeros(labels.shape[1])
+            for category, verdict in changes.items():
+                shared[self.column_of_id[category]] = _LABELS[verdict]
+            labels[[row_of_id[each] for each in ids]] = shared
         self._percent = np.rint(100 * _graded(labels, self.everyday)).astype(np.uint8)
 
     @property
@@ -68,36 +56,9 @@ class DibsFacts:
         chances: Floats = self._percent[row] / 100
         return chances
 
-    def row(self, words: str) -> int | None:
-        """The row of a thing given without its article: singular or plural, spaced or not."""
-        for form in singulars(words):
-            if (at := self._rows_without_spaces.get(form.replace(" ", ""))) is not None:
-                return at
-        # A chip is one of the chips, but a skittle is not one of the Skittles.
-        at = self._rows_without_spaces.get(words.replace(" ", "") + "s")
-        return None if at is None or self.is_name(at) else at
-
     def row_as_spelt(self, name: str) -> int | None:
         """The row of a thing given exactly by its main name, as the bots give it."""
         return self._rows_as_spelt.get(name)
-
-    def is_name(self, row: int) -> bool:
-        """Whether it is a proper name, such as Skittles."""
-        return row >= self.everyday and not self.things[row].islower()
-
-    def wordings_of(self, category: str) -> list[str]:
-        """The category itself, and then the built-in wordings that mean the same."""
-        column = self.column(category)
-        return [category, *(w for w, at in self.wordings.items() if (at, False) == column)]
-
-    def column(self, category: str) -> tuple[int, bool] | None:
-        """The column that has a category's meaning, and whether the category is its opposite."""
-        words, negated = gist(category)
-        # 'Is a fly' has the gist of 'flies', and must not take that column.
-        if names_a_kind(category) and words not in self._kinds:
-            return None
-        found = self._columns.get(words)
-        return (found[0], found[1] != negated) if found else None
 
 
 def _graded(labels: Floats, everyday: int) -> Floats:

@@ -9,20 +9,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from halfsaid.cards.dibs_cards import DibsCards
-from halfsaid.cards.dibs_knowledge import modifiers
+from halfsaid.languages.dictionary import is_word
 from halfsaid.languages.message import Message
-from halfsaid.models.dibs.english.nonsense import is_empty, is_unspeakable
-from halfsaid.models.dibs.english.normal_forms import (
-    bare,
-    capitalised,
-    gist,
-    is_title,
-    singulars,
-    without_negation,
-    without_owner,
-)
-from halfsaid.models.dibs.english.noun_phrases import Phrase, Phrases
 from halfsaid.models.dibs.loading import DibsModels
+from halfsaid.models.dibs.reading.grammar import without_owner
+from halfsaid.models.dibs.reading.noun_phrases import Phrase, Phrases
 from halfsaid.models.dibs.unknown_categories import NewCategory
 
 # A column of the Dibs facts or a new category, and whether the category is its opposite.
@@ -55,33 +46,43 @@ def _is_quoted(thing: str) -> bool:
 class Interpreter:
     def __init__(self, models: DibsModels, own: DibsCards) -> None:
         self._models, self._facts = models, models.facts
-        self.phrases = Phrases(models.facts, modifiers())
+        self._grammar, self._categories = models.facts.grammar, models.facts.category_words
+        self.phrases = Phrases(models.facts)
         self._own_things: dict[str, str] = {}
         for thing in own.things:
             key = self.key(thing.name)
-            self._own_things |= {bare(name): key for name in (*thing.also, thing.name)}
-        self._own_wordings = {gist(w): c.name for c in own.categories for w in c.also}
+            self._own_things |= {self._bare(name): key for name in (*thing.also, thing.name)}
+        self._own_wordings = {
+            self._categories.gist(w): c.name for c in own.categories for w in c.also
+        }
         self._senses: dict[str, Sense] = {}
         self._meanings: dict[str, Meaning] = {}
         self.has_read_a_new_category = False
 
+    def _bare(self, thing: str) -> str:
+        return self._grammar.bare(self._facts.names.without_emoji(thing))
+
     def key(self, thing: str) -> str:
         """A key that is equal for one thing in any case, number or alias. It needs no model."""
-        words = bare(thing)
-        for form in singulars(words):
+        words = self._bare(thing)
+        for form in self._grammar.singulars(words):
             if form in self._own_things:
                 return self._own_things[form]
         row = self._facts.row(words)
-        return words if row is None else bare(self._facts.things[row])
+        return words if row is None else self._bare(self._facts.things[row])
 
     def noun(self, thing: str) -> str:
         """The key of a thing without its adjectives or its owner. Needs no model."""
         key = self.key(thing)
-        if key in self._own_things or self._facts.row(key) is not None or is_title(thing):
+        if (
+            key in self._own_things
+            or self._facts.row(key) is not None
+            or self._grammar.is_title(thing)
+        ):
             return key
         # The owner goes only from in front of the noun, and not from 'a dog in dad's hat'.
         owned = without_owner(thing)
-        owner = bare(thing.removesuffix(owned))
+        owner = self._bare(thing.removesuffix(owned))
         if owner and self.phrases.head(owner) == owner.split():
             return self.noun(owned)
         return self.key(self.phrases.noun(key))
@@ -92,7 +93,9 @@ class Interpreter:
         if self._facts.row(ours) is not None or self._facts.row(theirs) is not None:
             # The Dibs facts tell 'glasses' from 'glass'.
             return ours == theirs
-        return bool(ours) and not set(singulars(ours)).isdisjoint(singulars(theirs))
+        return bool(ours) and not set(self._grammar.singulars(ours)).isdisjoint(
+            self._grammar.singulars(theirs)
+        )
 
     def is_new(self, thing: str) -> bool:
         """Whether models must guess at it. The user's own things are learned once, up front."""
@@ -113,15 +116,19 @@ class Interpreter:
         return self._senses[thing]
 
     def _sense(self, thing: str) -> Sense:
-        words, names = self.key(thing), capitalised(thing)
+        words, names = self.key(thing), self._grammar.capitalised(thing)
         if (row := self._facts.row(words)) is not None:
             return Sense(words, Phrase(words, row, (), True))
         if words and words in self._own_things:
             return Sense(words, self.phrases.read(words))
-        if is_empty(words):
+        if self._grammar.is_empty(words):
             return _NONSENSE
-        if (phrase := self.phrases.read(words)).is_whole and not names >= set(words.split()):
+        phrase = self.phrases.read(words)
+        if phrase.is_whole and not self._is_written_as_a_name(words, names, words.split()):
             return Sense(words, phrase)
+        if (row := self._foreign_row(thing, words)) is not None:
+            ours = self._bare(self._facts.things[row])
+            return Sense(ours, Phrase(ours, row, (), True), is_corrected=not _is_quoted(thing))
         mended = self._models.speller.mended(words, names)
         if mended != words and _is_quoted(thing):
             return Sense(words, self.phrases.read(words))
@@ -132,9 +139,9 @@ class Interpreter:
         nouns = self.phrases.head(phrase.rest)
         noun = next((word for word in reversed(nouns) if not word.isdigit()), "")
         is_strange = self._is_strange(noun)
-        if is_strange and (noun not in names or is_unspeakable(noun)):
+        if is_strange and (noun not in names or self._models.speller.is_unspeakable(noun)):
             return _NONSENSE
-        if names >= {noun, words.split()[0]}:
+        if self._is_written_as_a_name(words, names, (noun, words.split()[0])):
             # The Pink Panther is a pink panther of a kind, but Tiger Lily is no lily.
             kept = phrase if phrase.is_whole else Phrase(mended, None, (), False)
             phrase = kept._replace(is_whole=False)
@@ -143,11 +150,27 @@ class Interpreter:
             return Sense(mended, phrase, phrase.rest != words, is_strange)
         return Sense(mended, phrase, mended != words, is_strange)
 
+    def _is_written_as_a_name(self, words: str, capitals: set[str], telling: Sequence[str]) -> bool:
+        """Whether the `telling` words have capitals that they would not have anyway."""
+        first, *others = words.split()
+        if not others and self.phrases.read(words).row is not None:
+            # It is a compound, with the capital that a phone adds.
+            return False
+        is_usual = self._grammar.capitalises_nouns and self.phrases.describes(first)
+        return capitals.issuperset(telling) and not is_usual
+
+    def _foreign_row(self, thing: str, words: str) -> int | None:
+        """The known thing that was typed in another language, unless the words are ours too."""
+        row = self._facts.names.foreign_row(thing)
+        if row is None or all(is_word(word, self._facts.language) for word in words.split()):
+            return None
+        return row
+
     def _is_strange(self, word: str) -> bool:
         """Whether a word seems made up, as many names do."""
         if not word.isascii() or self._models.speller.knows(word):
             return False
-        return is_unspeakable(word) or self._models.detector.is_made_up(word)
+        return self._models.speller.is_unspeakable(word) or self._models.detector.is_made_up(word)
 
     def meanings(self, categories: Sequence[str]) -> list[Meaning]:
         """What each category means. One that is not in the Dibs facts is slow the first time."""
@@ -158,9 +181,9 @@ class Interpreter:
             name = self._named(category)
             meaning: Meaning | None = self._facts.column(name)
             if meaning is None:
-                unknown, negated = self._models.categories, gist(name)[1]
+                unknown, negated = self._models.categories, self._categories.gist(name)[1]
                 self._models.progress.step(Message("dibs.task.categories"), done, slow)
-                positive = without_negation(name) if negated else name
+                positive = self._categories.positive(name)
                 meaning = unknown.paraphrased(name) or (unknown.read(positive), negated)
                 done += 1
                 self._models.progress.step(Message("dibs.task.categories"), done, slow)
@@ -170,8 +193,10 @@ class Interpreter:
 
     def _named(self, category: str) -> str:
         """The name of the user's category that this is another wording of, or else itself."""
-        return self._own_wordings.get(gist(category), category)
+        return self._own_wordings.get(self._categories.gist(category), category)
 
     def category_key(self, category: str) -> tuple[object, bool]:
         """A key that is equal for wordings of one category, and whether this one negates it."""
-        return self._facts.column(self._named(category)) or gist(self._named(category))
+        return self._facts.column(self._named(category)) or self._categories.gist(
+            self._named(category)
+        )

@@ -9,14 +9,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from halfsaid.languages import ENGLISH
 from halfsaid.languages.message import Message
 from halfsaid.models.dibs.bearing import Bearing
-from halfsaid.models.dibs.english.nonsense import NonsenseDetector
-from halfsaid.models.dibs.english.spelling import Speller
 from halfsaid.models.dibs.facts import DibsFacts
+from halfsaid.models.dibs.reading.nonsense import NonsenseDetector
+from halfsaid.models.dibs.reading.spelling import Speller
 from halfsaid.models.dibs.regression import Learner
 from halfsaid.models.dibs.unknown_categories import UnknownCategories
-from halfsaid.models.encoders.sentences import DEFAULT_ENCODER, SentenceEncoder
+from halfsaid.models.encoders.sentences import SentenceEncoder, default_encoder
 from halfsaid.models.runtime.awaited import Awaited, NotArrived, is_ready
 from halfsaid.models.runtime.hub import ModelUnavailable
 from halfsaid.progress import SILENT, Progress
@@ -53,8 +54,9 @@ class DibsModels:
 
     def stop_waiting(self) -> None:
         """From now on, no ruling waits for a default model. `warm_up` brings them."""
-        if not self._is_in_background and self.encoder_name == DEFAULT_ENCODER:
-            self.awaited = Awaited([DEFAULT_ENCODER], self.progress)
+        default = default_encoder(is_english=self.facts.language == ENGLISH)
+        if not self._is_in_background and self.encoder_name == default:
+            self.awaited = Awaited([default], self.progress)
         self._is_in_background = True
 
     def warm_up(self) -> None:

@@ -9,8 +9,8 @@ import tomllib
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from halfsaid.languages import folder
-from halfsaid.models.dibs.english.normal_forms import plain, stem
+from halfsaid.cards.dibs_cards import language_folder
+from halfsaid.models.dibs.reading.grammar import Grammar
 
 _PUNCTUATION = r"[.,;:!?—–\n]+(?!\d)| - "
 
@@ -22,8 +22,9 @@ class Reading(NamedTuple):
 
 
 class ReasonReader:
-    def __init__(self, language: str) -> None:
-        text = (folder(language) / "dibs" / "reasons.toml").read_text("utf-8")
+    def __init__(self, grammar: Grammar) -> None:
+        self._plain, self._stem = plain, stem = grammar.plain, grammar.stem
+        text = (language_folder(grammar.language) / "reasons.toml").read_text("utf-8")
         lists = {name: [*map(plain, each.split(","))] for name, each in tomllib.loads(text).items()}
         self._clause_end = re.compile(f"{_PUNCTUATION}|{_any_of(lists['joints'])}", re.IGNORECASE)
         self._empty = frozenset(map(stem, lists["empty"] + lists["negations"] + lists["joints"]))
@@ -38,17 +39,17 @@ class ReasonReader:
         claims = {wording: self._content(wording) - own for wording in wordings}
         arguments, repeats, denies = [], False, False
         for part in self._clause_end.split(reason):
-            clause = plain(part)
+            clause = self._plain(part)
             if self._confession.search(clause) and not self._negates(clause):
                 return Reading("", confesses=True)
             said = self._content(clause) - own
             echoed = next((w for w, claimed in claims.items() if claimed and said == claimed), None)
             if echoed:
                 repeats = True
-                is_opposite = self._negates(clause) != self._negates(plain(echoed))
+                is_opposite = self._negates(clause) != self._negates(self._plain(echoed))
                 denies |= is_opposite and not self._twist.search(clause)
             elif clause in self._denials:
-                denies |= not self._negates(plain(wordings[0]))
+                denies |= not self._negates(self._plain(wordings[0]))
             elif said:
                 arguments.append(part.strip())
         if not arguments:
@@ -60,11 +61,11 @@ class ReasonReader:
     def without(self, thing: str, reason: str) -> str:
         """The reason without the words that name the thing."""
         own = self._content(thing)
-        return " ".join(word for word in reason.split() if stem(plain(word)) not in own)
+        return " ".join(word for word in reason.split() if self._stem(self._plain(word)) not in own)
 
     def _content(self, text: str) -> set[str]:
         """The stems of the words that say something."""
-        return {stem(word) for word in plain(text).split()} - self._empty
+        return {self._stem(word) for word in self._plain(text).split()} - self._empty
 
     def _negates(self, clause: str) -> bool:
         return len(self._negation.findall(clause)) % 2 == 1

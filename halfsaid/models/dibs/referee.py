@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from halfsaid.cards.dibs_cards import Claim, DibsCards, built_in
-from halfsaid.cards.dibs_knowledge import lookalikes
+from halfsaid.cards.dibs_cards import Claim, DibsCards
+from halfsaid.languages import ENGLISH
 from halfsaid.languages.message import Message
 from halfsaid.models.arrays import Floats
 from halfsaid.models.dibs.facts import CHANCES, DibsFacts
@@ -57,12 +57,13 @@ class Referee:
         encoder: str | None = None,
         device: str | None = None,
         progress: Progress = SILENT,
+        language: str = ENGLISH,
     ) -> None:
         """`own` holds a user's things, which are never nonsense, and their labels."""
         check_device(device)
         own = own or DibsCards()
-        self.facts = DibsFacts(built_in(), lookalikes())
-        self.encoder_name = full_name(encoder)
+        self.facts = DibsFacts(language)
+        self.encoder_name = full_name(encoder, is_english=language == ENGLISH)
         self.models = DibsModels(self.facts, self.encoder_name, device, progress)
         self._reasons = ReasonWeigher(self.models)
         self._interpreter = words = Interpreter(self.models, own)
@@ -73,7 +74,7 @@ class Referee:
         self._rulings: _Verdicts = {}
         self._learned: dict[Sense, Floats] = {}
         self._has_listened = False
-        if self.encoder_name != full_name(None):
+        if self.encoder_name != full_name(None, is_english=language == ENGLISH):
             # One that the user has named is checked now, and not in the middle of a game.
             self.models.encoder()
 

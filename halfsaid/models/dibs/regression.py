@@ -7,7 +7,6 @@ import numpy as np
 
 from halfsaid.languages.message import Message
 from halfsaid.models.arrays import Floats, unit
-from halfsaid.models.dibs.english.normal_forms import bare
 from halfsaid.models.dibs.facts import DibsFacts
 from halfsaid.models.encoders.sentences import SentenceEncoder
 from halfsaid.models.runtime import cache
@@ -56,23 +55,22 @@ class Learner:
     """Guesses which categories a new thing fits, from the built-in things that it is like."""
 
     def __init__(self, facts: DibsFacts, encoder: SentenceEncoder, progress: Progress) -> None:
-        self.encoder = encoder
-        uncentred = encoder.embed(
-            [_framed(bare(t)) for t in facts.things], progress, Message("dibs.task.things")
-        )
+        self.encoder, self._framed = encoder, facts.grammar.framed
+        things = [self._framed(facts.grammar.bare(thing)) for thing in facts.things]
+        uncentred = encoder.embed(things, progress, Message("dibs.task.things"))
         self._centre = uncentred.mean(0)
         self.vectors = unit(uncentred - self._centre)
         chances = facts.chances
         # Each category has a second column, for whether a thing fits if only at a stretch.
         self._categories = chances.shape[1]
         taught = np.hstack([chances, (chances >= _A_STRETCH) | facts.ways.named])
-        key = cache.key_of(_METHOD, encoder.key, facts.things, taught.tobytes(), _SHARPNESS, _RIDGE)
+        key = cache.key_of(_METHOD, encoder.key, things, taught.tobytes(), _SHARPNESS, _RIDGE)
         self._regression = cache.cached_arrays(
             "dibs", key, lambda: _regress(self.vectors, taught), progress
         )
 
     def embed(self, things: list[str], progress: Progress) -> Floats:
-        framed = [_framed(thing) for thing in things]
+        framed = [self._framed(thing) for thing in things]
         return self.centred(self.encoder.embed(framed, progress, Message("dibs.task.words")))
 
     def centred(self, vectors: Floats) -> Floats:
@@ -95,10 +93,6 @@ class Learner:
         scores = kernel(vectors, self.vectors) @ self._regression["weights"][:, columns]
         log_odds: Floats = scores + self._regression["offset"][columns]
         return log_odds
-
-
-def _framed(thing: str) -> str:
-    return f"a {thing}"
 
 
 def _regress(vectors: Floats, chances: Floats) -> cache.Arrays:

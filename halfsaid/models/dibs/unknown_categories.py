@@ -13,12 +13,6 @@ import numpy as np
 
 from halfsaid.languages.message import Message
 from halfsaid.models.arrays import Floats, unit
-from halfsaid.models.dibs.english.normal_forms import (
-    contrary,
-    gist,
-    predicate,
-    without_negation,
-)
 from halfsaid.models.dibs.facts import DibsFacts
 from halfsaid.models.dibs.regression import Learner, guessed_chances
 from halfsaid.progress import Progress
@@ -47,9 +41,10 @@ class NewCategory(NamedTuple):
 class UnknownCategories:
     def __init__(self, facts: DibsFacts, learner: Learner, progress: Progress) -> None:
         encoder = learner.encoder
-        self._facts, self._encoder = facts, encoder
+        self._words, self._encoder = facts.category_words, encoder
+        framed = self._words.framed
         self._wording_vectors = encoder.embed(
-            [framed(w) for w in facts.wordings], progress, Message("dibs.task.words")
+            [framed(w) for w in self._words.wordings], progress, Message("dibs.task.words")
         )
         names = encoder.embed([framed(name) for name in facts.categories])
         self._centre = names.mean(0)
@@ -64,13 +59,13 @@ class UnknownCategories:
 
     def paraphrased(self, category: str) -> tuple[int, bool] | None:
         """The column of a known category that means the same, and whether this one negates it."""
-        negated = gist(category)[1]
-        positive = without_negation(category) if negated else category
-        likeness = self._wording_vectors @ self._encoder.embed([framed(positive)])[0]
-        wording = list(self._facts.wordings)[int(likeness.argmax())]
-        if likeness.max() < _PARAPHRASE_COSINE or contrary(positive, wording):
+        words = self._words
+        positive, negated = words.positive(category), words.gist(category)[1]
+        likeness = self._wording_vectors @ self._encoder.embed([words.framed(positive)])[0]
+        wording = list(words.wordings)[int(likeness.argmax())]
+        if likeness.max() < _PARAPHRASE_COSINE or words.contrary(positive, wording):
             return None
-        return self._facts.wordings[wording], negated
+        return words.wordings[wording], negated
 
     def read(self, category: str) -> NewCategory:
         """Learn which things fit a new category, which must not be a negated one."""
@@ -80,7 +75,7 @@ class UnknownCategories:
 
     def _hunch(self, category: str) -> Floats:
         """Weights for things that sound like the category, or fit categories that sound like it."""
-        vector = unit(self._encoder.embed([framed(category)])[0] - self._centre)
+        vector = unit(self._encoder.embed([self._words.framed(category)])[0] - self._centre)
         # The category as a mix of the known ones, by ridge regression.
         known = self._category_vectors
         mix = np.linalg.solve(known @ known.T + np.eye(len(known)), known @ vector)
@@ -97,7 +92,3 @@ class UnknownCategories:
         """Scale weights so that the everyday things' scores have a standard deviation of 1."""
         scaled: Floats = weights / max((self._features @ weights).std(), _LEAST_SPREAD)
         return scaled
-
-
-def framed(category: str) -> str:
-    return f"something that {predicate(category)}"

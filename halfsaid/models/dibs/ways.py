@@ -6,21 +6,20 @@ thing that might. A *near miss* looks as if it might fit, and plainly does not.
 """
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Mapping
 
 import numpy as np
 
-from halfsaid.cards.dibs_cards import Category
 from halfsaid.cards.dibs_ways import Kind, Way, near_misses, ways
 from halfsaid.models.arrays import Floats
 
 
 class Ways:
-    def __init__(self, things: Sequence[str], categories: Sequence[Category]) -> None:
-        self._rows = {thing: at for at, thing in enumerate(things)}
-        self._columns = {category.id: at for at, category in enumerate(categories)}
+    def __init__(self, rows: Mapping[str, int], columns: Mapping[str, int]) -> None:
+        """Both are by id."""
+        self._rows, self._columns = rows, columns
         # The ways of each column's category.
-        self.of: list[list[Way]] = [[] for _ in categories]
+        self.of: list[list[Way]] = [[] for _ in columns]
         for way in ways():
             self.of[self._columns[way.category]].append(way)
 

@@ -11,7 +11,6 @@ from typing import NamedTuple
 import numpy as np
 
 from halfsaid.cards.dibs_cards import Claim
-from halfsaid.languages import ENGLISH
 from halfsaid.models.arrays import Floats
 from halfsaid.models.dibs.interpreter import Sense
 from halfsaid.models.dibs.loading import DibsModels
@@ -99,7 +98,7 @@ def by_a_way(chance: float, *, is_true: bool) -> Hearing:
 class ReasonWeigher:
     def __init__(self, models: DibsModels) -> None:
         self._models, self._facts = models, models.facts
-        self._reader = ReasonReader(ENGLISH)
+        self._reader = ReasonReader(models.facts.grammar)
 
     def hear(self, claim: Claim, known: Known, *, may_listen: bool) -> Hearing:
         """Weigh a reason. A second line, added after a challenge, is weighed by itself.
@@ -108,7 +107,7 @@ class ReasonWeigher:
         asked.
         """
         first, _, added = claim.reason.strip().partition("\n")
-        wordings = self._facts.wordings_of(claim.category)
+        wordings = self._facts.category_words.wordings_of(claim.category)
         parts = [part for part in (added, first) if part.strip()]
         readings = [self._reader.read(claim.thing, wordings, part) for part in parts]
         if any(reading.confesses for reading in readings):

@@ -32,7 +32,7 @@ def memory(server: Server, deck: str) -> Response:
         elsewhere=_elsewhere(server.library).total(),
         impressions=[{"clue": i.clue, "card": i.card, "how": i.how} for i in known],
         pictures=server.library.show(cards, {impression.card for impression in known}),
-        rulings=[[*pair, upheld] for pair, upheld in load_rulings().items()],
+        rulings=[[*call[:2], upheld] for call, upheld in load_rulings().items()],
     )
 
 

@@ -226,14 +226,14 @@ def test_a_ruling_in_the_middle_of_a_turn_changes_the_next_call(kit):
     bot = own.bot("hard", RULES, 0)
     view = position(own, {5: Space("flies")}, phase="call", thing="eagle")
     assert bot.act(view).space == 5
-    own.recall(SimpleNamespace(rulings=lambda: {("eagle", "flies"): False}))
+    own.recall(SimpleNamespace(rulings=lambda: {("eagle", "flies", "en"): False}))
     assert bot.act(view) == moves.Stop()
 
 
 def test_rulings_bind_the_seated_bots_and_the_referee_of_one_game(kit):
     shared, kit = kit, kit.for_one_game()
     before, bot = kit.fingerprint, kit.bot("easy", RULES, 0)
-    kit.recall(SimpleNamespace(rulings=lambda: {("Pigs", "flies"): True}))
+    kit.recall(SimpleNamespace(rulings=lambda: {("Pigs", "flies", "en"): True}))
     assert shared.chance("pig", "flies") < 0.5
     assert bot.act(called(kit, "answer", "pig", "flies")) == moves.Accept()
     verdict = kit.officials(RULES)[REFEREE].act(called(kit, "verdict", "pig", "flies"))

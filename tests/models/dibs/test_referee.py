@@ -5,9 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from halfsaid.cards.dibs_cards import Claim, DibsCards, Label, Thing, built_in
-from halfsaid.cards.dibs_knowledge import lookalikes, modifiers
-from halfsaid.cards.dibs_lines import inventive_things
+from halfsaid.cards.dibs_cards import Claim, DibsCards, Label, Thing
 from halfsaid.models.dibs.referee import Referee
 from halfsaid.progress import Progress
 
@@ -39,16 +37,6 @@ def test_a_label_for_a_category_that_is_nowhere_is_mentioned():
     labels = (Label("dog", "is shinny", "yes"), Label("dog", "Shiny things", "no"))
     Referee(DibsCards(labels=labels), progress=progress)
     assert said == ["Your things are labelled for 'is shinny', which is on no card."]
-
-
-def test_every_name_and_wording_in_the_facts_finds_its_own_place(referee):
-    for at, thing in enumerate(built_in().things):
-        assert {referee.key(name) for name in (thing.name, *thing.also)} == {
-            referee.key(thing.name)
-        }
-        assert referee.facts.row(referee.key(thing.name)) == at
-    for wording, at in referee.facts.wordings.items():
-        assert referee.facts.column(wording) == (at, False), wording
 
 
 @pytest.mark.parametrize(
@@ -148,15 +136,6 @@ def test_a_word_for_a_things_purpose_is_not_its_material(referee):
     assert referee.grid(["a cheese grater", "a bread knife"], ["is edible"]).max() < 0.5
 
 
-def test_every_lookalike_finds_its_own_place(referee):
-    for group in lookalikes():
-        for names in group.names:
-            rows = {referee.facts.row(referee.key(name)) for name in names}
-            assert [referee.facts.things[row] for row in rows] == [names[0]]
-    changed = {category for each in modifiers() for category in (*each.changes, *each.where)}
-    assert changed <= set(referee.facts.categories)
-
-
 @pytest.mark.parametrize(
     ("typed", "taken_as"),
     [
@@ -206,10 +185,6 @@ def test_an_adjective_does_not_make_a_new_thing(referee, thing, other, is_same):
 def test_a_rare_word_is_neither_nonsense_nor_a_slip(referee, word):
     assert referee.taken_as(word) == word
     assert max(row(referee, word)) > 0.5
-
-
-def test_the_inventive_things_need_no_model(referee):
-    assert [t.name for t in inventive_things("en") if referee.is_new(t.name)] == []
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,6 @@ This mends what players type in the game Dibs. The known things are the built-in
 rare words. The known words also include a dictionary's, and the sentence encoder's vocabulary.
 """
 
-import functools
 import json
 import re
 from collections.abc import Container, Iterator
@@ -12,30 +11,39 @@ from difflib import SequenceMatcher
 from string import ascii_lowercase
 
 from halfsaid.cards.dibs_knowledge import rare_words
-from halfsaid.models.dibs.english.normal_forms import singulars
+from halfsaid.languages.dictionary import is_word
 from halfsaid.models.dibs.facts import DibsFacts
+from halfsaid.models.dibs.reading.compounds import Compounds
+from halfsaid.models.dibs.reading.grammar import Rewrites
 from halfsaid.models.runtime import hub
 
-KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
-# Groups of letters that are mistaken for each other.
-_CONFUSED = ("aeiouy", "ck", "cs", "sz", "gj", "mn")
-# Spellings, and how they sound.
-_SOUNDS = (("ph", "f"), ("ck", "k"), ("ch", "k"), ("qu", "kw"), ("x", "ks"), ("c", "k"), ("z", "s"))
 # Shorter words have too many real neighbours.
 _SHORTEST = 4
 _SHORTEST_BY_EAR = 7
 _LONGEST = 40
 # Words that sound alike must also share so much of their spelling: Zendaya is no sundae.
 _LEAST_IN_COMMON = 0.6
+# So many neighbouring keys in a row are no word.
+_KEY_RUN = 5
 
 
 class Speller:
     def __init__(self, facts: DibsFacts, encoder_name: str) -> None:
-        things = [words for words, row in facts.rows.items() if not facts.is_name(row)]
-        names = [words for words, row in facts.rows.items() if facts.is_name(row)]
-        self._things = {thing.replace(" ", ""): thing for thing in (*rare_words(), *things)}
+        self._language, self._singulars = facts.language, facts.grammar.singulars
+        self._compounds = Compounds(facts.grammar, facts.names)
+        letters = facts.grammar.tables["letters"]
+        self._alphabet: str = ascii_lowercase + letters["kept"]
+        self._vowel = re.compile(f"[{letters['vowels']}]")
+        self._confused: list[str] = letters["confused"]
+        self.keyboard: list[str] = letters["keyboard"]
+        self._sounds = Rewrites(letters["sounds"])
+        self._unspeakable = re.compile(letters["unspeakable"])
+        rows, is_name = facts.names.rows, facts.names.is_name
+        things = [*rare_words(facts.language), *(w for w, row in rows.items() if not is_name(row))]
+        names = [words for words, row in rows.items() if is_name(row)]
+        self._things = {thing.replace(" ", ""): thing for thing in things}
         self._names = {name.replace(" ", ""): name for name in names}
-        self._by_ear = {_by_ear(squashed): thing for squashed, thing in self._things.items()}
+        self._by_ear = {self._heard(squashed): thing for squashed, thing in self._things.items()}
         self.common = _vocabulary(encoder_name)
         self.words = self.common | {w for thing in self._things.values() for w in thing.split()}
         self._in_names = {word for name in self._names.values() for word in name.split()}
@@ -44,26 +52,35 @@ class Speller:
         return any(
             form in self.words
             or form in self._in_names
-            or form in _dictionary()
+            or is_word(form, self._language)
             or self._is_compound(form)
-            for form in singulars(word)
+            for form in self._singulars(word)
         )
 
     def _is_compound(self, word: str) -> bool:
-        """Whether a word is a known thing with another word run on in front, such as 'hairnet'."""
-        return any(
+        """Even where compounds are not free, a word may be run on to a thing, as in 'hairnet'."""
+        return self._compounds.is_one(word) or any(
             word[at:] in self._things and self._may_begin_a_compound(word[:at])
             for at in range(3, min(len(word) - 2, _LONGEST))
         )
 
     def _may_begin_a_compound(self, word: str) -> bool:
-        is_common = len(word) >= _SHORTEST and word in self.common and word in _dictionary()
+        is_common = len(word) >= _SHORTEST and word in self.common and is_word(word, self._language)
         return is_common or word in self._things
+
+    def is_unspeakable(self, word: str) -> bool:
+        """Whether a word is so garbled that it cannot even be a name."""
+        runs = (
+            row[at : at + _KEY_RUN]
+            for row in self.keyboard
+            for at in range(len(row) - _KEY_RUN + 1)
+        )
+        return bool(self._unspeakable.search(word)) or any(run in word for run in runs)
 
     def singular(self, words: str) -> str:
         """Put the last word in the singular, where that is a known word."""
         *first, last = words.split()
-        *_, last = [last, *(form for form in singulars(last) if form in self.words)]
+        *_, last = [last, *(form for form in self._singulars(last) if form in self.words)]
         return " ".join([*first, last])
 
     def mended(self, words: str, names: Container[str]) -> str:
@@ -83,24 +100,43 @@ class Speller:
         squashed = words.replace(" ", "")
         if not _SHORTEST <= len(squashed) <= _LONGEST or all(map(self.knows, words.split())):
             return None
-        for form in singulars(squashed):
-            for meant in _swaps(form) if is_name else _slips(form):
+        for form in self._singulars(squashed):
+            for meant in _swaps(form) if is_name else self._slips(form):
                 if meant in self._things and (not is_name or len(form) >= _SHORTEST_BY_EAR):
                     return self._things[meant]
             if len(form) >= _SHORTEST_BY_EAR:
-                heard = "" if is_name else self._by_ear.get(_by_ear(form), "")
+                heard = "" if is_name else self._by_ear.get(self._heard(form), "")
                 if SequenceMatcher(None, form, heard).ratio() >= _LEAST_IN_COMMON:
                     return heard
-                if meant_name := next(filter(None, map(self._names.get, _slips(form))), None):
+                if meant_name := next(filter(None, map(self._names.get, self._slips(form))), None):
                     return meant_name
         return None
 
+    def _slips(self, word: str) -> Iterator[str]:
+        """What might have been meant, likeliest first."""
+        cuts = _cuts(word)
+        yield from _swaps(word)
+        # These double a letter, and then undo a doubling.
+        yield from (left + left[-1] + right for left, right in (*cuts, (word, "")))
+        yield from (left + right[1:] for left, right in cuts if left[-1] == right[0])
+        if len(word) > _SHORTEST:
+            # These add a letter, and then change one.
+            yield from (a + new + b for a, b in (*cuts, (word, "")) for new in self._alphabet)
+            yield from (a + new + b[1:] for a, b in cuts for new in self._mistaken_for(b[0], word))
+        if len(word) > _SHORTEST + 1:
+            yield from (left + right[1:] for left, right in cuts)
 
-@functools.cache
-def _dictionary() -> Container[str]:
-    from spellchecker import SpellChecker
+    def _mistaken_for(self, letter: str, word: str) -> str:
+        """What may have been meant: like sounds and near keys, or any in a long word."""
+        if len(word) > _SHORTEST_BY_EAR:
+            return self._alphabet
+        beside = (row[max(0, row.find(letter) - 1) : row.find(letter) + 2] for row in self.keyboard)
+        return "".join(group for group in (*self._confused, *beside) if letter in group)
 
-    return frozenset(SpellChecker(language="en"))
+    def _heard(self, word: str) -> str:
+        """A key for how a word sounds, which is equal for 'rinoserus' and 'rhinoceros'."""
+        word = self._sounds.in_turn(word)
+        return re.sub(r"(.)\1+", r"\1", word[:1] + self._vowel.sub("a", word[1:]))
 
 
 def _vocabulary(encoder_name: str) -> set[str]:
@@ -122,34 +158,3 @@ def _cuts(word: str) -> list[tuple[str, str]]:
 
 def _swaps(word: str) -> Iterator[str]:
     return (left + right[1] + right[0] + right[2:] for left, right in _cuts(word)[:-1])
-
-
-def _slips(word: str) -> Iterator[str]:
-    """What might have been meant, likeliest first."""
-    cuts = _cuts(word)
-    yield from _swaps(word)
-    # These double a letter, and then undo a doubling.
-    yield from (left + left[-1] + right for left, right in (*cuts, (word, "")))
-    yield from (left + right[1:] for left, right in cuts if left[-1] == right[0])
-    if len(word) > _SHORTEST:
-        # These add a letter, and then change one.
-        yield from (a + new + b for a, b in (*cuts, (word, "")) for new in ascii_lowercase)
-        yield from (a + new + b[1:] for a, b in cuts for new in _mistaken_for(b[0], len(word)))
-    if len(word) > _SHORTEST + 1:
-        yield from (left + right[1:] for left, right in cuts)
-
-
-def _mistaken_for(letter: str, length: int) -> str:
-    """The letters that might have been meant: like sounds and near keys, or any in a long word."""
-    if length > _SHORTEST_BY_EAR:
-        return ascii_lowercase
-    beside = (row[max(0, row.find(letter) - 1) : row.find(letter) + 2] for row in KEYBOARD)
-    return "".join(group for group in (*_CONFUSED, *beside) if letter in group)
-
-
-def _by_ear(word: str) -> str:
-    """A key for how a word sounds, which is equal for 'rinoserus' and 'rhinoceros'."""
-    word = re.sub("c(?=[eiy])", "s", word.replace("rh", "r")).removesuffix("e")
-    for spelt, heard in _SOUNDS:
-        word = word.replace(spelt, heard)
-    return re.sub(r"(.)\1+", r"\1", word[0] + re.sub("[aeiouy]", "a", word[1:]))

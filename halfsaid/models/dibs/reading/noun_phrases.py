@@ -5,22 +5,15 @@ the chance that it fits each category.
 """
 
 import re
-from collections.abc import Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
-from halfsaid.cards.dibs_knowledge import Modifier
+from halfsaid.cards.dibs_knowledge import Modifier, modifiers
 from halfsaid.models.arrays import Floats
 from halfsaid.models.dibs.facts import CHANCES, DibsFacts
+from halfsaid.models.dibs.reading.compounds import Compounds
+from halfsaid.models.dibs.reading.grammar import word_set
 
-_PREPOSITIONS = frozenset(
-    "of with in on from for at that which who made full wearing riding covered named called "  # noqa: SIM905
-    "without under inside after".split()
-)
-_DETERMINERS = frozenset({"a", "an", "the", "my", "your", "his", "its", "some"})
-_LINKS = _DETERMINERS | {"and"}
-_MADE_OF = re.compile(r"(.+?) (?:made|built|carved)(?: entirely)? (?:out of|of|from) (.+)")
-_ADJECTIVE = re.compile(r"\w{2,}(?:y|ed|ing|ful|ous|ish|less|al|ic|ive|[ai]ble|[ae]nt|est|some)")
-_PARTICIPLE = re.compile(r"\w{2,}(?:ed|en|ing)|left|stuck|lost|found|kept|worn|sold|hung|built")
 _LONGEST_MODIFIER = 3
 _MOST_WORDS = 40
 
@@ -41,19 +34,30 @@ class Phrase(NamedTuple):
 class Phrases:
     """A *modifier*, such as 'burning', overrides some of its noun's chances for categories."""
 
-    def __init__(self, facts: DibsFacts, modifiers: Sequence[Modifier]) -> None:
-        self._facts = facts
+    def __init__(self, facts: DibsFacts) -> None:
+        self._facts, self._grammar = facts, facts.grammar
+        self._compounds = Compounds(facts.grammar, facts.names)
+        rules = facts.grammar.tables["things"]
+        self._prepositions = word_set(rules["prepositions"])
+        self._determiners = word_set(rules["determiners"])
+        self._links = self._determiners | word_set(rules["conjunctions"])
+        self._of: str = rules["of"]
+        self._made_of = re.compile(rules["made_of"])
+        self._adjective = re.compile(rules["adjective"])
+        self._participle = re.compile(rules["participle"])
         self._meanings: dict[str, list[Modifier]] = {}
-        for modifier in modifiers:
-            for words in modifier.words:
+        for modifier in modifiers(facts.language):
+            for words in dict.fromkeys(map(facts.grammar.plain, modifier.words)):
                 self._meanings.setdefault(words, []).append(modifier)
 
     def read(self, words: str) -> Phrase:
         """Take a thing apart. It must be in plain lower case, without its article."""
         facts, material = self._facts, ""
-        if (made := _MADE_OF.fullmatch(words)) and made[2] in self._meanings:
+        if (made := self._made_of.fullmatch(words)) and made[2] in self._meanings:
             words, material = made.groups()
         left, found = words.split()[:_MOST_WORDS], list[str]()
+        if facts.row(words) is None:
+            left = self._with_plain_modifiers(left)
         while (row := facts.row(" ".join(left))) is None and (split := self._outermost(left)):
             modifier, left = split
             found.insert(0, modifier)
@@ -64,6 +68,8 @@ class Phrases:
                 if (row := facts.row(" ".join(nouns[start:]))) is not None:
                     found[:0] = [w for w in reversed(nouns[:start]) if w in self._meanings]
                     break
+            if row is None and nouns:
+                row = self._compounds.head_row(nouns[-1])
         if row is not None:
             noun = facts.chances_of(row)
             is_whole &= all(
@@ -72,19 +78,45 @@ class Phrases:
             )
         return Phrase(" ".join(left), row, tuple(found), is_whole, material)
 
+    def _with_plain_modifiers(self, words: list[str]) -> list[str]:
+        """Take the endings off modifiers, and part them from the compounds that they begin."""
+        plain = []
+        for word, following in zip_longest(words, words[1:]):
+            is_before_noun = following and following not in self._prepositions
+            forms = self._grammar.uninflected(word) if is_before_noun else []
+            modifier = self._modifier_among(forms)
+            plain += [modifier] if modifier else self._parted(word)
+        return plain
+
+    def _parted(self, word: str) -> list[str]:
+        """Turn 'riesenholzlöffel' into two modifiers and a known thing. Other words stay whole."""
+        if self._compounds.are_free and self._facts.row(word) is None:
+            for starts, head in self._compounds.cuts(word):
+                if modifier := self._modifier_among(starts):
+                    parts = self._parted(head)
+                    if self._facts.row(parts[-1]) is not None:
+                        return [modifier, *parts]
+        return [word]
+
+    def _modifier_among(self, forms: list[str]) -> str | None:
+        return next((form for form in forms if form in self._meanings), None)
+
     def _outermost(self, words: list[str]) -> tuple[str, list[str]] | None:
         """A modifier from either end, and the words without it."""
         for length in range(min(_LONGEST_MODIFIER, len(words) - 1), 0, -1):
             first, last = " ".join(words[:length]), " ".join(words[-length:])
-            if last in self._meanings and words[-length] in _PREPOSITIONS:
+            if last in self._meanings and words[-length] in self._prepositions:
                 return last, words[:-length]
             # In 'a glass with a crack' the glass is the noun.
-            if first in self._meanings and words[length] not in _PREPOSITIONS:
+            if first in self._meanings and words[length] not in self._prepositions:
                 rest, nouns = words[length:], " ".join(self.head(" ".join(words)))
                 # In 'a teddy bear with one eye' the teddy is part of the noun.
-                if words[length - 1] not in _PREPOSITIONS and self._facts.row(nouns) is not None:
+                if (
+                    words[length - 1] not in self._prepositions
+                    and self._facts.row(nouns) is not None
+                ):
                     return None
-                return first, rest[1:] if rest[0] in _LINKS and rest[1:] else rest
+                return first, rest[1:] if rest[0] in self._links and rest[1:] else rest
         return None
 
     def modified(self, noun: Floats, phrase: Phrase) -> Floats:
@@ -93,7 +125,7 @@ class Phrases:
         chances = noun.copy()
         for meaning in (*self._meanings.get(phrase.material, ()), *meanings):
             for category, verdict in meaning.changes.items():
-                at = self._facts.wordings[category]
+                at = self._facts.column_of_id[category]
                 # What the noun plainly is, a modifier does not make merely arguable.
                 least = chances[at] if verdict == "arguable" else 0
                 chances[at] = max(least, CHANCES[verdict])
@@ -103,25 +135,27 @@ class Phrases:
         """Whether this meaning of a modifier applies to a noun, by the categories that it fits."""
 
         def fits(category: str) -> bool:
-            return bool(noun[self._facts.wordings[category]] >= 0.5)
+            return bool(noun[self._facts.column_of_id[category]] >= 0.5)
 
         return all(map(fits, meaning.where)) and not any(map(fits, meaning.unless))
 
     def noun(self, words: str) -> str:
         """The noun without adjectives or trimmings: 'dog' of 'enormous sulky dog in a hat'."""
         rest = self.read(words).rest
-        if self._facts.row(rest) is not None or " of " in rest:
+        if self._facts.row(rest) is not None or self._of in rest.split()[1:-1]:
             return rest
         left = self.head(rest)
-        while left[1:] and self._facts.row(" ".join(left)) is None and self._describes(left[0]):
+        while left[1:] and self._facts.row(" ".join(left)) is None and self.describes(left[0]):
             del left[0]
         return " ".join(left)
 
-    def _describes(self, word: str) -> bool:
-        if word in self._meanings or word in _LINKS or word.isdigit():
+    def describes(self, word: str) -> bool:
+        """Whether a word in front of a noun is no part of its name."""
+        is_modifier = self._modifier_among(self._grammar.uninflected(word))
+        if is_modifier or word in self._links or word.isdigit():
             return True
         if (row := self._facts.row(word)) is None:
-            return bool(_ADJECTIVE.fullmatch(word))
+            return bool(self._adjective.fullmatch(word))
         # An owner that has lost its apostrophe, as in 'my dads snowman'.
         return word.endswith("s") and row >= self._facts.everyday
 
@@ -129,10 +163,10 @@ class Phrases:
         """The words up to the noun: 'big cup' of 'big cup of tea', 'dog' of 'dog chasing cars'."""
         every, row = words.split(), self._facts.row
         for at, word in enumerate(every[1:], 1):
-            is_verb = _PARTICIPLE.fullmatch(word) and row(word) is None
-            if word in _PREPOSITIONS or (is_verb and row(every[at - 1]) is not None):
+            is_verb = self._participle.fullmatch(word) and row(word) is None
+            if word in self._prepositions or (is_verb and row(every[at - 1]) is not None):
                 return every[:at]
-            if word in _DETERMINERS:
+            if word in self._determiners:
                 # The word before is a verb, or a preposition that is not listed.
                 return every[: max(1, at - 1)]
         return every

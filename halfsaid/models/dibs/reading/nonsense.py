@@ -5,7 +5,6 @@ The Dibs referee uses this to refuse a named thing that is nonsense.
 
 import math
 import random
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from string import ascii_lowercase
@@ -13,7 +12,7 @@ from string import ascii_lowercase
 import numpy as np
 
 from halfsaid.models.arrays import Floats
-from halfsaid.models.dibs.english.spelling import KEYBOARD, Speller
+from halfsaid.models.dibs.reading.spelling import Speller
 from halfsaid.models.dibs.regression import Learner, kernel
 from halfsaid.progress import SILENT, Progress
 
@@ -28,11 +27,6 @@ _RIDGE = 0.3
 # Added to the counts of three letters and of their first two, so that none is impossible.
 _TRIPLE_SMOOTHING = 0.05
 _PAIR_SMOOTHING = 2
-# So many neighbouring keys in a row are no word.
-_KEY_RUN = 5
-# This matches a word with no vowel, a long run of consonants, or a q that no u, a or i follows.
-_UNSPEAKABLE = re.compile(r"^[^aeiouy]+$|[^aeiouyhrl]{5}|q[^uai]|^[^aeiouys]{4}")
-_EMPTY = re.compile(r"an?|the|some|and|or|of|it|is|blah|lorem|ipsum|foo|nothing|\d+|(.)\1{2,}")
 
 
 class NonsenseDetector:
@@ -44,7 +38,7 @@ class NonsenseDetector:
         self._pairs = Counter(t[:2] for t in self._triples.elements())
         real = sorted(word for word in speller.words - speller.common if word.isalpha())
         real = real[:: 1 + len(real) // (2 * _EXAMPLES)]
-        made_up = [word for word in _made_up() if not speller.knows(word)]
+        made_up = [word for word in _made_up(speller.keyboard) if not speller.knows(word)]
         self._vectors = learner.embed(real + made_up, progress)
         sense = np.repeat([1.0, -1.0], [len(real), len(made_up)])
         inverse = np.linalg.inv(kernel(self._vectors, self._vectors) + _RIDGE * np.eye(len(sense)))
@@ -70,23 +64,12 @@ class NonsenseDetector:
         return bool((signs @ self._mix)[0] < _LEAST_SENSE)
 
 
-def is_unspeakable(word: str) -> bool:
-    """Whether a word is so garbled that it cannot even be a name."""
-    runs = (row[at : at + _KEY_RUN] for row in KEYBOARD for at in range(len(row) - _KEY_RUN + 1))
-    return bool(_UNSPEAKABLE.search(word)) or any(run in word for run in runs)
-
-
-def is_empty(words: str) -> bool:
-    """Whether the words name nothing, being only punctuation, numbers or filler."""
-    return (len(words) < 2 and words.isascii()) or all(map(_EMPTY.fullmatch, words.split()))
-
-
 def _triples(word: str) -> Iterable[str]:
     padded = f"^^{word}$"
     return [padded[at : at + 3] for at in range(len(word) + 1)]
 
 
-def _made_up() -> Iterator[str]:
+def _made_up(keyboard: Sequence[str]) -> Iterator[str]:
     """Make up words: a sixth of random letters, a sixth from one row of keys, most of syllables."""
     rng = random.Random(0)
 
@@ -99,11 +82,11 @@ def _made_up() -> Iterator[str]:
         if number % 6 == 0:
             yield "".join(pick(ascii_lowercase) for _ in range(length))
         elif number % 6 == 1:
-            row = pick(KEYBOARD)
+            row = pick(keyboard)
             yield "".join(pick(row) for _ in range(length))
         elif number % 24 == 2:
             # A finger run along the keys.
-            yield (pick(KEYBOARD) + pick(KEYBOARD))[number % 5 :][:length]
+            yield (pick(keyboard) + pick(keyboard))[number % 5 :][:length]
         else:
             parts = [_ONSETS, _VOWELS, _CODAS] * 2
             yield "".join(pick(part.split()) for part in parts[: 3 if length < 6 else 6])

@@ -1,0 +1,62 @@
+"""Takes apart words such as 'Gummiente' and 'keukenstoel', in a language that makes them freely."""
+
+from collections.abc import Iterator
+
+from halfsaid.languages.dictionary import is_word
+from halfsaid.models.dibs.reading.grammar import Grammar, word_set
+from halfsaid.models.dibs.reading.thing_names import ThingNames
+
+# Shorter parts turn up in any word by chance.
+_SHORTEST_PART = 3
+_SHORTEST_UNKNOWN_HEAD = 4
+_LONGEST_WORD = 60
+
+
+class Compounds:
+    """A compound's *head* is its last part, which says what kind of thing it is."""
+
+    def __init__(self, grammar: Grammar, names: ThingNames) -> None:
+        rules = grammar.tables["compounds"]
+        self._language, self._names = grammar.language, names
+        self.are_free: bool = rules["are_free"]
+        self._links: list[str] = rules["links"].split()
+        self._false_heads = word_set(rules["false_heads"])
+        self._verb: str = rules["verb_ending"]
+
+    def cuts(self, word: str) -> Iterator[tuple[list[str], str]]:
+        """Each cut of a word, longest head first: what its start may stand for, and its head."""
+        if not self.are_free or len(word) > _LONGEST_WORD:
+            return
+        for at in range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1):
+            start, head = word[:at], word[at:]
+            if head not in self._false_heads:
+                unlinked = (start.removesuffix(link) for link in self._links)
+                yield [each for each in (start, *unlinked) if len(each) >= _SHORTEST_PART], head
+
+    def head_row(self, word: str) -> int | None:
+        """The row of the known thing that a compound is a kind of."""
+        for starts, head in self.cuts(word):
+            row = self._names.row(head)
+            if row is not None and any(map(self._may_begin, starts)):
+                return row
+        return None
+
+    def is_one(self, word: str) -> bool:
+        """Whether a word is made of real words."""
+        return self.head_row(word) is not None or any(
+            len(head) >= _SHORTEST_UNKNOWN_HEAD
+            and is_word(head, self._language)
+            and any(len(s) >= _SHORTEST_UNKNOWN_HEAD and self._is_real(s) for s in starts)
+            for starts, head in self.cuts(word)
+        )
+
+    def _may_begin(self, start: str) -> bool:
+        return self._is_real(start) or any(
+            self._is_real(head) and any(map(self._is_real, starts))
+            for starts, head in self.cuts(start)
+        )
+
+    def _is_real(self, word: str) -> bool:
+        # A verb gives its stem, as in 'Waschbecken'.
+        is_listed = is_word(word, self._language) or is_word(f"{word}{self._verb}", self._language)
+        return is_listed or self._names.row(word) is not None
