@@ -382,6 +382,8 @@ def test_people_come_and_go_and_are_told_the_truth(evening, pages, look):
     table = evening.invite(1, game="dixit", players=4, first=2)
     host.goto(f"{evening.url}/#/game/{table.game}")
     screen.goto(table.made["screen_link"])
+    # A seat at another table is no seat at this one.
+    sit_down(laptop, evening.invite(2, game="dixit").made["link"], "Bo", "Lion")
     sit_down(laptop, table.made["link"], "Bo", "Lion")
     assert phase(laptop) == "give"
     sit_down(phone, table.made["link"], "Ana", "Pig", look)

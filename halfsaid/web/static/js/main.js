@@ -51,11 +51,11 @@ async function route() {
     if (signal.aborted) return;
     if (error.status === undefined) throw error;
     if (isFarewell(error.reason)) return gone(signal, error.reason);
+    if (error.status === NOT_THE_HOST) return uninvited(signal);
     const again = button("primary", route, say("page.button.again"));
     if (Object.hasOwn(FOR_GUESTS, name)) {
       return turnedAway(say("friends.no_way_in"), error.message, again);
     }
-    if (error.status === NOT_THE_HOST) return uninvited(signal);
     const discard = attempt(async () => {
       if ((await deleteGame(rest[0])) && !signal.aborted) location.hash = "#/saves";
     });

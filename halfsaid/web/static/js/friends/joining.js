@@ -7,18 +7,19 @@ import { bar, empty, faces, showRefusal } from "../parts.js";
 import { say } from "../words.js";
 import { nameAndFace, usualSelf } from "./name-and-face.js";
 import { codeForm } from "./screen-code.js";
-import { keepToken, lastGame, tokenFor } from "./tokens.js";
+import { keepToken, lastGame, tokensFor } from "./tokens.js";
 
 const FAREWELLS = ["removed", "left", "deleted"];
 const WRONG_TOKEN = 401;
+const OF_ANOTHER_TABLE = 403;
 
 export async function join(signal, id, invite) {
   const sit = (game, token) => {
     keepToken(game, token);
     if (!signal.aborted) location.replace(`#/seat/${game}`);
   };
-  const { hasSeat, reason } = await standing(id);
-  if (hasSeat) return sit(id, tokenFor(id));
+  const { token, reason } = await standing(id);
+  if (token) return sit(id, token);
   const look = () => post(`games/${id}/invitation`, { invite: invite ?? "" }, BRIEF);
   const table = await look().catch((error) => {
     // Someone who was removed, and scans the old code, is told that and not of a stale link.
@@ -61,18 +62,21 @@ export async function join(signal, id, invite) {
   );
 }
 
-/** Whether this browser has a seat at that game's table, or else why it has lost it. */
+/** The token of this browser's seat at that game's table, or else why it has lost its seat. */
 async function standing(id) {
-  if (!tokenFor(id)) return {};
-  actAs(tokenFor(id));
-  try {
-    await get(`games/${id}`, BRIEF);
-    return { hasSeat: true };
-  } catch (error) {
-    if (error.status !== WRONG_TOKEN) throw error;
-    actAs(null);
-    return { reason: error.reason };
+  let reason;
+  for (const token of tokensFor(id)) {
+    actAs(token);
+    try {
+      await get(`games/${id}`, BRIEF);
+      return { token };
+    } catch (error) {
+      if (![WRONG_TOKEN, OF_ANOTHER_TABLE].includes(error.status)) throw error;
+      reason = error.reason;
+    }
   }
+  actAs(null);
+  return { reason };
 }
 
 export const turnedAway = (...about) => showRefusal(bar(null), say("friends.no_seat"), ...about);

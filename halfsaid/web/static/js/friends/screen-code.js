@@ -2,10 +2,10 @@
 // the host confirms.
 
 import { actAs, BRIEF, get, NO_REPLY, post, remove } from "../api.js";
-import { actions, button, form, submitButton, textField } from "../controls.js";
+import { actions, button, form, link, submitButton, textField } from "../controls.js";
 import { h, show } from "../dom.js";
 import { attempt, dialog } from "../overlays.js";
-import { bar, dots } from "../parts.js";
+import { bar, dots, showRefusal } from "../parts.js";
 import { say } from "../words.js";
 
 /** @import { FriendsGame } from "./game.js" */
@@ -45,7 +45,11 @@ export async function awaitHost(signal, id, token, number) {
       await get(`games/${id}`, BRIEF);
       return signal.aborted || location.replace(`#/screen/${id}/${token}`);
     } catch (error) {
-      if (error.reason !== "unconfirmed" && error.status !== NO_REPLY) throw error;
+      if (error.status === undefined) throw error;
+      if (error.reason !== "unconfirmed" && error.status !== NO_REPLY && !signal.aborted) {
+        const again = link("primary", "#/", say("page.button.again"));
+        return showRefusal(bar(null), title, say("friends.no_way_in"), error.message, again);
+      }
     }
     await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
   }

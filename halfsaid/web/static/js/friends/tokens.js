@@ -8,7 +8,8 @@ const kept = (id) => draft(`${id} token`);
 const latest = cookie("seat");
 
 /** A token works for every game of its table, so the latest may serve for a game not yet seen. */
-export const tokenFor = (id) => kept(id).get("token") ?? latest.get()?.token ?? null;
+export const tokensFor = (id) =>
+  [...new Set([kept(id).get("token"), latest.get()?.token])].filter(Boolean);
 export const lastGame = () => latest.get()?.id;
 
 export function keepToken(id, token) {

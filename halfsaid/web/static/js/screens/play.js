@@ -5,7 +5,7 @@ import { every, wantsStillness } from "../dom.js";
 import { isDibs } from "../families.js";
 import { FriendsGame } from "../friends/game.js";
 import { uninvited } from "../friends/joining.js";
-import { tokenFor } from "../friends/tokens.js";
+import { tokensFor } from "../friends/tokens.js";
 import { Game } from "../game.js";
 
 /** @import { Reply } from "../reply.js" */
@@ -35,7 +35,7 @@ export async function play(signal, id, ...place) {
   begin(game, place);
 }
 
-export const seat = (signal, id, ...place) => visit(signal, id, "guest", tokenFor(id), place);
+export const seat = (signal, id, ...place) => visit(signal, id, "guest", tokensFor(id)[0], place);
 export const screen = (signal, id, token, ...place) => visit(signal, id, "screen", token, place);
 
 async function visit(signal, id, role, token, place) {
