@@ -11,6 +11,9 @@ from tests.web.friends.evening import THINGS, until
 
 NAMES = ["Ana", "Grandma Wilhelmina", "Bo", "W" * 60, "Priya", "Sam", "Uncle Bartholomew", "Noor"]
 NAMES += ["Kit", "Maximiliane", "Zoë"]
+FULL_HD = {"width": 1920, "height": 1080}
+# What many TVs' browsers make of the same screen.
+DOUBLED = {"width": 960, "height": 540}
 LONG_TEXT = "the night that the lighthouse keeper forgot to wind the moon, " * 4
 # What is cut off, lies under something else, or is too small to read from a sofa.
 FAULTS = """() => {
@@ -34,7 +37,8 @@ FAULTS = """() => {
     }
     for (const part of document.querySelectorAll(".tv *:not(.unseen)")) {
         const hasWords = [...part.childNodes].some((node) => node.data?.trim());
-        if (hasWords && part.checkVisibility() && parseFloat(getComputedStyle(part).fontSize) < 24)
+        const at1080p = parseFloat(getComputedStyle(part).fontSize) * 1080 / innerHeight;
+        if (hasWords && part.checkVisibility() && at1080p < 24)
             faults.push(`“${part.textContent}” is small`);
     }
     return faults;
@@ -45,8 +49,7 @@ FAULTS = """() => {
 def tv(browser):
     # The layout is the same, with a sixteenth of the pixels to paint.
     scale = 1 if os.environ.get("HALFSAID_SCREENSHOTS") else 0.25
-    size = {"width": 1920, "height": 1080}
-    page = browser.new_page(viewport=size, device_scale_factor=scale, reduced_motion="reduce")
+    page = browser.new_page(viewport=FULL_HD, device_scale_factor=scale, reduced_motion="reduce")
     page.errors = []
     page.on("pageerror", lambda error: page.errors.append(error))
     return page
@@ -62,6 +65,7 @@ def look(tv, request):
             tv.screenshot(path=Path(folder, f"tv-{request.node.callspec.id}-{name}.png"))
         assert tv.evaluate(FAULTS) == [], name
 
+    tv.set_viewport_size(FULL_HD)
     yield look
     tv.goto("about:blank")
     assert tv.errors == []
@@ -109,6 +113,8 @@ def test_every_phase_of_a_picture_game_fits(evening, tv, look, game):
     people[0].call("DELETE", "seats/2").raise_for_status()
     expect(tv.locator(".qr svg")).to_be_visible()
     look("seat-free")
+    tv.set_viewport_size(DOUBLED)
+    look("doubled")
 
 
 @pytest.mark.parametrize("game", ["odyssey"])
@@ -146,6 +152,9 @@ def test_dibs_fits_with_its_thing_in_large_letters(evening, server, tv, look, ga
         play({"type": move})
     for _ in people:
         play({"type": "ballot", "upheld": True})
+    tv.set_viewport_size(DOUBLED)
+    look("doubled")
+    tv.set_viewport_size(FULL_HD)
     play({"type": "stop"})
 
     # One team passes, and the other takes a line and locks it.
