@@ -34,6 +34,11 @@ def begin(page, client, **rules):
     return f"/api/games/{game}"
 
 
+def deafen(page):
+    """From its next load the page hears no events, and knows only what it is sent in replies."""
+    page.route("**/events", lambda route: None)
+
+
 def press(page, name):
     # A card's name is its description, which may hold any word.
     page.get_by_role("button", name=name).and_(page.locator(":not(.card)")).first.click()

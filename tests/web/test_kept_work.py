@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.player import begin, dixit_move, done, phase, play, press, read_on, strike
+from tests.web.player import begin, deafen, dixit_move, done, phase, play, press, read_on, strike
 
 
 def marks(page):
@@ -153,8 +153,7 @@ def test_a_saved_move_whose_reply_is_lost_counts_as_played(page, client, lose):
 
 def test_a_second_try_is_told_that_the_first_was_saved(page, client):
     game = begin(page, client, first=1)
-    # An event would tell of it at once.
-    page.route("**/events", lambda route: None)
+    deafen(page)
     page.reload()
     assert phase(page) == "give"
     page.route("**/move", lambda route: (route.fetch(), route.abort()), times=1)

@@ -11,7 +11,7 @@ from halfsaid.hosting import saves
 from halfsaid.hosting.database import transaction
 from halfsaid.presenter.families import present
 from halfsaid.presenter.names import Names
-from tests.web.player import PHONE, begin, dixit_move, fits_the_window, phase, press
+from tests.web.player import PHONE, begin, deafen, dixit_move, fits_the_window, phase, press
 
 NOTICE = "Until their models arrive, the bots read your clues by spelling."
 LOW_WINDOWS = ((844, 390), (1024, 600), (1024, 768), (1280, 720), (1366, 650))
@@ -95,6 +95,7 @@ def test_a_notice_fits_a_phone_and_goes_without_moving_the_cards(page, client):
         lambda url: "/api/games/" in url,
         lambda route: route.fulfill(json=route.fetch().json() | notice),
     )
+    deafen(page)
     page.set_viewport_size(PHONE)
     begin(page, client, first=0)
     line = page.get_by_text(NOTICE)
@@ -204,6 +205,7 @@ def test_the_page_takes_its_seat_from_the_reply(page, client):
         page.route(f"**/api/games/{game}", lambda route: route.fulfill(json=reply))
         page.goto(f"/#/game/{game}")
 
+    deafen(page)
     heading = page.locator("main h1")
     seen_from(2)
     expect(heading).to_have_text("You are the storyteller")

@@ -14,6 +14,7 @@ from halfsaid.progress import SILENT
 from halfsaid.web.page_progress import PageProgress
 from tests.web.player import (
     PHONE,
+    deafen,
     dixit_move,
     done,
     fits_the_window,
@@ -156,6 +157,7 @@ def test_a_double_click_and_a_stale_tab_play_no_second_move(page, client):
     start(page, "dixit", 4, "Ember")
     assert phase(page) == "give"
     stale = page.context.new_page()
+    deafen(stale)
     stale.goto(page.url)
     stale.locator(".card").nth(1).click()
     page.locator(".card").first.click()
