@@ -97,11 +97,11 @@ def look(request):
 
 def sit_down(page, link, name, face, look=lambda page, name: None):
     page.goto(link)
-    page.get_by_label("Your name").fill(name)
+    page.get_by_label("Your name", exact=True).fill(name)
     page.locator(f".face-choice label:has([aria-label={face}])").click()
     look(page, "joining")
     press(page, "Sit down")
-    page.wait_for_url("**/seat/*")
+    page.locator(".joining").wait_for(state="detached")
 
 
 def gather(evening, pages, order=(), **rules):
