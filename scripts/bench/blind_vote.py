@@ -18,15 +18,18 @@ from typing import NamedTuple
 
 from bot_rounds import as_round, reveals
 from figures import DATA, base_decks, show
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
 from halfsaid.agent.dixit.kit import DixitKit
 from halfsaid.agent.setup import Setup
 from halfsaid.cards.bank import clue_key
+from halfsaid.cards.deck_locations import built_in_decks
 from halfsaid.cards.decks import Deck, load_deck
 from halfsaid.cards.rounds import Round, read_rounds
+from halfsaid.cards.writing.contact_sheet import font_of_size
 from halfsaid.engine import Rules
 from halfsaid.files.spreadsheets import read_spreadsheet, write_spreadsheet
+from halfsaid.languages import ENGLISH, shipped
 
 _PLAYERS = 5
 # A voter cannot choose their own card, so one decoy is left out.
@@ -36,7 +39,7 @@ _CARD_SIZE, _GAP, _LINE = (190, 285), 4, 28
 _PANEL_SIZE = (len(_LETTERS) * (_CARD_SIZE[0] + _GAP) + 20, _CARD_SIZE[1] + 2 * _LINE)
 _ACROSS, _DOWN = 2, 3
 _KEY_COLUMNS = ("round", "teller", "answer")
-_FONT = ImageFont.load_default(22)
+_FONT = font_of_size(21)
 
 
 class Question(NamedTuple):
@@ -88,17 +91,23 @@ def write_sheets(folder: Path, asked: list[Question]) -> None:
     write_spreadsheet(folder / "key.csv", _KEY_COLUMNS, rows)
 
 
-def draw(folder: Path, count: int, seed: int) -> None:
+def _storytellers(scratch: Path) -> dict[str, Setup]:
+    setups = {"pixels": Setup(deck=base_decks(scratch)[0]), "both": Setup(deck=[*built_in_decks()])}
+    setups |= {name: Setup(deck=name) for name in built_in_decks()}
+    return setups | {code: Setup(language=code) for code in shipped("clues") if code != ENGLISH}
+
+
+def draw(folder: Path, count: int, seed: int, wanted: list[str] | None) -> None:
     rng, rules, base = random.Random(seed), Rules("dixit", _PLAYERS), load_deck(DATA / "dixit-base")
     peoples = read_rounds(DATA / "rounds-check.csv", base)
+    sources = [questions("people", rng.sample(peoples, len(peoples)), base, rng)]
     with tempfile.TemporaryDirectory() as scratch:
-        ours, pixels = DixitKit(Setup()), DixitKit(Setup(deck=base_decks(Path(scratch))[0]))
-        on_ours, from_pixels = (map(as_round, reveals(kit, rules, seed)) for kit in (ours, pixels))
-        sources = [
-            questions("People", rng.sample(peoples, len(peoples)), base, rng),
-            questions("Bots, on our deck", on_ours, ours.deck, rng),
-            questions("Bots, from pixels", from_pixels, base, rng),
-        ]
+        setups = _storytellers(Path(scratch))
+        for name in wanted or setups:
+            kit = DixitKit(setups[name])
+            rounds = map(as_round, reveals(kit, rules, seed))
+            # The copies of the base game's pictures go with the scratch folder.
+            sources.append(questions(name, rounds, base if name == "pixels" else kit.deck, rng))
         asked = [each for source in sources for each in itertools.islice(source, count)]
     rng.shuffle(asked)
     write_sheets(folder, asked)
@@ -124,9 +133,10 @@ def main() -> None:
     parser.add_argument("votes", type=Path, nargs="*")
     parser.add_argument("--rounds", type=int, default=192, help="For each kind of storyteller.")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--tellers", nargs="+", help="Of pixels, both, a deck or a language.")
     given = parser.parse_args()
     if given.step == "draw":
-        draw(given.folder, given.rounds, given.seed)
+        draw(given.folder, given.rounds, given.seed, given.tellers)
     else:
         mark(given.folder, given.votes)
 

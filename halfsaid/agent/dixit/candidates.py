@@ -55,6 +55,8 @@ def of_cards(
     # Clues from the user's file are on no list, and would seldom outrank the whole bank.
     unlisted = allowed.intersection(book.added).difference(*lists)
     added = ranked(np.array(sorted(unlisted), int), tuning.LEAST_FROM_BANK, book.fit.T)
+    # In some languages every noun has a capital.
+    capitals_mark_titles = 2 * sum(map(str.islower, book.texts)) > len(book.texts)
     from_bank, found = _FromBank(book, among), []
     for column, (listed, (themes, suggested)) in enumerate(zip(lists, own, strict=True)):
         plain = added[column][book.fit[added[column], column] >= tuning.PLAIN_FIT].tolist()
@@ -64,7 +66,7 @@ def of_cards(
             suiting = from_bank.surest(column, more=len(listed)) | by_fit | suiting
         doubt = np.maximum(tuning.SURELY_SUITS - np.array(list(suiting.values())), 0)
         rows = list(suiting)
-        style = _wording(book, column, rows) + tuning.MAY_NOT_SUIT * doubt
+        style = _wording(book, column, rows, capitals_mark_titles) + tuning.MAY_NOT_SUIT * doubt
         found.append(Candidates(np.array(rows), style))
     return found
 
@@ -95,7 +97,7 @@ class _FromBank:
         return dict(zip(best.tolist(), suiting[best].tolist(), strict=True))
 
 
-def _wording(book: Phrasebook, column: int, rows: list[int]) -> Floats:
+def _wording(book: Phrasebook, column: int, rows: list[int], capitals_mark_titles: bool) -> Floats:
     """What these clues are worth for a card, by their words alone."""
     notes, clues = book.deck.cards[column].notes, [book.texts[row] for row in rows]
     shown = stems(notes.description if notes else " ".join(book.sight.sightings[column]))
@@ -103,6 +105,8 @@ def _wording(book: Phrasebook, column: int, rows: list[int]) -> Floats:
     may_name = re.compile("|".join(shown) or "^$").search
     names = np.array([bool(may_name(clue.casefold()) and stems(clue) & shown) for clue in clues])
     # A theme that no one listed as a clue is often a bare thing, unless a capital marks a title.
-    is_bare = np.array([clue.islower() for clue in clues]) & (np.array(rows) >= book.themes_from)
+    is_bare = np.array(rows) >= book.themes_from
+    if capitals_mark_titles:
+        is_bare &= [clue.islower() for clue in clues]
     too_many = np.maximum(0, np.array([len(clue.split()) for clue in clues]) - tuning.SHORT_ENOUGH)
     return np.asarray(tuning.NAMING * names + tuning.BARE_THING * is_bare + tuning.LONG * too_many)

@@ -38,7 +38,7 @@ def draw_sheet(deck: Deck, out: Path, *, labels: bool = True) -> None:
     across, down = width + gap, height + gap + (type_size * 3 // 2 if labels else 0)
     size = (gap + columns * across, gap + math.ceil(len(deck) / columns) * down)
     sheet = Image.new("RGB", size, _BACKGROUND)
-    pen, font = ImageDraw.Draw(sheet), _font(type_size)
+    pen, font = ImageDraw.Draw(sheet), font_of_size(type_size)
     for place, card in enumerate(sorted(deck.cards, key=_counting_order)):
         left, top = gap + place % columns * across, gap + place // columns * down
         picture = open_picture(card.path, max(width, height))
@@ -61,7 +61,7 @@ def _counting_order(card: Card) -> str:
     return re.sub("[0-9]+", lambda digits: digits[0].zfill(20), card.id.casefold())
 
 
-def _font(size: int) -> _Font:
+def font_of_size(size: int) -> _Font:
     for name in _FONTS:
         with contextlib.suppress(OSError):
             return ImageFont.truetype(name, size)
