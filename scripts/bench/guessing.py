@@ -1,6 +1,5 @@
-"""How well the bots guess: on rounds that people played, and on oblique clues for our own deck."""
+"""How well the bots guess on rounds that people played."""
 
-import csv
 import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 from figures import DATA, base_decks, show
-from scipy.stats import hypergeom
 
 from halfsaid.agent.dixit.guess_accuracy import compare, guess_rounds, mark
 from halfsaid.agent.dixit.kit import DixitKit
@@ -23,21 +21,6 @@ from halfsaid.models.sight.sight import Sight
 from halfsaid.progress import SILENT
 
 _FOLDS = 5
-
-
-def _oblique() -> None:
-    deck = load_deck()
-    with Path(__file__).with_name("oblique.csv").open(encoding="utf-8") as file:
-        told = [(deck.ids.index(row["card"]), row["clue"]) for row in csv.DictReader(file)]
-    cards, clues = zip(*told, strict=True)
-    for what, sight, target in (
-        ("", Sight(deck), "75%"),
-        (", with no model", Sight(deck, model="notes", encoder="spelling"), ""),
-    ):
-        fit = sight.see(clues).fit
-        ahead = (fit > fit[range(len(told)), cards][:, None]).sum(axis=1)
-        first = hypergeom.pmf(0, len(deck) - 1, ahead, 11).mean()
-        show(f"Oblique clues: the card out of twelve{what}", f"{first:.1%}", target)
 
 
 def _report(what: str, rounds: Sequence[Round], guesses: Sequence[Floats], target: str) -> None:
@@ -73,7 +56,7 @@ def _on_peoples_rounds(folder: Path) -> None:
     files = sorted(DATA.glob("rounds-*.csv"))
     rounds = [each for path in files for each in read_rounds(path, decks[8])]
     for what, themes, model, encoder, target in (
-        ("Pixels alone", 0, None, None, "0.355"),
+        ("Pixels alone", 0, None, None, "0.380"),
         ("8 themes, no CLIP", 8, "notes", None, "0.397"),
         ("8 themes", 8, None, None, ""),
         ("300 themes, no model", 300, "notes", "spelling", ""),
@@ -82,6 +65,11 @@ def _on_peoples_rounds(folder: Path) -> None:
     ):
         sight = Sight(decks[themes], model=model, encoder=encoder)
         _report(what, rounds, guess_rounds(sight, decks[themes], rounds), target)
+    # The large model would take two hours over all the clues.
+    some = read_rounds(DATA / "rounds-check.csv", decks[8])
+    for model, target in ((None, ""), ("large", "0.400")):
+        guesses = guess_rounds(Sight(decks[0], model=model), decks[0], some)
+        _report(f"Pixels alone, {len(some):,} rounds, {model or 'default'}", some, guesses, target)
     _seated("300 themes", paths[300], rounds)
     _mixed(decks[300], decks[8], rounds, "8", None)
     _mixed(decks[300], decks[0], rounds, "none", None)
@@ -101,9 +89,8 @@ def _on_peoples_rounds(folder: Path) -> None:
 
 
 def main() -> None:
-    _oblique()
     if not DATA.is_dir():
-        print(f"The rest needs people's rounds in {DATA}.")
+        print(f"This needs people's rounds in {DATA}.")
         return
     with tempfile.TemporaryDirectory() as folder:
         _on_peoples_rounds(Path(folder))
