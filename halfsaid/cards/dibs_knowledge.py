@@ -78,9 +78,15 @@ def everyday_things(language: str) -> tuple[Thing, ...]:
 
 
 @functools.cache
-def modifiers(language: str) -> tuple[Modifier, ...]:
+def modifier_words(language: str) -> dict[str, list[str]]:
+    """A language's words for each modifier, by its id."""
     rows = read_spreadsheet(language_folder(language) / "modifiers.csv", ("id", "words"))
-    words = {row["id"]: row.items("words") for row in rows}
+    return {row["id"]: row.items("words") for row in rows}
+
+
+@functools.cache
+def modifiers(language: str) -> tuple[Modifier, ...]:
+    words = modifier_words(language)
     columns = ("ids", "where", "unless", *VERDICTS)
     return tuple(
         Modifier(

@@ -2,16 +2,22 @@ import pickle
 import subprocess
 import sys
 from collections import Counter
+from random import Random
 from statistics import mean
 from types import SimpleNamespace
 
 import pytest
 
 from halfsaid.agent.dibs.kit import DibsKit
+from halfsaid.agent.dibs.voice import Voice
 from halfsaid.agent.setup import Setup
+from halfsaid.cards.dibs_cards import Category, built_in_categories
+from halfsaid.cards.dibs_knowledge import everyday_things
 from halfsaid.cards.dibs_lines import inventive_things, way_lines
 from halfsaid.engine import REFEREE, Match, Reasoned, Record, Rules, Space, moves
 from halfsaid.errors import HalfsaidError
+from halfsaid.models.dibs.referee import Referee
+from halfsaid.models.encoders.sentences import ENCODERS
 from halfsaid.progress import Progress
 
 RULES = Rules("dibs", 2, first=0)
@@ -50,6 +56,24 @@ def called(kit, phase, thing, category):
 )
 def test_the_better_bot_wins(kit, names, least):
     assert sum(play(kit, names, seed).outcome().won[0] for seed in range(30)) >= least
+
+
+@pytest.mark.parametrize("language", ["nl", "de"])
+def test_bots_play_and_talk_in_another_language_before_any_model_is_there(language):
+    kit = DibsKit(Setup(language=language), at_once=True)
+    assert kit.awaited.missing == (ENCODERS["multilingual"],)
+    views = [play(kit, ["balanced"] * 2, seed).view(0) for seed in range(5)]
+    calls = [event for view in views for event in view.history if event.kind == "call"]
+    assert all(view.line for view in views) and len(kit.sources) == 1
+    assert {call.category for call in calls} <= {c.name for c in built_in_categories(language)}
+    assert all(call.reason and "{" not in call.reason for call in calls)
+
+
+def test_german_patter_puts_its_thing_in_the_right_case():
+    voice = Voice(Referee(language="de"), [Category("ist laut", ("Ich höre {thing:object}",))])
+    things = {thing.id: thing for thing in everyday_things("de")}
+    said = [voice.backing(things[each], "ist laut", 1, Random(0)) for each in ("lion", "cat")]
+    assert said == ["Ich höre einen Löwen.", "Ich höre eine Katze."]
 
 
 def test_equal_bots_make_lines_and_argue(kit):

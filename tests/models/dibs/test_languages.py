@@ -2,12 +2,15 @@
 
 import pytest
 
+from halfsaid.cards.dibs_cards import Claim
 from halfsaid.cards.dibs_knowledge import known_things
 from halfsaid.cards.dibs_lines import inventive_things
 from halfsaid.errors import HalfsaidError
 from halfsaid.languages import shipped
 from halfsaid.models.dibs.reading.category_words import category_words
+from halfsaid.models.dibs.reading.noun_phrases import Phrases
 from halfsaid.models.dibs.referee import Referee
+from halfsaid.models.dibs.translating_rulings import rulings_in
 
 
 @pytest.fixture(scope="module")
@@ -43,3 +46,113 @@ def test_the_inventive_things_are_understood_whole(referees, language):
 def test_dibs_says_that_it_lacks_a_language():
     with pytest.raises(HalfsaidError, match="no things or categories in French"):
         Referee(language="fr")
+
+
+@pytest.mark.parametrize(
+    ("language", "typed", "meant"),
+    [
+        ("nl", "de katten", "cat"),
+        ("nl", "bomen", "tree"),
+        ("nl", "Druiven", "grape"),
+        ("nl", "een balletje", "ball"),
+        ("nl", "autootjes", "car"),
+        ("nl", "badeend", "rubber duck"),
+        ("nl", "zeepaardje", "seahorse"),
+        ("nl", "Nijntje", "Miffy"),
+        ("nl", "🐘", "elephant"),
+        ("de", "die Bäume", "tree"),
+        ("de", "Äpfel", "apple"),
+        ("de", "ein Hündchen", "dog"),
+        ("de", "Loewe", "lion"),
+        ("de", "STRASSE", "street"),
+        ("de", "eine Gummi-Ente", "rubber duck"),
+        ("de", "Handschuh", "glove"),
+        ("de", "Fischer", "fisherman"),
+    ],
+)
+def test_articles_plurals_and_diminutives(referees, language, typed, meant):
+    referee = referees[language]
+    assert referee.facts.names.ids[referee.sense(typed).phrase.row] == meant
+    assert referee.taken_as(typed) == typed
+
+
+@pytest.mark.parametrize(
+    ("language", "thing", "fits", "misses"),
+    [
+        ("nl", "een dode papegaai", "heeft vleugels", "leeft"),
+        ("nl", "Speelgoedolifant", "is speelgoed", "is zwaar"),
+        ("nl", "een boot van brood", "is eetbaar", "is oneetbaar"),
+        ("nl", "een huis in brand", "is heet", "is koud"),
+        ("nl", "pinguïn", "kan niet vliegen", "zwemt niet"),
+        ("nl", "Sinterklaas", "has a face", "is edible"),
+        ("de", "Fisch", "swims", "kann nicht schwimmen"),
+        ("de", "Toter Papagei", "hat Flügel", "lebt"),
+        ("de", "Schokoladenteekanne", "ist essbar", "kann man nicht essen"),
+        ("de", "Riesenholzlöffel", "ist aus Holz", "fits in a pocket"),
+        ("de", "Schlange", "hat keine Beine", "kan vliegen"),
+        ("de", "Pumuckl", "has legs", "is edible"),
+        ("en", "fish", "kann schwimmen", "kan vliegen"),
+    ],
+)
+def test_native_calls_are_settled_with_no_model(referees, language, thing, fits, misses):
+    yes, no = referees[language].rule([Claim(thing, fits), Claim(thing, misses)])
+    assert yes.chance >= 0.5 > no.chance
+    assert yes.models == no.models == ()
+
+
+@pytest.mark.parametrize(
+    ("language", "compound", "head"),
+    [
+        ("nl", "keukenstoel", "chair"),
+        ("nl", "sneeuwuil", "owl"),
+        ("nl", "berggeit", "goat"),
+        ("de", "steinadler", "eagle"),
+        ("de", "weisskopfseeadler", "eagle"),
+        ("de", "donaudampfschiff", "ship"),
+    ],
+)
+def test_a_compound_is_a_kind_of_its_last_part(referees, language, compound, head):
+    facts = referees[language].facts
+    phrase = Phrases(facts).read(compound)
+    assert (facts.names.ids[phrase.row], phrase.modifiers) == (head, ())
+
+
+def test_a_modifier_makes_no_new_thing_in_a_compound_either(referees):
+    assert referees["de"].same("ein Hund", "die kleinen Plüschhunde")
+    assert referees["nl"].same("hond", "mijn speelgoedhondje")
+    assert not referees["de"].same("Hund", "Seehund")
+
+
+def test_a_thing_in_another_language_is_understood(referees):
+    assert referees["en"].taken_as("ein Staubsauger") == "vacuum cleaner"
+    assert referees["de"].taken_as("stofzuiger") == "Staubsauger"
+    assert referees["en"].chances([('"Staubsauger"', "is used for cleaning")])[0] > 0.9
+
+
+def test_a_ruling_holds_across_languages():
+    rulings = {
+        ("pigs", "cannot fly", "en"): False,
+        ("een tomaat", "is een dier", "nl"): True,
+        ("zendaya", "lives in our street", "en"): True,
+        ("tomate", "ist ein Tier", "de"): False,
+    }
+    referee = Referee(language="de")
+    referee.set_rulings(rulings_in("de", rulings))
+    assert referee.chances([("Schweine", "fliegt"), ("Tomate", "ist ein Tier")]) == [1, 0]
+    assert rulings_in("nl", rulings)["zendaya", "lives in our street"]
+
+
+def test_a_ruling_is_not_taken_for_another_thing_of_the_same_spelling():
+    assert rulings_in("nl", {("mes", "is sharp", "en"): False}) == {}
+
+
+@pytest.mark.parametrize(
+    ("language", "thing", "category", "reason"),
+    [
+        ("nl", "kip", "kan vliegen", "Een kip kan niet vliegen."),
+        ("de", "Huhn", "kann fliegen", "Ein Huhn kann nicht fliegen."),
+    ],
+)
+def test_a_denial_is_a_confession(referees, language, thing, category, reason):
+    (ruling,) = referees[language].rule([Claim(thing, category, reason)], may_listen=False)
+    assert ruling.hearing.finding == "confession"

@@ -2,30 +2,56 @@
 
 from collections.abc import Iterator
 
+from halfsaid.cards.dibs_knowledge import modifier_words
 from halfsaid.languages.dictionary import is_word
-from halfsaid.models.dibs.reading.grammar import Grammar, word_set
-from halfsaid.models.dibs.reading.thing_names import ThingNames
+from halfsaid.models.dibs.facts import DibsFacts
+from halfsaid.models.dibs.reading.grammar import word_set
 
 # Shorter parts turn up in any word by chance.
 _SHORTEST_PART = 3
 _SHORTEST_UNKNOWN_HEAD = 4
+# A known thing of this length is no chance ending, whatever stands before it.
+_SURE_HEAD = 5
 _LONGEST_WORD = 60
 
 
 class Compounds:
     """A compound's *head* is its last part, which says what kind of thing it is."""
 
-    def __init__(self, grammar: Grammar, names: ThingNames) -> None:
-        rules = grammar.tables["compounds"]
-        self._language, self._names = grammar.language, names
-        self.are_free: bool = rules["are_free"]
+    def __init__(self, facts: DibsFacts) -> None:
+        rules = facts.grammar.tables["compounds"]
+        self._facts, self._language = facts, facts.language
+        self._are_free: bool = rules["are_free"]
         self._links: list[str] = rules["links"].split()
         self._false_heads = word_set(rules["false_heads"])
         self._verb: str = rules["verb_ending"]
+        self._species_starts = word_set(rules["species_starts"])
+        # A modifier such as 'herd of' begins none: a Bergziege is not a mountain of goats.
+        self._modifiers = {
+            facts.grammar.plain(word)
+            for name, words in modifier_words(facts.language).items()
+            if self._are_free and not name.endswith(" of")
+            for word in words
+        }
 
-    def cuts(self, word: str) -> Iterator[tuple[list[str], str]]:
+    def parted(self, word: str) -> list[str]:
+        """Turn 'riesenholzlöffel' into two modifiers and a known thing. Other words stay whole."""
+        for starts, head in self._cuts(word):
+            modifier = next((start for start in starts if start in self._modifiers), None)
+            if modifier and self._facts.row(word) is None:
+                parts = self.parted(head)
+                row = self._facts.row(parts[-1])
+                if row is not None and not self._names_a_species(starts, row):
+                    return [modifier, *parts]
+        return [word]
+
+    def _names_a_species(self, starts: list[str], row: int) -> bool:
+        is_alive = self._facts.chances_of(row)[self._facts.column_of_id["alive"]] >= 0.5
+        return bool(is_alive) and not self._species_starts.isdisjoint(starts)
+
+    def _cuts(self, word: str) -> Iterator[tuple[list[str], str]]:
         """Each cut of a word, longest head first: what its start may stand for, and its head."""
-        if not self.are_free or len(word) > _LONGEST_WORD:
+        if not self._are_free or len(word) > _LONGEST_WORD:
             return
         for at in range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1):
             start, head = word[:at], word[at:]
@@ -35,9 +61,9 @@ class Compounds:
 
     def head_row(self, word: str) -> int | None:
         """The row of the known thing that a compound is a kind of."""
-        for starts, head in self.cuts(word):
-            row = self._names.row(head)
-            if row is not None and any(map(self._may_begin, starts)):
+        for starts, head in self._cuts(word):
+            row = self._facts.row(head)
+            if row is not None and (len(head) >= _SURE_HEAD or any(map(self._may_begin, starts))):
                 return row
         return None
 
@@ -47,16 +73,16 @@ class Compounds:
             len(head) >= _SHORTEST_UNKNOWN_HEAD
             and is_word(head, self._language)
             and any(len(s) >= _SHORTEST_UNKNOWN_HEAD and self._is_real(s) for s in starts)
-            for starts, head in self.cuts(word)
+            for starts, head in self._cuts(word)
         )
 
     def _may_begin(self, start: str) -> bool:
         return self._is_real(start) or any(
             self._is_real(head) and any(map(self._is_real, starts))
-            for starts, head in self.cuts(start)
+            for starts, head in self._cuts(start)
         )
 
     def _is_real(self, word: str) -> bool:
         # A verb gives its stem, as in 'Waschbecken'.
         is_listed = is_word(word, self._language) or is_word(f"{word}{self._verb}", self._language)
-        return is_listed or self._names.row(word) is not None
+        return is_listed or self._facts.row(word) is not None

@@ -36,7 +36,7 @@ class Phrases:
 
     def __init__(self, facts: DibsFacts) -> None:
         self._facts, self._grammar = facts, facts.grammar
-        self._compounds = Compounds(facts.grammar, facts.names)
+        self._compounds = Compounds(facts)
         rules = facts.grammar.tables["things"]
         self._prepositions = word_set(rules["prepositions"])
         self._determiners = word_set(rules["determiners"])
@@ -85,18 +85,8 @@ class Phrases:
             is_before_noun = following and following not in self._prepositions
             forms = self._grammar.uninflected(word) if is_before_noun else []
             modifier = self._modifier_among(forms)
-            plain += [modifier] if modifier else self._parted(word)
+            plain += [modifier] if modifier else self._compounds.parted(word)
         return plain
-
-    def _parted(self, word: str) -> list[str]:
-        """Turn 'riesenholzlöffel' into two modifiers and a known thing. Other words stay whole."""
-        if self._compounds.are_free and self._facts.row(word) is None:
-            for starts, head in self._compounds.cuts(word):
-                if modifier := self._modifier_among(starts):
-                    parts = self._parted(head)
-                    if self._facts.row(parts[-1]) is not None:
-                        return [modifier, *parts]
-        return [word]
 
     def _modifier_among(self, forms: list[str]) -> str | None:
         return next((form for form in forms if form in self._meanings), None)

@@ -30,7 +30,7 @@ _KEY_RUN = 5
 class Speller:
     def __init__(self, facts: DibsFacts, encoder_name: str) -> None:
         self._language, self._singulars = facts.language, facts.grammar.singulars
-        self._compounds = Compounds(facts.grammar, facts.names)
+        self._compounds = Compounds(facts)
         letters = facts.grammar.tables["letters"]
         self._alphabet: str = ascii_lowercase + letters["kept"]
         self._vowel = re.compile(f"[{letters['vowels']}]")
