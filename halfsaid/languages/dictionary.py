@@ -15,14 +15,21 @@ def is_word(word: str, language: str) -> bool:
     return without_accents(word.casefold()) in _words(language)
 
 
+def lacks_accents(word: str, language: str) -> bool:
+    """Whether a word in lower case is real only once it is given accents."""
+    return _words(language).get(word) is False
+
+
 def without_accents(text: str) -> str:
     return text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
 
 
 @functools.cache
-def _words(language: str) -> frozenset[str]:
+def _words(language: str) -> dict[str, bool]:
+    """Each word, with True, and its form without accents, with False unless that is a word too."""
     from spellchecker import SpellChecker
 
     if language not in SpellChecker.languages():
-        return frozenset()
-    return frozenset(without_accents(word.casefold()) for word in SpellChecker(language=language))
+        return {}
+    words = {word.casefold(): True for word in SpellChecker(language=language)}
+    return {without_accents(word): False for word in words if not word.isascii()} | words

@@ -3,7 +3,6 @@
 The calls in `dibs-CODE.csv` are model-written, plainly true or false, and kept out of the data.
 """
 
-import zlib
 from pathlib import Path
 
 import numpy as np
@@ -20,11 +19,9 @@ def _measure(language: str) -> None:
     referee = Referee(language=language)
     chances = np.array(referee.chances([(row["thing"], row["category"]) for row in rows]))
     is_right = (chances >= 0.5) == np.array([row["fits"] == "yes" for row in rows])
-    unseen = np.array([zlib.crc32(row["thing"].encode()) % 2 == 1 for row in rows])
     new = np.array([referee.is_new(row["thing"]) for row in rows])
     parts = {
-        f"{language}: all calls": (unseen | ~unseen, "at least 90%"),
-        "  on the unseen half": (unseen, ""),
+        f"{language}: all calls": (new | ~new, "at least 90%"),
         "  on things that the Dibs facts settle": (~new, ""),
         "  on things that need the encoder": (new, ""),
     }

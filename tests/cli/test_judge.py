@@ -38,6 +38,18 @@ def test_rulings_apply_unless_turned_off(home):
     assert verdicts(judge(home, pairs, "--no-rulings").stdout) == [False]
 
 
+def test_things_are_in_the_given_language_and_categories_in_any(home, command):
+    remember_ruling("pig", "flies", True)
+    path = home / "pairs.csv"
+    path.write_text("thing,category\nFische,swims\nKuh,kan vliegen\nSchwein,fliegt\n", "utf-8")
+    command("judge", str(path), "--language", "de", "--out", str(home / "out.jsonl"))
+    assert verdicts((home / "out.jsonl").read_text("utf-8")) == [True, False, True]
+    assert (
+        "no things or categories in French"
+        in judge(home, "thing,category\n", "--language", "fr").stderr
+    )
+
+
 def test_a_mistake_gets_one_message(home):
     run = judge(home, "thing\npig\n")
     assert run.returncode

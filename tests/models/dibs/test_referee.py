@@ -6,6 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from halfsaid.cards.dibs_cards import Claim, DibsCards, Label, Thing
+from halfsaid.models.dibs.facts import DibsFacts
+from halfsaid.models.dibs.reading.spelling import Speller
 from halfsaid.models.dibs.referee import Referee
 from halfsaid.progress import Progress
 
@@ -223,6 +225,14 @@ def test_rulings_beat_labels_and_labels_beat_the_facts():
 def test_any_text_gets_a_chance(referee, thing):
     assert 0 <= referee.grid([thing], ["is hard"])[0, 0] <= 1
     assert referee.same(thing, thing) or not referee.noun(thing)
+
+
+def test_german_slips_are_put_right_and_real_words_are_known(referee):
+    speller = Speller(DibsFacts("de"), referee.encoder_name)
+    slips, real = ["elefnat", "farrad", "schildkrote"], ["sage", "wiege", "kellerfensterkitt"]
+    assert [speller.mended(word, ()) for word in slips] == ["elefant", "fahrrad", "schildkröte"]
+    assert [speller.mended(word, ()) for word in real] == real
+    assert all(map(speller.knows, real)) and not speller.knows("blorptang")
 
 
 def test_it_agrees_with_people(shared_data, referee):

@@ -9,7 +9,8 @@ from halfsaid.models.dibs.reading.grammar import word_set
 
 # Shorter parts turn up in any word by chance.
 _SHORTEST_PART = 3
-_SHORTEST_UNKNOWN_HEAD = 4
+# The dictionary has a word for most runs of three letters.
+_SHORTEST_WORD = 4
 # A known thing of this length is no chance ending, whatever stands before it.
 _SURE_HEAD = 5
 _LONGEST_WORD = 60
@@ -21,16 +22,16 @@ class Compounds:
     def __init__(self, facts: DibsFacts) -> None:
         rules = facts.grammar.tables["compounds"]
         self._facts, self._language = facts, facts.language
+        self._row = facts.names.row_of_form
         self._are_free: bool = rules["are_free"]
         self._links: list[str] = rules["links"].split()
         self._false_heads = word_set(rules["false_heads"])
         self._verb: str = rules["verb_ending"]
         self._species_starts = word_set(rules["species_starts"])
-        # A modifier such as 'herd of' begins none: a Bergziege is not a mountain of goats.
         self._modifiers = {
             facts.grammar.plain(word)
             for name, words in modifier_words(facts.language).items()
-            if self._are_free and not name.endswith(" of")
+            if self._are_free and name not in rules["false_starts"]
             for word in words
         }
 
@@ -40,7 +41,7 @@ class Compounds:
             modifier = next((start for start in starts if start in self._modifiers), None)
             if modifier and self._facts.row(word) is None:
                 parts = self.parted(head)
-                row = self._facts.row(parts[-1])
+                row = self._row(parts[-1])
                 if row is not None and not self._names_a_species(starts, row):
                     return [modifier, *parts]
         return [word]
@@ -62,7 +63,7 @@ class Compounds:
     def head_row(self, word: str) -> int | None:
         """The row of the known thing that a compound is a kind of."""
         for starts, head in self._cuts(word):
-            row = self._facts.row(head)
+            row = self._row(head)
             if row is not None and (len(head) >= _SURE_HEAD or any(map(self._may_begin, starts))):
                 return row
         return None
@@ -70,9 +71,9 @@ class Compounds:
     def is_one(self, word: str) -> bool:
         """Whether a word is made of real words."""
         return self.head_row(word) is not None or any(
-            len(head) >= _SHORTEST_UNKNOWN_HEAD
+            len(head) >= _SHORTEST_WORD
             and is_word(head, self._language)
-            and any(len(s) >= _SHORTEST_UNKNOWN_HEAD and self._is_real(s) for s in starts)
+            and any(map(self._is_real, starts))
             for starts, head in self._cuts(word)
         )
 
@@ -83,6 +84,8 @@ class Compounds:
         )
 
     def _is_real(self, word: str) -> bool:
+        if self._row(word) is not None:
+            return True
         # A verb gives its stem, as in 'Waschbecken'.
-        is_listed = is_word(word, self._language) or is_word(f"{word}{self._verb}", self._language)
-        return is_listed or self._facts.row(word) is not None
+        forms = (word, word + self._verb) if len(word) >= _SHORTEST_WORD else ()
+        return any(is_word(form, self._language) for form in forms)

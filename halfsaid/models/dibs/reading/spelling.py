@@ -11,7 +11,7 @@ from difflib import SequenceMatcher
 from string import ascii_lowercase
 
 from halfsaid.cards.dibs_knowledge import rare_words
-from halfsaid.languages.dictionary import is_word
+from halfsaid.languages.dictionary import is_word, lacks_accents, without_accents
 from halfsaid.models.dibs.facts import DibsFacts
 from halfsaid.models.dibs.reading.compounds import Compounds
 from halfsaid.models.dibs.reading.grammar import Rewrites
@@ -44,6 +44,9 @@ class Speller:
         self._things = {thing.replace(" ", ""): thing for thing in things}
         self._names = {name.replace(" ", ""): name for name in names}
         self._by_ear = {self._heard(squashed): thing for squashed, thing in self._things.items()}
+        self._unaccented = {
+            without_accents(s): t for s, t in self._things.items() if not s.isascii()
+        }
         self.common = _vocabulary(encoder_name)
         self.words = self.common | {w for thing in self._things.values() for w in thing.split()}
         self._in_names = {word for name in self._names.values() for word in name.split()}
@@ -98,6 +101,8 @@ class Speller:
         Nor is part of a name, except for another name, or for a long word with two letters swapped.
         """
         squashed = words.replace(" ", "")
+        if squashed in self._unaccented and lacks_accents(squashed, self._language):
+            return self._unaccented[squashed]
         if not _SHORTEST <= len(squashed) <= _LONGEST or all(map(self.knows, words.split())):
             return None
         for form in self._singulars(squashed):

@@ -25,12 +25,18 @@ class ThingNames:
 
     def row(self, words: str) -> int | None:
         """The row of a thing given without its article: singular or plural, spaced or not."""
-        for form in self._grammar.singulars(words):
-            if (at := self._without_spaces.get(form.replace(" ", ""))) is not None:
-                return at
+        if (row := self.row_of_form(words)) is not None:
+            return row
         # A chip is one of the chips, but a skittle is not one of the Skittles.
         rows = map(self._without_spaces.get, self._grammar.plurals(words.replace(" ", "")))
         return next((at for at in rows if at is not None and not self.is_name(at)), None)
+
+    def row_of_form(self, words: str) -> int | None:
+        """The row of a thing given by its name, or by that name's plural or diminutive."""
+        for form in self._grammar.singulars(words):
+            if (row := self._without_spaces.get(form.replace(" ", ""))) is not None:
+                return row
+        return None
 
     def is_name(self, row: int) -> bool:
         """Whether it is a proper name, such as Skittles."""
