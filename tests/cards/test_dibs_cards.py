@@ -46,6 +46,12 @@ def test_every_category_has_its_ways_and_a_language_words_them_all(language):
         assert never <= things and set(way.things) <= things - never, way.id
 
 
+@pytest.mark.parametrize("language", shipped("dibs"))
+def test_no_word_is_too_long_for_a_space_on_a_phone(language):
+    dealt = [category.name for category in built_in_categories(language) if category.dealt]
+    assert [name for name in dealt if re.search(r"\w{13}", name)] == []
+
+
 def test_one_column_is_enough_and_repeats_count_once(tmp_path):
     cards = read_cards(
         write(tmp_path / "c.csv", "Category\nis red, or nearly\nIs red, or nearly\n"),
