@@ -110,8 +110,12 @@ def _export(
 def _delete(games: Annotated[list[str], typer.Argument(metavar="ID...", help="Or last.")]) -> None:
     """Delete games. What the bots learned in them stays: see `memory wipe`."""
     from halfsaid.hosting import delete_game
+    from halfsaid.hosting.tables import all_tables
+    from halfsaid.web.tables.one_server_lock import unserved
 
     # All the games are looked up first, so that one wrong id deletes none.
-    for game in dict.fromkeys(map(find_save, games)):
-        delete_game(game)
-        out.print(f"Deleted {game}.")
+    found, tables = dict.fromkeys(map(find_save, games)), all_tables()
+    with unserved(tables[game].id for game in found if game in tables):
+        for game in found:
+            delete_game(game)
+            out.print(f"Deleted {game}.")

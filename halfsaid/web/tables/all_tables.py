@@ -23,7 +23,7 @@ from halfsaid.web.friends.visitors import NoSeat, Reason, Visitor
 from halfsaid.web.friends.wrong_guesses import WrongGuesses, keep_recent
 from halfsaid.web.tables import door
 from halfsaid.web.tables.live_table import LiveTable
-from halfsaid.web.tables.one_server_lock import TableLock
+from halfsaid.web.tables.one_server_lock import TableLock, unserved
 
 # After so long without a move, a table has been forgotten, and is paused.
 FORGOTTEN_SECONDS = 6 * 3600
@@ -161,13 +161,7 @@ class AllTables:
             self.tidy()
 
     def tidy(self) -> None:
-        """Pause the tables that are forgotten, and drop the games that a command has deleted."""
-
-        def drop_deleted(live: LiveTable) -> None:
-            for game in set(live.table.games) - {each.id for each in saved_games()}:
-                self._lose(live, game)
-
-        self._call_each(drop_deleted)
+        """Pause the tables that are forgotten."""
         self.pause(FORGOTTEN_SECONDS)
 
     def pause(self, idle_seconds: float = 0) -> None:
@@ -194,12 +188,12 @@ class AllTables:
 
     def _delete_unheld(self, game: str) -> None:
         """Its table is not loaded, since the game may be damaged. No other server may have it."""
-        with contextlib.ExitStack() as stack:
-            # On a full disk there may be no room for the lock file.
-            with contextlib.suppress(SaveError):
-                table = all_tables().get(game)
-                if table and not any(map(self.get, table.games)):
-                    stack.callback(TableLock(table.id).give_up)
+        elsewhere = []
+        with contextlib.suppress(SaveError):
+            table = all_tables().get(game)
+            if table and not any(map(self.get, table.games)):
+                elsewhere.append(table.id)
+        with unserved(elsewhere):
             delete_game(game)
 
     def _lose(self, live: LiveTable, game: str) -> None:

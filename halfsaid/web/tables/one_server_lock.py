@@ -4,6 +4,7 @@ Two servers would save over each other's list of guests.
 """
 
 import contextlib
+from collections.abc import Iterable, Iterator
 
 from filelock import FileLock, Timeout
 
@@ -30,3 +31,14 @@ class TableLock:
         self._lock.release()
         with contextlib.suppress(OSError):
             self._path.unlink()
+
+
+@contextlib.contextmanager
+def unserved(tables: Iterable[str]) -> Iterator[None]:
+    """Keep servers away from these tables while games are deleted, or refuse if one has any."""
+    with contextlib.ExitStack() as stack:
+        # On a full disk there may be no room for a lock file.
+        with contextlib.suppress(SaveError):
+            for table in set(tables):
+                stack.callback(TableLock(table).give_up)
+        yield

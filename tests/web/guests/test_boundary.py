@@ -195,10 +195,13 @@ def test_the_network_is_listened_to_only_while_a_table_is_open(evening, monkeypa
     assert is_open()
 
 
-def test_a_table_that_a_command_deleted_stops_listening(evening, command):
-    assert command("saves", "delete", evening.invite(1).game)[0] == 0
-    evening.server.tables.tidy()
-    assert not is_listening(NETWORK, evening.port)
+def test_a_command_does_not_delete_a_table_that_is_being_served(evening, command):
+    host = evening.invite(1)
+    status, _, error = command("saves", "delete", host.game)
+    assert (status, "is serving that table" in " ".join(error.split())) == (1, True)
+    assert host.look()["id"] == host.game
+    evening.server.tables.stop()
+    assert command("saves", "delete", host.game)[0] == 0
 
 
 def connected(address, port, sent=""):
