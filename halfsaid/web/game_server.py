@@ -12,7 +12,7 @@ import threading
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from halfsaid.agent.dixit.chosen_model import with_chosen_model
+from halfsaid.agent.dixit.chosen_model import as_now_chosen, with_chosen_model
 from halfsaid.agent.kit import Kit
 from halfsaid.agent.setup import Setup
 from halfsaid.cards.deck_locations import name_of, places_of, why_gone
@@ -256,7 +256,7 @@ class GameServer:
         is_alike = rules.kind.family == old.rules.kind.family and language == old.chosen.language
         if is_alike and not order.deck:
             check_deck(old)
-            return with_chosen_model(old.chosen)
+            return as_now_chosen(old.chosen, self._setup.model)
         return self._setup_with(order.deck or self.library.keys_of(old.deck_places), language)
 
     def _setup_with(self, decks: Keys | None, language: str | None) -> Setup:

@@ -1,6 +1,7 @@
 """A deck's screen, by its routes."""
 
 import time
+from unittest import mock
 
 import httpx
 import pytest
@@ -166,6 +167,27 @@ def test_the_large_model_is_offered_kept_and_asked_for(home, bare_deck, monkeypa
     for decks, model in ((None, "large"), (["given", "built-in"], "large"), ("built-in", "None")):
         with pytest.raises(Cancelled, match=model):
             server.start(Order(deck=decks))
+
+
+@pytest.mark.parametrize(
+    ("is_on", "named", "model"),
+    [(True, None, "large"), (False, None, "None"), (False, "large", "large")],
+)
+def test_a_rematch_follows_the_switch_of_the_large_model(
+    home, bare_deck, monkeypatch, is_on, named, model
+):
+    server, rules = served(bare_deck, model=named), Rules(players=3)
+    played = Setup(deck=bare_deck, model="large")
+    kit = mock.MagicMock(setup=played, cards=load_deck(bare_deck).ids, sources=())
+    game = Session.start(rules, kit).id
+    server.library.choose_large_model("given", on=is_on)
+
+    def load_kit(rules, setup, progress, at_once):
+        raise Cancelled(str(setup.model))
+
+    monkeypatch.setattr("halfsaid.web.kits.load_kit", load_kit)
+    with pytest.raises(Cancelled, match=model):
+        server.rematch(game, Order())
 
 
 def test_describing_resumes_and_keeps_its_notes_out_of_the_folder(home, tmp_path, model_server):  # noqa: F811

@@ -4,10 +4,10 @@ import contextlib
 from dataclasses import replace
 
 from halfsaid.agent.setup import Setup
-from halfsaid.cards.deck_locations import places_of
+from halfsaid.cards.deck_locations import is_built_in, places_of
 from halfsaid.cards.teaching.stored import read_teaching
 from halfsaid.errors import HalfsaidError
-from halfsaid.models.encoders.clip_files import LARGE
+from halfsaid.models.encoders.clip_files import LARGE, LARGE_CLIP
 
 
 def with_chosen_model(setup: Setup) -> Setup:
@@ -18,3 +18,10 @@ def with_chosen_model(setup: Setup) -> Setup:
         if setup.model is None and any(read_teaching(at).wants_large_model for at in places):
             return replace(setup, model=LARGE)
     return setup
+
+
+def as_now_chosen(earlier: Setup, named: str | None) -> Setup:
+    """An earlier game's setup, following the switch of its deck unless a model is `named`."""
+    if named is None and earlier.model in (LARGE, LARGE_CLIP) and not is_built_in(earlier.deck):
+        earlier = replace(earlier, model=None)
+    return with_chosen_model(earlier)
