@@ -13,6 +13,8 @@ from halfsaid.cli.console import check_out, counted, showing_progress
 from halfsaid.engine import GAMES
 from halfsaid.errors import HalfsaidError
 from halfsaid.files.text import printable
+from halfsaid.languages import ENGLISH
+from halfsaid.languages.choice import game_language
 
 app = typer.Typer(help="Check, show, export, import or describe a deck.", no_args_is_help=True)
 
@@ -102,6 +104,9 @@ def describe(
     llm_max_tokens: Annotated[
         int | None, typer.Option(metavar="N", help="Tokens a reply, with reasoning. Default: 4096.")
     ] = None,
+    language: Annotated[
+        str, typer.Option(metavar="CODE", help="Of the notes: en, nl, de or another.")
+    ] = ENGLISH,
 ) -> None:
     """Have a vision model write notes for the cards that have no themes. Run it again to resume."""
     from halfsaid.agent.dixit.endpoint import MAX_TOKENS, Endpoint
@@ -111,7 +116,7 @@ def describe(
     budget = MAX_TOKENS if llm_max_tokens is None else llm_max_tokens
     endpoint = Endpoint(llm_url, llm_model, max_tokens=budget)
     with showing_progress() as progress:
-        written, kept, failed = describe_deck(folder, endpoint, progress)
+        written, kept, failed = describe_deck(folder, endpoint, progress, game_language(language))
     for path, cards in written.items():
         print(printable(f"Added model-written notes for {counted(cards, 'card')} to {path}."))
     if kept:

@@ -55,6 +55,13 @@ def test_it_saves_each_card_and_resumes(describe, server, folder):
     assert not (folder / "cards-described.csv").exists()
 
 
+def test_notes_are_asked_for_in_a_language(command, server, folder):
+    server.answers = [writer]
+    options = ("--llm-url", server.endpoint.url, "--llm-model", server.endpoint.model)
+    assert command("deck", "describe", folder, *options, "--language", "de")[0] == 0
+    assert {"Write in German" in str(body) for *_, body in server.requests} == {True}
+
+
 def test_one_picture_that_is_refused_does_not_stop_the_rest(describe, server, folder):
     server.answers = [
         said("I'm sorry, I can't help with that."),

@@ -35,6 +35,7 @@ UNREAD = {
     "agent/dixit/kit.py": ("{} is a whole bot",),
     "agent/dixit/phrasebook.py": ("A clue is text", "The deck has no card"),
     "agent/llm/chat_client.py": ("The reply is too slow",),
+    "agent/llm/game_language.py": ("The game is played in", "Write in"),
     "cards/inspection.py": ("The deck has no notes",),
     "cards/notes.py": ("file ", "image ", "card id", "card n", "alt text"),
     "cli/console.py": ("--out ", "Cannot write"),

@@ -7,6 +7,7 @@ import json
 import re
 
 from halfsaid.agent.dixit.endpoint import MAX_TOKENS, Endpoint, EndpointError
+from halfsaid.agent.llm.game_language import played_in
 from halfsaid.agent.setup import Setup
 from halfsaid.cards.dibs_cards import Claim
 from halfsaid.errors import HalfsaidError
@@ -28,8 +29,8 @@ _CHANCES = {"yes": 0.95, "no": 0.05}
 
 
 class EndpointReferee:
-    def __init__(self, endpoint: Endpoint, referee: Referee) -> None:
-        self._endpoint, self._referee = endpoint, referee
+    def __init__(self, endpoint: Endpoint, referee: Referee, language: str) -> None:
+        self._endpoint, self._referee, self._language = endpoint, referee, language
         self.source = Message("seen_with.referee", model=endpoint.model, url=endpoint.url)
 
     def rule(self, claim: Claim) -> Ruling:
@@ -37,7 +38,7 @@ class EndpointReferee:
         if (given := self._referee.given(claim.thing, claim.category, as_typed=True)) is not None:
             return Ruling(given)
         call = json.dumps({k: v for k, v in claim._asdict().items() if v}, ensure_ascii=False)
-        reply = self._endpoint.ask(_PROMPT.format(call=call))
+        reply = self._endpoint.ask(played_in(_PROMPT.format(call=call), self._language))
         if (chance := _chance_in(reply)) is None:
             said = f"{reply!r:.200}"
             raise EndpointError(Message("dibs.notice.no_ruling", model=self.source, reply=said))
@@ -50,7 +51,8 @@ def endpoint_referee(setup: Setup, referee: Referee) -> EndpointReferee | None:
     if not (setup.llm_url and setup.llm_model):
         raise HalfsaidError(Message("dibs.refusal.half_an_endpoint"))
     budget = MAX_TOKENS if setup.llm_max_tokens is None else setup.llm_max_tokens
-    return EndpointReferee(Endpoint(setup.llm_url, setup.llm_model, max_tokens=budget), referee)
+    endpoint = Endpoint(setup.llm_url, setup.llm_model, max_tokens=budget)
+    return EndpointReferee(endpoint, referee, setup.language)
 
 
 def _chance_in(reply: str) -> float | None:

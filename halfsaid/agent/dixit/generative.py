@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from halfsaid.agent.dixit.endpoint import MAX_TOKENS, Endpoint, EndpointError, Unanswered
 from halfsaid.agent.dixit.turn import Choice, Turn
+from halfsaid.agent.llm.game_language import written_in
 from halfsaid.agent.llm.reply_text import without_reasoning
 from halfsaid.agent.setup import Setup
 from halfsaid.cards.bank import clue_key
@@ -43,7 +44,7 @@ _EXAMPLE = (_TASK.format(notes=_EXAMPLE_NOTES), "\n".join(_EXAMPLE_CLUES))
 _MARKER = re.compile(r"^(?:[-*•]\s+|(?:clue\s*)?\d{1,3}[.):]\s+|clue:\s*)", re.IGNORECASE)
 # This matches what a model adds to explain a clue: after a dash, a bracket or a bold heading.
 _ASIDE = re.compile(r"\s+[-–—]\s.*|\s+\(.*|(?<=\*\*):.*|:\*\*.*")
-_WRAPPING = " \t\"'‘’“”*_`[],."
+_WRAPPING = " \t\"'‘’“”„*_`[],."
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,8 @@ class Generative:
             if fresh and asked >= self.cards:
                 break
             try:
-                offers += [(card, clue) for clue in self._candidates(turn.deck[card])]
+                clues = self._candidates(turn.deck[card], turn.deck.language)
+                offers += [(card, clue) for clue in clues]
             except Unanswered as error:
                 unanswered = error
             fresh = [offer for offer in offers if clue_key(offer[1]) not in heard]
@@ -81,7 +83,7 @@ class Generative:
         card, clue = offers[worth.index(max(worth))]
         return card, clue, [other for owner, other in offers if owner == card]
 
-    def _candidates(self, card: Card) -> list[str]:
+    def _candidates(self, card: Card, language: str) -> list[str]:
         if not (card.notes or self.picture):
             return []
         lines = ["The picture is attached."] if self.picture else []
@@ -89,7 +91,7 @@ class Generative:
             lines.append(f"The picture shows: {card.notes.description}")
         if card.notes and card.notes.themes:
             lines.append(f"Its themes: {', '.join(card.notes.themes[:_MOST_THEMES])}")
-        prompt = _TASK.format(notes="\n".join(lines))
+        prompt = written_in(_TASK.format(notes="\n".join(lines)), language)
         pictures = [jpeg_of(card)] if self.picture else []
         reply = self.endpoint.ask(prompt, *pictures, earlier=_EXAMPLE)
         return [clue for clue in clues_in(reply) if clue not in _EXAMPLE_CLUES]
@@ -129,7 +131,7 @@ def _unwrapped(line: str) -> str:
     """
     clue = line.strip(_WRAPPING)
     before, _, after = line.partition(clue or " ")
-    for opening, closing in ('""', "“”"):
+    for opening, closing in ('""', "“”", "„“"):
         # Each mark found is the opening one, or an empty string for a closing one.
         marks = re.findall(rf"(?<!\S)({opening})(?=\S)|{closing}", clue)
         if marks and marks[-1] and closing in after:

@@ -13,12 +13,14 @@ from typing import NamedTuple
 from halfsaid.agent.dixit.endpoint import Endpoint, EndpointError, Filtered
 from halfsaid.agent.dixit.generative import clues_in, jpeg_of
 from halfsaid.agent.llm.excuses import is_excuse, sees_no_picture
+from halfsaid.agent.llm.game_language import written_in
 from halfsaid.cards.bank import clue_key
 from halfsaid.cards.decks import Card, Deck, Notes, load_deck
 from halfsaid.cards.teaching.lessons import keep_described
 from halfsaid.cards.teaching.stored import added_folder
 from halfsaid.cards.writing.new_notes import add_notes
 from halfsaid.errors import HalfsaidError
+from halfsaid.languages import ENGLISH
 from halfsaid.languages.message import Message
 from halfsaid.progress import SILENT, Progress
 
@@ -60,7 +62,9 @@ class Described(NamedTuple):
     failed: dict[str, str]
 
 
-def describe_deck(folder: Path, endpoint: Endpoint, progress: Progress = SILENT) -> Described:
+def describe_deck(
+    folder: Path, endpoint: Endpoint, progress: Progress = SILENT, language: str = ENGLISH
+) -> Described:
     """Asks about the cards that have no themes, and saves each as it comes."""
     folder = folder.absolute()
     if folder.is_file() and folder.suffix.lower() == ".zip":
@@ -76,7 +80,7 @@ def describe_deck(folder: Path, endpoint: Endpoint, progress: Progress = SILENT)
         else:
             written[add_notes(folder, card, notes)] += 1
 
-    failed = describe_cards(waiting, endpoint, keep, progress)
+    failed = describe_cards(waiting, endpoint, keep, progress, language)
     return Described(written, len(deck) - len(waiting), failed)
 
 
@@ -89,6 +93,7 @@ def describe_cards(
     endpoint: Endpoint,
     keep: Callable[[Card, Notes], None],
     progress: Progress,
+    language: str,
 ) -> dict[str, str]:
     """Hands each card's notes to `keep` as they come. Returns why each of the others got none."""
     failed: dict[str, str] = {}
@@ -96,7 +101,7 @@ def describe_cards(
     for done, card in enumerate(cards, 1):
         progress.step(task, done - 1, len(cards))
         try:
-            keep(card, _notes_for(card, endpoint))
+            keep(card, _notes_for(card, endpoint, language))
             in_a_row = 0
         except Filtered as error:
             failed[card.id] = str(error)
@@ -114,17 +119,21 @@ def describe_cards(
     return failed
 
 
-def _notes_for(card: Card, endpoint: Endpoint) -> Notes:
+def _notes_for(card: Card, endpoint: Endpoint, language: str) -> Notes:
     picture = jpeg_of(card)
-    likely = _themes_in(_ask(endpoint, _ASK_LIKELY, picture), _LIKELY)
+
+    def ask(prompt: str) -> str:
+        return _ask(endpoint, written_in(prompt, language), picture)
+
+    likely = _themes_in(ask(_ASK_LIKELY), _LIKELY)
     if not likely:
         raise EndpointError(Message("teaching.describe.no_theme", model=endpoint.model))
-    tail = _themes_in(_ask(endpoint, _ASK_TAIL.format(given="; ".join(likely)), picture), _TAIL)
+    tail = _themes_in(ask(_ASK_TAIL.format(given="; ".join(likely))), _TAIL)
     themes: dict[str, str] = {}
     for theme in likely + tail:
         themes.setdefault(clue_key(theme), theme)
     is_described = card.notes and card.notes.description
-    description = "" if is_described else _sentence(_ask(endpoint, _DESCRIBE, picture))
+    description = "" if is_described else _sentence(ask(_DESCRIBE))
     return Notes(description, tuple(themes.values()))
 
 

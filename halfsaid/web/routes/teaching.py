@@ -45,7 +45,7 @@ def look_again(server: Server, key: str) -> Response:
 @router.post("/describe")
 def switch_describing(server: Server, key: str, switch: _Switch) -> Response:
     if switch.on:
-        server.deck_screens.begin_describing(key)
+        server.deck_screens.begin_describing(key, server.language)
     else:
         server.deck_screens.stop_describing(key)
     return work(server, key)

@@ -102,7 +102,7 @@ class DeckScreens:
         teach_card(place, deck, card, words=words, struck=struck, is_left_out=is_left_out)
         return next(each for each in self._cards(key) if each.digest in card.digests)
 
-    def begin_describing(self, key: str) -> None:
+    def begin_describing(self, key: str, language: str) -> None:
         place, deck, setup = self._library.teachable(key), self._library.deck(key), self._setup
         if not (setup.llm_url and setup.llm_model):
             raise HalfsaidError(Message("teaching.describe.no_endpoint"))
@@ -111,7 +111,7 @@ class DeckScreens:
 
         def describe(progress: Progress) -> None:
             keep = partial(keep_described, place, deck)
-            if failed := describe_cards(undescribed(deck), endpoint, keep, progress):
+            if failed := describe_cards(undescribed(deck), endpoint, keep, progress, language):
                 cause, names = list(failed.values())[-1], some(list(failed))
                 raise HalfsaidError(Message("teaching.describe.failed", cause=cause, names=names))
 

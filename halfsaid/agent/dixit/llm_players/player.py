@@ -17,6 +17,7 @@ from halfsaid.agent.dixit.llm_players import questions
 from halfsaid.agent.dixit.llm_players.answers import ModelAnswer, Unusable, shortened
 from halfsaid.agent.dixit.llm_players.questions import ModelQuestion
 from halfsaid.agent.dixit.player import choose_giver
+from halfsaid.agent.llm.game_language import written_in
 from halfsaid.cards.decks import Card, Deck
 from halfsaid.engine import Confer, DixitView, Give, Move, Reasoned, Tell, Vote
 from halfsaid.languages.message import Message
@@ -164,8 +165,9 @@ class ModelConversation:
 
     def _reply(self, question: ModelQuestion, complaint: str, seed: int) -> str:
         cards = {number: self._deck[card] for number, card in question.cards.items()}
+        after = written_in(complaint + question.after, self._deck.language)
         try:
-            answer = self._model.answer(question.before, cards, complaint + question.after, seed)
+            answer = self._model.answer(question.before, cards, after, seed)
         except OutOfTokens:
             raise Unusable(f"it ran past {self._model.endpoint.max_tokens:,} tokens") from None
         except Filtered:

@@ -8,6 +8,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from halfsaid.engine import DixitView, Rules
+from halfsaid.languages import ENGLISH
+from halfsaid.presenter.catalogue import reading_in
 from halfsaid.presenter.families import how_to_play
 
 _MOST_HEARD = 20
@@ -93,7 +95,8 @@ def _question(
 
 def _rules(rules: Rules) -> str:
     game = f"You are playing the picture card game Dixit, at a table of {rules.players}."
-    told = how_to_play(rules)
+    with reading_in(ENGLISH):
+        told = how_to_play(rules)
     return " ".join([game, *told.steps, *told.points, *told.variants])
 
 
