@@ -1,27 +1,127 @@
-"""Tells which shipped language a text is in, by the words of each language's own clues."""
+"""Tells which shipped language a text is in: a deck's notes, a clue, or a thing in Dibs.
 
+A language's *vocabulary* is the words of its own clues, themes and things. These are the words
+that players use, with the names and loan words that its speakers know. Its dictionary has far
+more, but is slow to load, so it is opened only to confirm what the vocabularies suggest.
+"""
+
+import csv
 import functools
 import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from halfsaid.cards.bank import load_bank
-from halfsaid.languages import shipped
+from halfsaid.cards.deck_locations import BUILT_IN_FOLDER
+from halfsaid.cards.dibs_knowledge import known_things
+from halfsaid.cards.lexicon import load_lexicon
+from halfsaid.languages import ENGLISH, folder, shipped
+from halfsaid.languages.dictionary import is_word, without_accents
 
-# A text is in a language whose clues have this share of its words.
-_LEAST_KNOWN = 0.35
+# Notes are in a language whose vocabulary has this share of their words.
+_LEAST_KNOWN = 0.5
+# A shorter word may be a slip of the fingers, or short for something.
+_SHORTEST_TELLING = 3
+# Of so many words in a clue, one may be a compound or a name that no list has.
+_WORDS_FOR_ONE_UNKNOWN = 3
+# A language gives its nouns capitals if this share of its phrases has one after the first word.
+_MOSTLY = 0.5
+_WORD = re.compile(r"[^\W\d_]{2,}")
 
 
-def language_of(text: str) -> str | None:
-    """None if it seems to be in none of them. It takes some dozens of words to be sure."""
-    words = _words(text)
-    known = {code: sum(map(_vocabulary(code).__contains__, words)) for code in shipped("clues")}
-    best = max(known, key=known.__getitem__)
-    return best if known[best] > _LEAST_KNOWN * len(words) else None
+class Vocabulary:
+    def __init__(self, language: str, texts: Iterable[str]) -> None:
+        self.language, self._texts = language, tuple(texts)
+        self.words = frozenset(_words(" ".join({*" ".join(self._texts).split()})))
+
+    def knows(self, word: str) -> bool:
+        return word in self.words or is_word(word, self.language)
+
+    def is_title(self, text: str) -> bool:
+        """Whether it is a name or a title: by its capitals as typed, or as we have it."""
+        if self._has_capital_nouns:
+            return False
+        return _has_inner_capital(text) or _words(text) in self._titles
+
+    @functools.cached_property
+    def _has_capital_nouns(self) -> bool:
+        phrases = [text for text in self._texts if " " in text]
+        return sum(map(_has_inner_capital, phrases)) > _MOSTLY * len(phrases)
+
+    @functools.cached_property
+    def _titles(self) -> set[tuple[str, ...]]:
+        plain = {text for text in self._texts if text.islower()}
+        capitalised = (text for text in self._texts if _has_inner_capital(text) or text.istitle())
+        return {_words(text) for text in capitalised if text.lower() not in plain}
 
 
-def _words(text: str) -> list[str]:
-    return re.findall(r"[^\W\d]{2,}", text.casefold())
+def language_of(notes: str) -> str | None:
+    """None if they seem to be in none of ours. It takes some dozens of words to be sure."""
+    words = _words(notes)
+    best = _best_for(words, map(vocabulary, shipped("clues")))
+    if best and sum(word in best.words for word in words) > _LEAST_KNOWN * len(words):
+        return best.language
+    return None
+
+
+@functools.lru_cache(1024)
+def other_language(text: str, language: str) -> str | None:
+    """The shipped language that a clue or thing is plainly in, if that is not the game's."""
+    return other_among(text, language, {code: vocabulary(code) for code in shipped("clues")})
+
+
+def other_among(text: str, language: str, vocabularies: Mapping[str, Vocabulary]) -> str | None:
+    """The same, by these vocabularies."""
+    words, own = _words(text), vocabularies.get(language)
+    other = _best_for(words, vocabularies.values())
+    if not (own and other) or other is own or other.is_title(text):
+        return None
+    strange = [word for word in words if len(word) >= _SHORTEST_TELLING and not own.knows(word)]
+    telling = [word for word in strange if word in other.words and is_word(word, other.language)]
+    if not telling:
+        return None
+    unknown = [word for word in words if not other.knows(word)]
+    is_mixed = len(unknown) > len(words) // _WORDS_FOR_ONE_UNKNOWN or any(map(own.knows, unknown))
+    return None if is_mixed else other.language
+
+
+def _best_for(words: Sequence[str], vocabularies: Iterable[Vocabulary]) -> Vocabulary | None:
+    """The one that has most of the words. Where two are level, these are names or loan words."""
+    known = {each: sum(word in each.words for word in words) for each in vocabularies}
+    best = [each for each, count in known.items() if count == max(known.values())]
+    return best[0] if len(best) == 1 else None
+
+
+def load_vocabularies() -> None:
+    """They take a moment, which a caller may spend before the first text comes."""
+    for code in shipped("clues"):
+        vocabulary(code)
 
 
 @functools.cache
-def _vocabulary(language: str) -> frozenset[str]:
-    return frozenset(_words(" ".join(clue.text for clue in load_bank(language=language))))
+def vocabulary(language: str) -> Vocabulary:
+    return Vocabulary(language, [*texts_for_any_deck(language), *our_themes(language)])
+
+
+def texts_for_any_deck(language: str) -> Iterator[str]:
+    yield from (clue.text for clue in load_bank(language=language))
+    if language in shipped("dibs"):
+        yield from (name for thing in known_things(language) for name in (thing.name, *thing.also))
+    if language == ENGLISH:
+        yield from (clue for motif in load_lexicon() for clue in motif.clues)
+
+
+def our_themes(language: str) -> Iterator[str]:
+    """The themes of our own cards. They are known to be sound, so are read without checks."""
+    native = (folder(language) / "themes").glob("*.csv")
+    for path in sorted(BUILT_IN_FOLDER.glob("*/cards.csv") if language == ENGLISH else native):
+        with path.open(encoding="utf-8", newline="") as file:
+            for row in csv.DictReader(file):
+                yield from map(str.strip, row["themes"].split(";"))
+
+
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(_WORD.findall(without_accents(text.casefold())))
+
+
+def _has_inner_capital(text: str) -> bool:
+    return any(word.istitle() for word in _WORD.findall(text.partition(" ")[2]))

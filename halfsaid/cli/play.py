@@ -171,7 +171,13 @@ def _play_in_terminal(
         check_table(rules, setup, bots, progress)
         kit = load_kit(rules, with_chosen_model(setup), loader, at_once=True)
         session = Session.start(rules, kit, bots=bots, seed=seed, referees_ties=referees_ties)
-    playing.play(session, loader, pictures)
+    while language := playing.play(session, loader, pictures):
+        # The encoder that the game settled on may read only its language.
+        switched = dataclasses.replace(session.chosen, language=language, encoder=setup.encoder)
+        kit = load_kit(session.rules, with_chosen_model(switched), loader, at_once=True)
+        session = Session.start(
+            session.rules, kit, bots=session.bots, seed=seed, referees_ties=session.referees_ties
+        )
 
 
 def _table_size(game: str, guests: int) -> int:

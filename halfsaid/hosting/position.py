@@ -12,6 +12,7 @@ from halfsaid.engine import REFEREE, Actor, DibsView, DixitView, Match, Move, Ou
 from halfsaid.engine.game import NO_SEAT, Phase
 from halfsaid.hosting.characters import CHARACTERS, PERSON, Character
 from halfsaid.hosting.families import history_of
+from halfsaid.hosting.foreign_clues import foreign_clues
 from halfsaid.hosting.history import Thought
 from halfsaid.hosting.seating import Seating
 from halfsaid.hosting.stand_ins import bot_clues
@@ -128,6 +129,10 @@ class Position:
     def _thoughts(self) -> tuple[Thought, ...]:
         return tuple(history_of(self._match).thoughts())
 
+    @cached_property
+    def _foreign_clues(self) -> dict[int, str]:
+        return foreign_clues(self._match.record, self._match.view(PERSON))
+
     def snapshot(
         self, game: str, seat: int, sources: tuple[str, ...], notice: str | None
     ) -> Snapshot:
@@ -149,7 +154,7 @@ class Position:
             sources=sources if is_host else (),
             notice=notice if is_host and not outcome else None,
             last_move=self._last_move(seat),
-            scene=present(asked_of, names, outcome, bot_clues(match.record)),
+            scene=present(asked_of, names, outcome, bot_clues(match.record), self._foreign_clues),
             asked=self.asked,
         )
 

@@ -15,6 +15,7 @@ from functools import cached_property
 
 from halfsaid.agent.kit import Kit
 from halfsaid.agent.setup import Setup
+from halfsaid.cards.bank import bank_language
 from halfsaid.cards.deck_locations import Place, places_of, why_gone
 from halfsaid.cards.decks import Deck, as_dealt, load_deck
 from halfsaid.engine import (
@@ -156,6 +157,14 @@ class Session:
     def deck_places(self) -> tuple[Place, ...]:
         """Where the game's decks are. A game without pictures has none."""
         return places_of(self.chosen.deck) if self.rules.kind.uses_deck else ()
+
+    @property
+    def language_notice(self) -> str | None:
+        """What to tell everyone at the start, if the bots have no clues in the game's language."""
+        language = self.chosen.language
+        if not self.rules.kind.uses_deck or bank_language(language) == language:
+            return None
+        return Message("foreign.told_in_english", game=language)
 
     def why_deck_is_gone(self) -> str | None:
         return why_gone(self.deck_places) if self.deck_places else None

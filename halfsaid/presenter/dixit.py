@@ -5,7 +5,7 @@ the reader. `with_crowd` means Party, and teams of "pairs" mean Team. `say` and 
 wording up by key.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from halfsaid.engine import Choose, Confer, DixitView, Move, Outcome, Rules
@@ -44,13 +44,20 @@ class DixitScene(NamedTuple):
 
 
 def present(
-    view: DixitView, names: Names, outcome: Outcome | None = None, bot_clues: Collection[int] = ()
+    view: DixitView,
+    names: Names,
+    outcome: Outcome | None = None,
+    bot_clues: Collection[int] = (),
+    foreign_clues: Mapping[int, str] | None = None,
 ) -> DixitScene:
-    """`bot_clues` are the rounds, from 1, whose clue a bot gave from a person's seat."""
-    rules, teller = view.rules, view.storyteller
+    """`bot_clues` are the rounds, from 1, whose clue a bot gave from a person's seat.
+
+    `foreign_clues` has, by round, the language of each clue that may have failed by its language.
+    """
+    rules, teller, foreign = view.rules, view.storyteller, foreign_clues or {}
     rounds = [
-        present_round(rules, reveal, number, names, is_by_bot=number in bot_clues)
-        for number, reveal in enumerate(view.history, 1)
+        present_round(rules, reveal, at, names, is_by_bot=at in bot_clues, foreign=foreign.get(at))
+        for at, reveal in enumerate(view.history, 1)
     ]
     is_by_bot = len(rounds) + 1 in bot_clues
     title, goal = heading(rules, len(rounds) + 1)

@@ -5,7 +5,7 @@ player, made from their view, which is all that they may know. `say` and `entry`
 by key.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple, Protocol
 
 from halfsaid.engine import DibsView, DixitView, Outcome, Rules, View
@@ -39,11 +39,15 @@ class Help(NamedTuple):
 
 
 def present(
-    view: View, names: Names, outcome: Outcome | None = None, bot_clues: Collection[int] = ()
+    view: View,
+    names: Names,
+    outcome: Outcome | None = None,
+    bot_clues: Collection[int] = (),
+    foreign_clues: Mapping[int, str] | None = None,
 ) -> Scene:
     """Makes a seat's scene. For an onlooker, pass `view.public()` and no `names.you`."""
     if isinstance(view, DixitView):
-        return dixit.present(view, names, outcome, bot_clues)
+        return dixit.present(view, names, outcome, bot_clues, foreign_clues)
     assert isinstance(view, DibsView)
     return dibs.present(view, names, outcome)
 

@@ -59,9 +59,16 @@ def heading(rules: Rules, number: int) -> tuple[str, str]:
 # This is cached because every scene holds every round, and each person at the table gets a scene.
 @cached_by_language(512)
 def present_round(
-    rules: Rules, reveal: Reveal, number: int, names: Names, *, is_by_bot: bool = False
+    rules: Rules,
+    reveal: Reveal,
+    number: int,
+    names: Names,
+    *,
+    is_by_bot: bool = False,
+    foreign: str | None = None,
 ) -> RoundScene:
-    result = _RoundResult(rules, reveal, names)
+    """`foreign` is the clue's language, if that may be why no one found the card."""
+    result = _RoundResult(rules, reveal, names, foreign)
     title, goal = heading(rules, number)
     return RoundScene(
         heading=title,
@@ -80,8 +87,8 @@ def present_round(
 class _RoundResult:
     """Counts a round's votes, and says what they brought."""
 
-    def __init__(self, rules: Rules, reveal: Reveal, names: Names) -> None:
-        self._rules, self._reveal, self._names = rules, reveal, names
+    def __init__(self, rules: Rules, reveal: Reveal, names: Names, foreign: str | None) -> None:
+        self._rules, self._reveal, self._names, self._foreign = rules, reveal, names, foreign
         self.voters = {
             card: [seat for seat, cards in enumerate(reveal.votes) if card in cards]
             for card in reveal.table
@@ -102,6 +109,8 @@ class _RoundResult:
         else:
             how = "many" if found > _MOST_NAMED else "some"
         values = names.of(*self.finders) | {"whose": names.of(reveal.storyteller)["whose"]}
+        if self._foreign:
+            return marked("foreign.verdict", other=self._foreign, **values)
         return marked(f"verdict.{how}", count=found, voting=self.voting, **values)
 
     def gain(self, side: tuple[int, ...]) -> Gain:
@@ -148,4 +157,6 @@ class _RoundResult:
             return say("why.red" if reveal.red in reveal.votes[side[0]] else "why.alone")
         if reveal.storyteller not in side:
             return say("why.missed")
+        if self._foreign:
+            return say("foreign.why", other=self._foreign)
         return say("why.plain" if self.finders else "why.obscure")

@@ -35,6 +35,7 @@ from halfsaid.web.routes import (
     friends,
     games,
     impressions,
+    language,
     lobby,
     screens,
     teaching,
@@ -42,6 +43,7 @@ from halfsaid.web.routes import (
 from halfsaid.web.tables.live_table import DECK_GONE
 
 _STATIC = Path(__file__).with_name("static")
+_ROUTES = (lobby, games, dixit, dibs, language, decks, teaching, impressions, friends, screens)
 _CANNOT_STORE = 507
 _STATUS: dict[type, int] = {NoSuchGame: 404, StaleMove: 409, SaveError: _CANNOT_STORE}
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
@@ -57,7 +59,7 @@ def create_app(server: GameServer, port: int) -> ASGIApp:
     app = FastAPI(openapi_url=None)
     app.state.server = server
     app.state.uploads = {}
-    for routes in (lobby, games, dixit, dibs, decks, teaching, impressions, friends, screens):
+    for routes in _ROUTES:
         app.include_router(routes.router, prefix="/api")
     app.add_api_route("/static/js/messages.js", _messages, methods=["GET", "HEAD"])
     app.mount("/static", StaticFiles(directory=_STATIC))

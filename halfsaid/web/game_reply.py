@@ -33,6 +33,9 @@ class ReplyExtras(NamedTuple):
 
     help: Help
     implied: Implied
+    # The code of the game's language and, during the first round, anything to know about it.
+    language: str
+    language_notice: str | None
     guide: Guide | None
     # By card, for those that are in sight.
     pictures: Mapping[str, ShownCard]
@@ -57,6 +60,8 @@ def game_reply(
     extras = ReplyExtras(
         help=_help(rules),
         implied=Implied(rules.sides, rules.winning_score),
+        language=session.chosen.language,
+        language_notice=None if session.question.revealed else session.language_notice,
         guide=guide,
         pictures=pictures,
         bots=session.bots if snapshot.view.seat == PERSON else (),

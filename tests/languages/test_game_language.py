@@ -14,8 +14,8 @@ from tests.cli.person import halfsaid
 NO_MODELS = ("--model", "notes", "--encoder", "spelling", "--pictures", "none")
 
 
-def begin(*options):
-    return halfsaid("play", "--terminal", *NO_MODELS, *options)
+def begin(*options, **answers):
+    return halfsaid("play", "--terminal", *NO_MODELS, *options, **answers)
 
 
 def saved_language():

@@ -30,6 +30,7 @@ from halfsaid.agent.setup import Setup
 from halfsaid.cards.bank import load_bank
 from halfsaid.cards.decks import Deck, load_deck
 from halfsaid.cards.inspection import check_size
+from halfsaid.cards.recognising import other_language
 from halfsaid.engine import Bot, DixitView, Rules
 from halfsaid.errors import HalfsaidError
 from halfsaid.languages.message import Message, Sentences
@@ -203,6 +204,8 @@ class DixitKit(Kit):
         own, rivals = fits[:, book.columns([card])], fits[:, book.columns(others)]
         share = self._shortlists(view.rules).audience.share(own, rivals).item()
         has_known_word = not book.stems.isdisjoint(stems(in_words(clue)))
+        if other := other_language(clue, self.setup.language):
+            return Advice(share, Message("foreign.coach", other=other))
         return advise(share, own.item(), has_known_word, view.rules)
 
     def cuts_short(self, clue: str) -> bool:

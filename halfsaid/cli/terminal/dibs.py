@@ -162,6 +162,8 @@ class DibsSeat(Seat):
 
     def _name(self, view: DibsView, thing: str) -> Move:
         check_text(thing, "thing")
+        if not self.means_to_play(thing):
+            raise Back
         with self.loader.thinking():
             taken_as, warning = self.kit.naming(thing, view)
         if taken_as != thing:

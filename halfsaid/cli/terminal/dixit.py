@@ -18,6 +18,7 @@ from halfsaid.engine import DixitView, Give, Match, Move, Tell, View, Vote
 from halfsaid.engine.game import Choices
 from halfsaid.engine.text_checks import check_clue, check_text, is_mime
 from halfsaid.hosting import Snapshot, Thought
+from halfsaid.hosting.foreign_clues import foreign_clues
 from halfsaid.presenter.catalogue import say
 from halfsaid.presenter.dixit import DixitScene
 from halfsaid.presenter.prompts import Prompt
@@ -44,8 +45,11 @@ class DixitSeat(Seat):
     @staticmethod
     def replay(screen: Screen, match: Match, thoughts: Sequence[Thought]) -> Iterator[None]:
         view = _view(match.view(0))
+        foreign = foreign_clues(match.record, view)
         for number, reveal in enumerate(view.history, 1):
-            shown = present_round(view.rules, reveal, number, screen.names)
+            shown = present_round(
+                view.rules, reveal, number, screen.names, foreign=foreign.get(number)
+            )
             screen.heading(shown.heading)
             show_reveal(screen, view.rules, reveal, shown)
             show_thinking(screen, reveal, [each for each in thoughts if each.round == number])
@@ -162,6 +166,8 @@ class DixitSeat(Seat):
 
         while True:
             move = self.asker.ask(question, read, in_words=True, commands=commands, passed_on=kinds)
+            if not self.means_to_play(move.clue):
+                continue
             if not self._warn_if_cut_short(move.clue) or self.asker.agrees(
                 say("terminal.dixit.anyway")
             ):

@@ -9,6 +9,7 @@ import threading
 from collections.abc import Iterator
 
 from halfsaid.agent.kit import Kit
+from halfsaid.cards.recognising import load_vocabularies
 from halfsaid.cli.console import err
 from halfsaid.presenter.catalogue import say
 from halfsaid.progress import LOADING_THREAD, Progress
@@ -54,3 +55,4 @@ class ModelLoader(Progress):
             target=kit.keep_warming_up, args=(self,), name=LOADING_THREAD, daemon=True
         )
         self._thread.start()
+        threading.Thread(target=load_vocabularies, name=LOADING_THREAD, daemon=True).start()

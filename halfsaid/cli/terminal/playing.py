@@ -9,14 +9,17 @@ from halfsaid.cli.terminal.families import seat_class
 from halfsaid.cli.terminal.model_loader import ModelLoader
 from halfsaid.cli.terminal.opening_and_ending import show_ending, show_players, show_rules
 from halfsaid.cli.terminal.screen import Screen, one_line
-from halfsaid.cli.terminal.seat import Back, Seat
+from halfsaid.cli.terminal.seat import Back, Seat, SwitchLanguage
 from halfsaid.engine import IllegalMove
 from halfsaid.hosting import Session, StaleMove
-from halfsaid.presenter.catalogue import say
+from halfsaid.presenter.catalogue import say, worded
 
 
-def play(session: Session, loader: ModelLoader, pictures: str) -> None:
-    """Play a game whose bots are seated. However it ends, say how to resume or replay it."""
+def play(session: Session, loader: ModelLoader, pictures: str) -> str | None:
+    """Play a game whose bots are seated. However it ends, say how to resume or replay it.
+
+    Returns the language of the next game, if the person has left this one to switch.
+    """
     assert session.kit
     rules = session.rules
     screen = Screen(session.names, session.deck, pictures)
@@ -26,7 +29,11 @@ def play(session: Session, loader: ModelLoader, pictures: str) -> None:
         show_players(screen, rules, session.kit.sources)
         show_rules(screen, rules)
         screen.say(" ".join(seat.tips()), style="dim")
+        if notice := session.language_notice:
+            screen.say(one_line(worded(notice)), style="yellow")
         _to_the_end(session, seat)
+    except SwitchLanguage as switch:
+        return switch.language
     except Leave:
         pass
     except KeyboardInterrupt:
@@ -34,6 +41,7 @@ def play(session: Session, loader: ModelLoader, pictures: str) -> None:
         raise
     finally:
         _say_goodbye(session, screen)
+    return None
 
 
 def _to_the_end(session: Session, seat: Seat) -> None:

@@ -8,18 +8,26 @@ the question that they must answer.
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 
+from halfsaid.cards.recognising import other_language
 from halfsaid.cli.terminal.asking import Asker, Commands
 from halfsaid.cli.terminal.model_loader import ModelLoader
 from halfsaid.cli.terminal.opening_and_ending import show_rules
 from halfsaid.cli.terminal.screen import Screen, one_line
 from halfsaid.engine import Match, Move
 from halfsaid.hosting import Session, Snapshot, Thought
-from halfsaid.presenter.catalogue import say
+from halfsaid.presenter.catalogue import entry, say
 from halfsaid.presenter.prompts import Prompt
 
 
 class Back(Exception):
     """The person takes back the first half of a move."""
+
+
+class SwitchLanguage(Exception):
+    """The person leaves this game for a new one in another language."""
+
+    def __init__(self, language: str) -> None:
+        self.language = language
 
 
 def back(_: str) -> None:
@@ -36,6 +44,22 @@ class Seat(ABC):
     def answer(self, prompt: Prompt) -> Move:
         options = {one_line(answer.word): answer.move for answer in prompt.answers}
         return self.asker.choose(one_line(prompt.question), options)
+
+    def means_to_play(self, text: str) -> bool:
+        """If a clue or thing is plainly in another language, say so. May raise `SwitchLanguage`."""
+        game = self.session.chosen.language
+        if not (other := other_language(text, game)):
+            return True
+        for line in (
+            say("foreign.warning", game=game, other=other),
+            say("foreign.host", other=other),
+        ):
+            self.screen.say(line, style="yellow")
+        options = {word: name for name, word in entry("foreign.word").items()}
+        choice: str = self.asker.choose(say("foreign.question"), options)
+        if choice == "switch":
+            raise SwitchLanguage(other)
+        return choice == "play"
 
     def advise(self, words: str) -> None:
         self.screen.say((say("coach.name"), "bold green"), f": {one_line(words)}")

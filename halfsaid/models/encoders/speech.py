@@ -29,8 +29,13 @@ class Transcriber(LazyModel):
         super().__init__(os.environ.get("HALFSAID_WHISPER") or DEFAULT_WHISPER, device)
         self.key = self.name
 
-    def transcribe(self, pcm: bytes, progress: Progress = SILENT) -> str:
-        """`pcm` is mono at 16 kHz, in signed 16-bit little-endian samples."""
+    def transcribe(
+        self, pcm: bytes, language: str | None = None, progress: Progress = SILENT
+    ) -> str:
+        """`pcm` is mono at 16 kHz, in signed 16-bit little-endian samples.
+
+        With no `language`, or one that the model lacks, it guesses which is spoken.
+        """
         if len(pcm) % 2:
             raise HalfsaidError(Message("microphone.not_pcm"))
         if len(pcm) > MOST_BYTES:
@@ -47,7 +52,10 @@ class Transcriber(LazyModel):
                 progress.step(task, 1, 1)
         with self._running() as (model, processor):
             heard = processor(samples, sampling_rate=_RATE, return_tensors="pt").input_features
-            tokens = model.generate(heard.to(model.device), max_new_tokens=_MOST_TOKENS)
+            token = f"<|{language}|>"
+            is_known = token in (getattr(model.generation_config, "lang_to_id", None) or ())
+            spoken = {"language": token, "task": "transcribe"} if is_known else {}
+            tokens = model.generate(heard.to(model.device), max_new_tokens=_MOST_TOKENS, **spoken)
             words: str = processor.batch_decode(tokens, skip_special_tokens=True)[0]
         return words.strip().removesuffix(".")
 

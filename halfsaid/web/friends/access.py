@@ -27,7 +27,7 @@ _WATCHING = f"GET ({_GAME}(/events)?|{_PICTURE})"
 _ALLOWED = {
     "screen": re.compile(f"{_WATCHING}|GET {_GAME}/qr"),
     "guest": re.compile(
-        f"{_WATCHING}|GET {_GAME}/hints|POST {_GAME}/(move|draft|answer|coach|naming)"
+        f"{_WATCHING}|GET {_GAME}/hints|POST {_GAME}/(move|draft|answer|coach|naming|language)"
         f"|(POST|DELETE) {_GAME}/seats/[^/]+"
     ),
 }

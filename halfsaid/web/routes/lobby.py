@@ -107,7 +107,8 @@ def record() -> Response:
 
 
 @router.put("/speech")
-async def speech(server: Server, request: Request) -> Response:
+async def speech(server: Server, request: Request, language: str | None = None) -> Response:
     pcm = await request.body()
     with server.progress.working() as progress:
-        return reply(words=await run_in_threadpool(server.transcriber.transcribe, pcm, progress))
+        words = await run_in_threadpool(server.transcriber.transcribe, pcm, language, progress)
+    return reply(words=words)

@@ -90,9 +90,10 @@ export class Game {
     this.kind = kind;
     /** @type {(move: Move) => Promise<void>} */
     this.move = attempt((move) => this.#move(move));
-    this.rematch = attempt(() =>
-      startGame(signal, `${this.path}/rematch`, {}, { following: Boolean(snapshot.friends) }),
-    );
+    const goOn = (order) =>
+      startGame(signal, `${this.path}/rematch`, order, { following: Boolean(snapshot.friends) });
+    this.rematch = attempt(() => goOn({}));
+    this.switchTo = attempt((language) => goOn({ language }));
   }
 
   get table() {
@@ -199,13 +200,13 @@ export class Game {
 
   /** A notice that has gone keeps its room, so that the cards stay where they are. */
   #showNotice() {
-    const { notice } = this.snapshot;
+    const notice = [this.snapshot.language_notice, this.snapshot.notice].filter(Boolean).join(" ");
     if (notice) put(this.#notice, notice);
     this.#notice.classList.toggle("gone", !notice);
   }
 
   /** Resolves once `isSo` holds after news of the game. */
-  #until(isSo) {
+  until(isSo) {
     return new Promise((resolve) => this.#awaiting.push({ isSo, resolve }));
   }
 
@@ -221,7 +222,7 @@ export class Game {
     this.#waitedAt = state;
     this.#beat = pause(this.table.beat);
     const isOver = () => this.signal.aborted || this.snapshot.state > state || this.holdUp;
-    const explain = () => isOver() || this.#patiently("page.busy.waking", this.#until(isOver));
+    const explain = () => isOver() || this.#patiently("page.busy.waking", this.until(isOver));
     setTimeout(explain, "pause" in scene ? 1000 * scene.pause : 0);
   }
 
@@ -236,7 +237,7 @@ export class Game {
     this.#setSending(true);
     try {
       // An event may tell of the move while its own request still hangs.
-      const answered = this.#until(() => this.snapshot.asked !== asked || !this.prompt);
+      const answered = this.until(() => this.snapshot.asked !== asked || !this.prompt);
       await this.#patiently("page.busy.moving", Promise.race([this.#send(move), answered]));
     } finally {
       this.#setSending(false);

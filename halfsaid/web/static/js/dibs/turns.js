@@ -5,6 +5,7 @@ import { hasKeyboard } from "../clicks-and-keys.js";
 import { actions, button, form, submitButton, textField } from "../controls.js";
 import { h, icon, marked, put } from "../dom.js";
 import { draft, placeOf, turnDraft } from "../drafts.js";
+import { languageCheck } from "../other-language.js";
 import { attempt, patiently } from "../overlays.js";
 import { dots } from "../parts.js";
 import { capital, entry, quoted, say } from "../words.js";
@@ -104,6 +105,7 @@ function name(game) {
   const submit = submitButton(words.send);
   // The thing that the person has been warned of, and the move that sending it again makes.
   let doubted = null;
+  const language = languageCheck(game);
   const retype = (thing = field.value) => {
     field.value = thing;
     field.dispatchEvent(new Event("input"));
@@ -113,6 +115,7 @@ function name(game) {
     if (doubted !== null) put(ideas);
     doubted = null;
     put(submit, words.send);
+    language.typed(field.value.trim());
     game.intend(field.value.trim() ? { type: "name", thing: field.value.trim() } : null);
   });
   const suggest = attempt(async () => {
@@ -126,6 +129,7 @@ function name(game) {
   const check = attempt(async () => {
     const thing = field.value.trim();
     if (thing === doubted?.thing) return game.move(doubted.move);
+    if (!(await language.mayPlay(thing))) return;
     const asked = post(`${game.path}/naming`, { thing });
     const { warning, taken_as: meant } = await patiently(say("desk.doubt.checking"), asked);
     if (thing !== field.value.trim()) return;

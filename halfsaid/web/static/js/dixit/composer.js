@@ -5,6 +5,7 @@ import { hasKeyboard, leavesField } from "../clicks-and-keys.js";
 import { button, form, segments, submitButton, textField } from "../controls.js";
 import { h, icon, marked, put } from "../dom.js";
 import { turnDraft } from "../drafts.js";
+import { languageCheck } from "../other-language.js";
 import { attempt, patiently } from "../overlays.js";
 import { meter } from "../parts.js";
 import { percent, pieces, say } from "../words.js";
@@ -30,6 +31,7 @@ export function composer(game, onleave) {
   const texts = draft.get("texts", { words: "", mime: "" });
   const medium = () => (kind === "mime" ? "mime" : "words");
   let checking;
+  const language = languageCheck(game);
 
   const field = textField(say("tell.label.clue"), { dir: "auto", oninput: edited });
   field.addEventListener("keydown", (event) => {
@@ -61,6 +63,7 @@ export function composer(game, onleave) {
     clearTimeout(checking);
     put(feedback);
     if (tooLong()) return warn(tooLong());
+    language.typed(clue());
     if (new Blob([clue()]).size < SAFELY_SHORT || !game.mayBeCoached) return;
     checking = setTimeout(async () => {
       const asked = clue();
@@ -82,18 +85,19 @@ export function composer(game, onleave) {
     put(feedback, meter(share), h("span", marked(advice)), warning);
   });
 
-  function submit() {
+  const submit = attempt(async () => {
     if (problem()) return warn(problem());
     clearTimeout(checking);
-    game.move({ type: "tell", clue: clue(), card, kind });
-  }
+    const told = { clue: clue(), card, kind };
+    if (await language.mayPlay(told.clue)) game.move({ type: "tell", ...told });
+  });
 
   const emoji = emojiPicker((sign) => {
     const last = new Intl.Segmenter().segment(field.value).containing(field.value.length - 1);
     field.value = sign ? field.value + sign : field.value.slice(0, last?.index);
     edited();
   });
-  const mic = microphone(game.signal, feedback, (words) => {
+  const mic = microphone(game.signal, game.snapshot.language, feedback, (words) => {
     field.value = words;
     edited();
     put(feedback, say("microphone.heard"));

@@ -13,7 +13,7 @@ const START = say("microphone.label.start");
 /** Browsers lend the microphone only to a secure page, which one on a home network is not. */
 export const mayListen = () => isSecureContext && Boolean(navigator.mediaDevices) && !isGuest();
 
-export function microphone(signal, feedback, onwords) {
+export function microphone(signal, language, feedback, onwords) {
   let recorder = null;
   const control = iconButton("mic", START, () => (recorder ? recorder.stop() : listen()));
 
@@ -23,7 +23,8 @@ export function microphone(signal, feedback, onwords) {
       const sound = await record();
       const working = say("microphone.working");
       put(feedback, `${working}…`);
-      onwords((await patiently(working, send("speech", await toPcm(sound)))).words);
+      const heard = send(`speech?language=${language}`, await toPcm(sound));
+      onwords((await patiently(working, heard)).words);
     } catch ({ status, message }) {
       const words = status === undefined ? say("microphone.failed", { cause: message }) : message;
       put(feedback, h("span.warning", words));
