@@ -36,6 +36,14 @@ class Vocabulary:
     def knows(self, word: str) -> bool:
         return word in self.words or is_word(word, self.language)
 
+    def is_ordinary(self, word: str) -> bool:
+        """Whether players use it and it is no name: the dictionary has it, or its two halves."""
+        if word not in self.words:
+            return False
+        cuts = range(_SHORTEST_TELLING, len(word) - _SHORTEST_TELLING)
+        is_compound = any({word[:at], word[at:]} <= self.words for at in cuts)
+        return is_compound or is_word(word, self.language)
+
     def is_title(self, text: str) -> bool:
         """Whether it is a name or a title: by its capitals as typed, or as we have it."""
         if self._has_capital_nouns:
@@ -76,8 +84,7 @@ def other_among(text: str, language: str, vocabularies: Mapping[str, Vocabulary]
     if not (own and other) or other is own or other.is_title(text):
         return None
     strange = [word for word in words if len(word) >= _SHORTEST_TELLING and not own.knows(word)]
-    telling = [word for word in strange if word in other.words and is_word(word, other.language)]
-    if not telling:
+    if not any(map(other.is_ordinary, strange)):
         return None
     unknown = [word for word in words if not other.knows(word)]
     is_mixed = len(unknown) > len(words) // _WORDS_FOR_ONE_UNKNOWN or any(map(own.knows, unknown))
