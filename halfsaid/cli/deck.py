@@ -9,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from halfsaid.cards.deck_locations import BUILT_IN, built_in_decks
 from halfsaid.cli.console import check_out, counted, showing_progress
 from halfsaid.engine import GAMES
 from halfsaid.errors import HalfsaidError
@@ -69,12 +70,17 @@ def sheet(
 
 
 @app.command()
-def export(folder: Annotated[Path, typer.Argument(help="Where to write it.")]) -> None:
-    """Write out our own deck as a deck folder, to change or add to."""
+def export(
+    folder: Annotated[Path, typer.Argument(help="Where to write it.")],
+    deck: Annotated[str, typer.Option(metavar="NAME", help="Which of our decks.")] = BUILT_IN,
+) -> None:
+    """Write out one of our own decks as a deck folder, to change or add to."""
     from halfsaid.cards.decks import load_deck
     from halfsaid.cards.writing.export import export_deck
 
-    cards = load_deck()
+    if deck not in built_in_decks():
+        raise HalfsaidError(f"--deck takes {' or '.join(built_in_decks())}, not {deck!r:.80}.")
+    cards = load_deck(built_in_decks()[deck])
     export_deck(cards, folder)
     print(f"Wrote {len(cards)} cards and their notes to {folder}.")
 

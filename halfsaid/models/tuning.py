@@ -63,9 +63,11 @@ BY_SYNONYMS = 0.45
 # It gains this much fit if it is one of the clues that suit many pictures.
 VERSATILE = 0.35
 # A clue that the lexicon suggests for the card is a candidate too, and gains this much fit.
-SUGGESTED = 0.2
+SUGGESTED = 0.35
 # From this fit, it is as sure to suit its card as a clue that the card lists.
 SURELY_SUITS = 1.05
+# The same for a card that is known by the lexicon, where a wrong motif makes a clue fit.
+SURE_BY_LEXICON = 1.5
 # The share of a card's candidates that are shortlisted, and at least so many.
 SHORTLISTED = 0.3
 LEAST_SHORTLISTED = 30

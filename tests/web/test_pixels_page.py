@@ -5,6 +5,7 @@ from dataclasses import replace
 from playwright.sync_api import expect
 
 from halfsaid.cards.decks import load_deck
+from halfsaid.models.encoders.sentences import DEFAULT_ENCODER
 from tests.web.player import dixit_move, press, to_the_end
 
 
@@ -23,4 +24,4 @@ def test_an_uploaded_deck_without_notes_is_played_to_the_end(
     press(page, "Start the game")
     assert {"give", "vote", "reveal"} <= set(to_the_end(page, dixit_move))
     game = client.get("/api/games/" + page.url.partition("/game/")[2]).json()
-    assert game["sources"] == [f"CLIP ({default_clip})"]
+    assert game["sources"] == [f"CLIP ({default_clip})", f"lexicon ({DEFAULT_ENCODER})"]

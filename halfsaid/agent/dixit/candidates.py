@@ -60,11 +60,12 @@ def of_cards(
     from_bank, found = _FromBank(book, among), []
     for column, (listed, (themes, suggested)) in enumerate(zip(lists, own, strict=True)):
         plain = added[column][book.fit[added[column], column] >= tuning.PLAIN_FIT].tolist()
-        suiting = dict.fromkeys([*listed, *plain, *themes], tuning.SURELY_SUITS)
+        sure = tuning.SURE_BY_LEXICON if book.sight.sightings[column] else tuning.SURELY_SUITS
+        suiting = dict.fromkeys([*listed, *plain, *themes], sure)
         if not listed or (oblique and themes):
             by_fit = {row: book.fit.item(row, column) + tuning.SUGGESTED for row in suggested}
             suiting = from_bank.surest(column, more=len(listed)) | by_fit | suiting
-        doubt = np.maximum(tuning.SURELY_SUITS - np.array(list(suiting.values())), 0)
+        doubt = np.maximum(sure - np.array(list(suiting.values())), 0)
         rows = list(suiting)
         style = _wording(book, column, rows, capitals_mark_titles) + tuning.MAY_NOT_SUIT * doubt
         found.append(Candidates(np.array(rows), style))

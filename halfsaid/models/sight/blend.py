@@ -13,13 +13,16 @@ The result has a clue's *fit* to each card in log odds, its *surface* fit to wha
 and its *lean*: how much better it fits by one half of the themes.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from halfsaid.models.arrays import Floats, soft_excess
+from halfsaid.models.encoders.clip_files import LARGE_CLIP
 from halfsaid.models.sight.scores import Scores
 
 # Raise it with any change to the arithmetic, which cached results depend on.
-METHOD = 3
+METHOD = 4
 
 # Richness grows with the log of a card's themes, and is 1 from this many.
 _RICH_THEMES = 300
@@ -34,9 +37,8 @@ _ANY_LIKENESS_WEIGHT = 0.03
 _MARKED_LIKENESS = 1
 _MARKED_LIKENESS_WEIGHT = 0.56
 
-# The share of the notes' weight that a fully needed picture takes.
-_NOTES_YIELD_TO_PICTURES = 0.3
-# The share that a memory takes is this less the richness, times the trust to the power.
+# The share of the notes' weight that a memory takes is this less the richness, times the trust to
+# the power.
 _NOTES_YIELD_TO_MEMORY = 1.45
 _NOTES_YIELD_POWER = 1.5
 
@@ -63,19 +65,36 @@ _QUANTILE_DROP_WITH_PICTURES = 0.16
 _QUANTILE_DROP_WITHOUT_PICTURES = 0.06
 
 
+class _Keenness(NamedTuple):
+    """What a picture model's word is worth, where the picture is fully needed."""
+
+    weight: float = 1.0
+    # The share of the notes' weight that it takes.
+    notes_yield: float = 0.3
+
+
+_KEENNESS = {LARGE_CLIP: _Keenness(weight=1.45, notes_yield=0.83)}
+
+
 class Blend:
     def __init__(
-        self, theme_counts: Floats, trust: Floats, prior: Floats, *, has_pictures: bool
+        self, theme_counts: Floats, trust: Floats, prior: Floats, *, clip: str | None
     ) -> None:
-        """Each array has a value for each card. `prior` is the memory's, whatever the clue."""
+        """Each array has a value for each card. `prior` is the memory's, whatever the clue.
+
+        `clip` is the picture model's name, if there is one.
+        """
+        has_pictures, keenness = clip is not None, _KEENNESS.get(clip or "", _Keenness())
         richness = np.minimum(np.log(np.maximum(theme_counts, 1)) / np.log(_RICH_THEMES), 1)
         picture_need = np.maximum((1 - richness) ** _PICTURE_NEED_POWER, _LEAST_PICTURE_NEED)
         picture_need = picture_need * has_pictures
         self.barely_needs_pictures = bool((picture_need <= _LEAST_PICTURE_NEED).all())
         self.is_unnoted = theme_counts == 0
 
-        self._notes_weight = _notes_weight(richness, picture_need, trust)
-        self._picture_weight = picture_need * (1 - _PICTURES_YIELD_TO_MEMORY * trust)
+        self._notes_weight = _notes_weight(richness, keenness.notes_yield * picture_need, trust)
+        self._picture_weight = (
+            keenness.weight * picture_need * (1 - _PICTURES_YIELD_TO_MEMORY * trust)
+        )
         self._memory_weight = _memory_weight(richness, trust)
         self._prior = prior
         has_two_surfaces = ~self.is_unnoted & has_pictures
@@ -111,8 +130,7 @@ class Blend:
         return np.asarray(self._notes_weight[self.is_unnoted] * stand_in)
 
 
-def _notes_weight(richness: Floats, picture_need: Floats, trust: Floats) -> Floats:
-    to_pictures = _NOTES_YIELD_TO_PICTURES * picture_need
+def _notes_weight(richness: Floats, to_pictures: Floats, trust: Floats) -> Floats:
     to_memory = trust**_NOTES_YIELD_POWER * (_NOTES_YIELD_TO_MEMORY - richness)
     return np.asarray((1 - to_pictures) * np.maximum(0, 1 - to_memory))
 

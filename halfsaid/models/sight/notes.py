@@ -17,7 +17,7 @@ from halfsaid.models.encoders.meanings import Meanings
 from halfsaid.models.runtime import cache
 from halfsaid.models.sight import notes_fit
 from halfsaid.models.sight.associations import Associations
-from halfsaid.models.sight.notes_fit import Baselines, Likeness
+from halfsaid.models.sight.notes_fit import Baselines, Likeness, Scales
 from halfsaid.models.sight.reading import as_read
 from halfsaid.models.sight.scores import Scores
 from halfsaid.models.similarity.clue_likeness import Spellings
@@ -31,9 +31,13 @@ class NotesSource:
     """`meanings` turns texts into vectors. With none, it goes by spelling and needs no model."""
 
     def __init__(
-        self, notes: Sequence[Associations | None], meanings: Meanings | None, progress: Progress
+        self,
+        notes: Sequence[Associations | None],
+        meanings: Meanings | None,
+        scales: Scales,
+        progress: Progress,
     ) -> None:
-        self.meanings = meanings
+        self.meanings, self._scales = meanings, scales
         self._noted_cards = [at for at, note in enumerate(notes) if note]
         # These two are of the noted cards alone.
         self._descriptions = [note.description for note in notes if note]
@@ -43,6 +47,7 @@ class NotesSource:
         # This key covers the notes alone, whichever encoder reads them.
         self.content_key = cache.key_of(
             notes_fit.METHOD,
+            tuple(scales),
             self.theme_counts.tolist(),
             self._descriptions,
             self._themes,
@@ -89,7 +94,9 @@ class NotesSource:
             else:
                 by_meaning = clue_meanings[rows] @ self._vectors.T
                 to_description[rows] = by_meaning[:, descriptions]
-                matches = notes_fit.match_by_meaning(by_meaning[:, themes], by_spelling[:, themes])
+                matches = notes_fit.match_by_meaning(
+                    by_meaning[:, themes], by_spelling[:, themes], self._scales
+                )
             cards_by_halves_by_clues = (self._theme_weights @ matches.T).reshape(cards, 2, -1)
             by_half[:, rows] = cards_by_halves_by_clues.transpose(1, 2, 0)
         return Likeness(matches=by_half, description=to_description)

@@ -22,9 +22,6 @@ METHOD = 2
 # With an encoder.
 
 _MOST_LOG_MATCH = 15
-# A match levels off from about this cosine of meanings, or this one of spellings.
-_MEANING_SCALE = 0.6
-_SPELLING_SCALE = 2
 # Spellings so alike are the same words.
 _SAME_WORDS = 0.9
 # A theme that the clue quotes counts so many times. People's clues are guessed as well with any
@@ -57,6 +54,19 @@ _DESCRIPTION_WEIGHT_FALL = 0.045
 _HANDICAP_SHARE = 0.5
 
 
+class Scales(NamedTuple):
+    """A match levels off from about this cosine of meanings, or this one of spellings."""
+
+    meaning: float
+    spelling: float
+
+
+IN_ENGLISH = Scales(meaning=0.6, spelling=2)
+# The multilingual encoder lumps together the words that it does not know, so spelling counts more.
+# These were chosen on model-written clues.
+IN_OTHER_LANGUAGES = Scales(meaning=0.85, spelling=1.5)
+
+
 class Likeness(NamedTuple):
     # Halves by clues by cards: the mean match of each half of a card's themes.
     matches: Floats
@@ -73,8 +83,8 @@ class Baselines(NamedTuple):
     handicap: Floats
 
 
-def match_by_meaning(meaning_cosines: Floats, spelling_cosines: Floats) -> Floats:
-    likeness = meaning_cosines / _MEANING_SCALE + spelling_cosines / _SPELLING_SCALE
+def match_by_meaning(meaning_cosines: Floats, spelling_cosines: Floats, scales: Scales) -> Floats:
+    likeness = meaning_cosines / scales.meaning + spelling_cosines / scales.spelling
     matches: Floats = np.exp(_MOST_LOG_MATCH * np.tanh(likeness))
     matches[spelling_cosines > _SAME_WORDS] *= _QUOTED_WEIGHT
     return matches

@@ -11,10 +11,11 @@ from pathlib import Path
 
 import numpy as np
 
-from halfsaid.cards.bank import load_bank
+from halfsaid.cards.bank import bank_language, load_bank
 from halfsaid.cards.decks import Card, Deck
 from halfsaid.cards.repertoire import offered_by
 from halfsaid.errors import HalfsaidError
+from halfsaid.languages import ENGLISH
 from halfsaid.languages.message import Message
 from halfsaid.models.arrays import Floats, batches
 from halfsaid.models.encoders.clip import Clip
@@ -30,6 +31,7 @@ from halfsaid.models.sight.inferred_pictures import InferredPictures
 from halfsaid.models.sight.model_choice import NO_CLIP, open_clip, settle_encoder
 from halfsaid.models.sight.naming import Seen, motifs_in, standing_out
 from halfsaid.models.sight.notes import NotesSource
+from halfsaid.models.sight.notes_fit import IN_ENGLISH, IN_OTHER_LANGUAGES
 from halfsaid.models.sight.pictures import PictureSource
 from halfsaid.models.sight.scores import Scores
 from halfsaid.models.similarity.clue_likeness import spelling_vectors
@@ -118,7 +120,8 @@ class Sight:
         meanings = None
         if self.encoder != NO_ENCODER:
             meanings = self._meanings(self.encoder, device, progress)
-        return NotesSource(associations, meanings, progress)
+        scales = IN_ENGLISH if bank_language(deck.language) == ENGLISH else IN_OTHER_LANGUAGES
+        return NotesSource(associations, meanings, scales, progress)
 
     def _name_sources(self, deck: Deck, second_notes: bool) -> tuple[str, ...]:
         is_read = {
@@ -142,7 +145,7 @@ class Sight:
             theme_counts=self.notes.theme_counts,
             trust=memory.trust if memory else np.zeros(cards),
             prior=memory.prior if memory else np.zeros(cards),
-            has_pictures=bool(self._pictures),
+            clip=self._clip.name if self._clip else None,
         )
 
     def _open_inference(self, deck: Deck, progress: Progress) -> InferredPictures | None:

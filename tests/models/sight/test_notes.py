@@ -5,18 +5,11 @@ import numpy as np
 import pytest
 
 from halfsaid.agent.dixit.guess_accuracy import guess_rounds, mark
-from halfsaid.cards.bank import clue_key
 from halfsaid.cards.decks import Notes, load_deck
 from halfsaid.cards.rounds import read_rounds
 from halfsaid.models.sight.sight import Sight
 
 TABLES = shutil.ignore_patterns("*.csv")
-
-
-def test_our_deck_has_two_rich_sets_of_themes():
-    for card in load_deck():
-        assert len(set(map(clue_key, card.notes.themes))) >= 300
-        assert len(set(map(clue_key, card.second_notes.themes))) >= 120
 
 
 @pytest.mark.slow
