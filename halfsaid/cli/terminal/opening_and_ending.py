@@ -41,7 +41,7 @@ def show_ending(screen: Screen, rules: Rules, ending: Ending) -> None:
         screen.say(ending.remark)
     table = scoreboard(rules.kind)
     for source in ending.standings[0].points:
-        table.add_column(source.capitalize(), justify="right")
+        table.add_column(source[:1].upper() + source[1:], justify="right")
     for standing in ending.standings:
         figures = map(str, (standing.score, *standing.points.values()))
         table.add_row(one_line(standing.label), *figures, style="green" if standing.has_won else "")
