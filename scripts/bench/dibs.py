@@ -26,6 +26,8 @@ _WITTY = DATA / "dibs-witty.csv"
 _LATERAL = DATA / "dibs-lateral.csv"
 # Model-written: true reasons, mostly for calls that the Dibs facts refuse, and every kind of bluff.
 _REASONS = Path(__file__).with_name("dibs-reasons.csv")
+# Model-written lateral calls, on which nothing was tuned.
+_BLIND = Path(__file__).with_name("dibs-blind.csv")
 _GAMES = 150
 # Model-written, and in none of the referee's lists.
 _RARE = """quoll numbat bilby kakapo sackbut crumhorn alembic astrakhan bandicoot binturong bodkin
@@ -111,18 +113,15 @@ def _reasons(referee: Referee) -> None:
         show(f"Hard calls accepted, of {part.sum()} whose reason is: {kind}", accepted)
 
 
-def _lateral(referee: Referee) -> None:
-    if not _LATERAL.is_file():
-        print(f"Lateral calls are not measured: there is no {_LATERAL}.")
+def _lateral(referee: Referee, path: Path) -> None:
+    if not path.is_file():
+        print(f"Lateral calls are not measured: there is no {path}.")
         return
-    rows, fits, silent, argued = _rulings(referee, _LATERAL)
-    unseen = _unseen(rows)
-    for half, part in (("the first half", ~unseen), ("the second half", unseen)):
-        kinds = (("true calls", fits, "at least 90%"), ("bluffs", ~fits, "at most 15%"))
-        for what, kind, target in kinds:
-            some = part & kind
-            stand = f"{argued[some].mean():.1%}, in silence {silent[some].mean():.1%}"
-            show(f"Lateral {what} that stand, of {some.sum()} in {half}", stand, target)
+    _, fits, silent, argued = _rulings(referee, path)
+    kinds = (("True calls", fits, "at least 90%"), ("Bluffs", ~fits, "at most 15%"))
+    for what, some, target in kinds:
+        stand = f"{argued[some].mean():.1%}, in silence {silent[some].mean():.1%}"
+        show(f"{what} that stand, of {some.sum()} in {path.name}", stand, target)
     show("True calls that their reason loses", f"{(fits & silent & ~argued).sum()}", "0")
 
 
@@ -184,7 +183,8 @@ def main(judgments: Path = _JUDGMENTS) -> None:
     referee, kit = Referee(), DibsKit(Setup())
     _agreement(referee, judgments)
     _wit(referee)
-    _lateral(referee)
+    _lateral(referee, _LATERAL)
+    _lateral(referee, _BLIND)
     _reasons(referee)
     _sense(referee)
     _strength(kit)
