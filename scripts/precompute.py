@@ -1,8 +1,8 @@
 """Make the precomputed files that the package ships, or with --check say if they are current.
 
-Run it after changing a bank, the lexicon, a built-in deck or its notes, a default model or the
-arithmetic of the notes. It remakes only the files that are out of date. All of them would take
-about an hour on two cores.
+Run it after changing a bank, the lexicon, a built-in deck or its notes, the Dibs data, a default
+model or the arithmetic of the notes. It remakes only the files that are out of date. All of them
+would take about an hour on two cores.
 """
 
 import argparse

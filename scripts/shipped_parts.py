@@ -9,9 +9,14 @@ from halfsaid.agent.setup import Setup
 from halfsaid.cards.bank import Clue, load_bank, reference_clues
 from halfsaid.cards.deck_locations import built_in_decks, file_name, places_of
 from halfsaid.cards.decks import Card, Deck
+from halfsaid.cards.dibs_lines import way_lines
 from halfsaid.cards.lexicon import load_lexicon
 from halfsaid.cards.repertoire import Repertoire, repertoire_of
 from halfsaid.languages import ENGLISH, shipped
+from halfsaid.models.dibs.facts import DibsFacts
+from halfsaid.models.dibs.reading.nonsense import examples
+from halfsaid.models.dibs.reading.spelling import Speller
+from halfsaid.models.dibs.regression import framed_things
 from halfsaid.models.encoders.base import Encoder
 from halfsaid.models.encoders.clip import ShippedClip
 from halfsaid.models.encoders.clip_files import DEFAULT_CLIP, LARGE_CLIP
@@ -64,6 +69,22 @@ def parts() -> Iterator[ShippedPart]:
     yield ShippedPart(large, "lexicon", read_by(large))
     for is_english in {language == ENGLISH for language in shipped("clues")}:
         yield ShippedPart(readers[is_english], "lexicon", lexicon)
+    for language in shipped("dibs"):
+        reader = readers[language == ENGLISH]
+        yield ShippedPart(reader, f"{language}-dibs", _dibs_texts(language, reader.name))
+
+
+def _dibs_texts(language: str, encoder_name: str) -> list[str]:
+    """What the Dibs referee reads before it can weigh a reason or a new thing."""
+    facts = DibsFacts(language)
+    real, invented = examples(Speller(facts, encoder_name))
+    categories = [*facts.categories, *facts.category_words.wordings]
+    return [
+        *framed_things(facts),
+        *map(facts.grammar.framed, real + invented),
+        *map(facts.category_words.framed, categories),
+        *way_lines(language).values(),
+    ]
 
 
 def _as_read(clues: Sequence[Clue]) -> list[str]:

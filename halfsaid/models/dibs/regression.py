@@ -51,12 +51,17 @@ def kernel(some: Floats, others: Floats) -> Floats:
     return alike
 
 
+def framed_things(facts: DibsFacts) -> list[str]:
+    """The built-in things, as the encoder reads them."""
+    return [facts.grammar.framed(facts.grammar.bare(thing)) for thing in facts.things]
+
+
 class Learner:
     """Guesses which categories a new thing fits, from the built-in things that it is like."""
 
     def __init__(self, facts: DibsFacts, encoder: SentenceEncoder, progress: Progress) -> None:
         self.encoder, self._framed = encoder, facts.grammar.framed
-        things = [self._framed(facts.grammar.bare(thing)) for thing in facts.things]
+        things = framed_things(facts)
         uncentred = encoder.embed(things, progress, Message("dibs.task.things"))
         self._centre = uncentred.mean(0)
         self.vectors = unit(uncentred - self._centre)

@@ -36,9 +36,8 @@ class NonsenseDetector:
         self._learner = learner
         self._triples = Counter(t for word in speller.words for t in _triples(word))
         self._pairs = Counter(t[:2] for t in self._triples.elements())
-        real = sorted(word for word in speller.words - speller.common if word.isalpha())
-        real = real[:: 1 + len(real) // (2 * _EXAMPLES)]
-        made_up = [word for word in _made_up(speller.keyboard) if not speller.knows(word)]
+        real, invented = examples(speller)
+        made_up = [word for word in invented if not speller.knows(word)]
         self._vectors = learner.embed(real + made_up, progress)
         sense = np.repeat([1.0, -1.0], [len(real), len(made_up)])
         inverse = np.linalg.inv(kernel(self._vectors, self._vectors) + _RIDGE * np.eye(len(sense)))
@@ -62,6 +61,12 @@ class NonsenseDetector:
         vector = self._learner.embed([word], SILENT)
         signs = self._signs([word], kernel(vector, self._vectors) @ self._weights)
         return bool((signs @ self._mix)[0] < _LEAST_SENSE)
+
+
+def examples(speller: Speller) -> tuple[list[str], list[str]]:
+    """Rare real words, and invented ones, of which a few may happen to be real."""
+    real = sorted(word for word in speller.words - speller.common if word.isalpha())
+    return real[:: 1 + len(real) // (2 * _EXAMPLES)], list(_made_up(speller.keyboard))
 
 
 def _triples(word: str) -> Iterable[str]:
