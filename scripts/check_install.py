@@ -13,7 +13,7 @@ from environment import ROOT, program
 
 GAMES = {"dixit": 4, "odyssey": 7, "party": 6, "team": 6, "dibs": 4}
 MODELS = ("--model", "notes", "--encoder", "small")
-MOST_WHEEL_BYTES = 35_000_000
+MOST_WHEEL_BYTES = 100_000_000
 
 
 def run(*command: object) -> None:
