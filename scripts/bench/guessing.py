@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 from figures import DATA, base_decks, show
+from scipy.special import softmax
 
 from halfsaid.agent.dixit.guess_accuracy import compare, guess_rounds, mark
 from halfsaid.agent.dixit.kit import DixitKit
@@ -15,8 +16,12 @@ from halfsaid.agent.setup import Setup
 from halfsaid.cards.decks import Deck, load_deck
 from halfsaid.cards.rounds import Round, read_rounds
 from halfsaid.models.arrays import Floats
+from halfsaid.models.encoders.clip import Clip
+from halfsaid.models.encoders.clip_files import DEFAULT_CLIP
 from halfsaid.models.encoders.sentences import SentenceEncoder
 from halfsaid.models.memory.learning import learn
+from halfsaid.models.sight.pictures import PictureSource
+from halfsaid.models.sight.reading import as_read
 from halfsaid.models.sight.sight import Sight
 from halfsaid.progress import SILENT
 
@@ -40,6 +45,18 @@ def _mixed(rich: Deck, other: Deck, rounds: Sequence[Round], what: str, model: s
     picked = np.mean([card in favoured for card in picks])
     told = np.mean([each.target in favoured for each in rounds])
     show(f"Cards with 300 themes among {what}: picked, told", f"{picked:.1%}, {told:.1%}")
+
+
+def _by_clip_alone(deck: Deck, rounds: Sequence[Round]) -> None:
+    pictures = PictureSource(Clip(DEFAULT_CLIP), deck.cards, SILENT)
+    likeness = pictures.likeness([as_read(each.clue) for each in rounds])
+    guesses = [
+        softmax(row[[deck.ids.index(card) for card in each.table]])
+        for row, each in zip(likeness, rounds, strict=True)
+    ]
+    marks = mark(rounds, guesses)
+    assert marks
+    show(f"CLIP alone, {len(rounds):,} rounds", str(marks.accuracy))
 
 
 def _seated(what: str, deck: Path, rounds: Sequence[Round]) -> None:
@@ -67,6 +84,7 @@ def _on_peoples_rounds(folder: Path) -> None:
         _report(what, rounds, guess_rounds(sight, decks[themes], rounds), target)
     # The large model would take two hours over all the clues.
     some = read_rounds(DATA / "rounds-check.csv", decks[8])
+    _by_clip_alone(decks[0], some)
     for model, target in ((None, ""), ("large", "0.400")):
         guesses = guess_rounds(Sight(decks[0], model=model), decks[0], some)
         _report(f"Pixels alone, {len(some):,} rounds, {model or 'default'}", some, guesses, target)

@@ -20,6 +20,7 @@ from halfsaid.cards.bank import clue_key
 from halfsaid.cards.decks import load_deck
 from halfsaid.cards.rounds import read_rounds
 from halfsaid.engine import Bot, DixitView, Match, Move, Reasoned, Reveal, Rules, View, Vote
+from halfsaid.languages import ENGLISH, shipped
 from halfsaid.models.arrays import softmax
 from halfsaid.models.encoders.sentences import SentenceEncoder
 from halfsaid.models.memory.learning import learn
@@ -62,11 +63,13 @@ def _among_bots(what: str, kit: DixitKit, rules: Rules, judge: DixitKit, target:
     show(f"{what}, {rules.game} for {rules.players}: found, split, guessed", figures, target)
 
 
-def _variety(kit: DixitKit) -> None:
+def _variety(language: str) -> None:
+    kit = DixitKit(Setup(language=language))
     rng, strategy = random.Random(0), kit.strategy("balanced")
     turns = (kit.turn(_FIVE, rng.sample(kit.cards, _FIVE.hand_size), rng) for _ in range(_HANDS))
     clues = {tell(strategy, turn).clue for turn in turns}
-    show(f"Different clues in {_HANDS:,} hands", f"{len(clues):,}", "1,200")
+    target = "1,200" if language == ENGLISH else "800"
+    show(f"Different clues in {_HANDS:,} hands, {language}", f"{len(clues):,}", target)
 
 
 def _looking_up(kit: DixitKit) -> None:
@@ -111,7 +114,8 @@ def _adapting(kit: DixitKit, knacks: Iterable[float]) -> None:
 
 def _own_deck() -> None:
     kit = DixitKit(Setup())
-    _variety(kit)
+    for language in shipped("clues"):
+        _variety(language)
     for rules, target in (
         (Rules("dixit", 3), ""),
         (Rules("dixit", 4), "guessed 45-66%"),
@@ -120,7 +124,7 @@ def _own_deck() -> None:
         (Rules("odyssey", 12), "guessed 45-66%"),
         (Rules("team", 8), ""),
     ):
-        _among_bots("Our deck", kit, rules, kit, target)
+        _among_bots("The first deck", kit, rules, kit, target)
     _among_bots("With mimes and songs", kit, Rules("dixit", 5, mime_and_song=True), kit)
     _looking_up(kit)
     _adapting(kit, (-1.05, 1.2))
