@@ -29,7 +29,7 @@ FIRST = ("--first", 0)
         ("der fruhe vogel fangt den wurm", "nl", "de"),
         ("the early bird catches the worm", "nl", "en"),
         ("Fisch", "en", "de"),
-        ("butterfly", "de", "en"),
+        ("umbrella", "de", "en"),
         ("badeend", "en", "nl"),
         (DUTCH, "nl", None),
         (DUTCH, "fr", None),

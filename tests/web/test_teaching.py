@@ -196,12 +196,12 @@ def test_describing_resumes_and_keeps_its_notes_out_of_the_folder(home, tmp_path
     assert served(place, model="notes").deck_screens.show("given")["describer"] is None
     server = served(place, model="notes", llm_url=endpoint.url, llm_model=endpoint.model)
     model_server.answers = [writer] * 3 + [(401, "no")]
-    server.deck_screens.begin_describing("given")
+    server.deck_screens.begin_describing("given", "en")
     assert "Still to describe: b" in finished(server, "given", "describing").failure
     assert server.deck_screens.show("given")["describer"]["cards"] == 1
 
     model_server.answers = [writer]
-    server.deck_screens.begin_describing("given")
+    server.deck_screens.begin_describing("given", "en")
     assert not finished(server, "given", "describing").failure
     assert [card.notes for card in load_deck(place)] == [WRITTEN, WRITTEN]
     assert contents(place) == before

@@ -91,7 +91,7 @@ def test_no_two_decks_share_a_name(client):
 
 def test_decks_in_folders_of_one_name_are_told_apart(home, tmp_path):
     library = DeckLibrary([tmp_path / "a" / "cards", tmp_path / "b" / "cards"], SILENT)
-    assert list(library.names().values()) == ["Halfsaid", "cards", "cards 2"]
+    assert list(library.names().values()) == ["Halfsaid", "Halfdreamt", "cards", "cards 2"]
 
 
 def test_a_removed_deck_is_forgotten_but_for_the_pictures_that_another_has(client, server):

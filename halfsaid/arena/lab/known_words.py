@@ -20,7 +20,7 @@ _READ_ONLY_ENGLISH = (ENCODERS["large"], ENCODERS["small"], NO_ENCODER)
 _MOST_FILLERS = 2
 
 
-class Vocabulary:
+class KnownWords:
     """The words of the ready-made clues, and of the notes on the built-in deck and on this one."""
 
     def __init__(self, deck: Deck, encoder: str) -> None:

@@ -12,7 +12,7 @@ import numpy as np
 from halfsaid.agent.dixit.model_arrival import open_sight
 from halfsaid.agent.dixit.user_guessers import Guesser
 from halfsaid.agent.setup import Setup
-from halfsaid.arena.lab.known_words import Vocabulary
+from halfsaid.arena.lab.known_words import KnownWords
 from halfsaid.arena.lab.voting import Weigh, by_appeal
 from halfsaid.cards.decks import Deck
 from halfsaid.cards.repertoire import repertoire_of
@@ -81,12 +81,12 @@ class Listeners:
         self._bank = {clue.text: as_read(clue.meaning) for clue in clues[:themes_from]}
         self.glossed = {clue.text for clue in clues if clue.gloss and not guesser}
         self.fingerprint = cache.key_of(sight.key, deck.ids, deck.fingerprint, self._bank)
-        self._vocabulary, self._progress = Vocabulary(deck, sight.encoder), progress
+        self._known_words, self._progress = KnownWords(deck, sight.encoder), progress
         self.hear = Ear(len(deck), self.known, self._fits).hear
 
     def known(self, clue: str) -> float | None:
         """The share of the clue's words that the panel knows, or None if the clue says nothing."""
-        return self._vocabulary.known(self._bank.get(clue, clue))
+        return self._known_words.known(self._bank.get(clue, clue))
 
     @property
     def sources(self) -> tuple[str, ...]:

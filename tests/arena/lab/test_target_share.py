@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from halfsaid.arena.lab import Panel
-from halfsaid.arena.lab.known_words import Vocabulary
+from halfsaid.arena.lab.known_words import KnownWords
 from halfsaid.arena.lab.target_share import Target, by_chance
 from halfsaid.cards.decks import load_deck
 from halfsaid.engine import Rules
@@ -61,11 +61,11 @@ def test_the_band_stays_clear_of_chance(rules, chance, low):
     ],
 )
 def test_the_words_that_the_panel_knows(clue, known):
-    assert Vocabulary(load_deck(), ENCODERS["small"]).known(clue) == known
+    assert KnownWords(load_deck(), ENCODERS["small"]).known(clue) == known
 
 
 def test_a_multilingual_panel_is_not_held_to_english():
-    assert Vocabulary(load_deck(), ENCODERS["multilingual"]).known("Sehnsucht") == 1
+    assert KnownWords(load_deck(), ENCODERS["multilingual"]).known("Sehnsucht") == 1
 
 
 def test_luck_at_one_table_puts_no_empty_clue_on_target(lab):
