@@ -20,6 +20,7 @@ from tests.web.player import ask_about_every_call, begin, done, phase
 
 NAMES = [
     "Halfsaid",
+    "Halfdreamt",
     "Dixit",
     "Odyssey",
     "Party",
