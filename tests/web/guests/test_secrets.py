@@ -20,7 +20,7 @@ SEED = 918273645546372
 FIELDS = {
     *("id", "state", "asked", "view", "your_turn", "bots_due", "outcome", "characters", "scene"),
     *("thoughts", "sources", "notice", "last_move", "help", "implied", "guide"),
-    *("pictures", "bots", "friends", "trouble"),
+    *("pictures", "bots", "friends", "trouble", "language", "language_notice"),
 }
 TABLES = {
     "dixit, three people": (2, {"game": "dixit", "players": 3, "rounds": 3}),
