@@ -50,7 +50,7 @@ def test_a_deck_is_awaited_framed_renamed_and_removed(page, server):
     expect(page.get_by_role("button", name="Rename <b>Rome</b>")).to_be_focused()
     press(page, "Remove <b>Rome</b>")
     page.get_by_role("dialog").get_by_role("button", name="Remove").click()
-    expect(page.get_by_role("radio", name="Halfsaid")).to_be_focused()
+    expect(page.get_by_role("radio", name="Halfsaid 84 cards")).to_be_focused()
 
     page.goto("/#/saves")
     expect(page.locator(".save")).to_contain_text("The deck <b>Rome</b> was removed.")
