@@ -12,7 +12,7 @@ from tests.web.player import dixit_move, press, to_the_end
 def test_an_uploaded_deck_without_notes_is_played_to_the_end(
     page, client, server, default_clip, monkeypatch
 ):
-    monkeypatch.setattr(server, "_setup", replace(server._setup, model=None))
+    monkeypatch.setattr(server, "_setup", replace(server._setup, model=None, encoder=None))
     page.goto("/#/new/dixit")
     page.locator("input[type=file]").set_input_files(
         [
