@@ -217,7 +217,10 @@ def test_a_table_with_guests_says_nothing_of_its_own(translated, browser, evenin
         ("--game dibs --players 2", "/help, /hint, xqzvt, 1, /hint, 99, 1, 9, 1, 1, /wait, /why"),
     ],
 )
-def test_the_terminal_says_nothing_of_its_own(translated, options, typed):
+def test_the_terminal_says_nothing_of_its_own(translated, options, typed, monkeypatch):
+    if "dibs" in options:
+        # The test's language has only messages, and Dibs needs things and categories too.
+        monkeypatch.setattr("halfsaid.agent.setup.game_language", lambda _: "en")
     answer = anyone()
 
     def then(shown):

@@ -42,7 +42,7 @@ def upload(client, files, **naming):
 def test_a_zip_is_shelved_shown_resized_and_removed(client, server):
     deck = upload(client, [("Été 東京.zip", zipped({"a/é 1.PNG": png(), "b.png": png(9)}))]).json()
     assert (deck["name"], deck["cards"], deck["notes"]) == ("Été 東京", 2, False)
-    assert client.get("/api/decks").json()["decks"][1] == deck
+    assert client.get("/api/decks").json()["decks"][-1] == deck
     assert Image.open(io.BytesIO(client.get(deck["samples"][1]["url"]).content)).size == (900, 450)
     assert "needs at least" in client.post("/api/games", json={"deck": deck["key"]}).json()["error"]
 
@@ -53,7 +53,8 @@ def test_a_zip_is_shelved_shown_resized_and_removed(client, server):
 
     assert client.delete("/api/decks/built-in").status_code == 400
     client.delete(f"/api/decks/{deck['key']}").raise_for_status()
-    assert [deck["key"] for deck in client.get("/api/decks").json()["decks"]] == ["built-in"]
+    left = client.get("/api/decks").json()["decks"]
+    assert [deck["key"] for deck in left] == ["built-in", "built-in-2"]
     assert not unpacked.exists()
     assert client.get(deck["samples"][1]["url"]).status_code == 404
 
