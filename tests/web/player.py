@@ -44,6 +44,12 @@ def press(page, name):
     page.get_by_role("button", name=name).and_(page.locator(":not(.card)")).first.click()
 
 
+def close_dialog(page):
+    """A closed dialog stays in the page until the next frame, and could be taken for the next."""
+    page.keyboard.press("Escape")
+    page.locator("dialog").wait_for(state="detached")
+
+
 def phase(page):
     """Waits until the person is asked something."""
     return page.locator(ASKED).get_attribute("data-phase")

@@ -16,7 +16,7 @@ from tests.languages.made_up import BACK, THERE
 from tests.languages.test_wording import GERMAN
 from tests.web.friends.conftest import evening, shared_kits  # noqa: F401
 from tests.web.friends.evening import until
-from tests.web.player import ask_about_every_call, begin, done, phase
+from tests.web.player import ask_about_every_call, begin, close_dialog, done, phase
 
 NAMES = [
     "Halfsaid",
@@ -103,7 +103,7 @@ class Reader:
 
     def open(self, selector):
         self.read(selector, until="dialog")
-        self.page.keyboard.press("Escape")
+        close_dialog(self.page)
 
     def play(self):
         """In Dibs it calls until it has refereed a tie, and challenges until it has pressed."""
@@ -141,7 +141,7 @@ def test_the_page_says_nothing_of_its_own_in_dibs(translated, page, client, swit
     page.goto(f"/#/game/{game}")
     reader = Reader(page)
     reader.read(until="dialog")
-    page.keyboard.press("Escape")
+    close_dialog(page)
     ask_about_every_call(page)
     page.locator("input").fill("xqzvt")
     reader.read(".desk .primary", until=".doubt")
