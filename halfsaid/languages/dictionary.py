@@ -3,8 +3,22 @@
 import functools
 import re
 import unicodedata
+from typing import NamedTuple
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
+# The lists were counted in subtitles, where the commonest foreign words have a share below this.
+_LEAST_SHARE_IN_USE = 3e-7
+
+
+class _WordList(NamedTuple):
+    # How often each word was counted, and each word with accents under its form without them.
+    counts: dict[str, int]
+    bare_counts: dict[str, int]
+    total: int
+
+    def count(self, word: str) -> int:
+        bare = without_accents(word.casefold())
+        return self.counts.get(bare, 0) + self.bare_counts.get(bare, 0)
 
 
 def is_word(word: str, language: str) -> bool:
@@ -12,12 +26,19 @@ def is_word(word: str, language: str) -> bool:
 
     The lists have inflected forms and many names, but few of the compounds that a language allows.
     """
-    return without_accents(word.casefold()) in _words(language)
+    return _word_list(language).count(word) > 0
+
+
+def is_in_use(word: str, language: str) -> bool:
+    """Whether a word is listed, and not so rare that it may have strayed in from abroad."""
+    listed = _word_list(language)
+    return listed.count(word) > _LEAST_SHARE_IN_USE * listed.total
 
 
 def lacks_accents(word: str, language: str) -> bool:
     """Whether a word in lower case is real only once it is given accents."""
-    return _words(language).get(word) is False
+    listed = _word_list(language)
+    return word in listed.bare_counts and word not in listed.counts
 
 
 def without_accents(text: str) -> str:
@@ -25,11 +46,12 @@ def without_accents(text: str) -> str:
 
 
 @functools.cache
-def _words(language: str) -> dict[str, bool]:
-    """Each word, with True, and its form without accents, with False unless that is a word too."""
+def _word_list(language: str) -> _WordList:
     from spellchecker import SpellChecker
 
     if language not in SpellChecker.languages():
-        return {}
-    words = {word.casefold(): True for word in SpellChecker(language=language)}
-    return {without_accents(word): False for word in words if not word.isascii()} | words
+        return _WordList({}, {}, 0)
+    listed = SpellChecker(language=language).word_frequency
+    counts = {word.casefold(): count for word, count in listed.items()}
+    bare = {without_accents(word): count for word, count in counts.items() if not word.isascii()}
+    return _WordList(counts, bare, listed.total_words)
