@@ -84,7 +84,9 @@ def main() -> None:
             [sys.executable, "-c", _STOCK, model, folder], check=True, capture_output=True
         )
         stock = time.perf_counter() - started
-        _report("84 new photos dealt, against transformers", _play(0, "--deck", folder), stock)
+        _report(
+            "84 new photos dealt, against transformers", _play(0, "--deck", folder), stock, "0.6x"
+        )
 
 
 if __name__ == "__main__":

@@ -44,10 +44,8 @@ def batches_by_length(lengths: Sequence[int]) -> Iterator[list[int]]:
             yield indices[rows]
 
 
-def _in_turns(encode: Callable[[list[Any]], Batches], items: list[Any]) -> Batches:
+def _in_turns(results: Batches) -> Batches:
     """Encode, and free the lock between batches for other games, since a new deck takes minutes."""
-    with TORCH_LOCK:
-        results = encode(items)
     while True:
         with TORCH_LOCK:
             batch = next(results, None)
@@ -176,9 +174,11 @@ class Encoder(LazyModel):
             order, done = list(missing), 0
             shown = progress if len(order) >= bulk_from or self._parts is None else SILENT
             shown.step(task, 0, len(order))
+            # The batches are worked out only as they are asked for.
+            results = encode(list(missing.values()))
             self.load()
             with inference(pick_device(self._device), bulk=len(order) >= bulk_from):
-                for indices, vectors in _in_turns(encode, list(missing.values())):
+                for indices, vectors in _in_turns(results):
                     if not np.isfinite(vectors).all():
                         raise HalfsaidError(Message("model.damaged", name=self.name))
                     # Vectors are rounded to float16 before use, so that fresh and cached ones

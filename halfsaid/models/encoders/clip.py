@@ -7,14 +7,15 @@ is the half of the model that reads text, or the half that reads pictures.
 import functools
 import json
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from halfsaid.cards.decks import Card
 from halfsaid.errors import HalfsaidError
 from halfsaid.languages.message import Message
-from halfsaid.models.arrays import Floats
+from halfsaid.models.arrays import Floats, batches
 from halfsaid.models.encoders import siglip
 from halfsaid.models.encoders.base import Batches, Encoder, check_tokenizer, quiet_transformers
 from halfsaid.models.encoders.clip_files import (
@@ -27,6 +28,9 @@ from halfsaid.models.encoders.clip_files import (
 from halfsaid.models.runtime import cache, hub
 from halfsaid.models.runtime.pinned import PINS
 from halfsaid.progress import SILENT, Progress
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 _PICTURES_A_BATCH = 8
 # A twelve-megapixel JPEG covers this when decoded at a quarter of its size.
@@ -106,20 +110,23 @@ class Clip(Encoder):
         from halfsaid.models.encoders.clip_text import encode_tokens
 
         model, _, tokenizer = self.load()
-        return encode_tokens(model, tokenizer()(texts))
+        yield from encode_tokens(model, tokenizer()(texts))
 
     def _encode_pictures(self, cards: list[Card]) -> Batches:
-        import torch
+        from halfsaid.cards.reading.opening_ahead import open_ahead
 
-        from halfsaid.cards.pictures import open_picture
+        # They are decoded while the model loads, which keeps only one core busy.
+        pictures = open_ahead([card.path for card in cards], _LONGEST_SIDE)
+        return self._encode_opened(pictures, len(cards))
+
+    def _encode_opened(self, pictures: Iterator["Image"], count: int) -> Batches:
+        import torch
 
         model, transform, _ = self.load()
         device = next(model.parameters()).device
-        for start in range(0, len(cards), _PICTURES_A_BATCH):
-            some = cards[start : start + _PICTURES_A_BATCH]
-            pixels = torch.stack([transform(open_picture(c.path, _LONGEST_SIDE)) for c in some])
-            vectors = model.encode_image(pixels.to(device))
-            yield range(start, start + len(some)), vectors.float().cpu().numpy()
+        for rows in batches(count, _PICTURES_A_BATCH):
+            pixels = torch.stack(list(map(transform, islice(pictures, _PICTURES_A_BATCH))))
+            yield range(count)[rows], model.encode_image(pixels.to(device)).float().cpu().numpy()
 
     def _is_too_long(self, text: str) -> bool:
         # If a further word changes no token, the text already fills the model's context.
