@@ -71,15 +71,13 @@ export function cardPanel(first, teach) {
     h("button.button", { type: "submit" }, say("teaching.card.add")),
   );
   const leave = button("", () => teach({ is_left_out: !card.is_left_out }));
-  const enlarge = () => dialog(card.id, "enlarged", picture(card.picture));
+  // A built-in card's id is English, so its first theme names it.
+  const name = teach ? card.id : card.seen[0].label;
+  const enlarge = () => dialog(name, "enlarged", picture(card.picture));
   const panel = h(
     "li.panel.taught",
-    h(
-      "button",
-      { type: "button", "aria-label": card.id, onclick: enlarge },
-      thumbnail(card.picture),
-    ),
-    h("div", h("h2", card.id), description, things),
+    h("button", { type: "button", "aria-label": name, onclick: enlarge }, thumbnail(card.picture)),
+    h("div", teach && h("h2", name), description, things),
     teach && h("div.row.teach", adding, leave),
   );
   update(card);
