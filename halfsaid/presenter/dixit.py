@@ -159,7 +159,8 @@ def _best_clue(
 ) -> tuple[int, str] | None:
     """Picks the round whose card was found by nearest to half the voters, and words it.
 
-    In Party it picks the round with the most votes for one card. Ties go to the reader's own clue.
+    A clue that all or none found is never the best. In Party it picks the round with the most votes
+    for one card. Ties go to the reader's own clue.
     """
     crowd = view.rules.kind.with_crowd
 
@@ -168,8 +169,11 @@ def _best_clue(
         is_own = view.history[at].storyteller == names.you
         return round(share if crowd else -abs(share - 0.5), 2), is_own
 
-    own_clues = (at for at in range(len(rounds)) if at + 1 not in bot_clues)
-    if (at := max(own_clues, key=merit, default=None)) is None:
+    def may_be_best(at: int) -> bool:
+        has_worked = crowd or 0 < rounds[at].found < rounds[at].voting
+        return has_worked and at + 1 not in bot_clues
+
+    if (at := max(filter(may_be_best, range(len(rounds))), key=merit, default=None)) is None:
         return None
     values = names.of(view.history[at].storyteller)
     values |= {"count": rounds[at].found, "voting": rounds[at].voting}

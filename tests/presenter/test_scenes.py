@@ -4,8 +4,9 @@ import random
 
 import pytest
 
-from halfsaid.engine import REFEREE, IllegalMove, Match, Move, Rules
+from halfsaid.engine import REFEREE, Give, IllegalMove, Match, Move, Rules, Tell, Vote
 from halfsaid.engine.game import plain
+from halfsaid.presenter import dixit
 from halfsaid.presenter.families import how_to_play, present
 from halfsaid.presenter.names import Names
 
@@ -162,3 +163,20 @@ def test_no_one_in_a_team_is_said_to_fool_themselves():
 def test_help_states_the_rules_in_force(rules, said, unsaid):
     text = str(how_to_play(rules))
     assert said in text and unsaid not in text
+
+
+@pytest.mark.parametrize(
+    ("finders", "bot_clues", "has_best"),
+    [(0, (), False), (1, (), True), (3, (), False), (1, (1,), False)],
+)
+def test_the_best_clue_split_the_table_and_was_no_stand_ins(finders, bot_clues, has_best):
+    match = Match(Rules("dixit", 4, first=0, rounds=1), CARDS, 1)
+    told = match.view(0).hand[0]
+    match.apply(0, Tell("a clue", told))
+    for seat in (1, 2, 3):
+        match.apply(seat, Give(match.view(seat).hand[:1]))
+    for seat in (1, 2, 3):
+        decoy = next(card for card in match.view(seat).votable if card != told)
+        match.apply(seat, Vote((told if seat <= finders else decoy,)))
+    scene = dixit.present(match.view(0), Names(NAMES[:4], 0), match.outcome(), bot_clues)
+    assert (scene.best is not None) == has_best

@@ -150,10 +150,10 @@ def test_a_guest_joins_reloads_and_plays_to_the_end(evening, engine, request):
     met = []
     while (phase := until(asked)) != "over":
         met.append(phase)
+        until(lambda: ana.read(".stage .card img", "naturalWidth"))
         ana.move(phase)
     assert met == ["tell", "reveal", "give", "vote", "reveal"]
     now = host.look()
     assert now["view"]["history"][0]["clue"] == "a quiet night"
     assert ana.read(".standings .own .points") == str(now["view"]["scores"][1])
-    until(lambda: ana.read(".best img", "naturalWidth"))
     assert ana.read("html", "dataset.errors") == ""

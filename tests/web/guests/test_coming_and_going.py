@@ -24,7 +24,6 @@ def test_a_latecomer_takes_a_bots_seat_but_not_the_credit_for_its_moves(evening)
     end = play_on([host, guest, late])
     assert late.look()["last_move"][1]["type"] == "vote"
     assert ["A bot" in each["speaker"] for each in end["scene"]["rounds"]] == [True, False]
-    assert end["scene"]["best"][0] == 1
     assert 2 not in [thought["actor"] for thought in end["thoughts"]]
     rows = list(csv.DictReader(io.StringIO(host.call("GET", "rounds").text)))
     assert [(row["teller"], row["voter_count"]) for row in rows] == [("bot", "2"), ("bot", "3")]
@@ -36,7 +35,9 @@ def test_a_stand_ins_clue_is_a_bots_and_never_the_best(evening):
     assert host.settled()["scene"]["speaker"] == "A bot, playing for Guest 1, says"
     guest.post("seats/1", has_stand_in=False).raise_for_status()
     assert not host.look()["friends"]["seats"][1]["has_stand_in"]
-    assert play_on(people)["scene"]["best"] is None
+    scene = play_on(people)["scene"]
+    assert 0 < scene["rounds"][0]["found"] < scene["rounds"][0]["voting"]
+    assert scene["best"] is None
     assert guest.look()["scene"]["rounds"][0]["speaker"] == "A bot, playing for you, says"
     assert saved_games()[0].clues == []
 
