@@ -7,9 +7,9 @@ understood.
 
 import re
 from functools import cache
-from pathlib import Path
 
 from halfsaid.agent.dixit.phrasebook import stems
+from halfsaid.arena.lab.vocabulary import vocabulary
 from halfsaid.cards.bank import load_bank
 from halfsaid.cards.decks import Deck, load_deck
 from halfsaid.models.encoders.emoji_names import in_words
@@ -24,6 +24,7 @@ class KnownWords:
     """The words of the ready-made clues, and of the notes on the built-in deck and on this one."""
 
     def __init__(self, deck: Deck, encoder: str) -> None:
+        self._fillers = vocabulary(deck.language).fillers
         # None means that every word counts as known, as it must for an encoder that may know
         # languages which no list here covers.
         self._stems = None
@@ -34,19 +35,13 @@ class KnownWords:
         """The share of the clue's words that are known, fillers apart. None if it says nothing."""
         # Emoji become their names, and a run of one letter is cut to two: 'Hmmmm' is 'hmm'.
         text = re.sub(r"([a-z])\1{2,}", r"\1\1", in_words(clue).casefold())
-        if not (words := [word for word in re.findall(r"\w+", text) if word not in fillers()]):
+        if not (words := [word for word in re.findall(r"\w+", text) if word not in self._fillers]):
             # A longer clue may say something with fillers alone, as 'To be or not to be' does.
             return 0 if len(re.findall(r"\w[\w'\u2019]*", text)) > _MOST_FILLERS else None
         if self._stems is None:
             return 1
         own = stems(" ".join(words))
         return len(own & self._stems) / max(1, len(own))
-
-
-@cache
-def fillers() -> frozenset[str]:
-    """English function words, interjections and stand-ins such as 'stuff'."""
-    return frozenset(Path(__file__).with_name("fillers.txt").read_text("utf-8").split())
 
 
 @cache

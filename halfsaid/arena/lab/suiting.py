@@ -5,45 +5,38 @@ a colour, which a few cards share whatever they show. A clue's *lead* for a card
 it fits that card than the deck's median card, in log odds.
 """
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cache
-from pathlib import Path
 
 import numpy as np
 
-from halfsaid.arena.lab.known_words import fillers
+from halfsaid.arena.lab.vocabulary import vocabulary, words_of
 from halfsaid.cards.bank import load_bank
 from halfsaid.cards.decks import Deck
 from halfsaid.models import tuning
 from halfsaid.models.arrays import Floats
+from halfsaid.models.encoders.emoji_names import in_words
 
 # From this lead, words have some link with a card, and from the second they plainly fit it.
 _LINKED, _PLAIN = 0.5, 1.2
 # A piece of a clue with under this share of the best piece's lead is not about the same card.
 _FAINT_SHARE = 0.25
 _LONGEST_PHRASE = 8
-_SHADES = {"light", "dark", "pale", "bright", "deep", "shade", "shades"}
-_LIST_MARKS = re.compile(r"[,;/|+&\n]|[.!?:]\s|\s[-–—]\s|\b(?:and|or|en|und|oder)\b", re.IGNORECASE)
 
 _Words = tuple[str, ...]
 # Gives each text's appeal for every card: the log of the card's odds of a vote.
 Appeals = Callable[[Iterable[str]], Mapping[str, Floats]]
 
 
-def _words_of(text: str) -> _Words:
-    return tuple(re.findall(r"\w+(?:['’]\w+)*", text.casefold()))
-
-
 class Suiting:
     def __init__(self, deck: Deck, appeals: Appeals, *, needs_link: bool = True) -> None:
         """Without `needs_link`, voters may see a link that `appeals` does not."""
         self._appeals, self._needs_link = appeals, needs_link
+        self._vocabulary = vocabulary(deck.language)
         self._column = {card: at for at, card in enumerate(deck.ids)}
         notes = [each for card in deck for each in (card.notes, card.second_notes) if each]
         themes = {theme for each in notes for theme in (*each.themes, *each.clues)}
         bank = {clue.text for clue in load_bank(language=deck.language)}
-        self._phrases = set(map(_words_of, themes | bank))
+        self._phrases = set(map(words_of, themes | bank))
 
     def of(self, told: Iterable[tuple[str, str]]) -> set[tuple[str, str]]:
         """Those of these pairs of a clue and a card in which the clue suits the card."""
@@ -56,23 +49,26 @@ class Suiting:
         def suits(clue: str, column: int) -> bool:
             if self._needs_link and leads[clue][column] < _LINKED:
                 return False
-            return not _is_a_salad(clue, pieces[clue], leads, column)
+            return not self._is_a_salad(clue, pieces[clue], leads, column)
 
         return {(clue, card) for clue, card in pairs if suits(clue, self._column[card])}
 
     def _is_a_colour(self, clue: str) -> bool:
-        words = _words_of(clue)
+        words = words_of(clue)
         is_an_idiom = len(words) > 2 and words in self._phrases
-        said = set(words) - fillers() - _SHADES
-        return bool(said) and said <= _colours() and not is_an_idiom
+        return not is_an_idiom and self._vocabulary.is_a_colour(clue)
 
     def _pieces(self, clue: str) -> list[str]:
         """The items of a list, or else the known phrases that the clue strings together."""
-        if _words_of(clue) in self._phrases:
+        if words_of(clue) in self._phrases:
             return []
-        items = [words for item in _LIST_MARKS.split(clue) if (words := _words_of(item))]
-        found = (piece for words in items for piece in self._phrases_in(words))
-        return [" ".join(piece) for piece in found if not fillers().issuperset(piece)]
+        found = (piece for item in self._items(clue) for piece in self._phrases_in(words_of(item)))
+        fillers = self._vocabulary.fillers
+        return [" ".join(piece) for piece in found if not fillers.issuperset(piece)]
+
+    def _items(self, clue: str) -> list[str]:
+        """A row of emoji is a list too."""
+        return self._vocabulary.list_marks.split(in_words(clue))
 
     def _phrases_in(self, words: _Words) -> Iterator[_Words]:
         """Cuts off the longest known phrase, or else a single word, until none is left."""
@@ -82,19 +78,16 @@ class Suiting:
             yield words[:size]
             words = words[size:]
 
-
-def _is_a_salad(clue: str, pieces: list[str], leads: Mapping[str, Floats], column: int) -> bool:
-    """Whether one piece of a clue points to its card, and is watered down with other cards'."""
-    best = max((leads[piece][column] for piece in pieces), default=0)
-    if best <= max(leads[clue][column], _LINKED):
-        return False
-    faint = max(_LINKED, _FAINT_SHARE * best)
-    strays = [p for p in pieces if leads[p][column] < faint and leads[p].max() >= _PLAIN]
-    # One stray word is usual in a phrase, such as "a lonely giant", though not in a list.
-    least = 1 if _LIST_MARKS.search(clue) else 2
-    return sum(len(set(_words_of(piece)) - fillers()) for piece in strays) >= least
-
-
-@cache
-def _colours() -> frozenset[str]:
-    return frozenset(Path(__file__).with_name("colours.txt").read_text("utf-8").split())
+    def _is_a_salad(
+        self, clue: str, pieces: list[str], leads: Mapping[str, Floats], column: int
+    ) -> bool:
+        """Whether one piece points to the card, and is watered down with other cards' pieces."""
+        best = max((leads[piece][column] for piece in pieces), default=0)
+        if best <= max(leads[clue][column], _LINKED):
+            return False
+        faint = max(_LINKED, _FAINT_SHARE * best)
+        strays = [p for p in pieces if leads[p][column] < faint and leads[p].max() >= _PLAIN]
+        # One stray word is usual in a phrase, such as "a lonely giant", though not in a list.
+        least = 1 if len(self._items(clue)) > 1 else 2
+        fillers = self._vocabulary.fillers
+        return sum(len(set(words_of(piece)) - fillers) for piece in strays) >= least
