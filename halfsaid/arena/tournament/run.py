@@ -24,6 +24,7 @@ from halfsaid.agent.setup import Setup
 from halfsaid.arena.failures import FAILURE_LOG, TIME_LIMIT, check_limits
 from halfsaid.arena.report import make_folder
 from halfsaid.arena.tournament import database, model_replies, outputs, rounds_csv, settings
+from halfsaid.arena.tournament.data_files import DataFiles
 from halfsaid.arena.tournament.database import Database
 from halfsaid.arena.tournament.duel import MARGIN, Duel, check_duel
 from halfsaid.arena.tournament.games import KEEPING, GameRunner
@@ -140,6 +141,8 @@ def run_tournament(
                 rounds_csv.start_keeping(results, runner, progress)
             if retry_failed:
                 results.forget_failures()
+            if user_bots and scheduler is None and any(results.unplayed(games)):
+                DataFiles(results).check_by_replaying(pool)
             # The rating library takes a second to import, which can pass while the workers play.
             threading.Thread(target=importlib.import_module, args=["choix"]).start()
             dispatch(pool, results, games, max_failures=max_failures, duel=duel, progress=progress)

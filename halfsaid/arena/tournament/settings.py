@@ -63,7 +63,7 @@ def check_options(results: Database, schedule: Schedule, setup: Setup) -> None:
     if not changes and other_version(stored):
         changes = _other_sources(stored["setup"], now)
     if changes:
-        raise _refusal(results.folder, f"it was played with {changes}")
+        raise refusal_to_resume(results.folder, f"it was played with {changes}")
 
 
 def _options(schedule: Schedule, setup: StoredSetup) -> dict[str, object]:
@@ -94,8 +94,10 @@ def check_resume(
     """Refuses a resume if the loaded cards or models, or a user's code or data, have changed."""
     if stored["fingerprint"] != now["fingerprint"]:
         if changes := _changes(stored["setup"], now["setup"]):
-            raise _refusal(folder, f"it was played with {changes}")
-        raise _refusal(folder, "its cards, notes, clues, memory or models have changed since")
+            raise refusal_to_resume(folder, f"it was played with {changes}")
+        raise refusal_to_resume(
+            folder, "its cards, notes, clues, memory or models have changed since"
+        )
     for name in {**stored["strategies"], **now["strategies"]}:
         was, files = (settings["strategies"].get(name, {}) for settings in (stored, now))
         if bot := user_bots.get(name):
@@ -106,7 +108,9 @@ def check_resume(
             file for file in was | files if file not in stored["written_files"].get(name, ())
         ]
         if edited := [file for file in watched if was.get(file) != files.get(file)]:
-            raise _refusal(folder, f"{name} has been edited since ({', '.join(edited)} changed)")
+            raise refusal_to_resume(
+                folder, f"{name} has been edited since ({', '.join(edited)} changed)"
+            )
 
 
 def _changes(was: Mapping[str, object], now: Mapping[str, object]) -> str:
@@ -122,7 +126,7 @@ def _changes(was: Mapping[str, object], now: Mapping[str, object]) -> str:
     )
 
 
-def _refusal(folder: Path, cause: str) -> HalfsaidError:
+def refusal_to_resume(folder: Path, cause: str) -> HalfsaidError:
     return HalfsaidError(
         f"Cannot resume the tournament in {folder} with other settings: {cause}. "
         "Put that back, or choose another --out."

@@ -55,3 +55,23 @@ def test_a_bots_own_log_may_change(arena):
     arena.run("bot.py:f", 4)
     settings = arena.run("bot.py:f", 8)["settings"]
     assert list(settings["strategies"]["bot.py:f"]) == ["bot.py"]
+
+
+LATEST = """
+from pathlib import Path
+def f(turn):
+    card, latest = turn.hand[0], max(Path("checkpoints").iterdir())
+    return card, turn.best(card)[0] if latest.read_text() == "trained" else turn.bank[0]
+"""
+
+
+def test_a_newer_checkpoint_is_not_mixed_in(arena):
+    arena.write("bot.py", LATEST)
+    arena.write("checkpoints/1", "untrained")
+    arena.run("bot.py:f,random", 4)
+    arena.write("checkpoints/2", "trained")
+    with pytest.raises(HalfsaidError, match="now reads checkpoints/2, and plays differently"):
+        arena.run("bot.py:f,random", 8)
+    assert arena.stored() == 4
+    arena.write("checkpoints/2", "untrained")
+    assert arena.run("bot.py:f,random", 8)["games"] == 8
