@@ -97,6 +97,12 @@ class Kit(ABC):
         The seed fixes the bot's own likings. With `explain`, its moves come with its reasons.
         """
 
+    def _admitted(self, bot: Bot, rules: Rules) -> Bot:
+        """A policy from the environment refuses a table unlike the one that it was made for."""
+        if check_seat := getattr(bot, "check_seat", None):
+            check_seat(rules, self)
+        return bot
+
     def officials(self, rules: Rules) -> Mapping[Actor, Bot]:
         """The bots that take part without a seat, such as the Dibs referee."""
         return {}

@@ -176,9 +176,6 @@ def seat(plugin: Any, rules: Rules, seed: int, extras: Extras | None = None) -> 
                     f"{', '.join([*offered, *Extras._fields])}."
                 )
         bot = plugin(**given)
-    # A policy from the environment can play only at a table like the one that it was made for.
-    if check_seat := getattr(bot, "check_seat", None):
-        check_seat(rules, extras.deck() if extras else None)
     return bot
 
 

@@ -4,6 +4,7 @@ import random
 import numpy as np
 import pytest
 
+from halfsaid.agent.dibs.kit import DibsKit
 from halfsaid.agent.setup import Setup
 from halfsaid.arena import run_tournament
 from halfsaid.engine import IllegalMove, Match, Rules
@@ -47,6 +48,19 @@ def test_other_rules_other_cards_and_masked_actions_are_refused():
         first_move(table.as_bot(choose), Rules(), [f"card {n}" for n in range(84)])
     with pytest.raises(IllegalMove, match="action_mask"):
         first_move(table.as_bot(lambda _: table.actions["vote"][0]), Rules())
+
+
+def test_another_language_or_other_categories_are_refused_before_play(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "from halfsaid.env import env\nbot = env('dibs').as_bot(lambda seen: 0)\n"
+    )
+    name, rules = f"{tmp_path / 'mine.py'}:bot", Rules("dibs", honour=False)
+    assert DibsKit(Setup()).bot(name, rules, 0)
+    with pytest.raises(HalfsaidError, match="another language: en, not de"):
+        DibsKit(Setup(language="de")).bot(name, rules, 0)
+    (kit := DibsKit(Setup())).cards += ("is on my desk",)
+    with pytest.raises(HalfsaidError, match="no card 'is on my desk'"):
+        kit.bot(name, rules, 0)
 
 
 @pytest.mark.slow

@@ -109,7 +109,7 @@ class DibsKit(Kit):
         if name in LEVELS:
             return DibsBot(self._knowledge, LEVELS[name], seed, explain, self._heard)
         extras = Extras(lambda: self.bot("balanced", rules, seed, explain=explain))
-        return seat(load_whole_bot(name, rules, BOTS), rules, seed, extras)
+        return self._admitted(seat(load_whole_bot(name, rules, BOTS), rules, seed, extras), rules)
 
     def officials(self, rules: Rules) -> Mapping[Actor, Bot]:
         return {REFEREE: RefereeBot(self._knowledge)}

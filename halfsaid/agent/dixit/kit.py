@@ -173,7 +173,7 @@ class DixitKit(Kit):
             deck=lambda: self.deck,
             fit=lambda: self.fit,
         )
-        return plugins.seat(whole_bot, rules, seed, extras)
+        return self._admitted(plugins.seat(whole_bot, rules, seed, extras), rules)
 
     def fit(self, clues: Iterable[str], cards: Iterable[str] | None = None) -> Floats:
         """The fits, clues by cards, in log odds: to the whole deck unless `cards` are given."""
