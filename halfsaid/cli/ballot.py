@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from halfsaid.cli import console
-from halfsaid.cli.columns import named_figures
+from halfsaid.cli.columns import named_figures, show_table
 from halfsaid.cli.console import counted
 from halfsaid.cli.options import option
 
@@ -111,7 +111,7 @@ def _show(figures: "BallotFigures") -> None:
             f"{each['panel_share']:.1%}",
             f"{each['votes']:,}",
         )
-    console.out.print(shares)
+    show_table(shares)
     good = named_figures("Strategy", "A good clue for its card", "95% interval")
     for each in figures["strategies"]:
         if (share := each["good_share"]) is not None:
@@ -128,7 +128,7 @@ def _show(figures: "BallotFigures") -> None:
     for table in (good, pairs):
         if table.rows:
             console.out.print()
-            console.out.print(table)
+            show_table(table)
     lines = [
         f"\n{counted(len(figures['raters']), 'rater')} cast {counted(figures['votes'], 'vote')}. "
         f"Chance is {figures['chance']:.1%}. None, some and all are of {figures['voters']} voters.",

@@ -3,6 +3,10 @@
 from rich import box
 from rich.table import Column, Table
 
+from halfsaid.cli import console
+
+_WIDTH_OF_A_FILE = 240
+
 
 def named_figures(first: str, *titles: str) -> Table:
     """Return an empty table, with a column of names titled `first` and then columns of figures."""
@@ -11,3 +15,10 @@ def named_figures(first: str, *titles: str) -> Table:
     return Table(
         names, *figures, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True
     )
+
+
+def show_table(table: Table) -> None:
+    """In a file or a pipe, each row keeps to one line."""
+    if not console.out.is_terminal:
+        console.out.width = _WIDTH_OF_A_FILE
+    console.out.print(table)

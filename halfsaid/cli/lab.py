@@ -12,7 +12,7 @@ import typer
 
 from halfsaid.agent.setup import Setup
 from halfsaid.cli import console
-from halfsaid.cli.columns import named_figures
+from halfsaid.cli.columns import named_figures, show_table
 from halfsaid.cli.options import TELLING, option, with_setup, with_variants
 from halfsaid.engine.rules import PICTURE_GAMES, VARIANTS
 from halfsaid.errors import HalfsaidError
@@ -149,14 +149,14 @@ def _show(result: "LabResult") -> None:
         )
     chance, target = summary["chance"], summary["target"]
     columns.add_row("(chance)", *_cells(chance), f"{chance['found_share']:.1%}", style="dim")
-    console.out.print(columns)
+    show_table(columns)
     if summary["second_judge"]:
         second = named_figures("Second judge", "On target", "Gap", "Found", "Gap")
         fields = ("on_target", "on_target_gap", "found_share", "found_share_gap")
         for row in result.second_judged:
             second.add_row(str(row["name"]), *(_figure(row, field, ".1%") for field in fields))
         console.out.print()
-        console.out.print(second)
+        show_table(second)
     lines = [
         f"\nOn target: the clues that suit their card, and that {target['low']:.0%} to "
         f"{target['high']:.0%} of the voters found, "

@@ -15,6 +15,7 @@ from rich.text import Text
 
 from halfsaid.agent.setup import Setup
 from halfsaid.cli import console
+from halfsaid.cli.columns import show_table
 from halfsaid.cli.options import EVERY_GAME, game_option, option, with_setup, with_variants
 from halfsaid.engine import GAMES
 
@@ -117,10 +118,7 @@ def _show(summary: "Summary") -> None:
         f"{GAMES[summary['game']].title}, {summary['players']} players. Games: "
         f"{summary['games']:,}. Deals: {summary['deals']:,}. In brackets, 95% intervals."
     )
-    # In a file or a pipe, each bot keeps to one line.
-    if not console.out.is_terminal:
-        console.out.width = 200
-    console.out.print(table)
+    show_table(table)
     console.out.print(wording.about_win_rates(summary))
     console.out.print(wording.about_ratings(summary))
     # Each bot is set against the next in the table.

@@ -21,6 +21,14 @@ FOUND = {
 
 _SPECIAL = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 _SPECIAL |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}"}
+# pdfLaTeX refuses Greek letters in text, and a sweep's names often have one.
+_GREEK = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ"
+_GREEK_NAMES = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau "
+    "upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
+)
+_SPECIAL |= {sign: rf"$\{name}$" for sign, name in zip(_GREEK, _GREEK_NAMES.split(), strict=True)}
+_ESCAPES = str.maketrans({mark: "\\" + mark for mark in "&%$#_{}"} | _SPECIAL)
 # A longer word, such as a path, may be broken every few characters.
 _LONGEST_WORD = 14
 
@@ -75,10 +83,6 @@ def _number(value: float, style: str) -> str:
 def _escaped(text: str) -> str:
     def word(found: re.Match[str]) -> str:
         parts = [found[0]] if len(found[0]) <= _LONGEST_WORD else re.findall(".{1,4}", found[0])
-        return r"\allowbreak{}".join(map(_with_marks_escaped, parts))
+        return r"\allowbreak{}".join(part.translate(_ESCAPES) for part in parts)
 
     return re.sub(r"\S+", word, printable(text))
-
-
-def _with_marks_escaped(text: str) -> str:
-    return re.sub(r"[\\~^<>|\[&%$#_{}]", lambda mark: _SPECIAL.get(mark[0], "\\" + mark[0]), text)
