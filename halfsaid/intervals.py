@@ -207,6 +207,11 @@ def spearman(first: Sequence[float], second: Sequence[float]) -> Estimate:
     return Estimate(value, [math.tanh(end) for end in ends])
 
 
+def effective_count(sizes: ArrayLike) -> float:
+    """Kish's effective number of groups of these sizes. It is smaller if a few are the largest."""
+    return float(np.sum(sizes) ** 2 / np.square(sizes).sum())
+
+
 def all_one_way(differences: ArrayLike) -> float:
     """The chance that the nonzero differences would all have the same sign by luck alone.
 

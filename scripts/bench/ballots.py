@@ -64,7 +64,8 @@ def _votes(study: Study, seed: int) -> tuple[list[CastVote], LabFolder]:
     rng, table = random.Random(seed), tuple("abcdefgh"[: study.players])
     count = hands_needed(len(_PROBITS), study.raters, study.each, study.votes)
     hands = [
-        [LabClue(name, deal, "", table, "a", 0.5) for name in _PROBITS] for deal in range(count)
+        [LabClue(name, deal, f"clue {deal}", table, "a", 0.5) for name in _PROBITS]
+        for deal in range(count)
     ]
     ease: dict[LabClue, float] = {}
     for hand in hands:
@@ -80,7 +81,7 @@ def _votes(study: Study, seed: int) -> tuple[list[CastVote], LabFolder]:
             clue = clues[asked.strategy, asked.deal]
             found = ease[clue] + taste[clue.strategy] > rng.gauss(0, 1)
             votes.append(CastVote(str(rater), clue, "a" if found else "b", (), None, None))
-    return votes, LabFolder(Path(), {}, Rules("odyssey", study.players), None, [], clues)
+    return votes, LabFolder(Path(), {}, Rules("odyssey", study.players), None, [], [], clues)
 
 
 def coverage(study: Study, runs: int) -> dict[str, float]:

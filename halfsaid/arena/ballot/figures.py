@@ -8,16 +8,17 @@ with the panel. docs/ballots.md describes the fields.
 import itertools
 import statistics
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import TypedDict
 
 import numpy as np
 
 from halfsaid.arena.ballot.lab_folder import LabFolder
 from halfsaid.arena.ballot.none_some_all import table_rates
-from halfsaid.arena.ballot.vote_intervals import Sample, p_of, spread_of
+from halfsaid.arena.ballot.vote_intervals import Sample, fewer_groups, group_means, p_of, spread_of
 from halfsaid.arena.ballot.votes import CastVote
 from halfsaid.arena.shared_summary_fields import Correlated, FoundFigures, PairedShares
+from halfsaid.cards.bank import clue_key
 from halfsaid.intervals import Estimate, Interval, as_fields, holm, spearman
 
 
@@ -69,15 +70,18 @@ def figures_of(votes: Sequence[CastVote], lab: LabFolder) -> BallotFigures:
         "voters": lab.voters,
         "chance": statistics.fmean(1 / (len(vote.clue.table) - lab.ruled_out) for vote in votes),
         "strategies": strategies,
-        "differences": _differences(samples),
+        "differences": _differences(samples, lab.unranked),
         "raters": [_rater(rater, by_rater[rater]) for rater in numbers],
         "cautions": _cautions(strategies, samples, lab),
     }
 
 
 def _sample(answers: Sequence[tuple[CastVote, bool]], raters: Mapping[str, int]) -> Sample:
+    groups: dict[tuple[str, str], int] = {}
+    told = ((vote.clue.target, clue_key(vote.clue.text)) for vote, _ in answers)
     return Sample(
         np.array([vote.clue.deal for vote, _ in answers]),
+        np.array([groups.setdefault(each, len(groups)) for each in told]),
         np.array([raters[vote.rater] for vote, _ in answers]),
         np.array([answer for _, answer in answers], np.float64),
     )
@@ -91,7 +95,7 @@ def _good_share(votes: Sequence[CastVote], raters: Mapping[str, int]) -> Estimat
 
 
 def _strategy(name: str, sample: Sample, good: Estimate, lab: LabFolder) -> FoundByPeople:
-    shares, spread = sample.finders / sample.cast, spread_of(sample)
+    shares, spread, groups = sample.finders / sample.cast, spread_of(sample), sample.groups
     panel = [lab.clues[name, deal].panel_share for deal in np.unique(sample.hand).tolist()]
     return as_fields(
         FoundByPeople,
@@ -100,15 +104,15 @@ def _strategy(name: str, sample: Sample, good: Estimate, lab: LabFolder) -> Foun
         votes=len(sample.found),
         raters=len(np.unique(sample.rater)),
         found_share=spread.about_share(float(shares.mean())),
-        **table_rates(sample.finders, sample.cast, lab.voters, spread),
-        correlation=spearman(shares.tolist(), panel),
+        **table_rates(sample.finders, sample.cast, lab.voters, spread, groups),
+        correlation=spearman(group_means(groups, shares), group_means(groups, np.array(panel))),
         panel_share=statistics.fmean(panel),
         good_share=good,
     )
 
 
-def _differences(samples: Mapping[str, Sample]) -> list[PairedShares]:
-    """Compares each pair of strategies, on the hands where both have votes."""
+def _differences(samples: Mapping[str, Sample], unranked: Collection[str]) -> list[PairedShares]:
+    """Compares each pair on the hands where both have votes. The `unranked` are not tested."""
     rows = []
     for first, second in itertools.combinations(samples, 2):
         if not len(hands := np.intersect1d(samples[first].hand, samples[second].hand)):
@@ -117,7 +121,9 @@ def _differences(samples: Mapping[str, Sample]) -> list[PairedShares]:
         gaps = ours.finders / ours.cast - theirs.finders / theirs.cast
         spread = spread_of(ours, less=theirs)
         pair = {"first": first, "second": second, "hands": len(hands)}
-        gap, p = spread.about_difference(float(gaps.mean())), p_of(gaps, spread)
+        gap, p = spread.about_difference(float(gaps.mean())), None
+        if first not in unranked and second not in unranked:
+            p = p_of(gaps, fewer_groups(ours, theirs), spread)
         rows.append(as_fields(PairedShares, **pair, found_share=gap, found_share_p=p))
     # Holm's method raises the p-values to allow for there being several pairs.
     for row, p in zip(rows, holm([row["found_share_p"] for row in rows]), strict=True):
@@ -141,13 +147,10 @@ def _cautions(
     cautions = []
     if lone := [each["name"] for each in strategies if not each["found_share_interval"]]:
         cautions.append(f"An interval takes two raters and two clues: {', '.join(lone)} had fewer.")
-    for name, sample in samples.items():
-        clues = [lab.clues[name, deal] for deal in np.unique(sample.hand).tolist()]
-        if 2 * (different := len({(clue.text, clue.target) for clue in clues})) < len(clues):
-            cautions.append(
-                f"{name} repeats itself: only {different:,} of its {len(clues):,} clues differ. "
-                "Its intervals hold for these very clues, not for others from the same source."
-            )
+    if unranked := [name for name in samples if name in lab.unranked]:
+        cautions.append(
+            f"Not tested against the others, for covering too few hands: {', '.join(unranked)}."
+        )
     cast = np.concatenate([sample.cast for sample in samples.values()])
     if short := int((cast < lab.voters).sum()):
         cautions.append(

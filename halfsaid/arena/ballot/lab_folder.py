@@ -36,6 +36,7 @@ class _NeededOfSummary(BaseModel):
         validation_alias=AliasPath("storyteller", "setup", "deck")
     )
     strategies: list[_StrategyFigures]
+    unranked: list[str] = []
 
 
 class LabClue(NamedTuple):
@@ -57,6 +58,8 @@ class LabFolder(NamedTuple):
     deck: Source
     # Each strategy's found share, as the summary has it.
     found_shares: list[float]
+    # The spreadsheets of clues that could play too few of the hands to be ranked.
+    unranked: list[str]
     # By strategy and deal, in the order of the file.
     clues: Mapping[tuple[str, int], LabClue]
 
@@ -99,7 +102,13 @@ def read_lab(path: Path) -> LabFolder:
     if not clues:
         raise HalfsaidError(f"{path / CLUES} has a header but no clues.")
     return LabFolder(
-        path=path, summary=summary, rules=rules, deck=deck, found_shares=found_shares, clues=clues
+        path=path,
+        summary=summary,
+        rules=rules,
+        deck=deck,
+        found_shares=found_shares,
+        unranked=needed.unranked,
+        clues=clues,
     )
 
 

@@ -10,7 +10,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from halfsaid.arena.ballot.vote_intervals import Spread, over_hands
+from halfsaid.arena.ballot.vote_intervals import Labels, Spread, over_hands
 from halfsaid.intervals import Array, Estimate, rate
 
 RATES = ("none_rate", "split_rate", "all_rate")
@@ -24,12 +24,17 @@ _STEP = 1e-4
 
 
 def table_rates(
-    finders: ArrayLike, cast: ArrayLike, voters: ArrayLike, found: Spread | None = None
+    finders: ArrayLike,
+    cast: ArrayLike,
+    voters: ArrayLike,
+    found: Spread | None = None,
+    groups: Labels | None = None,
 ) -> dict[str, Estimate]:
     """The three `RATES`, with their intervals.
 
     For each clue, `finders` found its card, `cast` voted, and `voters` would vote at its table.
     `found` is the variance of the share who found the card, given where it is known who voted.
+    Clues with the same number in `groups` are repeats of each other.
     """
     clues = np.column_stack(np.broadcast_arrays(finders, cast, voters)).astype(np.float64)
     shares = clues[:, 0] / clues[:, 1]
@@ -37,7 +42,8 @@ def table_rates(
     if found is None and (clues[:, 1] == clues[:, 2]).all():
         events = shares == 0, (shares > 0) & (shares < 1), shares == 1
         return {name: rate(each.tolist()) for name, each in zip(RATES, events, strict=True)}
-    found = found or Spread(len(clues), over_hands(shares))
+    groups = np.arange(len(clues)) if groups is None else groups
+    found = found or Spread(len(clues), over_hands(shares, groups))
     # Clues with the same three counts are of one kind, and are worked out once.
     kinds, kind_of, counts = np.unique(clues, axis=0, return_inverse=True, return_counts=True)
     portions = counts / len(clues)
@@ -61,8 +67,8 @@ def table_rates(
         model_variance = float(posterior @ np.square(chance @ portions - value))
         is_known = math.isfinite(found.variance)
         spread = Spread(
-            hands=len(clues),
-            of_hands=over_hands(by_clue + filling_slope * shares) + model_variance,
+            hands=found.hands,
+            of_hands=over_hands(by_clue + filling_slope * shares, groups) + model_variance,
             of_raters=whole_slope**2 * found.of_raters if is_known else math.nan,
             unsteadiness=whole_slope**4 * found.unsteadiness,
         )

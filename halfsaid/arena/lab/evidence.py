@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from halfsaid.arena.lab.deals import Trial
 from halfsaid.cards.bank import clue_key
-from halfsaid.intervals import Estimate, Means, all_one_way, rate_in
+from halfsaid.intervals import Estimate, Means, all_one_way, effective_count, rate_in
 
 
 class Evidence:
@@ -25,8 +25,7 @@ class Evidence:
         self._sizes = np.bincount(self._group).astype(np.float64)
         # The place of each group's first trial.
         self.firsts: list[int] = np.unique(self._group, return_index=True)[1].tolist()
-        # Kish's effective number of groups, which is smaller if a few hold most of the hands.
-        self.count = float(self._sizes.sum() ** 2 / np.square(self._sizes).sum())
+        self.count = effective_count(self._sizes)
         # A strategy has each hand in which to show a rare kind of clue. A file has only its rows.
         is_from_a_file = trials[0].seconds is None
         self._draws = self.count if is_from_a_file else len(trials)

@@ -131,8 +131,8 @@ class LabResult:
             yield f"{name} has a clue for only {told:,} of the {hands:,} hands."
         elif told > rows:
             yield (
-                f"{name}: its {rows:,} rows were told in {told:,} hands. In the intervals, a row "
-                "counts once."
+                f"{name}: its rows were told again, to fill {told:,} hands from {rows:,}. In the "
+                "intervals, a row counts once."
             )
         if swapped := file["swapped"]:
             yield f"{name}: its card was swapped into {swapped:,} of the {told:,} hands."

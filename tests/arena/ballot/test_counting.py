@@ -207,3 +207,10 @@ def test_peoples_votes_and_opinions_reach_the_latex_table_once(command, folder, 
     assert latex.count("Judged by people") == latex.count("Judged by bots") == 1
     assert "75.0" in latex.partition("Good")[2]
     assert (folder / "plots" / "people-good-share.svg").exists()
+
+
+def test_an_unranked_strategy_gets_no_p_value_from_people_either(command, folder, table, counted):
+    summary = json.loads((folder / "summary.json").read_bytes()) | {"unranked": ["telltale"]}
+    (folder / "summary.json").write_text(json.dumps(summary))
+    assert "for covering too few hands: telltale" in command("ballot", "import", folder, table)[1]
+    assert [pair["found_share_p"] for pair in counted()["differences"]] == [None]

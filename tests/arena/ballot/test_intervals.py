@@ -57,13 +57,25 @@ def test_two_votes_a_clue_show_how_far_people_agree_and_one_leaves_it_open():
 def test_with_a_new_rater_for_every_vote_it_is_nearly_the_paired_t_test():
     rng, hands = np.random.default_rng(0), np.arange(200)
     first, second = (
-        Sample(hands, hands + 200 * side, (rng.random(200) < 0.55 - side / 10).astype(float))
+        Sample(hands, hands, hands + 200 * side, (rng.random(200) < 0.55 - side / 10).astype(float))
         for side in (0, 1)
     )
     gaps, spread = first.found - second.found, spread_of(first, less=second)
     expected = mean(gaps, -1, 1).interval
     assert spread.about_difference(gaps.mean()).interval == pytest.approx(expected, abs=0.002)
-    assert p_of(gaps, spread) == pytest.approx(ttest_rel(first.found, second.found).pvalue, rel=0.1)
+    assert p_of(gaps, hands, spread) == pytest.approx(
+        ttest_rel(first.found, second.found).pvalue, rel=0.1
+    )
+
+
+def test_five_clues_that_are_told_again_and_again_are_five_pieces_of_evidence():
+    hands = np.arange(200)
+    found = (hands % 5 > 0).astype(float)
+    repeated = Sample(hands, hands % 5, hands, found)
+    varied = Sample(hands, hands, hands + 200, (hands % 2).astype(float))
+    low, high = spread_of(repeated).about_share(0.8).interval
+    assert low < 0.4 and high > 0.95
+    assert p_of(found - varied.found, repeated.groups, spread_of(varied, less=repeated)) > 0.05
 
 
 def test_intervals_hold_the_truth_where_ignoring_raters_does_not():

@@ -85,7 +85,7 @@ def test_every_row_is_told_or_counted(lab, tmp_path):
         assert told <= set(themed(rows)) and len(told) == min(rows, 20)
         assert all(trial.card in trial.hand for trial in trials)
     few, many = (remark for remark in result.remarks if "rows" in remark)
-    assert few.startswith("8.csv: its 8 rows were told in 20 hands")
+    assert few.startswith("8.csv: its rows were told again, to fill 20 hands from 8")
     assert many.startswith("30.csv: 10 of its 30 rows were not told")
 
 
