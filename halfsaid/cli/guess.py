@@ -55,11 +55,17 @@ def guess(
     from halfsaid.agent.dixit.seated_guesses import guess_as_seated
     from halfsaid.agent.dixit.user_guessers import ask_guesser, load_guesser, read_chances
     from halfsaid.agent.llm.bot_names import model_named
+    from halfsaid.agent.plugins import locate
     from halfsaid.cards.rounds import read_rounds
 
     if guesser is not None and chances:
         raise HalfsaidError("Give --guesser or --chances, not both.")
     model = model_named(guesser or "")
+    if guesser is not None and not (model or guesser in BOTS or locate(guesser)):
+        raise HalfsaidError(
+            f"There is no guesser called {guesser!r}. Give one of {', '.join(BOTS)}, llm=MODEL or "
+            "vlm=MODEL, or name yours as FILE.py:NAME or module:NAME."
+        )
     if out:
         check_out(out, rounds, setup.memory, chances)
     with showing_progress() as progress:

@@ -85,3 +85,15 @@ def test_a_built_in_bot_is_marked_as_it_plays_when_seated(command, rounds, tmp_p
     others = [(), ("--guesser", "hard"), ("--guesser", "normal", "--seed", 1)]
     assert seated not in [chances(*options)[1] for options in others]
     assert "Seat accuracy  0.333" in chances("--guesser", "random")[0]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--guesser normall", "no guesser called 'normall'. Give one of "),
+        ("--guesser llm=m@http://127.0.0.1:1/v1 --no-notes", "which --no-notes leaves out"),
+    ],
+)
+def test_a_guesser_that_cannot_guess_is_refused(command, rounds, options, cause):
+    code, _, said = command("guess", rounds, *options.split())
+    assert code == 1 and cause in said

@@ -132,13 +132,13 @@ class Phrasebook:
         return self.sight.vectors(list(map(self._meaning, known)))
 
     def picture_vectors(self, cards: Iterable[str]) -> Floats:
-        return self.sight.picture_vectors(self.deck.cards)[self.columns(cards)]
+        return unit(self.sight.picture_vectors(self.deck.cards)[self.columns(cards)])
 
     def clue_vectors(self, clues: Iterable[str]) -> Floats:
         if not (clues := _as_list(clues)):
             return self.picture_vectors([])
         _check_texts(clues)
-        return self.sight.clue_vectors(clues)
+        return unit(self.sight.clue_vectors(clues))
 
     def find(self, clue: str) -> int | None:
         """A clue's row, however it is capitalised or punctuated."""

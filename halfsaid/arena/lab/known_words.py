@@ -9,7 +9,7 @@ import re
 from functools import cache
 
 from halfsaid.agent.dixit.phrasebook import stems
-from halfsaid.arena.lab.vocabulary import vocabulary
+from halfsaid.arena.lab.word_lists import word_lists
 from halfsaid.cards.bank import load_bank
 from halfsaid.cards.decks import Deck, load_deck
 from halfsaid.models.encoders.emoji_names import in_words
@@ -24,7 +24,7 @@ class KnownWords:
     """The words of the ready-made clues, and of the notes on the built-in deck and on this one."""
 
     def __init__(self, deck: Deck, encoder: str) -> None:
-        self._fillers = vocabulary(deck.language).fillers
+        self._fillers = word_lists(deck.language).fillers
         # None means that every word counts as known, as it must for an encoder that may know
         # languages which no list here covers.
         self._stems = None

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 
 import numpy as np
 
-from halfsaid.arena.lab.vocabulary import vocabulary, words_of
+from halfsaid.arena.lab.word_lists import word_lists, words_of
 from halfsaid.cards.bank import load_bank
 from halfsaid.cards.decks import Deck
 from halfsaid.models import tuning
@@ -31,7 +31,7 @@ class Suiting:
     def __init__(self, deck: Deck, appeals: Appeals, *, needs_link: bool = True) -> None:
         """Without `needs_link`, voters may see a link that `appeals` does not."""
         self._appeals, self._needs_link = appeals, needs_link
-        self._vocabulary = vocabulary(deck.language)
+        self._lists = word_lists(deck.language)
         self._column = {card: at for at, card in enumerate(deck.ids)}
         notes = [each for card in deck for each in (card.notes, card.second_notes) if each]
         themes = {theme for each in notes for theme in (*each.themes, *each.clues)}
@@ -56,19 +56,19 @@ class Suiting:
     def _is_a_colour(self, clue: str) -> bool:
         words = words_of(clue)
         is_an_idiom = len(words) > 2 and words in self._phrases
-        return not is_an_idiom and self._vocabulary.is_a_colour(clue)
+        return not is_an_idiom and self._lists.is_a_colour(clue)
 
     def _pieces(self, clue: str) -> list[str]:
         """The items of a list, or else the known phrases that the clue strings together."""
         if words_of(clue) in self._phrases:
             return []
         found = (piece for item in self._items(clue) for piece in self._phrases_in(words_of(item)))
-        fillers = self._vocabulary.fillers
+        fillers = self._lists.fillers
         return [" ".join(piece) for piece in found if not fillers.issuperset(piece)]
 
     def _items(self, clue: str) -> list[str]:
         """A row of emoji is a list too."""
-        return self._vocabulary.list_marks.split(in_words(clue))
+        return self._lists.list_marks.split(in_words(clue))
 
     def _phrases_in(self, words: _Words) -> Iterator[_Words]:
         """Cuts off the longest known phrase, or else a single word, until none is left."""
@@ -89,5 +89,5 @@ class Suiting:
         strays = [p for p in pieces if leads[p][column] < faint and leads[p].max() >= _PLAIN]
         # One stray word is usual in a phrase, such as "a lonely giant", though not in a list.
         least = 1 if len(self._items(clue)) > 1 else 2
-        fillers = self._vocabulary.fillers
+        fillers = self._lists.fillers
         return sum(len(set(words_of(piece)) - fillers) for piece in strays) >= least

@@ -6,7 +6,7 @@ from halfsaid.arena.lab import Setup
 from halfsaid.arena.lab.known_words import KnownWords
 from halfsaid.arena.lab.listeners import Listeners
 from halfsaid.arena.lab.suiting import Suiting
-from halfsaid.arena.lab.vocabulary import vocabulary
+from halfsaid.arena.lab.word_lists import word_lists
 from halfsaid.cards.decks import load_deck
 from halfsaid.models.encoders.sentences import ENCODERS
 from halfsaid.progress import SILENT
@@ -51,7 +51,7 @@ def test_a_clue_suits_its_card_unless_it_is_unrelated_a_salad_or_a_colour(
 )
 def test_a_colour_is_known_however_it_is_put(language, colours, others):
     clues = f"{colours};{others}".split(";")
-    assert list(filter(vocabulary(language).is_a_colour, clues)) == colours.split(";")
+    assert list(filter(word_lists(language).is_a_colour, clues)) == colours.split(";")
 
 
 @pytest.mark.parametrize(

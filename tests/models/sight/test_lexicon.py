@@ -80,8 +80,8 @@ def test_the_vectors_are_clips_own(default_clip):
     loaded = halfsaid.load(notes=False)
     cards, clues = ["zebra-washday", "fox-court"], ["a zebra", "foxes in a courtroom"]
     pictures, texts = loaded.picture_vectors(cards), loaded.clue_vectors(clues)
-    assert np.linalg.norm([*pictures, *texts], axis=1) == pytest.approx(1, abs=1e-3)
-    assert texts == pytest.approx(Clip(default_clip).embed(clues))
+    assert np.linalg.norm([*pictures, *texts], axis=1) == pytest.approx(1, abs=1e-6)
+    assert texts == pytest.approx(Clip(default_clip).embed(clues), abs=1e-3)
     assert (texts @ pictures.T).argmax(axis=1).tolist() == [0, 1]
     assert loaded.picture_vectors().shape == (84, 768)
     assert loaded.clue_vectors([]).shape == (0, 768)
@@ -99,5 +99,5 @@ def test_there_are_no_vectors_without_clip():
 
 
 def test_no_notes_and_no_clip_is_refused():
-    with pytest.raises(HalfsaidError, match="blind"):
+    with pytest.raises(HalfsaidError, match="which --no-notes leaves out"):
         halfsaid.load(model="notes", notes=False, encoder="spelling")

@@ -22,6 +22,8 @@ def find_model(name: ModelName, setup: Setup, deck: Deck) -> SeatedModel:
     if not (model and (url := name.url or setup.llm_url)):
         raise HalfsaidError(Message("llm_bot.no_model", kind=kind))
     pictures = name.looks or setup.llm_picture
+    if not pictures and setup.no_notes:
+        raise HalfsaidError(Message("sight.notes_left_out", option=f"llm={model}"))
     if not pictures and (blind := sum(not card.notes for card in deck)):
         raise HalfsaidError(Message("llm_bot.no_notes", model=model, count=blind, total=len(deck)))
     budget = MAX_TOKENS if setup.llm_max_tokens is None else setup.llm_max_tokens

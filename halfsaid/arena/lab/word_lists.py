@@ -22,7 +22,7 @@ def words_of(text: str) -> tuple[str, ...]:
     return tuple(re.findall(r"\w+(?:['’]\w+)*", in_words(text).casefold()))
 
 
-class Vocabulary:
+class WordLists:
     def __init__(self, lists: dict[str, str]) -> None:
         self.fillers = frozenset(lists["fillers"].split())
         conjunctions, colours, shades, endings = (
@@ -46,7 +46,7 @@ def _any_of(words: Iterable[str]) -> str:
 
 
 @cache
-def vocabulary(language: str) -> Vocabulary:
+def word_lists(language: str) -> WordLists:
     """The language's own, or the English one if it has none."""
     code = language if language in languages.shipped(_FILE) else languages.ENGLISH
-    return Vocabulary(tomllib.loads((languages.folder(code) / _FILE).read_text("utf-8")))
+    return WordLists(tomllib.loads((languages.folder(code) / _FILE).read_text("utf-8")))
