@@ -1,6 +1,7 @@
 """Lays out a table of names and figures for the terminal, with Rich."""
 
 from rich import box
+from rich.segment import Segments
 from rich.table import Column, Table
 
 from halfsaid.cli import console
@@ -19,6 +20,6 @@ def named_figures(first: str, *titles: str) -> Table:
 
 def show_table(table: Table) -> None:
     """In a file or a pipe, each row keeps to one line."""
-    if not console.out.is_terminal:
-        console.out.width = _WIDTH_OF_A_FILE
-    console.out.print(table)
+    out = console.out
+    options = out.options if out.is_terminal else out.options.update_width(_WIDTH_OF_A_FILE)
+    out.print(Segments(out.render(table, options)), crop=False)

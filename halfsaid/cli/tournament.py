@@ -119,23 +119,23 @@ def _show(summary: "Summary") -> None:
         f"{summary['games']:,}. Deals: {summary['deals']:,}. In brackets, 95% intervals."
     )
     show_table(table)
-    console.out.print(wording.about_win_rates(summary))
-    console.out.print(wording.about_ratings(summary))
+    lines = [wording.about_win_rates(summary), wording.about_ratings(summary)]
     # Each bot is set against the next in the table.
     neighbours = set(itertools.pairwise(bot["name"] for bot in summary["bots"]))
     for pair in summary["head_to_head"]:
         if (pair["bot"], pair["against"]) in neighbours:
-            console.out.print(wording.about_lead(pair))
+            lines.append(wording.about_lead(pair))
     for model in summary["models"]:
-        console.out.print(
+        lines.append(
             f"{model['bot']}: {model['unusable']:,} of {model['replies']:,} replies were unusable, "
             f"and {model['moves_at_random']:,} of {model['moves']:,} moves were made at random."
         )
         if overruns := model["without_reasoning"]:
-            console.out.print(
+            lines.append(
                 f"{model['bot']}: {overruns:,} of the replies came without reasoning, since it had "
                 f"spent their tokens. {MORE_ROOM}"
             )
-    console.out.print(f"Bots judged bots, with: {'; '.join(summary['sources'])}.")
+    lines.append(f"Bots judged bots, with: {'; '.join(summary['sources'])}.")
+    console.out.print("\n".join(lines), soft_wrap=True)
     if verdict := wording.about_verdict(summary):
         console.out.print(f"\n{verdict}", style="bold", soft_wrap=True)
