@@ -52,6 +52,8 @@ class Table:
     screens: tuple[str, ...] = ()
     # By the digests of their tokens, the guests who have gone.
     departures: dict[str, Departure] = field(default_factory=dict)
+    # The id of the game that each request for a rematch started.
+    rematches: dict[str, str] = field(default_factory=dict)
 
     def with_door(self, door: Door) -> Self:
         return replace(self, door=door, invitations=() if door == "closed" else self.invitations)

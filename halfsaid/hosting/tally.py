@@ -1,6 +1,6 @@
 """Adds up who has won what over the finished games of a table."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from halfsaid.engine import Outcome
@@ -20,12 +20,13 @@ class TallyRow(NamedTuple):
     points: int = 0
 
 
-def tally(results: Iterable[tuple[Seating, Outcome]], now: Seating) -> list[TallyRow]:
+def tally(results: Sequence[tuple[Seating, Outcome]], now: Seating) -> list[TallyRow]:
     """A row for each person at the table, and for whoever has finished a game. The best is first.
 
     A person keeps their row under a new name, and under their old name on a new device.
     """
-    by_digest = {each.digest: each.character for each in now.seats if each.character}
+    occupants = [each for seating, _ in results for each in seating.seats] + list(now.seats)
+    latest = {each.digest: each.character for each in occupants if each.character}
     seats = {_who(now, seat): seat for seat in range(len(now.seats))}
     rows: dict[tuple[str, bool], TallyRow] = {}
 
@@ -33,12 +34,14 @@ def tally(results: Iterable[tuple[Seating, Outcome]], now: Seating) -> list[Tall
         who = character.name, is_bot
         return rows.setdefault(who, TallyRow(*character, seats.get(who), is_bot))
 
-    for character in by_digest.values():
-        row_of(character, is_bot=False)
+    for occupant in now.seats:
+        if occupant.character:
+            row_of(occupant.character, is_bot=False)
     for seating, outcome in results:
         for seat, occupant in enumerate(seating.seats):
-            is_bot, then = not occupant.character, seating.characters[seat]
-            row = row_of(then if is_bot else by_digest.get(occupant.digest, then), is_bot=is_bot)
+            is_bot = not occupant.character
+            character = seating.characters[seat] if is_bot else latest[occupant.digest]
+            row = row_of(character, is_bot=is_bot)
             rows[row.name, is_bot] = row._replace(
                 games=row.games + 1,
                 wins=row.wins + (seat in outcome.winners and not all(outcome.won)),

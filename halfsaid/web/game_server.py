@@ -8,6 +8,7 @@ the one that the home screen offers.
 import contextlib
 import dataclasses
 import itertools
+import json
 import threading
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -15,7 +16,7 @@ from typing import NamedTuple
 from halfsaid.agent.dixit.chosen_model import as_now_chosen, with_chosen_model
 from halfsaid.agent.kit import Kit
 from halfsaid.agent.setup import Setup
-from halfsaid.cards.deck_locations import name_of, places_of, why_gone
+from halfsaid.cards.deck_locations import Place, name_of, places_of, why_gone
 from halfsaid.cards.decks import load_deck
 from halfsaid.engine import Rules
 from halfsaid.engine.rules import rule_set
@@ -33,7 +34,7 @@ from halfsaid.progress import Progress
 from halfsaid.web.deck_library import DeckLibrary, Keys
 from halfsaid.web.kits import Kits
 from halfsaid.web.page_progress import PageProgress
-from halfsaid.web.tables import door
+from halfsaid.web.tables import door, rematches
 from halfsaid.web.tables.all_tables import AllTables
 from halfsaid.web.tables.links import Links
 from halfsaid.web.tables.live_table import LiveTable, check_deck
@@ -147,13 +148,10 @@ class GameServer:
             host = usual_host() or Character(say("seating.host"), CHARACTERS[PERSON].animal)
             waits = order.waits_for_host
             seating = Seating.inviting(host, rules.players, guests, waits_for_host=waits)
-        setup = self._setup_with(order.deck, order.language)
-        # The game's bots look at the same pictures, and go on from where the deck's screen stops.
-        for key in self.library.keys_of(places_of(setup.deck)):
-            self.deck_screens.stop_looking(key)
+        decks = self.library.places(order.deck or self.library.usual)
         session = Session.start(
             rules,
-            self._kits.get(rules, setup),
+            self._kit_to_start(rules, self._setup_with(decks, order.language)),
             bots=bots,
             seed=next(self._seeds),
             referees_ties=bool(order.referees_ties),
@@ -169,21 +167,22 @@ class GameServer:
         return session.id
 
     def rematch(self, game: str, order: Order) -> str:
-        """Return the game that follows this one at its table, and start it if there is none."""
-        old, following = self.tables.call(
-            game, lambda live: (live.record_of(game), live.after(game))
+        """Start the game that is to follow this one, unless the same order has done so already."""
+        wish = "" if order == Order() else json.dumps(order._asdict(), sort_keys=True)
+        old, started = self.tables.call(
+            game, lambda live: (live.record_of(game), rematches.already_started(live, game, wish))
         )
-        if following:
-            return following
+        if started:
+            return started
         rules = old.rules if order.rules is None else _rules_after(old, order.rules)
         bots = old.bots if order.bots is None else self._bots(order.bots)
         # The kit loads first, so that the table goes on meanwhile.
-        kit = self._kits.get(rules, self._setup_after(old, rules, order))
+        kit = self._kit_to_start(rules, self._setup_after(old, rules, order))
         ties = old.referees_ties if order.referees_ties is None else order.referees_ties
 
         def go_on(live: LiveTable) -> str:
-            if following := live.after(game):
-                return following
+            if started := rematches.already_started(live, game, wish):
+                return started
             seating = None
             if live.has_guests:
                 staying = live.seating.without(live.table.departures)
@@ -191,11 +190,12 @@ class GameServer:
             new = Session.start(
                 rules, kit, bots=bots, seed=next(self._seeds), referees_ties=ties, seating=seating
             )
+            table = rematches.noted(live.table, game, wish, new.id)
             if seating:
-                door.go_on_to(live, self.tables.listeners, new)
+                door.go_on_to(live, self.tables.listeners, table, new)
             else:
                 self.tables.add(new)
-                live.solo_rematch = new.id
+                live.save(table)
             return new.id
 
         return self.tables.call(game, go_on)
@@ -243,6 +243,12 @@ class GameServer:
         with contextlib.suppress(SaveError):
             self.tables.resume()
 
+    def _kit_to_start(self, rules: Rules, setup: Setup) -> Kit:
+        # The game's bots look at the same pictures, and go on from where the deck's screen stops.
+        for key in self.library.keys_of(places_of(setup.deck)):
+            self.deck_screens.stop_looking(key)
+        return self._kits.get(rules, setup)
+
     def _kit_for(self, session: Session) -> Kit:
         return self._kits.get(session.rules, session.setup)
 
@@ -253,15 +259,17 @@ class GameServer:
 
     def _setup_after(self, old: Session, rules: Rules, order: Order) -> Setup:
         language = order.language or old.chosen.language
-        is_alike = rules.kind.family == old.rules.kind.family and language == old.chosen.language
-        if is_alike and not order.deck:
+        if order.deck:
+            return self._setup_with(self.library.places(order.deck), language)
+        if rules.kind.uses_deck:
             check_deck(old)
+        if rules.kind.family == old.rules.kind.family and language == old.chosen.language:
             return as_now_chosen(old.chosen, self._setup.model)
-        return self._setup_with(order.deck or self.library.keys_of(old.deck_places), language)
+        return self._setup_with(places_of(old.chosen.deck), language)
 
-    def _setup_with(self, decks: Keys | None, language: str | None) -> Setup:
+    def _setup_with(self, chosen: Sequence[Place], language: str | None) -> Setup:
         setup = dataclasses.replace(self._setup, language=language or self._setup.language)
-        chosen, given = self.library.places(decks or self.library.usual), set(places_of(setup.deck))
+        given = set(places_of(setup.deck))
         if set(chosen) == given:
             return with_chosen_model(setup)
         # A memory (the file that `learn` makes) belongs to the deck that it was given with.

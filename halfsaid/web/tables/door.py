@@ -10,7 +10,7 @@ from dataclasses import replace
 from halfsaid.errors import HalfsaidError
 from halfsaid.hosting import Session, delete_game
 from halfsaid.hosting.seating import SeatingError
-from halfsaid.hosting.tables import Departure, Door
+from halfsaid.hosting.tables import Departure, Door, Table
 from halfsaid.hosting.tokens import digest_of, is_among, new_secret
 from halfsaid.languages.message import Message
 from halfsaid.web.friends.listener import GuestListeners
@@ -59,11 +59,11 @@ def visit(live: LiveTable, listeners: GuestListeners, game: str) -> None:
         open_door(live, listeners)
 
 
-def go_on_to(live: LiveTable, listeners: GuestListeners, session: Session) -> None:
+def go_on_to(live: LiveTable, listeners: GuestListeners, table: Table, session: Session) -> None:
     """Make a new game the table's next. If the table cannot be stored with it, it is deleted."""
     last = live.session
     assert session.seating and last.seating
-    table = replace(live.table, games=(*live.table.games, session.id), is_paused=False)
+    table = replace(table, games=(*table.games, session.id), is_paused=False)
     try:
         session.reseat(session.seating, table)
     except HalfsaidError:

@@ -6,7 +6,6 @@ here, unless the method says otherwise.
 """
 
 import contextlib
-import itertools
 from collections.abc import Callable
 
 from starlette.exceptions import HTTPException
@@ -15,7 +14,7 @@ from halfsaid.agent.kit import Kit
 from halfsaid.engine import IllegalMove, Move, Outcome
 from halfsaid.engine.game import NO_SEAT
 from halfsaid.errors import HalfsaidError
-from halfsaid.hosting import PERSON, NoSuchGame, Session, saved_games
+from halfsaid.hosting import PERSON, NoSuchGame, Session
 from halfsaid.hosting.seating import Seating, SeatingError
 from halfsaid.hosting.stand_ins import Draft
 from halfsaid.hosting.tables import Table
@@ -45,8 +44,6 @@ class LiveTable:
         self.table = table
         self.links: Links | None = None
         self.screen_requests = ScreenRequests()
-        # For a solo game, the one that followed it. That has a table of its own.
-        self.solo_rematch: str | None = None
         # The server has let it go, so it does nothing more.
         self.is_dropped = False
         self.pages = Pages(self, library)
@@ -98,12 +95,11 @@ class LiveTable:
         check_deck(session := self.record_of(game))
         return session
 
-    def after(self, game: str) -> str | None:
-        """The game that followed this one. A solo game can have another once that one is over."""
-        if self.has_guests:
-            return dict(itertools.pairwise(self.table.games)).get(game)
-        going_on = {each.id for each in saved_games() if each.won is None}
-        return self.solo_rematch if self.solo_rematch in going_on else None
+    def games_after(self, game: str) -> list[str]:
+        """Those that the table went on to, except any that it left before they began."""
+        later = self.table.games[self.table.games.index(game) + 1 :]
+        begun = {s.id for s in self._sessions.values() if s.seating and s.seating.has_begun}
+        return [each for each in later if each in begun or each == self.session.id]
 
     def results(self) -> list[tuple[Seating, Outcome]]:
         sessions = self._sessions.values()

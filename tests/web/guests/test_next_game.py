@@ -1,10 +1,15 @@
 """One table for several games: the next game, its seats, the tally, and what ends a table."""
 
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from halfsaid.hosting import saved_games
+from halfsaid.agent.families import load_kit
+from halfsaid.agent.setup import Setup
+from halfsaid.cards.deck_locations import BUILT_IN, BUILT_IN_FOLDER
+from halfsaid.engine import Rules
+from halfsaid.hosting import Session, saved_games
 from halfsaid.hosting.tables import all_tables
 from tests.web.friends.evening import until
 from tests.web.guests.playing import play_on, refused
@@ -28,6 +33,42 @@ def test_asking_again_for_the_next_game_gives_the_same_one(evening):
     assert len(saved_games()) == 4
     assert until(lambda: guest.heard["friends"]["rematch"]) == host.post("rematch").json()["id"]
     assert "gone on" in refused(guest.post("move", state=0, move={"type": "stop"}))[1]
+
+
+def test_each_order_for_a_solo_rematch_has_its_own_game(evening):
+    host = evening.person(evening.url, None)
+    host.game = host.post("/api/games", language="en").json()["id"]
+    orders = [{"language": "nl"}, {"language": "de"}, {}]
+    made = [host.post("rematch", **order).json()["id"] for order in orders * 2]
+    languages = [evening.person(evening.url, game).look()["language"] for game in made[:3]]
+    assert (languages, made[3:]) == (["nl", "de", "en"], made[:3])
+
+
+def test_the_host_may_think_again_until_the_next_game_has_begun(evening):
+    host, guest = evening.table(1)
+
+    def ask(game, **more):
+        return host.post("rematch", rules={"game": game}, **more)
+
+    made = [ask(game, waits_for_host=True).json()["id"] for game in ("team", "party", "team")]
+    assert len(set(made)) == 3 and guest.look()["friends"]["rematch"] == made[-1]
+    begun = ask("odyssey").json()["id"]
+    assert evening.person(evening.url, begun).look()["view"]["rules"]["game"] == "odyssey"
+
+    evening.kill()
+    evening.start(evening.port)
+    assert ask("odyssey").json()["id"] == host.post("rematch").json()["id"] == begun
+    assert "gone on" in refused(ask("party"))[1]
+    assert guest.look()["friends"]["rematch"] == begun
+
+
+def test_a_switch_of_language_keeps_a_deck_that_is_not_on_the_page(evening, tmp_path):
+    rules, deck = Rules(players=3), tmp_path / "deck"
+    shutil.copytree(BUILT_IN_FOLDER / BUILT_IN, deck)
+    setup = Setup(deck=deck, model="notes", encoder="spelling")
+    host = evening.person(evening.url, Session.start(rules, load_kit(rules, setup)).id)
+    switched = Session.resume(host.post("rematch", language="nl").json()["id"])
+    assert (switched.chosen.language, switched.deck_places) == ("nl", (deck,))
 
 
 @pytest.mark.model
@@ -95,6 +136,10 @@ def test_the_tally_and_the_bots_findings_run_across_games_and_a_restart(evening)
     reveals = [end["view"]["history"][0] for end in ends]
     found = [sum(each["card"] in votes for votes in each["votes"][:2]) / 2 for each in reveals]
     assert evening.server.tables.get(host.game).session.earlier_findings == found
+
+    # She has one row, under her last name, when she has gone too.
+    guest.call("DELETE", "seats/1").raise_for_status()
+    assert rows["Ana"] | {"seat": None} in host.look()["friends"]["tally"]
 
 
 def test_a_removed_guest_is_out_of_every_game_for_good(evening):
