@@ -70,6 +70,9 @@ def play_draft(
             # A clue or a vote stays the person's own, though a bot chose a card to go with it.
             _mark(match.record, step, seat, Phase.TELL if "clue" in added else Phase.GIVE)
         return True
+    if "clue" in given:
+        # A clue that cannot be given does not cost them the card that they picked.
+        return play_draft(match, seat, given | {"clue": None}, bot, step=step, check=check)
     return False
 
 

@@ -54,6 +54,7 @@ def _floods(guest: _Guest, now: Any, code: str) -> dict[str, _Flood]:
         "coach": _Flood(f"{game}/coach", {"clue": "the long way home {n}", "card": card}),
         "hints": _Flood(f"{game}/hints"),
         "naming": _Flood(f"{game}/naming", {"thing": "teapot {n}"}),
+        "language": _Flood(f"{game}/language", {"text": "een lange weg naar huis {n} " * 60}),
         "seats": _Flood(f"{game}/seats/1", {"name": "Guest {n}"}),
         "picture": _Flood(now["pictures"][card]["url"]),
         "invitation": _Flood(f"{game}/invitation", {"invite": guest.invite}),

@@ -25,10 +25,11 @@ def run_out(session, draft, seat=1):
     return record.entries[-1].move, [phase for *_, phase in record.about.get("stand_ins", [])]
 
 
-def test_a_card_without_a_clue_gets_a_bots_clue(start):
-    session = start(first=1)
+@pytest.mark.parametrize(("clue", "kind"), [(" ", "words"), ("", "mime"), ("no emoji", "mime")])
+def test_a_card_without_a_clue_that_can_be_given_gets_a_bots_clue(start, clue, kind):
+    session = start(first=1, mime_and_song=True)
     card = session.snapshot(seat=1).view.hand[4]
-    move, marks = run_out(session, {"type": "tell", "clue": " ", "card": card})
+    move, marks = run_out(session, {"type": "tell", "clue": clue, "card": card, "kind": kind})
     assert (move.card, marks) == (card, ["tell"])
 
 

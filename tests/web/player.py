@@ -5,6 +5,14 @@ import time
 
 ASKED = "[data-phase]:not([data-phase=wait]):not([data-done])"
 PHONE = {"width": 390, "height": 844}
+# Keeps the track that is being recorded as `microphone`.
+WATCH_MICROPHONE = """() => {
+    const { start } = MediaRecorder.prototype;
+    MediaRecorder.prototype.start = function () {
+        window.microphone = this.stream.getAudioTracks()[0];
+        start.call(this);
+    };
+}"""
 
 
 def until(page, condition):

@@ -14,6 +14,7 @@ from halfsaid.progress import SILENT
 from halfsaid.web.page_progress import PageProgress
 from tests.web.player import (
     PHONE,
+    WATCH_MICROPHONE,
     deafen,
     dixit_move,
     done,
@@ -203,15 +204,7 @@ def test_a_sung_clue_is_put_into_words_to_confirm(page, spoken):
     with wave.open(str(spoken)) as sound:
         sentence_milliseconds = 1000 * sound.getnframes() / sound.getframerate()
     start(page, "dixit", 4, "You", "Mime and song")
-    page.evaluate(
-        """() => {
-            const { start } = MediaRecorder.prototype;
-            MediaRecorder.prototype.start = function () {
-                window.microphone = this.stream.getAudioTracks()[0];
-                start.call(this);
-            };
-        }"""
-    )
+    page.evaluate(WATCH_MICROPHONE)
     page.locator(".card").first.click()
     press(page, "Song")
     press(page, "Speak or sing")

@@ -132,7 +132,10 @@ def change_seat(
             seating = seating.with_open_seat(seat, change.is_open)
         if change.swap_with is not None:
             seating = seating.swapped(seat, change.swap_with)
-        live.clock.hear_from(seat)
+        if change.has_stand_in:
+            live.clock.forget(seat)
+        else:
+            live.clock.hear_from(seat)
         live.save(seating=seating)
         if is_renamed and seat == PERSON:
             remember_host(seating.characters[PERSON])

@@ -155,14 +155,10 @@ class AllTables:
                     self._progress.notice(Sentences(failure, str(error)))
 
     def keep_tidy(self) -> None:
-        """Call `tidy` now and then for as long as the server runs. It never returns."""
+        """Pause the tables that are forgotten, for as long as the server runs. It never returns."""
         while True:
             time.sleep(_TIDY_EVERY_SECONDS)
-            self.tidy()
-
-    def tidy(self) -> None:
-        """Pause the tables that are forgotten."""
-        self.pause(FORGOTTEN_SECONDS)
+            self.pause(FORGOTTEN_SECONDS)
 
     def pause(self, idle_seconds: float = 0) -> None:
         def pause(live: LiveTable) -> None:

@@ -92,7 +92,7 @@ class Clock:
         self.late_moves |= {seat: "draft" if seat in played else "bot" for seat in drafts}
 
     def forget(self, seat: int) -> None:
-        """The person has made their own move, or the seat has changed hands."""
+        """The person has made their own move, or someone else now plays the seat."""
         self.hear_from(seat)
         self._drafts.pop(seat, None)
         self.late_moves.pop(seat, None)

@@ -101,10 +101,12 @@ class Pages:
     ) -> ReplyFields:
         live, pictures = self._live, self._pictures_of(session)
         snapshot = session.known_snapshot(at, seat)
+        # A page that let calls pass for someone who has gone would make them seem to be there.
+        is_coached = (seat == PERSON or live.table.allows_coach) and not live.clock.is_idle(seat)
         return game_reply(
             session,
             snapshot,
-            guide=session.guide(snapshot, is_coached=seat == PERSON or live.table.allows_coach),
+            guide=session.guide(snapshot, is_coached=is_coached),
             pictures={card: pictures[card] for card in snapshot.scene.cards if card in pictures},
             trouble=live.trouble_for(visitor),
             friends=shared and own_status(shared, live, session, visitor, seat),

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from halfsaid.hosting import saved_games
 from tests.web.friends.evening import until
 from tests.web.friends.test_pages import pages, sit_down, windows  # noqa: F401
-from tests.web.player import phase, press
+from tests.web.player import WATCH_MICROPHONE, phase, press
 
 DUTCH = "een lange weg naar huis"
 
@@ -39,10 +39,11 @@ def test_the_host_is_offered_a_game_in_that_language(evening, pages):  # noqa: F
     expect(page.get_by_role("dialog")).to_contain_text("That looks like Dutch")
     look(page, "other-language")
     press(page, "Change it")
+    page.locator("dialog").wait_for(state="detached")
     assert host.look()["state"] == 0
     press(page, "Give the clue")
     press(page, "Switch to Dutch")
-    until(lambda: page.evaluate("location.hash") != f"#/game/{host.game}")
+    expect(page).not_to_have_url(f"{evening.url}/#/game/{host.game}")
     following = evening.person(evening.url, page.url.rpartition("/")[2]).look()
     assert (following["language"], following["view"]["rules"]["players"]) == ("nl", 5)
     assert len(saved_games()) == 2
@@ -64,10 +65,22 @@ def test_a_thing_in_dibs(evening, pages, server):  # noqa: F811
     page = pages[1]
     alone(evening, page, rules={"game": "dibs", "players": 2, "first": 0}, language="en")
     press(page, "Let’s play")
+    page.locator("dialog").wait_for(state="detached")
     page.locator("[data-phase=name] input").fill("Fisch")
     press(page, "Name it")
     expect(page.get_by_role("button", name="Switch to German")).to_be_visible()
     look(page, "other-language-dibs")
+
+
+def test_the_microphone_is_heard_in_the_games_language(evening, pages, monkeypatch):  # noqa: F811
+    page = pages[0]
+    monkeypatch.setattr(evening.server.transcriber, "transcribe", lambda pcm, code, progress: code)
+    alone(evening, page, rules={"first": 0}, language="nl")
+    page.evaluate(WATCH_MICROPHONE)
+    press(page, "Speak or sing")
+    until(lambda: page.evaluate("window.microphone?.stats.deliveredFramesDuration > 500"))
+    press(page, "Stop listening")
+    expect(page.get_by_label("Your clue")).to_have_value("nl")
 
 
 def test_the_first_round_says_that_bots_tell_in_english(evening, pages):  # noqa: F811

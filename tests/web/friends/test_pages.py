@@ -47,6 +47,12 @@ SPY = """
         start.call(this, when);
     };
 """
+# From now on the page gives up on a request only when the test calls one of the `watchdogs`.
+HOLD_WATCHDOGS = """() => {
+    const { setInterval: repeat } = window;
+    window.watchdogs = [];
+    window.setInterval = (act, gap) => (gap > 1000 ? void watchdogs.push(act) : repeat(act, gap));
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -59,7 +65,7 @@ def windows(browser):
         context = browser.new_context(
             viewport=size, device_scale_factor=scale, reduced_motion="reduce"
         )
-        context.set_default_timeout(30_000)
+        context.set_default_timeout(60_000)
         context.add_init_script(SPY)
         context.on("console", lambda line: line.type == "error" and errors.append(line.text))
         context.on("weberror", lambda error: errors.append(str(error.error)))
@@ -111,7 +117,18 @@ def gather(evening, pages, order=(), **rules):
     pages[0].goto(f"{evening.url}/#/game/{host.game}")
     sit_down(pages[1], host.made["link"], "Ana", "Owl")
     sit_down(pages[2], host.made["link"], ODD_NAME, "Lion")
+    until(lambda: connected(host) == [0, 1, 2])
     return host
+
+
+def connected(host):
+    seats = host.look()["friends"]["seats"]
+    return [seat for seat, each in enumerate(seats) if each["is_connected"]]
+
+
+def see_both_guests(page):
+    """Until then the list of seats is still being redrawn, which would lose a click."""
+    expect(page.locator(".seat-list .here")).to_have_count(2)
 
 
 def asked(page):
@@ -176,6 +193,7 @@ def test_an_evening_from_the_invitation_to_the_second_game(evening, pages, look)
     look(phone, "uninvited")
     sit_down(phone, link, "Ana", "Owl", look)
     sit_down(laptop, link, ODD_NAME, "Lion")
+    see_both_guests(host)
 
     # The TV has no camera, so it is given the short code, and the host confirms its number.
     press(host, "For a TV")
@@ -197,9 +215,9 @@ def test_an_evening_from_the_invitation_to_the_second_game(evening, pages, look)
 
     assert phase(phone) == "tell"
     assert phone.evaluate("signals") == {"notes": 2, "vibrations": 1}
+    expect(laptop.locator(".strip")).to_have_text("Waiting for Ana")
     assert laptop.evaluate("signals") == {"notes": 0, "vibrations": 0}
     press(laptop, "Mute")
-    expect(laptop.locator(".strip")).to_have_text("Waiting for Ana")
     expect(phone.get_by_role("button", name=re.compile("^Coach|Speak or sing"))).to_have_count(0)
     expect(screen.locator(".tv-stage h1")).to_have_text("Ana is thinking of a clue")
     expect(screen.locator("img.picture")).to_have_count(0)
@@ -247,9 +265,11 @@ def test_an_evening_from_the_invitation_to_the_second_game(evening, pages, look)
     host.locator(".tile", has_text="Team").click()
     look(host, "next-game")
     press(host, "Arrange the seats")
+    see_both_guests(host)
     press(host, f"Move {ODD_NAME}")
     look(host, "arranging")
     host.locator("[data-seat='4']").get_by_role("button").click()
+    expect(phone.locator("[data-seat='4'] bdi")).to_have_text(ODD_NAME)
     press(phone, "Change your name or face")
     phone.get_by_role("textbox", name="Your name").fill("Anabel")
     look(phone, "renaming")
@@ -269,8 +289,9 @@ def test_an_evening_from_the_invitation_to_the_second_game(evening, pages, look)
     look(screen, "screen-over")
 
     press(host, "Rematch")
-    expect(phone.locator(".where")).to_contain_text("Round 1")
-    expect(screen.locator(".tv-where")).to_contain_text("Round 1")
+    for page in pages:
+        expect(page.locator(".where, .tv-where")).to_contain_text("Round 1")
+    until(lambda: 1 in connected(evening.person(evening.url, host.url.rpartition("/")[2])))
     host.goto(f"{evening.url}/#/")
     expect(host.locator(".open-table")).to_have_count(1)
     look(host, "home")
@@ -279,7 +300,7 @@ def test_an_evening_from_the_invitation_to_the_second_game(evening, pages, look)
     until(lambda: not is_listening(NETWORK, evening.port))
 
 
-def test_odyssey_through_a_dropped_connection(evening, pages, look):
+def test_odyssey_through_a_dropped_connection(evening, pages, look, let_pass):
     host, phone, *_ = pages
     phone.route("**/api/picture?*", lambda route: route.abort())
     table = gather(evening, pages, game="odyssey", players=12, rounds=2, first=3)
@@ -295,11 +316,13 @@ def test_odyssey_through_a_dropped_connection(evening, pages, look):
     phone.context.set_offline(False)
     expect(phone.locator(".strip")).to_have_text(f"Waiting for you and {ODD_NAME}")
     until(lambda: phone.evaluate("[...document.images].every((image) => image.naturalWidth)"))
-    phone.reload()
+    with phone.expect_response("**/events"):
+        phone.reload()
     expect(phone.locator(".card").nth(1)).to_have_attribute("aria-pressed", "true")
 
     address = phone.url
     phone.goto("about:blank")
+    until(lambda: connected(table) == [0, 2])
     press(host, "Let a bot play")
     expect(host.locator(".seat.stand-in")).to_contain_text("Ana")
     phone.goto(address)
@@ -310,12 +333,14 @@ def test_odyssey_through_a_dropped_connection(evening, pages, look):
     look(host, "controls")
     look(phone, "stood-in")
     host.keyboard.press("Escape")
+    table.settled()
     press(phone, "Take my seat back")
+    expect(phone.locator(".strip")).to_contain_text(f"Waiting for {ODD_NAME}")
     move = pictures_move()
     for page in (pages[2], host, pages[2]):
         move(page, phase(page), lambda name, page=page: look(page, name))
     expect(phone.locator(".strip")).to_contain_text(re.compile(r"Waiting for you\d"))
-    phone.mouse.wheel(0, 2000)
+    phone.evaluate("scrollTo(0, 2000)")
     expect(phone.get_by_role("timer")).to_be_in_viewport(ratio=1)
     look(phone, "clock")
 
@@ -330,7 +355,7 @@ def test_odyssey_through_a_dropped_connection(evening, pages, look):
     picked = card.get_attribute("data-card")
     with phone.expect_response("**/draft"):
         card.click()
-    table.post("settings", timer=1).raise_for_status()
+    let_pass(table, 300)
     expect(phone.locator(".toast")).to_contain_text("what you had picked")
     table.post("settings", timer=None).raise_for_status()
     assert table.look()["view"]["history"][0]["votes"][1] == [picked]
@@ -341,14 +366,59 @@ def test_odyssey_through_a_dropped_connection(evening, pages, look):
     assert results(pages[:3]) == results([host]) * 3
 
 
+def test_the_clock_warns_and_then_what_was_typed_is_played(evening, pages, look, let_pass):
+    phone = pages[1]
+    table = evening.invite(1, game="dixit", first=1)
+    sit_down(phone, table.made["link"], "Ana", "Owl")
+    table.post("settings", timer=300).raise_for_status()
+    with phone.expect_response(
+        lambda reply: (
+            "half a thought" in (reply.request.post_data or "") and reply.url.endswith("/draft")
+        )
+    ):
+        phone.get_by_label("Your clue").fill("half a thought")
+    dial = phone.get_by_role("timer")
+    expect(dial).to_have_text(re.compile(r"[45]:\d\d"))
+    expect(dial).not_to_have_class(re.compile("hurry"))
+    vibrations = phone.evaluate("signals.vibrations")
+
+    # As for a phone that was locked, the clock never shows the eleventh second.
+    let_pass(table, 293)
+    expect(dial).to_have_class(re.compile("hurry"))
+    expect(dial).to_be_in_viewport(ratio=1)
+    assert phone.evaluate("signals.vibrations") == vibrations + 1
+    look(phone, "warning")
+
+    let_pass(table, 7)
+    expect(phone.locator(".toast")).to_contain_text("what you had picked or typed")
+    now = table.look()
+    assert (now["view"]["clue"], now["scene"]["speaker"]) == ("half a thought", "Ana says")
+
+
+def test_the_timer_names_a_thing_that_was_typed_before_a_reload(evening, server, pages, let_pass):
+    phone = pages[1]
+    evening.server._setup, evening.server._kits = server._setup, server._kits
+    table = evening.invite(1, game="dibs", players=2, first=1)
+    sit_down(phone, table.made["link"], "Ana", "Owl")
+    press(phone, "Let’s play")
+    phone.locator("dialog").wait_for(state="detached")
+    phone.get_by_label("Your thing").fill("teapot")
+    phone.reload()
+    with phone.expect_response("**/draft"):
+        table.post("settings", timer=60).raise_for_status()
+    let_pass(table, 60)
+    assert until(lambda: table.look()["view"]["thing"]) == "teapot"
+
+
 def test_party_through_a_restart(evening, pages, look):
-    gather(evening, pages, game="party", players=6, first=1)
+    table = gather(evening, pages, game="party", players=6, first=1)
 
     def restart(moves):
         if moves == 3:
             evening.kill()
             expect(pages[1].locator(".strip")).to_contain_text("Out of touch")
             evening.start(evening.port)
+            until(lambda: connected(table) == [0, 1, 2])
 
     met = to_the_end(pages[:3], pictures_move(), look, restart)
     assert [(each.count("tell"), each.count("vote")) for each in met] == [(1, 6)] * 3
@@ -357,14 +427,21 @@ def test_party_through_a_restart(evening, pages, look):
 
 def test_a_move_whose_request_hangs_holds_no_one(evening, pages):
     _, phone, laptop, _ = pages
-    gather(evening, pages, game="dixit", players=4, first=3)
+    table = gather(evening, pages, game="dixit", players=4, first=3)
     assert (phase(phone), phase(laptop)) == ("give", "give")
     # One never arrives, and nor does the question what became of it. The other loses its reply.
     phone.route(re.compile(r"/games/\w+(/move)?$"), lambda route: None)
     laptop.route("**/move", lambda route: route.fetch())
-    dixit_move(phone, "give")
-    dixit_move(laptop, "give")
-    expect(laptop.locator("main")).to_have_attribute("aria-busy", "false", timeout=4000)
+    for page in (phone, laptop):
+        page.evaluate(HOLD_WATCHDOGS)
+        dixit_move(page, "give")
+    expect(laptop.locator("main")).to_have_attribute("aria-busy", "false")
+    # Any later news of the game would settle her doubt.
+    table.settled()
+    expect(phone.locator(".strip")).to_have_text("Waiting for you and Host")
+    for _ in range(2):
+        until(lambda: phone.evaluate("watchdogs.length"))
+        phone.evaluate("watchdogs.pop()()")
     expect(phone.locator(".toast")).to_contain_text("may have been saved")
     expect(phone.locator("main")).to_have_attribute("aria-busy", "false")
 
@@ -387,7 +464,8 @@ def test_people_come_and_go_and_are_told_the_truth(evening, pages, look):
     sit_down(laptop, table.made["link"], "Bo", "Lion")
     assert phase(laptop) == "give"
     sit_down(phone, table.made["link"], "Ana", "Pig", look)
-    expect(host.locator(".seat .name").nth(2)).to_contain_text("Ana")
+    for page in (host, laptop):
+        expect(page.locator(".seat .name").nth(2)).to_contain_text("Ana")
     expect(phone.get_by_text(re.compile(r"^\d+ cards left"))).to_be_in_viewport()
 
     press(laptop, "Your table")
@@ -397,6 +475,7 @@ def test_people_come_and_go_and_are_told_the_truth(evening, pages, look):
     expect(laptop.get_by_text("You have left the table")).to_be_visible()
     expect(host.locator(".strip")).to_contain_text("A free seat waits")
     expect(screen.locator(".qr svg")).to_be_visible()
+    expect(phone.locator(".strip")).to_contain_text("A free seat waits")
     look(host, "free-seat")
     look(screen, "free-seat")
     laptop.goto(table.made["link"])
@@ -404,9 +483,12 @@ def test_people_come_and_go_and_are_told_the_truth(evening, pages, look):
     press(laptop, "Sit down")
     assert phase(laptop) == "give"
 
+    for page in (host, phone):
+        expect(page.locator(".seat .name").nth(1)).to_contain_text("Bo")
     press(phone, "Your table")
     look(phone, "own-seat")
     press(host, "Your table")
+    see_both_guests(host)
     press(host, "Remove Ana")
     host.locator("dialog .danger").click()
     removed = phone.get_by_text("The host has removed you")

@@ -2,6 +2,7 @@
 
 import os
 import random
+import time
 from pathlib import Path
 
 import pytest
@@ -58,12 +59,14 @@ def tv(browser):
 @pytest.fixture
 def look(tv, request):
     def look(name):
-        # Things are fitted before the next frame.
-        tv.evaluate("new Promise((go) => requestAnimationFrame(() => setTimeout(go)))")
+        # What has just been drawn is fitted only before the next frame.
+        deadline = time.monotonic() + 30
+        while (faults := tv.evaluate(FAULTS)) and time.monotonic() < deadline:
+            tv.evaluate("new Promise(requestAnimationFrame)")
         if folder := os.environ.get("HALFSAID_SCREENSHOTS"):
             until(lambda: tv.evaluate("[...document.images].every((image) => image.complete)"))
             tv.screenshot(path=Path(folder, f"tv-{request.node.callspec.id}-{name}.png"))
-        assert tv.evaluate(FAULTS) == [], name
+        assert faults == [], name
 
     tv.set_viewport_size(FULL_HD)
     yield look

@@ -6,7 +6,7 @@ from halfsaid.progress import SILENT
 from halfsaid.web.kits import Kits
 from halfsaid.web.page_progress import PageProgress
 from halfsaid.web.tables import bot_turns
-from tests.web.friends.conftest import evening  # noqa: F401
+from tests.web.friends.conftest import evening, let_pass  # noqa: F401
 
 
 class _QuickKits(Kits):

@@ -166,7 +166,7 @@ def test_a_wrong_guess_tells_nothing_of_which_games_there_are(evening):
     assert len({refused(reply) for pair in replies for reply in pair}) == 1
 
 
-def test_the_network_is_listened_to_only_while_a_table_is_open(evening, monkeypatch):
+def test_the_network_is_listened_to_only_while_a_table_is_open(evening):
     def is_open():
         return is_listening(NETWORK, evening.port)
 
@@ -186,10 +186,9 @@ def test_the_network_is_listened_to_only_while_a_table_is_open(evening, monkeypa
     host.post("open").raise_for_status()
     assert guest.look()["view"]["seat"] == 1
     assert guest.post("invitation", invite=host.invite).status_code == 401
-    evening.server.tables.tidy()
+    evening.server.tables.pause(all_tables.FORGOTTEN_SECONDS)
     assert is_open()
-    monkeypatch.setattr(all_tables, "FORGOTTEN_SECONDS", 0)
-    evening.server.tables.tidy()
+    evening.server.tables.pause()
     assert not is_open()
     host.look()
     assert is_open()

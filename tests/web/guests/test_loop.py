@@ -4,6 +4,7 @@ import threading
 
 import pytest
 
+from halfsaid.agent.dibs.kit import DibsKit
 from halfsaid.engine import Match
 from halfsaid.errors import Cancelled
 from halfsaid.hosting import SaveError, Session, saves
@@ -69,12 +70,13 @@ def test_the_host_pauses_the_people_the_bots_and_the_clock(evening):
     assert host.settled()["view"]["clue"]
 
 
-def test_the_timer_plays_what_was_picked_and_then_waits_for_someone(evening):
+def test_the_timer_plays_what_was_picked_and_then_waits_for_someone(evening, let_pass):
     host, guest = evening.table(1, first=1)
     move = {"type": "tell", "clue": "half a thought", "card": guest.look()["view"]["hand"][3]}
     guest.post("draft", state=0, move=move).raise_for_status()
     guest.post("draft", state=5, move=move | {"clue": "not asked yet"}).raise_for_status()
-    host.post("settings", timer=1).raise_for_status()
+    host.post("settings", timer=60).raise_for_status()
+    let_pass(host, 60)
     now = until(lambda: (now := guest.look())["state"] and now)
     assert (now["last_move"], now["friends"]["late_move"]) == (
         [0, move | {"kind": "words"}],
@@ -82,11 +84,35 @@ def test_the_timer_plays_what_was_picked_and_then_waits_for_someone(evening):
     )
 
     # The host is late with a decoy and a vote. Then the guest is late, and no one is left.
-    now = until(lambda: (now := host.look())["friends"]["is_deserted"] and now)
+    for _ in range(3):
+        assert not host.settled()["friends"]["is_deserted"]
+        let_pass(host, 75)
+    now = host.settled()
+    assert now["friends"]["is_deserted"]
     assert (len(now["view"]["history"]), now["friends"]["seconds_left"]) == (1, None)
     assert [1, 1, "tell"] not in saves.read(host.game).about["stand_ins"]
     guest.post("draft", state=now["state"], move=None).raise_for_status()
     assert not host.look()["friends"]["is_deserted"]
+
+
+def test_a_stand_ins_moves_are_not_put_down_to_the_timer(evening, let_pass):
+    host, guest = evening.table(1, first=1)
+    host.post("settings", timer=60).raise_for_status()
+    let_pass(host, 60)
+    until(lambda: guest.look()["friends"]["late_move"] == "bot")
+    host.post("seats/1", has_stand_in=True).raise_for_status()
+    assert guest.look()["friends"]["late_move"] is None
+
+
+@pytest.mark.model
+def test_no_call_passes_by_itself_for_someone_who_has_gone(evening, monkeypatch):
+    monkeypatch.setattr(DibsKit, "is_plainly_true", lambda kit, view: True)
+    host, guest = evening.table(1, game="dibs", players=2, first=1)
+    guest.post("move", state=0, move={"type": "name", "thing": "teapot"}).raise_for_status()
+    guest.post("move", state=1, move={"type": "call", "space": 0}).raise_for_status()
+    assert host.look()["guide"]["passes_in"]
+    evening.server.tables.call(host.game, lambda live: live.clock.note_late({0: {}}, played=()))
+    assert host.look()["guide"]["passes_in"] is None
 
 
 @pytest.mark.parametrize("cure", ["retry", "answer", "taking the seat back"])

@@ -86,16 +86,16 @@ def test_in_a_team_of_two_people_both_say_and_the_first_decides(evening):
     assert host.settled()["friends"]["waiting_for"] == [1]
 
 
-def test_when_time_is_up_a_bot_moves_for_the_late_alone(evening):
+def test_when_time_is_up_a_bot_moves_for_the_late_alone(evening, let_pass):
     host, prompt, late = evening.table(2, first=0)
     host.play()
     unanswered = late.settled()
     prompt.play().raise_for_status()
     assert unanswered["friends"]["seconds_left"] is None
     host.post("settings", timer=60)
-    assert 30 < late.look()["friends"]["seconds_left"] <= 60
+    assert late.look()["friends"]["seconds_left"] == 60
     late.listen()
-    host.post("settings", timer=1)
+    let_pass(host, 60)
     until(lambda: late.heard["view"]["given"])
     host.post("settings", timer=None)
     assert saves.read(host.game).about["stand_ins"][0] == [1, 2, "give"]

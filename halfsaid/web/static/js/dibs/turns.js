@@ -111,12 +111,15 @@ function name(game) {
     field.dispatchEvent(new Event("input"));
     field.focus();
   };
+  const intend = () =>
+    game.intend(field.value.trim() ? { type: "name", thing: field.value.trim() } : null);
+  intend();
   field.addEventListener("input", () => {
     if (doubted !== null) put(ideas);
     doubted = null;
     put(submit, words.send);
     language.typed(field.value.trim());
-    game.intend(field.value.trim() ? { type: "name", thing: field.value.trim() } : null);
+    intend();
   });
   const suggest = attempt(async () => {
     const { things } = await hints(game);
@@ -162,6 +165,7 @@ function call(game, board) {
   const submit = submitButton(say("desk.call.send"), { disabled: space === null });
   /** @returns {Move | null} */
   const move = () => (space === null ? null : { type: "call", space, reason: field.value.trim() });
+  game.intend(move());
   field.addEventListener("input", () => game.intend(move()));
   board.offer(game.prompt.choices.spaces, space, (at) => {
     space = at;
@@ -193,6 +197,7 @@ function defend(game) {
   /** @returns {Move} */
   const move = () => ({ type: "insist", reason: field.value.trim() });
   const insist = () => game.move(move());
+  if (field.value) game.intend(move());
   field.addEventListener("input", () => game.intend(move()));
   return form(
     "",
@@ -212,6 +217,7 @@ function penalty(game, board) {
   let space = kept.get("space");
   const confirm = button("primary", () => game.move({ type: "remove", space }), say("desk.remove"));
   confirm.disabled = space === null;
+  if (space !== null) game.intend({ type: "remove", space });
   board.offer(game.prompt.choices.spaces, space, (at) => {
     space = at;
     kept.set("space", space);

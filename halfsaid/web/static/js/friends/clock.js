@@ -21,7 +21,7 @@ export function clock(game) {
     if (dial.textContent !== time) put(dial, icon("clock"), time);
     const isShort = left <= HURRY_SECONDS && !game.isPaused;
     dial.classList.toggle("hurry", isShort);
-    if (isShort && before === HURRY_SECONDS + 1 && game.prompt) alertOwner("hurry");
+    if (isShort && before > HURRY_SECONDS && game.prompt) alertOwner("hurry");
     before = left;
   };
   every(TICK_MILLISECONDS, game.signal, dial.tick);

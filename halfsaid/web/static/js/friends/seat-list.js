@@ -87,7 +87,9 @@ export function seatList(game) {
   list.update = () => {
     const { snapshot } = game;
     const { characters, friends, implied, view } = snapshot;
-    if (!hasChanged(characters, friends.seats, friends.has_begun, view.seat, moving)) return;
+    // A redraw loses a press that is under way, so it is only for what shows.
+    const shown = friends.seats.map((status) => [status.kind, describe(status, game)]);
+    if (!hasChanged(characters, shown, friends.has_begun, view.seat, moving)) return;
     const focused = list.contains(document.activeElement) && document.activeElement.closest("li");
     const team = (side, at) =>
       h(

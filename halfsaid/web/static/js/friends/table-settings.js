@@ -58,7 +58,7 @@ export function leaveButton(game) {
   const leave = attempt(async () => {
     if (!(await ask(question, cost, label, no))) return;
     await remove(`${game.path}/seats/${game.snapshot.view.seat}`, BRIEF);
-    location.replace("#/gone/left");
+    if (!game.signal.aborted) location.replace("#/gone/left");
   });
   return button("", leave, label);
 }
