@@ -126,6 +126,8 @@ async def _new_floods(url: str) -> tuple[_Guest, _Guest, dict[str, _Flood]]:
     (flooder, neighbour), code = await _table(url)
     connection = await Connection(flooder.url, flooder.token).open()
     floods = _floods(flooder, await connection.ask(flooder.game), code)
+    # The first such request loads word lists for a second or so, with or without a flood.
+    await connection.ask(floods["language"].path, floods["language"].body)
     await connection.close()
     return flooder, neighbour, floods
 
