@@ -10,8 +10,8 @@ from playwright.sync_api import expect
 
 from tests.web.friends.evening import THINGS, until
 
-NAMES = ["Ana", "Grandma Wilhelmina", "Bo", "W" * 60, "Priya", "Sam", "Uncle Bartholomew", "Noor"]
-NAMES += ["Kit", "Maximiliane", "Zoë"]
+NAMES = ["Ana", "Marieke", "Grandma Wilhelmina", "W" * 60, "Priya", "Sam", "Uncle Bartholomew"]
+NAMES += ["Noor", "Kit", "Maximiliane", "Zoë"]
 FULL_HD = {"width": 1920, "height": 1080}
 # What many TVs' browsers make of the same screen.
 DOUBLED = {"width": 960, "height": 540}
@@ -41,6 +41,10 @@ FAULTS = """() => {
         const at1080p = parseFloat(getComputedStyle(part).fontSize) * 1080 / innerHeight;
         if (hasWords && part.checkVisibility() && at1080p < 24)
             faults.push(`“${part.textContent}” is small`);
+    }
+    for (const name of document.querySelectorAll(".tv-scores bdi")) {
+        if (name.textContent.length <= 7 && name.scrollWidth > name.clientWidth)
+            faults.push(`“${name.textContent}” is cut short`);
     }
     return faults;
 }"""
