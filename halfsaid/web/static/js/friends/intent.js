@@ -17,18 +17,18 @@ export function intent(game) {
   let told = null;
   let isSending = false;
   const current = () => (held.asked === game.snapshot.asked ? held.move : null);
+  const asText = () => current() && JSON.stringify(held);
 
   async function send() {
-    const { state, asked } = game.snapshot;
-    const move = current();
+    const sent = asText();
     isSending = true;
     try {
-      await post(`${game.path}/draft`, { state, move }, BRIEF);
-      told = move && JSON.stringify([asked, move]);
+      await post(`${game.path}/draft`, { state: game.snapshot.state, move: current() }, BRIEF);
+      told = sent;
     } catch (error) {
       if (error.status === undefined) throw error;
       // It is sent again if it went astray, but not if it was refused.
-      if (error.status) told = move && JSON.stringify([asked, move]);
+      if (error.status) told = sent;
     } finally {
       isSending = false;
     }
@@ -39,7 +39,7 @@ export function intent(game) {
     // A server that has been restarted has forgotten it.
     if (game.lost) told = null;
     if (!friends.timer || !game.prompt || isSending || game.lost || held.asked !== asked) return;
-    if ((held.move && JSON.stringify([asked, held.move])) !== told) send();
+    if (asText() !== told) send();
   });
 
   // Someone who ran out of time is taken to be away until they are heard from.
