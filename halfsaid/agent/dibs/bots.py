@@ -197,6 +197,9 @@ class DibsBot:
         ruling = self._knowledge.ruling(view)
         leaning = self._credulity(ruling.hearing) + _loyalty(view)
         belief = self._belief(*_called(view), ruling.chance, leaning)
+        if view.phase == "ballot" and not view.rules.humans:
+            # A stray vote against its own side would reward a rival that always votes for itself.
+            belief = ruling.chance
         move = self._answer(view, ruling, belief)
         return Reasoned(move, _note(belief, ruling)) if self._explain else move
 

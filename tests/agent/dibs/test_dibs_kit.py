@@ -229,10 +229,22 @@ def test_teammates_lean_your_way_on_arguable_calls_only(kit):
 
 
 def test_bots_differ_on_an_arguable_call_and_explain_it(kit):
-    view = called(kit, "ballot", "chicken", "flies")
+    view = called(kit, "ballot", "chicken", "flies")._replace(rules=Rules("dibs", 2, humans=(0,)))
+    view = view._replace(seat=1)
     answers = [kit.bot("balanced", RULES, seed, explain=True).act(view) for seed in range(30)]
     assert {answer.move.upheld for answer in answers} == {True, False}
     assert all(answer.move.upheld == (answer.note["belief"] >= 0.5) for answer in answers)
+
+
+@pytest.mark.parametrize("level", ["easy", "hard"])
+def test_among_bots_a_vote_for_ones_own_side_turns_no_call(kit, level):
+    """The other side votes as the referee would, so at best it is a tie, which that settles."""
+    rules, referee = Rules("dibs", 4), kit.officials(RULES)[REFEREE]
+    for thing, category in (("chicken", "flies"), ("CD", "is fragile"), ("tomato", "tastes sweet")):
+        view = called(kit, "ballot", thing, category)._replace(rules=rules)
+        bots = [kit.bot(level, rules, seed) for seed in range(20)]
+        ballots = {bot.act(view._replace(seat=seat)) for bot in bots for seat in range(4)}
+        assert ballots == {referee.act(view).move}
 
 
 def test_things_named_in_any_spelling_or_heard_are_avoided(kit):
