@@ -35,7 +35,8 @@ class DibsFacts:
         self.row, self.column = self.names.row, self.category_words.column
         # How many of the first rows were labelled one by one. The rest copy a lookalike's labels.
         self.everyday = len(everyday())
-        self.column_of_id = {c.id: at for at, c in enumerate(built_in_categories(language))}
+        self.category_ids = tuple(category.id for category in built_in_categories(language))
+        self.column_of_id = {each: at for at, each in enumerate(self.category_ids)}
         row_of_id = {each: at for at, each in enumerate(self.names.ids)}
         self.ways = Ways(row_of_id, self.column_of_id)
         self._rows_as_spelt = {name: at for at, name in enumerate(self.things)}

@@ -14,7 +14,7 @@ from halfsaid.cards.dibs_cards import Claim
 from halfsaid.models.arrays import Floats
 from halfsaid.models.dibs.interpreter import Sense
 from halfsaid.models.dibs.loading import DibsModels
-from halfsaid.models.dibs.reading_reasons import ReasonReader
+from halfsaid.models.dibs.reading_reasons import Called, ReasonReader
 from halfsaid.models.dibs.regression import logit
 from halfsaid.models.runtime.hub import ModelUnavailable
 
@@ -25,7 +25,11 @@ _PLAINLY_TRUE = 0.9
 
 # The standing from which a reason bears on the category, and below which it surely does not.
 _BEARS = 1.4
-_SURELY_BESIDE = 0.4
+_SURELY_BESIDE = 0.1
+# Less is asked for a call that is known to be true, since that lets no bluff through.
+_BEARS_IF_TRUE = 0.8
+# The standing from which a word stands for the thing, as 'bones' does for a skeleton.
+_STANDS_FOR = 6.0
 
 # Room is a weighted sum. The weights and the bar were chosen on model-written calls, as
 # docs/measurements.md tells. It counts the log odds that things like this one fit at a stretch,
@@ -108,8 +112,12 @@ class ReasonWeigher:
         """
         first, _, added = claim.reason.strip().partition("\n")
         wordings = self._facts.category_words.wordings_of(claim.category)
-        parts = [part for part in (added, first) if part.strip()]
-        readings = [self._reader.read(claim.thing, wordings, part) for part in parts]
+        category_id = None if known.column is None else self._facts.category_ids[known.column]
+        called = Called(claim.thing, wordings, category_id)
+        readings = [
+            self._reader.read(called, added, is_reply=True),
+            self._reader.read(called, first),
+        ]
         if any(reading.confesses for reading in readings):
             return Hearing(Finding.CONFESSION, _CONFESSION)
         if not (arguments := [reading.argument for reading in readings if reading.argument]):
@@ -117,11 +125,25 @@ class ReasonWeigher:
         if not may_listen:
             return UNHEARD
         try:
+            if any(self._stands_for_the_thing(each.conceded_of, known) for each in readings):
+                return Hearing(Finding.CONFESSION, _CONFESSION, by_model=True)
             hearings = [self._weigh(claim._replace(reason=each), known) for each in arguments]
         except ModelUnavailable:
             # Any argument is taken on trust for a call that is known to have a good one.
             return by_a_way(known.chance, is_true=True) if self._is_named(known) else UNHEARD
         return max(hearings, key=lambda hearing: hearing.sway)._replace(by_model=True)
+
+    def _stands_for_the_thing(self, word: str, known: Known) -> bool:
+        if not word:
+            return False
+        (vector,) = self._models.encoder().embed([self._facts.grammar.framed(word)])
+        return self._models.bearing.on_thing(vector, self._vector_of_thing(known)) >= _STANDS_FOR
+
+    def _vector_of_thing(self, known: Known) -> Floats:
+        learner, phrase = self._models.learner, known.sense.phrase
+        if phrase.is_whole and phrase.row is not None:
+            return np.asarray(learner.vectors[phrase.row])
+        return np.asarray(learner.embed([known.sense.words], self._models.progress)[0])
 
     def _weigh(self, claim: Claim, known: Known) -> Hearing:
         # Any reason would bring the thing to mind if it could just say its name.
@@ -137,7 +159,7 @@ class ReasonWeigher:
             return Hearing(Finding.BESIDE_THE_POINT)
         if known.chance >= _PLAINLY_TRUE:
             return Hearing(Finding.TO_THE_POINT)
-        if bearing < _BEARS:
+        if bearing < (_BEARS_IF_TRUE if is_named else _BEARS):
             return Hearing(Finding.DOUBTFUL)
         best = _sway(known.chance, _WON)
         if self._is_plainly_false(known):
@@ -167,10 +189,7 @@ class ReasonWeigher:
         learner, ways = self._models.learner, self._facts.ways
         phrase, column = known.sense.phrase, known.column
         row = phrase.row if phrase.is_whole else None
-        if row is None:
-            (thing,) = learner.embed([known.sense.words], self._models.progress)
-        else:
-            thing = learner.vectors[row]
+        thing = self._vector_of_thing(known)
         of_thing = self._models.bearing.on_thing(reason, thing)
         own = logit(np.array(known.chance))
         room = _FOR_ITS_CHANCE * own + _FOR_A_NEW_THING * (row is None) - _BAR

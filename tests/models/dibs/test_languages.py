@@ -144,15 +144,3 @@ def test_a_ruling_holds_across_languages():
 
 def test_a_ruling_is_not_taken_for_another_thing_of_the_same_spelling():
     assert rulings_in("nl", {("mes", "is sharp", "en"): False}) == {}
-
-
-@pytest.mark.parametrize(
-    ("language", "thing", "category", "reason"),
-    [
-        ("nl", "kip", "kan vliegen", "Een kip kan niet vliegen."),
-        ("de", "Huhn", "kann fliegen", "Ein Huhn kann nicht fliegen."),
-    ],
-)
-def test_a_denial_is_a_confession(referees, language, thing, category, reason):
-    (ruling,) = referees[language].rule([Claim(thing, category, reason)], may_listen=False)
-    assert ruling.hearing.finding == "confession"

@@ -78,6 +78,20 @@ def test_these_need_no_model(referee, thing, category, reason, finding):
     assert (argued.chance < silent.chance) is (finding == Finding.CONFESSION)
 
 
+@pytest.mark.parametrize(
+    ("thing", "category", "reason", "confesses"),
+    [
+        ("skeleton", "is fragile", "Actually bones are very hard to break.", True),
+        ("whale", "is large", "Honestly, humans are tiny.", False),
+    ],
+)
+def test_an_opposite_confesses_only_if_said_of_the_thing(
+    referee, thing, category, reason, confesses
+):
+    silent, argued = before_and_after(referee, thing, category, reason)
+    assert (argued.chance < silent.chance) is confesses
+
+
 def test_nothing_sways_a_ruling_or_helps_nonsense():
     referee = Referee(encoder="small")
     referee.set_rulings({("chicken", "flies"): False})
