@@ -1,8 +1,9 @@
-"""Whether a word is real in a language, by the word lists that come with pyspellchecker."""
+"""Whether a word is real in a language, by the word lists of pyspellchecker and simplemma."""
 
 import functools
 import re
 import unicodedata
+from collections.abc import Container
 from typing import NamedTuple
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -35,6 +36,12 @@ def is_in_use(word: str, language: str) -> bool:
     return listed.count(word) > _LEAST_SHARE_IN_USE * listed.total
 
 
+def is_in_dictionaries(word: str, language: str) -> bool:
+    """Like `is_word`, and it also knows words that dictionaries have and subtitles lack."""
+    forms = word.lower(), word.capitalize()
+    return is_word(word, language) or any(form in _headwords(language) for form in forms)
+
+
 def lacks_accents(word: str, language: str) -> bool:
     """Whether a word in lower case is real only once it is given accents."""
     listed = _word_list(language)
@@ -43,6 +50,18 @@ def lacks_accents(word: str, language: str) -> bool:
 
 def without_accents(text: str) -> str:
     return text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
+
+
+@functools.cache
+def _headwords(language: str) -> Container[str]:
+    """With their inflected forms. They are searched in packed form, and take a few megabytes."""
+    from simplemma.strategies.dictionaries import StreamDictionaryFactory
+
+    try:
+        return StreamDictionaryFactory().get_dictionary(language)
+    except ValueError:
+        # It lacks the language.
+        return ()
 
 
 @functools.cache

@@ -146,12 +146,13 @@ def test_the_person_referees_a_tie():
 
 def test_a_newcomer_is_introduced_warned_and_heard():
     options = ("--game", "dibs", "--players", 3, "--seed", 1)
-    typed = ["Fahrrad", "change", "xqzvt", "2", "chiar", "yes", "1", "1 I have one at home"]
+    typed = ["Fahrrad", "change", "xqzvt", "2", "Elefant", "yes", "1", "1 I have one at home"]
     run = play(*options, typed=typed)
     assert "Your team is you and Sage" in run.text
     assert "the bots may not understand German" in run.text and "named “Fahrrad”" not in run.text
     assert "will doubt every call" in run.text and "named “xqzvt”" not in run.text
-    assert "Did you mean “chair”?" in run.text and "named “chiar”" not in run.text
+    assert "Did you mean “elephant”?" in run.text and "named “Elefant”" not in run.text
+    assert run.text.count("the bots may not understand German") == 1
     assert "stood by the call. “I have one at home”" in run.text
     assert "Your first game" not in play(*options).text
 

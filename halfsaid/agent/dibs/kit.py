@@ -41,6 +41,8 @@ class Naming(NamedTuple):
     taken_as: str
     # A doubt to put to the person, who may keep the thing or type again. It is empty if none.
     warning: str = ""
+    # Whether it is misspelt. If so, that is said before any hint that it is in another language.
+    is_slip: bool = False
 
 
 def pile_of(own: DibsCards, setup: Setup) -> list[Category]:
@@ -167,10 +169,17 @@ class DibsKit(Kit):
         if not sense.words:
             return Naming(thing, Message("naming.doubted"))
         if sense.is_corrected:
-            return Naming(taken_as, Message("naming.corrected", thing=taken_as))
+            warning = Message("naming.corrected", thing=taken_as)
+            return Naming(taken_as, warning, self._is_slip(thing))
         if sense.is_strange:
             return Naming(thing, Message("naming.strange"))
         return Naming(thing)
+
+    def _is_slip(self, thing: str) -> bool:
+        try:
+            return self._referee.is_slip(thing)
+        except ModelUnavailable:
+            return False
 
     def check_move(self, view: View, move: Move) -> None:
         if isinstance(view, DibsView) and isinstance(move, Name):

@@ -162,13 +162,16 @@ class DibsSeat(Seat):
 
     def _name(self, view: DibsView, thing: str) -> Move:
         check_text(thing, "thing")
-        if not self.means_to_play(thing):
-            raise Back
         with self.loader.thinking():
-            taken_as, warning = self.kit.naming(thing, view)
+            taken_as, warning, is_slip = self.kit.naming(thing, view)
+        if not (is_slip or self.means_to_play(thing)):
+            raise Back
         if taken_as != thing:
-            is_meant = self.asker.agrees(one_line(worded(warning)), "yes", "keep")
-            return moves.Name(taken_as) if is_meant else moves.Name(thing, as_typed=True)
+            if self.asker.agrees(one_line(worded(warning)), "yes", "keep"):
+                return moves.Name(taken_as)
+            if is_slip and not self.means_to_play(thing):
+                raise Back
+            return moves.Name(thing, as_typed=True)
         if warning and not self.asker.agrees(one_line(worded(warning)), "keep", "again"):
             raise Back
         return moves.Name(thing)

@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from halfsaid.cards.dibs_cards import DibsCards
+from halfsaid.cards.recognising import vocabulary
 from halfsaid.languages.dictionary import is_word
 from halfsaid.languages.message import Message
 from halfsaid.models.dibs.loading import DibsModels
-from halfsaid.models.dibs.reading.grammar import without_owner
 from halfsaid.models.dibs.reading.noun_phrases import Phrase, Phrases
 from halfsaid.models.dibs.unknown_categories import NewCategory
 
@@ -68,12 +68,24 @@ class Interpreter:
         for form in self._grammar.singulars(words):
             if form in self._own_things:
                 return self._own_things[form]
+        if self._namesake(thing):
+            # Its article keeps it apart from the name.
+            return self._grammar.plain(thing)
         row = self._facts.row(words)
         return words if row is None else self._bare(self._facts.things[row])
+
+    def _namesake(self, thing: str) -> Phrase | None:
+        """An ordinary thing that has the words of a name, such as 'a red bull'."""
+        words = self._grammar.bare(thing)
+        if words in self._facts.names.titles and self._grammar.is_indefinite(thing):
+            return self.phrases.read_as_no_name(words)
+        return None
 
     def noun(self, thing: str) -> str:
         """The key of a thing without its adjectives or its owner. Needs no model."""
         key = self.key(thing)
+        if key not in self._own_things and (namesake := self._namesake(thing)):
+            return self.key(namesake.rest)
         if (
             key in self._own_things
             or self._facts.row(key) is not None
@@ -81,10 +93,10 @@ class Interpreter:
         ):
             return key
         # The owner goes only from in front of the noun, and not from 'a dog in dad's hat'.
-        owned = without_owner(thing)
-        owner = self._bare(thing.removesuffix(owned))
-        if owner and self.phrases.head(owner) == owner.split():
-            return self.noun(owned)
+        for owner, owned in self._grammar.owners(thing):
+            is_noun = self.phrases.head(self._bare(owner)) == self._bare(owner).split()
+            if is_noun and not self.phrases.read(key).is_whole:
+                return self.noun(owned)
         return self.key(self.phrases.noun(key))
 
     def same(self, thing: str, other: str) -> bool:
@@ -110,6 +122,11 @@ class Interpreter:
         is_plain = phrase.is_whole and phrase.rest == words and phrase.row is not None
         return self._facts.things[phrase.row or 0] if is_plain else words
 
+    def is_slip(self, thing: str) -> bool:
+        """Whether it is a known thing misspelt, whatever it may mean in another language."""
+        words = self.key(thing)
+        return self._models.speller.mended(words, self._grammar.capitalised(thing)) != words
+
     def sense(self, thing: str) -> Sense:
         if thing not in self._senses:
             self._senses[thing] = self._sense(thing)
@@ -121,6 +138,8 @@ class Interpreter:
             return Sense(words, Phrase(words, row, (), True))
         if words and words in self._own_things:
             return Sense(words, self.phrases.read(words))
+        if namesake := self._namesake(thing):
+            return Sense(words, namesake)
         if self._grammar.is_empty(words):
             return _NONSENSE
         phrase = self.phrases.read(words)
@@ -169,6 +188,9 @@ class Interpreter:
     def _is_strange(self, word: str) -> bool:
         """Whether a word seems made up, as many names do."""
         if not word.isascii() or self._models.speller.knows(word):
+            return False
+        if word in vocabulary(self._facts.language).words:
+            # Our own clues and themes have words that no dictionary has.
             return False
         return self._models.speller.is_unspeakable(word) or self._models.detector.is_made_up(word)
 

@@ -69,6 +69,7 @@ class Referee:
         self._interpreter = words = Interpreter(self.models, own)
         self.key, self.noun, self.same = words.key, words.noun, words.same
         self.sense, self.taken_as, self.is_new = words.sense, words.taken_as, words.is_new
+        self.is_slip = words.is_slip
         self._labels = self._verdicts({(t, c): CHANCES[verdict] for t, c, verdict in own.labels})
         self._mention_strays(own)
         self._rulings: _Verdicts = {}

@@ -177,7 +177,8 @@ def test_only_easy_bots_fall_for_a_lie(kit):
 
 def test_naming_warns_of_a_change_or_a_doubt(kit):
     view = Match(RULES, kit.cards, 0).view(0)
-    assert kit.naming("a dead parrot", view) == ("a dead parrot", "")
+    assert kit.naming("a dead parrot", view) == ("a dead parrot", "", False)
+    assert kit.naming("Elefant", view).is_slip and not kit.naming("Staubsauger", view).is_slip
     assert kit.naming("elefant", view).warning.startswith("Did you mean “elephant”?")
     assert "don't know that" in kit.naming("xqzvt", view).warning
     with pytest.raises(HalfsaidError, match="named already"):

@@ -90,6 +90,7 @@ def test_articles_plurals_and_diminutives(referees, language, typed, meant):
         ("de", "Schokoladenteekanne", "ist essbar", "kann man nicht essen"),
         ("de", "Riesenholzlöffel", "ist aus Holz", "fits in a pocket"),
         ("de", "Schlange", "hat keine Beine", "kan vliegen"),
+        ("de", "Fleischwolf", "findet man in der Küche", "ist ein Tier"),
         ("de", "Pumuckl", "has legs", "is edible"),
         ("en", "fish", "kann schwimmen", "kan vliegen"),
     ],
@@ -106,6 +107,7 @@ def test_native_calls_are_settled_with_no_model(referees, language, thing, fits,
         ("nl", "keukenstoel", "chair"),
         ("nl", "sneeuwuil", "owl"),
         ("nl", "berggeit", "goat"),
+        ("de", "sesselbein", "leg"),
         ("de", "steinadler", "eagle"),
         ("de", "weisskopfseeadler", "eagle"),
         ("de", "donaudampfschiff", "ship"),
@@ -121,6 +123,29 @@ def test_a_modifier_makes_no_new_thing_in_a_compound_either(referees):
     assert referees["de"].same("ein Hund", "die kleinen Plüschhunde")
     assert referees["nl"].same("hond", "mijn speelgoedhondje")
     assert not referees["de"].same("Hund", "Seehund")
+
+
+@pytest.mark.parametrize(
+    ("language", "thing", "other", "is_same"),
+    [
+        ("nl", "sneeuwpop", "de sneeuwpop van mijn vader", True),
+        ("nl", "sneeuwpop", "mijn vader zijn sneeuwpop", True),
+        ("nl", "sneeuwpop", "Jans sneeuwpop", True),
+        ("nl", "sneeuwpop", "de sneeuwpop van Jan", True),
+        ("nl", "sneeuwpop", "haar sneeuwpop", True),
+        ("nl", "sneeuwpop", "nog een sneeuwpop", True),
+        ("nl", "soep", "haar in de soep", False),
+        ("nl", "de koning van Spanje", "de koning van België", False),
+        ("de", "Schneemann", "der Schneemann von meinem Vater", True),
+        ("de", "Schneemann", "Annas Schneemann", True),
+        ("de", "Schneemann", "Max' Schneemann", True),
+        ("de", "Schneemann", "noch ein Schneemann", True),
+        ("de", "Haus", "ein weißes Haus", True),
+        ("de", "Haus", "Weißes Haus", False),
+    ],
+)
+def test_an_owner_makes_no_new_thing(referees, language, thing, other, is_same):
+    assert referees[language].same(thing, other) is is_same
 
 
 def test_a_thing_in_another_language_is_understood(referees):

@@ -120,6 +120,9 @@ def test_other_wordings_take_the_known_labels(referee, wording, category, negate
         ("Darth Vader", "is dangerous", "would fit in a shoebox"),
         ("teachers", "has legs", "is edible"),
         ("marmite", "is edible", "is an animal"),
+        ("a big apple", "is edible", "has metal in it"),
+        ("a red bull", "has legs", "is a drink"),
+        ("a Red Bull", "is a drink", "has legs"),
         ("a toy elephant", "has legs", "is heavy"),
         ("a paper boat", "would burn on a bonfire", "is heavy"),
         ("a giant inflatable banana", "is large", "is edible"),
@@ -147,6 +150,7 @@ def test_a_word_for_a_things_purpose_is_not_its_material(referee):
         ("Chiar", "chair"),
         ("Elefant", "elephant"),
         ("An Umbrela", "umbrella"),
+        ("Dolfin", "dolphin"),
         ("Rubber Duk", "rubber duck"),
         ("Zendaya", "Zendaya"),
         ("Captain Pengwin", "Captain Pengwin"),
@@ -171,7 +175,10 @@ def test_a_slip_is_put_right_and_a_name_is_not(referee, typed, taken_as):
         ("dog", "her dog", True),
         ("hat", "a dog in dad's hat", False),
         ("pie", "shepherd's pie", False),
+        ("snowman", "the snowman of my dad", True),
         ("apple", "the Big Apple", False),
+        ("apple", "a big apple", True),
+        ("Big Bird", "my big bird", False),
         ("planet", "the Red Planet", False),
         ("dog", "hot dog", False),
         ("lion", "sea lion", False),
@@ -233,6 +240,25 @@ def test_german_slips_are_put_right_and_real_words_are_known(referee):
     assert [speller.mended(word, ()) for word in slips] == ["elefant", "fahrrad", "schildkröte"]
     assert [speller.mended(word, ()) for word in real] == real
     assert all(map(speller.knows, real)) and not speller.knows("blorptang")
+
+
+@pytest.mark.parametrize(
+    ("language", "real", "slips"),
+    [
+        ("de", "lausbub schlawiner flummi drachenei", {"flugzueg": "flugzeug"}),
+        ("nl", "drakenei struisvogelei", {"konein": "konijn"}),
+    ],
+)
+def test_native_words_that_subtitles_lack_are_known(referee, language, real, slips):
+    speller = Speller(DibsFacts(language), referee.encoder_name)
+    assert [word for word in real.split() if not speller.knows(word)] == []
+    assert {word: speller.mended(word, ()) for word in slips} == slips
+    assert not speller.knows("blorptang")
+
+
+@pytest.mark.parametrize("word", ["hygge", "kintsugi", "fugu"])
+def test_a_word_of_our_own_clues_is_no_nonsense(referee, word):
+    assert referee.sense(word).words
 
 
 def test_it_agrees_with_people(shared_data, referee):

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from halfsaid.cards.dibs_knowledge import modifier_words
-from halfsaid.languages.dictionary import is_word
+from halfsaid.languages.dictionary import is_in_use, is_word
 from halfsaid.models.dibs.facts import DibsFacts
 from halfsaid.models.dibs.reading.grammar import word_set
 
 # Shorter parts turn up in any word by chance.
 _SHORTEST_PART = 3
+_SHORTEST_THING = 2
 # The dictionary has a word for most runs of three letters.
 _SHORTEST_WORD = 4
 # A known thing of this length is no chance ending, whatever stands before it.
@@ -50,11 +51,13 @@ class Compounds:
         is_alive = self._facts.chances_of(row)[self._facts.column_of_id["alive"]] >= 0.5
         return bool(is_alive) and not self._species_starts.isdisjoint(starts)
 
-    def _cuts(self, word: str) -> Iterator[tuple[list[str], str]]:
+    def _cuts(
+        self, word: str, shortest_head: int = _SHORTEST_PART
+    ) -> Iterator[tuple[list[str], str]]:
         """Each cut of a word, longest head first: what its start may stand for, and its head."""
         if not self._are_free or len(word) > _LONGEST_WORD:
             return
-        for at in range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1):
+        for at in range(_SHORTEST_PART, len(word) - shortest_head + 1):
             start, head = word[:at], word[at:]
             if head not in self._false_heads:
                 unlinked = (start.removesuffix(link) for link in self._links)
@@ -63,7 +66,10 @@ class Compounds:
     def head_row(self, word: str) -> int | None:
         """The row of the known thing that a compound is a kind of."""
         for starts, head in self._cuts(word):
-            row = self._row(head)
+            row, names = self._row(head), self._facts.names
+            if row is not None and head not in names.rows and names.is_shared_name(row):
+                # A Schlüsselbein does not end in a form of the Elbe.
+                continue
             if row is not None and (len(head) >= _SURE_HEAD or any(map(self._may_begin, starts))):
                 return row
         return None
@@ -76,6 +82,20 @@ class Compounds:
             and any(map(self._is_real, starts))
             for starts, head in self._cuts(word)
         )
+
+    def may_be_one(self, word: str) -> bool:
+        """Whether it is a common word and then a short one: 'drakenei', but also many slips."""
+        return any(
+            len(head) < _SHORTEST_WORD <= len(start)
+            and self._is_short_head(head)
+            and is_in_use(start, self._language)
+            for starts, head in self._cuts(word, _SHORTEST_THING)
+            for start in starts
+        )
+
+    def _is_short_head(self, head: str) -> bool:
+        is_common = len(head) >= _SHORTEST_PART and is_in_use(head, self._language)
+        return is_common or head in self._facts.names.rows
 
     def _may_begin(self, start: str) -> bool:
         return self._is_real(start) or any(

@@ -50,6 +50,7 @@ class Grammar:
         self._uninflected, self._stem = Rewrites(words["uninflected"]), Rewrites(words["stem"])
         self._empty = word_set(words["empty"])
         self._lead = re.compile(f"^{things['lead']}")
+        self._owned = [re.compile(pattern) for pattern in things["owned"]]
         self._definite_articles = word_set(things["definite_articles"])
         self._frame: str = things["frame"]
 
@@ -94,6 +95,19 @@ class Grammar:
         has_article = first.casefold() in self._definite_articles
         return has_article and len(rest) > 1 and all(word.istitle() for word in rest)
 
+    def is_indefinite(self, thing: str) -> bool:
+        """Whether it is written like 'a big bird' or 'my big bird', which is then no name."""
+        first, *rest = thing.split() or [""]
+        # Where nouns have capitals anyway, only the adjective's shows a name.
+        is_capitalised = bool(rest) and rest[0].istitle()
+        has_lead = self.bare(thing) != self.plain(thing)
+        return has_lead and first.casefold() not in self._definite_articles and not is_capitalised
+
+    def owners(self, thing: str) -> Iterator[tuple[str, str]]:
+        """Each way to read it as an owner and what they own: "my dad" and "snowman"."""
+        matches = (pattern.fullmatch(thing.strip()) for pattern in self._owned)
+        return ((match["owner"], match["thing"]) for match in matches if match)
+
     def capitalised(self, thing: str) -> set[str]:
         """The plain forms of the words that begin with a capital, unless all is in capitals."""
         words = re.findall(r"[^\W_][\w'’]*", thing)
@@ -107,8 +121,3 @@ class Grammar:
 @functools.cache
 def grammar_of(language: str) -> Grammar:
     return Grammar(language)
-
-
-def without_owner(thing: str) -> str:
-    """Turn "my dad's snowman" into "snowman"."""
-    return re.sub(r"^.*\w(?:['’][sS]|[sS]['’]) +(?=\S)", "", thing)

@@ -78,6 +78,15 @@ class Phrases:
             )
         return Phrase(" ".join(left), row, tuple(found), is_whole, material)
 
+    def read_as_no_name(self, words: str) -> Phrase | None:
+        """Read 'big bird' as a bird, and not as Big Bird. It is None unless that makes sense."""
+        first, _, rest = words.partition(" ")
+        modifier = self._modifier_among(self._grammar.uninflected(first))
+        row = self._facts.row(rest)
+        if modifier is None or row is None or self._facts.names.is_shared_name(row):
+            return None
+        return Phrase(rest, row, (modifier,), is_whole=True)
+
     def _with_plain_modifiers(self, words: list[str]) -> list[str]:
         """Take the endings off modifiers, and part them from the compounds that they begin."""
         plain = []

@@ -1,7 +1,7 @@
 """Which words are known, and which known thing a slip of the finger was meant to be.
 
 This mends what players type in the game Dibs. The known things are the built-in ones and a list of
-rare words. The known words also include a dictionary's, and the sentence encoder's vocabulary.
+rare words. The known words also include the dictionaries', and the sentence encoder's vocabulary.
 """
 
 import json
@@ -11,7 +11,13 @@ from difflib import SequenceMatcher
 from string import ascii_lowercase
 
 from halfsaid.cards.dibs_knowledge import rare_words
-from halfsaid.languages.dictionary import is_word, lacks_accents, without_accents
+from halfsaid.languages import ENGLISH
+from halfsaid.languages.dictionary import (
+    is_in_dictionaries,
+    is_word,
+    lacks_accents,
+    without_accents,
+)
 from halfsaid.models.dibs.facts import DibsFacts
 from halfsaid.models.dibs.reading.compounds import Compounds
 from halfsaid.models.dibs.reading.grammar import Rewrites
@@ -44,18 +50,28 @@ class Speller:
         self._things = {thing.replace(" ", ""): thing for thing in things}
         self._names = {name.replace(" ", ""): name for name in names}
         self._by_ear = {self._heard(squashed): thing for squashed, thing in self._things.items()}
+        self._respelt = {self._sounds.in_turn(s): thing for s, thing in self._things.items()}
         self._unaccented = {
             without_accents(s): t for s, t in self._things.items() if not s.isascii()
         }
         self.common = _vocabulary(encoder_name)
-        self.words = self.common | {w for thing in self._things.values() for w in thing.split()}
-        self._in_names = {word for name in self._names.values() for word in name.split()}
+        in_things = {word for thing in self._things.values() for word in thing.split()}
+        self.words = self.common | in_things
+        self._in_things = in_things | {w for name in self._names.values() for w in name.split()}
 
     def knows(self, word: str) -> bool:
+        """Whether it may be real, though it may yet be a slip."""
+        return self._is_ours(word) or any(
+            form in self.common or self._compounds.may_be_one(form)
+            for form in self._singulars(word)
+        )
+
+    def _is_ours(self, word: str) -> bool:
+        """Whether it is a word of this language. An encoder of many has 'gitar' too."""
         return any(
-            form in self.words
-            or form in self._in_names
-            or is_word(form, self._language)
+            form in self._in_things
+            or (form in self.common and self._language == ENGLISH)
+            or is_in_dictionaries(form, self._language)
             or self._is_compound(form)
             for form in self._singulars(word)
         )
@@ -103,12 +119,15 @@ class Speller:
         squashed = words.replace(" ", "")
         if squashed in self._unaccented and lacks_accents(squashed, self._language):
             return self._unaccented[squashed]
-        if not _SHORTEST <= len(squashed) <= _LONGEST or all(map(self.knows, words.split())):
+        if not _SHORTEST <= len(squashed) <= _LONGEST or all(map(self._is_ours, words.split())):
             return None
         for form in self._singulars(squashed):
             for meant in _swaps(form) if is_name else self._slips(form):
                 if meant in self._things and (not is_name or len(form) >= _SHORTEST_BY_EAR):
                     return self._things[meant]
+            respelt = self._respelt.get(self._sounds.in_turn(form))
+            if respelt and not is_name and len(form) > _SHORTEST:
+                return respelt
             if len(form) >= _SHORTEST_BY_EAR:
                 heard = "" if is_name else self._by_ear.get(self._heard(form), "")
                 if SequenceMatcher(None, form, heard).ratio() >= _LEAST_IN_COMMON:

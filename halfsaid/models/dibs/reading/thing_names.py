@@ -21,6 +21,9 @@ class ThingNames:
         # a language has one word for two things, it means the earlier.
         self.rows = {grammar.bare(name): at for at, t in enumerate(things) for name in t.also}
         self.rows |= {grammar.bare(name): at for at, name in reversed([*enumerate(self.main)])}
+        names = (name for thing in things for name in (thing.name, *thing.also))
+        # Names such as 'Big Bird', in plain form.
+        self.titles = {grammar.bare(name) for name in names if " " in name and name.istitle()}
         self._without_spaces = {name.replace(" ", ""): at for name, at in self.rows.items()}
 
     def row(self, words: str) -> int | None:
@@ -41,6 +44,10 @@ class ThingNames:
     def is_name(self, row: int) -> bool:
         """Whether it is a proper name, such as Skittles."""
         return row >= len(everyday()) and not self.ids[row].islower()
+
+    def is_shared_name(self, row: int) -> bool:
+        """The same, but not for a native thing, whose capital may be that of any noun."""
+        return row < len(shared_ids()) and self.is_name(row)
 
     def shared_row(self, thing: str) -> int | None:
         """The row of a thing as it was typed, if every language has that row."""

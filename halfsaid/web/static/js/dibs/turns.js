@@ -132,9 +132,11 @@ function name(game) {
   const check = attempt(async () => {
     const thing = field.value.trim();
     if (thing === doubted?.thing) return game.move(doubted.move);
-    if (!(await language.mayPlay(thing))) return;
     const asked = post(`${game.path}/naming`, { thing });
-    const { warning, taken_as: meant } = await patiently(say("desk.doubt.checking"), asked);
+    const naming = await patiently(say("desk.doubt.checking"), asked);
+    const { warning, taken_as: meant } = naming;
+    // "Elefant" is more likely misspelt than German, so the language comes up only if it is kept.
+    if (!(naming.is_slip || (await language.mayPlay(thing)))) return;
     if (thing !== field.value.trim()) return;
     if (!warning) return game.move({ type: "name", thing });
     doubted = { thing, move: { type: "name", thing: meant } };
@@ -142,13 +144,15 @@ function name(game) {
       retype();
       field.select();
     };
-    const keep = () => game.move({ type: "name", thing, as_typed: true });
-    const isSlip = meant !== thing;
-    const other = isSlip
+    const keep = attempt(async () => {
+      if (await language.mayPlay(thing)) await game.move({ type: "name", thing, as_typed: true });
+    });
+    const isCorrected = meant !== thing;
+    const other = isCorrected
       ? button("", keep, say("desk.doubt.keep"))
       : button("", startOver, say("desk.doubt.again"));
     put(ideas, h("p.doubt", warning), other);
-    put(submit, isSlip ? say("desk.doubt.meant") : say("desk.doubt.keep"));
+    put(submit, isCorrected ? say("desk.doubt.meant") : say("desk.doubt.keep"));
   });
   const controls = choices(game, suggest, words.ideas, words.stop, submit);
   return form("", check, ask(game.prompt), h("div.field.row.ivory", field), ideas, controls);
