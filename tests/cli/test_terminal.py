@@ -154,7 +154,9 @@ def test_a_newcomer_is_introduced_warned_and_heard():
     assert "Did you mean “elephant”?" in run.text and "named “Elefant”" not in run.text
     assert run.text.count("the bots may not understand German") == 1
     assert "stood by the call. “I have one at home”" in run.text
-    assert "Your first game" not in play(*options).text
+    assert run.text.count("On your turn, name") == 1
+    again = play(*options).text
+    assert "Your first game" not in again and again.count("On your turn, name") == 1
 
 
 @pytest.mark.skipif(os.name != "posix", reason="Windows reads the console itself")

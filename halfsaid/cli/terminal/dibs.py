@@ -90,15 +90,20 @@ class DibsSeat(Seat):
 
         return {"board": show, "wait": switch, "hurry": hurry}
 
+    def introduce(self) -> None:
+        snapshot = self.session.snapshot()
+        if (guide := self.session.guide(snapshot)) and guide.is_newcomer:
+            self.screen.heading(say("terminal.dibs.first"))
+            self.screen.say("\n".join(_scene(snapshot).introduction))
+            self.asker.pause("begin")
+        else:
+            super().introduce()
+
     def catch_up(self, snapshot: Snapshot) -> None:
         view, scene = _view(snapshot.view), _scene(snapshot)
         if self._events_shown is None:
             # A resumed game begins with the turn that is being played.
             self._events_shown = sum(event.turn < view.turn for event in view.history)
-            if (guide := self.session.guide(self.session.snapshot())) and guide.is_newcomer:
-                self.screen.heading(say("terminal.dibs.first"))
-                self.screen.say("\n".join(scene.introduction))
-                self.asker.pause("begin")
         for event in view.history[self._events_shown :]:
             if isinstance(event.actor, int):
                 self._begin_turn(event.turn, event.actor)

@@ -7,7 +7,7 @@ shows what happens and asks for their moves.
 from halfsaid.cli.terminal.asking import Leave
 from halfsaid.cli.terminal.families import seat_class
 from halfsaid.cli.terminal.model_loader import ModelLoader
-from halfsaid.cli.terminal.opening_and_ending import show_ending, show_players, show_rules
+from halfsaid.cli.terminal.opening_and_ending import show_ending, show_players
 from halfsaid.cli.terminal.screen import Screen, one_line
 from halfsaid.cli.terminal.seat import Back, Seat, SwitchLanguage
 from halfsaid.engine import IllegalMove
@@ -27,7 +27,7 @@ def play(session: Session, loader: ModelLoader, pictures: str) -> str | None:
     loader.warm_up(session.kit)
     try:
         show_players(screen, rules, session.kit.sources)
-        show_rules(screen, rules)
+        seat.introduce()
         screen.say(" ".join(seat.tips()), style="dim")
         if notice := session.language_notice:
             screen.say(one_line(worded(notice)), style="yellow")

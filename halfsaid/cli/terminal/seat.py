@@ -41,6 +41,9 @@ class Seat(ABC):
         shared = {"why": lambda _: self.explain(), "rules": lambda _: show_rules(screen, rules)}
         self.asker = Asker(screen, {**self.commands(), **shared})
 
+    def introduce(self) -> None:
+        show_rules(self.screen, self.rules)
+
     def answer(self, prompt: Prompt) -> Move:
         options = {one_line(answer.word): answer.move for answer in prompt.answers}
         return self.asker.choose(one_line(prompt.question), options)
