@@ -119,6 +119,11 @@ def _calls_made(view: DibsView) -> int:
     return made
 
 
+def _last_retort(view: DibsView) -> str:
+    retorts = (e.reason for e in reversed(view.history) if e.kind not in ("call", "insist"))
+    return next(filter(None, retorts), "")
+
+
 def _dice(seed: int, *about: object) -> random.Random:
     """A generator that always gives the same numbers for the same seed and occasion."""
     return random.Random(repr((seed, *about)))
@@ -224,9 +229,9 @@ class DibsBot:
             return moves.Accept() if accepts else moves.Challenge()
         # The bot is taken in if it accepts only because it fell for the reason.
         is_taken_in = accepts and self._belief(*_called(view), ruling.chance) < bar
-        dice = _dice(self._seed, len(view.history))
-        voice = self._knowledge.voice
-        words = voice.reply(finding, accepts=accepts, is_taken_in=is_taken_in, rng=dice)
+        replies = self._knowledge.voice.replies(finding, accepts=accepts, is_taken_in=is_taken_in)
+        fresh = [reply for reply in replies if reply != _last_retort(view)]
+        words = _dice(self._seed, len(view.history)).choice(fresh or [""])
         # A reason is answered once, unless something has been added to it.
         if view.phase == "press" and view.history and not view.history[-1].reason:
             words = ""

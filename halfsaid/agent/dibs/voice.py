@@ -66,13 +66,11 @@ class Voice:
         lines = chain((each.line for each in self.patter.get(category, ())), self._plain)
         return any(said.endswith(_filled(line, thing)) for line in lines)
 
-    def reply(
-        self, finding: Finding, *, accepts: bool, is_taken_in: bool, rng: random.Random
-    ) -> str:
-        """A bot's answer to a reason that was weighed."""
+    def replies(self, finding: Finding, *, accepts: bool, is_taken_in: bool) -> list[str]:
+        """What a bot may answer to a reason that was weighed."""
         if is_taken_in:
-            return rng.choice(self._lines("taken_in"))
-        return rng.choice(self._lines(f"{finding.name.lower()}.{'yes' if accepts else 'no'}"))
+            return self._lines("taken_in")
+        return self._lines(f"{finding.name.lower()}.{'yes' if accepts else 'no'}")
 
     def _chances_of(self, thing: str) -> Floats:
         latest = self._latest

@@ -15,6 +15,7 @@ from halfsaid.cards.dibs_cards import Category, built_in_categories
 from halfsaid.cards.dibs_knowledge import everyday_things
 from halfsaid.cards.dibs_lines import inventive_things, way_lines
 from halfsaid.engine import REFEREE, Match, Reasoned, Record, Rules, Space, moves
+from halfsaid.engine.dibs_view import Event, EventKind
 from halfsaid.errors import HalfsaidError
 from halfsaid.models.dibs.referee import Referee
 from halfsaid.models.encoders.sentences import ENCODERS
@@ -163,6 +164,18 @@ def test_bots_answer_to_what_was_said(kit):
     unmoved = bot.act(argued(kit, *pair, "Everybody knows it is dangerous."))
     assert (type(swayed), type(unmoved)) == (moves.Accept, moves.Challenge)
     assert swayed.reason and unmoved.reason
+
+
+def test_no_retort_is_given_twice_running(kit):
+    view = argued(kit, "brick", "is edible", "Everybody knows it is edible.")
+    for seed in range(12):
+        bot = kit.bot("normal", RULES, seed)
+        first = bot.act(view).reason
+        said = (
+            Event(0, 1, EventKind.CHALLENGE, reason=first),
+            Event(0, 0, EventKind.INSIST, reason="It is!"),
+        )
+        assert bot.act(view._replace(phase="press", history=said)).reason not in (first, "")
 
 
 def test_only_easy_bots_fall_for_a_lie(kit):
