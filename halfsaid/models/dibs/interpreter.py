@@ -6,6 +6,7 @@ thing fits a category is not asked here.
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from halfsaid.cards.dibs_cards import DibsCards
@@ -119,13 +120,35 @@ class Interpreter:
         words, phrase, is_corrected, _ = self.sense(thing)
         if not is_corrected:
             return thing
-        is_plain = phrase.is_whole and phrase.rest == words and phrase.row is not None
-        return self._facts.things[phrase.row or 0] if is_plain else words
+        typed, meant = self.key(thing).split(), words.split()
+        if (phrase.is_whole and phrase.rest == words) or len(typed) != len(meant):
+            return self._as_spelt(words)
+        slips = {
+            old: self._as_spelt(new) for old, new in zip(typed, meant, strict=True) if old != new
+        }
+        return self._grammar.with_words_replaced(thing, slips)
+
+    def _as_spelt(self, words: str) -> str:
+        row = self._facts.row(words)
+        return words if row is None else self._facts.things[row]
 
     def is_slip(self, thing: str) -> bool:
         """Whether it is a known thing misspelt, whatever it may mean in another language."""
-        words = self.key(thing)
-        return self._models.speller.mended(words, self._grammar.capitalised(thing)) != words
+        return self._mended(thing) != self.key(thing)
+
+    def _mended(self, thing: str) -> str:
+        """Its key with slips put right. A name shows by two capitals in a row, or as an owner.
+
+        One capital shows nothing, since phones add it by themselves. Nor does that of 'Red Chiar'.
+        """
+        capitals = self._grammar.capitalised(thing)
+        owned = next((owned for _, owned in self._grammar.owners(thing)), thing)
+        words = self._bare(owned).split()
+        telling = {word for word in capitals if not self.phrases.is_modifier(word)}
+        in_a_row = [pair for pair in pairwise(words) if telling.issuperset(pair)]
+        return self._models.speller.mended(
+            self.key(thing), capitals.difference(words).union(*in_a_row)
+        )
 
     def sense(self, thing: str) -> Sense:
         if thing not in self._senses:
@@ -143,12 +166,12 @@ class Interpreter:
         if self._grammar.is_empty(words):
             return _NONSENSE
         phrase = self.phrases.read(words)
-        if phrase.is_whole and not self._is_written_as_a_name(words, names, words.split()):
+        if phrase.is_whole and not self._is_written_as_a_name(thing, words.split()):
             return Sense(words, phrase)
         if (row := self._foreign_row(thing, words)) is not None:
             ours = self._bare(self._facts.things[row])
             return Sense(ours, Phrase(ours, row, (), True), is_corrected=not _is_quoted(thing))
-        mended = self._models.speller.mended(words, names)
+        mended = self._mended(thing)
         if mended != words and _is_quoted(thing):
             return Sense(words, self.phrases.read(words))
         if (row := self._facts.row(mended)) is not None:
@@ -160,7 +183,7 @@ class Interpreter:
         is_strange = self._is_strange(noun)
         if is_strange and (noun not in names or self._models.speller.is_unspeakable(noun)):
             return _NONSENSE
-        if self._is_written_as_a_name(words, names, (noun, words.split()[0])):
+        if self._is_written_as_a_name(thing, (noun, words.split()[0])):
             # The Pink Panther is a pink panther of a kind, but Tiger Lily is no lily.
             kept = phrase if phrase.is_whole else Phrase(mended, None, (), False)
             phrase = kept._replace(is_whole=False)
@@ -169,12 +192,15 @@ class Interpreter:
             return Sense(mended, phrase, phrase.rest != words, is_strange)
         return Sense(mended, phrase, mended != words, is_strange)
 
-    def _is_written_as_a_name(self, words: str, capitals: set[str], telling: Sequence[str]) -> bool:
+    def _is_written_as_a_name(self, thing: str, telling: Sequence[str]) -> bool:
         """Whether the `telling` words have capitals that they would not have anyway."""
+        words, capitals = self.key(thing), self._grammar.capitalised(thing)
         first, *others = words.split()
-        if not others and self.phrases.read(words).row is not None:
-            # It is a compound, with the capital that a phone adds.
+        if any(self._grammar.owners(thing)):
             return False
+        if set(telling) == {first} and self.phrases.read(words).row is not None:
+            # Any text may begin with a capital, so only the last tells 'Lord of the Dance'.
+            return bool(others) and others[-1] in capitals and not self._grammar.capitalises_nouns
         is_usual = self._grammar.capitalises_nouns and self.phrases.describes(first)
         return capitals.issuperset(telling) and not is_usual
 

@@ -22,6 +22,8 @@ class Called(NamedTuple):
     wordings: Sequence[str]
     # It is None for a new or a negated category.
     category_id: str | None
+    # For such a call, another wording is an argument: paper is sharp because it can cut.
+    is_known_true: bool = False
 
 
 class Reading(NamedTuple):
@@ -118,8 +120,10 @@ class ReasonReader:
             if self._denial.fullmatch(core) and not self._negates(self._plain(called.wordings[0])):
                 return _Clause.SAYS_NO
         if echoed := next((w for w, claimed in claims.items() if claimed and said == claimed), ""):
-            denies = not is_question and self._denies(clause, self._plain(echoed))
-            return _Clause.DENIES if denies else _Clause.REPEATS
+            if not is_question and self._denies(clause, self._plain(echoed)):
+                return _Clause.DENIES
+            argues = called.is_known_true and echoed != called.wordings[0]
+            return _Clause.ARGUES if argues else _Clause.REPEATS
         if not is_question and self._said_to_be_opposite(called, clause) == []:
             return _Clause.DENIES
         return _Clause.ARGUES if said and not self._plea.fullmatch(core) else _Clause.NOTHING

@@ -30,6 +30,8 @@ _SURELY_BESIDE = 0.1
 _BEARS_IF_TRUE = 0.8
 # The standing from which a word stands for the thing, as 'bones' does for a skeleton.
 _STANDS_FOR = 6.0
+# The sum of two standings from which the words round a noun may rescue a near miss.
+_RESCUES = 3.0
 
 # Room is a weighted sum. The weights and the bar were chosen on model-written calls, as
 # docs/measurements.md tells. It counts the log odds that things like this one fit at a stretch,
@@ -113,7 +115,7 @@ class ReasonWeigher:
         first, _, added = claim.reason.strip().partition("\n")
         wordings = self._facts.category_words.wordings_of(claim.category)
         category_id = None if known.column is None else self._facts.category_ids[known.column]
-        called = Called(claim.thing, wordings, category_id)
+        called = Called(claim.thing, wordings, category_id, self._is_named(known))
         readings = [
             self._reader.read(called, added, is_reply=True),
             self._reader.read(called, first),
@@ -164,6 +166,8 @@ class ReasonWeigher:
         best = _sway(known.chance, _WON)
         if self._is_plainly_false(known):
             return Hearing(Finding.UNTRUE, 0, best)
+        if known.chance < 0.5 and self._is_a_near_miss_in_trimmings(claim, reason, known):
+            return Hearing(Finding.DOUBTFUL, 0, best)
         room = _WON if is_named or known.chance >= 0.5 else self._room(reason, bearing, known)
         if room < _NO_ROOM and known.sense.phrase.is_whole and known.column is not None:
             return Hearing(Finding.UNTRUE, 0, best)
@@ -184,6 +188,18 @@ class ReasonWeigher:
         # A parrot is alive, but not a dead one.
         is_undone = self._facts.chances_of(phrase.row)[column] >= 0.5
         return phrase.is_whole and (is_undone or self._facts.ways.is_near_miss(phrase.row, column))
+
+    def _is_a_near_miss_in_trimmings(self, claim: Claim, reason: Floats, known: Known) -> bool:
+        """A penguin may fly with a jetpack, but not in a hat, or for being my dad's."""
+        facts, models, row = self._facts, self._models, known.sense.phrase.row
+        if row is None or known.column is None or not facts.ways.is_near_miss(row, known.column):
+            return False
+        others = " ".join(word for word in known.sense.words.split() if facts.row(word) != row)
+        trimmings = others.replace(facts.grammar.plain(facts.things[row]), "").strip()
+        (as_said,) = models.encoder().embed([trimmings])
+        (as_thing,) = models.learner.embed([trimmings], models.progress)
+        on_category = models.bearing.on_category(as_said, claim.category, known.column)
+        return on_category + models.bearing.on_thing(reason, as_thing) < _RESCUES
 
     def _room(self, reason: Floats, bearing: float, known: Known) -> float:
         learner, ways = self._models.learner, self._facts.ways

@@ -91,6 +91,7 @@ def test_articles_plurals_and_diminutives(referees, language, typed, meant):
         ("de", "Riesenholzlöffel", "ist aus Holz", "fits in a pocket"),
         ("de", "Schlange", "hat keine Beine", "kan vliegen"),
         ("de", "Fleischwolf", "findet man in der Küche", "ist ein Tier"),
+        ("de", "Zauberlampe", "ist praktisch", "gibt es in fast jedem Haushalt"),
         ("de", "Pumuckl", "has legs", "is edible"),
         ("en", "fish", "kann schwimmen", "kan vliegen"),
     ],
@@ -134,6 +135,10 @@ def test_a_modifier_makes_no_new_thing_in_a_compound_either(referees):
         ("nl", "sneeuwpop", "de sneeuwpop van Jan", True),
         ("nl", "sneeuwpop", "haar sneeuwpop", True),
         ("nl", "sneeuwpop", "nog een sneeuwpop", True),
+        ("nl", "kat", "de kat van de buren", True),
+        ("nl", "fiets", "mijn zus haar fiets", True),
+        ("nl", "soep", "mijn lange haar in de soep", False),
+        ("de", "Hut", "dem Peter sein Hut", True),
         ("nl", "soep", "haar in de soep", False),
         ("nl", "de koning van Spanje", "de koning van België", False),
         ("de", "Schneemann", "der Schneemann von meinem Vater", True),
@@ -146,6 +151,11 @@ def test_a_modifier_makes_no_new_thing_in_a_compound_either(referees):
 )
 def test_an_owner_makes_no_new_thing(referees, language, thing, other, is_same):
     assert referees[language].same(thing, other) is is_same
+
+
+def test_a_denial_supports_a_category_that_is_one(referees):
+    claim = Claim("Teddybär", "tut niemandem etwas", "Kann er nicht")
+    assert referees["de"].rule([claim])[0].chance > 0.9
 
 
 def test_a_thing_in_another_language_is_understood(referees):

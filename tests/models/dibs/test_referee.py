@@ -146,7 +146,9 @@ def test_a_word_for_a_things_purpose_is_not_its_material(referee):
     [
         ("elefant", "elephant"),
         ("Darth Vadar", "Darth Vader"),
-        ("a wooden elefant", "wooden elephant"),
+        ("a wooden elefant", "a wooden elephant"),
+        ("Red Chiar", "Red chair"),
+        ("My Grandma's Elefant", "My Grandma's elephant"),
         ("Chiar", "chair"),
         ("Elefant", "elephant"),
         ("An Umbrela", "umbrella"),
@@ -160,6 +162,14 @@ def test_a_word_for_a_things_purpose_is_not_its_material(referee):
 )
 def test_a_slip_is_put_right_and_a_name_is_not(referee, typed, taken_as):
     assert referee.taken_as(typed) == taken_as
+
+
+@pytest.mark.parametrize(
+    ("thing", "noun"),
+    [("Penguin in a hat", "penguin"), ("Bob's Penguin", "penguin"), ("Ring of Fire", None)],
+)
+def test_the_capital_that_a_phone_adds_makes_no_name(referee, thing, noun):
+    assert referee.sense(thing).phrase.row == (noun and referee.facts.row(noun))
 
 
 @pytest.mark.parametrize(
@@ -246,7 +256,7 @@ def test_german_slips_are_put_right_and_real_words_are_known(referee):
     ("language", "real", "slips"),
     [
         ("de", "lausbub schlawiner flummi drachenei", {"flugzueg": "flugzeug"}),
-        ("nl", "drakenei struisvogelei", {"konein": "konijn"}),
+        ("nl", "drakenei struisvogelei", {"konein": "konijn", "schilpad": "schildpad"}),
     ],
 )
 def test_native_words_that_subtitles_lack_are_known(referee, language, real, slips):

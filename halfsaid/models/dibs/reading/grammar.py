@@ -8,11 +8,13 @@ import functools
 import re
 import tomllib
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from halfsaid.cards.dibs_cards import language_folder
 from halfsaid.languages.dictionary import without_accents
+
+_WORD = re.compile(r"[^\W_][\w'’]*")
 
 
 class Rewrites:
@@ -110,8 +112,11 @@ class Grammar:
 
     def capitalised(self, thing: str) -> set[str]:
         """The plain forms of the words that begin with a capital, unless all is in capitals."""
-        words = re.findall(r"[^\W_][\w'’]*", thing)
+        words = _WORD.findall(thing)
         return {self.plain(word) for word in words if word[0].isupper() and not thing.isupper()}
+
+    def with_words_replaced(self, text: str, by_plain_form: Mapping[str, str]) -> str:
+        return _WORD.sub(lambda word: by_plain_form.get(self.plain(word[0]), word[0]), text)
 
     def framed(self, thing: str) -> str:
         """The thing as it is put to an encoder."""

@@ -148,10 +148,12 @@ class Phrases:
             del left[0]
         return " ".join(left)
 
+    def is_modifier(self, word: str) -> bool:
+        return self._modifier_among(self._grammar.uninflected(word)) is not None
+
     def describes(self, word: str) -> bool:
         """Whether a word in front of a noun is no part of its name."""
-        is_modifier = self._modifier_among(self._grammar.uninflected(word))
-        if is_modifier or word in self._links or word.isdigit():
+        if self.is_modifier(word) or word in self._links or word.isdigit():
             return True
         if (row := self._facts.row(word)) is None:
             return bool(self._adjective.fullmatch(word))

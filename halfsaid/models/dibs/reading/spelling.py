@@ -67,12 +67,18 @@ class Speller:
         )
 
     def _is_ours(self, word: str) -> bool:
-        """Whether it is a word of this language. An encoder of many has 'gitar' too."""
+        """Whether it is a word of this language. 'Aardbij' is a compound only by chance."""
+        if self._is_listed(word):
+            return True
+        is_misheard = self._sounds.in_turn(word) in self._respelt and word not in self._things
+        return not is_misheard and any(map(self._is_compound, self._singulars(word)))
+
+    def _is_listed(self, word: str) -> bool:
+        """An encoder of many languages lists 'gitar' too, so only the English one is asked."""
         return any(
             form in self._in_things
             or (form in self.common and self._language == ENGLISH)
             or is_in_dictionaries(form, self._language)
-            or self._is_compound(form)
             for form in self._singulars(word)
         )
 
@@ -103,11 +109,7 @@ class Speller:
         return " ".join([*first, last])
 
     def mended(self, words: str, names: Container[str]) -> str:
-        """The words with their slips put right. `names` are those typed with a capital.
-
-        One capital shows nothing, since phones add it by themselves.
-        """
-        names = names if sum(word in names for word in words.split()) > 1 else ()
+        """The words with their slips put right. `names` are those that are part of a name."""
         each = (self._meant(word, is_name=word in names) or word for word in words.split())
         return self._meant(words, is_name=False) or " ".join(each)
 
