@@ -153,9 +153,16 @@ def test_an_owner_makes_no_new_thing(referees, language, thing, other, is_same):
     assert referees[language].same(thing, other) is is_same
 
 
-def test_a_denial_supports_a_category_that_is_one(referees):
-    claim = Claim("Teddybär", "tut niemandem etwas", "Kann er nicht")
-    assert referees["de"].rule([claim])[0].chance > 0.9
+@pytest.mark.parametrize(
+    ("language", "claim"),
+    [
+        ("de", Claim("Teddybär", "tut niemandem etwas", "Kann er nicht")),
+        ("de", Claim("Auto", "ist von Menschen gemacht", "Nicht natürlich")),
+        ("nl", Claim("auto", "is door mensen gemaakt", "Niet natuurlijk")),
+    ],
+)
+def test_a_denial_that_supports_a_call_is_no_confession(referees, language, claim):
+    assert referees[language].rule([claim], may_listen=False)[0].chance > 0.9
 
 
 def test_a_thing_in_another_language_is_understood(referees):
