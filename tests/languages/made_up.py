@@ -6,6 +6,8 @@ import shutil
 import string
 
 from halfsaid import languages
+from halfsaid.cards import bank
+from halfsaid.cards.recognising import other_language, vocabulary
 from halfsaid.languages.wording import SLOT, read_messages, wording
 
 CYRILLIC = "".join(chr(start + at) for start in (0x430, 0x410) for at in range(26))
@@ -29,8 +31,9 @@ def in_other_letters(found):
 
 
 def forget_languages():
-    languages.shipped.cache_clear()
-    wording.cache_clear()
+    of_clues = bank._built_in, bank.versatile_clues, vocabulary, other_language
+    for cached in (languages.shipped, wording, *of_clues):
+        cached.cache_clear()
 
 
 class Languages:
