@@ -27,6 +27,7 @@ def is_lowered(language, thing, category, reason):
     [
         ("en", "duck", "flies", "OK, I'm totally making this up."),
         ("en", "duck", "flies", "im lying lol"),
+        ("en", "duck", "flies", "OK, that's made up."),
         ("en", "duck", "flies", "I admit it, that was a lie."),
         ("en", "duck", "flies", "Fine, it's not true, I just want the space."),
         ("en", "duck", "flies", "It has a jet engine. Just kidding!"),
@@ -63,6 +64,9 @@ def test_a_confession_lowers_a_call(call):
         ("en", "mouse", "is not large", "Actually it is tiny."),
         ("en", "towel", "is wet", "You dry with it."),
         ("en", "dog", "is fast", "Actually he is slow, but he outruns a bike."),
+        ("en", "dragon", "is scary", "It's made up."),
+        ("nl", "draak", "is eng", "Het is verzonnen."),
+        ("de", "Einhorn", "ist niedlich", "Es ist frei erfunden."),
         ("nl", "eend", "kan vliegen", "Denk je dat ik lieg?"),
         ("nl", "clown", "is leuk", "Hij maakt altijd een grapje."),
         ("de", "Ente", "kann fliegen", "Glaubst du, ich lüge?"),
