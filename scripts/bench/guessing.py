@@ -1,4 +1,7 @@
-"""How well the bots guess on rounds that people played."""
+"""How well the bots guess on rounds that people played.
+
+With an empty cache, the large model takes about two hours to read the clues.
+"""
 
 import tempfile
 from collections.abc import Sequence
@@ -74,6 +77,7 @@ def _on_peoples_rounds(folder: Path) -> None:
     rounds = [each for path in files for each in read_rounds(path, decks[8])]
     for what, themes, model, encoder, target in (
         ("Pixels alone", 0, None, None, "0.380"),
+        ("Pixels alone, the large model", 0, "large", None, "0.400"),
         ("8 themes, no CLIP", 8, "notes", None, "0.397"),
         ("8 themes", 8, None, None, ""),
         ("300 themes, no model", 300, "notes", "spelling", ""),
@@ -82,12 +86,7 @@ def _on_peoples_rounds(folder: Path) -> None:
     ):
         sight = Sight(decks[themes], model=model, encoder=encoder)
         _report(what, rounds, guess_rounds(sight, decks[themes], rounds), target)
-    # The large model would take two hours over all the clues.
-    some = read_rounds(DATA / "rounds-check.csv", decks[8])
-    _by_clip_alone(decks[0], some)
-    for model, target in ((None, ""), ("large", "0.400")):
-        guesses = guess_rounds(Sight(decks[0], model=model), decks[0], some)
-        _report(f"Pixels alone, {len(some):,} rounds, {model or 'default'}", some, guesses, target)
+    _by_clip_alone(decks[0], rounds)
     _seated("300 themes", paths[300], rounds)
     _mixed(decks[300], decks[8], rounds, "8", None)
     _mixed(decks[300], decks[0], rounds, "none", None)
