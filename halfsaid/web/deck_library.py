@@ -42,8 +42,8 @@ from halfsaid.models.runtime import hub
 from halfsaid.models.runtime.downloads import size_in_words
 from halfsaid.models.runtime.pinned import PINS
 from halfsaid.models.sight.associations import needs_lexicon
-from halfsaid.progress import Progress
 from halfsaid.web import uploads
+from halfsaid.web.page_progress import PageProgress
 
 # The key of one deck, or the keys of several to shuffle together.
 Keys = str | Sequence[str]
@@ -61,7 +61,9 @@ class ShownCard(NamedTuple):
 
 
 class DeckLibrary:
-    def __init__(self, given: Source, progress: Progress, *, is_model_named: bool = False) -> None:
+    def __init__(
+        self, given: Source, progress: PageProgress, *, is_model_named: bool = False
+    ) -> None:
         """With `is_model_named`, the command line has left the page no picture model to choose."""
         self._is_model_named = is_model_named
         ours = {place: key for key, place in built_in_decks().items()}
@@ -168,6 +170,7 @@ class DeckLibrary:
         impressions.forget(self.digests([key]) - self.digests(self.sources().keys() - {key}))
         uploads.remove(source)
         forget_teaching(source)
+        self._progress.forget_notices(naming=str(source))
         self._decks.pop(source, None)
         self._shown = {name: card for name, card in self._shown.items() if card.path.exists()}
 

@@ -43,6 +43,10 @@ class PageProgress(Progress):
             self._notices[message] = None
             self.terminal.notice(message)
 
+    def forget_notices(self, naming: str) -> None:
+        with self._lock:
+            self._notices = {notice: None for notice in self._notices if naming not in notice}
+
     def fail(self, message: str | None) -> None:
         """Note why the game that the home screen offers cannot start, or None once it can."""
         with self._lock:

@@ -39,8 +39,9 @@ def address(server):
 
 @pytest.fixture
 def url(address, server, home):
-    # Each test gets the same deals, whichever ran before it.
+    # Each test gets the same deals and no old notices, whichever ran before it.
     server._seeds = itertools.count(7)
+    server.progress._notices.clear()
     return address
 
 

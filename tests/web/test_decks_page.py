@@ -24,7 +24,7 @@ def choose(page, files):
     )
 
 
-def test_a_deck_is_awaited_framed_renamed_and_removed(page, server):
+def test_a_deck_is_awaited_framed_renamed_and_removed(page, server, client):
     cards = server.library.deck("built-in").cards[:25]
     rows = "".join(f'{at}.png,"{card.notes.description}"\n' for at, card in enumerate(cards))
     files = {f"{at}.png": landscape(8 * at) for at in range(len(cards))}
@@ -48,9 +48,11 @@ def test_a_deck_is_awaited_framed_renamed_and_removed(page, server):
     page.get_by_role("textbox", name="Name").fill("<b>Rome</b>")
     page.keyboard.press("Enter")
     expect(page.get_by_role("button", name="Rename <b>Rome</b>")).to_be_focused()
+    assert "unsynced.jpg" in client.get("/api/progress").text
     press(page, "Remove <b>Rome</b>")
     page.get_by_role("dialog").get_by_role("button", name="Remove").click()
     expect(page.get_by_role("radio", name="Halfsaid 84 cards")).to_be_focused()
+    assert "unsynced.jpg" not in client.get("/api/progress").text
 
     page.goto("/#/saves")
     expect(page.locator(".save")).to_contain_text("The deck <b>Rome</b> was removed.")

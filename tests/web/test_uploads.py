@@ -14,6 +14,7 @@ from halfsaid.hosting.database import transaction
 from halfsaid.progress import SILENT
 from halfsaid.web.deck_library import DeckLibrary
 from halfsaid.web.game_server import GameServer
+from halfsaid.web.page_progress import PageProgress
 
 
 def png(shade=0):
@@ -91,7 +92,9 @@ def test_no_two_decks_share_a_name(client):
 
 
 def test_decks_in_folders_of_one_name_are_told_apart(home, tmp_path):
-    library = DeckLibrary([tmp_path / "a" / "cards", tmp_path / "b" / "cards"], SILENT)
+    library = DeckLibrary(
+        [tmp_path / "a" / "cards", tmp_path / "b" / "cards"], PageProgress(SILENT)
+    )
     assert list(library.names().values()) == ["Halfsaid", "Halfdreamt", "cards", "cards 2"]
 
 
