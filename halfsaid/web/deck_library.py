@@ -170,8 +170,9 @@ class DeckLibrary:
         impressions.forget(self.digests([key]) - self.digests(self.sources().keys() - {key}))
         uploads.remove(source)
         forget_teaching(source)
-        self._progress.forget_notices(naming=str(source))
-        self._decks.pop(source, None)
+        _, gathered = self._decks.pop(source, (None, None))
+        if gathered:
+            self._progress.forget_notices(abridged(gathered.notices))
         self._shown = {name: card for name, card in self._shown.items() if card.path.exists()}
 
     def show(self, deck: Deck, cards: Iterable[str]) -> dict[str, ShownCard]:

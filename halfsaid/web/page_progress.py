@@ -5,7 +5,7 @@ A step is `done` out of `total`, where a total of 0 means that it is not known.
 
 import contextlib
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from halfsaid.errors import Cancelled
@@ -43,9 +43,10 @@ class PageProgress(Progress):
             self._notices[message] = None
             self.terminal.notice(message)
 
-    def forget_notices(self, naming: str) -> None:
+    def forget_notices(self, messages: Iterable[str]) -> None:
         with self._lock:
-            self._notices = {notice: None for notice in self._notices if naming not in notice}
+            for message in messages:
+                self._notices.pop(message, None)
 
     def fail(self, message: str | None) -> None:
         """Note why the game that the home screen offers cannot start, or None once it can."""
