@@ -85,11 +85,15 @@ def _places_in_memory(memory: Memory, deck: Deck) -> np.ndarray:
     by_digest = {digest: at for at, digest in enumerate(memory.digests)}
     known = ([by_digest[each] for each in card.digests if each in by_digest] for card in deck)
     columns = np.array([places[0] if places else -1 for places in known])
-    if unmatched := sorted(set(range(len(memory.digests))) - set(columns.tolist())):
+    unmatched = sorted(set(range(len(memory.digests))) - set(columns.tolist()))
+    strangers = np.flatnonzero(columns < 0)
+    if unmatched and len(strangers):
         from halfsaid.cards.pictures import SAME_PICTURE, thumbprint
 
-        for at in np.flatnonzero(columns < 0):
-            alike = memory.thumbprints[unmatched] @ thumbprint(deck.cards[at].path)
-            if alike.max() >= SAME_PICTURE:
-                columns[at] = unmatched[alike.argmax()]
+        looks = np.array([thumbprint(deck.cards[at].path) for at in strangers])
+        alike = looks @ memory.thumbprints[unmatched].T
+        # Of several cards that look like one remembered picture, only the likest has its memory.
+        alike[alike < alike.max(axis=0)] = 0
+        is_found = alike.max(axis=1) >= SAME_PICTURE
+        columns[strangers[is_found]] = np.take(unmatched, alike.argmax(axis=1)[is_found])
     return columns

@@ -65,6 +65,9 @@ def test_a_renamed_or_resaved_picture_keeps_its_memory(folder, learned):
     (folder / "swap").rename(folder / "c01.png")
     Image.open(folder / "c02.png").resize((200, 300)).save(folder / "c02.png")
     assert best_cards(folder, learned) == ["c01", "c00", "c02", "c03"]
+    # Another card looks much like c02, and must not share its memory.
+    fit = Sight(load_deck(folder), model="notes", memory=learned).see(ASKED).fit
+    assert np.abs(fit[:, len(SAYINGS) :]).max() < 0.01
 
 
 def test_new_cards_have_no_memory(folder, learned):
