@@ -55,6 +55,8 @@ def http_server(app: ASGIApp, on_closing: Callable[[], None] | None = None) -> u
         ws="none",
         proxy_headers=False,
         server_header=False,
+        # The default of 5 seconds is also httpx's, which could send a request just as it closes.
+        timeout_keep_alive=_SILENT_SECONDS,
         timeout_graceful_shutdown=1,
         backlog=_ACCEPTED_AT_ONCE,
     )

@@ -29,7 +29,9 @@ def server(small_encoder):
 def address(server):
     with _listen(0) as listener:
         port = listener.getsockname()[1]
-        listening = uvicorn.Server(uvicorn.Config(create_app(server, port), log_level="warning"))
+        # Idle connections must outlast the 5 seconds for which httpx would use them again.
+        app = create_app(server, port)
+        listening = uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_keep_alive=60))
         thread = threading.Thread(target=listening.run, args=([listener],), daemon=True)
         thread.start()
         yield f"http://127.0.0.1:{port}"

@@ -65,7 +65,7 @@ def test_a_confession_lowers_a_call(call):
         ("en", "towel", "is wet", "You dry with it."),
         ("en", "dog", "is fast", "Actually he is slow, but he outruns a bike."),
         ("en", "dragon", "is scary", "It's made up."),
-        ("nl", "draak", "is eng", "Het is verzonnen."),
+        ("nl", "draak", "is gevaarlijk", "Het is verzonnen."),
         ("de", "Einhorn", "ist niedlich", "Es ist frei erfunden."),
         ("nl", "eend", "kan vliegen", "Denk je dat ik lieg?"),
         ("nl", "clown", "is leuk", "Hij maakt altijd een grapje."),
